@@ -1,0 +1,70 @@
+//! Trivia categories. Their names stand in every node's config, and must agree.
+
+use doorwright_formats::Category;
+use doorwright_formats::questions::Layout;
+use doorwright_formats::trivia_config::TriviaConfig;
+
+use super::{configs, questions};
+use crate::board::{Board, BoardPath, Change, Program, Refusal};
+
+/// What becomes of the questions of a category that is given to another subject.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fate {
+    Keep,
+    MoveTo(Category),
+    Delete,
+}
+
+/// Differs whenever [`question_counts`] may.
+pub type Edition = (u64, Option<Layout>);
+
+pub fn edition(board: &Board, folder: &BoardPath) -> Edition {
+    let bank = questions::bank_path(board, folder);
+    (board.revision_of(&bank), board.settings().layout_of(&bank).cloned())
+}
+
+/// How many questions each category holds; `None` if BSDATA.DAT cannot be read.
+pub fn question_counts(board: &Board, folder: &BoardPath) -> Option<[usize; 16]> {
+    questions::readable(board, &questions::bank_path(board, folder)).ok().map(|file| questions::counts(&file))
+}
+
+pub fn settle_questions(
+    board: &Board,
+    folder: &BoardPath,
+    category: Category,
+    fate: Fate,
+) -> Result<Change, Refusal> {
+    let bank = questions::bank_path(board, folder);
+    let is_named = |target| {
+        configs::read_all::<TriviaConfig>(board, folder)
+            .iter()
+            .any(|(.., config)| !config.category(target).is_empty())
+    };
+    match fate {
+        Fate::Keep => Ok(Change::new(format!("Kept the questions of category {category}"))),
+        Fate::MoveTo(target) if !is_named(target) => Err(Refusal::new(format!(
+            "Category {target} has no name, so no caller could reach the questions there. Name it first."
+        ))),
+        Fate::MoveTo(target) => questions::move_category(board, &bank, category, target),
+        Fate::Delete => questions::delete_category(board, &bank, category),
+    }
+}
+
+/// Names a category in every node's config, or clears it with an empty name. Its questions stay.
+pub fn rename(board: &Board, folder: &BoardPath, category: Category, name: &str) -> Result<Change, Refusal> {
+    // A name that no file could hold is refused without blaming one of them.
+    TriviaConfig::default().set_category(category, name)?;
+    let nodes = board.install(Program::Trivia, folder.clone()).configs;
+    if nodes.is_empty() {
+        return Err(Refusal::at(folder, "The folder has no config to hold a category's name."));
+    }
+    let change = Change::new(match name.trim() {
+        "" => format!("Cleared category {category}"),
+        name => format!("Named category {category} \"{name}\""),
+    });
+    nodes.iter().try_fold(change, |change, (_, path)| {
+        let mut config = configs::read::<TriviaConfig>(board, path)?;
+        config.set_category(category, name).map_err(|reason| Refusal::at(path, reason))?;
+        Ok(change.write(path, config.to_bytes()))
+    })
+}

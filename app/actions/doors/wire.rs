@@ -1,0 +1,176 @@
+//! SF.BAT's half of an edit to the menu.
+
+use doorwright_formats::Invalid;
+use doorwright_formats::batch::{Batch, LetterMap, Rewrite, Wiring};
+use doorwright_formats::menu::{Letter, Menu};
+
+use super::home::confirmed_letters;
+use super::{Declined, Edit, Home, Remedy, change_folder, confirm_map};
+use crate::board::{Board, Change, Refusal};
+
+/// The change to SF.BAT that goes with `edit`. `home` is from before the edit; `board` and `menu` are from after.
+pub(super) fn follow(board: &Board, home: &Home, edit: &Edit, menu: &Menu) -> Result<Change, Declined> {
+    match edit {
+        Edit::Add { commands, errorlevel: None, .. } if commands.is_empty() => Ok(left_alone(home, edit)),
+        Edit::Add { commands, errorlevel, .. } => {
+            let Some(door) = menu.doors().last() else { return Ok(Change::default()) };
+            certain_wiring(home)?;
+            give_commands(board, home, door.letter, commands, *errorlevel, Wiring::add_block)
+        }
+        Edit::Commands { letter, commands, errorlevel } => {
+            give_commands(board, home, *letter, commands, *errorlevel, Wiring::set_commands)
+        }
+        Edit::Remove(letter) if !reletters(home, edit) && !has_block(home, *letter) => Ok(Change::default()),
+        Edit::Remove(letter) => reorder(board, home, menu, |wiring| wiring.remove_door(*letter)),
+        Edit::Move(letter, to) if letter != to => {
+            reorder(board, home, menu, |wiring| wiring.move_door(*letter, *to))
+        }
+        _ => Ok(Change::default()),
+    }
+}
+
+/// What the sysop has to know when SF.BAT does not follow.
+pub(super) fn left_alone(home: &Home, edit: &Edit) -> Change {
+    let path = &home.batch_path;
+    let next = Letter::from_index(home.menu.doors().len());
+    match edit {
+        Edit::Add { .. } if next.is_some_and(|letter| has_block(home, letter)) => {
+            Change::default().warn(format!("{path} already has a block for the new door's letter, and that will run."))
+        }
+        Edit::Add { .. } => Change::default().warn(format!("{path} has no commands for the new door yet.")),
+        _ if reletters(home, edit) => Change::default().warn(format!(
+            "Doors changed letter and {path} was left alone, so they run the wrong commands until it is repaired."
+        )),
+        _ => Change::default(),
+    }
+}
+
+fn reletters(home: &Home, edit: &Edit) -> bool {
+    match edit {
+        Edit::Remove(letter) => letter.index() + 1 < home.menu.doors().len(),
+        Edit::Move(letter, to) => letter != to,
+        _ => false,
+    }
+}
+
+fn has_block(home: &Home, letter: Letter) -> bool {
+    home.wiring.as_ref().is_ok_and(|wiring| wiring.block(letter).is_some())
+}
+
+fn certain_wiring(home: &Home) -> Result<&Wiring, Declined> {
+    let wiring = home
+        .wiring
+        .as_ref()
+        .map_err(|reason| Declined { reason: reason.clone(), remedy: Remedy::MenuOnly })?;
+    match wiring.proposal() {
+        None => Ok(wiring),
+        Some(map) => Err(Declined {
+            reason: Refusal::at(
+                &home.batch_path,
+                "Its labels do not say which errorlevel belongs to each door's letter.",
+            ),
+            remedy: Remedy::ConfirmMap(home.folder.clone(), map.clone()),
+        }),
+    }
+}
+
+fn uncertain(home: &Home, why: impl std::fmt::Display) -> Declined {
+    let reason = Refusal::new(format!("{} cannot be kept in step safely. {why}", home.batch_path));
+    Declined { reason, remedy: Remedy::MenuOnly }
+}
+
+fn reorder(
+    board: &Board,
+    home: &Home,
+    menu: &Menu,
+    rewrite: impl FnOnce(&Wiring) -> Result<Rewrite, Invalid>,
+) -> Result<Change, Declined> {
+    let wiring = certain_wiring(home)?;
+    let levels = home.menu.doors().iter().filter_map(|door| wiring.errorlevel(door.letter));
+    if let Some(level) = levels.into_iter().find(|level| home.trace(board, *level).passes_errorlevel_on) {
+        return Err(uncertain(
+            home,
+            format!("It hands errorlevel {level} to another batch file, which tests it again."),
+        ));
+    }
+    let rewrite = rewrite(wiring).map_err(|why| uncertain(home, why))?;
+    Ok(finish(board, home, wiring, menu, rewrite)?)
+}
+
+type Give = fn(&Wiring, Letter, &[String], &doorwright_formats::DosPath) -> Result<Rewrite, Invalid>;
+
+fn give_commands(
+    board: &Board,
+    home: &Home,
+    letter: Letter,
+    commands: &[String],
+    errorlevel: Option<u8>,
+    give: Give,
+) -> Result<Change, Declined> {
+    let (folder, earlier) = (&home.folder, home);
+    let mut home = Home::read(board, folder);
+    if let Some(level) = errorlevel {
+        check_errorlevel(earlier, letter, level)?;
+        let known =
+            earlier.menu.doors().iter().filter_map(|door| {
+                Some((door.letter, earlier.wiring.as_ref().ok()?.errorlevel(door.letter)?))
+            });
+        let map = known.filter(|(other, _)| has_block(earlier, *other)).chain([(letter, level)]).collect();
+        home = Home::read(&board.with(&confirm_map(board, folder, &map)?)?, folder);
+    }
+    let wiring = certain_wiring(&home)?;
+    if wiring.errorlevel(letter).is_none() {
+        let why = format!("It shows no pattern from which to tell the errorlevel of door {letter}.");
+        return Err(Declined { reason: Refusal::at(&home.batch_path, why), remedy: Remedy::GiveErrorlevel });
+    }
+    let rewrite = give(wiring, letter, commands, &home.dos_folder);
+    let remedy = if earlier.menu.door(letter).is_none() { Remedy::MenuOnly } else { Remedy::None };
+    let rewrite = rewrite.map_err(|why| Declined { reason: Refusal::at(&home.batch_path, why), remedy })?;
+    Ok(finish(board, &home, wiring, &home.menu, rewrite)?)
+}
+
+fn check_errorlevel(home: &Home, letter: Letter, level: u8) -> Result<(), Declined> {
+    let wiring = certain_wiring(home)?;
+    let owner = home
+        .menu
+        .doors()
+        .iter()
+        .find(|door| door.letter != letter && wiring.errorlevel(door.letter) == Some(level));
+    let fault = match (owner, wiring.block(letter).and(wiring.errorlevel(letter))) {
+        (Some(door), _) => format!("Errorlevel {level} belongs to door {}, {}.", door.letter, door.title),
+        (None, Some(own)) if own != level => {
+            format!("Door {letter} already has a block, at errorlevel {own}.")
+        }
+        _ => return Ok(()),
+    };
+    Err(Refusal::at(&home.batch_path, fault).into())
+}
+
+/// Writes SF.BAT, and remembers the letters' errorlevels if its labels will no longer tell them.
+fn finish(
+    board: &Board,
+    home: &Home,
+    wiring: &Wiring,
+    new: &Menu,
+    rewrite: Rewrite,
+) -> Result<Change, Refusal> {
+    let after = Wiring::read(&Batch::parse(&rewrite.bytes), new, &confirmed_letters(board, &home.folder))?;
+    let levels =
+        home.menu.doors().iter().filter_map(|door| Some((door.letter, wiring.errorlevel(door.letter)?)));
+    // An errorlevel that only the pattern gives, and that no block uses, stays a guess.
+    let is_used = |(letter, level): &(Letter, u8)| {
+        wiring.block(*letter).is_some() || after.errorlevels().contains(level)
+    };
+    let levels: LetterMap = levels.filter(is_used).collect();
+    let is_told = after.proposal().is_none()
+        && levels.iter().all(|(letter, level)| after.errorlevel(*letter) == Some(*level));
+    let change = match is_told {
+        true => Change::default(),
+        false => change_folder(board, &home.folder, String::new(), |settings| {
+            settings.letters.extend(levels.iter().map(|(letter, level)| (letter.to_char(), *level)));
+        })?,
+    };
+    let change =
+        rewrite.notes.iter().fold(change, |change, note| change.warn(format!("{}: {note}", home.batch_path)));
+    Ok(change.write(&home.batch_path, rewrite.bytes))
+}

@@ -1,0 +1,16 @@
+//! What a sysop can do. Each action reads the board and returns a `Change` or a `Refusal`.
+
+pub mod categories;
+pub mod configs;
+pub mod door_setup;
+pub mod doors;
+pub mod duplicates;
+pub mod guppy;
+pub mod hints;
+pub mod import;
+pub mod levels;
+pub mod questions;
+pub mod raw;
+pub mod settings;
+pub mod trivia_setup;
+pub mod uploads;

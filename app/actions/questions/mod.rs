@@ -1,0 +1,153 @@
+//! Editing the bank of trivia questions. Questions are named by their place in the file, from 0.
+
+mod layouts;
+pub mod search;
+#[cfg(test)]
+mod tests;
+pub mod wording;
+
+use std::collections::BTreeSet;
+
+use doorwright_formats::questions::{MOST_QUESTIONS_IN_16_BITS, QuestionFile};
+use doorwright_formats::{Category, Invalid, Question, cp437};
+
+pub use layouts::{Standing, bank_path, confirm, propose, readable, standing, uploads_path, writable};
+
+use crate::board::diff::count;
+use crate::board::settings::OWN_FOLDER;
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// What the sysop is told before any question changes its place.
+pub const POSITIONS_SHIFT: &str = "Later questions move up. The door probably remembers who answered what by \
+    position, so until the month ends callers may be asked some again and miss others.";
+
+/// How many questions each of the sixteen categories holds.
+pub fn counts(file: &QuestionFile) -> [usize; 16] {
+    let mut counts = [0; 16];
+    (0..file.len())
+        .filter_map(|place| file.category(place))
+        .for_each(|category| counts[category.index()] += 1);
+    counts
+}
+
+pub fn in_category(file: &QuestionFile, category: Category) -> BTreeSet<usize> {
+    (0..file.len()).filter(|place| file.category(*place) == Some(category)).collect()
+}
+
+/// Creates a question file with no questions, and with a header if its confirmed layout has one.
+pub fn create(board: &Board, path: &BoardPath) -> Result<Change, Refusal> {
+    if board.exists(path) {
+        return Err(Refusal::at(path, "The file is already there."));
+    }
+    let header = board.settings().layout_of(path).map(|layout| QuestionFile::parse(&[], layout).rebuild([]));
+    Ok(Change::new(format!("Created {}", path.name())).write(path, header.transpose()?.unwrap_or_default()))
+}
+
+/// Adds a question at the end, where it moves no other.
+pub fn add(board: &Board, path: &BoardPath, question: &Question) -> Result<Change, Refusal> {
+    let file = writable(board, path)?;
+    let record = file.layout().encode(question, None)?;
+    let bytes = file.rebuild(file.records().chain([record.as_slice()])).map_err(at(path))?;
+    let change = Change::new(format!("Added question {}", file.len() + 1)).write(path, bytes);
+    Ok(match file.len() < MOST_QUESTIONS_IN_16_BITS {
+        true => change,
+        false => {
+            change.warn("The bank holds more than 32,767 questions, where a 16-bit door may stop counting.")
+        }
+    })
+}
+
+/// Rewrites a question where it stands. Fields that do not differ keep their bytes.
+pub fn edit(board: &Board, path: &BoardPath, place: usize, question: &Question) -> Result<Change, Refusal> {
+    let file = writable(board, path)?;
+    let bytes = rewrite(board, path, &file, &[place].into(), |old| old.clone_from(question))?;
+    Ok(Change::new(format!("Edited question {}", place + 1)).write(path, bytes))
+}
+
+pub fn set_category(
+    board: &Board,
+    path: &BoardPath,
+    places: &BTreeSet<usize>,
+    category: Category,
+) -> Result<Change, Refusal> {
+    let file = writable(board, path)?;
+    let bytes = rewrite(board, path, &file, places, |question| question.category = Some(category))?;
+    let description = format!("Moved {} to category {category}", count(places.len(), "question"));
+    Ok(Change::new(description).write(path, bytes))
+}
+
+pub fn delete(board: &Board, path: &BoardPath, places: &BTreeSet<usize>) -> Result<Change, Refusal> {
+    let file = writable(board, path)?;
+    places.last().map(|last| span(&file, path, *last)).transpose()?;
+    let kept = file.records().enumerate().filter(|(place, _)| !places.contains(place));
+    let bytes = file.rebuild(kept.map(|(_, record)| record)).map_err(at(path))?;
+    let change = Change::new(format!("Deleted {}", count(places.len(), "question"))).write(path, bytes);
+    let shifts = places.first().is_some_and(|first| first + places.len() < file.len());
+    Ok(if shifts { change.warn(POSITIONS_SHIFT) } else { change })
+}
+
+pub fn move_category(
+    board: &Board,
+    path: &BoardPath,
+    from: Category,
+    to: Category,
+) -> Result<Change, Refusal> {
+    set_category(board, path, &in_category(&writable(board, path)?, from), to)
+}
+
+pub fn delete_category(board: &Board, path: &BoardPath, category: Category) -> Result<Change, Refusal> {
+    delete(board, path, &in_category(&writable(board, path)?, category))
+}
+
+/// Makes the header's count agree with the records.
+pub fn correct_count(board: &Board, path: &BoardPath) -> Result<Change, Refusal> {
+    let file = writable(board, path)?;
+    let bytes = file.rebuild(file.records()).map_err(at(path))?;
+    Ok(Change::new(format!("Corrected the count in {}", path.name())).write(path, bytes))
+}
+
+/// Moves a last record that was cut short to `.doorwright/cut-records.jsonl`, each byte as its character
+/// in code page 437.
+pub fn set_cut_record_aside(board: &Board, path: &BoardPath) -> Result<Change, Refusal> {
+    let file = writable(board, path)?;
+    if file.tail().is_empty() {
+        return Err(Refusal::at(path, "Its last record is whole."));
+    }
+    let shelf = BoardPath::new(OWN_FOLDER).join("cut-records.jsonl");
+    let mut kept = if board.exists(&shelf) { board.read(&shelf)?.to_vec() } else { Vec::new() };
+    let entry = serde_json::json!({ "file": path.to_string(), "record": cp437::decode(file.tail()) });
+    kept.extend(kept.last().filter(|last| **last != b'\n').map(|_| b'\n'));
+    kept.extend(format!("{entry}\n").bytes());
+    let change = Change::new(format!("Set the cut record of {} aside in {shelf}", path.name()));
+    Ok(change.write(&shelf, kept).write(path, file.without_tail().map_err(at(path))?))
+}
+
+/// The file's bytes with some questions changed, and nothing else: not even a count that is wrong.
+fn rewrite(
+    board: &Board,
+    path: &BoardPath,
+    file: &QuestionFile,
+    places: &BTreeSet<usize>,
+    edit: impl Fn(&mut Question),
+) -> Result<Vec<u8>, Refusal> {
+    let old = board.read(path)?;
+    let (mut bytes, mut copied) = (Vec::with_capacity(old.len() + 256), 0);
+    for place in places {
+        let span = span(file, path, *place)?;
+        let mut question = file.layout().decode(&old[span.clone()]);
+        edit(&mut question);
+        bytes.extend_from_slice(&old[copied..span.start]);
+        copied = span.end;
+        bytes.extend(file.layout().encode(&question, Some(&old[span]))?);
+    }
+    bytes.extend_from_slice(&old[copied..]);
+    Ok(bytes)
+}
+
+fn span(file: &QuestionFile, path: &BoardPath, place: usize) -> Result<std::ops::Range<usize>, Refusal> {
+    file.span(place).ok_or_else(|| Refusal::at(path, format!("There is no question {}.", place + 1)))
+}
+
+fn at(path: &BoardPath) -> impl Fn(Invalid) -> Refusal {
+    move |reason| Refusal::at(path, reason)
+}

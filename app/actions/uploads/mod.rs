@@ -1,0 +1,158 @@
+//! Reviewing callers' questions. A decision moves a record out of UPLOAD.DAT: to the end of
+//! BSDATA.DAT, or among the rejected. So it is undone, merged and saved like any other change.
+
+pub mod files;
+mod flags;
+pub mod rejected;
+#[cfg(test)]
+pub(super) mod tests;
+pub mod word_list;
+
+use std::collections::{HashMap, HashSet};
+
+use doorwright_formats::Question;
+use doorwright_formats::questions::{Layout, QuestionFile, Role};
+
+use files::append;
+pub use flags::{Flag, Repeated, flags};
+
+use super::questions::{bank_path, uploads_path, writable};
+use crate::board::diff::count;
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// Names an upload by its bytes, so that it stays the same one when others come and go.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct UploadId {
+    record: Vec<u8>,
+    /// How many uploads with the very same bytes stand before it.
+    twin: usize,
+}
+
+/// The id of each upload in `file`.
+pub fn ids(file: &QuestionFile) -> Vec<UploadId> {
+    let mut seen = HashMap::new();
+    let id = |record: &[u8]| {
+        // A text file's last record gains its line end when another is added.
+        let record = if file.layout().record_size().is_some() { record } else { record.trim_ascii_end() };
+        let twins = seen.entry(record.to_vec()).or_insert(0);
+        *twins += 1;
+        UploadId { record: record.to_vec(), twin: *twins - 1 }
+    };
+    file.records().map(id).collect()
+}
+
+/// Whether a caller of this alias uploaded `question`. Boards ignore the case of names.
+pub fn is_by(question: &Question, alias: &str) -> bool {
+    question.author.to_lowercase() == alias.trim().to_lowercase()
+}
+
+/// An install's UPLOAD.DAT, read through its confirmed layout.
+pub struct Queue<'a> {
+    board: &'a Board,
+    folder: BoardPath,
+    path: BoardPath,
+    pub file: QuestionFile<'a>,
+}
+
+impl<'a> Queue<'a> {
+    pub fn open(board: &'a Board, folder: &BoardPath) -> Result<Self, Refusal> {
+        let path = uploads_path(board, folder);
+        Ok(Self { board, folder: folder.clone(), file: writable(board, &path)?, path })
+    }
+
+    /// How many fewer uploads wait than on disk.
+    pub fn decided(&self) -> usize {
+        let saved = self
+            .board
+            .saved_bytes(&self.path)
+            .map(|bytes| QuestionFile::parse(bytes, self.file.layout()).len());
+        saved.unwrap_or(0).saturating_sub(self.file.len())
+    }
+
+    /// The BSDATA.DAT beside it.
+    pub fn bank(&self) -> Result<QuestionFile<'a>, Refusal> {
+        writable(self.board, &bank_path(self.board, &self.folder))
+    }
+
+    /// Moves uploads to the end of the bank, byte for byte where the two layouts match.
+    pub fn approve(&self, chosen: &[UploadId]) -> Result<Change, Refusal> {
+        let bank = self.bank()?;
+        let (taken, change) = self.take(chosen, "Approved")?;
+        let layouts = (self.file.layout(), bank.layout());
+        let records = taken.iter().map(|record| for_bank(record, layouts)).collect::<Result<Vec<_>, _>>()?;
+        let change = change.and(append(&bank_path(self.board, &self.folder), &bank, &records)?);
+        Ok(losses(layouts).into_iter().fold(change, Change::warn))
+    }
+
+    /// Files uploads where [`rejected::bring_back`] finds them.
+    pub fn reject(&self, chosen: &[UploadId]) -> Result<Change, Refusal> {
+        let (taken, change) = self.take(chosen, "Rejected")?;
+        Ok(change.and(rejected::file_away(self.board, &self.folder, self.file.layout(), &taken)?))
+    }
+
+    /// Rewrites an upload where it stands. Fields that do not differ keep their bytes.
+    pub fn edit(&self, id: &UploadId, question: &Question) -> Result<Change, Refusal> {
+        let place = ids(&self.file).iter().position(|other| other == id).ok_or_else(|| self.gone())?;
+        let edited = self.file.layout().encode(question, self.file.record(place))?;
+        let records =
+            self.file.records().enumerate().map(|(at, old)| if at == place { &edited } else { old });
+        Ok(Change::new("Edited an upload").write(&self.path, self.file.rebuild(records)?))
+    }
+
+    /// The chosen records in the file's order, and the change that removes them.
+    fn take(&self, chosen: &[UploadId], verb: &str) -> Result<(Vec<&'a [u8]>, Change), Refusal> {
+        let chosen: HashSet<_> = chosen.iter().collect();
+        let (mut taken, mut kept) = (Vec::new(), Vec::new());
+        for (id, record) in ids(&self.file).iter().zip(self.file.records()) {
+            if chosen.contains(id) { &mut taken } else { &mut kept }.push(record);
+        }
+        if taken.len() < chosen.len() {
+            return Err(self.gone());
+        }
+        let what = match taken.as_slice() {
+            [] => return Err(Refusal::new("There is no such upload.")),
+            [only] => quoted(&self.file.layout().decode(only)),
+            many => count(many.len(), "upload"),
+        };
+        Ok((taken, Change::new(format!("{verb} {what}")).write(&self.path, self.file.rebuild(kept)?)))
+    }
+
+    fn gone(&self) -> Refusal {
+        Refusal::at(&self.path, "The upload is no longer in the file.")
+    }
+}
+
+/// An upload's record as the bank stores it.
+fn for_bank(record: &[u8], (uploads, bank): (&Layout, &Layout)) -> Result<Vec<u8>, Refusal> {
+    let question = uploads.decode(record);
+    let refusal =
+        |reason: &dyn std::fmt::Display| Refusal::at(quoted(&question), format!("{reason} Edit it first."));
+    if let Some(gap) = flags::unplayable(&question) {
+        Err(refusal(&gap))
+    } else if question.category.is_none() {
+        Err(refusal(&"It is in none of the sixteen categories."))
+    } else if uploads.shares_records_with(bank) {
+        Ok(record.to_vec())
+    } else {
+        bank.encode(&question, None).map_err(|invalid| refusal(&invalid))
+    }
+}
+
+/// What the bank's layout has no place for.
+fn losses((uploads, bank): (&Layout, &Layout)) -> Vec<String> {
+    let mut losses = Vec::new();
+    if uploads.capacity(Role::Alias) > 0 && bank.capacity(Role::Alias) == 0 {
+        losses.push("BSDATA.DAT has no field for an alias, so approved uploads lose theirs.".to_owned());
+    }
+    if uploads.choice_count() > bank.choice_count() {
+        let room = count(bank.choice_count(), "answer");
+        losses.push(format!("BSDATA.DAT holds {room} a question, so approved uploads lose wrong choices."));
+    }
+    losses
+}
+
+/// The start of a question, to name it in a message.
+fn quoted(question: &Question) -> String {
+    let start: String = question.text.chars().take(48).collect();
+    format!("“{}{}”", start.trim_end(), if start.len() < question.text.len() { "…" } else { "" })
+}

@@ -1,0 +1,137 @@
+use doorwright_formats::Category;
+use doorwright_formats::questions::{Description, Field, Shape, Storage};
+use doorwright_formats::trivia_config::TriviaConfig;
+
+use super::word_list::WordList;
+use super::*;
+
+/// Category, question, answer, wrong answer and alias, each padded, then a byte of unknown meaning.
+pub fn layout(question_width: usize) -> Layout {
+    let roles = [Role::Category, Role::Question, Role::Answer, Role::Wrong, Role::Alias, Role::Unknown];
+    let fields = roles.into_iter().zip([1, question_width, 8, 8, 4, 1]);
+    let fields = fields.map(|(role, width)| Field::new(role, Storage::Padded, width));
+    Layout::new(Description::new(Shape::Fixed, fields.collect())).unwrap()
+}
+
+fn records(lines: &[&str], width: usize) -> Vec<u8> {
+    let record = |line: &&str| {
+        let [category, text, answer, wrong] = line.split('|').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        format!("{category}{text:width$}{answer:8}{wrong:8}Kit ~")
+    };
+    lines.iter().map(record).collect::<String>().into_bytes()
+}
+
+/// A board whose only category is 1, whose uploads have room for 30 characters and its bank for `width`.
+pub fn board(width: usize, bank: &[&str], uploads: &[&str]) -> Board {
+    let mut config = TriviaConfig::new(&[]).unwrap();
+    config.set_category(Category::FIRST, "Space").unwrap();
+    let board = Board::from_files(&[
+        ("BSTRIV.CFG", config.to_bytes()),
+        ("BSDATA.DAT", records(bank, width)),
+        ("UPLOAD.DAT", records(uploads, 30)),
+    ]);
+    let confirm = board.change_settings("Confirmed", |settings| {
+        let folder = settings.folder_mut(&BoardPath::root());
+        (folder.questions_layout, folder.uploads_layout) = (Some(layout(width)), Some(layout(30)));
+    });
+    board.with(&confirm.unwrap()).unwrap()
+}
+
+fn queue(board: &Board) -> Queue<'_> {
+    Queue::open(board, &BoardPath::root()).unwrap()
+}
+
+fn bytes(board: &Board, name: &str) -> Vec<u8> {
+    board.bytes(&BoardPath::new(name)).unwrap().to_vec()
+}
+
+fn flag_names(board: &Board) -> Vec<String> {
+    let queue = queue(board);
+    let all = flags(board, &BoardPath::root(), Some(&queue.bank().unwrap()), &queue.file);
+    all.iter().map(|flags| flags.iter().map(Flag::name).collect::<Vec<_>>().join(" ")).collect()
+}
+
+const RED: &str = "1|Red planet?|Mars|Venus";
+const RINGS: &str = "1|Ringed planet?|Saturn|Mars";
+const HOT: &str = "1|Hottest planet of them all?|Venus|Mars";
+
+#[test]
+fn an_approved_upload_joins_the_bank_byte_for_byte() {
+    let board = board(30, &[RED], &[RINGS, HOT]);
+    let after = board.with(&queue(&board).approve(&ids(&queue(&board).file)[1..]).unwrap()).unwrap();
+    assert_eq!(bytes(&after, "BSDATA.DAT"), records(&[RED, HOT], 30));
+    assert_eq!(bytes(&after, "UPLOAD.DAT"), records(&[RINGS], 30));
+}
+
+#[test]
+fn in_another_layout_an_upload_is_rewritten_with_its_alias_or_refused_but_never_cut() {
+    let board = board(20, &[], &[RINGS, HOT]);
+    let (queue, ids) = (queue(&board), ids(&queue(&board).file));
+    assert_eq!(flag_names(&board), ["", "misfit"]);
+    assert!(queue.approve(&ids).unwrap_err().to_string().contains("room for 20"));
+    let after = board.with(&queue.approve(&ids[..1]).unwrap()).unwrap();
+    assert_eq!(bytes(&after, "BSDATA.DAT"), b"1Ringed planet?      Saturn  Mars    Kit  ");
+}
+
+#[test]
+fn each_fault_has_its_flag() {
+    let uploads = [
+        RINGS,
+        "1|RED PLANET|mars|Io",
+        "1|Red planet?|Io|Mars",
+        "2|Moons of Mars?|2|3",
+        "1|Coldest?||Io",
+        RINGS,
+    ];
+    let board = board(30, &[RED], &uploads);
+    assert_eq!(flag_names(&board), ["", "duplicate", "conflict", "category", "incomplete", "duplicate"]);
+    assert!(
+        queue(&board)
+            .approve(&ids(&queue(&board).file)[4..5])
+            .unwrap_err()
+            .to_string()
+            .contains("no right answer")
+    );
+}
+
+#[test]
+fn the_word_list_flags_whole_words_only() {
+    let board =
+        board(30, &[], &["1|Who is a Big-Lamer?|You|Me", "1|Which class is it?|M|G", "1|Donkey?|ASS!|Mule"]);
+    let board = board.with(&WordList::add(&board, "ass, big lamer, ASS")).unwrap();
+    assert_eq!(flag_names(&board), ["language", "", "language"]);
+    let board = board.with(&WordList::remove(&board, "ass")).unwrap();
+    assert_eq!(bytes(&board, ".doorwright/words.txt"), b"big lamer\n");
+}
+
+#[test]
+fn a_rejected_upload_comes_back_with_its_own_bytes() {
+    let (board, root) = (board(30, &[], &[RED, RINGS]), BoardPath::root());
+    let board = board.with(&queue(&board).reject(&ids(&queue(&board).file)[..1]).unwrap()).unwrap();
+    assert_eq!(bytes(&board, "UPLOAD.DAT"), records(&[RINGS], 30));
+    let [filed] = &rejected::list(&board, &root)[..] else { panic!() };
+    assert!(rejected::list(&board, &BoardPath::new("OTHER")).is_empty());
+    let board = board.with(&rejected::bring_back(&board, &root, filed).unwrap()).unwrap();
+    assert_eq!(bytes(&board, "UPLOAD.DAT"), records(&[RINGS, RED], 30));
+    assert!(rejected::bring_back(&board, &root, filed).is_err());
+}
+
+#[test]
+fn a_decision_follows_the_upload_and_not_its_place() {
+    let chosen = ids(&queue(&board(30, &[], &[RED, RINGS])).file).remove(1);
+    let later = board(30, &[], &[RINGS, HOT, RINGS]);
+    let after = later.with(&queue(&later).approve(std::slice::from_ref(&chosen)).unwrap()).unwrap();
+    assert_eq!(bytes(&after, "UPLOAD.DAT"), records(&[HOT, RINGS], 30));
+    assert!(queue(&board(30, &[], &[RED, HOT])).reject(&[chosen]).is_err());
+}
+
+#[test]
+fn an_edit_touches_only_its_own_field() {
+    let board = board(30, &[], &[RED, RINGS]);
+    let queue = queue(&board);
+    let edited = Question { text: "Rusty planet?".to_owned(), ..queue.file.question(0).unwrap() };
+    let after = board.with(&queue.edit(&ids(&queue.file)[0], &edited).unwrap()).unwrap();
+    assert_eq!(bytes(&after, "UPLOAD.DAT"), records(&["1|Rusty planet?|Mars|Venus", RINGS], 30));
+}

@@ -1,0 +1,181 @@
+//! The difference between two versions of a file, for people: lines as lines, questions as questions.
+
+use std::fmt;
+
+use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::{Question, cp437};
+use similar::DiffTag;
+
+use super::merge::{diff_pieces, lines, slice};
+use super::{BoardPath, FileKind, FileVersions, Settings};
+
+/// A longer diff ends with a count of what is left out.
+const MOST_LINES: usize = 2000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Mark {
+    Same,
+    Removed,
+    Added,
+    /// Not of the file: a place or a remark.
+    Remark,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FileDiff {
+    pub path: BoardPath,
+    /// Such as "new file" or "7 questions added".
+    pub summary: String,
+    pub lines: Vec<(Mark, String)>,
+}
+
+impl Mark {
+    pub fn sign(self) -> char {
+        match self {
+            Self::Same => ' ',
+            Self::Removed => '-',
+            Self::Added => '+',
+            Self::Remark => '@',
+        }
+    }
+}
+
+impl FileDiff {
+    pub fn new(file: &FileVersions, settings: &Settings) -> Self {
+        let (before, after) = (slice(&file.before), slice(&file.after));
+        let kind = FileKind::by_name(&file.path);
+        let (summary, lines) = match (settings.layout_of(&file.path), kind) {
+            (Some(layout), _) => question_diff(layout, before, after),
+            (_, Some(FileKind::Questions | FileKind::Uploads | FileKind::CompiledHints)) => {
+                (format!("from {} to {} bytes", before.len(), after.len()), Vec::new())
+            }
+            (_, Some(FileKind::Settings | FileKind::Kept)) => line_diff(before, after, own_line),
+            _ => line_diff(before, after, cp437::decode),
+        };
+        let summary = match (&file.before, &file.after) {
+            (None, _) => "new file".to_owned(),
+            (_, None) => "deleted".to_owned(),
+            _ => summary,
+        };
+        Self { path: file.path.clone(), summary, lines }
+    }
+}
+
+impl fmt::Display for FileDiff {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}: {}", self.path, self.summary)?;
+        self.lines.iter().try_for_each(|(mark, text)| writeln!(out, "{} {text}", mark.sign()))
+    }
+}
+
+type Described = (String, Vec<(Mark, String)>);
+
+fn line_diff(before: &[u8], after: &[u8], decode: fn(&[u8]) -> String) -> Described {
+    let (old, new) = (lines(before), lines(after));
+    // A line end is shown only where the file's line ends are what changed.
+    let bare_ends =
+        |lines: &[&[u8]]| lines.iter().any(|line| line.ends_with(b"\n") && !line.ends_with(b"\r\n"));
+    let show_ends = !old.is_empty() && !new.is_empty() && bare_ends(&old) != bare_ends(&new);
+    describe(&old, &new, "line", 2, |mark, index| {
+        let line = if mark == Mark::Added { new[index] } else { old[index] };
+        let text = decode(line);
+        let end = if show_ends && mark != Mark::Same && !line.ends_with(b"\r\n") { " [LF]" } else { "" };
+        visible(text.trim_end_matches(['\r', '\n'])) + end
+    })
+}
+
+/// A line of one of Doorwright's own files. A rejected upload shows as its question.
+fn own_line(line: &[u8]) -> String {
+    let entry = serde_json::from_slice::<serde_json::Value>(line).unwrap_or_default();
+    entry["question"].as_str().map_or_else(|| String::from_utf8_lossy(line), Into::into).into_owned()
+}
+
+fn question_diff(layout: &Layout, before: &[u8], after: &[u8]) -> Described {
+    let (old, new) = (QuestionFile::parse(before, layout), QuestionFile::parse(after, layout));
+    let (old_records, new_records): (Vec<_>, Vec<_>) = (old.records().collect(), new.records().collect());
+    let (summary, mut lines) = describe(&old_records, &new_records, "question", 0, |mark, index| {
+        let file = if mark == Mark::Added { &new } else { &old };
+        file.question(index).map_or_else(String::new, |question| visible(&one_line(&question)))
+    });
+    if old.tail() != new.tail() {
+        let cut = [(Mark::Removed, old.tail()), (Mark::Added, new.tail())]
+            .into_iter()
+            .filter(|(_, tail)| !tail.is_empty());
+        lines.extend(cut.map(|(mark, tail)| (mark, format!("(a record cut short, {} bytes)", tail.len()))));
+    }
+    (summary, lines)
+}
+
+/// `show` gives the text of a piece: of `new` when it is added, else of `old`.
+fn describe(
+    old: &[&[u8]],
+    new: &[&[u8]],
+    noun: &str,
+    context: usize,
+    show: impl Fn(Mark, usize) -> String,
+) -> Described {
+    let mut lines = Vec::new();
+    let (mut removed, mut added, mut left_out) = (0, 0, 0);
+    for group in similar::group_diff_ops(diff_pieces(old, new), context) {
+        if let Some(first) = group.first().filter(|_| lines.len() < MOST_LINES) {
+            lines.push((Mark::Remark, format!("{noun} {}", first.new_range().start + 1)));
+        }
+        for (tag, old_range, new_range) in group.iter().map(similar::DiffOp::as_tag_tuple) {
+            let (old_mark, new_range) =
+                if tag == DiffTag::Equal { (Mark::Same, 0..0) } else { (Mark::Removed, new_range) };
+            removed += if tag == DiffTag::Equal { 0 } else { old_range.len() };
+            added += new_range.len();
+            for (mark, index) in
+                old_range.map(|at| (old_mark, at)).chain(new_range.map(|at| (Mark::Added, at)))
+            {
+                match lines.len() < MOST_LINES {
+                    true => lines.push((mark, show(mark, index))),
+                    false => left_out += 1,
+                }
+            }
+        }
+    }
+    if left_out > 0 {
+        lines.push((Mark::Remark, format!("and {left_out} more")));
+    }
+    let summary = match (added, removed) {
+        (0, 0) => format!("the same {noun}s"),
+        (_, 0) => format!("{} added", count(added, noun)),
+        (0, _) => format!("{} removed", count(removed, noun)),
+        _ if added == removed => format!("{} changed", count(added, noun)),
+        _ => format!("{} added, {removed} removed", count(added, noun)),
+    };
+    (summary, lines)
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn one_line(question: &Question) -> String {
+    let category = question.category.map_or_else(|| "?".to_owned(), |category| category.to_string());
+    let mut line = format!("[{category}] {} = {}", question.text, question.answer());
+    let wrong: Vec<_> = question.wrong().collect();
+    if !wrong.is_empty() {
+        line += &format!(" (not {})", wrong.join(", "));
+    }
+    if !question.author.is_empty() {
+        line += &format!(", from {}", question.author);
+    }
+    line
+}
+
+/// Control characters as `^Z` and the like, so that a file's bytes cannot drive the sysop's terminal.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        match u8::try_from(character) {
+            Ok(byte) if byte.is_ascii_control() && byte != b'\t' => {
+                shown.extend(['^', char::from(byte ^ 0x40)])
+            }
+            _ => shown.push(character),
+        }
+    }
+    shown
+}

@@ -1,0 +1,78 @@
+//! Everything that touches a board's folder. The window calls it only through [`Worker`].
+
+mod backups;
+pub mod drafts;
+mod files;
+mod late;
+mod preferences;
+mod record;
+mod sample;
+mod save;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod transaction;
+mod watch;
+mod worker;
+
+use std::path::Path;
+
+pub use backups::{Backup, backups};
+pub use files::{explain, read_limited, size_text};
+pub use preferences::{Preferences, Theme};
+pub use sample::write_sample;
+pub use save::{SaveRequest, Saved};
+pub use scan::Progress;
+pub use worker::{News, Worker};
+
+use super::{Board, BoardPath, Change, History, Refusal};
+use files::Disk;
+use scan::Scanner;
+
+/// A board read to the end, for commands and tests that can wait.
+pub struct Opened {
+    pub board: Board,
+    /// What recovery did on opening.
+    pub notes: Vec<String>,
+    history: History,
+    scanner: Scanner,
+    disk: Disk,
+}
+
+impl Opened {
+    pub fn open(folder: &Path) -> Result<Self, Refusal> {
+        let disk = Disk::at(folder)?;
+        let notes = save::recover(&disk);
+        let (board, scanner) = (Board::empty(disk.root().to_owned()), Scanner::new(disk.root()));
+        let mut opened = Self { board, notes, history: History::default(), scanner, disk };
+        opened.catch_up();
+        Ok(opened)
+    }
+
+    /// Reads a file that is not read unasked, such as a screen.
+    pub fn load(&mut self, path: &BoardPath) {
+        self.scanner.follow(path);
+        self.catch_up();
+    }
+
+    /// Makes `change` in memory.
+    pub fn apply(&mut self, change: &Change) -> Result<(), Refusal> {
+        self.history.apply(&mut self.board, change).map(drop)
+    }
+
+    pub fn save(&mut self) -> Result<Saved, Refusal> {
+        let request = SaveRequest::new(&self.board, &self.history);
+        let saved = save::save(&self.disk, &request)?;
+        request.mark_saved(&mut self.board, &mut self.history);
+        request.paths().for_each(|path| self.scanner.follow(path));
+        self.catch_up();
+        Ok(saved)
+    }
+
+    fn catch_up(&mut self) {
+        while self.scanner.is_busy() {
+            let update = self.scanner.work(None);
+            self.history.absorb(&mut self.board, update);
+        }
+    }
+}

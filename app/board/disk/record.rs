@@ -1,0 +1,156 @@
+//! A folder holding files as they were before and after an edit: a save's journal, a backup or a draft.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{Disk, explain, read_limited};
+use crate::board::merge::slice;
+use crate::board::settings::VERSION;
+use crate::board::{BoardPath, Bytes, FileKind, FileVersions, Refusal};
+
+/// How far a record has come. Each stage is the name of its manifest, so a rename moves it on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
+    /// Being written or taken away; the board is untouched.
+    Staging,
+    /// The board's files are being replaced.
+    Replacing,
+    Done,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    version: u32,
+    /// Seconds since 1970.
+    pub time: i64,
+    pub description: String,
+    /// Doorwright's own doing, and so not listed as a backup.
+    pub automatic: bool,
+    pub files: Vec<Item>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Item {
+    pub path: BoardPath,
+    pub existed: bool,
+    pub exists: bool,
+    /// How many of the folders above it the save makes.
+    #[serde(default)]
+    pub new_folders: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Record {
+    pub folder: PathBuf,
+    pub manifest: Manifest,
+}
+
+impl Stage {
+    pub fn manifest_in(self, folder: &Path) -> PathBuf {
+        folder.join(match self {
+            Self::Staging => "staging.json",
+            Self::Replacing => "replacing.json",
+            Self::Done => "save.json",
+        })
+    }
+}
+
+impl Record {
+    pub fn new(
+        disk: &Disk,
+        folder: PathBuf,
+        description: &str,
+        automatic: bool,
+        files: &[FileVersions],
+    ) -> Self {
+        let item = |file: &FileVersions| Item {
+            path: file.path.clone(),
+            existed: file.before.is_some(),
+            exists: file.after.is_some(),
+            new_folders: disk
+                .real(&file.path)
+                .ancestors()
+                .skip(1)
+                .take_while(|folder| !folder.exists())
+                .count(),
+        };
+        let manifest = Manifest {
+            version: VERSION,
+            time: jiff::Timestamp::now().as_second(),
+            description: description.to_owned(),
+            automatic,
+            files: files.iter().map(item).collect(),
+        };
+        Self { folder, manifest }
+    }
+
+    /// Writes the record at [`Stage::Staging`].
+    pub fn write(&self, disk: &Disk, files: &[FileVersions]) -> Result<(), Refusal> {
+        let manifest =
+            serde_json::to_vec_pretty(&self.manifest).map_err(|error| Refusal::new(error.to_string()))?;
+        disk.create_folder(&self.folder)?;
+        disk.create(&Stage::Staging.manifest_in(&self.folder), &manifest, None)?;
+        for (index, file) in files.iter().enumerate() {
+            // A copy is as private as the file: configs hold registration keys.
+            let like = std::fs::metadata(disk.real(&file.path)).ok();
+            for (side, bytes) in [("before", &file.before), ("after", &file.after)] {
+                if bytes.is_some() {
+                    disk.create(&self.copy(index, side, &file.path), slice(bytes), like.as_ref())?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read(folder: &Path, stage: Stage) -> Result<Self, Refusal> {
+        let path = stage.manifest_in(folder);
+        let refuse = |reason: String| Refusal::at(path.display(), reason);
+        let bytes =
+            read_limited(&path, FileKind::Settings.size_limit()).map_err(|error| refuse(explain(&error)))?;
+        let manifest: Manifest = serde_json::from_slice(&bytes)
+            .map_err(|error| refuse(format!("The file is damaged ({error}). The copies beside it can be put back by hand; then move its folder away.")))?;
+        if manifest.version > VERSION {
+            return Err(refuse("A newer Doorwright wrote this.".to_owned()));
+        }
+        Ok(Self { folder: folder.to_owned(), manifest })
+    }
+
+    pub fn advance(&self, disk: &Disk, from: Stage, to: Stage) -> Result<(), Refusal> {
+        disk.rename(&from.manifest_in(&self.folder), &to.manifest_in(&self.folder))
+    }
+
+    pub fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
+        let versions = |(index, item): (usize, &Item)| {
+            let read = |side, kept: bool| -> Result<Option<Bytes>, Refusal> {
+                let path = self.copy(index, side, &item.path);
+                let bytes = kept.then(|| read_limited(&path, FileKind::Questions.size_limit()));
+                bytes.transpose().map_err(|error| Refusal::at(path.display(), explain(&error)))
+            };
+            let (before, after) = (read("before", item.existed)?, read("after", item.exists)?);
+            Ok(FileVersions { path: item.path.clone(), before, after })
+        };
+        self.manifest.files.iter().enumerate().map(versions).collect()
+    }
+
+    pub fn id(&self) -> String {
+        self.folder.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    fn copy(&self, index: usize, side: &str, path: &BoardPath) -> PathBuf {
+        self.folder.join(format!("{index}-{side}-{}", path.name()))
+    }
+}
+
+/// The entries of `folder` whose names, less any extension, are numbers, lowest first.
+pub(super) fn numbered(folder: &Path) -> Vec<(u64, PathBuf)> {
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let number = |path: &Path| path.file_stem()?.to_str()?.parse::<u32>().ok().map(u64::from);
+    let mut found: Vec<_> = paths.filter_map(|path| Some((number(&path)?, path))).collect();
+    found.sort_unstable_by_key(|(number, _)| *number);
+    found
+}
+
+pub(super) fn next_number(folder: &Path) -> u64 {
+    numbered(folder).last().map_or(1, |(number, _)| number + 1)
+}

@@ -1,0 +1,347 @@
+//! Finding a board's files and reading them again when they change, a little at a time.
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::fs::{self, DirEntry, File, Metadata};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Instant, SystemTime};
+
+use super::files::{explain, missing_as_none, read_limited, size_text};
+use crate::board::kind::SNIFF_BYTES;
+use crate::board::settings::OWN_FOLDER;
+use crate::board::{BoardPath, Content, Entry, EntryKind, FileKind, Settings, Update};
+
+/// All of a board's known files together may take this much memory.
+const TOTAL_LIMIT: u64 = 512 << 20;
+
+/// Files that are never hint sources, and that download areas are full of.
+const NOT_TEXT: &[&str] =
+    &["ZIP", "ARJ", "LZH", "ARC", "RAR", "ZOO", "GZ", "EXE", "COM", "OVL", "GIF", "JPG", "PCX", "MOD"];
+
+const TRIVIA_SCREENS: &[&str] = &["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
+
+/// How far the first scan has come.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub files_seen: usize,
+    /// Folders still to list and files still to look into.
+    pub left: usize,
+}
+
+/// Enough of a file's metadata to notice that it was written.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+struct Folder {
+    stamp: Option<Stamp>,
+    real: PathBuf,
+    entries: Arc<[Entry]>,
+}
+
+struct Followed {
+    kind: FileKind,
+    stamp: Option<Stamp>,
+    held: u64,
+    failed: bool,
+}
+
+/// A queue that holds each path once.
+#[derive(Default)]
+struct Queue {
+    order: VecDeque<BoardPath>,
+    members: HashSet<BoardPath>,
+}
+
+pub(super) struct Scanner {
+    root: PathBuf,
+    /// The opened folder and the drives mapped outside it.
+    tops: Vec<BoardPath>,
+    folders: BTreeMap<BoardPath, Folder>,
+    by_real_path: HashMap<PathBuf, BoardPath>,
+    followed: HashMap<BoardPath, Followed>,
+    held: u64,
+    to_read: Queue,
+    to_list: Queue,
+    to_sniff: Queue,
+    /// Polling goes round the folders that hold no known file; this is where it stopped.
+    polled_up_to: BoardPath,
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let of = |metadata: Metadata| Self {
+            size: metadata.len(),
+            modified: metadata.modified().ok(),
+            created: metadata.created().ok(),
+        };
+        fs::metadata(path).ok().map(of)
+    }
+}
+
+impl Queue {
+    fn push(&mut self, path: BoardPath) {
+        if self.members.insert(path.clone()) {
+            self.order.push_back(path);
+        }
+    }
+
+    fn pop(&mut self) -> Option<BoardPath> {
+        let path = self.order.pop_front()?;
+        self.members.remove(&path);
+        Some(path)
+    }
+}
+
+impl Scanner {
+    pub fn new(root: &Path) -> Self {
+        let mut scanner = Self {
+            root: root.to_owned(),
+            tops: vec![BoardPath::root()],
+            folders: BTreeMap::new(),
+            by_real_path: HashMap::new(),
+            followed: HashMap::new(),
+            held: 0,
+            to_read: Queue::default(),
+            to_list: Queue::default(),
+            to_sniff: Queue::default(),
+            polled_up_to: BoardPath::root(),
+        };
+        scanner.follow(&Settings::path());
+        scanner.to_list.push(BoardPath::root());
+        scanner
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.left() > 0
+    }
+
+    pub fn progress(&self) -> Progress {
+        Progress {
+            files_seen: self.folders.values().map(|folder| folder.entries.len()).sum(),
+            left: self.left(),
+        }
+    }
+
+    fn left(&self) -> usize {
+        self.to_read.order.len() + self.to_list.order.len() + self.to_sniff.order.len()
+    }
+
+    /// Reads `path` now and whenever it changes, whatever its name.
+    pub fn follow(&mut self, path: &BoardPath) {
+        let kind = FileKind::by_name(path).unwrap_or(FileKind::Other);
+        self.followed.entry(path.clone()).or_insert(Followed { kind, stamp: None, held: 0, failed: false });
+        self.to_read.push(path.clone());
+    }
+
+    /// Takes note that something happened at a host path.
+    pub fn touch(&mut self, host: &Path) {
+        let path = BoardPath::from_host(&self.root, host);
+        if self.followed.contains_key(&path) {
+            self.to_read.push(path.clone());
+        } else if may_be_hints(&path) && is_scanned(&path) {
+            self.to_sniff.push(path.clone());
+        }
+        for folder in [path.parent(), path] {
+            if self.folders.contains_key(&folder) {
+                self.to_list.push(folder);
+            }
+        }
+    }
+
+    /// Looks for changes that sent no event: in every known file and its folder, and a share of the other folders.
+    pub fn poll(&mut self) {
+        const OTHER_FOLDERS: usize = 64;
+        let mut folders: HashSet<_> = self.tops.iter().cloned().collect();
+        for (path, file) in &self.followed {
+            if file.failed || Stamp::of(&path.under(&self.root)) != file.stamp {
+                self.to_read.push(path.clone());
+            }
+            folders.extend(Some(path.parent()).filter(|folder| self.folders.contains_key(folder)));
+        }
+        let round = self.folders.range(self.polled_up_to.clone()..).chain(&self.folders);
+        let others: Vec<_> = round.take(OTHER_FOLDERS).map(|(path, _)| path.clone()).collect();
+        self.polled_up_to = others.last().cloned().unwrap_or_default();
+        for path in folders.into_iter().chain(others) {
+            if Stamp::of(&path.under(&self.root)) != self.folders.get(&path).and_then(|folder| folder.stamp) {
+                self.to_list.push(path);
+            }
+        }
+    }
+
+    /// Works until nothing is left or `deadline` has passed: known files, then folders, then unknown files.
+    /// With a deadline, files are reported at once, since the next folder may hold a hundred thousand.
+    pub fn work(&mut self, deadline: Option<Instant>) -> Update {
+        let mut update = Update::default();
+        loop {
+            if let Some(path) = self.to_read.pop() {
+                self.read(path, &mut update);
+            } else if deadline.is_some_and(|deadline| !update.files.is_empty() || Instant::now() > deadline) {
+                return update;
+            } else if let Some(path) = self.to_list.pop() {
+                self.list(path, &mut update);
+            } else if let Some(path) = self.to_sniff.pop() {
+                self.sniff(&path);
+            } else {
+                return update;
+            }
+        }
+    }
+
+    fn read(&mut self, path: BoardPath, update: &mut Update) {
+        let Some(file) = self.followed.get_mut(&path) else { return };
+        let host = path.under(&self.root);
+        let (stamp, failed_before) = (Stamp::of(&host), file.failed);
+        self.held -= file.held;
+        let size = stamp.unwrap_or_default().size;
+        let fits = size > file.kind.size_limit() || self.held + size <= TOTAL_LIMIT;
+        let content = match fits.then(|| missing_as_none(read_limited(&host, file.kind.size_limit()))) {
+            Some(Ok(Some(bytes))) => {
+                Content::Read { bytes, modified: stamp.and_then(|stamp| stamp.modified) }
+            }
+            Some(Ok(None)) => Content::Absent,
+            Some(Err(error)) => Content::Unreadable(explain(&error)),
+            None => Content::Unreadable(format!(
+                "The board's door files together pass the limit of {}.",
+                size_text(TOTAL_LIMIT)
+            )),
+        };
+        file.failed = matches!(content, Content::Unreadable(_));
+        file.held = if file.failed { 0 } else { size };
+        self.held += file.held;
+        if std::mem::replace(&mut file.stamp, stamp) == stamp && failed_before && file.failed {
+            return;
+        }
+        let kind = file.kind;
+        if let (FileKind::Settings, Content::Read { bytes, .. }) = (kind, &content) {
+            self.map_drives(&Settings::parse(bytes).unwrap_or_default(), update);
+        }
+        update.files.push((path, kind, content));
+    }
+
+    /// Scans the drives that lie outside the opened folder, and stops scanning those no longer mapped.
+    fn map_drives(&mut self, settings: &Settings, update: &mut Update) {
+        let outside = settings.drives(&self.root).filter(|(_, folder)| !folder.starts_with(&self.root));
+        let tops: Vec<_> = [BoardPath::root()]
+            .into_iter()
+            .chain(outside.map(|(_, folder)| BoardPath::new(folder)))
+            .collect();
+        for old in std::mem::replace(&mut self.tops, tops.clone()).iter().filter(|old| !tops.contains(old)) {
+            self.forget(old, update);
+            for (path, file) in self.followed.extract_if(|path, _| path.starts_with(old)) {
+                self.held -= file.held;
+                update.files.push((path, file.kind, Content::Absent));
+            }
+        }
+        tops.into_iter().filter(|top| !self.folders.contains_key(top)).for_each(|top| self.to_list.push(top));
+    }
+
+    fn list(&mut self, path: BoardPath, update: &mut Update) {
+        let host = path.under(&self.root);
+        let stamp = Stamp::of(&host);
+        let (Ok(real), Ok(listing)) = (dunce::canonicalize(&host), fs::read_dir(&host)) else {
+            return self.forget(&path, update);
+        };
+        self.by_real_path.insert(real.clone(), path.clone());
+        let mut entries: Vec<_> =
+            listing.flatten().filter_map(|entry| self.entry(&path, &real, &entry)).collect();
+        entries.sort();
+        let old = self.folders.get(&path).map(|folder| folder.entries.clone());
+        let old_entries = old.as_deref().unwrap_or_default();
+        for gone in old_entries.iter().filter(|entry| entries.binary_search(entry).is_err()) {
+            self.forget(&path.join(&gone.name), update);
+        }
+        let has_trivia = entries.iter().any(|entry| entry.dos_name.starts_with("BS"));
+        for entry in &entries {
+            self.consider(&path, entry, old_entries.binary_search(entry).is_err(), has_trivia);
+        }
+        let entries: Arc<[Entry]> = entries.into();
+        if old.as_ref() != Some(&entries) {
+            update.folders.push((path.clone(), Some(entries.clone())));
+        }
+        self.folders.insert(path, Folder { stamp, real, entries });
+    }
+
+    fn entry(&mut self, folder: &BoardPath, real_folder: &Path, entry: &DirEntry) -> Option<Entry> {
+        let (name, file_type) = (entry.file_name(), entry.file_type().ok()?);
+        let path = Some(folder.join(&name)).filter(is_scanned)?;
+        if file_type.is_file() {
+            return Some(Entry::new(name, EntryKind::File));
+        }
+        let real = match file_type.is_symlink() {
+            true => dunce::canonicalize(entry.path()).ok()?,
+            false => real_folder.join(&name),
+        };
+        if !file_type.is_dir() && !real.is_dir() {
+            return real.is_file().then(|| Entry::new(name, EntryKind::File));
+        }
+        // Each folder is scanned under one path only, so a loop of links ends.
+        let known_as = match real.starts_with(&self.root) {
+            true => BoardPath::from_host(&self.root, &real),
+            false if file_type.is_symlink() && self.root.starts_with(&real) => BoardPath::new(&real),
+            false => self.by_real_path.entry(real).or_insert_with(|| path.clone()).clone(),
+        };
+        Some(Entry::new(name, if known_as == path { EntryKind::Folder } else { EntryKind::Link(known_as) }))
+    }
+
+    fn consider(&mut self, folder: &BoardPath, entry: &Entry, is_new: bool, has_trivia: bool) {
+        // Other doors have an UPLOAD.DAT too, which is ours only once trivia's files are beside it.
+        if !is_new && entry.dos_name != "UPLOAD.DAT" {
+            return;
+        }
+        let path = folder.join(&entry.name);
+        match (&entry.kind, FileKind::by_name(&path)) {
+            (EntryKind::Folder, _) => self.to_list.push(path),
+            (EntryKind::Link(_), _) => {}
+            _ if self.followed.contains_key(&path) => self.to_read.push(path),
+            (_, Some(FileKind::Uploads)) if !has_trivia => {}
+            (_, Some(FileKind::Screen)) if !TRIVIA_SCREENS.contains(&entry.dos_name.as_str()) => {}
+            (_, Some(_)) => self.follow(&path),
+            (_, None) if may_be_hints(&path) => self.to_sniff.push(path),
+            (_, None) => {}
+        }
+    }
+
+    /// Drops a file or folder that has gone. Its known files stay followed, in case it comes back.
+    fn forget(&mut self, gone: &BoardPath, update: &mut Update) {
+        if self.folders.contains_key(gone) {
+            for (path, folder) in self.folders.extract_if(gone.clone().., |path, _| path.starts_with(gone)) {
+                self.by_real_path.remove(&folder.real);
+                update.folders.push((path, None));
+            }
+        }
+        self.followed
+            .keys()
+            .filter(|path| path.starts_with(gone))
+            .for_each(|path| self.to_read.push(path.clone()));
+    }
+
+    fn sniff(&mut self, path: &BoardPath) {
+        let host = path.under(&self.root);
+        let mut start = Vec::with_capacity(SNIFF_BYTES);
+        let read =
+            host.is_file().then(|| File::open(&host)?.take(SNIFF_BYTES as u64).read_to_end(&mut start));
+        if matches!(read, Some(Ok(_))) && FileKind::of(path, &start) == FileKind::HintSource {
+            self.follow(path);
+            self.followed.entry(path.clone()).and_modify(|file| file.kind = FileKind::HintSource);
+        }
+    }
+}
+
+/// Hidden files are not the board's, and of `.doorwright/` only the documents are.
+fn is_scanned(path: &BoardPath) -> bool {
+    match path.as_path().strip_prefix(OWN_FOLDER) {
+        Ok(own) if own.as_os_str().is_empty() => true,
+        Ok(own) if ["backups", "replaced", "lock"].iter().any(|name| own.starts_with(name)) => false,
+        _ => !path.name().starts_with('.'),
+    }
+}
+
+fn may_be_hints(path: &BoardPath) -> bool {
+    let extension = path.as_path().extension().unwrap_or_default();
+    FileKind::by_name(path).is_none() && !NOT_TEXT.iter().any(|binary| extension.eq_ignore_ascii_case(binary))
+}

@@ -1,0 +1,212 @@
+//! Replacing several files as one: all of them, or after any failure or crash, none.
+//!
+//! The old and new bytes go into a [`Record`], and each new file is staged beside its target. Only then
+//! are the targets replaced, by renames. [`settle`] looks at what landed, and finishes or undoes the save.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::files::{Disk, is_hard_linked};
+use super::late;
+use super::record::{Record, Stage, next_number, numbered};
+use crate::board::merge::{Merger, slice};
+use crate::board::{BoardPath, Bytes, FileKind, FileVersions, Refusal, Settings};
+
+/// What became of a save that did not run to its end.
+enum Settled {
+    Finished,
+    /// With the files that have been edited since, and so were left as they are.
+    Undone(Vec<BoardPath>),
+}
+
+/// Writes `files`, whose `before` is what the disk was just seen to hold. Returns the backup's id.
+pub(super) fn commit(
+    disk: &Disk,
+    settings: &Settings,
+    description: &str,
+    automatic: bool,
+    mut files: Vec<FileVersions>,
+) -> Result<String, Refusal> {
+    // Files that gain come before files that lose, so a question that moves is never in neither.
+    files.sort_by_key(|file| {
+        let loses = file.after.is_none() || slice(&file.after).len() < slice(&file.before).len();
+        (loses, FileKind::by_name(&file.path) == Some(FileKind::Uploads))
+    });
+    let backups = disk.own("backups");
+    let record =
+        Record::new(disk, backups.join(next_number(&backups).to_string()), description, automatic, &files);
+    if let Err(refusal) = prepare(disk, &record, &files) {
+        // What this cannot clear away, the next open does.
+        let _ = discard(disk, settings, &record);
+        return Err(refusal);
+    }
+    let mut replace_each = files
+        .iter()
+        .enumerate()
+        .map(|(index, file)| replace(disk, settings, file, &staged(disk, &record, index, &file.path)));
+    let Err(refusal) = replace_each
+        .try_for_each(|done| done)
+        .and_then(|()| record.advance(disk, Stage::Replacing, Stage::Done))
+    else {
+        return Ok(record.id());
+    };
+    match settle(disk, settings, &record) {
+        Ok(Settled::Finished) => Ok(record.id()),
+        Ok(Settled::Undone(_)) => Err(refusal),
+        Err(_) => Err(Refusal::new(format!(
+            "{refusal} The save is half done; the next save or open puts that right."
+        ))),
+    }
+}
+
+/// The folders of saves that were cut short.
+pub(super) fn unfinished(disk: &Disk) -> Vec<PathBuf> {
+    let folders = numbered(&disk.own("backups")).into_iter().map(|(_, folder)| folder);
+    let has = |folder: &Path, stage: Stage| stage.manifest_in(folder).exists();
+    let cut_short = |folder: &PathBuf| {
+        !has(folder, Stage::Done) && (has(folder, Stage::Staging) || has(folder, Stage::Replacing))
+    };
+    folders.filter(cut_short).collect()
+}
+
+/// Finishes or undoes a save that was cut short, and says which.
+pub(super) fn recover(disk: &Disk, settings: &Settings, folder: &Path) -> Result<String, Refusal> {
+    if !Stage::Replacing.manifest_in(folder).exists() {
+        match Record::read(folder, Stage::Staging) {
+            Ok(record) => discard(disk, settings, &record)?,
+            // Nothing is staged until the manifest is whole.
+            Err(_) => disk.remove_folder(folder)?,
+        }
+        return Ok("An earlier save was interrupted and has been undone: the board is as it was before it."
+            .to_owned());
+    }
+    let record = Record::read(folder, Stage::Replacing)?;
+    let interrupted = format!("An earlier save ({}) was interrupted", record.manifest.description);
+    Ok(match settle(disk, settings, &record)? {
+        Settled::Finished => format!("{interrupted} and has now been finished."),
+        Settled::Undone(left) if left.is_empty() => format!("{interrupted} and has been undone."),
+        Settled::Undone(left) => {
+            let names: Vec<_> = left.iter().map(BoardPath::to_string).collect();
+            format!(
+                "{interrupted} and has been undone, but for {}, changed since. Its backup is kept.",
+                names.join(" and ")
+            )
+        }
+    })
+}
+
+fn prepare(disk: &Disk, record: &Record, files: &[FileVersions]) -> Result<(), Refusal> {
+    for file in files.iter().filter(|file| file.before.is_some()) {
+        disk.check_writable(&disk.real(&file.path))?;
+    }
+    record.write(disk, files)?;
+    for (index, file) in files.iter().enumerate() {
+        stage(disk, file, &staged(disk, record, index, &file.path))?;
+    }
+    record.advance(disk, Stage::Staging, Stage::Replacing)
+}
+
+fn staged(disk: &Disk, record: &Record, index: usize, path: &BoardPath) -> PathBuf {
+    disk.real(path).with_file_name(format!(".doorwright-{}-{index}.tmp", record.id()))
+}
+
+fn stage(disk: &Disk, file: &FileVersions, staged: &Path) -> Result<(), Refusal> {
+    let Some(bytes) = &file.after else { return Ok(()) };
+    if file.before.is_none() {
+        disk.create_folder(staged.parent().unwrap_or(staged))?;
+    }
+    disk.remove(staged)?;
+    disk.create(staged, bytes, fs::metadata(disk.real(&file.path)).ok().as_ref())
+}
+
+fn replace(disk: &Disk, settings: &Settings, file: &FileVersions, staged: &Path) -> Result<(), Refusal> {
+    let target = disk.real(&file.path);
+    let in_place = fs::metadata(&target).is_ok_and(|metadata| is_hard_linked(&metadata));
+    let held = late::hold(disk, settings, file, in_place)?;
+    let on_disk = disk.read(&target)?;
+    if on_disk != file.before && !held.as_ref().is_some_and(|held| held.explains(slice(&on_disk))) {
+        return Err(Refusal::at(&file.path, "The file changed while it was being saved. Save again."));
+    }
+    match &file.after {
+        None => disk.remove(&file.path.under(disk.root())),
+        Some(bytes) if in_place => disk.remove(staged).and_then(|()| disk.overwrite(&target, bytes)),
+        Some(_) => disk.rename(staged, &target),
+    }?;
+    held.map_or(Ok(()), |held| held.keep(disk))
+}
+
+fn settle(disk: &Disk, settings: &Settings, record: &Record) -> Result<Settled, Refusal> {
+    let files = record.files()?;
+    if let Some(file) = files.iter().find(|file| !settings.allows_writing(disk.root(), &file.path)) {
+        return Err(Refusal::at(
+            record.folder.display(),
+            format!("It names {}, which is outside the board.", file.path),
+        ));
+    }
+    late::tidy(disk)?;
+    let mut touched = Vec::new();
+    let mut complete = true;
+    for (index, file) in files.iter().enumerate() {
+        let on_disk = disk.read(&disk.real(&file.path))?;
+        let still_there = file.after.is_none() && on_disk.is_some();
+        let untouched =
+            staged(disk, record, index, &file.path).exists() || on_disk == file.before || still_there;
+        complete &= !untouched && !is_half_overwritten(disk, file, &on_disk);
+        touched.extend((!untouched).then_some((index, file, on_disk)));
+    }
+    if complete {
+        record.advance(disk, Stage::Replacing, Stage::Done)?;
+        return Ok(Settled::Finished);
+    }
+    let mut left = Vec::new();
+    for (index, file, on_disk) in touched.into_iter().rev() {
+        let restored = match is_half_overwritten(disk, file, &on_disk) {
+            true => Ok(file.before.clone()),
+            false => Merger::of(&file.path, settings).merge(&file.after, &file.before, &on_disk),
+        };
+        let Ok(restored) = restored else {
+            left.push(file.path.clone());
+            continue;
+        };
+        // A name of its own: the first staged file being there means "never replaced".
+        let staged = staged(disk, record, index, &file.path).with_extension("old");
+        let back = FileVersions { path: file.path.clone(), before: on_disk, after: restored };
+        stage(disk, &back, &staged)?;
+        replace(disk, settings, &back, &staged)?;
+    }
+    if left.is_empty() {
+        record.advance(disk, Stage::Replacing, Stage::Staging)?;
+        discard(disk, settings, record)?;
+    } else {
+        record.advance(disk, Stage::Replacing, Stage::Done)?;
+        remove_staged(disk, settings, record)?;
+    }
+    Ok(Settled::Undone(left))
+}
+
+/// Whether a hard-linked file holds a mixture of its old and new bytes.
+fn is_half_overwritten(disk: &Disk, file: &FileVersions, on_disk: &Option<Bytes>) -> bool {
+    let (before, after) = (slice(&file.before), slice(&file.after));
+    let is_either = |(at, byte)| before.get(at) == Some(byte) || after.get(at) == Some(byte);
+    *on_disk != file.after
+        && fs::metadata(disk.real(&file.path)).is_ok_and(|metadata| is_hard_linked(&metadata))
+        && slice(on_disk).iter().enumerate().all(is_either)
+}
+
+fn discard(disk: &Disk, settings: &Settings, record: &Record) -> Result<(), Refusal> {
+    remove_staged(disk, settings, record)?;
+    disk.remove_folder(&record.folder)
+}
+
+fn remove_staged(disk: &Disk, settings: &Settings, record: &Record) -> Result<(), Refusal> {
+    for (index, item) in record.manifest.files.iter().enumerate() {
+        if settings.allows_writing(disk.root(), &item.path) {
+            let staged = staged(disk, record, index, &item.path);
+            disk.remove(&staged.with_extension("old"))?;
+            disk.remove(&staged)?;
+            // Only an empty folder goes.
+            staged.ancestors().skip(1).take(item.new_folders).for_each(|folder| drop(fs::remove_dir(folder)));
+        }
+    }
+    Ok(())
+}

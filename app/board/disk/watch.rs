@@ -1,0 +1,31 @@
+//! The system's word that something changed. Polling finds what it misses, so its failures are harmless.
+
+use std::path::{Path, PathBuf};
+
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::board::Update;
+
+pub(super) struct Watch(Option<RecommendedWatcher>);
+
+impl Watch {
+    pub fn new(touched: impl Fn(Vec<PathBuf>) + Send + 'static) -> Self {
+        let on_event = move |event: notify::Result<Event>| match event {
+            // Reading a file is an event too, and would start the next read.
+            Ok(event) if !matches!(event.kind, EventKind::Access(_)) => touched(event.paths),
+            _ => {}
+        };
+        Self(notify::recommended_watcher(on_event).ok())
+    }
+
+    /// Watches folders rather than files, because editors replace files.
+    pub fn follow(&mut self, root: &Path, update: &Update) {
+        let Some(watcher) = &mut self.0 else { return };
+        for (folder, entries) in &update.folders {
+            let _ = match entries {
+                Some(_) => watcher.watch(&folder.under(root), RecursiveMode::NonRecursive),
+                None => watcher.unwatch(&folder.under(root)),
+            };
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The thread that does a window's disk work. One thread, so its news arrives in the order it happened.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::files::Disk;
+use super::save::{self, SaveRequest, Saved};
+use super::scan::{Progress, Scanner};
+use super::watch::Watch;
+use crate::board::{BoardPath, Refusal, Update};
+
+/// A burst of events is gathered for this long, so that a file is read once and whole.
+const SETTLE: Duration = Duration::from_millis(60);
+/// Network shares send no events.
+const POLL: Duration = Duration::from_millis(300);
+const COLLECT: Duration = Duration::from_secs(2);
+/// A long scan reports, and lets a save in, this often.
+const SCAN_SLICE: Duration = Duration::from_millis(150);
+
+pub enum News {
+    /// The board's folder, or why it cannot be opened. Always the first news.
+    Opened(Result<PathBuf, Refusal>),
+    /// With progress while the first scan is still going.
+    Changed(Update, Option<Progress>),
+    /// Something that recovery did.
+    Note(String),
+    Saved(SaveRequest, Result<Saved, Refusal>),
+}
+
+enum Request {
+    Touched(Vec<PathBuf>),
+    Follow(BoardPath),
+    Save(SaveRequest),
+    Stop,
+}
+
+pub struct Worker {
+    requests: Sender<Request>,
+    news: Receiver<News>,
+}
+
+impl Worker {
+    /// Opens the folder that `prepare` gives, and follows it. `wake` is called whenever there is news.
+    pub fn start(
+        prepare: impl FnOnce() -> Result<PathBuf, Refusal> + Send + 'static,
+        wake: impl Fn() + Send + 'static,
+    ) -> Self {
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, news) = mpsc::channel();
+        let touched = requests.clone();
+        std::thread::spawn(move || {
+            let tell = |news| {
+                let _ = outbox.send(news);
+                wake();
+            };
+            let disk = prepare().and_then(|folder| Disk::at(&folder));
+            tell(News::Opened(disk.as_ref().map(|disk| disk.root().to_owned()).map_err(Refusal::clone)));
+            if let Ok(disk) = disk {
+                let watch = Watch::new(move |paths| drop(touched.send(Request::Touched(paths))));
+                serve(&disk, watch, &inbox, tell);
+            }
+        });
+        Self { requests, news }
+    }
+
+    pub fn news(&self) -> impl Iterator<Item = News> {
+        self.news.try_iter()
+    }
+
+    /// Reads a file that is not read unasked, and keeps it current.
+    pub fn follow(&self, path: BoardPath) {
+        let _ = self.requests.send(Request::Follow(path));
+    }
+
+    pub fn save(&self, request: SaveRequest) {
+        let _ = self.requests.send(Request::Save(request));
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        let _ = self.requests.send(Request::Stop);
+    }
+}
+
+fn serve(disk: &Disk, mut watch: Watch, inbox: &Receiver<Request>, tell: impl Fn(News)) {
+    let mut scanner = Scanner::new(disk.root());
+    let mut first_scan = true;
+    let (mut wake_at, mut poll_at, mut collect_at) = (Instant::now(), Instant::now() + POLL, Instant::now());
+    let mut last_notes = Vec::new();
+    loop {
+        match inbox.recv_timeout(wake_at.saturating_duration_since(Instant::now())) {
+            Ok(Request::Touched(paths)) => {
+                paths.iter().for_each(|path| scanner.touch(path));
+                wake_at = wake_at.min(Instant::now() + SETTLE);
+                if Instant::now() < wake_at + SETTLE {
+                    continue;
+                }
+            }
+            Ok(Request::Follow(path)) => scanner.follow(&path),
+            Ok(Request::Save(request)) => {
+                let saved = save::save(disk, &request);
+                request.paths().for_each(|path| scanner.follow(path));
+                tell(News::Saved(request, saved));
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Ok(Request::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+        }
+        if Instant::now() >= collect_at {
+            let notes = save::recover(disk);
+            // A failure repeats every time, but is worth saying once.
+            notes
+                .iter()
+                .filter(|note| !last_notes.contains(*note))
+                .for_each(|note| tell(News::Note(note.clone())));
+            (last_notes, collect_at) = (notes, Instant::now() + COLLECT);
+        }
+        if Instant::now() >= poll_at {
+            scanner.poll();
+            poll_at = Instant::now() + POLL;
+        }
+        let update = scanner.work(Some(Instant::now() + SCAN_SLICE));
+        watch.follow(disk.root(), &update);
+        if first_scan || !update.is_empty() {
+            first_scan &= scanner.is_busy();
+            tell(News::Changed(update, first_scan.then(|| scanner.progress())));
+        }
+        wake_at = if scanner.is_busy() { Instant::now() } else { poll_at };
+    }
+}

@@ -1,0 +1,213 @@
+//! Applying, undoing and redoing changes.
+
+use super::delta::Delta;
+use super::{Board, BoardPath, Bytes, Change, Refusal};
+
+/// Undo forgets its oldest steps beyond this many bytes.
+const MEMORY_LIMIT: usize = 256 << 20;
+
+/// The steps that led to a board's present state. All edits of a [`Board`] go through here.
+#[derive(Default)]
+pub struct History {
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+    unsaved: Vec<UnsavedStep>,
+    typing: Option<u64>,
+}
+
+/// Something done since the last save.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct UnsavedStep {
+    pub description: String,
+    pub warnings: Vec<String>,
+}
+
+struct Step {
+    about: UnsavedStep,
+    files: Vec<FileStep>,
+}
+
+struct FileStep {
+    path: BoardPath,
+    delta: Delta,
+    /// The version that `delta` starts from, once a change from outside has replaced it.
+    anchor: Option<Option<Bytes>>,
+}
+
+impl History {
+    /// Makes `change`. It is no step, and the answer is `false`, if it alters no byte.
+    pub fn apply(&mut self, board: &mut Board, change: &Change) -> Result<bool, Refusal> {
+        change.files().try_for_each(|(path, _)| board.check_writable(path, change))?;
+        let altered = change.files().filter(|(path, bytes)| board.current(path).as_ref() != *bytes);
+        let targets: Vec<_> = altered.map(|(path, bytes)| (path.clone(), bytes.cloned())).collect();
+        if targets.is_empty() {
+            return Ok(false);
+        }
+        let about =
+            UnsavedStep { description: change.description().into(), warnings: change.warnings().into() };
+        let goes_on = change.typing().is_some() && change.typing() == self.typing;
+        let earlier = self.undo.pop_if(|_| goes_on);
+        let origins: Vec<_> = earlier
+            .iter()
+            .flat_map(|step| &step.files)
+            .map(|file| (file.path.clone(), file.delta.apply(board.current(&file.path).as_ref())))
+            .collect();
+        let mut files = self.move_to(board, targets);
+        for (path, origin) in origins {
+            files.retain(|file| file.path != path);
+            let delta = Delta::between(board.current(&path).as_ref(), origin.as_ref());
+            files.push(FileStep { path, delta, anchor: None });
+        }
+        self.unsaved.pop_if(|_| earlier.is_some());
+        self.unsaved.push(about.clone());
+        self.undo.push(Step { about, files });
+        self.redo.clear();
+        self.typing = change.typing();
+        self.forget_oldest();
+        Ok(true)
+    }
+
+    /// Takes back the last step and returns its description. What changed outside since then stays.
+    pub fn undo(&mut self, board: &mut Board) -> Result<String, Refusal> {
+        let step = self.undo.pop().ok_or_else(|| Refusal::new("There is nothing to undo."))?;
+        let way_back = self.travel(board, step, |history| &mut history.undo)?;
+        let description = way_back.about.description.clone();
+        if self.unsaved.pop_if(|last| *last == way_back.about).is_none() {
+            let about = way_back.about.clone();
+            self.unsaved.push(UnsavedStep { description: format!("Undid: {description}"), ..about });
+        }
+        self.redo.push(way_back);
+        Ok(description)
+    }
+
+    pub fn redo(&mut self, board: &mut Board) -> Result<String, Refusal> {
+        let step = self.redo.pop().ok_or_else(|| Refusal::new("There is nothing to redo."))?;
+        let way_back = self.travel(board, step, |history| &mut history.redo)?;
+        let description = way_back.about.description.clone();
+        if self
+            .unsaved
+            .pop_if(|last| last.description.strip_prefix("Undid: ") == Some(&description))
+            .is_none()
+        {
+            self.unsaved.push(way_back.about.clone());
+        }
+        self.undo.push(way_back);
+        Ok(description)
+    }
+
+    pub fn next_undo(&self) -> Option<&str> {
+        self.undo.last().map(|step| step.about.description.as_str())
+    }
+
+    pub fn next_redo(&self) -> Option<&str> {
+        self.redo.last().map(|step| step.about.description.as_str())
+    }
+
+    pub fn unsaved_steps(&self) -> &[UnsavedStep] {
+        &self.unsaved
+    }
+
+    /// The unsaved steps in one line, as the name of a save.
+    pub fn summary(&self) -> String {
+        let mut descriptions: Vec<_> = self.unsaved.iter().map(|step| step.description.as_str()).collect();
+        descriptions.dedup();
+        match descriptions.split_at_checked(3) {
+            Some((first, rest)) if rest.len() > 1 => format!("{}; and {} more", first.join("; "), rest.len()),
+            _ if descriptions.is_empty() => "Saved changes".to_owned(),
+            _ => descriptions.join("; "),
+        }
+    }
+
+    /// Notes that the first `steps` unsaved steps have reached the disk.
+    pub(super) fn forget_saved(&mut self, steps: usize) {
+        self.unsaved.drain(..steps.min(self.unsaved.len()));
+        self.typing = None;
+    }
+
+    /// Call before a file is altered by anything but a step: the nearest steps keep the version they knew.
+    pub(super) fn anchor(&mut self, path: &BoardPath, version: Option<Bytes>) {
+        anchor_nearest(&mut self.undo, path, &version);
+        anchor_nearest(&mut self.redo, path, &version);
+        self.typing = None;
+    }
+
+    /// Carries out `step` and returns the step that reverses it. On a refusal it goes back on its `stack`.
+    fn travel(
+        &mut self,
+        board: &mut Board,
+        step: Step,
+        stack: impl Fn(&mut Self) -> &mut Vec<Step>,
+    ) -> Result<Step, Refusal> {
+        self.typing = None;
+        let planned: Result<Vec<_>, _> = step.files.iter().map(|file| file.destination(board)).collect();
+        let planned = match planned {
+            Ok(planned) => planned,
+            Err(refusal) => {
+                stack(self).push(step);
+                return Err(refusal);
+            }
+        };
+        let mut targets = Vec::new();
+        for (file, (known, merged)) in step.files.into_iter().zip(planned) {
+            if file.anchor.is_some() {
+                anchor_nearest(stack(self), &file.path, &known);
+            }
+            targets.push((file.path, merged));
+        }
+        let files = self.move_to(board, targets);
+        Ok(Step { about: step.about, files })
+    }
+
+    /// Gives files their `targets` and returns the way back.
+    fn move_to(&mut self, board: &mut Board, targets: Vec<(BoardPath, Option<Bytes>)>) -> Vec<FileStep> {
+        let step = |(path, target): (BoardPath, Option<Bytes>)| {
+            let before = board.current(&path);
+            board.set_current(&path, target.clone());
+            // Undoing the edit that clashed brings in the disk's version, which is not `target`.
+            let reached = board.current(&path);
+            if reached != target {
+                self.anchor(&path, target);
+            }
+            FileStep { delta: Delta::between(reached.as_ref(), before.as_ref()), path, anchor: None }
+        };
+        targets.into_iter().map(step).collect()
+    }
+
+    fn forget_oldest(&mut self) {
+        let mut held = 0;
+        let fits = |step: &&Step| {
+            held += step.files.iter().map(FileStep::size).sum::<usize>();
+            held <= MEMORY_LIMIT
+        };
+        let kept = self.undo.iter().rev().take_while(fits).count().max(1);
+        self.undo.drain(..self.undo.len().saturating_sub(kept));
+    }
+}
+
+impl FileStep {
+    /// The version that the step knew, and that version with the outside changes since.
+    fn destination(&self, board: &Board) -> Result<(Option<Bytes>, Option<Bytes>), Refusal> {
+        let current = board.current(&self.path);
+        let start = self.anchor.as_ref().unwrap_or(&current);
+        let known = self.delta.apply(start.as_ref());
+        let merged = board.merger(&self.path).merge(start, &known, &current).map_err(|_| {
+            Refusal::at(
+                &self.path,
+                "The same place has been changed outside Doorwright since, so this step stays.",
+            )
+        })?;
+        Ok((known, merged))
+    }
+
+    fn size(&self) -> usize {
+        self.delta.size() + self.anchor.iter().flatten().map(|bytes| bytes.len()).sum::<usize>()
+    }
+}
+
+fn anchor_nearest(stack: &mut [Step], path: &BoardPath, version: &Option<Bytes>) {
+    if let Some(file) =
+        stack.iter_mut().rev().flat_map(|step| &mut step.files).find(|file| file.path == *path)
+    {
+        file.anchor.get_or_insert_with(|| version.clone());
+    }
+}

@@ -1,0 +1,97 @@
+//! The folders in which a program is installed. A board may have several of each, or none.
+
+use std::collections::BTreeSet;
+
+use doorwright_formats::DosText;
+
+use super::diff::visible;
+use super::{Board, BoardPath, FileKind};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Program {
+    Spitfire,
+    Trivia,
+    Guppy,
+    Nibbles,
+}
+
+/// A folder that holds one program's files.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Install {
+    pub folder: BoardPath,
+    /// Its configs with their node numbers, in order; `None` is the config of a single-node board.
+    pub configs: Vec<(Option<u8>, BoardPath)>,
+}
+
+impl Program {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spitfire => "SPITFIRE",
+            Self::Trivia => "Big State Trivia",
+            Self::Guppy => "Super Guppy",
+            Self::Nibbles => "Nibbles",
+        }
+    }
+
+    fn kinds(self) -> &'static [FileKind] {
+        match self {
+            Self::Spitfire => &[FileKind::DoorMenu, FileKind::MainBatch],
+            Self::Trivia => &[FileKind::TriviaConfig, FileKind::Questions],
+            Self::Guppy => &[FileKind::GuppyConfig],
+            Self::Nibbles => &[FileKind::NibblesLevels, FileKind::NibblesSource],
+        }
+    }
+
+    /// Files that mark the folder although Doorwright does not read them.
+    fn marks(self) -> &'static [&'static str] {
+        match self {
+            Self::Spitfire => &["SPITFIRE.EXE", "SFMAIN.MNU", "SFUSERS.DAT"],
+            Self::Trivia => &["BSED.EXE", "BSUSER.DAT"],
+            Self::Guppy => &["SUPERG.EXE"],
+            Self::Nibbles => &[],
+        }
+    }
+}
+
+impl Board {
+    /// Every install of `program`, in order of path.
+    pub fn installs(&self, program: Program) -> Vec<Install> {
+        let files = self.files().filter(|(_, kind)| program.kinds().contains(kind));
+        let mut folders: BTreeSet<_> = files.map(|(path, _)| path.parent()).collect();
+        for (folder, entries) in self.folders.iter() {
+            let holds =
+                |mark: &&str| entries.binary_search_by(|entry| entry.dos_name.as_str().cmp(mark)).is_ok();
+            if program.marks().iter().any(holds) {
+                folders.insert(folder.clone());
+            }
+        }
+        folders.into_iter().map(|folder| self.install(program, folder)).collect()
+    }
+
+    /// What `folder` holds of `program`, which may be nothing yet.
+    pub fn install(&self, program: Program, folder: BoardPath) -> Install {
+        let is_config = |kind| matches!(kind, FileKind::TriviaConfig | FileKind::GuppyConfig);
+        let mut configs: Vec<_> = self
+            .files()
+            .filter(|(path, kind)| {
+                is_config(*kind) && program.kinds().contains(kind) && path.parent() == folder
+            })
+            .map(|(path, _)| {
+                (path.name().replace(|c: char| !c.is_ascii_digit(), "").parse().ok(), path.clone())
+            })
+            .collect();
+        configs.sort();
+        configs.dedup_by_key(|(node, _)| *node);
+        Install { folder, configs }
+    }
+
+    /// The board's name as its doors' configs give it, or else its folder's.
+    pub fn name(&self) -> String {
+        let line_of = |kind, index| {
+            let texts = self.files_of(kind).filter_map(|path| self.bytes(path));
+            texts.filter_map(|bytes| DosText::parse(bytes).line(index)).find(|name| !name.trim().is_empty())
+        };
+        let name = line_of(FileKind::TriviaConfig, 7).or_else(|| line_of(FileKind::GuppyConfig, 1));
+        visible(name.unwrap_or_else(|| BoardPath::new(self.root()).name()).trim())
+    }
+}

@@ -1,0 +1,141 @@
+//! The kinds of file that Doorwright knows, and how large each may be.
+
+use doorwright_formats::hints::is_hint_source;
+
+use super::{BoardPath, Settings, settings};
+
+const KB: u64 = 1024;
+const MB: u64 = 1024 * KB;
+
+/// How much of an unknown file is read to see whether it is a hint source.
+pub(super) const SNIFF_BYTES: usize = 16 * 1024;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FileKind {
+    /// SFDOOR.MNU.
+    DoorMenu,
+    /// SF.BAT.
+    MainBatch,
+    /// Any other batch file, Super Guppy's extensionless one included.
+    Batch,
+    /// BSTRIV.CFG, or BSTRIV1.CFG to BSTRIV4.CFG.
+    TriviaConfig,
+    /// BSDATA.DAT.
+    Questions,
+    /// UPLOAD.DAT, beside another of Big State Trivia's files.
+    Uploads,
+    /// BSTRIVIA.ERR.
+    TriviaErrors,
+    /// BSTRIVIA.USE.
+    TriviaInUse,
+    /// SUPERG.CFG, or SUPERG1.CFG and so on.
+    GuppyConfig,
+    /// PCBoard's DOORS.DAT.
+    DoorList,
+    HintSource,
+    /// A .HNT file.
+    CompiledHints,
+    /// levels.asm.
+    NibblesLevels,
+    /// nibbles.asm.
+    NibblesSource,
+    /// An .ANS or .ASC file. Only Big State Trivia's own are read unasked.
+    Screen,
+    /// `.doorwright/board.toml`.
+    Settings,
+    /// Any other file that Doorwright keeps in `.doorwright/`. Two writers' added lines are all kept.
+    Kept,
+    /// A file that was asked for or created by name.
+    Other,
+}
+
+impl FileKind {
+    /// The kind of a file with this path that starts with `bytes`.
+    pub fn of(path: &BoardPath, bytes: &[u8]) -> Self {
+        let start = bytes.get(..SNIFF_BYTES).unwrap_or(bytes);
+        Self::by_name(path).unwrap_or(if is_hint_source(start) { Self::HintSource } else { Self::Other })
+    }
+
+    pub fn by_name(path: &BoardPath) -> Option<Self> {
+        if path.as_path().starts_with(settings::OWN_FOLDER) {
+            return Some(if *path == Settings::path() { Self::Settings } else { Self::Kept });
+        }
+        Self::by_dos_name(&path.dos_name())
+    }
+
+    pub(super) fn by_dos_name(name: &str) -> Option<Self> {
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let node_of =
+            |prefix| stem.strip_prefix(prefix).filter(|node| node.bytes().all(|b| b.is_ascii_digit()));
+        Some(match (stem, extension) {
+            ("SFDOOR", "MNU") => Self::DoorMenu,
+            ("SF", "BAT") => Self::MainBatch,
+            (_, "BAT") | ("SUPERG", "") => Self::Batch,
+            ("BSTRIV" | "BSTRIV1" | "BSTRIV2" | "BSTRIV3" | "BSTRIV4", "CFG") => Self::TriviaConfig,
+            ("BSDATA", "DAT") => Self::Questions,
+            ("UPLOAD", "DAT") => Self::Uploads,
+            ("BSTRIVIA", "ERR") => Self::TriviaErrors,
+            ("BSTRIVIA", "USE") => Self::TriviaInUse,
+            (_, "CFG") if node_of("SUPERG").is_some_and(|node| node.len() <= 2) => Self::GuppyConfig,
+            ("DOORS", "DAT") => Self::DoorList,
+            (_, "HNT") => Self::CompiledHints,
+            ("LEVELS", "ASM") => Self::NibblesLevels,
+            ("NIBBLES", "ASM") => Self::NibblesSource,
+            (_, "ANS" | "ASC") => Self::Screen,
+            _ => return None,
+        })
+    }
+
+    /// The largest file of this kind that is read, in bytes.
+    pub fn size_limit(self) -> u64 {
+        match self {
+            Self::DoorMenu | Self::TriviaConfig | Self::GuppyConfig | Self::DoorList => 64 * KB,
+            Self::MainBatch | Self::Batch => 256 * KB,
+            Self::TriviaInUse | Self::NibblesLevels | Self::NibblesSource | Self::Settings => MB,
+            Self::HintSource | Self::CompiledHints | Self::Screen | Self::TriviaErrors | Self::Other => {
+                8 * MB
+            }
+            Self::Questions | Self::Uploads | Self::Kept => 128 * MB,
+        }
+    }
+
+    /// Whether a DOS program reads the file as lines of text.
+    pub fn is_dos_text(self) -> bool {
+        use FileKind::*;
+        matches!(
+            self,
+            DoorMenu
+                | MainBatch
+                | Batch
+                | TriviaConfig
+                | GuppyConfig
+                | HintSource
+                | NibblesLevels
+                | NibblesSource
+        )
+    }
+
+    /// Why `bytes` cannot be a file of this kind at all.
+    pub(super) fn misfit(self, bytes: &[u8]) -> Option<String> {
+        let reason = if !self.is_dos_text() {
+            return None;
+        } else if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
+            "The file was saved as UTF-16 (\"Unicode\"), which DOS cannot read. Save it again as ANSI or plain text."
+        } else if is_binary(bytes) {
+            "The file holds binary data where text belongs, so it is left alone. Put back a good copy."
+        } else {
+            return None;
+        };
+        Some(reason.to_owned())
+    }
+}
+
+fn is_binary(bytes: &[u8]) -> bool {
+    // Anything may follow Ctrl-Z, but only once a line of text has come before it.
+    let text = bytes.split(|&byte| byte == 0x1A).next().unwrap_or_default();
+    let judged = if memchr::memmem::find(text, b"\r\n").is_some() { text } else { bytes };
+    let padding = judged.iter().rev().take_while(|&&byte| byte == 0).count();
+    let judged = if padding < judged.len() { judged.split_at(judged.len() - padding).0 } else { judged };
+    let odd = judged.iter().filter(|&&byte| byte < b' ' && !b"\t\n\r\x0C\x1A\x1B".contains(&byte)).count();
+    odd >= 6 && odd * 20 > judged.len()
+}

@@ -1,0 +1,105 @@
+//! The names in each folder, looked up as DOS does: without regard to case.
+
+use std::ffi::OsString;
+
+use super::settings::OWN_FOLDER;
+use super::{Board, BoardPath, FileKind};
+
+/// A name in a folder. Entries sort by their DOS name.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Entry {
+    /// The name in capitals.
+    pub dos_name: String,
+    pub name: OsString,
+    pub kind: EntryKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum EntryKind {
+    File,
+    Folder,
+    /// A link to a folder that the board knows by another path.
+    Link(BoardPath),
+}
+
+impl Entry {
+    pub(super) fn new(name: OsString, kind: EntryKind) -> Self {
+        Self { dos_name: name.to_string_lossy().to_ascii_uppercase(), name, kind }
+    }
+}
+
+impl Board {
+    /// What a folder holds on disk; `None` if it is missing or not scanned yet.
+    pub fn entries(&self, folder: &BoardPath) -> Option<&[Entry]> {
+        self.folders.get(folder).map(|entries| &**entries)
+    }
+
+    /// Every scanned folder.
+    pub fn folders(&self) -> impl Iterator<Item = &BoardPath> {
+        self.folders.keys()
+    }
+
+    /// Whether a file or folder of exactly this path exists, counting unsaved creations and deletions.
+    pub fn exists(&self, path: &BoardPath) -> bool {
+        self.spellings(&path.parent(), &path.name()).contains(path) || self.folders.contains_key(path)
+    }
+
+    /// The file or folder in `folder` that DOS would open for `name`.
+    pub fn find(&self, folder: &BoardPath, name: &str) -> Option<BoardPath> {
+        self.spellings(folder, name).into_iter().next()
+    }
+
+    /// As [`find`](Self::find), or else the path for a new file: in small letters if its neighbours all are.
+    pub fn path_for(&self, folder: &BoardPath, name: &str) -> BoardPath {
+        self.find(folder, name).unwrap_or_else(|| {
+            let neighbours = self.entries(folder).unwrap_or_default();
+            let has_capitals =
+                |entry: &Entry| entry.name.as_encoded_bytes().iter().any(u8::is_ascii_uppercase);
+            let all_small = neighbours.iter().any(|entry| entry.name != OWN_FOLDER)
+                && !neighbours.iter().any(has_capitals);
+            folder.join(if all_small { name.to_ascii_lowercase() } else { name.to_owned() })
+        })
+    }
+
+    /// Everything in `folder` called `name` in any case, capitals first. Only a host can have more than one.
+    pub fn spellings(&self, folder: &BoardPath, name: &str) -> Vec<BoardPath> {
+        let name = name.to_ascii_uppercase();
+        let entries = self.entries(folder).unwrap_or_default();
+        let first = entries.partition_point(|entry| entry.dos_name < name);
+        let on_disk = entries.iter().skip(first).take_while(|entry| entry.dos_name == name);
+        let mut found: Vec<_> = on_disk
+            .map(|entry| match &entry.kind {
+                EntryKind::Link(target) => target.clone(),
+                _ => folder.join(&entry.name),
+            })
+            .filter(|path| self.documents.get(path).is_none_or(super::Document::exists))
+            .collect();
+        // A file that is not on disk yet brings its folders with it.
+        let below = self
+            .documents
+            .range(folder.clone()..)
+            .take_while(|(path, _)| path.as_path().starts_with(folder.as_path()));
+        for (path, _) in
+            below.filter(|(path, document)| document.current.is_some() && path.starts_with(folder))
+        {
+            let child = path.as_path().iter().nth(folder.as_path().iter().count());
+            found.extend(
+                child.filter(|child| child.eq_ignore_ascii_case(&name)).map(|child| folder.join(child)),
+            );
+        }
+        found.sort();
+        found.dedup();
+        found
+    }
+
+    /// Every .ANS and .ASC file, whether or not it has been read.
+    pub fn screens(&self) -> impl Iterator<Item = BoardPath> {
+        self.folders.iter().flat_map(|(folder, entries)| {
+            let is_screen = |entry: &&Entry| {
+                entry.kind == EntryKind::File
+                    && FileKind::by_dos_name(&entry.dos_name) == Some(FileKind::Screen)
+            };
+            entries.iter().filter(is_screen).map(|entry| folder.join(&entry.name))
+        })
+    }
+}

@@ -1,0 +1,43 @@
+//! What a save could disturb on a running board, however the unsaved edits came about.
+
+use std::time::Duration;
+
+use doorwright_formats::batch::{Batch, Disturbance};
+
+use super::{Board, BoardPath, FileKind};
+
+/// BSTRIVIA.USE's layout is unpublished and a crash can leave it behind, so only its age tells.
+const PLAYING: Duration = Duration::from_secs(60 * 60);
+
+impl Board {
+    /// Reasons to pick the moment for saving what is unsaved now.
+    pub fn live_warnings(&self) -> Vec<String> {
+        let moved = self.unsaved().filter_map(|path| self.moved_commands(path));
+        moved.chain(self.files_of(FileKind::TriviaInUse).filter_map(|path| self.playing(path))).collect()
+    }
+
+    fn moved_commands(&self, path: &BoardPath) -> Option<String> {
+        const WHY: &str = "DOS resumes a running batch file by position";
+        self.kind(path).filter(|kind| matches!(kind, FileKind::MainBatch | FileKind::Batch))?;
+        match Batch::parse(self.saved_bytes(path)?).disturbance(&Batch::parse(self.bytes(path)?)) {
+            Disturbance::None => None,
+            Disturbance::Commands => Some(format!(
+                "Commands in {path} move, and {WHY}: no caller may be inside a door, nor an event running, \
+                 during the save."
+            )),
+            Disturbance::Board => Some(format!(
+                "The line that starts SPITFIRE moves in {path}, and {WHY}: stop the board before the save."
+            )),
+        }
+    }
+
+    fn playing(&self, in_use: &BoardPath) -> Option<String> {
+        let is_recent = self.modified(in_use)?.elapsed().unwrap_or_default() < PLAYING;
+        (is_recent && self.unsaved().any(|unsaved| unsaved.parent() == in_use.parent())).then(|| {
+            format!(
+                "A node may be playing Big State Trivia: {in_use} was written within the hour. Its uploads are \
+                 kept, but it may not see this save until its next game."
+            )
+        })
+    }
+}

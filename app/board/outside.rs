@@ -1,0 +1,176 @@
+//! Taking in what the disk says: files that appear, change and go, perhaps under unsaved edits.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use super::document::next_revision;
+use super::{Board, BoardPath, Bytes, Change, Entry, EntryKind, FileKind, FileVersions, History, Refusal};
+
+/// What a file holds on disk.
+#[derive(Debug, Clone)]
+pub enum Content {
+    Absent,
+    Read { bytes: Bytes, modified: Option<SystemTime> },
+    Unreadable(String),
+}
+
+/// News from the disk.
+#[derive(Debug, Default)]
+pub struct Update {
+    /// A folder's entries, or `None` when it is gone.
+    pub folders: Vec<(BoardPath, Option<Arc<[Entry]>>)>,
+    pub files: Vec<(BoardPath, FileKind, Content)>,
+}
+
+/// What an [`Update`] did to one file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Created,
+    Changed,
+    Deleted,
+    /// The unsaved edits were carried onto the new bytes.
+    Merged,
+    /// The sysop must choose; see [`Board::clashes`].
+    Clashed,
+}
+
+/// The sysop's choice in a clash.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    Mine,
+    Disk,
+}
+
+impl Update {
+    pub fn is_empty(&self) -> bool {
+        self.folders.is_empty() && self.files.is_empty()
+    }
+
+    /// What scanning a folder of just these files would report.
+    pub(super) fn of_files<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Self {
+        let mut folders = BTreeMap::from([(BoardPath::root(), BTreeSet::new())]);
+        let mut update = Self::default();
+        for (path, bytes) in files {
+            let path = BoardPath::new(path);
+            let (mut child, mut kind) = (path.clone(), EntryKind::File);
+            while child != child.parent() {
+                folders.entry(child.parent()).or_default().insert(Entry::new(child.name().into(), kind));
+                (child, kind) = (child.parent(), EntryKind::Folder);
+            }
+            let content = Content::Read { bytes: Arc::new(bytes.to_vec()), modified: None };
+            update.files.push((path.clone(), FileKind::of(&path, bytes), content));
+        }
+        update.folders =
+            folders.into_iter().map(|(path, entries)| (path, Some(entries.into_iter().collect()))).collect();
+        update
+    }
+}
+
+impl Board {
+    /// Files whose unsaved edits collide with an outside change. `before` is the disk's version.
+    pub fn clashes(&self) -> Vec<FileVersions> {
+        let clash = |(path, document): (&BoardPath, &super::Document)| {
+            Some(FileVersions {
+                path: path.clone(),
+                before: document.clash.clone()?,
+                after: document.current.clone(),
+            })
+        };
+        self.documents.iter().filter_map(clash).collect()
+    }
+}
+
+impl History {
+    /// Brings `board` up to date with the disk, carrying unsaved edits and undo along.
+    pub fn absorb(&mut self, board: &mut Board, mut update: Update) -> Vec<(BoardPath, Outcome)> {
+        if update.is_empty() {
+            return Vec::new();
+        }
+        let folders = Arc::make_mut(&mut board.folders);
+        for (path, entries) in update.folders {
+            match entries {
+                Some(entries) => folders.insert(path, entries),
+                None => folders.remove(&path),
+            };
+        }
+        board.revision = next_revision();
+        // Settings first: they hold the layouts by which question files merge.
+        update.files.sort_by_key(|(_, kind, _)| *kind != FileKind::Settings);
+        let outcomes = update.files.into_iter().filter_map(|(path, kind, content)| {
+            self.absorb_file(board, &path, kind, content).map(|outcome| (path, outcome))
+        });
+        let outcomes = outcomes.collect();
+        board.guessed_drive_c = board.guess_drive_c();
+        outcomes
+    }
+
+    fn absorb_file(
+        &mut self,
+        board: &mut Board,
+        path: &BoardPath,
+        kind: FileKind,
+        content: Content,
+    ) -> Option<Outcome> {
+        let (on_disk, modified, unreadable) = match content {
+            Content::Absent => (None, None, None),
+            Content::Read { bytes, modified } => (Some(bytes), modified, None),
+            Content::Unreadable(reason) => (None, None, Some(reason)),
+        };
+        let (saved, current) = (board.saved_bytes(path).cloned(), board.current(path));
+        // A file that is locked for a moment must not cost the sysop their edits.
+        if on_disk == saved || (unreadable.is_some() && saved != current) {
+            board.edit_document(path, kind, |document| {
+                (document.modified, document.clash) = (modified, None);
+                document.unreadable = unreadable.filter(|_| saved == current);
+            });
+            return None;
+        }
+        let merged = board.merger(path).merge(&saved, &current, &on_disk);
+        let outcome = match (&merged, &saved, &on_disk) {
+            (Err(_), ..) => Outcome::Clashed,
+            _ if saved != current => Outcome::Merged,
+            (_, None, _) => Outcome::Created,
+            (.., None) if unreadable.is_none() => Outcome::Deleted,
+            _ => Outcome::Changed,
+        };
+        if merged.is_ok() {
+            self.anchor(path, current);
+        }
+        board.edit_document(path, kind, |document| {
+            (document.modified, document.unreadable) = (modified, unreadable);
+            match merged {
+                Ok(merged) => (document.saved, document.current, document.clash) = (on_disk, merged, None),
+                Err(_) => document.clash = Some(on_disk),
+            }
+        });
+        Some(outcome)
+    }
+
+    /// Settles a clash. Taking the disk's version is a step, so undo brings the edits back.
+    pub fn resolve(&mut self, board: &mut Board, path: &BoardPath, keep: Keep) -> Result<(), Refusal> {
+        let Some(on_disk) = board.documents.get(path).and_then(|document| document.clash.clone()) else {
+            return Ok(());
+        };
+        board.edit_document(path, FileKind::Other, |document| {
+            (document.saved, document.clash) = (on_disk.clone(), None)
+        });
+        if keep == Keep::Disk {
+            self.apply(
+                board,
+                &Change::new(format!("Took {} from the disk", path.name())).set(path, on_disk),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Notes that `files`, and the first `steps` unsaved steps, are on disk. Edits made meanwhile stay unsaved.
+    pub fn mark_saved(&mut self, board: &mut Board, files: &[FileVersions], steps: usize) {
+        for file in files {
+            board.edit_document(&file.path, FileKind::Other, |document| {
+                (document.saved, document.clash) = (file.after.clone(), None);
+            });
+        }
+        self.forget_saved(steps);
+    }
+}

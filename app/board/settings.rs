@@ -1,0 +1,166 @@
+//! What Doorwright remembers about a board: `.doorwright/board.toml`.
+//!
+//! It is a document like any other, so changing it is undone, merged and saved with the rest.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+
+use doorwright_formats::questions::Layout;
+use serde::{Deserialize, Serialize};
+
+use super::{Board, BoardPath, Change, FileKind, Refusal};
+
+pub const OWN_FOLDER: &str = ".doorwright";
+
+/// The format version of everything in [`OWN_FOLDER`].
+pub const VERSION: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    version: u32,
+    /// The oldest backups go once all of them take more than this.
+    pub backup_megabytes: u32,
+    /// The doctor's rules that are switched off.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub silenced: BTreeSet<String>,
+    /// Each drive's host folder: absolute, or relative to the board's.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub drives: BTreeMap<char, PathBuf>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    folders: BTreeMap<String, FolderSettings>,
+}
+
+/// What belongs to one install or SPITFIRE home.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FolderSettings {
+    /// The confirmed layout of BSDATA.DAT.
+    pub questions_layout: Option<Layout>,
+    /// The confirmed layout of UPLOAD.DAT.
+    pub uploads_layout: Option<Layout>,
+
+    /// The confirmed errorlevel of each door letter.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub letters: BTreeMap<char, u8>,
+    /// The access rule to give back to each closed door, by title.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub closed_doors: BTreeMap<String, String>,
+
+    /// How many bytes of BSTRIVIA.ERR the sysop has seen.
+    pub errors_seen: Option<usize>,
+
+    /// The DOS folders to copy when a door runs under DOSBox, by the door's title.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub run_folders: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsFault {
+    #[error("A newer Doorwright wrote this (format {0}). Upgrade Doorwright to save changes to this board.")]
+    Newer(u32),
+    #[error(
+        "Doorwright's settings for this board are damaged, so they are not used. Mend or delete the file. {0}"
+    )]
+    Broken(String),
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            backup_megabytes: 500,
+            silenced: BTreeSet::new(),
+            drives: BTreeMap::new(),
+            folders: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn path() -> BoardPath {
+        BoardPath::new(OWN_FOLDER).join("board.toml")
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, SettingsFault> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let broken = |error: toml::de::Error| {
+            let before = bytes.iter().take(error.span().map_or(0, |span| span.start));
+            let line = before.filter(|&&byte| byte == b'\n').count() + 1;
+            SettingsFault::Broken(format!("Line {line}: {}.", error.message().trim()))
+        };
+        match toml::from_slice::<Versioned>(bytes).map_err(broken)?.version {
+            newer if newer > VERSION => Err(SettingsFault::Newer(newer)),
+            _ => toml::from_slice(bytes).map_err(broken),
+        }
+    }
+
+    pub fn folder(&self, folder: &BoardPath) -> Option<&FolderSettings> {
+        self.folders.get(&folder_key(folder))
+    }
+
+    pub fn folder_mut(&mut self, folder: &BoardPath) -> &mut FolderSettings {
+        self.folders.entry(folder_key(folder)).or_default()
+    }
+
+    /// The confirmed layout of a BSDATA.DAT or UPLOAD.DAT.
+    pub fn layout_of(&self, path: &BoardPath) -> Option<&Layout> {
+        let folder = self.folder(&path.parent())?;
+        match FileKind::by_name(path)? {
+            FileKind::Questions => folder.questions_layout.as_ref(),
+            FileKind::Uploads => folder.uploads_layout.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The drives that the sysop mapped, as absolute folders.
+    pub(super) fn drives(&self, root: &Path) -> impl Iterator<Item = (char, PathBuf)> {
+        self.drives.iter().map(move |(letter, folder)| {
+            let mut host = root.to_owned();
+            for part in folder.components() {
+                match part {
+                    Component::CurDir => {}
+                    Component::ParentDir => drop(host.pop()),
+                    _ => host.push(part),
+                }
+            }
+            (letter.to_ascii_uppercase(), host)
+        })
+    }
+
+    /// Only the opened folder and the drives that the sysop mapped are ever written.
+    pub(super) fn allows_writing(&self, root: &Path, path: &BoardPath) -> bool {
+        let host = path.under(root);
+        host.starts_with(root) || self.drives(root).any(|(_, folder)| host.starts_with(folder))
+    }
+}
+
+/// In capitals, so that settings survive a copy that changes the case of names.
+pub fn folder_key(folder: &BoardPath) -> String {
+    folder.to_string().to_ascii_uppercase()
+}
+
+impl Board {
+    /// A change to the board's settings. Join it to others with [`Change::and`].
+    pub fn change_settings(
+        &self,
+        description: impl Into<String>,
+        edit: impl FnOnce(&mut Settings),
+    ) -> Result<Change, Refusal> {
+        let path = Settings::path();
+        if let Some(fault) = self.fault(&path) {
+            return Err(Refusal::at(&path, fault));
+        }
+        let mut settings = self.settings().clone();
+        edit(&mut settings);
+        settings.folders.retain(|_, folder| *folder != FolderSettings::default());
+        if settings == *self.settings() {
+            return Ok(Change::new(description));
+        }
+        let text = toml::to_string(&settings).map_err(|error| Refusal::at(&path, error))?;
+        Ok(Change::new(description).write(&path, text.into_bytes()))
+    }
+}

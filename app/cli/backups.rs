@@ -1,0 +1,79 @@
+//! `backups` and `restore`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use serde_json::json;
+
+use super::session::{self, Saving};
+use super::{Outcome, Output};
+use crate::board::Refusal;
+use crate::board::diff::visible;
+use crate::board::disk::{self, Backup};
+
+#[derive(Args)]
+pub(super) struct List {
+    /// The board's folder
+    board: PathBuf,
+}
+
+#[derive(Args)]
+pub(super) struct Restore {
+    /// The board's folder
+    board: PathBuf,
+    /// A save's id, as `backups` lists it [default: the last save]
+    id: Option<String>,
+    #[command(flatten)]
+    saving: Saving,
+}
+
+impl List {
+    pub fn run(self, out: &Output) -> Outcome {
+        let listed = disk::backups(session::open(&self.board)?.board.root());
+        listed.iter().filter_map(|backup| backup.as_ref().err()).for_each(|damaged| eprintln!("{damaged}"));
+        let backups: Vec<_> = listed.into_iter().flatten().collect();
+        if backups.is_empty() {
+            eprintln!("Nothing has been saved to this board yet.");
+        }
+        let files = |backup: &Backup| backup.paths().map(ToString::to_string).collect::<Vec<_>>();
+        let as_json = |backup: &Backup| {
+            json!({
+                "id": backup.id(),
+                "time": backup.time().to_string(),
+                "description": backup.description(),
+                "files": files(backup),
+            })
+        };
+        let as_line = |backup: &Backup| {
+            visible(&format!(
+                "{:<4} {}  {} ({})",
+                backup.id(),
+                backup.local_time(),
+                backup.description(),
+                files(backup).join(", ")
+            ))
+        };
+        out.results(&backups.iter().map(as_json).collect::<Vec<_>>(), backups.iter().map(as_line))
+    }
+}
+
+impl Restore {
+    pub fn run(self, out: &Output) -> Outcome {
+        let mut opened = session::open(&self.board)?;
+        let backups = disk::backups(opened.board.root());
+        let backup = match &self.id {
+            Some(id) => backups.into_iter().flatten().find(|backup| backup.id() == *id),
+            None => backups.into_iter().next().transpose()?,
+        };
+        let backup = backup.ok_or_else(|| {
+            let which = self.id.as_ref().map_or_else(String::new, |id| format!(" {id}"));
+            Refusal::at(
+                self.board.display(),
+                format!("There is no backup{which}. `doorwright backups` lists them."),
+            )
+        })?;
+        backup.paths().for_each(|path| opened.load(path));
+        let change = backup.restore(&opened.board, &backup.files()?);
+        self.saving.commit(&mut opened, &change, out)
+    }
+}

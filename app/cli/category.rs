@@ -1,0 +1,63 @@
+//! `trivia category`.
+
+use clap::Args;
+use doorwright_formats::Category;
+use doorwright_formats::trivia_config::TriviaConfig;
+
+use super::session::{Saving, Target};
+use super::{Outcome, Output};
+use crate::actions::categories::{self, Fate};
+use crate::actions::configs;
+use crate::board::Program;
+use crate::board::diff::count;
+
+#[derive(Args)]
+pub(super) struct Rename {
+    #[command(flatten)]
+    target: Target,
+    /// The category, from 1 to 16
+    #[arg(value_name = "N")]
+    category: Category,
+    /// Its new name; "" clears it
+    name: String,
+    /// Move the category's questions to another, instead of keeping them
+    #[arg(long, value_name = "N", conflicts_with = "delete")]
+    move_to: Option<Category>,
+    /// Delete the category's questions, instead of keeping them
+    #[arg(long)]
+    delete: bool,
+    #[command(flatten)]
+    saving: Saving,
+}
+
+impl Rename {
+    pub fn run(self, out: &Output) -> Outcome {
+        let (mut opened, install) = self.target.open(Program::Trivia)?;
+        let (board, folder, category) = (&opened.board, &install.folder, self.category);
+        let renaming = categories::rename(board, folder, category, &self.name)?;
+        let change = match self.move_to.map(Fate::MoveTo).or(self.delete.then_some(Fate::Delete)) {
+            Some(fate) => {
+                let questions = categories::settle_questions(board, folder, category, fate)?;
+                let description = format!("{}. {}", renaming.description(), questions.description());
+                renaming.and(questions).described(description)
+            }
+            None => {
+                let nodes = configs::read_all::<TriviaConfig>(board, folder);
+                let former = nodes
+                    .iter()
+                    .map(|(.., config)| config.category(category))
+                    .find(|name| !name.is_empty() && name != self.name.trim());
+                let held =
+                    categories::question_counts(board, folder).map_or(0, |counts| counts[category.index()]);
+                match former.filter(|_| held > 0) {
+                    Some(former) => renaming.warn(format!(
+                        "Category {category} keeps the {} of \"{former}\". --move-to N moves them, and --delete deletes them.",
+                        count(held, "question")
+                    )),
+                    None => renaming,
+                }
+            }
+        };
+        self.saving.commit(&mut opened, &change, out)
+    }
+}

@@ -1,0 +1,71 @@
+//! `check`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use doorwright_formats::Severity;
+use serde_json::json;
+
+use super::session::{self, Saving};
+use super::{Failure, Outcome, Output};
+use crate::board::diff::visible;
+use crate::doctor::{self, Finding};
+
+#[derive(Args)]
+pub(super) struct Check {
+    /// The board's folder
+    board: PathBuf,
+    /// Make every repair that has only one sensible form, then list what is left
+    #[arg(long)]
+    fix: bool,
+    /// Switch a rule off for this board from now on
+    #[arg(long, value_name = "RULE")]
+    silence: Vec<String>,
+    /// Switch a silenced rule on again
+    #[arg(long, value_name = "RULE")]
+    unsilence: Vec<String>,
+    #[command(flatten)]
+    saving: Saving,
+}
+
+impl Check {
+    pub fn run(self, out: &Output) -> Outcome {
+        let mut opened = session::open(&self.board)?;
+        for (rules, silenced) in [(&self.silence, true), (&self.unsilence, false)] {
+            for rule in rules {
+                let change = doctor::silence(&opened.board, rule, silenced)?;
+                self.saving.commit(&mut opened, &change, out)?;
+            }
+        }
+        let unfixed = opened.board.clone();
+        if self.fix {
+            let (change, mended) = doctor::fix_all(&opened.board);
+            for finding in &mended {
+                finding.fix.iter().for_each(|fix| eprintln!("{}: {}.", finding.place(), fix.label));
+            }
+            self.saving.commit(&mut opened, &change, out)?;
+        }
+        let findings = doctor::examine(if self.saving.dry_run { &unfixed } else { &opened.board });
+        out.results(&findings.iter().map(as_json).collect::<Vec<_>>(), findings.iter().map(as_line))?;
+        eprintln!("{}.", doctor::tally(&findings));
+        let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
+        if has_errors { Err(Failure::FoundErrors) } else { Ok(()) }
+    }
+}
+
+fn as_json(finding: &Finding) -> serde_json::Value {
+    json!({
+        "severity": finding.severity,
+        "rule": finding.rule,
+        "file": finding.file.to_string(),
+        "line": finding.line,
+        "message": finding.message,
+        "fixable": finding.fix.is_some(),
+    })
+}
+
+fn as_line(finding: &Finding) -> String {
+    let severity = format!("{:?}", finding.severity).to_lowercase();
+    let fixable = if finding.fix.is_some() { ", fixable" } else { "" };
+    visible(&format!("{severity}: {}: {} [{}{fixable}]", finding.place(), finding.message, finding.rule))
+}

@@ -1,0 +1,112 @@
+//! `hints convert`, `hints show` and `hints compile`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::Subcommand;
+
+use super::session::Saving;
+use super::{Outcome, Output};
+use crate::actions::hints::compile::{self, MAKEHINT};
+use crate::actions::hints::convert::{Format, Loaded};
+use crate::board::diff::visible;
+use crate::board::{FileKind, Refusal, disk};
+use crate::gui::HintWindow;
+use crate::preview::dosbox::{Setup, compile_hints};
+
+#[derive(Subcommand)]
+pub(super) enum Hints {
+    /// Print a hint file in another format
+    Convert {
+        /// A POPHINT source, a UHS 88a file, or JSON as this command prints it
+        file: PathBuf,
+        /// The format to print
+        #[arg(long, value_enum, ignore_case = true)]
+        to: Format,
+    },
+    /// Open the hint popup alone in a window, to keep beside a game
+    Show {
+        /// A POPHINT source, a UHS 88a file, or JSON as `convert` prints it
+        file: PathBuf,
+        /// Black and white, as with POPHINT's /B
+        #[arg(long)]
+        mono: bool,
+        /// Keep the window above the others
+        #[arg(long)]
+        on_top: bool,
+    },
+    /// Make a .HNT file beside a source, with your own MAKEHINT.EXE under DOSBox
+    Compile {
+        /// A POPHINT source
+        file: PathBuf,
+        /// MAKEHINT.EXE, if it is not beside the source, in the current folder or on PATH
+        #[arg(long, value_name = "FILE")]
+        makehint: Option<PathBuf>,
+        #[command(flatten)]
+        saving: Saving,
+    },
+}
+
+impl Hints {
+    pub fn run(self, out: &Output) -> Outcome {
+        match self {
+            Self::Convert { file, to } => {
+                let converted = Loaded::open(&file)?
+                    .convert(to)
+                    .map_err(|refusal| Refusal::at(file.display(), refusal))?;
+                converted.notes.iter().for_each(|note| eprintln!("{}: {}", file.display(), visible(note)));
+                out.bytes(&converted.bytes)
+            }
+            Self::Show { file, mono, on_top } => {
+                let loaded = Loaded::open(&file)?;
+                let source = loaded.to_source().map_err(|refusal| Refusal::at(file.display(), refusal))?;
+                Ok(HintWindow::new(source, mono).run(&visible(&loaded.hints.title), on_top)?)
+            }
+            Self::Compile { file, makehint, saving } => run_makehint(&file, makehint, &saving, out),
+        }
+    }
+}
+
+fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &Output) -> Outcome {
+    let failed = |path: &Path, error| Refusal::at(path.display(), disk::explain(&error));
+    let source =
+        disk::read_limited(file, FileKind::HintSource.size_limit()).map_err(|error| failed(file, error))?;
+    let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let makehint =
+        makehint.or_else(|| find_makehint(folder)).ok_or_else(|| Refusal::new(compile::NO_MAKEHINT))?;
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let compiled = compile_hints(&Setup::load(), &makehint, &name, &source)?;
+    let compiled_name = compile::compiled_name(&name);
+    let in_sources_case =
+        if name == name.to_lowercase() { compiled_name.to_lowercase() } else { compiled_name };
+    let target = find_in(folder, &in_sources_case).unwrap_or_else(|| folder.join(in_sources_case));
+    if saving.dry_run {
+        eprintln!("Dry run, nothing written: MAKEHINT made {}.", disk::size_text(compiled.len() as u64));
+    } else {
+        replace(&target, &compiled, file).map_err(|error| failed(&target, error))?;
+    }
+    out.results(
+        &serde_json::json!({ "file": target.to_string_lossy(), "bytes": compiled.len() }),
+        [target.display()],
+    )
+}
+
+fn find_makehint(beside: &Path) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let mut folders = [beside.to_owned(), PathBuf::from(".")].into_iter().chain(std::env::split_paths(&path));
+    folders.find_map(|folder| find_in(&folder, MAKEHINT))
+}
+
+fn find_in(folder: &Path, name: &str) -> Option<PathBuf> {
+    let entries = std::fs::read_dir(folder).ok()?.flatten();
+    entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path()).min()
+}
+
+/// Writes `target` in one step, as readable as it was or else as `source` is.
+fn replace(target: &Path, bytes: &[u8], source: &Path) -> std::io::Result<()> {
+    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
+    new.write_all(bytes)?;
+    new.as_file().set_permissions(target.metadata().or_else(|_| source.metadata())?.permissions())?;
+    new.as_file().sync_all()?;
+    Ok(new.persist(target).map(drop)?)
+}

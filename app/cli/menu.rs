@@ -1,0 +1,247 @@
+//! `menu ...`.
+
+use clap::{Args, Subcommand};
+use doorwright_formats::batch::LetterMap;
+use doorwright_formats::menu::{Access, Door, Letter};
+use serde_json::json;
+
+use super::session::{Saving, Target};
+use super::{Failure, Outcome, Output};
+use crate::actions::doors::{self, Declined, Edit, Home, Remedy, Scope};
+use crate::board::diff::visible;
+use crate::board::{Board, Change, Program, Refusal};
+
+#[derive(Subcommand)]
+pub(super) enum Menu {
+    /// List the doors, who may enter each, and what it runs
+    List {
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Add a door below the others, with its block in SF.BAT
+    Add {
+        #[command(flatten)]
+        editing: Editing,
+        /// What the menu shows; each word gains a capital
+        title: String,
+        /// Who may enter: '>=10', '<=10' or '=10'
+        #[arg(long, value_name = "RULE")]
+        access: String,
+        #[command(flatten)]
+        block: Block,
+    },
+    /// Change a door's title, who may enter, or its commands
+    #[command(group = clap::ArgGroup::new("what").args(["title", "access", "run"]).required(true).multiple(true))]
+    Set {
+        #[command(flatten)]
+        editing: Editing,
+        /// The door's letter
+        letter: String,
+        /// What the menu shows; each word gains a capital
+        #[arg(long)]
+        title: Option<String>,
+        /// Who may enter: '>=10', '<=10' or '=10'
+        #[arg(long, value_name = "RULE")]
+        access: Option<String>,
+        #[command(flatten)]
+        block: Block,
+    },
+    /// Remove a door; those below it move up a letter, and SF.BAT follows
+    Remove(OneDoor),
+    /// Give a door another letter; those in between shift, and SF.BAT follows
+    Move {
+        #[command(flatten)]
+        door: OneDoor,
+        /// Its new letter
+        to: String,
+    },
+    /// Keep callers out of a door for a while, without changing any letter
+    Close(OneDoor),
+    /// Give a closed door its old access rule back
+    Reopen(OneDoor),
+    /// Confirm each letter's errorlevel, or show the map
+    Map {
+        #[command(flatten)]
+        target: Target,
+        /// A letter and its errorlevel: A=40
+        #[arg(value_name = "LETTER=ERRORLEVEL", value_parser = pair)]
+        pairs: Vec<(Letter, u8)>,
+        /// Confirm the same map for every node
+        #[arg(long)]
+        all_nodes: bool,
+        #[command(flatten)]
+        saving: Saving,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct Editing {
+    #[command(flatten)]
+    target: Target,
+    /// Leave SF.BAT alone, even if doors change letter
+    #[arg(long)]
+    menu_only: bool,
+    /// Make the same change in every node's menu and SF.BAT
+    #[arg(long)]
+    all_nodes: bool,
+    #[command(flatten)]
+    saving: Saving,
+}
+
+#[derive(Args)]
+pub(super) struct OneDoor {
+    #[command(flatten)]
+    editing: Editing,
+    /// The door's letter
+    letter: String,
+}
+
+#[derive(Args)]
+pub(super) struct Block {
+    /// A line of the door's block in SF.BAT; repeat it for each line
+    #[arg(long, value_name = "COMMAND")]
+    run: Vec<String>,
+    /// The errorlevel of the door's letter, where SF.BAT shows no pattern
+    #[arg(long, value_name = "N")]
+    errorlevel: Option<u8>,
+}
+
+impl Menu {
+    pub fn run(self, out: &Output) -> Outcome {
+        match self {
+            Self::List { target } => list(&target, out),
+            Self::Add { editing, title, access, block: Block { run, errorlevel } } => {
+                editing.run(&[Edit::Add { title, access: access.parse()?, commands: run, errorlevel }], out)
+            }
+            Self::Set { editing, letter, title, access, block: Block { run, errorlevel } } => {
+                let letter: Letter = letter.parse()?;
+                let access = access.map(|rule| rule.parse::<Access>()).transpose()?;
+                let commands =
+                    (!run.is_empty()).then_some(Edit::Commands { letter, commands: run, errorlevel });
+                let edits = [
+                    title.map(|title| Edit::Title(letter, title)),
+                    access.map(|rule| Edit::Access(letter, rule)),
+                    commands,
+                ];
+                editing.run(&edits.into_iter().flatten().collect::<Vec<_>>(), out)
+            }
+            Self::Remove(door) => door.editing.run(&[Edit::Remove(door.letter.parse()?)], out),
+            Self::Move { door, to } => {
+                door.editing.run(&[Edit::Move(door.letter.parse()?, to.parse()?)], out)
+            }
+            Self::Close(door) => door.editing.run(&[Edit::Close(door.letter.parse()?)], out),
+            Self::Reopen(door) => door.editing.run(&[Edit::Reopen(door.letter.parse()?)], out),
+            Self::Map { target, pairs, .. } if pairs.is_empty() => show_map(&target, out),
+            Self::Map { target, pairs, all_nodes, saving } => {
+                confirm_map(&target, &pairs, all_nodes, &saving, out)
+            }
+        }
+    }
+}
+
+impl Editing {
+    fn run(&self, edits: &[Edit], out: &Output) -> Outcome {
+        let mut opened = super::session::open(&self.target.board)?;
+        let folder = first_home(&self.target, &opened.board, self.all_nodes)?.folder;
+        let scope = Scope { menu_only: self.menu_only, all_nodes: self.all_nodes };
+        let (mut all, mut descriptions) = (Change::default(), Vec::new());
+        for edit in edits {
+            let change = doors::edit(&opened.board.with(&all)?, &folder, edit, scope).map_err(with_remedy)?;
+            descriptions.push(change.description().to_owned());
+            all = all.and(change);
+        }
+        self.saving.commit(&mut opened, &all.described(descriptions.join(". ")), out)
+    }
+}
+
+/// The home that the call means. For every node at once, letters are those of the first.
+fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<Home, Refusal> {
+    let first =
+        board.installs(Program::Spitfire).into_iter().next().filter(|_| all_nodes && target.within.is_none());
+    Ok(Home::read(board, &first.map_or_else(|| target.install(board, Program::Spitfire), Ok)?.folder))
+}
+
+fn with_remedy(Declined { reason, remedy }: Declined) -> Refusal {
+    let advice = match remedy {
+        Remedy::None => return reason,
+        Remedy::ConfirmMap(folder, map) => format!(
+            "Check this map against the file and confirm it once:\n  doorwright menu map BOARD {} --in {folder}\nOr pass",
+            if map.is_empty() { "A=N ...".to_owned() } else { doors::spell_map(&map) }
+        ),
+        Remedy::GiveErrorlevel => "Give it with --errorlevel N. Or pass".to_owned(),
+        Remedy::MenuOnly => "Pass".to_owned(),
+    };
+    Refusal::new(format!("{reason}\n{advice} --menu-only to change the menu alone."))
+}
+
+fn list(target: &Target, out: &Output) -> Outcome {
+    let (opened, install) = target.open(Program::Spitfire)?;
+    let (board, home) = (&opened.board, Home::read(&opened.board, &install.folder));
+    board.read(&home.menu_path)?;
+    for problem in home.menu.problems() {
+        eprintln!("{} line {}: {}", home.menu_path, problem.line.unwrap_or(1), visible(&problem.message));
+    }
+    let wiring = home.wiring.as_ref().ok().filter(|wiring| wiring.proposal().is_none());
+    let as_json = |door: &Door| {
+        let block = wiring.and_then(|wiring| wiring.block(door.letter));
+        json!({
+            "letter": door.letter,
+            "title": door.title,
+            "access": door.access,
+            "closed": home.rule_when_open(board, door).is_some(),
+            "errorlevel": block.as_ref().and(wiring.and_then(|wiring| wiring.errorlevel(door.letter))),
+            "commands": block.map(|block| block.commands),
+        })
+    };
+    let width = home.menu.doors().iter().map(|door| door.title.chars().count()).max().unwrap_or(0);
+    let as_line = |door: &Door| {
+        let access = door.access.map_or_else(|| "?".to_owned(), |access| access.to_string());
+        let runs = wiring.and_then(|_| home.main_program(board, door.letter)).unwrap_or_default();
+        visible(format!("{}  {:width$}  {access:6}  {runs}", door.letter, door.title).trim_end())
+    };
+    let doors = home.menu.doors();
+    out.results(&doors.iter().map(as_json).collect::<Vec<_>>(), doors.iter().map(as_line))
+}
+
+fn show_map(target: &Target, out: &Output) -> Outcome {
+    let (opened, install) = target.open(Program::Spitfire)?;
+    let home = Home::read(&opened.board, &install.folder);
+    let wiring = home.wiring?;
+    let levels =
+        home.menu.doors().iter().filter_map(|door| Some((door.letter, wiring.errorlevel(door.letter)?)));
+    let map: LetterMap = levels.collect();
+    if wiring.proposal().is_some() {
+        eprintln!(
+            "This map is only proposed. Check it against {}, then pass it to menu map.",
+            home.batch_path
+        );
+    }
+    out.results(&json!({"confirmed": wiring.proposal().is_none(), "letters": map}), [doors::spell_map(&map)])
+}
+
+fn confirm_map(
+    target: &Target,
+    pairs: &[(Letter, u8)],
+    all_nodes: bool,
+    saving: &Saving,
+    out: &Output,
+) -> Outcome {
+    let map: LetterMap = pairs.iter().copied().collect();
+    if let Some((letter, _)) = pairs.iter().find(|(letter, level)| map.get(letter) != Some(level)) {
+        return Err(Failure::Refused(Refusal::new(format!("Door {letter} is given two errorlevels."))));
+    }
+    let mut opened = super::session::open(&target.board)?;
+    let first = first_home(target, &opened.board, all_nodes)?;
+    let mut change = doors::confirm_map(&opened.board, &first.folder, &map)?;
+    for install in opened.board.installs(Program::Spitfire).iter().filter(|_| all_nodes) {
+        let same = doors::confirm_map(&opened.board.with(&change)?, &install.folder, &map)?;
+        change = change.and(same);
+    }
+    saving.commit(&mut opened, &change, out)
+}
+
+fn pair(text: &str) -> Result<(Letter, u8), String> {
+    let (letter, level) = text.split_once('=').ok_or("write a letter and its errorlevel, as in A=40")?;
+    let level = level.parse().map_err(|_| "an errorlevel is a number from 1 to 255")?;
+    Ok((letter.parse::<Letter>().map_err(|invalid| invalid.to_string())?, level))
+}

@@ -1,0 +1,262 @@
+//! `preview` and `render`.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::{Args, ValueEnum};
+use jiff::SignedDuration;
+
+use super::session::{self, Target};
+use super::{Outcome, Output};
+use crate::board::{Board, BoardPath, FileKind, Program, Refusal, disk};
+use crate::preview::Subject;
+use crate::preview::screen::{Art, Blink, Screen};
+use crate::preview::simulation::{Caller, Control, Key, Simulation, Stage, Time, UnknownKey};
+
+/// The most ticks that one `<Wait-N>` plays.
+const MOST_TICKS: usize = 100_000;
+
+#[derive(Args)]
+pub(super) struct Preview {
+    #[command(flatten)]
+    target: Target,
+    /// What to play
+    door: Door,
+    /// Keys to type, as in 'ab<Enter><PgDn><Alt-H>'; also <Tick>, <Wait-SECONDS>, <NextDay>, <NextMonth> and <Again>
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    keys: Script,
+    /// The same seed and keys always give the same game
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// The node whose config or menu to play
+    #[arg(long)]
+    node: Option<u8>,
+    /// The hint source, by its name or its path in the board, where there are several
+    #[arg(long)]
+    file: Option<String>,
+    /// Start Super Guppy with /TEST
+    #[arg(long)]
+    test: bool,
+    #[command(flatten)]
+    visit: Visit,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Door {
+    Menu,
+    Trivia,
+    Guppy,
+    Hints,
+    Nibbles,
+}
+
+/// Who calls, and where the last screen goes.
+#[derive(Args)]
+pub(super) struct Visit {
+    /// The caller's name
+    #[arg(long, default_value_t = Caller::default().name)]
+    name: String,
+    /// The caller's security level
+    #[arg(long, default_value_t = Caller::default().security, value_parser = clap::value_parser!(u16).range(..=9999))]
+    security: u16,
+    /// The caller has no ANSI
+    #[arg(long)]
+    plain: bool,
+    /// Also save the last screen as a picture
+    #[arg(long, value_name = "OUT")]
+    png: Option<PathBuf>,
+}
+
+impl Visit {
+    pub fn caller(&self) -> Caller {
+        Caller { name: self.name.clone(), security: self.security, ansi: !self.plain }
+    }
+
+    pub fn show(&self, screen: &Screen, out: &Output) -> Outcome {
+        if let Some(file) = &self.png {
+            save_png(screen, Blink::Lit, file)?;
+        }
+        let lines: Vec<_> = screen.lines().collect();
+        out.results(&serde_json::json!({ "lines": lines }), &lines)
+    }
+}
+
+impl Preview {
+    pub fn run(self, out: &Output) -> Outcome {
+        let board = session::open(&self.target.board)?.board;
+        // A fixed hour, so that a screen with a clock on it is the same all day.
+        let mut now = jiff::ZonedDateTime::now().date().at(12, 0, 0, 0);
+        let caller = self.visit.caller();
+        let subject = self.subject(&board)?;
+        let start = |now| subject.start(&Stage { board: &board, caller: &caller, now, seed: self.seed });
+        let mut simulation = start(now).map_err(Refusal::from)?;
+        for step in &self.keys.0 {
+            match *step {
+                Step::Key(key) => simulation.key(key, now),
+                Step::Control(control) if simulation.controls().contains(&control) => {
+                    simulation.control(control, now)
+                }
+                Step::Control(control) => {
+                    return Err(
+                        Refusal::new(format!("This preview has no \"{}\" here.", control.label())).into()
+                    );
+                }
+                Step::Again if simulation.call_again(now) => {}
+                Step::Again => simulation = start(now).map_err(Refusal::from)?,
+                Step::Tick => now = wait(simulation.as_mut(), now, None),
+                Step::Wait(time) => now = wait(simulation.as_mut(), now, Some(time)),
+            }
+        }
+        self.visit.show(&simulation.screen(), out)?;
+        eprintln!("Simulated. {}", simulation.note().unwrap_or_default());
+        Ok(())
+    }
+
+    fn subject(&self, board: &Board) -> Result<Subject, Refusal> {
+        let config = |program| {
+            let install = self.target.install(board, program)?;
+            session::node_config(&install, self.node).cloned()
+        };
+        Ok(match self.door {
+            Door::Menu => Subject::Menu { home: home(&self.target, board, self.node)? },
+            Door::Trivia => {
+                let (node, config) = config(Program::Trivia)?;
+                Subject::trivia(config.parent(), node)
+            }
+            Door::Guppy => Subject::Guppy { config: config(Program::Guppy)?.1, test: self.test },
+            Door::Hints => Subject::Hints {
+                source: self.hint_source(board)?,
+                selection: None,
+                options: Default::default(),
+            },
+            Door::Nibbles if board.installs(Program::Nibbles).is_empty() => {
+                Subject::Nibbles { levels: None, level: None }
+            }
+            Door::Nibbles => {
+                let folder = self.target.install(board, Program::Nibbles)?.folder;
+                Subject::Nibbles { levels: Some(board.path_for(&folder, "LEVELS.ASM")), level: None }
+            }
+        })
+    }
+
+    fn hint_source(&self, board: &Board) -> Result<BoardPath, Refusal> {
+        let is_named = |source: &&BoardPath| {
+            let names = [source.name(), source.to_string(), board.display_path(source)];
+            self.file.as_ref().is_none_or(|file| names.iter().any(|name| name.eq_ignore_ascii_case(file)))
+        };
+        let folder = self.target.within.as_ref().map(|within| session::resolve(board, within));
+        let is_within =
+            |source: &&BoardPath| folder.as_ref().is_none_or(|folder| *folder == Some(source.parent()));
+        let sources = || board.files_of(FileKind::HintSource);
+        let choices: Vec<_> = sources().map(|source| format!("--file {source}")).collect();
+        match sources().filter(is_named).filter(is_within).collect::<Vec<_>>()[..] {
+            [only] => Ok(only.clone()),
+            _ if choices.is_empty() => {
+                Err(Refusal::at(self.target.board.display(), "This board has no hint source."))
+            }
+            _ => Err(Refusal::new(format!("Pick one of the board's hint sources: {}.", choices.join(", ")))),
+        }
+    }
+}
+
+/// SPITFIRE's folder: the one that `--in` names, the `node`th in order of name, or the only one.
+pub(super) fn home(target: &Target, board: &Board, node: Option<u8>) -> Result<BoardPath, Refusal> {
+    let homes = board.installs(Program::Spitfire);
+    let Some(node) = node.filter(|_| target.within.is_none()) else {
+        return Ok(target.install(board, Program::Spitfire)?.folder);
+    };
+    let home = usize::from(node).checked_sub(1).and_then(|index| homes.get(index));
+    let missing =
+        || Refusal::new(format!("There is no node {node}: the board has {} SPITFIRE folders.", homes.len()));
+    Ok(home.ok_or_else(missing)?.folder.clone())
+}
+
+/// Lets `time` pass, or as much as the next tick needs, and gives the new time.
+fn wait(simulation: &mut dyn Simulation, now: Time, time: Option<SignedDuration>) -> Time {
+    let until = time.map(|time| now.saturating_add(time)).or(simulation.next_tick()).unwrap_or(now).max(now);
+    for _ in 0..if time.is_some() { MOST_TICKS } else { 1 } {
+        let Some(due) = simulation.next_tick().filter(|due| *due <= until) else { break };
+        simulation.tick(due.max(now));
+    }
+    until
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Key(Key),
+    Control(Control),
+    Again,
+    Tick,
+    Wait(SignedDuration),
+}
+
+#[derive(Clone)]
+struct Script(Vec<Step>);
+
+impl FromStr for Script {
+    type Err = UnknownKey;
+
+    fn from_str(script: &str) -> Result<Self, UnknownKey> {
+        let mut steps = Vec::new();
+        for piece in script.split_inclusive('>') {
+            let tagged = piece.strip_suffix('>').and_then(|piece| piece.rsplit_once('<'));
+            let special = tagged.and_then(|(keys, name)| Some((keys, Step::named(name)?)));
+            steps.extend(Key::parse_all(special.map_or(piece, |(keys, _)| keys))?.into_iter().map(Step::Key));
+            steps.extend(special.map(|(_, step)| step));
+        }
+        Ok(Self(steps))
+    }
+}
+
+impl Step {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name.to_ascii_lowercase().as_str() {
+            "nextday" => Self::Control(Control::NextDay),
+            "nextmonth" => Self::Control(Control::NextMonth),
+            "again" => Self::Again,
+            "tick" => Self::Tick,
+            name => {
+                Self::Wait(SignedDuration::from_secs(name.strip_prefix("wait-")?.parse::<u32>().ok()?.into()))
+            }
+        })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Render {
+    /// An ANSI or ASCII screen
+    file: PathBuf,
+    /// Where to save the picture; without this the screen's text is printed
+    #[arg(long, value_name = "OUT")]
+    png: Option<PathBuf>,
+    /// Draw blinking text on bright backgrounds, even if no SAUCE record asks for that
+    #[arg(long)]
+    bright_backgrounds: bool,
+}
+
+impl Render {
+    pub fn run(self, out: &Output) -> Outcome {
+        let place = self.file.display();
+        let file = disk::read_limited(&self.file, FileKind::Screen.size_limit());
+        let art = Art::parse(&file.map_err(|error| Refusal::at(&place, disk::explain(&error)))?);
+        let screen = art.whole().map_err(|reason| Refusal::at(&place, reason))?;
+        let bright = self.bright_backgrounds || art.wants_bright_backgrounds();
+        let Some(png) = &self.png else {
+            let lines: Vec<_> = screen.lines().collect();
+            return out.results(&serde_json::json!({ "lines": lines }), &lines);
+        };
+        if same_file::is_same_file(png, &self.file).unwrap_or(false) {
+            return Err(Refusal::at(
+                &place,
+                "The picture would replace the screen itself. Give it another name.",
+            )
+            .into());
+        }
+        Ok(save_png(&screen, if bright { Blink::BrightBackground } else { Blink::Lit }, png)?)
+    }
+}
+
+fn save_png(screen: &Screen, blink: Blink, file: &Path) -> Result<(), Refusal> {
+    let saved = screen.png(blink).and_then(|png| std::fs::write(file, png));
+    saved.map_err(|error| Refusal::at(file.display(), disk::explain(&error)))
+}

@@ -1,0 +1,196 @@
+//! `trivia layout` and `trivia list`.
+
+use clap::Args;
+use doorwright_formats::Question;
+use doorwright_formats::questions::{Field, Layout, Proposal, QuestionFile, Role};
+use serde_json::{Value, json};
+
+use super::session::{Saving, Target};
+use super::{Outcome, Output};
+use crate::actions::questions::{self, Standing, wording};
+use crate::actions::uploads::{self, Flag};
+use crate::board::diff::{count, visible};
+use crate::board::{Board, BoardPath, Program, Refusal};
+
+const EXAMPLES: usize = 3;
+
+#[derive(Args)]
+pub(super) struct ShowLayout {
+    #[command(flatten)]
+    target: Target,
+    /// Confirm the proposed layout, which makes the question files writable
+    #[arg(long)]
+    accept: bool,
+    #[command(flatten)]
+    saving: Saving,
+}
+
+/// One file's layout: the confirmed one if it still fits, and otherwise the finder's.
+struct Known {
+    path: BoardPath,
+    layout: Layout,
+    doubts: Vec<String>,
+}
+
+impl ShowLayout {
+    pub fn run(self, out: &Output) -> Outcome {
+        let (mut opened, install) = self.target.open(Program::Trivia)?;
+        let (board, folder) = (opened.board.clone(), &install.folder);
+        let proposed = || questions::propose(&board, folder);
+        let bank = Known::of(&board, questions::bank_path(&board, folder), || proposed().bank.clone().ok())?;
+        let uploads =
+            Known::of(&board, questions::uploads_path(&board, folder), || proposed().uploads.clone().ok());
+        let uploads = uploads.inspect_err(|refusal| eprintln!("{refusal}")).ok();
+        if self.accept {
+            let change = questions::confirm(
+                &board,
+                folder,
+                &bank.layout,
+                uploads.as_ref().map(|known| &known.layout),
+            )?;
+            self.saving.commit(&mut opened, &change, out)?;
+        }
+        let now = if self.saving.dry_run { &board } else { &opened.board };
+        let mut value = bank.json(now);
+        value["uploads"] = uploads.as_ref().map_or(Value::Null, |uploads| uploads.json(now));
+        let mut lines = bank.lines(now, None);
+        lines.extend(uploads.iter().flat_map(|uploads| uploads.lines(now, Some(&bank.layout))));
+        out.results(&value, lines.iter().map(|line| visible(line)))?;
+        if !self.accept && !bank.is_confirmed(now) {
+            eprintln!("Not confirmed. If the questions read correctly, run this again with --accept.");
+        }
+        Ok(())
+    }
+}
+
+impl Known {
+    fn of(
+        board: &Board,
+        path: BoardPath,
+        proposed: impl FnOnce() -> Option<Proposal>,
+    ) -> Result<Self, Refusal> {
+        let standing = questions::standing(board, &path);
+        let refusal = Refusal::at(&path, standing.explanation().unwrap_or_default());
+        let Proposal { layout, doubts, .. } = match standing {
+            Standing::Confirmed(layout) => return Ok(Self { path, layout, doubts: Vec::new() }),
+            Standing::Proposed(proposal) => proposal,
+            Standing::Misfit(_) => proposed().inspect(|_| eprintln!("{refusal}")).ok_or(refusal)?,
+            Standing::Unknown(_) => return Err(refusal),
+        };
+        Ok(Self { path, layout, doubts })
+    }
+
+    fn is_confirmed(&self, board: &Board) -> bool {
+        board.settings().layout_of(&self.path) == Some(&self.layout)
+    }
+
+    fn file<'a>(&self, board: &'a Board) -> QuestionFile<'a> {
+        QuestionFile::parse(board.bytes(&self.path).map_or(&[], |bytes| bytes), &self.layout)
+    }
+
+    fn json(&self, board: &Board) -> Value {
+        let field = |(offset, field): (Option<usize>, &Field)| {
+            let first = field.role.is_number().then_some(field.first);
+            json!({ "role": field.role, "storage": field.storage, "offset": offset, "width": field.width, "first": first })
+        };
+        json!({
+            "confirmed": self.is_confirmed(board),
+            "shape": self.layout.shape(),
+            "record_size": self.layout.record_size(),
+            "header_size": self.layout.header_size(),
+            "fields": wording::offsets(&self.layout).map(field).collect::<Vec<_>>(),
+            "questions": self.file(board).len(),
+            "doubts": self.doubts,
+        })
+    }
+
+    fn lines(&self, board: &Board, bank: Option<&Layout>) -> Vec<String> {
+        let file = self.file(board);
+        let state = if self.is_confirmed(board) { "confirmed" } else { "proposed" };
+        let summary = wording::summary(&self.layout);
+        let mut lines =
+            vec![format!("{} ({state}): {}. {summary}", self.path, count(file.len(), "question"))];
+        if bank.is_none_or(|bank| !bank.shares_records_with(&self.layout)) {
+            lines.extend(wording::places(&self.layout).map(|(place, field)| {
+                let first = if field.role.is_number() { wording::first(field.first) } else { "" };
+                let (role, storage) = (field.role.name(), wording::storage(field.storage).to_lowercase());
+                format!("  {place:<9} {:>4} wide  {role:<13} {storage} {first}", field.width)
+                    .trim_end()
+                    .to_owned()
+            }));
+            lines.extend(
+                file.questions().take(EXAMPLES).map(|question| format!("  {}", line(&question, &[]))),
+            );
+            if self.layout.fields().iter().any(|field| field.role == Role::Unknown) {
+                lines.push(format!("  {}", wording::new_records(&self.layout)));
+            }
+        }
+        lines.extend(self.doubts.iter().map(|doubt| format!("  Doubt: {doubt}")));
+        lines.extend(file.problems().iter().map(|problem| format!("  Problem: {}", problem.message)));
+        lines
+    }
+}
+
+#[derive(Args)]
+pub(super) struct List {
+    #[command(flatten)]
+    target: Target,
+    /// List the callers' uploads that wait, with their flags, instead of the bank
+    #[arg(long)]
+    uploads: bool,
+}
+
+impl List {
+    pub fn run(self, out: &Output) -> Outcome {
+        let (opened, install) = self.target.open(Program::Trivia)?;
+        let (board, folder) = (&opened.board, &install.folder);
+        let bank = questions::bank_path(board, folder);
+        let path = if self.uploads { questions::uploads_path(board, folder) } else { bank.clone() };
+        if board.fault(&path).is_none() && board.bytes(&path).is_none_or(|bytes| bytes.is_empty()) {
+            eprintln!("{path} is {}.", if board.exists(&path) { "empty" } else { "not there" });
+            return out.results(&json!([]), [""; 0]);
+        }
+        let file = questions::readable(board, &path)?;
+        if board.settings().layout_of(&path).is_none() {
+            eprintln!(
+                "{path}: Its layout is not confirmed, so this is a proposed reading. See: doorwright trivia layout"
+            );
+        }
+        file.problems().iter().for_each(|problem| eprintln!("Warning: {path}: {}", problem.message));
+        let flags = match self.uploads {
+            true => {
+                let bank = questions::readable(board, &bank);
+                let bank =
+                    bank.inspect_err(|refusal| eprintln!("Not checked for duplicates. {refusal}")).ok();
+                uploads::flags(board, folder, bank.as_ref(), &file)
+            }
+            false => Vec::new(),
+        };
+        let names = |place: usize| flags.get(place).into_iter().flatten().map(Flag::name).collect::<Vec<_>>();
+        let listed: Vec<_> =
+            file.questions().enumerate().map(|(place, question)| Listed(question, names(place))).collect();
+        out.results(&listed, listed.iter().map(|Listed(question, flags)| visible(&line(question, flags))))
+    }
+}
+
+struct Listed(Question, Vec<&'static str>);
+
+impl serde::Serialize for Listed {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(question, flags) = self;
+        let value = json!({
+            "category": question.category.map(|category| category.number()),
+            "question": question.text,
+            "answer": question.answer(),
+            "wrong": question.wrong().collect::<Vec<_>>(),
+            "author": question.author,
+            "flags": flags,
+        });
+        value.serialize(serializer)
+    }
+}
+
+fn line(question: &Question, flags: &[&str]) -> String {
+    let flags = if flags.is_empty() { String::new() } else { format!(" [{}]", flags.join(", ")) };
+    crate::board::diff::one_line(question) + &flags
+}

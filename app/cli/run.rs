@@ -1,0 +1,95 @@
+//! `run`.
+
+use std::time::Duration;
+
+use clap::Args;
+use doorwright_formats::DosPath;
+use doorwright_formats::menu::Letter;
+
+use super::preview::{Visit, home};
+use super::session::{self, Target};
+use super::{Failure, Outcome, Output};
+use crate::board::Refusal;
+use crate::preview::dosbox::{self, Folder, Plan, Report, Session, Setup, Verdict};
+use crate::preview::simulation::{Key, Stage};
+
+#[derive(Args)]
+pub(super) struct Run {
+    #[command(flatten)]
+    target: Target,
+    /// The door's letter in the menu
+    letter: Letter,
+    /// Keys to type whenever the door falls quiet, as in 'ab<Enter><Esc>'
+    #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+    keys: String,
+    /// Let the door run for this many seconds. Without it the run ends once the keys are typed and the door is quiet, or after 20
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The node to call: 1 for the first of SPITFIRE's folders
+    #[arg(long)]
+    node: Option<u8>,
+    /// Another DOS folder to copy; end it with ' /S' for its subfolders too
+    #[arg(long, value_name = "FOLDER")]
+    copy: Vec<Folder>,
+    /// Another drop file to write, such as 'C:\GAME\DOOR.SYS'
+    #[arg(long, value_name = "PATH")]
+    drop_file: Vec<DosPath>,
+    /// The DOSBox program, in place of the setting or PATH
+    #[arg(long, value_name = "PROGRAM")]
+    dosbox: Option<String>,
+    /// A FOSSIL driver to load first: its DOS command, or a file of this machine
+    #[arg(long, value_name = "DRIVER")]
+    fossil: Option<String>,
+    #[command(flatten)]
+    visit: Visit,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|time| !time.is_zero()).ok_or("Give a number of seconds above 0.")
+}
+
+impl Run {
+    pub fn run(self, out: &Output) -> Outcome {
+        let keys = Key::parse_all(&self.keys).map_err(|unknown| Failure::WrongCall(unknown.to_string()))?;
+        let board = session::open(&self.target.board)?.board;
+        let home = home(&self.target, &board, self.node)?;
+        let stage = Stage {
+            board: &board,
+            caller: &self.visit.caller(),
+            now: jiff::ZonedDateTime::now().datetime(),
+            seed: 0,
+        };
+        let mut plan = Plan::for_door(&stage, &home, self.letter).map_err(Refusal::from)?;
+        plan = plan.with_saved_folders(&board, &home);
+        plan.folders.extend(self.copy);
+        plan.drop_files.extend(self.drop_file);
+        let saved = Setup::load();
+        let setup = Setup {
+            program: self.dosbox.unwrap_or(saved.program),
+            fossil: self.fossil.unwrap_or(saved.fossil),
+        };
+        let session = Session::start(board, plan, setup, || {});
+        let (screen, report) =
+            dosbox::visit(&session, &keys, self.timeout).map_err(|error| Refusal::new(error.to_string()))?;
+        self.visit.show(&screen, out)?;
+        explain(&report);
+        if report.verdict.is_failure() { Err(Failure::FoundErrors) } else { Ok(()) }
+    }
+}
+
+fn explain(report: &Report) {
+    report.notes.iter().for_each(|note| eprintln!("{note}"));
+    eprintln!("{}", report.verdict.explanation());
+    let quote = |text: &str| text.lines().for_each(|line| eprintln!("  | {line}"));
+    if report.verdict != Verdict::Returned {
+        eprintln!("DOS's own screen:");
+        quote(&report.output);
+    }
+    for file in &report.written {
+        eprintln!("On the scratch copy, {}", file.summary());
+        if file.is_log() {
+            quote(&file.text().unwrap_or_default());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What commands share: opening a board, picking an install, and saving or only showing a change.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{Outcome, Output};
+use crate::board::diff::FileDiff;
+use crate::board::disk::Opened;
+use crate::board::{Board, BoardPath, Change, Install, Place, Program, Refusal};
+
+/// `BOARD [--in DIR]`.
+#[derive(Args)]
+pub(super) struct Target {
+    /// The board's folder
+    pub board: PathBuf,
+    /// Which of several installs: a folder of the board, or its DOS path
+    #[arg(long = "in", value_name = "DIR")]
+    pub within: Option<String>,
+}
+
+/// `[--dry-run]`.
+#[derive(Args)]
+pub(super) struct Saving {
+    /// Print what would change, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+pub(super) fn open(folder: &Path) -> Result<Opened, Refusal> {
+    let opened = Opened::open(folder)?;
+    opened.notes.iter().for_each(|note| eprintln!("{note}"));
+    Ok(opened)
+}
+
+impl Target {
+    /// Opens the board and picks the install of `program` that the call means.
+    pub fn open(&self, program: Program) -> Result<(Opened, Install), Refusal> {
+        let opened = open(&self.board)?;
+        let install = self.install(&opened.board, program)?;
+        Ok((opened, install))
+    }
+
+    pub fn install(&self, board: &Board, program: Program) -> Result<Install, Refusal> {
+        let mut installs = board.installs(program);
+        let choices: Vec<_> = installs.iter().map(|install| format!("--in {}", install.folder)).collect();
+        let (name, choices) = (program.name(), choices.join(", "));
+        if installs.is_empty() {
+            return Err(Refusal::at(self.board.display(), format!("No folder of this board holds {name}.")));
+        }
+        if let Some(within) = &self.within {
+            let folder = resolve(board, within);
+            installs.retain(|install| Some(&install.folder) == folder.as_ref());
+            return installs
+                .pop()
+                .ok_or_else(|| Refusal::new(format!("{name} is not in {within}. The choices: {choices}.")));
+        }
+        match <[Install; 1]>::try_from(installs) {
+            Ok([only]) => Ok(only),
+            Err(_) => Err(Refusal::new(format!("{name} is in several folders. Pick one: {choices}."))),
+        }
+    }
+}
+
+/// The folder that `text` names: from the board's folder in any case, as a DOS path, or as a host path.
+pub(super) fn resolve(board: &Board, text: &str) -> Option<BoardPath> {
+    let mut names = text.split(['/', '\\']).filter(|name| !["", "."].contains(name));
+    let from_board = names.try_fold(BoardPath::root(), |folder, name| {
+        Some(folder.join(name)).filter(|exact| board.exists(exact)).or_else(|| board.find(&folder, name))
+    });
+    let dos = || match board.locate(&text.parse().ok()?) {
+        Place::Found(folder) => Some(folder),
+        _ => None,
+    };
+    let host = || Some(BoardPath::from_host(board.root(), &dunce::canonicalize(text).ok()?));
+    from_board.or_else(dos).or_else(host)
+}
+
+/// The config of `--node N`; without it, the single-node config or else the lowest node's.
+pub(super) fn node_config(install: &Install, node: Option<u8>) -> Result<&(Option<u8>, BoardPath), Refusal> {
+    let config = install.configs.iter().find(|(number, _)| node.is_none() || *number == node);
+    config.ok_or_else(|| {
+        let which = node.map_or_else(String::new, |node| format!(" for node {node}"));
+        Refusal::at(&install.folder, format!("The folder has no config{which}."))
+    })
+}
+
+impl Saving {
+    /// Saves `change`, or prints its diff. With `--json` the diff goes to standard error.
+    pub fn commit(&self, opened: &mut Opened, change: &Change, out: &Output) -> Outcome {
+        opened.apply(change)?;
+        for warning in change.warnings().iter().chain(&opened.board.live_warnings()) {
+            eprintln!("Warning: {warning}");
+        }
+        let files = opened.board.unsaved_versions();
+        if files.is_empty() {
+            eprintln!("Nothing to change.");
+        } else if self.dry_run {
+            let diff: String =
+                files.iter().map(|file| FileDiff::new(file, opened.board.settings()).to_string()).collect();
+            match out.json {
+                true => eprint!("{diff}"),
+                false => out.bytes(diff.as_bytes())?,
+            }
+            eprintln!("Dry run, nothing written: {}.", change.description());
+        } else {
+            opened.save()?.notes.iter().for_each(|note| eprintln!("{note}"));
+            eprintln!("{}.", change.description());
+        }
+        Ok(())
+    }
+}

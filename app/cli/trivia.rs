@@ -1,0 +1,37 @@
+//! `trivia` and its commands.
+
+use clap::Subcommand;
+
+use super::{Outcome, Output, banks, category, questions};
+
+#[derive(Subcommand)]
+pub(super) enum Trivia {
+    /// Show how the question files are laid out, as confirmed or as worked out from their bytes
+    Layout(questions::ShowLayout),
+    /// List the questions, or the uploads that wait
+    List(questions::List),
+    /// Rename a category in every node's config
+    Category(category::Rename),
+    /// Add each upload that has no flag to the bank; the rest stay in UPLOAD.DAT
+    Merge(banks::Merge),
+    /// Add the new questions of a question bank
+    Import(banks::Import),
+    /// Print the board's questions as JSON, CSV or .qa
+    Export(banks::ExportBank),
+    /// Print any question bank as JSON, CSV or .qa
+    Convert(banks::Convert),
+}
+
+impl Trivia {
+    pub fn run(self, out: &Output) -> Outcome {
+        match self {
+            Self::Layout(layout) => layout.run(out),
+            Self::List(list) => list.run(out),
+            Self::Category(rename) => rename.run(out),
+            Self::Merge(merge) => merge.run(out),
+            Self::Import(import) => import.run(out),
+            Self::Export(export) => export.run(out),
+            Self::Convert(convert) => convert.run(out),
+        }
+    }
+}

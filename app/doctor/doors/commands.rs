@@ -1,0 +1,182 @@
+//! Rules about one command of a batch file, seen with the folder and variables that it runs in.
+
+use std::path::Path;
+
+use doorwright_formats::batch::{Command, Step, program_name};
+use doorwright_formats::{DosPath, Severity, is_dos_name};
+
+use super::with_rewrite;
+use crate::actions::doors::{Home, find_batch, find_program, is_dos_tool};
+use crate::board::{Board, BoardPath, Place};
+use crate::doctor::Finding;
+
+/// How the paths of Linux and macOS start. Anything else after a slash may be a DOS switch.
+const HOST_FOLDERS: [&str; 11] =
+    ["/home/", "/mnt/", "/media/", "/opt/", "/root/", "/srv/", "/tmp/", "/usr/", "/var/", "/Users/", "~/"];
+
+/// A command that a door, an event or the start of SF.BAT runs.
+pub(super) struct Line<'a> {
+    pub board: &'a Board,
+    pub home: &'a Home,
+    pub file: &'a BoardPath,
+    pub step: &'a Step,
+    /// What has run since SPITFIRE exited.
+    pub earlier: &'a [Step],
+    pub is_door: bool,
+}
+
+impl Line<'_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        let host_path = self.host_path();
+        let absence =
+            if host_path.is_some() { None } else { self.missing_folder().or_else(|| self.missing_program()) };
+        [host_path, absence, self.without_call(), self.removed_drop_file()].into_iter().flatten().collect()
+    }
+
+    pub fn finding(&self, severity: Severity, rule: &'static str, message: String) -> Finding {
+        Finding::new(severity, rule, self.file, message).at(self.step.line)
+    }
+
+    /// Adds the fix of putting other lines in this one's place.
+    pub fn replacing(
+        &self,
+        finding: Finding,
+        label: &str,
+        lines: impl FnOnce(&str) -> Vec<String>,
+    ) -> Finding {
+        let line = self.step.line;
+        with_rewrite(self.board, finding, label, |batch| {
+            batch.replace_line(line, &lines(batch.line(line).unwrap_or_default()))
+        })
+    }
+
+    fn host_path(&self) -> Option<Finding> {
+        let (path, arguments) = match &self.step.command {
+            Command::Cd(path) => (Some(path), &[][..]),
+            Command::Run { program, arguments, .. } => (Some(program), arguments.as_slice()),
+            Command::Set(_, value) => (None, std::slice::from_ref(value)),
+            Command::Internal(name, arguments) if *name != "ECHO" => (None, arguments.as_slice()),
+            _ => return None,
+        };
+        let is_hosts = |word: &&String| {
+            HOST_FOLDERS.iter().any(|start| word.starts_with(start)) || word.get(1..3) == Some(":/")
+        };
+        let Some(word) = path.filter(|path| path.contains('/')).or_else(|| arguments.iter().find(is_hosts))
+        else {
+            return self.long_name(path?);
+        };
+        let message =
+            format!(r"{word} is not a DOS path, so this command fails. Write it like C:\DOORS\GAME.");
+        let finding = self.finding(Severity::Error, "batch-host-path", message);
+        Some(match self.as_dos_path(word) {
+            Some(dos) => self.replacing(finding, &format!("Write {dos}"), |line| {
+                vec![line.replacen(word, &dos.to_string(), 1)]
+            }),
+            None => finding,
+        })
+    }
+
+    /// The DOS spelling of a host's path, if it leads to something on the board.
+    fn as_dos_path(&self, word: &str) -> Option<DosPath> {
+        let hosts = Some(Path::new(word)).filter(|host| host.starts_with(self.board.root()));
+        let hosts =
+            hosts.and_then(|host| self.board.dos_path(&BoardPath::from_host(self.board.root(), host)));
+        let path = hosts.or_else(|| self.step.environment.resolve(&word.replace('/', "\\")))?;
+        let is_plain = path.names().iter().all(|name| is_dos_name(name) && !name.contains('%'));
+        (is_plain && matches!(self.board.locate(&path), Place::Found(_))).then_some(path)
+    }
+
+    fn long_name(&self, path: &str) -> Option<Finding> {
+        let path: DosPath = path.parse().ok().filter(|_| !path.contains('%'))?;
+        let name = path.names().iter().find(|name| !is_dos_name(name) && !name.starts_with(".."))?;
+        let message =
+            format!("{name} is not an 8.3 name, so DOS may not find it. Rename it, here and on disk.");
+        Some(self.finding(Severity::Warning, "batch-host-path", message))
+    }
+
+    fn missing_folder(&self) -> Option<Finding> {
+        let Command::Cd(path) = &self.step.command else { return None };
+        let folder = self.step.environment.resolve(path).filter(|folder| self.is_missing(folder))?;
+        let is_made = |step: &Step| matches!(&step.command, Command::Internal("MD" | "MKDIR", made) if made.first().and_then(|made| step.environment.resolve(made)).as_ref() == Some(&folder));
+        let message = format!(
+            "The folder {} is not there, so the commands after this run in the wrong place. Create it, or correct the path.",
+            folder.to_string().to_uppercase()
+        );
+        (!self.earlier.iter().any(is_made))
+            .then(|| self.finding(Severity::Warning, "batch-folder-missing", message))
+    }
+
+    fn missing_program(&self) -> Option<Finding> {
+        let Command::Run { program, .. } = &self.step.command else { return None };
+        let path = self.step.environment.resolve(program)?;
+        let is_in_a_missing_folder = !program.contains('\\') && self.is_missing(&path.parent());
+        let is_absent =
+            self.is_missing(&path) && find_program(self.board, &self.step.environment, program).is_none();
+        let sufferer =
+            if self.is_door { "a caller who opens this door gets nothing" } else { "this command fails" };
+        let (name, folder) = (program_name(program), path.parent().to_string().to_uppercase());
+        let place =
+            if folder == self.home.dos_folder.to_string() { "SPITFIRE's folder".to_owned() } else { folder };
+        let message =
+            format!("{name} is not in {place} or on the PATH, so {sufferer}. Copy the program there.");
+        (is_absent && !is_in_a_missing_folder && !is_dos_tool(&name) && !self.step.conditional)
+            .then(|| self.finding(Severity::Warning, "program-missing", message))
+    }
+
+    fn is_missing(&self, path: &DosPath) -> bool {
+        matches!(self.board.locate(path), Place::Missing(_))
+    }
+
+    fn without_call(&self) -> Option<Finding> {
+        let Command::Run { program, called: false, .. } = &self.step.command else { return None };
+        let find = |environment: &_, program: &str| find_batch(self.board, environment, program);
+        let never_returns = match find(&self.step.environment, program) {
+            Some((_, batch)) => !batch.trace(self.step.environment.clone(), &find).returns,
+            None => program.to_ascii_uppercase().ends_with(".BAT"),
+        };
+        // A called file may hand over to another, since DOS still comes back to SF.BAT from that one.
+        if !never_returns || self.step.file.is_some() {
+            return None;
+        }
+        let message = format!(
+            "{program} is a batch file run without CALL, so DOS never comes back and the board stays down. Put CALL in front."
+        );
+        let finding = self.finding(Severity::Error, "batch-without-call", message);
+        Some(with_rewrite(self.board, finding, "Add CALL", |batch| batch.with_call(self.step.line)))
+    }
+
+    fn removed_drop_file(&self) -> Option<Finding> {
+        let (verb, arguments) = match &self.step.command {
+            Command::Internal(verb @ ("DEL" | "ERASE" | "REN" | "RENAME"), arguments) => (*verb, arguments),
+            Command::Run { program, arguments, .. } if program_name(program) == "MOVE" => ("MOVE", arguments),
+            _ => return None,
+        };
+        let mut paths = arguments.iter().filter(|argument| !argument.starts_with('/'));
+        let source = paths.next()?;
+        let (folder, name) = source.split_at(source.rfind(['\\', ':']).map_or(0, |at| at + 1));
+        let name = name.to_ascii_uppercase();
+        let place = self.step.environment.resolve(&format!("{folder}SFDOORS.DAT"))?.parent();
+        let is_at_home = place.to_string().eq_ignore_ascii_case(&self.home.dos_folder.to_string());
+        if !(self.is_door
+            && is_at_home
+            && ["SFDOORS.DAT", "SFDOORS.*", "*.DAT", "*.*"].contains(&name.as_str()))
+        {
+            return None;
+        }
+        let message = "SPITFIRE needs SFDOORS.DAT when the door returns, and this takes it away, so the caller cannot \
+                       get back to the board. Copy it instead, and leave it there.";
+        let finding = self.finding(Severity::Error, "drop-file-removed", message.to_owned());
+        Some(match (verb, paths.next()) {
+            _ if name != "SFDOORS.DAT" => finding,
+            ("DEL" | "ERASE", _) => self.replacing(finding, "Remove the line", |_| Vec::new()),
+            (_, Some(target)) => {
+                let copy = format!("COPY {source} {}{target}", if verb == "MOVE" { "" } else { folder });
+                self.replacing(finding, "Copy it instead", |line| {
+                    let at = line.to_ascii_uppercase().rfind(&format!("{verb} ")).unwrap_or(0);
+                    vec![format!("{}{copy}", line.get(..at).unwrap_or_default())]
+                })
+            }
+            (_, None) => finding,
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Each node's door menu and SF.BAT, and the batch files that it starts.
+
+mod commands;
+mod programs;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use doorwright_formats::batch::{Batch, Repair, Wiring};
+use doorwright_formats::menu::Menu;
+use doorwright_formats::{Invalid, Severity};
+
+use super::{Checkup, Finding};
+use crate::actions::doors::{self, Home};
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+pub(super) const CHECKUP: Checkup = Checkup {
+    title: "The door menu and batch files",
+    rules: &[
+        ("menu-access", "A door whose access rule is missing or unreadable, or whose title holds a comma."),
+        ("menu-missing", "A SPITFIRE folder without SFDOOR.MNU."),
+        ("menu-title", "A door without a title."),
+        ("menu-blank-line", "A blank line above a door, which may or may not take a letter."),
+        ("menu-too-many-doors", "More than 24 doors."),
+        (
+            "batch-not-followed",
+            "A menu with doors whose SF.BAT is missing, never starts SPITFIRE, or has no ladder that can be followed.",
+        ),
+        ("letter-map-unconfirmed", "Labels that do not name letters, before the letter map is confirmed."),
+        ("door-without-block", "A door for which the ladder has no jump of its own."),
+        ("block-without-door", "A block at the errorlevel of a letter that has no door."),
+        ("batch-missing-label", "A GOTO whose label is not there."),
+        ("batch-labels-alike", "Labels that are alike in their first 8 characters."),
+        ("batch-ladder-order", "A ladder that does not descend."),
+        ("batch-fall-through", "A block that runs on into the next, or off the end of the file."),
+        ("batch-long-line", "A command of more than 127 characters."),
+        ("batch-without-call", "A batch file run without CALL, which never returns."),
+        ("batch-host-path", "A Linux or macOS path, or a name that is not 8.3, in a command."),
+        ("drop-file-removed", "A door that moves, renames or deletes SFDOORS.DAT."),
+        ("door-without-config", "Big State Trivia or Super Guppy started for a node that has no config."),
+        ("door-patch-variables", "Super Guppy started without DOORPCH, or without a LIB that it needs."),
+        ("door-without-converter", "Super Guppy started with nothing before it to write PCBOARD.SYS."),
+        ("batch-folder-missing", "A CD to a folder that is not there."),
+        ("program-missing", "A program that is neither in its folder nor on the PATH."),
+    ],
+    examine,
+};
+
+fn examine(board: &Board, all: &mut Vec<Finding>) {
+    let mut findings = Vec::new();
+    for home in Home::all(board) {
+        examine_menu(&home, &mut findings);
+        if !board.exists(&home.menu_path) {
+            let message =
+                "The file is not there, so callers are offered no doors. Create it on the Door menu page.";
+            findings.push(Finding::new(Severity::Warning, "menu-missing", &home.menu_path, message));
+        }
+        findings.extend(
+            home.batch.problems().iter().map(|problem| Finding::from_problem(&home.batch_path, problem)),
+        );
+        match &home.wiring {
+            Ok(wiring) => examine_wiring(board, &home, wiring, &mut findings),
+            Err(why) if !home.menu.doors().is_empty() && board.fault(&home.batch_path).is_none() => {
+                let message = format!("Doorwright cannot tell whether these doors start anything. {why}");
+                findings.push(Finding::new(
+                    Severity::Warning,
+                    "batch-not-followed",
+                    &home.menu_path,
+                    message,
+                ));
+            }
+            Err(_) => {}
+        }
+    }
+    // Nodes share batch files and programs, and blocks share lines: say each thing once.
+    let mut said = HashSet::new();
+    findings.retain(|finding| {
+        let is_absence = ["program-missing", "batch-folder-missing"].contains(&finding.rule);
+        said.insert((finding.rule, (!is_absence).then(|| finding.place()), finding.message.clone()))
+    });
+    all.append(&mut findings);
+}
+
+fn examine_menu(home: &Home, findings: &mut Vec<Finding>) {
+    for problem in home.menu.problems() {
+        let (finding, path) = (Finding::from_problem(&home.menu_path, &problem), home.menu_path.clone());
+        findings.push(match problem.rule {
+            "menu-blank-line" => finding.with_fix("Remove the blank lines", move |board| {
+                let mut menu = Menu::parse(board.read(&path)?);
+                menu.remove_blank_lines();
+                Ok(Change::new(format!("Removed the blank lines of {path}")).write(&path, menu.to_bytes()))
+            }),
+            _ => finding,
+        });
+    }
+}
+
+fn examine_wiring(board: &Board, home: &Home, wiring: &Wiring, findings: &mut Vec<Finding>) {
+    if let Some(map) = wiring.proposal() {
+        let message = format!(
+            "Its labels do not name door letters, so Doorwright goes by a guess ({}) and will not rewrite it. \
+             Confirm the letter map on the Door menu page, or with menu map.",
+            doors::spell_map(map)
+        );
+        findings.push(Finding::new(Severity::Note, "letter-map-unconfirmed", &home.batch_path, message));
+    }
+    findings
+        .extend(wiring.menu_problems().iter().map(|problem| Finding::from_problem(&home.menu_path, problem)));
+    let has_menu = board.bytes(&home.menu_path).is_some();
+    for (problem, repair) in
+        wiring.problems().into_iter().filter(|(one, _)| has_menu || one.rule != "block-without-door")
+    {
+        let finding = Finding::from_problem(&home.batch_path, &problem);
+        findings.push(match repair {
+            Some(Repair { action, bytes, .. }) => with_rewrite(board, finding, &action, |_| Ok(bytes)),
+            None => finding,
+        });
+    }
+    let is_doors =
+        |level: u8| home.menu.doors().iter().any(|door| wiring.errorlevel(door.letter) == Some(level));
+    let blocks = wiring.errorlevels().into_iter().map(|level| (home.trace(board, level), is_doors(level)));
+    let mut files = BTreeSet::new();
+    let mut examined = HashMap::new();
+    for (trace, is_door) in blocks.chain([(home.start_up.clone(), false)]) {
+        for (index, step) in trace.steps.iter().enumerate() {
+            // Blocks that share lines reach them in the same state again and again.
+            if examined.insert((step.line, index, is_door), step.clone()).as_ref() == Some(step) {
+                continue;
+            }
+            let file =
+                step.file.as_ref().map_or(Some(home.batch_path.clone()), |file| doors::found(board, file));
+            let Some(file) = file else { continue };
+            let earlier = trace.steps.get(..index).unwrap_or_default();
+            let line = commands::Line { board, home, file: &file, step, earlier, is_door };
+            findings.extend(line.findings().into_iter().chain(programs::findings(&line)));
+            files.extend(step.file.as_ref().map(|_| file));
+        }
+    }
+    for (file, bytes) in files.iter().filter_map(|file| Some((file, board.bytes(file)?))) {
+        findings.extend(
+            Batch::parse(bytes).problems().iter().map(|problem| Finding::from_problem(file, problem)),
+        );
+    }
+}
+
+/// Gives a finding the fix of rewriting its batch file, if that can be done while the board runs.
+fn with_rewrite(
+    board: &Board,
+    mut finding: Finding,
+    label: &str,
+    rewrite: impl FnOnce(&Batch) -> Result<Vec<u8>, Invalid>,
+) -> Finding {
+    let path: BoardPath = finding.file.clone();
+    let Some(examined) = board.bytes(&path).cloned() else { return finding };
+    let Ok(bytes) = rewrite(&Batch::parse(&examined)) else {
+        finding.message += " Stop the board first: DOS is running this file, and would lose its place in it.";
+        return finding;
+    };
+    let description = format!("{label} in {path}");
+    finding.with_fix(label, move |board| match board.read(&path)? == &examined {
+        true => Ok(Change::new(&description).write(&path, bytes.clone())),
+        false => Err(Refusal::at(&path, "The file has changed since it was checked.")),
+    })
+}

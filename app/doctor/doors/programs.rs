@@ -1,0 +1,142 @@
+//! What Big State Trivia and Super Guppy need from the commands that start them.
+
+use doorwright_formats::batch::{Command, Step, program_name};
+use doorwright_formats::trivia_config::{self, Setting, TriviaConfig};
+use doorwright_formats::{DosPath, Severity};
+
+use super::commands::Line;
+use crate::actions::doors::{found, is_dos_tool};
+use crate::board::{BoardPath, Install, Place, Program};
+use crate::doctor::Finding;
+
+const DOOR_PATCH: &str = "DORPCH35.EXE";
+
+pub(super) fn findings(line: &Line<'_>) -> Vec<Finding> {
+    let Command::Run { program, arguments, .. } = &line.step.command else { return Vec::new() };
+    let findings = match program_name(program).as_str() {
+        _ if line.step.starts_batch => return Vec::new(),
+        "TRIVIA" => vec![trivia_config(line, arguments)],
+        "SUPERG" => vec![
+            guppy_config(line, arguments),
+            door_patch_mode(line),
+            door_patch_folder(line),
+            converter(line),
+        ],
+        _ => return Vec::new(),
+    };
+    findings.into_iter().flatten().collect()
+}
+
+fn current_folder(line: &Line<'_>) -> Option<BoardPath> {
+    found(line.board, &line.step.environment.folder()?)
+}
+
+fn trivia_config(line: &Line<'_>, arguments: &[String]) -> Option<Finding> {
+    // Other doors are called TRIVIA too.
+    let folder = current_folder(line)?;
+    let install =
+        line.board.installs(Program::Trivia).into_iter().find(|install| install.folder == folder)?;
+    let error = |message| line.finding(Severity::Error, "door-without-config", message);
+    let node = match arguments.first().map(|text| (text, text.parse::<u8>())) {
+        None => None,
+        Some((_, Ok(node))) if trivia_config::NODES.contains(&node) => Some(node),
+        Some((text, _)) if text.contains('%') => return None,
+        Some((text, _)) => {
+            return Some(error(format!(
+                "Big State Trivia has nodes 1 to 4, not {text}, so it exits with an error."
+            )));
+        }
+    };
+    if install.configs.iter().any(|(number, _)| *number == node) {
+        return None;
+    }
+    let start = |node: Option<u8>| node.map_or_else(|| "TRIVIA".to_owned(), |node| format!("TRIVIA {node}"));
+    let choices: Vec<_> = install.configs.iter().map(|(node, _)| start(*node)).collect();
+    let or_start =
+        if choices.is_empty() { String::new() } else { format!(", or start it as {}", choices.join(" or ")) };
+    let finding = error(format!(
+        "{} reads {}, which is not in {}, so the door exits with an error. Create that config{or_start}.",
+        start(node),
+        trivia_config::file_name(node),
+        line.board.display_path(&folder)
+    ));
+    Some(match own_node(line, &install).filter(|_| node.is_none() && line.step.file.is_none()) {
+        Some(own) => line.replacing(finding, &format!("Start it as node {own}"), |text| {
+            vec![format!("{} {own}", text.trim_end())]
+        }),
+        None => finding,
+    })
+}
+
+/// The one node whose config reads its drop file from this SF.BAT's folder.
+fn own_node(line: &Line<'_>, install: &Install) -> Option<u8> {
+    let drop_folder = |path| TriviaConfig::parse(line.board.bytes(path)?).path(Setting::DropFolder);
+    let is_home = |folder: DosPath| found(line.board, &folder).as_ref() == Some(&line.home.folder);
+    let mut own = install.configs.iter().filter(|(_, path)| drop_folder(path).is_some_and(is_home));
+    own.next().filter(|_| own.next().is_none())?.0
+}
+
+fn guppy_config(line: &Line<'_>, arguments: &[String]) -> Option<Finding> {
+    current_folder(line)?;
+    let fault = match arguments.iter().find(|argument| !argument.starts_with('/')) {
+        None => "Super Guppy is started without the name of its config, so it cannot run. Start it as SUPERG SUPERG.CFG.".to_owned(),
+        Some(config) => {
+            let path = line.step.environment.resolve(config).filter(|path| matches!(line.board.locate(path), Place::Missing(_)))?;
+            format!("Super Guppy is started with {path}, which is not there, so it cannot run. Create that config.")
+        }
+    };
+    Some(line.finding(Severity::Error, "door-without-config", fault))
+}
+
+fn door_patch_mode(line: &Line<'_>) -> Option<Finding> {
+    let variables = line.step.environment.variables();
+    let fault = match variables.get("DOORPCH") {
+        Some(mode) if mode.trim().eq_ignore_ascii_case("PCB") || mode.contains('%') => return None,
+        Some(mode) => format!("it is {mode} here"),
+        None => "neither this block nor AUTOEXEC.BAT sets it".to_owned(),
+    };
+    let message =
+        format!("Super Guppy's Door Patch needs SET DOORPCH=PCB, and {fault}, so the door does not start.");
+    Some(setting(line, message, "SET DOORPCH=PCB"))
+}
+
+/// LIB matters only when Door Patch is on the board, but not beside the door.
+fn door_patch_folder(line: &Line<'_>) -> Option<Finding> {
+    let (board, environment) = (line.board, &line.step.environment);
+    let holds_it = |folder: &BoardPath| board.find(folder, DOOR_PATCH).is_some();
+    let listed = environment.variables().get("LIB").into_iter().flat_map(|list| list.split(';'));
+    let may_hold_it =
+        |folder: &str| match environment.resolve(folder.trim()).map(|folder| board.locate(&folder)) {
+            Some(Place::Found(folder)) => holds_it(&folder),
+            Some(Place::Missing(_)) => false,
+            _ => true,
+        };
+    if holds_it(&current_folder(line)?) || listed.filter(|folder| !folder.is_empty()).any(may_hold_it) {
+        return None;
+    }
+    let folder = board.dos_path(board.folders().find(|folder| holds_it(folder))?)?;
+    let set = format!("SET LIB={}", folder.to_string().replace('%', "%%"));
+    let message = format!(
+        "{DOOR_PATCH} is in {folder}, and neither this block nor AUTOEXEC.BAT has {set}, so Super Guppy cannot find it."
+    );
+    Some(setting(line, message, &set))
+}
+
+fn setting(line: &Line<'_>, message: String, set: &str) -> Finding {
+    let finding = line.finding(Severity::Error, "door-patch-variables", message);
+    line.replacing(finding, &format!("Add {set}"), |text| vec![set.to_owned(), text.to_owned()])
+}
+
+fn converter(line: &Line<'_>) -> Option<Finding> {
+    let might_convert = |step: &Step| match &step.command {
+        Command::Run { program, .. } => !step.starts_batch && !is_dos_tool(&program_name(program)),
+        Command::Internal("COPY", arguments) => {
+            arguments.iter().any(|one| one.to_ascii_uppercase().ends_with("PCBOARD.SYS"))
+        }
+        _ => false,
+    };
+    let message = "Super Guppy reads PCBoard's PCBOARD.SYS, and nothing before it here writes one, so it may not know \
+                   the caller. Run a converter first, such as SFPCBDR /14 /P and the folder on its config's line 1.";
+    (!line.earlier.iter().any(might_convert))
+        .then(|| line.finding(Severity::Warning, "door-without-converter", message.to_owned()))
+}

@@ -1,0 +1,26 @@
+//! What modern machines do to DOS files.
+
+mod names;
+mod text;
+mod used;
+
+use super::{Checkup, Finding};
+use crate::board::Board;
+
+pub(super) const CHECKUP: Checkup = Checkup {
+    title: "What modern machines do to DOS files",
+    rules: &[
+        ("line-ends", "Lines that end in LF or CR alone."),
+        ("utf8-mark", "The mark that modern editors put at the start of a file."),
+        ("utf8-text", "Accents or line drawing saved as UTF-8."),
+        ("dos-name", "A file or folder that a door uses, or that a config names, whose name is not 8.3."),
+        ("names-differ-in-case", "Two names in one folder that DOS cannot tell apart."),
+    ],
+    examine,
+};
+
+fn examine(board: &Board, findings: &mut Vec<Finding>) {
+    let used = used::Used::on(board);
+    used.files.iter().for_each(|path| text::examine(board, path, findings));
+    names::examine(board, &used, findings);
+}

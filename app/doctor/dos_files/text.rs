@@ -1,0 +1,156 @@
+//! Line ends and characters that DOS programs misread.
+
+use doorwright_formats::batch::{Batch, Disturbance, program_name};
+use doorwright_formats::{DosText, Severity};
+
+use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::doctor::Finding;
+
+const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// Gives a file's bytes without one kind of damage, or `None` if that takes a person.
+type Mend = fn(&[u8]) -> Option<Vec<u8>>;
+
+pub(super) fn examine(board: &Board, path: &BoardPath, findings: &mut Vec<Finding>) {
+    let Some((bytes, kind)) = board.bytes(path).zip(board.kind(path)) else { return };
+    let text = DosText::parse(bytes);
+    // A screen or a hint still shows, however badly.
+    let (severity, lf_harm) = match kind {
+        FileKind::Screen => (Severity::Warning, "callers will see its lines step across the screen"),
+        FileKind::HintSource => (Severity::Warning, "MAKEHINT may read several lines as one"),
+        _ => (Severity::Error, "a DOS program may read several lines as one and fail"),
+    };
+    let mut report =
+        |finding: Finding, label, mend| findings.push(with_fix(finding, bytes, kind, label, mend));
+    if text.has_utf8_mark() {
+        let message = "The file starts with a hidden UTF-8 mark, which DOS takes as three stray characters at \
+                       the start of line 1. Remove it.";
+        report(
+            Finding::new(severity, "utf8-mark", path, message).at(1),
+            "Remove the UTF-8 mark",
+            without_mark,
+        );
+    }
+    let is_foreign = |index: &usize| matches!(text.line_end(*index), Some(b"\n") | Some(b"\r"));
+    // In a screen a bare CR is a way of drawing.
+    let is_drawn = |index: &usize| kind == FileKind::Screen && text.line_end(*index) == Some(b"\r");
+    if let Some(index) = (0..text.len()).find(|index| is_foreign(index) && !is_drawn(index)) {
+        let end = if text.line_end(index) == Some(b"\n") { "LF" } else { "CR" };
+        let message = format!("Lines end in {end} alone, so {lf_harm}. End them with CR LF.");
+        let mend: Mend = if kind == FileKind::Screen { with_cr_before_lf } else { with_dos_ends };
+        report(
+            Finding::new(severity, "line-ends", path, message).at(index + 1),
+            "End the lines with CR LF",
+            mend,
+        );
+    }
+    if let Some((index, line)) = utf8_lines(&text, kind == FileKind::Screen).first() {
+        let sample: String = line.chars().filter(|character| !character.is_ascii()).take(1).collect();
+        let remedy = match as_cp437(bytes) {
+            Some(_) => "Convert it to code page 437.",
+            None => "Retype the characters that code page 437 lacks.",
+        };
+        let message = format!(
+            "The text was saved as UTF-8, so callers will see two or three wrong characters for each \"{sample}\". {remedy}"
+        );
+        report(
+            Finding::new(Severity::Warning, "utf8-text", path, message).at(index + 1),
+            "Convert it to code page 437",
+            as_cp437,
+        );
+    }
+}
+
+fn with_fix(mut finding: Finding, bytes: &[u8], kind: FileKind, label: &'static str, mend: Mend) -> Finding {
+    let Some(mended) = mend(bytes) else { return finding };
+    if disturbance(kind, bytes, &mended) == Disturbance::Board {
+        finding.message += " Stop the board first and use a text editor: DOS is running this file, and would lose its place in it.";
+        return finding;
+    }
+    let path = finding.file.clone();
+    finding.with_fix(label, move |board| {
+        let bytes = board.read(&path)?;
+        let changed = || Refusal::at(&path, "The file has changed since it was checked.");
+        let mended = mend(bytes).filter(|mended| disturbance(kind, bytes, mended) != Disturbance::Board);
+        Ok(Change::new(format!("Made {} fit for DOS", path.name())).write(&path, mended.ok_or_else(changed)?))
+    })
+}
+
+fn disturbance(kind: FileKind, before: &[u8], after: &[u8]) -> Disturbance {
+    match kind {
+        FileKind::MainBatch | FileKind::Batch if !after.starts_with(running_part(before)) => {
+            Disturbance::Board
+        }
+        FileKind::MainBatch | FileKind::Batch => Batch::parse(before).disturbance(&Batch::parse(after)),
+        _ => Disturbance::None,
+    }
+}
+
+/// A batch file as far as the end of the last line that starts SPITFIRE. None of it may change.
+fn running_part(batch: &[u8]) -> &[u8] {
+    let text = DosText::parse(batch);
+    let starts_spitfire = |line: &str| {
+        let line = line.trim_start_matches([' ', '\t', '@']).to_ascii_uppercase();
+        let only_names_it =
+            [":", "REM", "ECHO", "CD", "SET", "PATH"].iter().any(|start| line.starts_with(start));
+        !only_names_it && line.split_whitespace().any(|word| program_name(word) == "SPITFIRE")
+    };
+    let last = text.lines().enumerate().filter(|(_, line)| starts_spitfire(line)).last();
+    last.and_then(|(index, _)| batch.get(..text.offset(index + 1))).unwrap_or_default()
+}
+
+fn without_mark(bytes: &[u8]) -> Option<Vec<u8>> {
+    bytes.strip_prefix(UTF8_MARK).map(<[u8]>::to_vec)
+}
+
+fn with_dos_ends(bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut text = DosText::parse(bytes);
+    let mark = if text.has_utf8_mark() { UTF8_MARK } else { &[] };
+    text.use_dos_habits();
+    Some([mark, &text.to_bytes()].concat())
+}
+
+fn with_cr_before_lf(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (drawing, record) = bytes.split_at(memchr::memchr(0x1A, bytes).unwrap_or(bytes.len()));
+    let lines = drawing.split_inclusive(|&byte| byte == b'\n').flat_map(|line| match line {
+        [text @ .., b'\n'] if !text.ends_with(b"\r") => [text, b"\r\n"],
+        _ => [line, b""],
+    });
+    Some(lines.chain([record]).flatten().copied().collect())
+}
+
+/// The lines that are UTF-8, with their indexes. Line drawing can be valid UTF-8 by chance, so among
+/// lines of DOS text only Western letters and signs count, and in a drawing nothing does.
+fn utf8_lines(text: &DosText, is_drawing: bool) -> Vec<(usize, String)> {
+    let lines = (0..text.len()).filter_map(|index| Some((index, text.raw_line(index)?)));
+    let decoded: Vec<_> = lines
+        .filter(|(_, line)| !line.is_ascii())
+        .map(|(index, line)| (index, str::from_utf8(line).ok()))
+        .collect();
+    let is_western =
+        |character: char| !('\u{100}'..'\u{2000}').contains(&character) && character < '\u{2700}';
+    let is_telling = |character: char| {
+        !character.is_ascii()
+            && (is_western(character) || character.is_alphabetic() || character > '\u{FFFF}')
+    };
+    let wholly = decoded.iter().all(|(_, line)| line.is_some())
+        && (text.has_utf8_mark()
+            || decoded.iter().flat_map(|(_, line)| line).any(|line| line.contains(is_telling)));
+    let valid = decoded.into_iter().filter_map(|(index, line)| Some((index, line?.to_owned())));
+    valid.filter(|(_, line)| wholly || (!is_drawing && line.chars().all(is_western))).collect()
+}
+
+fn as_cp437(bytes: &[u8]) -> Option<Vec<u8>> {
+    let original = DosText::parse(bytes);
+    let mut converted = bytes.get(..original.offset(0))?.to_vec();
+    let mut utf8 = utf8_lines(&original, false).into_iter().peekable();
+    for index in 0..original.len() {
+        match utf8.next_if(|(at, _)| *at == index) {
+            Some((_, line)) => converted.extend(doorwright_formats::cp437::encode(&line).ok()?),
+            None => converted.extend(original.raw_line(index)?),
+        }
+        converted.extend(original.line_end(index)?);
+    }
+    converted.extend(bytes.get(original.offset(original.len())..)?);
+    Some(converted)
+}

@@ -1,0 +1,176 @@
+//! The doctor: rules that read a board and find what will break before a caller does.
+
+mod board_files;
+mod configs;
+#[cfg(test)]
+mod configs_tests;
+mod doors;
+mod dos_files;
+mod hints;
+mod levels;
+mod questions;
+mod surroundings;
+mod uploads;
+
+use std::fmt;
+use std::sync::Arc;
+
+use doorwright_formats::{Problem, Severity};
+
+use crate::board::diff::count;
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// Each module's `CHECKUP`.
+const CHECKUPS: &[&Checkup] = &[
+    &board_files::CHECKUP,
+    &doors::CHECKUP,
+    &configs::CHECKUP,
+    &surroundings::CHECKUP,
+    &questions::CHECKUP,
+    &uploads::CHECKUP,
+    &hints::CHECKUP,
+    &levels::CHECKUP,
+    &dos_files::CHECKUP,
+];
+
+/// A group of rules and the function that applies them.
+struct Checkup {
+    /// The heading of the rules in the manual.
+    title: &'static str,
+    /// The lasting name of each rule that `examine` can report, and what it finds.
+    rules: &'static [(&'static str, &'static str)],
+    examine: fn(&Board, &mut Vec<Finding>),
+}
+
+/// Something wrong with one file of the board.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    pub severity: Severity,
+    pub rule: &'static str,
+    pub file: BoardPath,
+    /// From 1.
+    pub line: Option<usize>,
+    /// What a caller would suffer and what to do, without the file's name or the line.
+    pub message: String,
+    pub fix: Option<Fix>,
+}
+
+type Repair = dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync;
+
+/// The one repair that makes sense. It is worked out when asked for, on the board as it is then.
+#[derive(Clone)]
+pub struct Fix {
+    /// The button's text: "Remove the space".
+    pub label: String,
+    repair: Arc<Repair>,
+}
+
+impl Finding {
+    pub fn new(severity: Severity, rule: &'static str, file: &BoardPath, message: impl Into<String>) -> Self {
+        Self { severity, rule, file: file.clone(), line: None, message: message.into(), fix: None }
+    }
+
+    pub fn from_problem(file: &BoardPath, problem: &Problem) -> Self {
+        Self::new(problem.severity, problem.rule, file, &problem.message).at(problem.line)
+    }
+
+    pub fn at(self, line: impl Into<Option<usize>>) -> Self {
+        Self { line: line.into(), ..self }
+    }
+
+    pub fn with_fix(
+        self,
+        label: impl Into<String>,
+        repair: impl Fn(&Board) -> Result<Change, Refusal> + Send + Sync + 'static,
+    ) -> Self {
+        Self { fix: Some(Fix { label: label.into(), repair: Arc::new(repair) }), ..self }
+    }
+
+    /// The file and line: "SF/SF.BAT line 8".
+    pub fn place(&self) -> String {
+        self.line.map_or_else(|| self.file.to_string(), |line| format!("{} line {line}", self.file))
+    }
+}
+
+impl Fix {
+    pub fn change(&self, board: &Board) -> Result<Change, Refusal> {
+        (self.repair)(board)
+    }
+}
+
+impl fmt::Debug for Fix {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.label)
+    }
+}
+
+/// Everything that the board's rules find, worst first. Silenced rules are left out.
+pub fn examine(board: &Board) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for checkup in CHECKUPS {
+        (checkup.examine)(board, &mut findings);
+    }
+    debug_assert_eq!(
+        findings.iter().map(|finding| finding.rule).find(|rule| describe(rule).is_none()),
+        None,
+        "unlisted rule"
+    );
+    findings.retain(|finding| !board.settings().silenced.contains(finding.rule));
+    findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
+    findings
+}
+
+/// Every fix as one change, with the findings that it mends. The board is examined again after each,
+/// since one repair can move or settle the next.
+pub fn fix_all(board: &Board) -> (Change, Vec<Finding>) {
+    const MOST_FIXES: usize = 500;
+    let (mut board, mut all, mut mended) = (board.clone(), Change::default(), Vec::<Finding>::new());
+    while mended.len() < MOST_FIXES {
+        let next = examine(&board).into_iter().find_map(|finding| {
+            let tried = |done: &Finding| {
+                (done.rule, done.place(), &done.message) == (finding.rule, finding.place(), &finding.message)
+            };
+            let change = finding.fix.as_ref().filter(|_| !mended.iter().any(tried))?.change(&board).ok()?;
+            Some((board.with(&change).ok()?, change, finding))
+        });
+        let Some((fixed, change, finding)) = next else { break };
+        (board, all) = (fixed, all.and(change));
+        mended.push(finding);
+    }
+    (all.described(format!("Fixed {}", count(mended.len(), "problem"))), mended)
+}
+
+/// Such as "1 error, 2 warnings, 0 notes".
+pub fn tally(findings: &[Finding]) -> String {
+    let of = |(severity, noun)| {
+        count(findings.iter().filter(|finding| finding.severity == severity).count(), noun)
+    };
+    [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")].map(of).join(", ")
+}
+
+/// Switches a rule off for this board, or on again.
+pub fn silence(board: &Board, rule: &str, silenced: bool) -> Result<Change, Refusal> {
+    if silenced && describe(rule).is_none() {
+        return Err(Refusal::new(format!("There is no rule called {rule}.")));
+    }
+    let description = format!("{} the rule {rule}", if silenced { "Silenced" } else { "Switched on" });
+    board.change_settings(description, |settings| match silenced {
+        true => drop(settings.silenced.insert(rule.to_owned())),
+        false => drop(settings.silenced.remove(rule)),
+    })
+}
+
+/// What a rule finds.
+pub fn describe(rule: &str) -> Option<&'static str> {
+    CHECKUPS.iter().flat_map(|checkup| checkup.rules).find(|(name, _)| *name == rule).map(|(_, about)| *about)
+}
+
+/// Every rule as Markdown tables, which docs/doctor.md must hold.
+pub fn rule_tables() -> String {
+    let table = |checkup: &&Checkup| {
+        let rows: String =
+            checkup.rules.iter().map(|(name, about)| format!("| `{name}` | {about} |\n")).collect();
+        format!("### {}\n\n| rule | finds |\n|---|---|\n{rows}", checkup.title)
+    };
+    CHECKUPS.iter().map(table).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,169 @@
+//! What Big State Trivia and Super Guppy need around them, and what they leave behind.
+
+use doorwright_formats::guppy_config::GuppyConfig;
+use doorwright_formats::trivia_config::{Setting, TriviaConfig};
+use doorwright_formats::{DosPath, Severity};
+
+use super::configs::legible;
+use super::{Checkup, Finding};
+use crate::actions::trivia_setup;
+use crate::board::diff::count;
+use crate::board::{Board, BoardPath, FileKind, Install, Place, Program};
+
+pub(super) const CHECKUP: Checkup = Checkup {
+    title: "Around Trivia and Super Guppy",
+    rules: &[
+        ("config-folder-missing", "A folder that a config names and that is not there."),
+        (
+            "support-file-missing",
+            "A screen, question file or library that the door needs and that is not there.",
+        ),
+        (
+            "drop-file-unconfirmed",
+            "A drop file that SPITFIRE may not write, with no sign of anything that does.",
+        ),
+        ("trivia-crashed", "Lines in BSTRIVIA.ERR that have not been marked as seen."),
+    ],
+    examine,
+};
+
+const TRIVIA_SCREENS: [&str; 5] = ["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
+const GUPPY_LIBRARIES: [&str; 2] = ["DORPCH35.EXE", "BRUN30.EXE"];
+
+fn examine(board: &Board, findings: &mut Vec<Finding>) {
+    for install in board.installs(Program::Trivia) {
+        trivia_files(board, &install, findings);
+        let nodes = legible::<TriviaConfig>(board, &install.folder);
+        for (_, path, config) in &nodes {
+            trivia_folders(board, path, config, findings);
+        }
+        findings
+            .extend(nodes.iter().find_map(|(node, path, config)| drop_file_note(board, *node, path, config)));
+    }
+    for install in board.installs(Program::Guppy) {
+        findings.extend(guppy_libraries(board, &install));
+        for (_, path, config) in legible::<GuppyConfig>(board, &install.folder) {
+            let harm = "the door will not find PCBOARD.SYS and will send the caller back";
+            findings.extend(
+                config.drop_file().and_then(|file| missing_folder(board, &path, 1, &file.parent(), harm)),
+            );
+        }
+    }
+    findings.extend(board.files_of(FileKind::TriviaErrors).filter_map(|log| new_errors(board, log)));
+}
+
+/// Where a path in a config leads, starting from the door's folder.
+fn locate(board: &Board, config: &BoardPath, path: &DosPath) -> Option<Place> {
+    Some(board.locate(&board.dos_path(&config.parent())?.join(path)))
+}
+
+fn missing_folder(
+    board: &Board,
+    config: &BoardPath,
+    line: usize,
+    folder: &DosPath,
+    harm: &str,
+) -> Option<Finding> {
+    let message = format!("There is no folder {folder}, so {harm}. Create it, or correct the path.");
+    matches!(locate(board, config, folder)?, Place::Missing(_))
+        .then(|| Finding::new(Severity::Warning, "config-folder-missing", config, message).at(line))
+}
+
+fn trivia_folders(board: &Board, path: &BoardPath, config: &TriviaConfig, findings: &mut Vec<Finding>) {
+    let problems = config.problems();
+    let sound = |setting: Setting| {
+        config.path(setting).filter(|_| problems.iter().all(|problem| problem.line != Some(setting.line())))
+    };
+    let [ansi, ascii] = [Setting::AnsiBulletin, Setting::AsciiBulletin]
+        .map(|setting| sound(setting).map(|file| file.parent()));
+    let folders = [
+        (
+            Setting::DropFolder,
+            sound(Setting::DropFolder),
+            "the door will not find the drop file and will send the caller back",
+        ),
+        (
+            Setting::AsciiBulletin,
+            ascii.filter(|ascii| Some(ascii) != ansi.as_ref()),
+            "the door cannot write its scores there",
+        ),
+        (Setting::AnsiBulletin, ansi, "the door cannot write its scores there"),
+    ];
+    findings.extend(
+        folders.into_iter().filter_map(|(setting, folder, harm)| {
+            missing_folder(board, path, setting.line(), &folder?, harm)
+        }),
+    );
+}
+
+/// The file that a finding about a whole install belongs to.
+fn anchor(install: &Install) -> Option<&BoardPath> {
+    install.configs.first().map(|(_, path)| path)
+}
+
+fn trivia_files(board: &Board, install: &Install, findings: &mut Vec<Finding>) {
+    let Some(config) = anchor(install) else { return };
+    let is_missing = |name: &&str| board.find(&install.folder, name).is_none();
+    let screens: Vec<_> = TRIVIA_SCREENS.into_iter().filter(is_missing).collect();
+    let screens = (!screens.is_empty()).then(|| {
+        format!("The door's folder lacks {}, so callers may meet an error instead of a screen. Copy from the door's archive, or draw your own.", screens.join(", "))
+    });
+    let questions = is_missing(&"BSDATA.DAT").then(|| {
+        "The door's folder lacks BSDATA.DAT, so callers will have no questions. Copy it from the door's archive.".to_owned()
+    });
+    let messages = questions.into_iter().chain(screens);
+    findings.extend(
+        messages.map(|message| Finding::new(Severity::Warning, "support-file-missing", config, message)),
+    );
+}
+
+/// They may lie anywhere that PATH or LIB leads, so any copy on the board will do.
+fn guppy_libraries(board: &Board, install: &Install) -> Option<Finding> {
+    let holds = |folder, name: &str| {
+        board
+            .entries(folder)
+            .unwrap_or_default()
+            .binary_search_by(|entry| entry.dos_name.as_str().cmp(name))
+            .is_ok()
+    };
+    let missing: Vec<_> = GUPPY_LIBRARIES
+        .into_iter()
+        .filter(|name| !board.folders().any(|folder| holds(folder, name)))
+        .collect();
+    let message = format!(
+        "No folder of this board holds {}, without which Super Guppy will not start. Both of its libraries come in DORPCH35.ZIP.",
+        missing.join(" or ")
+    );
+    let config = anchor(install).filter(|_| !missing.is_empty())?;
+    Some(Finding::new(Severity::Warning, "support-file-missing", config, message))
+}
+
+fn drop_file_note(
+    board: &Board,
+    node: Option<u8>,
+    path: &BoardPath,
+    config: &TriviaConfig,
+) -> Option<Finding> {
+    board.installs(Program::Spitfire).first()?;
+    let name = config.drop_file(node.unwrap_or(1))?;
+    let folder = config.path(Setting::DropFolder).and_then(|folder| locate(board, path, &folder));
+    let was_written = matches!(folder, Some(Place::Found(folder)) if board.find(&folder, &name).is_some());
+    let message = format!(
+        "Your version of SPITFIRE may not write {name}. If the door sends callers straight back, run a converter first."
+    );
+    (!was_written).then(|| {
+        Finding::new(Severity::Note, "drop-file-unconfirmed", path, message).at(Setting::DropFile.line())
+    })
+}
+
+/// It has no fix on purpose: a nightly `check --fix` would hide a crash before anyone had read of it.
+fn new_errors(board: &Board, log: &BoardPath) -> Option<Finding> {
+    let lines = trivia_setup::unseen_errors(board, log);
+    let ((first, _), (_, last)) = lines.first().zip(lines.last())?;
+    let message = format!(
+        "The door has crashed on a caller: this log has {}, ending \"{}\". Read it on the Trivia Setup page, and mark it as seen there.",
+        count(lines.len(), "new line"),
+        last.chars().take(120).collect::<String>(),
+    );
+    Some(Finding::new(Severity::Warning, "trivia-crashed", log, message).at(*first))
+}

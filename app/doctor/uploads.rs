@@ -1,0 +1,28 @@
+//! Callers' questions that nobody has looked at.
+
+use doorwright_formats::Severity;
+
+use super::{Checkup, Finding};
+use crate::actions::questions::readable;
+use crate::board::diff::count;
+use crate::board::{Board, FileKind};
+
+pub(super) const CHECKUP: Checkup = Checkup {
+    title: "Uploads",
+    rules: &[("uploads-waiting", "Callers' questions that wait for review.")],
+    examine,
+};
+
+fn examine(board: &Board, findings: &mut Vec<Finding>) {
+    for path in board.files_of(FileKind::Uploads) {
+        if let Ok(file) = readable(board, path)
+            && !file.is_empty()
+        {
+            let message = format!(
+                "Waiting for review: {}. No caller is asked an upload until it is approved.",
+                count(file.len(), "upload")
+            );
+            findings.push(Finding::new(Severity::Note, "uploads-waiting", path, message));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The frame around the page: the top bar, the list of pages and the status line.
+
+use egui::{Align, Align2, Button, Frame, Layout, Margin, Panel, Rect, RichText, TextStyle, Ui, pos2, vec2};
+
+use super::command::Command;
+use super::pages::{Badge, PageId};
+use super::session::Session;
+use super::{theme, widgets};
+use crate::board::Board;
+use crate::board::diff::count;
+
+fn bar(ui: &Ui, margin: Margin) -> Frame {
+    Frame::new().fill(theme::colours(ui).panel).inner_margin(margin)
+}
+
+/// `fold` is whether the preview is unfolded, in a window too narrow to show it beside the page.
+pub(super) fn top(
+    ui: &mut Ui,
+    session: &Session,
+    name: &str,
+    is_sample: bool,
+    fold: Option<bool>,
+) -> Option<Command> {
+    let mut clicked = None;
+    Panel::top("top").resizable(false).frame(bar(ui, Margin::symmetric(16, 8))).show(ui, |ui| {
+        let left = |ui: &mut Ui| {
+            ui.add(egui::Label::new(widgets::bold(name)).truncate());
+            let place =
+                if is_sample { "a scratch copy of the sample".to_owned() } else { drive_c(&session.board) };
+            ui.add(egui::Label::new(RichText::new(place).weak()).truncate());
+        };
+        egui::Sides::new()
+            .height(theme::CONTROL_HEIGHT)
+            .shrink_left()
+            .show(ui, left, |ui| clicked = buttons(ui, session, fold));
+    });
+    clicked
+}
+
+fn drive_c(board: &Board) -> String {
+    format!("{} is C:\\", widgets::short_path(&board.drives().remove(&'C').unwrap_or_default()))
+}
+
+/// From right to left.
+fn buttons(ui: &mut Ui, session: &Session, fold: Option<bool>) -> Option<Command> {
+    let unsaved = session.board.unsaved().count();
+    let save = match unsaved {
+        _ if session.saving => "Saving…".to_owned(),
+        0 => "Saved".to_owned(),
+        _ => format!("Save {}", count(unsaved, "file")),
+    };
+    let save = if unsaved > 0 { widgets::primary_button(ui, &save) } else { Button::new(save) };
+    let (undo, redo) = (session.history.next_undo(), session.history.next_redo());
+    let finder =
+        RichText::new(if ui.available_width() > 1100.0 { "Find a command or setting" } else { "Find" })
+            .weak();
+    let finder = Button::new(finder)
+        .fill(theme::colours(ui).background)
+        .shortcut_text(Command::Palette.shortcut_text(ui.ctx()));
+    let preview =
+        fold.map(|unfolded| (Command::Preview, Button::new("Preview").selected(unfolded), true, None));
+    let buttons = [
+        Some((Command::Save, save, unsaved > 0 && !session.saving, None)),
+        Some((Command::Review, Button::new("Review changes"), unsaved > 0, None)),
+        Some((Command::Redo, Button::new("Redo"), redo.is_some(), redo)),
+        Some((Command::Undo, Button::new("Undo"), undo.is_some(), undo)),
+        preview,
+        Some((Command::Palette, finder, true, None)),
+    ];
+    let mut clicked = None;
+    for (command, button, enabled, step) in buttons.into_iter().flatten() {
+        let step = step.map_or_else(String::new, |step| format!(": {step}"));
+        let tip = format!("{}{step} ({})", command.title(), command.shortcut_text(ui.ctx()));
+        if ui
+            .push_id(command.title(), |ui| ui.add_enabled(enabled, button))
+            .inner
+            .on_hover_text(tip)
+            .clicked()
+        {
+            clicked = Some(command);
+        }
+    }
+    clicked
+}
+
+pub(super) fn status(ui: &mut Ui, session: &Session) {
+    Panel::bottom("status").resizable(false).frame(bar(ui, Margin::symmetric(16, 6))).show(ui, |ui| {
+        let text = match session.scanning {
+            Some(progress) => format!(
+                "Looking through the board: {} files seen, {} to go…",
+                progress.files_seen, progress.left
+            ),
+            None if session.status.is_empty() => {
+                "Nothing is written until you save. F1 gives help.".to_owned()
+            }
+            None => session.status.clone(),
+        };
+        ui.add(egui::Label::new(RichText::new(text).small().weak()).truncate());
+    });
+}
+
+pub(super) fn side(
+    ui: &mut Ui,
+    board: &Board,
+    shown: PageId,
+    badges: &[(PageId, Option<Badge>)],
+) -> Option<Command> {
+    let mut clicked = None;
+    let panel = Panel::left("pages").resizable(false).exact_size(theme::SIDEBAR_WIDTH);
+    panel.frame(bar(ui, Margin::same(8))).show(ui, |ui| {
+        widgets::scroll(ui, "pages", |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let mut group = "";
+            for (page, badge) in badges {
+                if std::mem::replace(&mut group, page.group()) != page.group() {
+                    ui.add_space(12.0);
+                    let heading = Frame::new().inner_margin(Margin::symmetric(10, 2));
+                    heading.show(ui, |ui| ui.label(RichText::new(group.to_uppercase()).small().weak()));
+                }
+                let unsaved = board.unsaved().any(|path| PageId::editing(board, path) == *page);
+                if page_button(ui, *page, *page == shown, unsaved, badge.as_ref()) {
+                    clicked = Some(Command::Go(*page));
+                }
+            }
+        });
+    });
+    clicked
+}
+
+fn page_button(ui: &mut Ui, page: PageId, shown: bool, unsaved: bool, badge: Option<&Badge>) -> bool {
+    let colours = theme::colours(ui);
+    let response = widgets::row(ui, &format!("{} page", page.title()), shown, theme::CONTROL_HEIGHT);
+    let rect = response.rect.shrink2(vec2(10.0, 0.0));
+    let ink = if shown { colours.accent } else { colours.text };
+    ui.painter().text(
+        rect.left_center(),
+        Align2::LEFT_CENTER,
+        page.title(),
+        TextStyle::Body.resolve(ui.style()),
+        ink,
+    );
+    let mut right = rect.right();
+    if unsaved {
+        ui.painter().circle_filled(pos2(right - 4.0, rect.center().y), 4.0, colours.accent);
+        right -= 14.0;
+    }
+    let (number, ink, pill) = match badge {
+        Some(Badge::Total(number)) => (number, colours.muted, false),
+        Some(Badge::Waiting(number)) => (number, colours.text, true),
+        Some(Badge::Trouble(number, severity)) => (number, widgets::severity_colour(ui, *severity), true),
+        None => return response.clicked(),
+    };
+    let text = ui.painter().layout_no_wrap(number.to_string(), TextStyle::Small.resolve(ui.style()), ink);
+    let size = text.size() + vec2(if pill { 14.0 } else { 0.0 }, 4.0);
+    let place = Rect::from_center_size(pos2(right - size.x / 2.0, rect.center().y), size);
+    if pill {
+        ui.painter().rect_filled(place, size.y / 2.0, colours.control);
+    }
+    ui.painter().galley(
+        Layout::top_down(Align::Center).align_size_within_rect(text.size(), place.shrink(2.0)).min,
+        text,
+        ink,
+    );
+    response.clicked()
+}

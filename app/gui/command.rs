@@ -1,0 +1,117 @@
+//! Everything that a button of the frame, a shortcut or the palette can do.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use super::Theme;
+use super::pages::PageId;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Command {
+    Open,
+    OpenSample,
+    Close,
+    Save,
+    Review,
+    Redo,
+    Undo,
+    Find,
+    Palette,
+    Help,
+    Preview,
+    ZoomIn,
+    ZoomOut,
+    ZoomReset,
+    UseTheme(Theme),
+    Go(PageId),
+    Quit,
+}
+
+impl Command {
+    /// Redo comes before Undo because egui lets Ctrl-Z match Ctrl-Shift-Z.
+    pub fn all() -> impl Iterator<Item = Self> {
+        use Command::*;
+        let plain = [
+            Save, Review, Redo, Undo, Open, OpenSample, Close, Find, Palette, Help, Preview, ZoomIn, ZoomOut,
+            ZoomReset, Quit,
+        ];
+        let themes = [Theme::System, Theme::Dark, Theme::Light].map(UseTheme);
+        PageId::ALL.map(Go).into_iter().chain(plain).chain(themes)
+    }
+
+    pub fn title(self) -> String {
+        let title = match self {
+            Self::Open => "Open a board",
+            Self::OpenSample => "Try the sample board",
+            Self::Close => "Close this board",
+            Self::Save => "Save",
+            Self::Review => "Review changes",
+            Self::Redo => "Redo",
+            Self::Undo => "Undo",
+            Self::Find => "Find on this page",
+            Self::Palette => "Find a command or setting",
+            Self::Help => "Help",
+            Self::Preview => "Enter or leave the preview",
+            Self::ZoomIn => "Zoom in",
+            Self::ZoomOut => "Zoom out",
+            Self::ZoomReset => "Zoom to 100%",
+            Self::UseTheme(Theme::System) => "Theme: follow the system",
+            Self::UseTheme(Theme::Dark) => "Theme: dark",
+            Self::UseTheme(Theme::Light) => "Theme: light",
+            Self::Go(page) => return format!("Go to {}", page.title()),
+            Self::Quit => "Quit",
+        };
+        title.to_owned()
+    }
+
+    pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
+        let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
+        let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
+        match self {
+            Self::Open => vec![ctrl(Key::O)],
+            Self::Save => vec![ctrl(Key::S)],
+            Self::Review => vec![ctrl(Key::R)],
+            Self::Redo => {
+                vec![ctrl(Key::Y), KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)]
+            }
+            Self::Undo => vec![ctrl(Key::Z)],
+            Self::Find => vec![ctrl(Key::F)],
+            Self::Palette => vec![ctrl(Key::K)],
+            Self::Help => vec![plain(Key::F1)],
+            Self::Preview => vec![plain(Key::F6)],
+            Self::ZoomIn => vec![ctrl(Key::Plus), ctrl(Key::Equals)],
+            Self::ZoomOut => vec![ctrl(Key::Minus)],
+            Self::ZoomReset => vec![ctrl(Key::Num0)],
+            Self::Quit => vec![ctrl(Key::Q)],
+            Self::Go(page) => page.key().map(ctrl).into_iter().collect(),
+            Self::OpenSample | Self::Close | Self::UseTheme(_) => Vec::new(),
+        }
+    }
+
+    /// The first shortcut as the sysop reads it, or nothing.
+    pub fn shortcut_text(self, ctx: &egui::Context) -> String {
+        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    }
+
+    /// The command whose shortcut was just pressed. A focused preview keeps F1, which doors use.
+    pub fn pressed(ctx: &egui::Context, preview_has_keys: bool) -> Option<Self> {
+        if super::pages::hints::is_listening_for_keys(ctx) {
+            return None;
+        }
+        let pressed = |shortcut: &KeyboardShortcut| ctx.input_mut(|input| input.consume_shortcut(shortcut));
+        let mut commands = Self::all().filter(|command| !(preview_has_keys && *command == Self::Help));
+        commands.find(|command| command.shortcuts().iter().any(pressed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_shortcuts_clash() {
+        let shortcuts: Vec<_> = Command::all().flat_map(Command::shortcuts).collect();
+        for (index, shortcut) in shortcuts.iter().enumerate() {
+            assert!(!shortcuts[..index].contains(shortcut), "{shortcut:?}");
+        }
+    }
+}

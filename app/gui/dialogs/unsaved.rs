@@ -1,0 +1,105 @@
+//! The dialogs about unsaved work: reviewing it, leaving it, a clash with the disk, and work left by a crash.
+
+use doorwright_formats::Severity;
+use egui::Ui;
+
+use super::Answer;
+use crate::board::Keep;
+use crate::board::diff::{FileDiff, count};
+use crate::gui::session::Session;
+use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
+
+const MOST_LINES: usize = 500;
+
+/// True while it stays open.
+pub fn review(ui: &Ui, session: &mut Session) -> bool {
+    let (closed, escaped) = dialog(ui, "Review before saving", 820.0, |ui| {
+        let diffs = session.diffs();
+        dialog_body(ui, |ui| {
+            ui.label(if session.has_unsaved() {
+                format!("{}.", session.history.summary())
+            } else {
+                "Everything is saved.".into()
+            });
+            for warning in session.warnings() {
+                widgets::banner(ui, Severity::Warning, &warning, None);
+            }
+            for diff in diffs.chunks(1) {
+                widgets::card(ui, |ui| widgets::diffs(ui, diff, MOST_LINES));
+            }
+        });
+        dialog_buttons(ui, |ui| {
+            let save =
+                session.has_unsaved() && focus_by_default(ui.add(primary_button(ui, "Save now"))).clicked();
+            if save {
+                session.save();
+            }
+            ui.button("Keep editing").clicked() || save
+        })
+    });
+    !closed && !escaped
+}
+
+/// The answer is whether to save first.
+pub fn leave(ui: &Ui, session: &Session) -> Answer<bool> {
+    let ((save, cancelled), escaped) = dialog(ui, "Save your changes first?", 480.0, |ui| {
+        let names: Vec<_> = session.board.unsaved().map(|path| path.name()).collect();
+        ui.label(format!("{}. Not saved yet: {}.", session.history.summary(), names.join(", ")));
+        session.warnings().iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+        dialog_buttons(ui, |ui| {
+            let save = focus_by_default(ui.add(primary_button(ui, "Save first"))).clicked().then_some(true);
+            let cancelled = ui.button("Keep editing").clicked();
+            (save.or(ui.button("Discard changes").clicked().then_some(false)), cancelled)
+        })
+    });
+    Answer::of(save, cancelled || escaped)
+}
+
+/// Shown for as long as a file's unsaved edits collide with a change on disk.
+pub fn clash(ui: &Ui, session: &mut Session) {
+    let Some(file) = session.board.clashes().into_iter().next() else { return };
+    let name = file.path.name();
+    let (keep, _) = dialog(ui, "Changed in two places", 820.0, |ui| {
+        ui.label(match file.before {
+            Some(_) => format!("{name} was changed on disk in a place that you have edited too. Lines marked - are on disk; lines marked + are yours."),
+            None => format!("{name} was deleted from the disk, and you have unsaved edits to it. Lines marked + are yours."),
+        });
+        let diff = [FileDiff::new(&file, session.board.settings())];
+        dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &diff, MOST_LINES)));
+        // No default button: this can appear while the sysop is typing.
+        dialog_buttons(ui, |ui| {
+            let mine = ui.button("Keep mine").clicked().then_some(Keep::Mine);
+            let disk = ui.button("Take the disk's").clicked().then_some(Keep::Disk);
+            widgets::note(ui, "Neither is lost: undo brings yours back, and a save keeps a backup.");
+            mine.or(disk)
+        })
+    });
+    if let Some(keep) = keep {
+        session.resolve(&file.path, keep);
+    }
+}
+
+/// Shown when a window on this board ended without saving.
+pub fn draft(ui: &Ui, session: &mut Session) {
+    let Some(draft) = session.left_behind.as_ref().filter(|_| session.scanning.is_none()) else { return };
+    let (resume, _) = dialog(ui, "Unsaved work was found", 520.0, |ui| {
+        let files = count(draft.files.len(), "file");
+        ui.label(format!("Doorwright stopped before this was saved: {} ({files}).", draft.description));
+        widgets::note(
+            ui,
+            "It comes back as unsaved edits, for you to review. The board has not been touched.",
+        );
+        dialog_buttons(ui, |ui| {
+            let resume =
+                focus_by_default(ui.add(primary_button(ui, "Bring it back"))).clicked().then_some(true);
+            resume.or(ui.button("Discard it").clicked().then_some(false))
+        })
+    });
+    let Some((resume, draft)) = resume.and_then(|resume| Some((resume, session.left_behind.take()?))) else {
+        return;
+    };
+    match resume.then(|| session.apply(&draft.resume(&session.board))) {
+        Some(Err(refusal)) => session.refusal = Some(refusal),
+        _ => drop(crate::gui::Job::start(ui.ctx(), move || draft.discard())),
+    }
+}

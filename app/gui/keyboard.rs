@@ -1,0 +1,127 @@
+//! What working without a mouse needs beyond egui's own handling of the focus.
+
+use std::collections::VecDeque;
+
+use egui::{Context, Event, FocusDirection, Key, Response, Stroke, StrokeKind, Ui};
+
+use super::theme;
+
+/// egui gives all of a frame's keys to the control that has the focus. Where frames are slow, as over Remote
+/// Desktop, what is typed after a Tab would land in the wrong box, so it waits here for a later frame.
+#[derive(Default)]
+pub(super) struct TypeAhead {
+    waiting: VecDeque<Event>,
+    /// Frames still to pass before the focus has arrived.
+    pause: u8,
+}
+
+impl TypeAhead {
+    /// Swaps the new events for this frame's share. True if some are left waiting.
+    pub fn pace(&mut self, events: &mut Vec<Event>) -> bool {
+        for event in events.drain(..) {
+            // A key that is held down must not pile up.
+            if !(moves_focus(&event) && self.waiting.back() == Some(&event)) {
+                self.waiting.push_back(event);
+            }
+        }
+        let is_typing = |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
+        let share = match self.waiting.iter().position(moves_focus) {
+            _ if self.pause > 0 => {
+                self.pause -= 1;
+                0
+            }
+            Some(at) if self.waiting.iter().take(at).any(is_typing) => at,
+            Some(at) => {
+                self.pause = 2;
+                at + 1
+            }
+            None => self.waiting.len(),
+        };
+        events.extend(self.waiting.drain(..share));
+        !self.waiting.is_empty() || self.pause > 0
+    }
+}
+
+fn moves_focus(event: &Event) -> bool {
+    matches!(event, Event::Key { key, pressed: true, modifiers, .. }
+        if modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F6 | Key::ArrowUp | Key::ArrowDown))
+}
+
+/// Holds back a Tab pressed while nothing has the focus, so that it can start in the page and not in the bars.
+pub(super) fn hold_first_tab(ctx: &Context) -> bool {
+    let is_first = ctx.input(|input| input.key_pressed(Key::Tab) && !input.modifiers.any())
+        && ctx.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+    if is_first {
+        ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+    }
+    is_first
+}
+
+/// The control that Tab or an arrow has reached.
+fn reached(ctx: &Context) -> Option<Response> {
+    let focused = ctx.read_response(ctx.memory(|memory| memory.focused())?)?;
+    (focused.focused_via()? != FocusDirection::None).then_some(focused)
+}
+
+/// Scrolls to a control that the keyboard has just reached. Call after a scroll area's contents.
+pub(super) fn scroll_to_focus(ui: &Ui) {
+    let (reached, slot) = (reached(ui.ctx()), ui.scope_id().with("reached"));
+    let now = reached.as_ref().map(|control| control.id);
+    let before = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(slot), now));
+    let is_hidden_here = |control: &Response| {
+        control.layer_id == ui.layer_id()
+            && ui.min_rect().contains(control.rect.center())
+            && !control.interact_rect.expand(1.0).contains_rect(control.rect)
+    };
+    if let Some(control) = reached.filter(|control| now != before && is_hidden_here(control)) {
+        ui.scroll_to_rect(control.rect.expand2(egui::vec2(0.0, theme::ROW_HEIGHT)), None);
+    }
+}
+
+/// Rings the control that the keyboard has reached, since a filled or selected button shows nothing itself.
+pub(super) fn ring_focus(ui: &Ui) {
+    if let Some(control) = reached(ui.ctx()).filter(|_| !ui.ctx().text_edit_focused()) {
+        let painter =
+            ui.ctx().layer_painter(control.layer_id).with_clip_rect(control.interact_rect.expand(3.0));
+        let ring = Stroke::new(2.0, theme::colours(ui).text);
+        painter.rect_stroke(control.rect, theme::RADIUS, ring, StrokeKind::Middle);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tab(pressed: bool) -> Event {
+        Event::Key {
+            key: Key::Tab,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Default::default(),
+        }
+    }
+
+    /// The frames that get any of `events`.
+    fn frames(mut events: Vec<Event>) -> Vec<Vec<Event>> {
+        let (mut ahead, mut frames) = (TypeAhead::default(), Vec::new());
+        while ahead.pace(&mut events) {
+            frames.push(std::mem::take(&mut events));
+        }
+        frames.into_iter().chain([events]).filter(|frame| !frame.is_empty()).collect()
+    }
+
+    #[test]
+    fn each_tab_has_a_frame_apart_from_the_text_around_it() {
+        let text = |text: &str| Event::Text(text.to_owned());
+        let typed = vec![text("a"), text("b"), tab(true), tab(false), tab(true), text("c")];
+        let expected =
+            [vec![text("a"), text("b")], vec![tab(true)], vec![tab(false), tab(true)], vec![text("c")]];
+        assert_eq!(frames(typed), expected);
+    }
+
+    #[test]
+    fn a_held_tab_does_not_pile_up() {
+        assert_eq!(frames(vec![tab(true); 30]), [[tab(true)]]);
+    }
+}

@@ -1,0 +1,71 @@
+//! The window: the only part of the program that names egui.
+
+mod bars;
+mod command;
+mod cx;
+mod dialogs;
+mod hint_window;
+mod job;
+mod keyboard;
+pub mod pages;
+pub mod preview;
+mod session;
+pub mod theme;
+mod welcome;
+pub mod widgets;
+mod window;
+mod workspace;
+
+use std::path::PathBuf;
+
+pub use crate::board::disk::Theme;
+pub use cx::Cx;
+pub use hint_window::HintWindow;
+pub use job::{Derived, Job, Memo};
+pub use window::Window;
+
+use crate::board::Refusal;
+use crate::board::disk::Preferences;
+
+/// What the window shows first.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Start {
+    Welcome,
+    Sample,
+    Board(PathBuf),
+}
+
+/// Runs the window until it is closed.
+pub fn run(start: Start, theme: Option<Theme>) -> Result<(), Refusal> {
+    let home = Preferences::folder();
+    let viewport =
+        egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([800.0, 560.0]);
+    let remembered = home.join("window.ron");
+    run_native(viewport, Some(remembered), |ctx| Box::new(Window::new(ctx, home, start, theme)))
+}
+
+/// Opens a native window with Doorwright's icon. Its size and place are kept in the file `remembered`.
+pub fn run_native(
+    viewport: egui::ViewportBuilder,
+    remembered: Option<PathBuf>,
+    app: impl FnOnce(&egui::Context) -> Box<dyn eframe::App>,
+) -> Result<(), Refusal> {
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../icons/doorwright-128.png"))
+        .unwrap_or_default();
+    let options = eframe::NativeOptions {
+        viewport: viewport.with_app_id("doorwright").with_icon(icon),
+        persist_window: remembered.is_some(),
+        persistence_path: remembered,
+        ..Default::default()
+    };
+    // Made first, so that the board is read while the graphics start.
+    let ctx = egui::Context::default();
+    let app = app(&ctx);
+    eframe::run_native_ext("Doorwright", options, Some(ctx), Box::new(|_| Ok(app))).map_err(|error| {
+        let cause = match error {
+            eframe::Error::WinitEventLoop(_) => "There is no display to open a window on.".to_owned(),
+            other => format!("The window cannot open: {other}."),
+        };
+        Refusal::new(format!("{cause} The commands work without one: see doorwright --help."))
+    })
+}

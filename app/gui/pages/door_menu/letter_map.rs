@@ -1,0 +1,98 @@
+//! The dialog in which the sysop confirms each letter's errorlevel.
+
+use doorwright_formats::Severity;
+use doorwright_formats::batch::LetterMap;
+use egui::{Label, RichText, Sense, Ui, vec2};
+
+use super::{MENU_ONLY, Outcome};
+use crate::actions::doors::{self, Home};
+use crate::board::diff::visible;
+use crate::board::{Board, Change, Refusal};
+use crate::gui::{theme, widgets};
+
+const TITLE_WIDTH: f32 = 200.0;
+const LEVEL_WIDTH: f32 = 72.0;
+const HELP: &str =
+    "The errorlevel that SPITFIRE exits with for this letter. Leave it blank for a door that has no block.";
+
+pub(super) struct MapDialog {
+    home: Box<Home>,
+    /// What is typed for each door.
+    levels: Vec<String>,
+}
+
+impl MapDialog {
+    pub fn new(home: Home) -> Self {
+        let level = |letter| Some(home.wiring.as_ref().ok()?.errorlevel(letter)?.to_string());
+        let levels = home.menu.doors().iter().map(|door| level(door.letter).unwrap_or_default()).collect();
+        Self { home: Box::new(home), levels }
+    }
+
+    pub fn show(&mut self, ui: &Ui, board: &Board, edit_waits: bool) -> Outcome {
+        let (outcome, escaped) = widgets::dialog(ui, "Which block does each letter run?", 840.0, |ui| {
+            ui.label(format!(
+                "SPITFIRE gives each letter an errorlevel, and {} picks a block by it. Check that every door has its \
+                 own commands beside it. You are asked once.",
+                board.display_path(&self.home.batch_path)
+            ));
+            widgets::dialog_body(ui, |ui| self.rows(ui));
+            let change = self.confirm(board);
+            if let Err(why) = &change {
+                widgets::message(ui, Severity::Error, &why.to_string());
+            }
+            widgets::dialog_buttons(ui, |ui| {
+                let confirm = ui.add_enabled(change.is_ok(), widgets::primary_button(ui, "Confirm"));
+                let done =
+                    change.ok().filter(|_| widgets::focus_by_default(confirm).clicked()).map(Outcome::Done);
+                let cancelled = ui.button("Cancel").clicked().then_some(Outcome::Cancelled);
+                done.or(cancelled)
+                    .or((edit_waits && ui.button(MENU_ONLY).clicked()).then_some(Outcome::MenuOnly))
+            })
+        });
+        outcome.unwrap_or(if escaped { Outcome::Cancelled } else { Outcome::Open })
+    }
+
+    fn rows(&mut self, ui: &mut Ui) {
+        widgets::column_titles(
+            ui,
+            &[(TITLE_WIDTH, "Door"), (LEVEL_WIDTH + theme::GAP, "Errorlevel"), (0.0, "Runs")],
+        );
+        let wiring = self.home.wiring.as_ref().ok();
+        for (door, level) in self.home.menu.doors().iter().zip(&mut self.levels) {
+            ui.horizontal(|ui| {
+                let (rect, _) =
+                    ui.allocate_exact_size(vec2(TITLE_WIDTH, theme::CONTROL_HEIGHT), Sense::hover());
+                widgets::cells(
+                    ui,
+                    rect,
+                    [(24.0, widgets::bold(door.letter)), (0.0, visible(&door.title).into())],
+                );
+                let name = format!("Errorlevel of door {}, {}", door.letter, door.title);
+                let field =
+                    ui.add(widgets::text_box(level).desired_width(LEVEL_WIDTH)).accessible_name(&name);
+                widgets::Help::attach(&field, &name, HELP);
+                let runs = match level.trim().parse().ok().and_then(|level| wiring?.block_at(level)) {
+                    Some(block) => {
+                        RichText::new(visible(&format!(":{}  {}", block.label, block.commands.join(" · "))))
+                            .monospace()
+                    }
+                    None => RichText::new("no block").weak(),
+                };
+                ui.add(Label::new(runs).truncate());
+            });
+        }
+    }
+
+    fn confirm(&self, board: &Board) -> Result<Change, Refusal> {
+        let typed =
+            self.home.menu.doors().iter().zip(&self.levels).filter(|(_, level)| !level.trim().is_empty());
+        let map = typed.map(|(door, level)| match level.trim().parse() {
+            Ok(level) => Ok((door.letter, level)),
+            Err(_) => Err(Refusal::new(format!(
+                "Door {}'s errorlevel must be a number from 1 to 255.",
+                door.letter
+            ))),
+        });
+        doors::confirm_map(board, &self.home.folder, &map.collect::<Result<LetterMap, _>>()?)
+    }
+}

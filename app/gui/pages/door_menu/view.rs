@@ -1,0 +1,98 @@
+//! What the page shows, worked out once for each state of the board.
+
+use std::ops::RangeInclusive;
+
+use doorwright_formats::batch::{Batch, Block, Wiring};
+use doorwright_formats::menu::{Access, Door, Letter, Menu};
+
+use crate::actions::doors::Home;
+use crate::board::{Board, BoardPath};
+use crate::doctor::Finding;
+
+pub(super) struct View {
+    pub home: Home,
+    pub rows: Vec<Row>,
+    pub nodes: usize,
+    /// Whether every node's menu has the same titles in the same order.
+    pub nodes_agree: bool,
+}
+
+pub(super) struct Row {
+    pub door: Door,
+    /// Its letter in the saved menu; `None` for a new door.
+    pub was: Option<Letter>,
+    pub rule_when_open: Option<Access>,
+    pub block: Option<Block>,
+    pub errorlevel: Option<u8>,
+    pub program: Option<String>,
+}
+
+impl View {
+    pub fn of(board: &Board, folder: &BoardPath) -> Self {
+        let home = Home::read(board, folder);
+        let wiring = home.wiring.as_ref().ok();
+        let row = |door: &Door| Row {
+            door: door.clone(),
+            was: None,
+            rule_when_open: home.rule_when_open(board, door),
+            block: wiring.and_then(|wiring| wiring.block(door.letter)),
+            errorlevel: wiring.and_then(|wiring| wiring.errorlevel(door.letter)),
+            program: home.main_program(board, door.letter),
+        };
+        let mut rows: Vec<_> = home.menu.doors().iter().map(row).collect();
+        find_old_letters(board, &home, &mut rows);
+        let titles =
+            |home: &Home| home.menu.doors().iter().map(|door| door.title.clone()).collect::<Vec<_>>();
+        let all = Home::all(board);
+        Self {
+            nodes: all.len(),
+            nodes_agree: all.iter().all(|other| titles(other) == titles(&home)),
+            home,
+            rows,
+        }
+    }
+
+    pub fn is_guessed(&self) -> bool {
+        self.home.wiring.as_ref().is_ok_and(|wiring| wiring.proposal().is_some())
+    }
+
+    /// Whether a finding is about a door's line of the menu or its block.
+    pub fn concerns(&self, row: &Row, finding: &Finding) -> bool {
+        let in_block = |line| row.lines().is_some_and(|lines| lines.contains(&line));
+        (finding.file == self.home.menu_path && finding.line == Some(row.door.line))
+            || (finding.file == self.home.batch_path && finding.line.is_some_and(in_block))
+    }
+}
+
+impl Row {
+    /// Its label, its commands and the jump after them.
+    fn lines(&self) -> Option<RangeInclusive<usize>> {
+        self.block.as_ref().map(|block| block.line..=block.line + block.commands.len() + 1)
+    }
+}
+
+type Likeness<'a> = &'a dyn Fn(&Row, &Door) -> bool;
+
+/// Pairs doors with those of the saved menu: by title, then renamed ones by their commands or place.
+fn find_old_letters(board: &Board, home: &Home, rows: &mut [Row]) {
+    let menu = board.saved_bytes(&home.menu_path).map(|bytes| Menu::parse(bytes)).unwrap_or_default();
+    let batch = board.saved_bytes(&home.batch_path).map(|bytes| Batch::parse(bytes)).unwrap_or_default();
+    let levels = rows.iter().filter_map(|row| Some((row.door.letter, row.errorlevel?))).collect();
+    let wiring = Wiring::read(&batch, &menu, &levels).ok();
+    let same_commands = |row: &Row, old: &Door| {
+        let old = wiring.as_ref().and_then(|wiring| wiring.block(old.letter));
+        old.zip(row.block.as_ref()).is_some_and(|(old, new)| old.commands == new.commands)
+    };
+    let likenesses: [Likeness<'_>; 4] = [
+        &|row, old| row.door.title == old.title && same_commands(row, old),
+        &|row, old| row.door.title == old.title,
+        &same_commands,
+        &|row, old| row.door.letter == old.letter,
+    ];
+    let mut unpaired: Vec<_> = menu.doors().iter().collect();
+    for is_alike in likenesses {
+        for row in rows.iter_mut().filter(|row| row.was.is_none()) {
+            row.was = unpaired.iter().position(|old| is_alike(row, old)).map(|at| unpaired.remove(at).letter);
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! The page's dialogs: a new source, importing, exporting and pasting.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use doorwright_formats::Severity;
+use doorwright_formats::hints::Hints;
+use egui::{Key, TextEdit, Ui};
+
+use super::Open;
+use crate::actions::hints::convert::{Format, Loaded};
+use crate::actions::hints::{create, usual_folder};
+use crate::board::diff::count;
+use crate::board::{Board, BoardPath, Refusal, disk};
+use crate::gui::widgets::{self, PathPrompt, Pick};
+use crate::gui::{Cx, Job};
+
+const WIDTH: f32 = 560.0;
+const MOST_NOTES: usize = 200;
+
+pub enum Dialog {
+    New(New),
+    Import {
+        prompt: PathPrompt,
+        asked: Option<PathBuf>,
+        job: Option<Job<Result<New, Refusal>>>,
+        refusal: Option<Refusal>,
+    },
+    Export(Export),
+    Paste(String),
+}
+
+/// A source that is about to be created, empty or imported.
+#[derive(Default)]
+pub struct New {
+    hints: Hints,
+    name: String,
+    refusal: Option<Refusal>,
+}
+
+pub struct Export {
+    format: Format,
+    prompt: PathPrompt,
+    job: Option<Job<Result<Written, Refusal>>>,
+    outcome: Option<Result<Written, Refusal>>,
+}
+
+enum Written {
+    Done(PathBuf, Vec<String>),
+    InTheWay(PathBuf),
+}
+
+impl Dialog {
+    pub fn new_source() -> Self {
+        Self::New(New::default())
+    }
+
+    pub fn import(asked: Option<PathBuf>) -> Self {
+        Self::Import { prompt: PathPrompt::default(), asked, job: None, refusal: None }
+    }
+
+    pub fn export(format: Format, board: &Board, source: &BoardPath) -> Self {
+        let mut prompt = PathPrompt::default();
+        prompt.text = board.host_path(source).with_extension(extension(format)).display().to_string();
+        Self::Export(Export { format, prompt, job: None, outcome: None })
+    }
+
+    /// Shows the dialog in `slot` until it is closed. Returns a source that it created.
+    pub fn show(
+        slot: &mut Option<Self>,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        open: Option<&mut Open>,
+    ) -> Option<BoardPath> {
+        let dialog = slot.as_mut()?;
+        let title = match dialog {
+            Self::New(new) if new.hints.topics.is_empty() => "New hint source",
+            Self::New(_) | Self::Import { .. } => "Import hints",
+            Self::Export(_) => "Export hints",
+            Self::Paste(_) => "Paste answers",
+        };
+        let mut created = None;
+        let (is_done, escaped) = widgets::dialog(ui, title, WIDTH, |ui| match (&mut *dialog, open) {
+            (Self::New(new), _) => new.show(ui, cx, &mut created),
+            (Self::Import { .. }, _) => dialog.show_import(ui),
+            (Self::Export(export), Some(open)) => export.show(ui, open),
+            (Self::Paste(text), Some(open)) => paste(ui, cx, open, text),
+            (_, None) => true,
+        });
+        slot.take_if(|_| is_done || escaped);
+        created
+    }
+
+    fn show_import(&mut self, ui: &mut Ui) -> bool {
+        let Self::Import { prompt, asked, job, refusal } = self else { return true };
+        ui.label("A UHS 88a file, or JSON as Doorwright exports it, becomes a new source on this board.");
+        if let Some(path) = prompt.show(ui, "File to import", Pick::File, "Read").or(asked.take()) {
+            prompt.text = path.display().to_string();
+            *job = Some(Job::start(ui.ctx(), move || {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                Ok(New { hints: Loaded::open(&path)?.for_import()?, name: dos_stem(&stem), refusal: None })
+            }));
+        }
+        refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+        match Job::finish(job) {
+            Some(Ok(new)) => *self = Self::New(new),
+            Some(Err(reason)) => *refusal = Some(reason),
+            None => {}
+        }
+        widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+    }
+}
+
+impl New {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, created: &mut Option<BoardPath>) -> bool {
+        let folder = usual_folder(cx.board);
+        let suggested = dos_stem(&self.hints.title);
+        let mut entered = false;
+        if !self.hints.topics.is_empty() {
+            let questions = self.hints.topics.iter().map(|topic| topic.questions.len()).sum();
+            ui.label(format!(
+                "The file has {} and {}.",
+                count(self.hints.topics.len(), "topic"),
+                count(questions, "question")
+            ));
+        }
+        let in_folder = format!("Up to 8 letters or digits. It goes in {}.", cx.board.display_path(&folder));
+        for (label, help, text, placeholder) in [
+            ("Game", "Its name, which heads the popup and the exports.", &mut self.hints.title, ""),
+            ("File name", in_folder.as_str(), &mut self.name, suggested.as_str()),
+        ] {
+            widgets::form_row(ui, label, help, |ui| {
+                let typed = ui.add(widgets::text_box(text).hint_text(placeholder)).accessible_name(label);
+                entered |= typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                widgets::focus_by_default(typed);
+                widgets::note(ui, help);
+            });
+        }
+        self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+        let (confirmed, cancelled) = buttons(ui, "Create");
+        if confirmed || entered {
+            let name = if self.name.trim().is_empty() { &suggested } else { &self.name };
+            let made = create(cx.board, &folder, name, &self.hints)
+                .and_then(|(change, path)| cx.try_apply(&change).map(|()| path));
+            (*created, self.refusal) = (made.clone().ok(), made.err());
+        }
+        cancelled || created.is_some()
+    }
+}
+
+impl Export {
+    fn show(&mut self, ui: &mut Ui, open: &Open) -> bool {
+        self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
+        if let Some(Ok(Written::Done(path, notes))) = &self.outcome {
+            ui.label(format!("Wrote {}.", widgets::short_path(path)));
+            widgets::dialog_body(ui, |ui| {
+                notes.iter().take(MOST_NOTES).for_each(|note| widgets::message(ui, Severity::Note, note));
+                if notes.len() > MOST_NOTES {
+                    ui.label(format!(
+                        "And {} more. The command hints convert lists them all.",
+                        notes.len() - MOST_NOTES
+                    ));
+                }
+            });
+            return widgets::dialog_buttons(ui, |ui| widgets::focus_by_default(ui.button("Done")).clicked());
+        }
+        ui.label("The export has your unsaved edits too, and is written at once.");
+        let suggested =
+            Path::new(&open.file.path.name()).with_extension(extension(self.format)).display().to_string();
+        let mut target = self
+            .prompt
+            .show(ui, "File to write", Pick::NewFile(suggested), "Export")
+            .map(|path| (path, false));
+        match &self.outcome {
+            Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
+            Some(Ok(Written::InTheWay(path))) => {
+                let warning = format!("{} is already there.", widgets::short_path(path));
+                target = widgets::banner(ui, Severity::Warning, &warning, Some("Replace it"))
+                    .then(|| (path.clone(), true))
+                    .or(target);
+            }
+            _ => {}
+        }
+        if let Some((path, replaces)) = target {
+            let (format, name, bytes) = (self.format, open.file.path.name(), open.bytes.clone());
+            self.job = Some(Job::start(ui.ctx(), move || {
+                write(Loaded::parse(&name, &bytes)?, format, path, replaces)
+            }));
+        }
+        widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+    }
+}
+
+/// The name always ends in the format's extension, so an export cannot land on a file of the board.
+fn write(hints: Loaded, format: Format, mut path: PathBuf, replaces: bool) -> Result<Written, Refusal> {
+    let converted = hints.convert(format)?;
+    let is_fitting =
+        |given: &str| [extension(format), "htm"].iter().any(|known| given.eq_ignore_ascii_case(known));
+    if !path.extension().and_then(|given| given.to_str()).is_some_and(is_fitting) {
+        path.add_extension(extension(format));
+    }
+    let file =
+        std::fs::File::options().write(true).truncate(true).create(true).create_new(!replaces).open(&path);
+    match file.and_then(|mut file| file.write_all(&converted.bytes)) {
+        Ok(()) => Ok(Written::Done(path, converted.notes)),
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(Written::InTheWay(path)),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(Refusal::at(path.display(), "There is no such folder."))
+        }
+        Err(error) => Err(Refusal::at(path.display(), disk::explain(&error))),
+    }
+}
+
+fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, text: &mut String) -> bool {
+    ui.label("Each line becomes an answer, wrapped to the popup's width.");
+    widgets::dialog_body(ui, |ui| {
+        let typed = ui.add(TextEdit::multiline(text).desired_rows(8).desired_width(f32::INFINITY));
+        widgets::focus_by_default(typed.accessible_name("Lines to paste"));
+    });
+    if let Err(invalid) = doorwright_formats::cp437::encode(text) {
+        widgets::message(ui, Severity::Error, &invalid.to_string());
+        if ui.button("Use the nearest DOS characters").clicked() {
+            *text = text.chars().map(nearest_in_dos).collect();
+        }
+    }
+    let (confirmed, cancelled) = buttons(ui, "Add answers");
+    let near = open.selection;
+    cancelled || (confirmed && open.arrange(cx, |file| file.paste(near, text)))
+}
+
+fn nearest_in_dos(character: char) -> String {
+    match doorwright_formats::cp437::encode_char(character) {
+        Some(_) => character.to_string(),
+        None => deunicode::deunicode_char(character).unwrap_or("?").to_owned(),
+    }
+}
+
+/// Whether the main button, and whether Cancel, was clicked.
+fn buttons(ui: &mut Ui, verb: &str) -> (bool, bool) {
+    widgets::dialog_buttons(ui, |ui| {
+        (ui.add(widgets::primary_button(ui, verb)).clicked(), ui.button("Cancel").clicked())
+    })
+}
+
+fn dos_stem(words: &str) -> String {
+    words.chars().filter(char::is_ascii_alphanumeric).take(8).collect::<String>().to_ascii_uppercase()
+}
+
+fn extension(format: Format) -> &'static str {
+    match format {
+        Format::Json => "json",
+        Format::Txt => "txt",
+        Format::Uhs => "uhs",
+        Format::Html => "html",
+    }
+}

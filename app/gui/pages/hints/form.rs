@@ -1,0 +1,111 @@
+//! The selected item's text, and what can be done with it.
+
+use doorwright_formats::hints::{Level, Place};
+use egui::{Button, Key, Modifiers, Ui};
+
+use super::Open;
+use crate::actions::hints::name;
+use crate::gui::widgets::{self, Field};
+use crate::gui::{Cx, theme};
+
+/// True when the sysop asks to paste answers.
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open) -> bool {
+    if let Some(place) = open.selection {
+        widgets::card(ui, |ui| {
+            text(ui, cx, open, place);
+            item_buttons(ui, cx, open, place);
+        });
+    } else {
+        ui.label("Start with a topic: a place or a part of the game.");
+    }
+    let level = open.selection.map(Place::level);
+    let wants_paste = widgets::card(ui, |ui| {
+        widgets::subheading(ui, "Add");
+        let buttons = ui.horizontal_wrapped(|ui| {
+            for (new, text, parent) in [
+                (Level::Topic, "Topic", None),
+                (Level::Question, "Question", Some(Level::Topic)),
+                (Level::Answer, "Answer", Some(Level::Question)),
+            ] {
+                if ui
+                    .add_enabled(level >= parent, Button::new(text))
+                    .accessible_name(format!("Add {new}"))
+                    .clicked()
+                {
+                    open.add(cx, new);
+                }
+            }
+            ui.add_enabled(level >= Some(Level::Question), Button::new("Paste answers…")).clicked()
+        });
+        buttons.inner
+    });
+    let others = cx
+        .findings
+        .iter()
+        .filter(|finding| finding.file == open.file.path && !finding.rule.starts_with("hint-"));
+    others.take(3).for_each(|finding| widgets::finding(ui, cx, finding));
+    wants_paste
+}
+
+fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, place: Place) {
+    let (label, help, next) = match place.level() {
+        Level::Topic => {
+            ("Topic title", "A place or a part of the game. Ctrl-Enter adds a question.", Level::Question)
+        }
+        Level::Question => {
+            ("Question text", "What a stuck player wonders. Ctrl-Enter adds an answer.", Level::Answer)
+        }
+        Level::Answer => {
+            ("Answer text", "Each gives away a little more. Ctrl-Enter adds the next.", Level::Answer)
+        }
+    };
+    let lines = open.file.source.lines_of(place).unwrap_or_default();
+    let title = name(place);
+    let (initial, rest) = title.split_at(1);
+    ui.horizontal(|ui| {
+        widgets::subheading(ui, &format!("{}{rest}", initial.to_uppercase()));
+        widgets::note(ui, format!("Line {}", lines.start + 1));
+    });
+    let is_free = ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()));
+    let adds_next = is_free && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
+    let field = Field::new(label, help);
+    let field = if place.level() == Level::Answer { field.rows(5) } else { field };
+    let value = open.file.source.text(place).unwrap_or_default();
+    let edited = ui.push_id((open.file.path.clone(), place), |ui| {
+        field.edit(ui, cx, &value, |_, text| open.change(|file| file.set_text(place, text)))
+    });
+    let (response, refusal) = edited.inner;
+    if is_free && std::mem::take(&mut open.wants_typing) {
+        response.request_focus();
+    }
+    field.problems(ui, cx, refusal.as_ref());
+    open.show_faults(ui, cx, lines);
+    widgets::note(ui, help);
+    if adds_next {
+        open.add(cx, next);
+    }
+}
+
+fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, place: Place) {
+    ui.add_space(theme::SMALL_GAP);
+    ui.horizontal_wrapped(|ui| {
+        for (text, down, keys) in
+            [("Move up", false, "Alt-Up in the outline"), ("Move down", true, "Alt-Down in the outline")]
+        {
+            if ui
+                .add_enabled(open.file.step(place, down).is_some(), Button::new(text))
+                .on_hover_text(keys)
+                .clicked()
+            {
+                open.step(cx, down);
+            }
+        }
+        if ui.button("Rewrap").on_hover_text("Fill the lines to the popup's width").clicked() {
+            cx.say("The lines already fill the popup.");
+            cx.apply(open.change(|file| file.rewrap(Some(place))));
+        }
+        if ui.button("Delete").clicked() {
+            open.arrange(cx, |file| file.remove(place));
+        }
+    });
+}

@@ -1,0 +1,416 @@
+//! The Hints page: a source as an outline or as text, and ways to get it to players.
+
+mod caret;
+mod command_line;
+mod dialogs;
+mod find;
+mod form;
+mod outline;
+mod publish;
+mod source;
+mod source_line;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use doorwright_formats::Severity;
+use doorwright_formats::hints::{Fault, Level, Place};
+use egui::{Button, Frame, Panel, Ui};
+
+use super::{Entry, Page};
+use crate::actions::hints::convert::Format;
+use crate::actions::hints::{HintFile, Placed, compile};
+use crate::board::diff::count;
+use crate::board::{Board, BoardPath, Bytes, Change, FileKind, Refusal};
+use crate::gui::{Cx, theme, widgets};
+use crate::preview::Subject;
+use crate::preview::simulation::Simulation;
+pub use command_line::is_listening_for_keys;
+use dialogs::Dialog;
+
+const NEW: &str = "New hint source";
+const IMPORT: &str = "Import hints from UHS 88a or JSON";
+const ADD_TOPIC: &str = "Add a hint topic";
+const FIND: &str = "Find and replace in the hints";
+const REWRAP: &str = "Rewrap every answer";
+const COMPILE: &str = "Compile hints with MAKEHINT";
+const EXPORT_PAGE: &str = "Export hints as a web page";
+const EXPORT_UHS: &str = "Export hints as UHS 88a";
+const COMMAND_LINE: &str = "POPHINT's command line and hot key";
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Outline,
+    Source,
+    Publish,
+}
+
+#[derive(Default)]
+pub struct HintsPage {
+    chosen: Option<BoardPath>,
+    open: Option<Open>,
+    tab: Tab,
+    outline: outline::Outline,
+    editor: source::Editor,
+    publish: publish::Publish,
+    dialog: Option<Dialog>,
+    /// Where the popup was in the last frame.
+    in_popup: Option<Place>,
+    /// Waits until the page has caught up with the board, which would otherwise drop the new selection.
+    wants_topic: bool,
+}
+
+/// The source being edited, with what its views share.
+struct Open {
+    file: HintFile,
+    /// What `file` was read from or last wrote, so that the page's own edits are not read again.
+    bytes: Bytes,
+    faults: Arc<[Fault]>,
+    selection: Option<Place>,
+    /// Set when the form's box, or the source view, should take the keyboard.
+    wants_typing: bool,
+}
+
+impl Open {
+    fn read(board: &Board, path: &BoardPath) -> Option<Self> {
+        let (file, bytes) = (HintFile::read(board, path).ok()?, board.bytes(path)?.clone());
+        Some(Self { faults: file.source.faults().into(), file, bytes, selection: None, wants_typing: false })
+    }
+
+    /// Makes an edit here. If the board does not take the change, the next frame reads the board again.
+    fn edit<T>(
+        &mut self,
+        edit: impl FnOnce(&mut HintFile) -> Result<(Change, T), Refusal>,
+    ) -> Result<(Change, T), Refusal> {
+        let (change, outcome) = edit(&mut self.file)?;
+        self.bytes = change.files().find_map(|(_, bytes)| bytes.cloned()).unwrap_or_default();
+        self.faults = self.file.source.faults().into();
+        Ok((change, outcome))
+    }
+
+    fn change(
+        &mut self,
+        edit: impl FnOnce(&mut HintFile) -> Result<Change, Refusal>,
+    ) -> Result<Change, Refusal> {
+        self.edit(|file| Ok((edit(file)?, ()))).map(|(change, ())| change)
+    }
+
+    /// Applies an action that adds, moves or removes items, and selects what it names.
+    fn arrange(
+        &mut self,
+        cx: &mut Cx<'_>,
+        action: impl FnOnce(&mut HintFile) -> Result<Placed, Refusal>,
+    ) -> bool {
+        let (change, place) = match self.edit(action) {
+            Ok((change, place)) => (Ok(change), place),
+            Err(refusal) => (Err(refusal), None),
+        };
+        let applied = cx.apply(change);
+        self.selection = if applied { place } else { self.selection };
+        applied
+    }
+
+    fn add(&mut self, cx: &mut Cx<'_>, level: Level) {
+        let near = self.selection;
+        self.wants_typing = self.arrange(cx, |file| file.add(level, near));
+    }
+
+    fn step(&mut self, cx: &mut Cx<'_>, down: bool) {
+        if let Some((from, to)) = self.selection.and_then(|from| Some((from, self.file.step(from, down)?))) {
+            self.arrange(cx, |file| file.move_to(from, to));
+        }
+    }
+
+    /// Keeps the selection on an item that exists, if any does.
+    fn settle_selection(&mut self) {
+        let source = &self.file.source;
+        let lineage = std::iter::successors(self.selection, |place| place.parent()).chain([Place::Topic(0)]);
+        let mut nearest = lineage.filter_map(|place| {
+            Some(place.sibling(place.index().min(source.count(place.parent()).checked_sub(1)?)))
+        });
+        self.selection = nearest.next();
+    }
+
+    /// The faults on some lines, worst first on each.
+    fn faults_on(&self, lines: std::ops::Range<usize>) -> &[Fault] {
+        let first = |line| self.faults.partition_point(|fault| fault.problem.line <= Some(line));
+        self.faults.get(first(lines.start)..first(lines.end)).unwrap_or_default()
+    }
+
+    /// The faults on some lines, each with the button that repairs it.
+    fn show_faults(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, lines: std::ops::Range<usize>) {
+        const MOST_SHOWN: usize = 5;
+        for fault in self.faults_on(lines).iter().take(MOST_SHOWN).cloned().collect::<Vec<_>>() {
+            let line = fault.problem.line.unwrap_or(1);
+            widgets::message(ui, fault.problem.severity, &format!("Line {line}: {}", fault.problem.message));
+            if let Some(repair) = fault.repair.filter(|repair| ui.button(repair.label()).clicked()) {
+                cx.apply(self.change(|file| file.repair(&[repair])));
+            }
+        }
+    }
+}
+
+impl HintsPage {
+    fn path(&self, board: &Board) -> Option<BoardPath> {
+        let chosen = board.files_of(FileKind::HintSource).find(|path| Some(*path) == self.chosen.as_ref());
+        chosen.or(board.files_of(FileKind::HintSource).next()).cloned()
+    }
+
+    fn catch_up(&mut self, board: &Board) {
+        let path = self.path(board);
+        let old = self.open.take().filter(|open| Some(&open.file.path) == path.as_ref());
+        let is_current =
+            |open: &Open| board.bytes(&open.file.path).is_some_and(|bytes| Arc::ptr_eq(bytes, &open.bytes));
+        self.open = match old {
+            Some(open) if is_current(&open) => Some(open),
+            Some(old) => Open::read(board, &old.file.path).map(|new| {
+                self.editor.follow_change(old.file.source.lines(), new.file.source.lines());
+                Open { selection: old.selection, ..new }
+            }),
+            None => {
+                self.editor = source::Editor::default();
+                path.and_then(|path| Open::read(board, &path))
+            }
+        };
+        self.open.iter_mut().for_each(Open::settle_selection);
+    }
+
+    fn header(&mut self, ui: &mut Ui, board: &Board) {
+        let counted = self.open.as_ref().map_or_else(String::new, |open| {
+            let answers = open
+                .file
+                .places(Level::Question)
+                .into_iter()
+                .map(|question| open.file.source.count(Some(question)));
+            format!("{}, {}", count(open.file.source.count(None), "topic"), count(answers.sum(), "answer"))
+        });
+        widgets::header(ui, "Hints", &counted, |ui| {
+            if ui.button("Import…").on_hover_text(IMPORT).clicked() {
+                self.dialog = Some(Dialog::import(None));
+            }
+            if ui.button("New…").on_hover_text(NEW).clicked() {
+                self.dialog = Some(Dialog::new_source());
+            }
+        });
+        let Some(mut path) = self.path(board) else { return };
+        ui.horizontal(|ui| {
+            for (tab, name) in [(Tab::Outline, "Outline"), (Tab::Source, "Source"), (Tab::Publish, "Publish")]
+            {
+                if ui.add(Button::new(name).selected(self.tab == tab)).clicked() {
+                    self.tab = tab;
+                }
+            }
+            let sources =
+                board.files_of(FileKind::HintSource).map(|path| (path.clone(), board.display_path(path)));
+            if board.files_of(FileKind::HintSource).nth(1).is_none() {
+                ui.add(
+                    egui::Label::new(egui::RichText::new(board.display_path(&path)).small().weak())
+                        .truncate(),
+                );
+            } else if widgets::choice(ui, "Hint source", &mut path, sources).changed() {
+                self.chosen = Some(path);
+            }
+        });
+    }
+
+    fn offer(&mut self, ui: &mut Ui, board: &Board) {
+        if let Some(path) = self.path(board) {
+            let fault = board.fault(&path).unwrap_or_default();
+            widgets::banner(ui, Severity::Error, &format!("{}: {fault}", board.display_path(&path)), None);
+            return;
+        }
+        widgets::card(ui, |ui| {
+            widgets::subheading(ui, "This board has no hint source");
+            ui.label(
+                "A hint source helps the players of a text adventure one small step at a time. POPHINT shows it \
+                 over the game, and Doorwright can also make a web page of it.",
+            );
+            if ui.add(widgets::primary_button(ui, "Create a hint source")).clicked() {
+                self.dialog = Some(Dialog::new_source());
+            }
+        });
+    }
+
+    /// How many problems there are, at the foot so that nothing jumps while typing.
+    fn summary(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(open) =
+            self.open.as_mut().filter(|open| open.faults.iter().any(|fault| fault.problem.line.is_some()))
+        else {
+            return;
+        };
+        let faults = open.faults.clone();
+        Panel::bottom("problems").frame(Frame::new()).resizable(false).show_separator_line(false).show(
+            ui,
+            |ui| {
+                ui.add_space(theme::GAP);
+                ui.horizontal(|ui| {
+                    let worst =
+                        faults.iter().map(|fault| fault.problem.severity).min().unwrap_or(Severity::Note);
+                    widgets::message(ui, worst, &count(faults.len(), "problem"));
+                    if ui.button("Next problem").clicked() {
+                        let mut lines = faults.iter().filter_map(|fault| fault.problem.line?.checked_sub(1));
+                        let line = lines.clone().find(|line| *line > self.editor.line()).or(lines.next());
+                        self.editor.go_to(open, line.unwrap_or(0));
+                        self.tab = Tab::Source;
+                    }
+                    let repairs = faults.iter().filter_map(|fault| fault.repair);
+                    if repairs.clone().next().is_some() && ui.button("Repair all").clicked() {
+                        cx.apply(open.change(|file| file.repair(&repairs.collect::<Vec<_>>())));
+                    }
+                });
+            },
+        );
+    }
+
+    fn body(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(open) = &mut self.open else { return };
+        if self.tab == Tab::Publish {
+            let asked = widgets::scroll(ui, "publish", |ui| self.publish.show(ui, cx, open));
+            self.dialog =
+                asked.map(|format| Dialog::export(format, cx.board, &open.file.path)).or(self.dialog.take());
+            return;
+        }
+        let room = ui.available_size();
+        // A source needs the page's whole width unless the page is wide.
+        let side = match self.tab {
+            Tab::Source if room.x < 1.6 * theme::PAGE_MIN_WIDTH => {
+                Panel::top("outline above").exact_size(room.y * 0.28)
+            }
+            Tab::Source => Panel::left("outline beside").exact_size(room.x * 0.26),
+            _ => Panel::left("outline").exact_size(room.x * 0.48),
+        };
+        let has_tools = self.tab == Tab::Outline;
+        side.frame(Frame::new())
+            .resizable(false)
+            .show_separator_line(false)
+            .show(ui, |ui| self.outline.show(ui, cx, open, has_tools));
+        let gap = if ui.available_width() < room.x {
+            egui::Margin { left: 8, ..egui::Margin::ZERO }
+        } else {
+            egui::Margin { top: 8, ..egui::Margin::ZERO }
+        };
+        egui::CentralPanel::default().frame(Frame::new().inner_margin(gap)).show(ui, |ui| {
+            if self.tab == Tab::Source {
+                self.editor.show(ui, cx, open);
+            } else if widgets::scroll(ui, "form", |ui| form::show(ui, cx, open)) {
+                self.dialog = Some(Dialog::Paste(String::new()));
+            }
+        });
+    }
+}
+
+impl Page for HintsPage {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        self.catch_up(cx.board);
+        if std::mem::take(&mut self.wants_topic) {
+            self.open.iter_mut().for_each(|open| open.add(cx, Level::Topic));
+        }
+        if self.open.is_some() && cx.take_find() {
+            self.act(FIND, cx);
+        }
+        self.header(ui, cx.board);
+        if self.open.is_none() {
+            self.offer(ui, cx.board);
+        }
+        self.publish.finish(cx);
+        self.summary(ui, cx);
+        self.body(ui, cx);
+        if let Some(created) = Dialog::show(&mut self.dialog, ui, cx, self.open.as_mut()) {
+            (self.chosen, self.tab) = (Some(created), Tab::Outline);
+        }
+    }
+
+    fn scrolls_itself(&self) -> bool {
+        true
+    }
+
+    fn subject(&self, board: &Board) -> Option<Subject> {
+        let selection = self.open.as_ref().map_or(Some(Place::Topic(0)), |open| open.selection);
+        let selection = selection.filter(|_| self.tab != Tab::Publish);
+        Some(Subject::Hints { source: self.path(board)?, selection, options: self.publish.options() })
+    }
+
+    fn follow_preview(&mut self, simulation: &dyn Simulation, has_keys: bool) {
+        let place = simulation.hint_place();
+        let has_moved = std::mem::replace(&mut self.in_popup, place) != place;
+        if let Some(open) = self.open.as_mut().filter(|_| has_moved && has_keys) {
+            open.selection = place.or(open.selection);
+        }
+    }
+
+    fn reveal(&mut self, board: &Board, file: &BoardPath, line: Option<usize>) {
+        let is_meant =
+            |source: &&BoardPath| *source == file || compile::compiled_path(board, source) == *file;
+        self.chosen = board.files_of(FileKind::HintSource).find(is_meant).cloned();
+        self.catch_up(board);
+        let Some(open) = &mut self.open else { return };
+        let Some(line) = line.and_then(|line| line.checked_sub(1)) else {
+            self.tab = if compile::is_stale(board, &open.file.path) { Tab::Publish } else { self.tab };
+            return;
+        };
+        let source = &open.file.source;
+        let in_an_item = source
+            .place_at(line)
+            .and_then(|place| source.lines_of(place))
+            .is_some_and(|lines| lines.contains(&line));
+        self.tab = if in_an_item && self.tab != Tab::Source { Tab::Outline } else { Tab::Source };
+        self.editor.go_to(open, line);
+    }
+
+    fn entries(&self, board: &Board) -> Vec<Entry> {
+        let files: Vec<_> = board
+            .files_of(FileKind::HintSource)
+            .filter_map(|path| HintFile::read(board, path).ok())
+            .collect();
+        let on_a_source = [ADD_TOPIC, FIND, REWRAP, COMPILE, EXPORT_PAGE, EXPORT_UHS, COMMAND_LINE]
+            .into_iter()
+            .filter(|_| !files.is_empty());
+        let mut entries: Vec<_> = [NEW, IMPORT].into_iter().chain(on_a_source).map(Entry::action).collect();
+        for HintFile { path, source } in &files {
+            entries.push(Entry::place(board.display_path(path), path, None));
+            let topics = (0..source.count(None)).map(Place::Topic);
+            let questions =
+                |topic: Place| (0..source.count(Some(topic))).filter_map(move |index| topic.child(index));
+            entries.extend(
+                topics.flat_map(|topic| std::iter::once(topic).chain(questions(topic))).filter_map(|place| {
+                    Some(Entry::place(
+                        source.text(place).filter(|text| !text.is_empty())?,
+                        path,
+                        source.lines_of(place)?.start + 1,
+                    ))
+                }),
+            );
+        }
+        entries
+    }
+
+    fn act(&mut self, action: &str, cx: &mut Cx<'_>) {
+        self.catch_up(cx.board);
+        match (action, &mut self.open) {
+            (NEW, _) => self.dialog = Some(Dialog::new_source()),
+            (IMPORT, _) => self.dialog = Some(Dialog::import(None)),
+            (FIND, _) => {
+                self.tab = Tab::Source;
+                self.editor.find.open();
+            }
+            (ADD_TOPIC, _) => (self.tab, self.wants_topic) = (Tab::Outline, true),
+            (REWRAP, Some(open)) => drop(cx.apply(open.change(|file| file.rewrap(None)))),
+            (EXPORT_PAGE, Some(open)) => {
+                self.dialog = Some(Dialog::export(Format::Html, cx.board, &open.file.path))
+            }
+            (EXPORT_UHS, Some(open)) => {
+                self.dialog = Some(Dialog::export(Format::Uhs, cx.board, &open.file.path))
+            }
+            _ => (self.tab, self.publish.wants_compiling) = (Tab::Publish, action == COMPILE),
+        }
+    }
+
+    fn dropped(&mut self, file: &Path, _cx: &mut Cx<'_>) -> bool {
+        let is_uhs = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("uhs"));
+        if is_uhs {
+            self.dialog = Some(Dialog::import(Some(file.to_owned())));
+        }
+        is_uhs
+    }
+}

@@ -1,0 +1,118 @@
+//! Getting the hints to players: compiling them, exporting them, and starting POPHINT.
+
+use std::time::SystemTime;
+
+use doorwright_formats::Severity;
+use egui::Ui;
+
+use super::Open;
+use super::command_line::Builder;
+use crate::actions::hints::compile;
+use crate::actions::hints::convert::Format;
+use crate::board::{BoardPath, Change, Refusal};
+use crate::gui::{Cx, Job, widgets};
+use crate::preview::dosbox::{Setup, compile_hints};
+use crate::preview::hints::Options;
+
+#[derive(Default)]
+pub struct Publish {
+    pub wants_compiling: bool,
+    builder: Builder,
+    compiling: Option<Job<Result<Compiled, Refusal>>>,
+}
+
+struct Compiled {
+    source: BoardPath,
+    /// The source's revision that was compiled.
+    revision: u64,
+    bytes: Vec<u8>,
+}
+
+impl Publish {
+    pub fn options(&self) -> Options {
+        self.builder.options()
+    }
+
+    /// Returns a format that the sysop wants to export to.
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &Open) -> Option<Format> {
+        let format = widgets::card(ui, exports);
+        widgets::card(ui, |ui| self.compiler(ui, cx, open));
+        widgets::card(ui, |ui| self.builder.show(ui, cx, &compile::compiled_path(cx.board, &open.file.path)));
+        format
+    }
+
+    fn compiler(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &Open) {
+        let (board, source) = (cx.board, &open.file.path);
+        let compiled = compile::compiled_path(board, source);
+        let name = board.display_path(&compiled);
+        widgets::subheading(ui, "Compile for POPHINT");
+        match (board.exists(&compiled), compile::is_stale(board, source)) {
+            (false, _) => drop(ui.label(format!("There is no {name} yet."))),
+            (_, true) => {
+                widgets::message(ui, Severity::Warning, &format!("{name} is older than its source."))
+            }
+            _ => drop(ui.label(format!("{name} is up to date."))),
+        }
+        let asked = std::mem::take(&mut self.wants_compiling);
+        let Some(makehint) = compile::find_makehint(board, source) else {
+            widgets::note(ui, compile::NO_MAKEHINT);
+            return;
+        };
+        let button =
+            widgets::primary_button(ui, if self.compiling.is_some() { "Compiling…" } else { "Compile" });
+        let clicked = ui.add_enabled(self.compiling.is_none(), button).clicked();
+        widgets::note(
+            ui,
+            format!(
+                "Runs {} under DOSBox on a copy. The result is written when you save.",
+                board.display_path(&makehint)
+            ),
+        );
+        if clicked || asked {
+            let (makehint, text, source) = (board.host_path(&makehint), open.bytes.clone(), source.clone());
+            let revision = board.revision_of(&source);
+            let on_disk = board.saved_bytes(&compiled).filter(|_| !board.is_unsaved(&source)).cloned();
+            let (target, setup) = (board.host_path(&compiled), Setup::of(cx.preferences));
+            self.compiling = Some(Job::start(ui.ctx(), move || {
+                let bytes = compile_hints(&setup, &makehint, &source.name(), &text)?;
+                // The same bytes leave nothing to save, so only the file's date can say that it is current.
+                if on_disk.is_some_and(|old| *old == bytes) {
+                    let dated = std::fs::File::options()
+                        .write(true)
+                        .open(&target)
+                        .and_then(|file| file.set_modified(SystemTime::now()));
+                    dated.map_err(|error| {
+                        Refusal::at(target.display(), crate::board::disk::explain(&error))
+                    })?;
+                }
+                Ok(Compiled { source, revision, bytes })
+            }));
+        }
+    }
+
+    /// Puts what MAKEHINT wrote on the board, once it has ended.
+    pub fn finish(&mut self, cx: &mut Cx<'_>) {
+        let Some(compiled) = Job::finish(&mut self.compiling) else { return };
+        let change = compiled.and_then(|Compiled { source, revision, bytes }| {
+            if cx.board.revision_of(&source) != revision {
+                return Err(Refusal::at(source, "It changed while MAKEHINT was running. Compile it again."));
+            }
+            let target = compile::compiled_path(cx.board, &source);
+            cx.say(format!("{} already holds these hints.", target.name()));
+            Ok(Change::new(format!("Compiled {}", target.name())).write(&target, bytes))
+        });
+        cx.apply(change);
+    }
+}
+
+fn exports(ui: &mut Ui) -> Option<Format> {
+    widgets::subheading(ui, "Export");
+    let formats = [(Format::Html, "Web page…"), (Format::Uhs, "UHS 88a…"), (Format::Json, "JSON…")];
+    let clicked =
+        ui.horizontal_wrapped(|ui| formats.map(|(format, text)| ui.button(text).clicked().then_some(format)));
+    widgets::note(
+        ui,
+        "These need nothing installed. The web page is one file that reveals an answer at a time, also on a phone.",
+    );
+    clicked.inner.into_iter().flatten().next()
+}

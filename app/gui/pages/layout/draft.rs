@@ -1,0 +1,98 @@
+//! The layouts of an install's two files while the sysop looks them over.
+
+use doorwright_formats::Invalid;
+use doorwright_formats::questions::{Description, Layout, Proposal, Proposals};
+
+use super::form;
+use crate::board::{Board, BoardPath};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Which {
+    #[default]
+    Bank,
+    Uploads,
+}
+
+/// One file's layout.
+pub struct Sheet {
+    pub description: Description,
+    /// What the form started from: the confirmed layout, or else the proposed one.
+    original: Description,
+    pub confirmed: Option<Layout>,
+    pub proposal: Result<Proposal, Invalid>,
+}
+
+impl Sheet {
+    fn new(confirmed: Option<&Layout>, proposal: &Result<Proposal, Invalid>) -> Self {
+        let layout = confirmed.or(proposal.as_ref().ok().map(|proposal| &proposal.layout));
+        let original = layout.map_or_else(form::starting_point, |layout| layout.description().clone());
+        Self {
+            description: original.clone(),
+            original,
+            confirmed: confirmed.cloned(),
+            proposal: proposal.clone(),
+        }
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.description != self.original
+    }
+
+    pub fn is_confirmed(&self) -> bool {
+        self.confirmed.as_ref().is_some_and(|layout| *layout.description() == self.description)
+    }
+}
+
+pub struct Draft {
+    pub folder: BoardPath,
+    pub bank: Sheet,
+    pub uploads: Sheet,
+}
+
+impl Draft {
+    pub fn new(board: &Board, folder: &BoardPath, proposals: &Proposals) -> Self {
+        let settings = board.settings().folder(folder);
+        let bank =
+            Sheet::new(settings.and_then(|settings| settings.questions_layout.as_ref()), &proposals.bank);
+        let uploads =
+            Sheet::new(settings.and_then(|settings| settings.uploads_layout.as_ref()), &proposals.uploads);
+        Self { folder: folder.clone(), bank, uploads }
+    }
+
+    /// Keeps the sysop's corrections when a caller uploads, but not when what is confirmed has changed.
+    pub fn carry_on_from(&mut self, old: &Self) {
+        let pairs = [(&mut self.bank, &old.bank), (&mut self.uploads, &old.uploads)];
+        for (new, old) in pairs.into_iter().filter(|_| self.folder == old.folder) {
+            if old.is_edited() && old.confirmed == new.confirmed {
+                new.description.clone_from(&old.description);
+            }
+        }
+    }
+
+    pub fn sheet(&self, which: Which) -> &Sheet {
+        match which {
+            Which::Bank => &self.bank,
+            Which::Uploads => &self.uploads,
+        }
+    }
+
+    /// Whether the two files have records of one kind, so that correcting the bank's corrects both.
+    pub fn is_shared(&self) -> bool {
+        let (bank, uploads) = (&self.bank.description, &self.uploads.description);
+        (bank.shape, &bank.fields, bank.hard_split) == (uploads.shape, &uploads.fields, uploads.hard_split)
+    }
+
+    pub fn describe(&mut self, which: Which, description: Description) {
+        if which == Which::Uploads {
+            self.uploads.description = description;
+            return;
+        }
+        if self.is_shared() {
+            let old = std::mem::replace(&mut self.uploads.description, description.clone());
+            if old != self.bank.description {
+                (self.uploads.description.header, self.uploads.description.count) = (old.header, old.count);
+            }
+        }
+        self.bank.description = description;
+    }
+}

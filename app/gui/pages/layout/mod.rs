@@ -1,0 +1,278 @@
+//! The Layout page: how the question files are read, to check, correct and confirm.
+
+pub(super) mod bytes_view;
+mod draft;
+mod form;
+mod reading;
+
+use std::sync::Arc;
+
+use doorwright_formats::questions::Proposals;
+use doorwright_formats::{Question, Severity};
+use egui::{Button, Context, Ui};
+
+use self::draft::{Draft, Which};
+use self::reading::Reading;
+use super::{Badge, Entry, Page};
+use crate::actions::questions::{self, wording};
+use crate::actions::uploads::files::category_names;
+use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
+use crate::gui::widgets::{self, InstallPicker};
+use crate::gui::{Cx, Derived, Memo};
+use crate::preview::Subject;
+
+const CONFIRM: &str = "Confirm the layout";
+const CHECK: &str = "Check and confirm the layout";
+const CORRECT: &str = "Correct the layout of the question files";
+
+#[derive(Default)]
+pub struct LayoutPage {
+    install: InstallPicker,
+    proposals: Derived<(BoardPath, u64), (BoardPath, Arc<Proposals>)>,
+    /// With the board's revision and the proposals that it was made from.
+    draft: Option<(u64, Arc<Proposals>, Draft)>,
+    which: Which,
+    tab: Tab,
+    readings: [Memo<reading::Edition, Reading>; 2],
+    selected: usize,
+    resizes_records: bool,
+    previewed: Option<Question>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Bytes,
+    Form,
+}
+
+impl LayoutPage {
+    fn folder(&self, board: &Board) -> Option<BoardPath> {
+        self.install.get(board, Program::Trivia).map(|install| install.folder)
+    }
+
+    /// The draft, brought up to date with the board; `None` until the finder has first answered.
+    fn take_draft(
+        &mut self,
+        ctx: &Context,
+        board: &Board,
+        folder: &BoardPath,
+    ) -> Option<(Arc<Proposals>, Draft)> {
+        let found = self.proposals.get(ctx, (folder.clone(), board.revision()), || {
+            let (board, folder) = (board.clone(), folder.clone());
+            move || (folder.clone(), questions::propose(&board, &folder))
+        });
+        let (_, proposals) = found.filter(|(of, _)| of == folder)?;
+        let old = match self.draft.take() {
+            Some((revision, known, draft))
+                if revision == board.revision() && Arc::ptr_eq(&known, proposals) =>
+            {
+                return Some((known, draft));
+            }
+            old => old,
+        };
+        let mut draft = Draft::new(board, folder, proposals);
+        match old {
+            Some((.., old)) => draft.carry_on_from(&old),
+            None if draft.bank.confirmed.is_none() && draft.bank.proposal.is_err() => {
+                (self.tab, self.resizes_records) = (Tab::Form, true);
+            }
+            None => {}
+        }
+        Some((Arc::clone(proposals), draft))
+    }
+
+    fn reading(&mut self, board: &Board, draft: &Draft, which: Which) -> Arc<Reading> {
+        let path = path_of(board, &draft.folder, which);
+        let edition = (board.revision_of(&path), draft.sheet(which).description.clone());
+        self.readings[which as usize].get(edition.clone(), || Reading::new(board, &path, edition.1))
+    }
+
+    fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft) {
+        let [bank, uploads] = [Which::Bank, Which::Uploads].map(|which| self.reading(cx.board, draft, which));
+        let is_settled =
+            draft.bank.is_confirmed() && (draft.uploads.is_confirmed() || uploads.fitting().is_none());
+        let state = match bank.fitting() {
+            None => "does not fit",
+            Some(_) if is_settled => "confirmed",
+            Some(_) if draft.bank.is_edited() || draft.uploads.is_edited() => "changed, not confirmed",
+            Some(_) => "not confirmed",
+        };
+        widgets::header(ui, "Layout", state, |ui| {
+            let button = widgets::primary_button(ui, CONFIRM);
+            if !is_settled && ui.add_enabled(bank.fitting().is_some(), button).clicked() {
+                cx.apply(confirm(cx.board, draft, &bank, &uploads));
+            }
+            self.install.show(ui, cx.board, Program::Trivia);
+        });
+        ui.horizontal_wrapped(|ui| {
+            for (which, reading, name) in
+                [(Which::Bank, bank, "BSDATA.DAT"), (Which::Uploads, uploads, "UPLOAD.DAT")]
+            {
+                let trouble = match reading.fitting() {
+                    Some(_) => reading.problems().first().map(|_| Severity::Warning),
+                    None => Some(Severity::Error),
+                };
+                let sign = trouble.map_or("", widgets::severity_sign);
+                let tab =
+                    Button::selectable(self.which == which, format!("{name} {sign}").trim_end().to_owned());
+                if ui.add(tab).clicked() {
+                    (self.which, self.selected) = (which, 0);
+                }
+            }
+            ui.weak(if draft.is_shared() { "Both have the same records." } else { "Their records differ." });
+        });
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut Draft) -> Option<Question> {
+        let (path, reading) =
+            (path_of(cx.board, &draft.folder, self.which), self.reading(cx.board, draft, self.which));
+        if let Some(fault) = cx.board.fault(&path) {
+            widgets::banner(ui, Severity::Error, fault, None);
+            return None;
+        }
+        reading.summary(ui);
+        let names = category_names(cx.board, &draft.folder).unwrap_or_default();
+        reading.table(ui, &names, &mut self.selected);
+        widgets::scroll(ui, "sheet", |ui| {
+            notices(ui, cx, draft, self.which, &reading);
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.tab, Tab::Bytes, "Bytes");
+                ui.selectable_value(&mut self.tab, Tab::Form, "Correct the layout");
+                self.start_over(ui, draft);
+            });
+            widgets::card(ui, |ui| match self.tab {
+                Tab::Bytes => reading.bytes(ui, self.selected),
+                Tab::Form => self.form(ui, draft, &reading),
+            });
+            if let Ok(layout) = &reading.layout {
+                widgets::note(ui, wording::new_records(layout));
+            }
+        });
+        reading.question(self.selected)
+    }
+
+    fn form(&mut self, ui: &mut Ui, draft: &mut Draft, reading: &Reading) {
+        let (mut description, mut keeps_size) =
+            (draft.sheet(self.which).description.clone(), !self.resizes_records);
+        form::show(ui, &mut description, &mut keeps_size);
+        self.resizes_records = !keeps_size;
+        if description != draft.sheet(self.which).description {
+            draft.describe(self.which, description);
+            ui.ctx().request_repaint();
+        }
+        ui.separator();
+        reading.bytes(ui, self.selected);
+    }
+
+    /// Buttons that put another layout in the form.
+    fn start_over(&self, ui: &mut Ui, draft: &mut Draft) {
+        let sheet = draft.sheet(self.which);
+        let proposed = sheet.proposal.as_ref().ok().map(|proposal| proposal.layout.description());
+        let offers = [
+            ("Back to the confirmed", sheet.confirmed.as_ref().map(|layout| layout.description())),
+            ("Use the proposal", proposed.filter(|_| !sheet.is_confirmed() || self.tab == Tab::Form)),
+            ("Same as BSDATA.DAT", Some(&draft.bank.description).filter(|_| !draft.is_shared())),
+        ];
+        let offers = offers
+            .into_iter()
+            .filter_map(|(text, other)| Some((text, other.filter(|other| **other != sheet.description)?)));
+        let chosen = offers
+            .take(1 + usize::from(ui.available_width() > 320.0))
+            .filter(|(text, _)| ui.button(*text).clicked())
+            .last();
+        if let Some(description) = chosen.map(|(_, description)| description.clone()) {
+            draft.describe(self.which, description);
+        }
+    }
+}
+
+impl Page for LayoutPage {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(folder) = self.folder(cx.board) else {
+            widgets::header(ui, "Layout", "", |_| {});
+            return super::questions::no_door(ui, cx);
+        };
+        let Some((proposals, mut draft)) = self.take_draft(ui.ctx(), cx.board, &folder) else {
+            return widgets::header(ui, "Layout", "reading the question files…", |_| {});
+        };
+        self.header(ui, cx, &draft);
+        let previewed = self.sheet(ui, cx, &mut draft);
+        if previewed != self.previewed {
+            // The preview was drawn before this.
+            ui.ctx().request_repaint();
+            self.previewed = previewed;
+        }
+        self.draft = Some((cx.board.revision(), proposals, draft));
+    }
+
+    fn scrolls_itself(&self) -> bool {
+        true
+    }
+
+    fn subject(&self, board: &Board) -> Option<Subject> {
+        Some(super::questions::subject(self.folder(board)?, self.previewed.clone()))
+    }
+
+    fn badge(&mut self, _ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
+        let banks = cx.board.files_of(FileKind::Questions);
+        let waiting = banks.filter(|path| cx.board.settings().layout_of(path).is_none()).count();
+        (waiting > 0).then_some(Badge::Waiting(waiting))
+    }
+
+    fn entries(&self, _board: &Board) -> Vec<Entry> {
+        [CHECK, CORRECT].map(Entry::action).into()
+    }
+
+    fn act(&mut self, action: &str, _cx: &mut Cx<'_>) {
+        self.tab = if action == CORRECT { Tab::Form } else { Tab::Bytes };
+    }
+}
+
+fn path_of(board: &Board, folder: &BoardPath, which: Which) -> BoardPath {
+    match which {
+        Which::Bank => questions::bank_path(board, folder),
+        Which::Uploads => questions::uploads_path(board, folder),
+    }
+}
+
+fn confirm(board: &Board, draft: &Draft, bank: &Reading, uploads: &Reading) -> Result<Change, Refusal> {
+    let change = questions::confirm(board, &draft.folder, &bank.layout.clone()?, uploads.fitting())?;
+    Ok(match uploads.fitting() {
+        Some(_) => change,
+        None => change
+            .described("Confirmed the layout of BSDATA.DAT. UPLOAD.DAT does not fit, and stays read-only"),
+    })
+}
+
+/// What to check before confirming: the finder's doubts, or why it found nothing, and the file's problems.
+fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: Which, reading: &Reading) {
+    let sheet = draft.sheet(which);
+    if !sheet.is_confirmed() {
+        match &sheet.proposal {
+            Err(reason) => {
+                widgets::message(
+                    ui,
+                    Severity::Warning,
+                    &format!("No layout was found. {reason} Describe one below."),
+                );
+            }
+            Ok(_) => drop(widgets::note(
+                ui,
+                "This layout was never published. Check that each question has its own answer and category, \
+                 then confirm. Until then the file is read-only.",
+            )),
+        }
+        let doubts = sheet.proposal.iter().flat_map(|proposal| &proposal.doubts);
+        doubts.for_each(|doubt| widgets::message(ui, Severity::Warning, doubt));
+        reading
+            .problems()
+            .iter()
+            .for_each(|problem| widgets::message(ui, problem.severity, &problem.message));
+        return;
+    }
+    let findings = cx.findings_at(&path_of(cx.board, &draft.folder, which), None);
+    for finding in findings.into_iter().filter(|finding| finding.fix.is_some()) {
+        widgets::finding(ui, cx, finding);
+    }
+}

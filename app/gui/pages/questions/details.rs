@@ -1,0 +1,168 @@
+//! What stands under the table: one question's form, a new question's, or what can be done to many.
+
+use std::collections::BTreeSet;
+
+use doorwright_formats::{Category, Question, Severity};
+use egui::{Button, Key, Modifiers, Ui};
+
+use super::shelf::Shelf;
+use super::table::Table;
+use crate::actions::questions;
+use crate::actions::uploads::files::category_names;
+use crate::board::Refusal;
+use crate::board::diff::count;
+use crate::gui::pages::layout::bytes_view;
+use crate::gui::widgets::{self, QuestionForm};
+use crate::gui::{Cx, theme};
+
+/// What the table leaves free for all this.
+pub const HEIGHT: f32 = 232.0;
+
+#[derive(Default)]
+pub struct Details {
+    pub shows_bytes: bool,
+    form: QuestionForm,
+    /// A question that is being written, and is not in the file yet.
+    new: Option<NewQuestion>,
+}
+
+struct NewQuestion {
+    typed: Question,
+    form: QuestionForm,
+    refusal: Option<Refusal>,
+}
+
+impl Details {
+    pub fn start_new(&mut self, shelf: &Shelf, category: Category) {
+        let choices = vec![String::new(); shelf.layout.choice_count()];
+        let typed = Question { category: Some(category), choices, right: Some(0), ..Question::default() };
+        let new = self.new.get_or_insert(NewQuestion { typed, form: QuestionForm::default(), refusal: None });
+        new.form.focus();
+    }
+
+    /// Forgets the form of the question that was selected.
+    pub fn leave(&mut self) {
+        self.form = QuestionForm::default();
+    }
+
+    /// Returns the question to preview.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        shelf: &Shelf,
+        table: &mut Table,
+        is_writable: bool,
+    ) -> Option<Question> {
+        let names = category_names(cx.board, &shelf.path.parent()).unwrap_or_default();
+        if self.new.is_some() && is_writable {
+            return widgets::card(ui, |ui| self.new_question(ui, cx, shelf, table, &names));
+        }
+        let place = *table.selected.first()?;
+        let question = shelf.question(place)?;
+        widgets::card(ui, |ui| {
+            ui.add_enabled_ui(is_writable, |ui| selection_row(ui, cx, shelf, &table.selected, &names));
+            if table.selected.len() > 1 {
+                widgets::note(ui, "Moving keeps every question in its place.");
+                widgets::note(ui, format!("Deleting does not. {}", questions::POSITIONS_SHIFT));
+            } else if self.shows_bytes {
+                bytes_view::show(ui, &shelf.layout, shelf.record(place).unwrap_or_default());
+            } else {
+                let board = cx.board;
+                let edit = |edited: &Question| questions::edit(board, &shelf.path, place, edited);
+                ui.add_enabled_ui(is_writable, |ui| {
+                    ui.push_id(place, |ui| self.form.show(ui, cx, &question, (&shelf.layout, &names), edit))
+                });
+                if ui.memory(|memory| memory.focused().is_none()) && cx.key(ui, Modifiers::NONE, Key::Enter) {
+                    self.form.focus();
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
+        Some(question)
+    }
+
+    fn new_question(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        shelf: &Shelf,
+        table: &mut Table,
+        names: &[String; 16],
+    ) -> Option<Question> {
+        let new = self.new.as_mut()?;
+        let (mut add, mut cancel) =
+            (ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter)), false);
+        egui::Sides::new().height(theme::CONTROL_HEIGHT).show(
+            ui,
+            |ui| widgets::subheading(ui, "New question"),
+            |ui| {
+                add |= ui
+                    .add(widgets::primary_button(ui, "Add to the bank"))
+                    .on_hover_text("Ctrl-Enter")
+                    .clicked();
+                cancel = ui.button("Cancel").clicked();
+            },
+        );
+        let draft = new.form.show_new(ui, &new.typed, (&shelf.layout, names)).clone();
+        if add {
+            let added =
+                questions::add(cx.board, &shelf.path, &draft).and_then(|change| cx.try_apply(&change));
+            new.refusal = added.err();
+        } else if draft != new.typed {
+            new.refusal =
+                shelf.layout.encode(&draft, None).err().filter(|_| is_filled_in(&draft)).map(Refusal::from);
+        }
+        new.typed.clone_from(&draft);
+        match &new.refusal {
+            Some(refusal) => widgets::message(ui, Severity::Error, &refusal.to_string()),
+            None if add => table.select_added(shelf.len()),
+            None => {}
+        }
+        self.new.take_if(|new| cancel || add && new.refusal.is_none());
+        Some(draft)
+    }
+}
+
+/// Until then, what a new question lacks is only what has yet to be typed.
+fn is_filled_in(question: &Question) -> bool {
+    let has_choice = question.choices.len() == 1 || question.wrong().next().is_some();
+    !question.text.is_empty() && !question.answer().is_empty() && has_choice
+}
+
+/// Names the selection, and offers to move or delete it.
+fn selection_row(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    shelf: &Shelf,
+    places: &BTreeSet<usize>,
+    names: &[String; 16],
+) {
+    let title = match places.first() {
+        Some(place) if places.len() == 1 => format!("Question {}", place + 1),
+        _ => format!("{} selected", count(places.len(), "question")),
+    };
+    let (mut delete, mut target) = (ui.is_enabled() && cx.key(ui, Modifiers::NONE, Key::Delete), None);
+    egui::Sides::new().height(theme::CONTROL_HEIGHT).show(
+        ui,
+        |ui| widgets::subheading(ui, &title),
+        |ui| {
+            let button = ui.add(Button::new("Delete")).on_hover_text(questions::POSITIONS_SHIFT);
+            widgets::Help::attach(&button, "Delete", questions::POSITIONS_SHIFT);
+            delete |= button.clicked();
+            if places.len() > 1 {
+                widgets::choice(
+                    ui,
+                    "Move to",
+                    &mut target,
+                    widgets::category_options(Some("Move to…"), names),
+                );
+            }
+        },
+    );
+    if let Some(category) = target {
+        cx.apply(questions::set_category(cx.board, &shelf.path, places, category));
+    } else if delete {
+        cx.apply(questions::delete(cx.board, &shelf.path, places));
+    }
+}

@@ -1,0 +1,218 @@
+//! The Questions page: the bank as a table, with an editor for the selected question.
+
+mod details;
+mod shelf;
+mod table;
+
+use std::path::Path;
+
+use doorwright_formats::{Question, Severity};
+use egui::{Button, Context, Key, Modifiers, Ui};
+
+use self::details::Details;
+use self::shelf::Shelf;
+use self::table::Table;
+pub(super) use self::table::category_name;
+use super::banks::BankTools;
+use super::{Badge, Entry, Page, PageId};
+use crate::actions::questions::{self, Standing};
+use crate::board::diff::count;
+use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
+use crate::gui::widgets::{self, InstallPicker};
+use crate::gui::{Cx, Derived, Memo};
+use crate::preview::Subject;
+
+const ADD: &str = "Add a question";
+const PURPOSE: &str = "It holds the questions that Big State Trivia asks. The door comes with one, and \
+                       Doorwright learns the layout from it. For an empty one you must describe the layout.";
+
+#[derive(Default)]
+pub struct QuestionsPage {
+    install: InstallPicker,
+    /// By the board's revision.
+    unconfirmed: Derived<(BoardPath, u64), (BoardPath, Standing)>,
+    confirmed: Memo<(BoardPath, u64), Standing>,
+    shelf: Memo<shelf::Edition, Shelf>,
+    total: Derived<u64, usize>,
+    table: Table,
+    details: Details,
+    previewed: Option<Question>,
+    tools: BankTools,
+    wants_to_add: bool,
+}
+
+impl QuestionsPage {
+    fn folder(&self, board: &Board) -> Option<BoardPath> {
+        self.install.get(board, Program::Trivia).map(|install| install.folder)
+    }
+
+    /// Checking a confirmed layout is quick. Finding one is not, so that is `None` for a moment.
+    fn standing(&mut self, ctx: &Context, board: &Board, path: &BoardPath) -> Option<Standing> {
+        let key = (path.clone(), board.revision());
+        if board.settings().layout_of(path).is_some() {
+            return Some(Standing::clone(&self.confirmed.get(key, || questions::standing(board, path))));
+        }
+        let found = self.unconfirmed.get(ctx, key, || {
+            let (board, path) = (board.clone(), path.clone());
+            move || (path.clone(), questions::standing(&board, &path))
+        });
+        found.filter(|(of, _)| of == path).map(|(_, standing)| standing.clone())
+    }
+
+    fn header(&mut self, ui: &mut Ui, cx: &Cx<'_>, shelf: Option<&Shelf>, is_writable: bool) {
+        let total = shelf.map_or_else(String::new, |shelf| match self.table.found() {
+            Some(found) => format!("{found} of {}", shelf.len()),
+            None => count(shelf.len(), "question"),
+        });
+        widgets::header(ui, "Questions", &total, |ui| {
+            if shelf.is_some() {
+                self.wants_to_add |=
+                    ui.add_enabled(is_writable, Button::new("Add")).accessible_name(ADD).clicked();
+                ui.menu_button("More", |ui| {
+                    self.tools.buttons(ui);
+                    ui.checkbox(&mut self.details.shows_bytes, "Raw bytes");
+                });
+            }
+            self.install.show(ui, cx.board, Program::Trivia);
+        });
+    }
+
+    fn bank(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shelf: &Shelf, is_writable: bool) {
+        let is_asked = std::mem::take(&mut self.wants_to_add) || cx.key(ui, Modifiers::COMMAND, Key::N);
+        if is_asked && is_writable {
+            self.details.start_new(shelf, self.table.usual_category(shelf));
+        }
+        findings(ui, cx, shelf, Severity::Error);
+        if self.table.show(ui, cx, shelf, details::HEIGHT) {
+            self.details.leave();
+        }
+        let previewed = widgets::scroll(ui, "details", |ui| {
+            let previewed = self.details.show(ui, cx, shelf, &mut self.table, is_writable);
+            findings(ui, cx, shelf, Severity::Warning);
+            previewed
+        });
+        if previewed != self.previewed {
+            // The preview was drawn before this.
+            ui.ctx().request_repaint();
+            self.previewed = previewed;
+        }
+    }
+}
+
+impl Page for QuestionsPage {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(folder) = self.folder(cx.board) else {
+            widgets::header(ui, "Questions", "", |_| {});
+            return no_door(ui, cx);
+        };
+        let (board, path) = (cx.board, questions::bank_path(cx.board, &folder));
+        let standing = self.standing(ui.ctx(), board, &path);
+        let edition = standing.as_ref().and_then(Standing::layout).filter(|_| board.bytes(&path).is_some());
+        let edition = edition.map(|layout| (path.clone(), board.revision_of(&path), layout.clone()));
+        let shelf = edition.map(|edition| self.shelf.get(edition.clone(), || Shelf::new(board, edition)));
+        let is_writable = matches!(standing, Some(Standing::Confirmed(_)));
+        self.header(ui, cx, shelf.as_deref(), is_writable);
+        self.tools.show(ui, cx, &folder);
+        if widgets::file_or_offer(ui, cx, &path, PURPOSE, |board| questions::create(board, &path)).is_some() {
+            read_only_notice(ui, cx, standing.as_ref());
+        }
+        match shelf {
+            Some(shelf) => self.bank(ui, cx, &shelf, is_writable),
+            None => self.previewed = None,
+        }
+    }
+
+    fn scrolls_itself(&self) -> bool {
+        true
+    }
+
+    fn subject(&self, board: &Board) -> Option<Subject> {
+        Some(subject(self.folder(board)?, self.previewed.clone()))
+    }
+
+    fn badge(&mut self, ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
+        let total = self.total.get(ctx, cx.board.revision(), || {
+            let board = cx.board.clone();
+
+            move || {
+                board
+                    .files_of(FileKind::Questions)
+                    .filter_map(|path| questions::readable(&board, path).ok())
+                    .map(|file| file.len())
+                    .sum()
+            }
+        });
+        total.copied().filter(|total| *total > 0).map(Badge::Total)
+    }
+
+    fn reveal(&mut self, _board: &Board, file: &BoardPath, _line: Option<usize>) {
+        self.install.set(file.parent());
+    }
+
+    fn entries(&self, _board: &Board) -> Vec<Entry> {
+        std::iter::once(Entry::action(ADD)).chain(BankTools::entries()).collect()
+    }
+
+    fn act(&mut self, action: &str, _cx: &mut Cx<'_>) {
+        self.tools.act(action);
+        self.wants_to_add = action == ADD;
+    }
+
+    fn dropped(&mut self, file: &Path, cx: &mut Cx<'_>) -> bool {
+        self.folder(cx.board).is_some() && self.tools.dropped(file)
+    }
+}
+
+/// A question as a caller would see it, or without one the whole door.
+pub(super) fn subject(folder: BoardPath, question: Option<Question>) -> Subject {
+    match question {
+        Some(question) => Subject::Question { folder, question },
+        None => Subject::trivia(folder, None),
+    }
+}
+
+/// What a trivia page says on a board without the door.
+pub(super) fn no_door(ui: &mut Ui, cx: &mut Cx<'_>) {
+    let text = "This page is for the questions of Big State Trivia, and this board does not have that door.";
+    if widgets::banner(ui, Severity::Note, text, Some("Open Setup")) {
+        cx.go(PageId::TriviaSetup);
+    }
+}
+
+/// Says why the question files are read-only. True if the sysop leaves for the Layout page.
+pub(super) fn offer_layout(ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath, refusal: &Refusal) -> bool {
+    let bank = questions::bank_path(cx.board, folder);
+    let text = match cx.board.settings().layout_of(&bank) {
+        None if cx.board.bytes(&bank).is_some() => {
+            "The question files are read-only until you confirm their layout.".to_owned()
+        }
+        _ => refusal.to_string(),
+    };
+    let leaves = widgets::banner(ui, Severity::Warning, &text, Some("Open the layout"));
+    if leaves {
+        cx.go(PageId::Layout);
+    }
+    leaves
+}
+
+fn findings(ui: &mut Ui, cx: &mut Cx<'_>, shelf: &Shelf, severity: Severity) {
+    for finding in cx.findings_at(&shelf.path, None).into_iter().filter(|found| found.severity == severity) {
+        widgets::card(ui, |ui| widgets::finding(ui, cx, finding));
+    }
+}
+
+fn read_only_notice(ui: &mut Ui, cx: &mut Cx<'_>, standing: Option<&Standing>) {
+    let (severity, text) = match standing {
+        None => (Severity::Note, "Working out how the questions are laid out…".to_owned()),
+        Some(Standing::Confirmed(_)) => return,
+        Some(Standing::Proposed(_)) => {
+            (Severity::Warning, "Read-only until you confirm that these read correctly.".to_owned())
+        }
+        Some(trouble) => {
+            (Severity::Error, format!("BSDATA.DAT: {}", trouble.explanation().unwrap_or_default()))
+        }
+    };
+    if widgets::banner(ui, severity, &text, Some("Open the layout")) {
+        cx.go(PageId::Layout);
+    }
+}

@@ -1,0 +1,132 @@
+//! The Settings page: the board's drives and backups, and the user's own preferences.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use doorwright_formats::Severity;
+use egui::Ui;
+
+use super::{Entry, Page};
+use crate::actions::settings;
+use crate::board::{Board, Settings};
+use crate::gui::widgets::{self, Field};
+use crate::gui::{Cx, Theme, theme};
+
+const WIDTH: f32 = 760.0;
+const DRIVES_HELP: &str =
+    "The folder on this computer that DOS sees as this drive: a full path, or one from the board's folder.";
+
+#[derive(Default)]
+pub struct SettingsPage {
+    /// Drives that the sysop is about to map.
+    added: BTreeSet<char>,
+}
+
+impl Page for SettingsPage {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        ui.set_max_width(WIDTH.min(ui.available_width()));
+        widgets::header(ui, "Settings", "", |_| {});
+        widgets::findings(ui, cx, &Settings::path(), None);
+        widgets::card(ui, |ui| {
+            widgets::subheading(ui, "This board");
+            widgets::note(ui, "Kept in .doorwright/board.toml, and written when you save.");
+            self.drives(ui, cx);
+            let help = "Megabytes that backups may take before the oldest go. The last save's always stays.";
+            let limit = cx.board.settings().backup_megabytes.to_string();
+            Field::new("Backup space", help).width(120.0).show(ui, cx, &limit, settings::set_backup_limit);
+        });
+        widgets::card(ui, |ui| {
+            widgets::subheading(ui, "This computer");
+            look(ui, cx);
+            host_path(
+                ui,
+                "DOSBox",
+                "DOSBox, DOSBox-X or DOSBox Staging, to run real doors. Blank finds one on PATH.",
+                &mut cx.preferences.dosbox,
+            );
+            host_path(
+                ui,
+                "FOSSIL driver",
+                "Your own X00 or BNU, loaded before a door that needs one. Blank loads none.",
+                &mut cx.preferences.fossil,
+            );
+        });
+    }
+
+    fn entries(&self, _: &Board) -> Vec<Entry> {
+        ["Map a drive", "Backup space", "DOSBox program", "FOSSIL driver"].map(Entry::action).into()
+    }
+}
+
+impl SettingsPage {
+    fn drives(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let board = cx.board;
+        let (mapped, unmapped) = (board.drives(), board.unmapped_drives());
+        self.added.extend(mapped.keys().chain(&unmapped));
+        for &letter in &self.added {
+            let typed = board.settings().drives.get(&letter).map(|folder| folder.display().to_string());
+            let guess = mapped
+                .get(&letter)
+                .map_or("not mapped".to_owned(), |folder| format!("{} (worked out)", folder.display()));
+            let action = |board: &Board, text: &str| settings::map_drive(board, letter, text);
+            Field::new(&format!("Drive {letter}:"), DRIVES_HELP).placeholder(&guess).show(
+                ui,
+                cx,
+                &typed.unwrap_or_default(),
+                action,
+            );
+            if unmapped.contains(&letter) {
+                let message = format!(
+                    "The board's files name drive {letter}:. Until it is mapped, nothing on it is checked."
+                );
+                widgets::form_row(ui, "", "", |ui| widgets::message(ui, Severity::Warning, &message));
+            }
+        }
+        let mut letter = None;
+        let free = ('A'..='Z')
+            .filter(|letter| !self.added.contains(letter))
+            .map(|letter| (Some(letter), format!("Drive {letter}:")));
+        let options = [(None, "Map another drive".to_owned())].into_iter().chain(free);
+        widgets::form_row(ui, "", DRIVES_HELP, |ui| {
+            widgets::choice(ui, "Map another drive", &mut letter, options)
+        });
+        self.added.extend(letter);
+        ui.add_space(theme::SMALL_GAP);
+    }
+}
+
+fn look(ui: &mut Ui, cx: &mut Cx<'_>) {
+    widgets::form_row(ui, "Theme", "The window's colours.", |ui| {
+        ui.horizontal(|ui| {
+            for (theme, name) in
+                [(Theme::System, "As the system"), (Theme::Dark, "Dark"), (Theme::Light, "Light")]
+            {
+                ui.radio_value(&mut cx.preferences.theme, theme, name);
+            }
+        });
+    });
+    widgets::form_row(
+        ui,
+        "Zoom",
+        "The size of everything in the window. Ctrl-plus and Ctrl-minus change it too.",
+        |ui| {
+            let steps = (6..=24_u8).map(|eighths| f32::from(eighths) / 8.0);
+            widgets::choice(
+                ui,
+                "Zoom",
+                &mut cx.preferences.zoom,
+                steps.map(|zoom| (zoom, format!("{:.0}%", zoom * 100.0))),
+            );
+        },
+    );
+}
+
+fn host_path(ui: &mut Ui, label: &str, help: &str, path: &mut Option<PathBuf>) {
+    widgets::form_row(ui, label, help, |ui| {
+        let mut text = path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+        if ui.add(widgets::text_box(&mut text)).accessible_name(label).changed() {
+            *path = (!text.is_empty()).then(|| text.into());
+        }
+        widgets::note(ui, help);
+    });
+}

@@ -1,0 +1,193 @@
+//! The sixteen category names, with their questions.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use doorwright_formats::trivia_config::{TriviaConfig, category_line};
+use doorwright_formats::{Category, Severity};
+use egui::{Align, Label, Layout, RichText, Ui, vec2};
+
+use crate::actions::categories::{self, Fate};
+use crate::actions::configs;
+use crate::board::BoardPath;
+use crate::board::diff::{count, visible};
+use crate::gui::pages::config_form::{Shown, is_about_its_line};
+use crate::gui::widgets::{self, Field};
+use crate::gui::{Cx, Derived, theme};
+
+const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused.";
+const NUMBER_WIDTH: f32 = 20.0;
+const COUNT_WIDTH: f32 = 100.0;
+const LINE_WIDTH: f32 = 48.0;
+
+#[derive(Default)]
+pub(super) struct Categories {
+    counts: Derived<categories::Edition, Option<[usize; 16]>>,
+    /// The name that a category had when its questions were written, until the sysop says what becomes of them.
+    former: BTreeMap<(BoardPath, Category), String>,
+}
+
+impl Categories {
+    pub(super) fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<TriviaConfig>) {
+        let Some((.., config)) =
+            shown.nodes.iter().find(|(_, path, _)| *path == shown.path).or(shown.nodes.first())
+        else {
+            return;
+        };
+        let folder = &shown.install.folder;
+        let counting = || {
+            let (board, folder) = (cx.board.clone(), folder.clone());
+            move || categories::question_counts(&board, &folder)
+        };
+        let counts =
+            self.counts.get(ui.ctx(), categories::edition(cx.board, folder), counting).copied().flatten();
+        widgets::note(ui, HELP);
+        widgets::card(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = theme::SMALL_GAP;
+            for category in Category::all() {
+                let (name, held) = (config.category(category), counts.map(|counts| counts[category.index()]));
+                let key = (folder.clone(), category);
+                if row(ui, cx, shown, category, &name, held) && !name.is_empty() {
+                    self.former.entry(key.clone()).or_insert_with(|| name.clone());
+                }
+                disagreement(ui, cx, shown, category);
+                let asks =
+                    self.former.get(&key).zip(held).filter(|(former, held)| **former != name && *held > 0);
+                if asks.is_some_and(|(former, held)| offer(ui, cx, folder, config, category, former, held)) {
+                    self.former.remove(&key);
+                }
+            }
+        });
+    }
+}
+
+/// True when the name was typed in.
+fn row(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    shown: &Shown<TriviaConfig>,
+    category: Category,
+    name: &str,
+    held: Option<usize>,
+) -> bool {
+    let (label, line) = (format!("Category {category}"), category_line(category));
+    let width =
+        ui.available_width() - NUMBER_WIDTH - COUNT_WIDTH - LINE_WIDTH - 3.0 * ui.spacing().item_spacing.x;
+    let field = Field::new(&label, HELP).at(&shown.path, line).placeholder("(unused)").width(width);
+    let held = held
+        .filter(|&held| held > 0 || !name.is_empty())
+        .map(|held| count(held, "question"))
+        .unwrap_or_default();
+    let edited = ui.horizontal(|ui| {
+        cell(ui, NUMBER_WIDTH, RichText::new(category.to_string()).weak());
+        let edited = field.edit(ui, cx, name, |board, name| {
+            categories::rename(board, &shown.install.folder, category, name)
+        });
+        cell(ui, COUNT_WIDTH, RichText::new(held));
+        cell(ui, LINE_WIDTH, RichText::new(format!("Line {line}")).small().weak());
+        edited
+    });
+    let (response, refusal) = edited.inner;
+    if refusal.is_some() {
+        field.problems(ui, cx, refusal.as_ref());
+    }
+    let found = shown.install.configs.iter().flat_map(|(_, path)| cx.findings_at(path, Some(line)));
+    let found: Vec<_> =
+        found.filter(|found| is_about_its_line(found) && found.rule != "trivia-categories-differ").collect();
+    let mut said = BTreeSet::new();
+    found
+        .into_iter()
+        .filter(|found| said.insert(&found.message))
+        .for_each(|found| widgets::finding(ui, cx, found));
+    response.changed()
+}
+
+fn cell(ui: &mut Ui, width: f32, text: RichText) {
+    ui.allocate_ui_with_layout(
+        vec2(width, theme::CONTROL_HEIGHT),
+        Layout::right_to_left(Align::Center),
+        |ui| {
+            ui.set_min_width(width);
+            ui.add(Label::new(text).truncate());
+        },
+    );
+}
+
+/// Offers each node's spelling where they differ.
+fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown<TriviaConfig>, category: Category) {
+    let mut spellings = BTreeMap::<String, Vec<String>>::new();
+    for (node, _, config) in &shown.nodes {
+        spellings.entry(config.category(category)).or_default().push(configs::node_name(*node));
+    }
+    if spellings.len() < 2 {
+        return;
+    }
+    widgets::outlined_card(ui, theme::colours(ui).error, |ui| {
+        ui.spacing_mut().item_spacing.y = theme::GAP;
+        widgets::message(
+            ui,
+            Severity::Error,
+            "The nodes disagree, so some callers will see the wrong subject. Choose one for all:",
+        );
+        for (name, nodes) in spellings {
+            ui.horizontal_wrapped(|ui| {
+                let label = if name.is_empty() {
+                    "Leave it unused".to_owned()
+                } else {
+                    format!("Use \"{}\"", visible(&name))
+                };
+                if ui.button(label).clicked() {
+                    cx.apply(categories::rename(cx.board, &shown.install.folder, category, &name));
+                }
+                ui.weak(nodes.join(", "));
+            });
+        }
+    });
+}
+
+/// Asks what becomes of a renamed category's questions. True once that is settled.
+fn offer(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    folder: &BoardPath,
+    config: &TriviaConfig,
+    category: Category,
+    former: &str,
+    held: usize,
+) -> bool {
+    let result = match config.category(category).as_str() {
+        "" => "Callers cannot reach them while it has no name.".to_owned(),
+        name => format!("Callers will now get them under \"{name}\"."),
+    };
+    let fate = widgets::outlined_card(ui, theme::colours(ui).warning, |ui| {
+        ui.spacing_mut().item_spacing.y = theme::GAP;
+        widgets::message(
+            ui,
+            Severity::Warning,
+            &format!("\"{former}\" holds {}. {result}", count(held, "question")),
+        );
+        let buttons = ui.horizontal_wrapped(|ui| {
+            let keep = ui.button("Keep them").clicked().then_some(Fate::Keep);
+            let others = Category::all()
+                .zip(config.categories())
+                .filter(|(other, name)| *other != category && !name.is_empty());
+            let options = others.map(|(other, name)| (Some(other), format!("{other} {name}")));
+            let mut target = None;
+            let title = [(None, "Move them to…".to_owned())];
+            ui.push_id(category, |ui| {
+                widgets::choice(ui, "Move them to", &mut target, title.into_iter().chain(options))
+            });
+            let delete = ui.button("Delete them").clicked().then_some(Fate::Delete);
+            keep.or(target.map(Fate::MoveTo)).or(delete)
+        });
+        buttons.inner
+    });
+    match fate {
+        None => false,
+        Some(Fate::Keep) => true,
+        // The offer stays on file, so that it comes back if this is undone.
+        Some(fate) => {
+            cx.apply(categories::settle_questions(cx.board, folder, category, fate));
+            false
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The Uploads page: the review queue, the rejected, and the word list.
+
+mod flag_notes;
+mod keys;
+mod queue;
+mod side_tabs;
+
+use egui::{Button, Context, Ui};
+
+use super::{Badge, Entry, Page};
+use crate::actions::questions::{create, readable, uploads_path};
+use crate::actions::uploads::word_list::WordList;
+use crate::actions::uploads::{Queue, rejected};
+use crate::board::{Board, BoardPath, FileKind, Program};
+use crate::gui::widgets::{self, InstallPicker};
+use crate::gui::{Cx, Derived};
+use crate::preview::Subject;
+
+const APPROVE_UNFLAGGED: &str = "Approve all unflagged uploads";
+const SHOW_REJECTED: &str = "Bring back a rejected upload";
+const SHOW_WORDS: &str = "Word list for uploads";
+
+#[derive(Default)]
+pub struct UploadsPage {
+    install: InstallPicker,
+    tab: Tab,
+    queue: queue::QueueView,
+    rejected: side_tabs::RejectedView,
+    new_words: String,
+    waiting: Derived<u64, usize>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Waiting,
+    Rejected,
+    Words,
+}
+
+impl UploadsPage {
+    fn folder(&self, board: &Board) -> Option<BoardPath> {
+        self.install.get(board, Program::Trivia).map(|install| install.folder)
+    }
+
+    fn header(&mut self, ui: &mut Ui, cx: &Cx<'_>, folder: &BoardPath, queue: Option<&Queue>) {
+        let count = queue.map(|queue| match queue.decided() {
+            0 => format!("{} waiting", queue.file.len()),
+            decided => format!("{} waiting, {decided} decided", queue.file.len()),
+        });
+        widgets::header(ui, "Uploads", &count.unwrap_or_default(), |ui| {
+            if self.tab == Tab::Waiting && queue.is_some_and(|queue| !queue.file.is_empty()) {
+                self.queue.approve_unflagged_button(ui);
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            let rejected = format!("Rejected {}", self.rejected.list(cx.board, folder).len());
+            for (tab, title) in
+                [(Tab::Waiting, "Waiting"), (Tab::Rejected, &rejected), (Tab::Words, "Word list")]
+            {
+                if ui.add(Button::selectable(tab == self.tab, title)).clicked() {
+                    self.tab = tab;
+                }
+            }
+            self.install.show(ui, cx.board, Program::Trivia);
+            if self.tab == Tab::Waiting && queue.is_some() {
+                self.queue.alias_filter(ui);
+            }
+        });
+    }
+}
+
+impl Page for UploadsPage {
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let Some(folder) = self.folder(cx.board) else {
+            widgets::header(ui, "Uploads", "", |_| {});
+            return super::questions::no_door(ui, cx);
+        };
+        let queue = Queue::open(cx.board, &folder);
+        self.queue.follow(ui.ctx(), cx, &folder, queue.as_ref().ok());
+        self.header(ui, cx, &folder, queue.as_ref().ok());
+        let path = uploads_path(cx.board, &folder);
+        let purpose = "It holds the questions that callers write, until you approve them. The door makes it at the first upload.";
+        match self.tab {
+            Tab::Rejected => self.rejected.show(ui, cx, &folder),
+            Tab::Words => {
+                widgets::scroll(ui, "words", |ui| side_tabs::word_list(ui, cx, &mut self.new_words))
+            }
+            Tab::Waiting
+                if widgets::file_or_offer(ui, cx, &path, purpose, |board| create(board, &path)).is_none() => {
+            }
+            Tab::Waiting => match queue.and_then(|queue| queue.bank().map(|_| queue)) {
+                Ok(queue) => self.queue.show(ui, cx, &path, &queue),
+                Err(refusal) => {
+                    super::questions::offer_layout(ui, cx, &folder, &refusal);
+                }
+            },
+        }
+    }
+
+    fn scrolls_itself(&self) -> bool {
+        true
+    }
+
+    fn subject(&self, board: &Board) -> Option<Subject> {
+        let folder = self.folder(board)?;
+        let question = match self.tab {
+            Tab::Waiting => self.queue.selected_question(),
+            Tab::Rejected => self.rejected.selected_question(),
+            Tab::Words => None,
+        };
+        Some(match question {
+            Some(question) => Subject::Question { folder, question },
+            None => {
+                let node = self.install.get(board, Program::Trivia)?.configs.first()?.0;
+                Subject::trivia(folder, node)
+            }
+        })
+    }
+
+    fn badge(&mut self, ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
+        let waiting = self.waiting.get(ctx, cx.board.revision(), || {
+            let board = cx.board.clone();
+            move || {
+                board
+                    .files_of(FileKind::Uploads)
+                    .filter_map(|path| readable(&board, path).ok())
+                    .map(|file| file.len())
+                    .sum()
+            }
+        });
+        waiting.copied().filter(|waiting| *waiting > 0).map(Badge::Waiting)
+    }
+
+    fn reveal(&mut self, _board: &Board, file: &BoardPath, _line: Option<usize>) {
+        self.tab = if *file == WordList::path() {
+            Tab::Words
+        } else if *file == rejected::path() {
+            Tab::Rejected
+        } else {
+            self.install.set(file.parent());
+            Tab::Waiting
+        };
+    }
+
+    fn entries(&self, _board: &Board) -> Vec<Entry> {
+        [APPROVE_UNFLAGGED, SHOW_REJECTED, SHOW_WORDS].map(Entry::action).into()
+    }
+
+    fn act(&mut self, action: &str, _cx: &mut Cx<'_>) {
+        self.queue.approve_unflagged = action == APPROVE_UNFLAGGED;
+        self.tab = match action {
+            SHOW_REJECTED => Tab::Rejected,
+            SHOW_WORDS => Tab::Words,
+            _ => Tab::Waiting,
+        };
+    }
+}

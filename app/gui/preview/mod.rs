@@ -1,0 +1,162 @@
+//! The preview pane: a simulated door, a screen file or a real door, with the controls around it.
+
+mod controls;
+mod display;
+mod keys;
+mod real;
+mod run_dialog;
+mod view;
+
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+use std::time::Duration;
+
+use doorwright_formats::Severity;
+use doorwright_formats::menu::Letter;
+use egui::{Context, Id, Ui};
+pub use view::ScreenView;
+
+use self::controls::CallerForm;
+use self::display::Display;
+use self::real::RealDoor;
+use self::run_dialog::{Answer, RunDialog};
+use super::{Cx, theme, widgets};
+use crate::preview::dosbox::{Plan, Setup};
+use crate::preview::screen::Screen;
+use crate::preview::simulation::{Stage, Time};
+use crate::preview::{Player, Subject};
+
+#[derive(Default)]
+pub struct PreviewPane {
+    /// One for each kind of subject, so that a game outlasts a look at another page.
+    players: HashMap<Discriminant<Subject>, Player>,
+    caller: CallerForm,
+    /// Goes up with each restart, for a new deal.
+    seed: u64,
+    display: Display,
+    dialog: Option<RunDialog>,
+    real: Option<RealDoor>,
+}
+
+/// Tells the pane which door "Run in DOSBox" should offer first.
+pub fn suggest_door(ctx: &Context, letter: Letter) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("suggested door"), letter));
+}
+
+fn suggested_door(ctx: &Context) -> Option<Letter> {
+    ctx.data(|data| data.get_temp(Id::unique("suggested door")))
+}
+
+/// The wall clock, moved on by the window's own time so that it never jumps.
+pub fn now(ctx: &Context) -> Time {
+    let running = Duration::from_secs_f64(ctx.input(|input| input.time));
+    let began = || jiff::ZonedDateTime::now().datetime().saturating_sub(running);
+    ctx.data_mut(|data| *data.get_temp_mut_or_insert_with(Id::unique("began"), began)).saturating_add(running)
+}
+
+/// Asks for a frame when `player` next has something new to show.
+pub fn repaint_for(ctx: &Context, player: &Player) {
+    if let Some(due) = player.next_change() {
+        repaint_in(ctx, Duration::try_from(due.duration_since(now(ctx))).unwrap_or_default());
+    }
+}
+
+fn repaint_in(ctx: &Context, wait: Duration) {
+    // egui wakes one frame early, which would paint frame after frame until the time has come.
+    ctx.request_repaint_after(wait + Duration::from_secs_f32(ctx.input(|input| input.predicted_dt)));
+}
+
+impl PreviewPane {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, subject: &Subject) {
+        // The controls line up with the screen, however much room there is.
+        let width = ScreenView::size(ui.ctx(), &Screen::new(), Display::room(ui)).x;
+        ui.set_max_width(
+            width.max(theme::PREVIEW_WIDTH - theme::PAGE_MARGIN.sum().x).min(ui.available_width()),
+        );
+        self.real.take_if(|real| real.is_left_behind(subject));
+        match self.real.as_mut().map(|real| real.show(ui, cx, &mut self.display)) {
+            None => self.simulated(ui, cx, subject),
+            Some(real::Next::Stay) => {}
+            Some(real::Next::Again) => self.ask_to_run(ui.ctx(), cx, subject),
+            Some(real::Next::Leave) => self.real = None,
+        }
+        let caller = &self.caller.caller;
+        let stage = Stage { board: cx.board, caller, now: now(ui.ctx()), seed: self.seed };
+        match self.dialog.as_mut().map(|dialog| dialog.show(ui, cx, &stage)) {
+            Some(Answer::Run(plan)) => self.run(ui.ctx(), cx, *plan, subject),
+            Some(Answer::Cancel) => self.dialog = None,
+            Some(Answer::Waiting) | None => {}
+        }
+    }
+
+    fn simulated(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, subject: &Subject) {
+        if let Subject::ScreenFile { path } = subject {
+            cx.follow(path);
+        }
+        let asked = controls::header(ui, &mut self.caller, subject);
+        self.seed += u64::from(asked.restart);
+        let caller = self.caller.caller.clone();
+        let stage = Stage { board: cx.board, caller: &caller, now: now(ui.ctx()), seed: self.seed };
+        let baud = self.display.baud;
+        let player =
+            self.players.entry(discriminant(subject)).or_insert_with(|| Player::start(subject, &stage, baud));
+        player.follow(subject, &stage);
+        if asked.restart {
+            player.restart(&stage);
+        }
+        match player.simulation().map(drop).map_err(str::to_owned) {
+            Ok(()) => {
+                self.display.screen(ui, player, "simulated");
+                controls::under_screen(ui, player, &mut self.caller, &stage, &mut self.display);
+                self.display.tools(ui, cx, player);
+                player.set_baud(self.display.baud);
+                controls::assumptions(ui, player);
+            }
+            Err(reason) => {
+                widgets::banner(ui, Severity::Note, &reason, None);
+            }
+        }
+        repaint_for(ui.ctx(), player);
+        if asked.run {
+            self.ask_to_run(ui.ctx(), cx, subject);
+        }
+        match controls::question_editor(ui, cx.board, subject)
+            .map(|folder| Plan::for_question_editor(cx.board, folder))
+        {
+            Some(Ok(plan)) => self.run(ui.ctx(), cx, plan, subject),
+            Some(Err(reason)) => cx.refuse(reason.into()),
+            None => {}
+        }
+    }
+
+    fn ask_to_run(&mut self, ctx: &Context, cx: &Cx<'_>, subject: &Subject) {
+        self.dialog = Some(RunDialog::new(cx.board, subject, suggested_door(ctx)));
+    }
+
+    fn run(&mut self, ctx: &Context, cx: &Cx<'_>, plan: Plan, subject: &Subject) {
+        self.dialog = None;
+        self.real = Some(RealDoor::start(ctx, cx.board, plan, Setup::of(cx.preferences), subject));
+        self.take_keys();
+        ctx.request_repaint();
+    }
+
+    /// The simulation that is playing `subject`, once it has been shown.
+    pub fn simulation(&self, subject: &Subject) -> Option<&dyn crate::preview::simulation::Simulation> {
+        self.players.get(&discriminant(subject))?.simulation().ok()
+    }
+
+    /// Whether the screen has the keyboard.
+    pub fn has_keys(&self, ctx: &Context) -> bool {
+        ctx.memory(|memory| memory.has_focus(ScreenView::id()))
+    }
+
+    /// Gives the screen the keyboard when it is next shown.
+    pub fn take_keys(&mut self) {
+        self.display.wants_keys = true;
+    }
+
+    pub fn release_keys(&mut self, ctx: &Context) {
+        self.display.fills_window = false;
+        ctx.memory_mut(|memory| memory.surrender_focus(ScreenView::id()));
+    }
+}

@@ -1,0 +1,201 @@
+//! A real door in the pane: its screen while it runs, and the report afterwards.
+
+use std::mem::{Discriminant, discriminant};
+use std::time::Duration;
+
+use doorwright_formats::Severity;
+use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
+
+use super::controls;
+use super::display::{Display, Source};
+use crate::board::Board;
+use crate::gui::{Cx, widgets};
+use crate::preview::Subject;
+use crate::preview::dosbox::{Event, Mode, Plan, Report, Session, Setup, Verdict};
+use crate::preview::screen::{Line, Screen};
+use crate::preview::simulation::Key;
+
+const MARK: &str = "real, under DOSBox";
+/// Seconds of silence after which the sysop is told that the door may be stuck.
+const SUSPICIOUS: f64 = 5.0;
+const MOST_FILES_SHOWN: usize = 50;
+const MOST_LINES_SHOWN: usize = 200;
+
+pub(super) enum Next {
+    Stay,
+    Again,
+    Leave,
+}
+
+pub(super) struct RealDoor {
+    title: String,
+    mode: Mode,
+    /// Whether it is a door, rather than a tool that gets no drop file.
+    is_door: bool,
+    /// The kind of preview that it was started from.
+    origin: Discriminant<Subject>,
+    session: Session,
+    line: Line,
+    /// The window's time when the line last moved.
+    carried: f64,
+    started: bool,
+    /// Since when the door has owed the caller a first byte or an answer.
+    awaited: Option<f64>,
+    ended: Option<Result<Report, String>>,
+}
+
+impl RealDoor {
+    pub fn start(ctx: &Context, board: &Board, plan: Plan, setup: Setup, subject: &Subject) -> Self {
+        let window = ctx.clone();
+        Self {
+            title: plan.title.clone(),
+            mode: plan.mode,
+            is_door: !plan.drop_files.is_empty(),
+            origin: discriminant(subject),
+            session: Session::start(board.clone(), plan, setup, move || window.request_repaint()),
+            line: Line::default(),
+            carried: ctx.input(|input| input.time),
+            started: false,
+            awaited: None,
+            ended: None,
+        }
+    }
+
+    /// Whether the run is over and the sysop has moved on to another kind of preview.
+    pub fn is_left_behind(&self, subject: &Subject) -> bool {
+        self.ended.is_some() && self.origin != discriminant(subject)
+    }
+
+    fn catch_up(&mut self, ctx: &Context, baud: Option<u32>) {
+        let time = ctx.input(|input| input.time);
+        self.line.carry(Duration::from_secs_f64((time - self.carried).max(0.0)), baud);
+        self.carried = time;
+        while let Some(event) = self.session.next_event(Duration::ZERO) {
+            match event {
+                Event::Started => (self.started, self.awaited) = (true, Some(time)),
+                Event::Output(bytes) => {
+                    self.line.send(&bytes);
+                    self.awaited = None;
+                }
+                Event::Ended(report) => self.ended = Some(report.map_err(|error| error.to_string())),
+            }
+        }
+        self.line.carry(Duration::ZERO, baud);
+        self.session.reply(self.line.terminal.take_replies());
+        if self.line.is_busy() {
+            super::repaint_in(ctx, Duration::from_millis(25));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, display: &mut Display) -> Next {
+        self.catch_up(ui.ctx(), display.baud);
+        let mut next = Next::Stay;
+        controls::title_row(ui, &format!("{}, {MARK}", self.title), |ui| {
+            if self.ended.is_none() {
+                if ui.add(widgets::primary_button(ui, "Stop")).clicked() {
+                    self.session.stop();
+                }
+            } else if ui.button("Back to the simulation").clicked() {
+                next = Next::Leave;
+            } else if self.is_door && ui.button("Run again").clicked() {
+                next = Next::Again;
+            }
+        });
+        // A blank screen would only push the explanation out of sight.
+        let has_screen = self.mode == Mode::Caller
+            && (self.ended.is_none() || self.scrollback() > 0 || !self.screen(0).text().trim().is_empty());
+        if has_screen {
+            display.screen(ui, self, MARK);
+        } else {
+            (display.wants_keys, display.fills_window) = (false, false);
+        }
+        match &self.ended {
+            None => self.progress(ui),
+            Some(Ok(found)) => report(ui, found),
+            Some(Err(reason)) => {
+                widgets::banner(ui, Severity::Error, reason, None);
+            }
+        }
+        if has_screen {
+            display.tools(ui, cx, self);
+        }
+        if !matches!(next, Next::Stay) {
+            ui.ctx().request_repaint();
+        }
+        next
+    }
+
+    fn progress(&self, ui: &mut Ui) {
+        let silence = self.awaited.map(|since| self.carried - since);
+        let state = match self.mode {
+            _ if !self.started => "Copying the door's folders.",
+            Mode::Local => {
+                let text =
+                    "DOSBox has a window of its own. Close it, or press Stop, to see what was written.";
+                widgets::banner(ui, Severity::Note, text, None);
+                return;
+            }
+            Mode::Caller => "Running on a scratch copy.",
+        };
+        controls::note(ui, Some(state.to_owned()), "Click the screen or press F6 to type.");
+        match silence {
+            Some(silence) if silence < SUSPICIOUS => {
+                super::repaint_in(ui.ctx(), Duration::from_secs_f64(SUSPICIOUS - silence));
+            }
+            Some(_) => {
+                let text = "The door is not answering. Press Stop to see DOS's own screen.";
+                widgets::message(ui, Severity::Warning, text);
+            }
+            None => {}
+        }
+    }
+}
+
+impl Source for RealDoor {
+    fn key(&mut self, key: Key) {
+        self.session.type_key(key);
+        self.awaited.get_or_insert(self.carried);
+    }
+
+    fn scrollback(&self) -> usize {
+        self.line.terminal.scrollback()
+    }
+
+    fn screen(&self, back: usize) -> Screen {
+        self.line.terminal.scrolled_back(back)
+    }
+}
+
+fn report(ui: &mut Ui, report: &Report) {
+    let failed = report.verdict.is_failure();
+    widgets::card(ui, |ui| {
+        widgets::message(
+            ui,
+            if failed { Severity::Error } else { Severity::Note },
+            report.verdict.explanation(),
+        );
+        report.notes.iter().for_each(|note| drop(widgets::note(ui, note)));
+        let is_odd = !matches!(report.verdict, Verdict::Returned | Verdict::Stopped);
+        folded_text(ui, "DOS's own screen", is_odd, || report.output.clone());
+        if report.written.is_empty() {
+            widgets::note(ui, "The door wrote no file.");
+            return;
+        }
+        widgets::subheading(ui, "Written on the scratch copy");
+        for file in report.written.iter().take(MOST_FILES_SHOWN) {
+            let text = || file.text().unwrap_or_else(|| "There is no text to show.".to_owned());
+            folded_text(ui, &file.summary(), file.is_log(), text);
+        }
+        if let Some(more) = report.written.len().checked_sub(MOST_FILES_SHOWN).filter(|more| *more > 0) {
+            widgets::note(ui, format!("And {more} more."));
+        }
+    });
+}
+
+fn folded_text(ui: &mut Ui, title: &str, open: bool, text: impl FnOnce() -> String) {
+    CollapsingHeader::new(title).id_salt((title, open)).default_open(open).show(ui, |ui| {
+        let text = text().lines().take(MOST_LINES_SHOWN).collect::<Vec<_>>().join("\n");
+        let label = egui::Label::new(RichText::new(text).monospace()).extend().selectable(true);
+        ScrollArea::horizontal().show(ui, |ui| ui.add(label));
+    });
+}

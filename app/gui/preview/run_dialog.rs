@@ -1,0 +1,263 @@
+//! "Run in DOSBox": which door, what is copied and which drop files it gets, before it starts.
+
+use std::mem::discriminant;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use doorwright_formats::menu::Letter;
+use doorwright_formats::{DosPath, Invalid, Severity};
+use egui::{CollapsingHeader, RichText, TextEdit, Ui};
+
+use crate::board::{Board, BoardPath, Program};
+use crate::gui::{Cx, Derived, theme, widgets};
+use crate::preview::Subject;
+use crate::preview::block::{DoorBlock, read_menu};
+use crate::preview::dosbox::{Folder, Mode, Plan, Setup};
+use crate::preview::simulation::Stage;
+
+const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \
+                            The door runs on this copy, with your unsaved edits, so the board cannot change.";
+const DROP_HELP: &str = "One path a line, ending in SFDOORS.DAT, DOOR.SYS, DORINFOx.DEF or PCBOARD.SYS.";
+const DOSBOX_HELP: &str = "The DOSBox, DOSBox-X or DOSBox Staging program. Leave it empty to look on PATH.";
+const FOSSIL_HELP: &str =
+    r"Loaded before the door: a DOS command such as C:\UTIL\BNU.COM, or a file on this computer.";
+const LOCAL_HELP: &str = "The drop files then say COM0, and you play at DOS's own keyboard.";
+
+pub(super) enum Answer {
+    Waiting,
+    Cancel,
+    Run(Box<Plan>),
+}
+
+#[derive(Clone, PartialEq)]
+struct Door {
+    home: BoardPath,
+    letter: Letter,
+}
+
+pub(super) struct RunDialog {
+    doors: Vec<(Door, String)>,
+    door: Option<Door>,
+    /// Made afresh for each door that is chosen.
+    form: Option<Result<Form, String>>,
+    dosbox: Derived<String, Result<PathBuf, String>>,
+}
+
+struct Form {
+    /// As Doorwright would have it, before the sysop's edits.
+    proposed: Plan,
+    folders: String,
+    drop_files: String,
+    viewed: usize,
+    local: bool,
+}
+
+impl RunDialog {
+    pub fn new(board: &Board, subject: &Subject, suggested: Option<Letter>) -> Self {
+        let homes = board.installs(Program::Spitfire);
+        let mut doors = Vec::new();
+        for home in homes.iter().map(|install| &install.folder) {
+            let place =
+                if homes.len() > 1 { format!(" ({})", board.display_path(home)) } else { String::new() };
+            for door in read_menu(board, home).unwrap_or_default().doors() {
+                let name = format!("{}, {}{place}", door.letter, door.title);
+                doors.push((Door { home: home.clone(), letter: door.letter }, name));
+            }
+        }
+        // Of equally good doors, `max_by_key` gives the last.
+        let door =
+            doors.iter().rev().map(|(door, _)| door).max_by_key(|door| door.fit(board, subject, suggested));
+        Self { door: door.cloned(), doors, form: None, dosbox: Derived::default() }
+    }
+
+    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, stage: &Stage<'_>) -> Answer {
+        let (answer, escaped) = widgets::dialog(ui, "Run a real door in DOSBox", 680.0, |ui| {
+            let plan = widgets::dialog_body(ui, |ui| self.body(ui, cx, stage));
+            widgets::dialog_buttons(ui, |ui| {
+                let start = ui.add_enabled(plan.is_some(), widgets::primary_button(ui, "Start"));
+                let start = if plan.is_some() { widgets::focus_by_default(start) } else { start };
+                match (ui.button("Cancel").clicked(), plan) {
+                    (true, _) => Answer::Cancel,
+                    (false, Some(plan)) if start.clicked() => Answer::Run(Box::new(plan)),
+                    _ => Answer::Waiting,
+                }
+            })
+        });
+        if let (Answer::Run(plan), Some(door), Some(Ok(form))) = (&answer, &self.door, &self.form) {
+            remember_folders(cx, &door.home, plan, &form.proposed);
+        }
+        if escaped { Answer::Cancel } else { answer }
+    }
+
+    /// The plan as it stands, if it can be run.
+    fn body(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, stage: &Stage<'_>) -> Option<Plan> {
+        let setup = Setup::of(cx.preferences);
+        let search = |setup: Setup| move || setup.find().map_err(|error| error.to_string());
+        let found = self.dosbox.get(ui.ctx(), setup.program.clone(), || search(setup)).cloned();
+        let plan = self.door_rows(ui, stage);
+        let found_at = found.clone().and_then(Result::ok).map(|program| program.display().to_string());
+        widgets::form_row(ui, "DOSBox", DOSBOX_HELP, |ui| {
+            setting(
+                ui,
+                "DOSBox program",
+                found_at.as_deref().unwrap_or("Not found"),
+                &mut cx.preferences.dosbox,
+            );
+            if let Some(Err(reason)) = &found {
+                widgets::message(ui, Severity::Error, reason);
+            }
+        });
+        widgets::form_row(ui, "FOSSIL driver", FOSSIL_HELP, |ui| {
+            setting(ui, "FOSSIL driver", "None", &mut cx.preferences.fossil);
+            widgets::note(ui, FOSSIL_HELP);
+        });
+        plan.filter(|_| found_at.is_some())
+    }
+
+    fn door_rows(&mut self, ui: &mut Ui, stage: &Stage<'_>) -> Option<Plan> {
+        let Some(door) = &mut self.door else {
+            widgets::message(
+                ui,
+                Severity::Error,
+                "No door menu of this board has a door. Add one on the Door menu page.",
+            );
+            return None;
+        };
+        widgets::form_row(ui, "Door", "Its block of SF.BAT is run, up to its return to the board.", |ui| {
+            if widgets::choice(ui, "Door to run", door, self.doors.clone()).changed() {
+                self.form = None;
+            }
+            let form = self.form.get_or_insert_with(|| Form::new(stage, door));
+            match form {
+                Ok(form) => {
+                    form.proposed.notes.iter().for_each(|note| widgets::message(ui, Severity::Warning, note))
+                }
+                Err(reason) => widgets::message(ui, Severity::Error, reason),
+            }
+        });
+        self.form.as_mut()?.as_mut().ok()?.rows(ui)
+    }
+}
+
+impl Door {
+    /// How well the door matches what the sysop is looking at; higher is better.
+    fn fit(&self, board: &Board, subject: &Subject, suggested: Option<Letter>) -> [bool; 3] {
+        let block = DoorBlock::read(board, &self.home, self.letter).ok();
+        let is_installed = block.as_ref().is_some_and(|block| block.missing_programs(board).is_empty());
+        match (subject, block.and_then(|block| block.subject(board))) {
+            (Subject::Menu { home }, _) => [*home == self.home, suggested == Some(self.letter), is_installed],
+            (Subject::Question { folder, .. }, Some(Subject::Trivia { folder: its, .. })) => {
+                [true, *folder == its, true]
+            }
+            (
+                Subject::Trivia { folder, node, .. },
+                Some(Subject::Trivia { folder: its, node: its_node, .. }),
+            ) => [true, *folder == its, *node == its_node],
+            (_, Some(its)) => [discriminant(&its) == discriminant(subject), its == *subject, true],
+            (_, None) => [false; 3],
+        }
+    }
+}
+
+impl Form {
+    fn new(stage: &Stage<'_>, door: &Door) -> Result<Self, String> {
+        let proposed = Plan::for_door(stage, &door.home, door.letter).map_err(|reason| reason.0)?;
+        let folders = lines(&proposed.clone().with_saved_folders(stage.board, &door.home).folders).join("\n");
+        Ok(Self {
+            folders,
+            drop_files: lines(&proposed.drop_files).join("\n"),
+            proposed,
+            viewed: 0,
+            local: false,
+        })
+    }
+
+    fn rows(&mut self, ui: &mut Ui) -> Option<Plan> {
+        let mut plan = self.proposed.clone();
+        plan.mode = if self.local { Mode::Local } else { Mode::Caller };
+        let folders = list::<Folder>(ui, "Folders to copy", FOLDERS_HELP, &mut self.folders);
+        let drop_files = list::<DosPath>(ui, "Drop files", DROP_HELP, &mut self.drop_files);
+        let all_fit = widgets::form_row(ui, "", DROP_HELP, |ui| {
+            let all_fit = self.view_drop_file(ui, &plan, drop_files.as_deref().unwrap_or_default());
+            let local = ui.checkbox(&mut self.local, "Local mode, in DOSBox's own window");
+            widgets::Help::attach(&local, "Local mode", LOCAL_HELP);
+            all_fit
+        });
+        (plan.folders, plan.drop_files) = (folders?, drop_files?);
+        all_fit.then_some(plan)
+    }
+
+    /// Shows one drop file field by field. False if any of them cannot be written.
+    fn view_drop_file(&mut self, ui: &mut Ui, plan: &Plan, paths: &[DosPath]) -> bool {
+        let files = match paths.iter().map(|path| plan.drop_file(path)).collect::<Result<Vec<_>, _>>() {
+            Ok(files) => files,
+            Err(reason) => {
+                widgets::message(ui, Severity::Error, &reason.to_string());
+                return false;
+            }
+        };
+        CollapsingHeader::new("See a drop file").show(ui, |ui| {
+            self.viewed = self.viewed.min(paths.len().saturating_sub(1));
+            widgets::choice(ui, "Drop file to see", &mut self.viewed, lines(paths).into_iter().enumerate());
+            ui.spacing_mut().interact_size.y = 0.0;
+            egui::Grid::new("fields").spacing([theme::WIDE_GAP, theme::SMALL_GAP]).show(ui, |ui| {
+                for field in
+                    files.get(self.viewed).map(|(kind, bytes)| kind.fields(bytes)).unwrap_or_default()
+                {
+                    ui.weak(field.place);
+                    ui.label(field.name);
+                    ui.label(RichText::new(field.value).monospace());
+                    ui.end_row();
+                }
+            });
+        });
+        true
+    }
+}
+
+fn lines(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
+}
+
+/// A box with an item on each line. `None` while one of them cannot be read.
+fn list<T: FromStr<Err = Invalid>>(
+    ui: &mut Ui,
+    label: &str,
+    help: &str,
+    text: &mut String,
+) -> Option<Vec<T>> {
+    widgets::form_row(ui, label, help, |ui| {
+        let editor = TextEdit::multiline(text).font(egui::TextStyle::Monospace).desired_rows(2);
+        ui.add(editor.margin(theme::GAP).desired_width(f32::INFINITY)).accessible_name(label);
+        let items: Result<_, Invalid> =
+            text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::parse).collect();
+        match &items {
+            Ok(_) => drop(widgets::note(ui, help)),
+            Err(reason) => widgets::message(ui, Severity::Error, &reason.to_string()),
+        }
+        items.ok()
+    })
+}
+
+fn setting(ui: &mut Ui, name: &str, when_empty: &str, value: &mut Option<PathBuf>) {
+    let mut text = value.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+    if ui.add(widgets::text_box(&mut text).hint_text(when_empty.to_owned())).accessible_name(name).changed() {
+        *value = Some(text).filter(|text| !text.is_empty()).map(PathBuf::from);
+    }
+}
+
+/// Keeps a list that differs from the proposed one with the board's settings.
+fn remember_folders(cx: &mut Cx<'_>, home: &BoardPath, plan: &Plan, proposed: &Plan) {
+    let wanted = (plan.folders != proposed.folders).then(|| lines(&plan.folders));
+    let saved = cx.board.settings().folder(home).and_then(|home| home.run_folders.get(&plan.title));
+    if saved != wanted.as_ref() {
+        cx.apply(cx.board.change_settings(
+            format!("Changed the folders copied for {}", plan.title),
+            |settings| {
+                let lists = &mut settings.folder_mut(home).run_folders;
+                lists.remove(&plan.title);
+                lists.extend(wanted.map(|folders| (plan.title.clone(), folders)));
+            },
+        ));
+    }
+}

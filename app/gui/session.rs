@@ -1,0 +1,294 @@
+//! An open board in the window: its edits, its news from the disk, its findings and its drafts.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::Context;
+
+use super::job::{Derived, Job};
+use crate::board::diff::{FileDiff, count};
+use crate::board::disk::drafts::{Draft, Drafts};
+use crate::board::disk::{News, Progress, SaveRequest, Saved, Worker};
+use crate::board::{Board, BoardPath, Change, FileKind, History, Keep, Outcome, Refusal};
+use crate::doctor::{self, Finding};
+
+/// Unsaved work is set aside this long after an edit.
+const DRAFT_DELAY: Duration = Duration::from_millis(500);
+
+/// After an edit of a file this large, checking and comparing wait for a pause, so that typing has the processor.
+const LARGE_FILE: usize = 256 * 1024;
+const PAUSE: Duration = Duration::from_millis(150);
+
+pub(super) struct Session {
+    pub board: Board,
+    pub history: History,
+    pub status: String,
+    pub refusal: Option<Refusal>,
+    /// What recovery did, until the sysop dismisses it.
+    pub notes: Vec<String>,
+    /// `Some` until the first scan has ended.
+    pub scanning: Option<Progress>,
+    pub saving: bool,
+    /// Work that a crash left behind, until the sysop decides.
+    pub left_behind: Option<Draft>,
+    pub ctx: Context,
+    worker: Worker,
+    followed: HashSet<BoardPath>,
+    findings: Derived<u64, Arc<Vec<Finding>>>,
+    diffs: Derived<u64, Arc<Vec<FileDiff>>>,
+    drafts: Drafting,
+    resting_until: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Drafting {
+    opening: Option<Job<(Option<Drafts>, Option<Draft>)>>,
+    place: Option<Arc<Drafts>>,
+    due: Option<Instant>,
+    writing: Option<Job<()>>,
+}
+
+impl Session {
+    /// `worker` has just opened `root`. Drafts are kept under `home`, if there is one.
+    pub fn new(ctx: &Context, worker: Worker, root: PathBuf, home: Option<&Path>) -> Self {
+        let opening = home.map(|home| (home.join("drafts"), root.clone())).map(|(store, board)| {
+            Job::start(ctx, move || {
+                let left_behind = Draft::find(&store, &board);
+                (Drafts::new(&store, &board).ok(), left_behind)
+            })
+        });
+        Self {
+            board: Board::empty(root),
+            history: History::default(),
+            status: String::new(),
+            refusal: None,
+            notes: Vec::new(),
+            scanning: Some(Progress::default()),
+            saving: false,
+            left_behind: None,
+            ctx: ctx.clone(),
+            worker,
+            followed: HashSet::new(),
+            findings: Derived::default(),
+            diffs: Derived::default(),
+            drafts: Drafting { opening, ..Drafting::default() },
+            resting_until: None,
+        }
+    }
+
+    /// Takes in what the disk has said since the last frame.
+    pub fn catch_up(&mut self) {
+        for news in self.worker.news().collect::<Vec<_>>() {
+            match news {
+                News::Changed(update, progress) => {
+                    let before = self.board.clone();
+                    let outcomes = self.history.absorb(&mut self.board, update);
+                    if self.scanning.is_none() {
+                        self.report(&before, &outcomes);
+                    }
+                    self.scanning = progress;
+                }
+                News::Note(note) => self.notes.push(note),
+                News::Saved(request, saved) => self.finish_save(&request, saved),
+                News::Opened(_) => {}
+            }
+        }
+        self.keep_draft();
+    }
+
+    /// Whether findings and diffs are waiting for a pause in the editing.
+    pub fn is_resting(&self) -> bool {
+        let wait = self.resting_until.and_then(|until| until.checked_duration_since(Instant::now()));
+        wait.inspect(|wait| self.ctx.request_repaint_after(*wait)).is_some()
+    }
+
+    pub fn findings(&mut self) -> Arc<Vec<Finding>> {
+        if self.is_resting() {
+            return self.findings.latest().cloned().unwrap_or_default();
+        }
+        let board = &self.board;
+        let examine = || {
+            let board = board.clone();
+            move || Arc::new(doctor::examine(&board))
+        };
+        self.findings.get(&self.ctx, board.revision(), examine).cloned().unwrap_or_default()
+    }
+
+    /// What saving would change.
+    pub fn diffs(&mut self) -> Arc<Vec<FileDiff>> {
+        if !self.has_unsaved() {
+            return Arc::default();
+        }
+        if self.is_resting() {
+            return self.diffs.latest().cloned().unwrap_or_default();
+        }
+        let board = &self.board;
+        let compare = || {
+            let board = board.clone();
+            move || {
+                let files = board.unsaved_versions();
+                let mut diffs: Vec<_> =
+                    files.iter().map(|file| FileDiff::new(file, board.settings())).collect();
+                // Doorwright's own notes come after the files that callers depend on.
+                diffs.sort_by_key(|diff| {
+                    matches!(FileKind::by_name(&diff.path), Some(FileKind::Settings | FileKind::Kept))
+                });
+                Arc::new(diffs)
+            }
+        };
+        self.diffs.get(&self.ctx, board.revision(), compare).cloned().unwrap_or_default()
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        self.board.unsaved().next().is_some()
+    }
+
+    /// What the sysop should know before saving.
+    pub fn warnings(&self) -> Vec<String> {
+        let steps = self.history.unsaved_steps().iter().filter(|_| self.has_unsaved());
+        let mut seen = HashSet::new();
+        let all = steps.flat_map(|step| step.warnings.clone()).chain(self.board.live_warnings());
+        all.filter(|warning| seen.insert(warning.clone())).collect()
+    }
+
+    pub fn say(&mut self, message: impl Into<String>) {
+        self.status = message.into();
+        self.ctx.request_repaint();
+    }
+
+    pub fn apply(&mut self, change: &Change) -> Result<(), Refusal> {
+        if self.history.apply(&mut self.board, change)? {
+            let is_large =
+                change.files().any(|(_, bytes)| bytes.is_some_and(|bytes| bytes.len() > LARGE_FILE));
+            self.resting_until = is_large.then(|| Instant::now() + PAUSE);
+            self.edited(format!("{}. Ctrl-Z undoes it.", change.description()));
+        }
+        Ok(())
+    }
+
+    pub fn undo(&mut self) {
+        let undone = self.history.undo(&mut self.board);
+        self.conclude(undone.map(|step| format!("Undid: {step}.")));
+    }
+
+    pub fn redo(&mut self) {
+        let redone = self.history.redo(&mut self.board);
+        self.conclude(redone.map(|step| format!("Redid: {step}.")));
+    }
+
+    pub fn resolve(&mut self, path: &BoardPath, keep: Keep) {
+        let resolved = self.history.resolve(&mut self.board, path, keep);
+        self.conclude(resolved.map(|()| match keep {
+            Keep::Mine => format!(
+                "Kept your {}. Saving replaces the one on disk, and keeps a backup of it.",
+                path.name()
+            ),
+            Keep::Disk => format!("Took {} from the disk. Ctrl-Z brings your version back.", path.name()),
+        }));
+    }
+
+    pub fn save(&mut self) {
+        if self.has_unsaved() && !self.saving {
+            self.worker.save(SaveRequest::new(&self.board, &self.history));
+            (self.saving, self.refusal) = (true, None);
+            self.say("Saving…");
+        }
+    }
+
+    pub fn follow(&mut self, path: &BoardPath) {
+        if self.followed.insert(path.clone()) {
+            self.worker.follow(path.clone());
+        }
+    }
+
+    /// The sysop has saved the work or let it go, so no draft of it is kept.
+    pub fn close(mut self) {
+        // A draft still being written would otherwise outlive its removal.
+        while self.drafts.writing.is_some() {
+            Job::finish(&mut self.drafts.writing);
+            std::thread::yield_now();
+        }
+        if let Some(drafts) = self.drafts.place.and_then(Arc::into_inner) {
+            drafts.close();
+        }
+    }
+
+    fn conclude(&mut self, outcome: Result<String, Refusal>) {
+        match outcome {
+            Ok(message) => self.edited(message),
+            Err(refusal) => self.refusal = Some(refusal),
+        }
+    }
+
+    fn edited(&mut self, message: String) {
+        self.refusal = None;
+        self.drafts.due.get_or_insert(Instant::now() + DRAFT_DELAY);
+        self.say(message);
+    }
+
+    fn finish_save(&mut self, request: &SaveRequest, saved: Result<Saved, Refusal>) {
+        self.saving = false;
+        match saved {
+            Ok(saved) => {
+                request.mark_saved(&mut self.board, &mut self.history);
+                self.notes.extend(saved.notes);
+                self.edited(format!(
+                    "Saved {}. Backups has what stood before.",
+                    count(request.files.len(), "file")
+                ));
+                self.drafts.due = Some(Instant::now());
+            }
+            Err(refusal) => {
+                self.say("Not saved.");
+                self.refusal = Some(Refusal::new(format!("Not saved. {refusal} Your edits are still here.")));
+            }
+        }
+    }
+
+    fn report(&mut self, before: &Board, outcomes: &[(BoardPath, Outcome)]) {
+        let is_news = |(path, _): &&(BoardPath, Outcome)| {
+            let just_asked_for = self.followed.contains(path) && before.kind(path).is_none();
+            !just_asked_for && self.board.kind(path) != Some(FileKind::TriviaInUse)
+        };
+        let Some((path, outcome)) = outcomes.iter().rfind(is_news) else { return };
+        let questions = |board: &Board| {
+            let layout =
+                board.settings().layout_of(path).filter(|_| board.kind(path) == Some(FileKind::Uploads))?;
+            Some(doorwright_formats::questions::QuestionFile::parse(board.saved_bytes(path)?, layout).len())
+        };
+        let uploaded = questions(&self.board).unwrap_or(0).saturating_sub(questions(before).unwrap_or(0));
+        let name = path.name();
+        self.say(match outcome {
+            Outcome::Clashed => format!("{name} changed on disk, in a place that you have edited."),
+            _ if uploaded > 0 => format!(
+                "A caller uploaded {} a moment ago. Your decisions are kept.",
+                count(uploaded, "question")
+            ),
+            Outcome::Created => format!("{name} has appeared on disk."),
+            Outcome::Changed => format!("{name} changed on disk and has been read again."),
+            Outcome::Deleted => format!("{name} has gone from the disk."),
+            Outcome::Merged => format!("{name} changed on disk. Your unsaved edits have been carried over."),
+        });
+    }
+
+    fn keep_draft(&mut self) {
+        if let Some((place, left_behind)) = Job::finish(&mut self.drafts.opening) {
+            (self.drafts.place, self.left_behind) = (place.map(Arc::new), left_behind);
+        }
+        Job::finish(&mut self.drafts.writing);
+        let (Some(due), Some(place), None) =
+            (self.drafts.due, self.drafts.place.clone(), &self.drafts.writing)
+        else {
+            return;
+        };
+        if let Some(wait) = due.checked_duration_since(Instant::now()) {
+            return self.ctx.request_repaint_after(wait);
+        }
+        let work = SaveRequest::new(&self.board, &self.history);
+        // A draft is a second chance: failing to write one must not get in the way of editing.
+        self.drafts.writing = Some(Job::start(&self.ctx, move || drop(place.keep(&work))));
+        self.drafts.due = None;
+    }
+}

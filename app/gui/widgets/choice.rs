@@ -1,0 +1,37 @@
+//! A drop-down list.
+
+use egui::{ComboBox, Key, Response, Ui};
+
+/// A drop-down list with an accessible name. The response says whether the choice changed.
+pub fn choice<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut T,
+    options: impl IntoIterator<Item = (T, String)>,
+) -> Response {
+    let options: Vec<_> = options.into_iter().collect();
+    let chosen = options.iter().position(|(option, _)| option == value);
+    let shown = chosen.and_then(|at| options.get(at)).map_or("", |(_, text)| text).to_owned();
+    let list = ComboBox::from_id_salt(name).selected_text(shown).width(0.0).truncate().show_ui(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let texts = options.iter().map(|(_, text)| text).enumerate();
+        let rows: Vec<_> = texts.map(|(at, text)| ui.selectable_label(Some(at) == chosen, text)).collect();
+        rows.iter().filter(|row| row.gained_focus()).for_each(|row| row.scroll_to_me(None));
+        rows.iter().position(Response::clicked).inspect(|_| ui.close())
+    });
+    let (mut response, picked) = (list.response.accessible_name(name), list.inner.flatten());
+    let pressed = |key| ui.input(|input| input.key_pressed(key));
+    let is_closed_by_key = match picked {
+        Some(_) => pressed(Key::Enter) || pressed(Key::Space),
+        None => list.inner.is_some() && pressed(Key::Escape),
+    };
+    if is_closed_by_key {
+        response.request_focus();
+    }
+    if let Some((option, _)) = picked.filter(|_| picked != chosen).and_then(|at| options.into_iter().nth(at))
+    {
+        *value = option;
+        response.mark_changed();
+    }
+    response
+}

@@ -1,0 +1,224 @@
+//! A form's rows, and text boxes that edit the board as the sysop types.
+
+use doorwright_formats::Severity;
+use egui::{Align, Context, Id, Key, Layout, Margin, Response, RichText, TextBuffer, TextEdit, Ui, vec2};
+
+use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::gui::{Cx, theme};
+
+/// What F1 says about a control.
+#[derive(Clone)]
+pub struct Help {
+    pub title: String,
+    pub text: String,
+}
+
+impl Help {
+    /// Makes `text` the answer to F1 while `response` has the focus.
+    pub fn attach(response: &Response, title: &str, text: &str) {
+        if response.has_focus() {
+            let help = Self { title: title.to_owned(), text: text.to_owned() };
+            response.ctx.data_mut(|data| data.insert_temp(response.id, help));
+        }
+    }
+
+    pub fn of_focused(ctx: &Context) -> Option<Self> {
+        let focused = ctx.memory(|memory| memory.focused())?;
+        ctx.data(|data| data.get_temp(focused))
+    }
+}
+
+/// A one-line text box as high as a button and as wide as there is room.
+pub fn text_box(text: &mut dyn TextBuffer) -> TextEdit<'_> {
+    TextEdit::singleline(text).margin(Margin::symmetric(10, 6)).desired_width(f32::INFINITY)
+}
+
+/// A label in the form's left column, and whatever `contents` stacks beside it.
+/// F1 on any control in the row shows `help`, unless the control has help of its own.
+pub fn form_row<R>(ui: &mut Ui, label: &str, help: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal_top(|ui| {
+        ui.allocate_ui_with_layout(vec2(theme::LABEL_WIDTH, 0.0), Layout::top_down(Align::Min), |ui| {
+            ui.set_width(theme::LABEL_WIDTH);
+            ui.add_space(6.0);
+            ui.add(egui::Label::new(RichText::new(label).weak()).wrap());
+        });
+        let column = ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = theme::SMALL_GAP;
+            contents(ui)
+        });
+        column.inner
+    });
+    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    let inside = |focused: &Response| {
+        focused.layer_id == ui.layer_id() && row.response.rect.contains_rect(focused.rect)
+    };
+    if let Some(focused) =
+        focused.filter(|focused| inside(focused) && Help::of_focused(&focused.ctx).is_none())
+    {
+        Help::attach(&focused, label, help);
+    }
+    row.inner
+}
+
+/// A labelled text box over a value of the board. Every keystroke is an edit, and a run of them undoes as
+/// one. Text that the action refuses stays in the box with the reason under it, and out of the file.
+#[must_use]
+pub struct Field<'a> {
+    label: &'a str,
+    help: &'a str,
+    place: Option<(&'a BoardPath, usize)>,
+    placeholder: &'a str,
+    width: f32,
+    rows: Option<usize>,
+    monospace: bool,
+}
+
+/// What the sysop has typed, while it may differ from the board's value.
+#[derive(Clone)]
+struct Typed {
+    text: String,
+    refusal: Option<Refusal>,
+    /// The board's value as this typing left it. When it changes otherwise, as by undo, the typing is dropped.
+    value: Option<String>,
+    run: u64,
+}
+
+impl<'a> Field<'a> {
+    /// `label` is also the accessible name, and must be unique within its `Ui` (see `Ui::push_id`).
+    pub fn new(label: &'a str, help: &'a str) -> Self {
+        Self { label, help, place: None, placeholder: "", width: f32::INFINITY, rows: None, monospace: false }
+    }
+
+    /// The line of the file, from 1: it is shown, its findings appear under the box, and jumps to it land here.
+    pub fn at(self, file: &'a BoardPath, line: usize) -> Self {
+        Self { place: Some((file, line)), ..self }
+    }
+
+    pub fn placeholder(self, placeholder: &'a str) -> Self {
+        Self { placeholder, ..self }
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width, ..self }
+    }
+
+    /// Several lines, at least `rows` high.
+    pub fn rows(self, rows: usize) -> Self {
+        Self { rows: Some(rows), ..self }
+    }
+
+    pub fn monospace(self) -> Self {
+        Self { monospace: true, ..self }
+    }
+
+    /// The whole row: label, box, problems, and help with the line number.
+    pub fn show(
+        self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        value: &str,
+        action: impl FnOnce(&Board, &str) -> Result<Change, Refusal>,
+    ) -> Response {
+        form_row(ui, self.label, self.help, |ui| {
+            let (response, refusal) = self.edit(ui, cx, value, action);
+            self.problems(ui, cx, refusal.as_ref());
+            let line = self.place.map_or_else(String::new, |(_, line)| format!(" Line {line}."));
+            let help = format!("{}{line}", self.help);
+            if !help.is_empty() {
+                super::note(ui, help.trim_start());
+            }
+            response
+        })
+    }
+
+    /// The box alone, for a table or a shared row. Pass the refusal on to [`problems`](Self::problems).
+    pub fn edit(
+        &self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        value: &str,
+        action: impl FnOnce(&Board, &str) -> Result<Change, Refusal>,
+    ) -> (Response, Option<Refusal>) {
+        let id = ui.scope_id().with(("field", self.label, self.place));
+        let (mut text, typed) = Typed::recall(ui, id, value);
+        let mut edit = match self.rows {
+            Some(rows) => TextEdit::multiline(&mut text).margin(Margin::symmetric(10, 6)).desired_rows(rows),
+            None => text_box(&mut text),
+        };
+        if self.monospace {
+            edit = edit
+                .font(egui::TextStyle::Monospace)
+                .min_size(vec2(0.0, theme::CONTROL_HEIGHT))
+                .align(if self.rows.is_some() { egui::Align2::LEFT_TOP } else { egui::Align2::LEFT_CENTER });
+        }
+        let edit = edit.id(id).hint_text(self.placeholder.to_owned()).desired_width(self.width);
+        let response = ui.add(edit).accessible_name(self.label);
+        Help::attach(&response, self.label, self.help);
+        if self.place.is_some_and(|(file, line)| cx.take_jump(file, line)) {
+            response.request_focus();
+            response.scroll_to_me(Some(Align::Center));
+        } else if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
+        let refusal = Typed::commit(cx, &response, text, typed, action);
+        (response, refusal)
+    }
+
+    /// Why the typed text is refused, or else the doctor's findings on the field's line.
+    pub fn problems(&self, ui: &mut Ui, cx: &mut Cx<'_>, refusal: Option<&Refusal>) {
+        match (refusal, self.place) {
+            (Some(refusal), _) => super::message(
+                ui,
+                Severity::Error,
+                &format!("{refusal} This is not in the file yet; Esc shows what is."),
+            ),
+            (None, Some((file, line))) => super::findings(ui, cx, file, Some(line)),
+            (None, None) => {}
+        }
+    }
+}
+
+/// A text box of any make over a value of the board, behaving as a [`Field`]'s does. `add` must give it `id`.
+pub(super) fn live_text(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    id: Id,
+    value: &str,
+    add: impl FnOnce(&mut Ui, &mut String) -> Response,
+    action: impl FnOnce(&Board, &str) -> Result<Change, Refusal>,
+) -> Option<Refusal> {
+    let (mut text, typed) = Typed::recall(ui, id, value);
+    let response = add(ui, &mut text);
+    Typed::commit(cx, &response, text, typed, action)
+}
+
+impl Typed {
+    /// The text to show, and the typing that is going on.
+    fn recall(ui: &Ui, id: Id, value: &str) -> (String, Option<Self>) {
+        let mut typed = ui.data(|data| data.get_temp::<Self>(id));
+        typed.take_if(|typed| typed.value.get_or_insert_with(|| value.to_owned()) != value);
+        (typed.as_ref().map_or(value, |typed| &typed.text).to_owned(), typed)
+    }
+
+    fn commit(
+        cx: &mut Cx<'_>,
+        response: &Response,
+        text: String,
+        mut typed: Option<Self>,
+        action: impl FnOnce(&Board, &str) -> Result<Change, Refusal>,
+    ) -> Option<Refusal> {
+        let ctx = &response.ctx;
+        if response.changed() {
+            let run = typed.as_ref().map_or_else(|| ctx.cumulative_pass_nr(), |typed| typed.run);
+            let refusal = action(cx.board, &text).and_then(|change| cx.try_apply(&change.typed(run))).err();
+            typed = Some(Self { text, refusal, value: None, run });
+        }
+        let escaped = !response.has_focus() && ctx.input(|input| input.key_pressed(Key::Escape));
+        typed.take_if(|typed| escaped || (!response.has_focus() && typed.refusal.is_none()));
+        ctx.data_mut(|data| match typed.clone() {
+            Some(typed) => drop(data.insert_temp(response.id, typed)),
+            None => data.remove::<Self>(response.id),
+        });
+        typed.and_then(|typed| typed.refusal)
+    }
+}

@@ -1,0 +1,198 @@
+//! The pieces that pages are built from.
+
+mod choice;
+mod diff;
+mod field;
+mod file;
+mod notice;
+mod path_prompt;
+mod question_form;
+
+use std::path::Path;
+
+use egui::{
+    Align, AsIdSalt, Button, Frame, Layout, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui,
+    WidgetInfo, vec2,
+};
+
+pub use choice::choice;
+pub use diff::diffs;
+pub use field::{Field, Help, form_row, text_box};
+pub use file::{InstallPicker, file_or_offer, raw_editor, raw_toggle};
+pub use notice::{banner, finding, findings, message, severity_colour, severity_sign};
+pub use path_prompt::{PathPrompt, Pick};
+pub use question_form::{QuestionForm, category_options};
+
+use super::{keyboard, theme};
+
+/// A page's first row: its title, a quiet count, and buttons, which are added from right to left.
+pub fn header(ui: &mut Ui, title: &str, count: &str, buttons: impl FnOnce(&mut Ui)) {
+    let titles = |ui: &mut Ui| {
+        ui.heading(title);
+        ui.add(egui::Label::new(RichText::new(count).weak()).truncate());
+    };
+    egui::Sides::new().height(theme::CONTROL_HEIGHT).shrink_left().show(ui, titles, buttons);
+}
+
+pub fn bold(text: impl Into<String>) -> RichText {
+    RichText::new(text).font(theme::bold())
+}
+
+pub fn subheading(ui: &mut Ui, text: &str) -> Response {
+    ui.label(bold(text))
+}
+
+/// A line of small, quiet text.
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap())
+}
+
+/// The one button of a page or dialog that does the expected thing.
+pub fn primary_button(ui: &Ui, text: &str) -> Button<'static> {
+    let colours = theme::colours(ui);
+    Button::new(bold(text).color(colours.on_accent)).fill(colours.accent)
+}
+
+/// A full-width panel that groups a form or a report.
+pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    outlined_card(ui, theme::colours(ui).line, contents)
+}
+
+pub fn outlined_card<R>(ui: &mut Ui, outline: egui::Color32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = Frame::new().fill(theme::colours(ui).panel).stroke(Stroke::new(1.0, outline));
+    let card = frame.corner_radius(theme::RADIUS).inner_margin(theme::CARD_MARGIN).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    });
+    card.inner
+}
+
+/// Scrolls `contents` in all the room that is left.
+pub fn scroll<R>(ui: &mut Ui, id: impl AsIdSalt, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    egui::ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, following_focus(contents)).inner
+}
+
+fn following_focus<R>(contents: impl FnOnce(&mut Ui) -> R) -> impl FnOnce(&mut Ui) -> R {
+    |ui| {
+        let shown = contents(ui);
+        keyboard::scroll_to_focus(ui);
+        shown
+    }
+}
+
+/// The background of one full-width row of a list, to click or focus. Fill it with [`cells`].
+pub fn row(ui: &mut Ui, name: &str, selected: bool, height: f32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, name));
+    let colours = theme::colours(ui);
+    if selected || response.hovered() {
+        ui.painter().rect_filled(
+            rect,
+            theme::RADIUS,
+            if selected { colours.selected } else { colours.control },
+        );
+    }
+    if response.has_focus() {
+        ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(1.0, colours.accent), StrokeKind::Inside);
+    }
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+    response
+}
+
+/// A [`row`] that looks like a card.
+pub fn outlined_row(ui: &mut Ui, name: &str, height: f32) -> Response {
+    let rect = egui::Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), height));
+    let colours = theme::colours(ui);
+    ui.painter().rect(rect, theme::RADIUS, colours.panel, Stroke::new(1.0, colours.line), StrokeKind::Inside);
+    row(ui, name, false, height)
+}
+
+/// Paints texts across `rect`, each cut with an ellipsis to its width. A width of 0 shares what is left.
+pub fn cells(ui: &Ui, rect: egui::Rect, cells: impl IntoIterator<Item = (f32, RichText)>) {
+    let cells: Vec<_> = cells.into_iter().collect();
+    let rect = rect.shrink2(vec2(theme::GAP, 0.0));
+    let sharing = cells.iter().filter(|(width, _)| *width == 0.0).count().max(1) as f32;
+    let share = (rect.width() - cells.iter().map(|(width, _)| width).sum::<f32>()).max(0.0) / sharing;
+    let mut left = rect.left();
+    for (width, text) in cells {
+        let width = if width == 0.0 { share } else { width };
+        let text = egui::WidgetText::from(text);
+        let galley = text.into_galley(
+            ui,
+            Some(egui::TextWrapMode::Truncate),
+            width - theme::GAP,
+            egui::TextStyle::Body,
+        );
+        ui.painter().galley(
+            egui::pos2(left, rect.center().y - galley.size().y / 2.0),
+            galley,
+            theme::colours(ui).text,
+        );
+        left += width;
+    }
+}
+
+/// The titles above rows of [`cells`] with the same widths.
+pub fn column_titles(ui: &mut Ui, titles: &[(f32, &str)]) {
+    column_titles_over(ui, titles, false);
+}
+
+/// As [`column_titles`], above rows that a scroll bar narrows when they are `scrolled`.
+pub fn column_titles_over(ui: &mut Ui, titles: &[(f32, &str)], scrolled: bool) {
+    let bar = if scrolled { ui.spacing().scroll.allocated_width() } else { 0.0 };
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - bar, 24.0), Sense::hover());
+    cells(ui, rect, titles.iter().map(|(width, title)| (*width, RichText::new(*title).small().weak())));
+    ui.painter().hline(rect.x_range(), rect.bottom(), Stroke::new(1.0, theme::colours(ui).line));
+}
+
+/// A dialog over the window. The second value is true when the sysop pressed Escape.
+pub fn dialog<R>(ui: &Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> (R, bool) {
+    let frame = Frame::popup(ui.style()).inner_margin(theme::PAGE_MARGIN).corner_radius(theme::RADIUS);
+    let width = width.min(ui.ctx().content_rect().width() - 80.0);
+    let shown = egui::Modal::new(egui::Id::unique(title)).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(width);
+        ui.heading(title);
+        contents(ui)
+    });
+    let has_keys = shown.is_top_modal && !shown.any_popup_open;
+    (
+        shown.inner,
+        has_keys && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)),
+    )
+}
+
+/// The part of a dialog that scrolls when the window is too low for it.
+pub fn dialog_body<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let room = ui.ctx().content_rect().height() - 200.0;
+    egui::ScrollArea::vertical()
+        .max_height(room)
+        .min_scrolled_height(room)
+        .auto_shrink([false, true])
+        .show(ui, following_focus(contents))
+        .inner
+}
+
+/// A dialog's last row. Buttons are added from right to left.
+pub fn dialog_buttons<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.add_space(theme::SMALL_GAP);
+    let size = vec2(ui.available_width(), theme::CONTROL_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), buttons).inner
+}
+
+/// Gives `response` the keyboard whenever nothing else has it, as a dialog's main control should.
+pub fn focus_by_default(response: Response) -> Response {
+    if response.ctx.memory(|memory| memory.focused().is_none()) {
+        response.request_focus();
+    }
+    response
+}
+
+/// A host path with the user's home folder as `~`.
+pub fn short_path(path: &Path) -> String {
+    match std::env::home_dir().filter(|_| cfg!(unix)).and_then(|home| path.strip_prefix(home).ok()) {
+        Some(rest) => format!("~/{}", rest.display()),
+        None => path.display().to_string(),
+    }
+}

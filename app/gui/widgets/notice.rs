@@ -1,0 +1,57 @@
+//! Problems, warnings and notes. Each has a sign as well as a colour.
+
+use doorwright_formats::Severity;
+use egui::{Color32, Label, RichText, Ui};
+
+use crate::board::BoardPath;
+use crate::doctor::Finding;
+use crate::gui::{Cx, theme};
+
+pub fn severity_colour(ui: &Ui, severity: Severity) -> Color32 {
+    let colours = theme::colours(ui);
+    match severity {
+        Severity::Error => colours.error,
+        Severity::Warning => colours.warning,
+        Severity::Note => colours.muted,
+    }
+}
+
+pub fn severity_sign(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "✕",
+        Severity::Warning => "⚠",
+        Severity::Note => "•",
+    }
+}
+
+/// A sentence in its severity's colour, as under a field.
+pub fn message(ui: &mut Ui, severity: Severity, text: &str) {
+    let text =
+        format!("{} {}", severity_sign(severity), crate::board::diff::visible(text).replace("^J", "\n"));
+    ui.add(Label::new(RichText::new(text).color(severity_colour(ui, severity))).wrap());
+}
+
+/// A sentence in a box of its own, perhaps with a button. True when that is clicked.
+pub fn banner(ui: &mut Ui, severity: Severity, text: &str, button: Option<&str>) -> bool {
+    super::outlined_card(ui, severity_colour(ui, severity), |ui| {
+        let Some(button) = button else {
+            message(ui, severity, text);
+            return false;
+        };
+        let sides = egui::Sides::new().shrink_left().wrap();
+        sides.show(ui, |ui| message(ui, severity, text), |ui| ui.button(button).clicked()).1
+    })
+}
+
+/// One finding with the button that fixes it.
+pub fn finding(ui: &mut Ui, cx: &mut Cx<'_>, finding: &Finding) {
+    message(ui, finding.severity, &finding.message);
+    if let Some(fix) = finding.fix.as_ref().filter(|fix| ui.button(&fix.label).clicked()) {
+        cx.apply(fix.change(cx.board));
+    }
+}
+
+/// The findings on one line of a file, or with `None` on the file as a whole.
+pub fn findings(ui: &mut Ui, cx: &mut Cx<'_>, file: &BoardPath, line: Option<usize>) {
+    cx.findings_at(file, line).into_iter().for_each(|found| finding(ui, cx, found));
+}

@@ -1,0 +1,162 @@
+//! A question's category, text and answers, edited in place.
+
+use doorwright_formats::questions::{Layout, Role};
+use doorwright_formats::{Category, Question, Severity};
+use egui::{Response, Ui};
+
+use super::{Help, choice, form_row, message, text_box};
+use crate::board::{Change, Refusal};
+use crate::gui::{Cx, theme};
+
+/// Every keystroke is an edit. What the file cannot hold yet, such as a right answer that is still
+/// blank, stays in the form with the reason.
+#[derive(Default)]
+pub struct QuestionForm {
+    draft: Question,
+    /// The stored question that the draft started from. When that changes, the draft is dropped.
+    /// `None` just after the form's own edit.
+    stored: Option<Question>,
+    is_started: bool,
+    refusal: Option<Refusal>,
+    run: u64,
+    wants_focus: bool,
+}
+
+impl QuestionForm {
+    /// Puts the cursor in the question.
+    pub fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    /// Why what the form shows is not in the file.
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.refusal.as_ref()
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        stored: &Question,
+        (layout, names): (&Layout, &[String; 16]),
+        edit: impl FnOnce(&Question) -> Result<Change, Refusal>,
+    ) {
+        let escaped = self.refusal.is_some() && ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if self.stored.get_or_insert_with(|| stored.clone()) != stored || !self.is_started || escaped {
+            (self.draft, self.stored, self.is_started) = (stored.clone(), Some(stored.clone()), true);
+            (self.refusal, self.run) = (None, ui.ctx().cumulative_pass_nr());
+        }
+        let shown = self.draft.choices.len().max(layout.choice_count());
+        self.draft.choices.resize(shown, String::new());
+        let before = self.draft.clone();
+        self.fields(ui, layout, names);
+        if self.draft != before {
+            self.refusal = edit(&self.draft).and_then(|change| cx.try_apply(&change.typed(self.run))).err();
+            self.stored.take_if(|_| self.refusal.is_none());
+        }
+        if let Some(refusal) = &self.refusal {
+            message(
+                ui,
+                Severity::Error,
+                &format!("{refusal} This is not in the file yet; Esc shows what is."),
+            );
+        }
+    }
+
+    /// The form for a question that is in no file yet. It begins as `start`, and returns what is typed.
+    pub fn show_new(
+        &mut self,
+        ui: &mut Ui,
+        start: &Question,
+        (layout, names): (&Layout, &[String; 16]),
+    ) -> &Question {
+        if !std::mem::replace(&mut self.is_started, true) {
+            self.draft = start.clone();
+        }
+        self.fields(ui, layout, names);
+        &self.draft
+    }
+
+    fn fields(&mut self, ui: &mut Ui, layout: &Layout, names: &[String; 16]) {
+        form_row(ui, "Category", "Callers pick a category, and are asked its questions.", |ui| {
+            let none = self.draft.category.is_none().then_some("None of the sixteen");
+            ui.horizontal(|ui| {
+                choice(ui, "Category", &mut self.draft.category, category_options(none, names));
+                if layout.capacity(Role::Alias) > 0 {
+                    ui.weak("Alias");
+                    let alias = ui.add(text_box(&mut self.draft.author)).accessible_name("Alias");
+                    Help::attach(&alias, "Alias", "The caller who is credited when the question is asked.");
+                }
+            });
+        });
+        form_row(ui, "Question", "What the caller is asked.", |ui| {
+            self.text(ui, layout.capacity(Role::Question))
+        });
+        let label = if self.draft.choices.len() > 1 { "Choices" } else { "Answer" };
+        form_row(ui, label, "The right answer, and any others that the caller is offered.", |ui| {
+            self.choices(ui, layout)
+        });
+    }
+
+    fn text(&mut self, ui: &mut Ui, room: usize) {
+        // Several lines only so that it wraps: Enter ends the edit.
+        let edit = egui::TextEdit::multiline(&mut self.draft.text).desired_rows(1).return_key(None);
+        let edit = edit.margin(egui::Margin::symmetric(10, 6)).desired_width(f32::INFINITY);
+        let response = ui.add(edit).accessible_name("Question");
+        if std::mem::take(&mut self.wants_focus) {
+            response.request_focus();
+            response.scroll_to_me(None);
+        } else if response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+            response.surrender_focus();
+        }
+        counter(ui, &response, &self.draft.text, room);
+    }
+
+    fn choices(&mut self, ui: &mut Ui, layout: &Layout) {
+        let Question { choices, right, .. } = &mut self.draft;
+        let room = layout.capacity(Role::Answer);
+        if let [answer] = choices.as_mut_slice() {
+            let response = ui.add(text_box(answer)).accessible_name("Answer");
+            *right = right.or(response.changed().then_some(0));
+            return counter(ui, &response, answer, room);
+        }
+        let width = ((ui.available_width() - theme::GAP) / 2.0 - theme::CONTROL_HEIGHT).floor();
+        let mut focused = None;
+        for (row, pair) in choices.chunks_mut(2).enumerate() {
+            ui.horizontal(|ui| {
+                for (place, text) in (row * 2..).zip(pair) {
+                    ui.spacing_mut().item_spacing.x = 0.0;
+                    let radio = ui
+                        .radio_value(right, Some(place), "")
+                        .accessible_name(format!("Choice {} is right", place + 1));
+                    Help::attach(&radio, "Right choice", "Marks the choice beside it as the right one.");
+                    ui.spacing_mut().item_spacing.x = theme::GAP;
+                    let response = ui
+                        .add(text_box(text).desired_width(width))
+                        .accessible_name(format!("Choice {}", place + 1));
+                    focused = response.has_focus().then(|| (response, text.clone())).or(focused.take());
+                }
+            });
+        }
+        focused.into_iter().for_each(|(response, text)| counter(ui, &response, &text, room));
+    }
+}
+
+/// How much of its room a box has used, while it has the focus. It stands beside the row's label, to move nothing.
+fn counter(ui: &Ui, response: &Response, text: &str, room: usize) {
+    if response.has_focus() {
+        let place = egui::pos2(ui.min_rect().left() - theme::SMALL_GAP, ui.min_rect().top() + theme::GAP);
+        let font = egui::TextStyle::Small.resolve(ui.style());
+        let used = format!("{}/{room}", text.chars().count());
+        ui.painter().text(place, egui::Align2::RIGHT_TOP, used, font, theme::colours(ui).muted);
+    }
+}
+
+/// The sixteen categories for [`choice`], after an entry for none of them if that has a text.
+pub fn category_options(none: Option<&str>, names: &[String; 16]) -> Vec<(Option<Category>, String)> {
+    let option = |category: Category| match names[category.index()].trim() {
+        "" => (Some(category), format!("{category} (no name)")),
+        name => (Some(category), format!("{category} {name}")),
+    };
+    none.map(|text| (None, text.to_owned())).into_iter().chain(Category::all().map(option)).collect()
+}

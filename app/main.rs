@@ -1,0 +1,5 @@
+//! The `doorwright` program.
+
+fn main() -> std::process::ExitCode {
+    doorwright::cli::main()
+}

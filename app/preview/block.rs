@@ -1,0 +1,105 @@
+//! What a door's letter runs: its block of SF.BAT, followed through the batch files that it calls.
+
+use std::collections::BTreeSet;
+
+use doorwright_formats::batch::{Command, Environment, Step};
+use doorwright_formats::menu::{Letter, Menu};
+use doorwright_formats::{DosPath, guppy_config, trivia_config};
+
+use super::Subject;
+use super::simulation::Unavailable;
+use crate::actions::doors::{Home, find_program, found};
+use crate::board::{Board, BoardPath, Program, Refusal};
+
+pub struct DoorBlock {
+    pub title: String,
+    /// SPITFIRE's folder, where the block starts.
+    pub home: DosPath,
+    /// The block's own lines, as the sysop knows them.
+    pub commands: Vec<String>,
+    /// The block as a batch file of its own.
+    pub script: Vec<String>,
+    /// What AUTOEXEC.BAT and the top of SF.BAT have set by then.
+    pub environment: Environment,
+    pub steps: Vec<Step>,
+    /// Whether the block was found by a letter map that the sysop has not confirmed.
+    pub is_guessed: bool,
+}
+
+/// The door menu of a SPITFIRE home, with its unsaved edits.
+pub fn read_menu(board: &Board, home: &BoardPath) -> Result<Menu, Unavailable> {
+    Ok(Menu::parse(board.read(&board.path_for(home, "SFDOOR.MNU"))?))
+}
+
+impl DoorBlock {
+    pub fn read(board: &Board, home: &BoardPath, letter: Letter) -> Result<Self, Unavailable> {
+        let title = read_menu(board, home)?.existing(letter).map_err(Refusal::from)?.title.clone();
+        let home = Home::read(board, home);
+        let wiring = home.wiring.as_ref().map_err(Refusal::clone)?;
+        let (Some(script), Some(trace)) = (wiring.script(letter), home.trace_door(board, letter)) else {
+            return Err(Unavailable(format!(
+                "{} has no commands for door {letter}, {title}.",
+                home.batch_path
+            )));
+        };
+        Ok(Self {
+            title,
+            home: board
+                .dos_path(&home.folder)
+                .ok_or_else(|| Refusal::at(&home.folder, "This is on no DOS drive."))?,
+            commands: wiring.block(letter).map(|block| block.commands).unwrap_or_default(),
+            script,
+            environment: home.environment.clone(),
+            steps: trace.steps,
+            is_guessed: wiring.proposal().is_some(),
+        })
+    }
+
+    /// The programs that the block starts but that were not found on the board.
+    pub fn missing_programs(&self, board: &Board) -> BTreeSet<String> {
+        let missing = self.steps.iter().filter_map(|step| {
+            let Command::Run { program, .. } = &step.command else { return None };
+            find_program(board, &step.environment, program).is_none().then(|| program.to_ascii_uppercase())
+        });
+        missing.collect()
+    }
+
+    /// The simulation of the first program in the block that has one.
+    pub fn subject(&self, board: &Board) -> Option<Subject> {
+        self.steps.iter().filter(|step| !step.starts_batch).find_map(|step| subject_of(board, step))
+    }
+}
+
+fn subject_of(board: &Board, step: &Step) -> Option<Subject> {
+    let Command::Run { program, arguments, .. } = &step.command else { return None };
+    let program = step.environment.resolve(program)?;
+    let name = program.names().last()?.to_ascii_uppercase();
+    let here = found(board, &program.parent());
+    let mut plain = arguments.iter().filter(|argument| !argument.starts_with('/'));
+    let named = plain.next().and_then(|argument| found(board, &step.environment.resolve(argument)?));
+    match name.split('.').next()? {
+        "TRIVIA" => {
+            let node = arguments.first().and_then(|node| node.parse().ok());
+            let folder =
+                here.filter(|here| board.installs(Program::Trivia).iter().any(|one| one.folder == *here))?;
+            Some(Subject::trivia(folder, node.filter(|node| trivia_config::NODES.contains(node))))
+        }
+        "SUPERG" => {
+            let config = named.or_else(|| board.find(&here?, &guppy_config::file_name(None)))?;
+            let test = arguments.iter().any(|argument| argument.eq_ignore_ascii_case("/TEST"));
+            Some(Subject::Guppy { config, test })
+        }
+        "NIBBLES" => Some(Subject::Nibbles {
+            levels: here.and_then(|here| board.find(&here, "LEVELS.ASM")),
+            level: None,
+        }),
+        "POPHINT" => {
+            let compiled =
+                step.environment.resolve(arguments.iter().find(|argument| !argument.starts_with('/'))?)?;
+            let source = format!("{}.TXT", compiled.names().last()?.split('.').next()?);
+            let source = board.find(&found(board, &compiled.parent())?, &source)?;
+            Some(Subject::Hints { source, selection: None, options: Default::default() })
+        }
+        _ => None,
+    }
+}

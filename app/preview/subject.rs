@@ -1,0 +1,61 @@
+//! Everything that can be previewed. A page names a [`Subject`], and the preview pane plays it.
+
+use doorwright_formats::Question;
+use doorwright_formats::hints::Place;
+
+use super::simulation::{Stage, Started};
+use crate::board::BoardPath;
+
+/// What to preview.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Subject {
+    /// The door menu of a SPITFIRE home folder.
+    Menu { home: BoardPath },
+
+    /// Big State Trivia in a folder, on a node's config, or on BSTRIV.CFG for `None`.
+    /// It goes straight to the screen that shows what is being edited.
+    Trivia { folder: BoardPath, node: Option<u8>, opening: super::trivia::Opening },
+
+    /// One question as the trivia door in a folder would ask it.
+    Question { folder: BoardPath, question: Question },
+
+    /// Super Guppy on a config; `test` is its `/TEST`.
+    Guppy { config: BoardPath, test: bool },
+
+    /// The hint popup on a source. With a `selection` it is open there.
+    Hints { source: BoardPath, selection: Option<Place>, options: super::hints::Options },
+
+    /// Nibbles on a levels.asm or the built-in mazes; with a `level`, from 0, it plays that one at once.
+    Nibbles { levels: Option<BoardPath>, level: Option<usize> },
+
+    /// An .ANS or .ASC file.
+    ScreenFile { path: BoardPath },
+}
+
+impl Subject {
+    /// Big State Trivia from its title screen.
+    pub fn trivia(folder: BoardPath, node: Option<u8>) -> Self {
+        Self::Trivia { folder, node, opening: super::trivia::Opening::Title }
+    }
+
+    /// Starts this subject's simulation.
+    pub fn start(&self, stage: &Stage<'_>) -> Started {
+        match self {
+            Self::Menu { home } => super::menu::start(home, stage),
+
+            Self::Trivia { .. } => super::trivia::start(self, stage),
+
+            Self::Question { folder, question } => super::trivia::start_question(folder, question, stage),
+
+            Self::Guppy { config, test } => super::guppy::start(config, *test, stage),
+
+            Self::Hints { source, selection, options } => {
+                super::hints::start(source, *selection, *options, stage)
+            }
+
+            Self::Nibbles { levels, level } => super::nibbles::start(levels.as_ref(), *level, stage),
+
+            Self::ScreenFile { path } => super::screen_file::start(path, stage),
+        }
+    }
+}

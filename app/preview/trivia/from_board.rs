@@ -1,0 +1,122 @@
+//! Gathers the simulation's files from a board's unsaved state.
+
+use std::rc::Rc;
+
+use doorwright_formats::questions::{Layout, QuestionFile, Role};
+use doorwright_formats::trivia_config::{self, TriviaConfig};
+use doorwright_formats::{Category, Question};
+
+use super::one_question::OneQuestion;
+use super::setup::{Bank, Room, Setup, Shelves, TwoForms};
+use super::{Opening, Trivia};
+use crate::actions::questions::propose;
+use crate::board::{Board, BoardPath, Bytes, Program};
+use crate::preview::Subject;
+use crate::preview::simulation::{Stage, Started, Unavailable};
+
+const UNCONFIRMED: &str = "The questions are read through a layout that is not confirmed yet.";
+
+/// BSDATA.DAT, shared with the board and not copied.
+struct Stored {
+    bytes: Bytes,
+    layout: Layout,
+}
+
+impl Bank for Stored {
+    fn categories(&self) -> Vec<Option<Category>> {
+        let file = QuestionFile::parse(&self.bytes, &self.layout);
+        (0..file.len()).map(|place| file.category(place)).collect()
+    }
+
+    fn question(&self, place: usize) -> Option<Question> {
+        QuestionFile::parse(&self.bytes, &self.layout).question(place)
+    }
+}
+
+/// Starts the door for either of its subjects.
+pub(in crate::preview) fn start(subject: &Subject, stage: &Stage<'_>) -> Started {
+    let (setup, opening) = read(subject, stage.board, None)?;
+    Ok(Box::new(Trivia::new(setup, opening, stage.caller, stage.now, stage.seed)))
+}
+
+pub(in crate::preview) fn start_question(
+    folder: &BoardPath,
+    question: &Question,
+    stage: &Stage<'_>,
+) -> Started {
+    Ok(Box::new(OneQuestion::new(question, config(stage.board, folder, None).ok(), stage.caller)))
+}
+
+/// A node's config; without a node, the unnumbered one or else the lowest node's.
+pub(super) fn config(
+    board: &Board,
+    folder: &BoardPath,
+    node: Option<u8>,
+) -> Result<(Option<u8>, TriviaConfig), Unavailable> {
+    let mut configs = board.install(Program::Trivia, folder.clone()).configs.into_iter();
+    let (node, path) = configs.find(|(number, _)| node.is_none() || *number == node).ok_or_else(|| {
+        let (place, name) = (board.display_path(folder), trivia_config::file_name(node));
+        Unavailable(format!(
+            "{place} has no {name}, so the door would exit with an error. Create it on the Trivia Setup page."
+        ))
+    })?;
+    let bytes = board.read(&path).map_err(|reason| Unavailable(reason.to_string()))?;
+    Ok((node, TriviaConfig::parse(bytes)))
+}
+
+/// `before` lends its sorted questions if their file has not changed, since this runs at every keystroke.
+pub(super) fn read(
+    subject: &Subject,
+    board: &Board,
+    before: Option<&Setup>,
+) -> Result<(Setup, Opening), Unavailable> {
+    let (folder, node, opening) = match subject {
+        Subject::Trivia { folder, node, opening } => (folder, *node, *opening),
+        _ => return Err(Unavailable("This is not Big State Trivia.".to_owned())),
+    };
+    let (node, config) = config(board, folder, node)?;
+    let file = |name: &str| board.bytes(&board.find(folder, name)?).cloned();
+    let art =
+        |stem: &str| TwoForms { ansi: file(&format!("{stem}.ANS")), plain: file(&format!("{stem}.ASC")) };
+    let bank = board.path_for(folder, "BSDATA.DAT");
+    let edition = (board.revision_of(&bank), board.settings().layout_of(&bank).cloned());
+    let shelves = match before.filter(|before| before.shelves.edition == edition) {
+        Some(before) => Rc::clone(&before.shelves),
+        None => Rc::new(Shelves { edition, ..shelves(board, &bank) }),
+    };
+    let (title, menu, help) = (art("BSTITLE"), art("BSMENU"), file("BSHELP.ASC"));
+    Ok((Setup { config, node, shelves, title, menu, help }, opening))
+}
+
+fn shelves(board: &Board, bank: &BoardPath) -> Shelves {
+    let empty = |reason: String| Shelves { notice: Some(reason), ..Shelves::new(Vec::new()) };
+    let bytes = match board.read(bank) {
+        Ok(bytes) => bytes.clone(),
+        Err(reason) => return empty(reason.to_string()),
+    };
+    let uploads = board.path_for(&bank.parent(), "UPLOAD.DAT");
+    let (layout, notice) = match board.settings().layout_of(bank) {
+        Some(confirmed) => (confirmed.clone(), None),
+        None => match &propose(board, &bank.parent()).bank {
+            Ok(proposal) => (proposal.layout.clone(), Some(UNCONFIRMED.to_owned())),
+            Err(reason) => return empty(format!("{}: {reason}", bank.name())),
+        },
+    };
+    if let Err(reason) = QuestionFile::parse(&bytes, &layout).check_fit() {
+        return empty(format!("{}: {reason}", bank.name()));
+    }
+    let room = room(board.settings().layout_of(&uploads).unwrap_or(&layout));
+    Shelves { notice, room, ..Shelves::new(Stored { bytes, layout }) }
+}
+
+/// What the layout holds, as far as one screen can show it.
+fn room(layout: &Layout) -> Room {
+    let capacity =
+        |role, most: usize| Some(layout.capacity(role).min(most)).filter(|&room| room > 0).unwrap_or(most);
+    Room {
+        question: capacity(Role::Question, 250),
+        choice: capacity(Role::Answer, 54),
+        choices: layout.choice_count().min(9),
+        alias: capacity(Role::Alias, 25),
+    }
+}

@@ -1,0 +1,125 @@
+//! Typing in a source of 10,000 answers: the whole window's frame, from the key to its triangles.
+
+#![allow(clippy::unwrap_used)]
+
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+
+use doorwright::gui::{Start, Window};
+use eframe::App;
+use egui::{Context, Event, Key, Modifiers, RawInput, Rect};
+
+const KEYSTROKES: usize = 300;
+const FRAME_BUDGET: Duration = Duration::from_millis(8);
+
+struct Rig {
+    ctx: Context,
+    window: Window,
+    frame: eframe::Frame,
+}
+
+impl Rig {
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1440.0, 900.0)));
+        let input = RawInput { screen_rect, events, ..RawInput::default() };
+        let started = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| {
+            self.window.logic(ui.ctx(), &mut self.frame);
+            self.window.ui(ui, &mut self.frame);
+        });
+        std::hint::black_box(
+            self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point),
+        );
+        let taken = started.elapsed();
+        output.drop_without_applying_deltas();
+        taken
+    }
+
+    fn settle(&mut self, events: Vec<Event>) {
+        self.frame(events);
+        let mut calm = 0;
+        while calm < 4 {
+            self.frame(Vec::new());
+            calm = if self.window.is_busy() { 0 } else { calm + 1 };
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.settle(
+            [true, false]
+                .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
+                .into(),
+        );
+    }
+
+    fn palette(&mut self, words: &str) {
+        self.press(Modifiers::COMMAND, Key::K);
+        self.settle(vec![Event::Text(words.to_owned())]);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// The median and the 95th percentile of the frames that take a keystroke and of those that follow one.
+    fn typing(&mut self) -> [Duration; 2] {
+        let size = |rig: &Self| {
+            let board = rig.window.board().unwrap();
+            board.files().filter_map(|(path, _)| board.bytes(path)).map(|bytes| bytes.len()).sum::<usize>()
+        };
+        let (before, mut times) = (size(self), Vec::new());
+        for _ in 0..KEYSTROKES {
+            let typed = self.frame(vec![Event::Text("x".to_owned())]);
+            times.push(typed.max(self.frame(Vec::new())));
+            std::thread::sleep(Duration::from_millis(30));
+        }
+        assert_eq!(size(self), before + KEYSTROKES, "the typing did not reach the file");
+        times.sort();
+        [times[KEYSTROKES / 2], times[KEYSTROKES * 95 / 100]]
+    }
+}
+
+fn source(topics: usize) -> String {
+    let mut text = String::new();
+    for topic in 1..=topics {
+        write!(text, "; A note\r\nTOPIC {topic} Room {topic}\r\n").unwrap();
+        for question in 1..=20 {
+            write!(text, "  QUESTION {question} What is behind door {topic}x{question}z?\r\n").unwrap();
+            for answer in 1..=5 {
+                write!(
+                    text,
+                    "    ANSWER {answer} Look at the thing that you have been carrying all along,\r\n"
+                )
+                .unwrap();
+                text += if answer % 2 == 0 { "             and then look under it.\r\n" } else { "" };
+            }
+        }
+    }
+    text
+}
+
+/// Typing in the form, then in the source view.
+fn measure(topics: usize) -> [[Duration; 2]; 2] {
+    let (board, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    std::fs::write(board.path().join("BIG.TXT"), source(topics)).unwrap();
+    let ctx = Context::default();
+    let window = Window::new(&ctx, home.path().to_owned(), Start::Board(board.path().to_owned()), None);
+    let mut rig = Rig { ctx, window, frame: eframe::Frame::_new_kittest() };
+    rig.settle(Vec::new());
+    rig.palette(&format!("door {}x7z", topics.div_ceil(2)));
+    let form = rig.typing();
+    rig.press(Modifiers::COMMAND, Key::F);
+    rig.press(Modifiers::NONE, Key::Escape);
+    [form, rig.typing()]
+}
+
+fn main() {
+    let (small, large) = (measure(1), measure(100));
+    for (view, ([small, _], [median, slow])) in
+        ["form", "source"].into_iter().zip(small.into_iter().zip(large))
+    {
+        println!(
+            "{view}: 10,000 answers {median:.2?} a frame (95th percentile {slow:.2?}), {:.2} of the budget and {:.1} times 100 answers ({small:.2?})",
+            median.div_duration_f32(FRAME_BUDGET),
+            median.div_duration_f32(small),
+        );
+    }
+}

@@ -1,0 +1,165 @@
+//! Opening, searching and drawing a bank of 10,000 questions and of 100,000.
+//!
+//! Run with `cargo bench --bench questions`. Times are medians, with the file in the system's cache.
+
+#![allow(clippy::unwrap_used, unsafe_code)]
+
+use std::alloc::{GlobalAlloc, System};
+use std::hint::black_box;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use doorwright::actions::questions;
+use doorwright::actions::questions::search::{Catalogue, Column};
+use doorwright::board::BoardPath;
+use doorwright::board::disk::Opened;
+use doorwright::gui::{Start, Window};
+use doorwright_formats::questions::{
+    Description, Field, Layout, QuestionFile, Role, Shape, Storage, find_layouts,
+};
+use doorwright_formats::{Category, Question};
+use egui::{Event, Key, Modifiers};
+use egui_kittest::Harness;
+use rand::prelude::*;
+
+const QUERY: &str = "the river king";
+
+struct Counting;
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
+
+// SAFETY: every call is passed on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: std::alloc::Layout) -> *mut u8 {
+        PEAK.fetch_max(LIVE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: std::alloc::Layout) {
+        LIVE.fetch_sub(layout.size(), Relaxed);
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn main() {
+    for shape in [Shape::Fixed, Shape::Lines, Shape::Quoted] {
+        for count in [10_000, 100_000] {
+            let (folder, layout) = (tempfile::tempdir().unwrap(), layout(shape));
+            let bytes = bank(&layout, count);
+            std::fs::write(folder.path().join("BSDATA.DAT"), &bytes).unwrap();
+            let mut opened = Opened::open(folder.path()).unwrap();
+            opened
+                .apply(&questions::confirm(&opened.board, &BoardPath::root(), &layout, None).unwrap())
+                .unwrap();
+            opened.save().unwrap();
+            drop(opened);
+            println!("{shape:?}, {count} questions, {} bytes", bytes.len());
+            opening(folder.path(), bytes.len());
+            searching(&QuestionFile::parse(&bytes, &layout));
+            let finding = median(3, || assert!(find_layouts(&bytes, &[], &[]).bank.is_ok()));
+            println!("  find the layout  {finding:.2?}");
+            drawing(folder.path());
+        }
+    }
+}
+
+fn opening(folder: &Path, size: usize) {
+    let path = BoardPath::new("BSDATA.DAT");
+    let reading = median(15, || drop(black_box(std::fs::read(folder.join("BSDATA.DAT")).unwrap())));
+    let opening = median(15, || {
+        let opened = Opened::open(folder).unwrap();
+        black_box(questions::writable(&opened.board, &path).unwrap().question(0));
+    });
+    let ratio = opening.div_duration_f64(reading);
+    println!("  open             {opening:.2?}, {ratio:.1} times reading it ({reading:.2?}; target: 10)");
+    let before = LIVE.load(Relaxed);
+    PEAK.store(before, Relaxed);
+    let opened = Opened::open(folder).unwrap();
+    black_box(Catalogue::new(&questions::writable(&opened.board, &path).unwrap(), Column::Number));
+    let ratio = (PEAK.load(Relaxed) - before) as f64 / size as f64;
+    println!("  peak memory      {ratio:.2} times its size, with the search catalogue (target: 3)");
+}
+
+fn searching(file: &QuestionFile) {
+    let building = median(3, || drop(black_box(Catalogue::new(file, Column::Number))));
+    let catalogue = Catalogue::new(file, Column::Question);
+    let keystroke = |typed| median(9, || drop(black_box(catalogue.find(&QUERY[..typed], None))));
+    let slowest = (1..=QUERY.len()).map(keystroke).max().unwrap();
+    println!(
+        "  search           {slowest:.2?} for the slowest keystroke (target: 16 ms), after {building:.2?} in the background"
+    );
+}
+
+/// Whole frames of the window, with its accessibility tree, while PgDn pages through the table.
+fn drawing(folder: &Path) {
+    let (home, start) = (tempfile::tempdir().unwrap(), Start::Board(folder.to_owned()));
+    let builder = Harness::builder().with_size([1440.0, 900.0]);
+    let mut harness =
+        builder.build_eframe(|created| Window::new(&created.egui_ctx, home.path().to_owned(), start, None));
+    let settle = |harness: &mut Harness<'_, Window>| {
+        for _ in 0..5 {
+            harness.step();
+            while harness.state().is_busy() {
+                std::thread::sleep(Duration::from_millis(10));
+                harness.step();
+            }
+        }
+    };
+    settle(&mut harness);
+    harness.key_press_modifiers(Modifiers::COMMAND, Key::Num7);
+    settle(&mut harness);
+    let frame = median(200, || {
+        let modifiers = Modifiers::NONE;
+        let key =
+            Event::Key { key: Key::PageDown, physical_key: None, pressed: true, repeat: false, modifiers };
+        harness.input_mut().events.push(key);
+        harness.step();
+    });
+    egui_kittest::kittest::Queryable::get_by_label(&harness, "Question 2001");
+    println!("  frame            {frame:.2?} while paging (target: 4 ms)");
+}
+
+fn layout(shape: Shape) -> Layout {
+    let field = |role, width| Field::new(role, Storage::options(shape, role)[0], width);
+    let fields = [(Role::Category, 2), (Role::Question, 70), (Role::Question, 70)]
+        .into_iter()
+        .chain([(Role::Choice, 30); 4])
+        .chain([(Role::Right, 1), (Role::Alias, 20)]);
+    Layout::new(Description::new(shape, fields.map(|(role, width)| field(role, width)).collect())).unwrap()
+}
+
+fn bank(layout: &Layout, count: usize) -> Vec<u8> {
+    let vocabulary: Vec<_> =
+        "the of river king first tower modem island engine was largest bridge in a painter by"
+            .split(' ')
+            .collect();
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let record = |_| {
+        let (category, right) = (Category::new(random.random_range(1..=16)), random.random_range(0..4));
+        let mut words = |fewest, most| {
+            let length = random.random_range(fewest..=most);
+            (0..length).map(|_| *vocabulary.choose(&mut random).unwrap()).collect::<Vec<_>>().join(" ")
+        };
+        let (text, choices) = (format!("Which {}?", words(5, 15)), (0..4).map(|_| words(1, 3)).collect());
+        layout
+            .encode(&Question { category, text, choices, right: Some(right), author: String::new() }, None)
+            .unwrap()
+    };
+    (0..count).flat_map(record).collect()
+}
+
+fn median(runs: usize, mut work: impl FnMut()) -> Duration {
+    let timed = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed()
+    };
+    let mut times: Vec<_> = (0..runs).map(timed).collect();
+    times.sort();
+    times[runs / 2]
+}

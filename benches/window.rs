@@ -1,0 +1,165 @@
+//! The window against an empty eframe window, a crowded board's first page, and `check` as a process.
+//!
+//! Run with `xvfb-run -s '-screen 0 1440x900x24' cargo bench --bench window`, or on a Linux desktop.
+//! The benchmark starts itself once for each window, so both sides are the same build.
+
+#![allow(clippy::unwrap_used)]
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use doorwright::board::disk::write_sample;
+use doorwright::gui::{Start, Window};
+
+const ROUNDS: usize = 15;
+const SETTLING: Duration = Duration::from_secs(2);
+const IDLE: Duration = Duration::from_secs(3);
+
+fn main() {
+    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [flag, what, home] if flag == "--window" => return window(what, home.into()),
+        _ => {}
+    }
+    let scratch = tempfile::tempdir().unwrap();
+    let (board, home) = (scratch.path().join("board"), scratch.path().join("home"));
+    write_sample(&board).unwrap();
+
+    let rounds: Vec<_> = (0..ROUNDS)
+        .map(|_| ["empty", "sample"].map(|what| Running::start(what, &home).first_frame))
+        .collect();
+    let [empty, sample] = [0, 1].map(|side| median(rounds.iter().map(|round| round[side]).collect()));
+    let ratio = sample.as_secs_f64() / empty.as_secs_f64();
+    println!(
+        "first frame: {sample:.0?} with the sample board, {empty:.0?} empty: {ratio:.2} times (target: 1.2)"
+    );
+
+    let [(empty, _), (sample, repaints)] = ["empty", "sample"].map(|what| Running::start(what, &home).idle());
+    println!("memory: {sample:.0} MB, {empty:.0} MB empty: {:.1} MB more (target: 20)", sample - empty);
+    println!("repaints in {IDLE:?} of idleness: {repaints} (target: 0)");
+
+    let check = |_| {
+        let start = Instant::now();
+        assert!(
+            Command::new(env!("CARGO_BIN_EXE_doorwright"))
+                .arg("check")
+                .arg(&board)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+        start.elapsed()
+    };
+    println!("check, as a whole process: {:.1?} (target: 20 ms)", median((0..100).map(check).collect()));
+
+    for (folders, files) in [(100, 1000), (1, 100_000)] {
+        let downloads = board.join("ARCHIVE");
+        for folder in (0..folders).map(|number| downloads.join(format!("AREA{number}"))) {
+            std::fs::create_dir_all(&folder).unwrap();
+            (0..files).for_each(|number| std::fs::write(folder.join(format!("F{number}.TXT")), "").unwrap());
+        }
+        let first_page =
+            median((0..5).map(|_| Running::start(board.to_str().unwrap(), &home).first_frame).collect());
+        println!(
+            "first page with the door menu found, beside {folders} x {files} files: {first_page:.0?} (target: 1 s)"
+        );
+        std::fs::remove_dir_all(downloads).unwrap();
+    }
+}
+
+fn median(mut times: Vec<Duration>) -> Duration {
+    times.sort();
+    times[times.len() / 2]
+}
+
+/// A window in a process of its own, which prints a line for each frame that shows what it was asked to.
+struct Running {
+    child: std::process::Child,
+    frames: std::sync::mpsc::Receiver<Instant>,
+    first_frame: Duration,
+}
+
+impl Running {
+    fn start(what: &str, home: &Path) -> Self {
+        let start = Instant::now();
+        let mut command = Command::new(std::env::current_exe().unwrap());
+        command.args(["--window", what]).arg(home).env("TMPDIR", home.parent().unwrap());
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let (lines, (sender, frames)) =
+            (BufReader::new(child.stdout.take().unwrap()).lines(), std::sync::mpsc::channel());
+        std::thread::spawn(move || lines.for_each(|_| sender.send(Instant::now()).unwrap_or_default()));
+        let first_frame = frames.recv().expect("the window needs a display") - start;
+        Self { child, frames, first_frame }
+    }
+
+    /// The resident megabytes once it has settled, and the frames drawn after that.
+    fn idle(self) -> (f64, usize) {
+        std::thread::sleep(SETTLING);
+        self.frames.try_iter().count();
+        std::thread::sleep(IDLE);
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+        let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+        (
+            resident.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0,
+            self.frames.try_iter().count(),
+        )
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.child.kill().unwrap();
+        self.child.wait().unwrap();
+    }
+}
+
+/// The window under test, or none. A frame is reported as the next begins, once it has been painted.
+struct Reporting {
+    window: Option<Window>,
+    has_drawn: bool,
+}
+
+impl eframe::App for Reporting {
+    fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
+        if self.has_drawn {
+            println!("frame");
+        }
+        self.window.iter_mut().for_each(|window| window.logic(ctx, frame));
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        match &mut self.window {
+            Some(window) => window.ui(ui, frame),
+            None => drop(egui::CentralPanel::default().show(ui, |_| {})),
+        }
+        let has_menu = |window: &Window| {
+            window
+                .board()
+                .is_some_and(|board| board.files_of(doorwright::board::FileKind::DoorMenu).count() > 0)
+        };
+        if !self.has_drawn && self.window.as_ref().is_none_or(has_menu) {
+            self.has_drawn = true;
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+fn window(what: &str, home: PathBuf) {
+    let start = match what {
+        "empty" => None,
+        "sample" => Some(Start::Sample),
+        board => Some(Start::Board(board.into())),
+    };
+    let viewport = egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]);
+    let Some(start) = start else {
+        let options = eframe::NativeOptions { viewport, persist_window: false, ..Default::default() };
+        let empty = Reporting { window: None, has_drawn: false };
+        return eframe::run_native("Empty", options, Box::new(|_| Ok(Box::new(empty)))).unwrap();
+    };
+    let app = |ctx: &egui::Context| -> Box<dyn eframe::App> {
+        Box::new(Reporting { window: Some(Window::new(ctx, home, start, None)), has_drawn: false })
+    };
+    doorwright::gui::run_native(viewport, None, app).unwrap();
+}

@@ -1,0 +1,91 @@
+//! Open Trivia DB's JSON and Doorwright's own, read a question at a time so that one bad one loses no other.
+
+use serde_json::{Deserializer, Map, Value};
+
+use super::columns::Column;
+use super::reader::{Draft, Reader, position_of};
+
+/// Reads `text` if it is JSON.
+pub(super) fn read(text: &str, reader: &mut Reader) -> bool {
+    let Some(mut rest) = list_of(text) else { return false };
+    let mut line = 1 + newlines(text) - newlines(rest);
+    while let Some(start) = rest.find('{').filter(|_| !reader.is_full()) {
+        let (between, object) = rest.split_at(start);
+        line += newlines(between);
+        let mut stream = Deserializer::from_str(object).into_iter::<Map<String, Value>>();
+        let length = match stream.next() {
+            Some(Ok(fields)) => {
+                add(&fields, line, reader);
+                stream.byte_offset()
+            }
+            Some(Err(error)) => {
+                let (whole, place) = (error.to_string(), error.line().saturating_sub(1));
+                let cause = whole.split(" at line").next().unwrap_or_default();
+                reader.report(line + place, format!("This question is not valid JSON: {cause}."));
+                let lines_before: usize = object.split_inclusive('\n').take(place).map(str::len).sum();
+                object.ceil_char_boundary((lines_before + error.column()).saturating_sub(1).max(1))
+            }
+            None => break,
+        };
+        let (read, after) = object.split_at(length);
+        line += newlines(read);
+        rest = after;
+    }
+    true
+}
+
+/// The text from where the questions start: inside a `results` or `questions` list, or at the top.
+fn list_of(text: &str) -> Option<&str> {
+    let is_preamble =
+        |line: &&str| line.trim().is_empty() || line.starts_with("//") || line.starts_with("```");
+    let preamble = text.split_inclusive('\n').take_while(is_preamble).map(str::len).sum();
+    let body = text.get(preamble..)?.trim_start();
+    if let Some(list) = body.strip_prefix('[') {
+        return list.trim_start().starts_with(['{', ']']).then_some(list);
+    }
+    body.strip_prefix('{').filter(|fields| fields.trim_start().starts_with(['"', '}']))?;
+    let inside = |key| body.split_once(key)?.1.trim_start().strip_prefix(':')?.trim_start().strip_prefix('[');
+    Some(inside("\"results\"").or_else(|| inside("\"questions\"")).unwrap_or(body))
+}
+
+fn add(fields: &Map<String, Value>, line: usize, reader: &mut Reader) {
+    let mut draft = Draft { line, literal: fields.contains_key("wrong"), ..Draft::default() };
+    let mut choices = Vec::new();
+    for (key, value) in fields {
+        match Column::named(key) {
+            Some(Column::Question) => draft.text = text_of(value),
+            Some(Column::Correct) => draft.answer = text_of(value),
+            Some(Column::Answer) if draft.answer.is_empty() => draft.answer = text_of(value),
+            Some(Column::Category) => draft.category = text_of(value),
+            Some(Column::Author) => draft.author = text_of(value),
+            Some(Column::Wrong(_) | Column::WrongList) => draft.wrong.extend(texts_of(value)),
+            Some(Column::Choice(_) | Column::ChoiceList) => choices.extend(texts_of(value)),
+            _ => {}
+        }
+    }
+    match position_of(&draft.answer, &choices) {
+        Some(right) => draft.choose(choices, right),
+        None if choices.is_empty() => {}
+        None => return reader.report(line, "The answer is not the text of one of the choices."),
+    }
+    reader.add(draft);
+}
+
+/// A value as a caller would read it. Of a list, the first.
+pub(super) fn text_of(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.to_string(),
+        Value::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
+        Value::Array(values) => values.first().map(text_of).unwrap_or_default(),
+        Value::Null | Value::Object(_) => String::new(),
+    }
+}
+
+pub(super) fn texts_of(value: &Value) -> Vec<String> {
+    value.as_array().map_or_else(|| vec![text_of(value)], |values| values.iter().map(text_of).collect())
+}
+
+fn newlines(text: &str) -> usize {
+    memchr::memchr_iter(b'\n', text.as_bytes()).count()
+}

@@ -1,0 +1,255 @@
+//! Changing what a door runs, and giving a new door its block.
+
+use super::flow::{Place, Shell, falls_on};
+use super::offsets::{is_filling, is_spare};
+use super::rewrite::{Intent, Rewrite, Rewriter, differences};
+use super::statement::Statement;
+use super::wiring::Wiring;
+use super::{Batch, Environment};
+use crate::menu::Letter;
+use crate::{DosPath, Invalid};
+
+impl Wiring {
+    /// The file with other commands in a door's block. A door without a block gets one, as from
+    /// [`add_block`](Self::add_block).
+    pub fn set_commands(
+        &self,
+        letter: Letter,
+        commands: &[String],
+        home: &DosPath,
+    ) -> Result<Rewrite, Invalid> {
+        self.menu.existing(letter)?;
+        let Some(rung) = self.door_rung(letter).filter(|_| self.block(letter).is_some()) else {
+            return self.add_block(letter, commands, home);
+        };
+        let mut rewriter = Rewriter::new(self)?;
+        rewriter.replace_commands(&rung.label, commands)?;
+        let new = rewriter.draft.finish()?;
+        self.check_labels(&new)?;
+        let sharers = differences(&self.batch, &new, &Intent::new());
+        let sharers =
+            sharers.into_iter().filter(|level| *level != rung.level).filter_map(|level| self.describe(level));
+        let notes =
+            sharers.map(|other| format!("{other} runs these commands too, and changes with them.")).collect();
+        Ok(Rewrite { bytes: new.to_bytes(), notes })
+    }
+
+    /// The file with a block of its own for a door that was just added to the menu. The block ends
+    /// by going back to `home`, the folder of SF.BAT, if the board's loop does not. A `.BAT` gains its CALL.
+    pub fn add_block(&self, letter: Letter, commands: &[String], home: &DosPath) -> Result<Rewrite, Invalid> {
+        let mut rewriter = Rewriter::new(self)?;
+        let level = self.needed_errorlevel(letter)?;
+        self.check_free(letter, level)?;
+        if !self.levels.known.contains_key(&letter) {
+            rewriter.notes.push(format!(
+                "Door {letter} gets errorlevel {level}, which continues the file's own pattern."
+            ));
+        }
+        let back = self.way_back(&rewriter)?;
+        let commands =
+            self.ending_at_home(&commands.iter().map(|line| returning(line)).collect::<Vec<_>>(), home);
+        let intent = Intent::from([(level, None)]);
+        if let Some(rewrite) = self.reuse_block(letter, &commands, &intent) {
+            return Ok(rewrite);
+        }
+        let label = rewriter.claim_label(letter, level)?;
+        let block: Vec<_> = [format!(":{label}")].into_iter().chain(commands).chain([back]).collect();
+        let rewrite = rewriter.place(&block)?.prove(&intent)?;
+        self.check_new_block(&Batch::parse(&rewrite.bytes), level, &label).map(|()| rewrite)
+    }
+
+    /// Refuses an errorlevel that belongs to an event or to some block that names no letter.
+    fn check_free(&self, letter: Letter, level: u8) -> Result<(), Invalid> {
+        let Some(rung) = self.ladder.own(level) else { return Ok(()) };
+        let is_shared = |other: Letter| {
+            other != letter && self.door_rung(other).is_some_and(|its| its.label == rung.label)
+        };
+        let is_free = self.ladder.is_guard(&self.batch, rung)
+            || self.naming.letter(&rung.label).is_some()
+            || self.batch.find(&rung.label, Shell::Dos).is_none()
+            || self.letters().any(is_shared);
+        let taken =
+            format!("Errorlevel {level} already runs the block {} (line {}).", rung.label, rung.line + 1);
+        if is_free { Ok(()) } else { Err(Invalid::new(taken)) }
+    }
+
+    /// Fills a block that already bears the door's letter, if nothing else runs it.
+    fn reuse_block(&self, letter: Letter, commands: &[String], intent: &Intent) -> Option<Rewrite> {
+        let block = self.block(letter).filter(|block| block.continues_at.is_none())?;
+        self.naming.letter(&block.label).filter(|(_, named)| *named == letter)?;
+        let mut rewriter =
+            Rewriter::new(self).ok().filter(|_| self.ladder.returns_from(&self.batch, block.line - 1))?;
+        if block.commands.iter().any(|line| !Statement::parse(line).is_inert()) {
+            rewriter.notes.push(format!("The block {} had no door. Its commands are replaced.", block.label));
+        }
+        rewriter.replace_commands(&block.label, commands).ok()?;
+        rewriter.prove(intent).ok().filter(|rewrite| self.check_labels(&Batch::parse(&rewrite.bytes)).is_ok())
+    }
+
+    fn way_back(&self, rewriter: &Rewriter<'_>) -> Result<String, Invalid> {
+        let restart = self
+            .batch
+            .statements
+            .iter()
+            .find(|one| one.restarts_board())
+            .map(|one| one.command_text().to_owned());
+        (self.ladder.loop_label(&self.batch).map(|label| rewriter.in_style("GOTO ", label)).or(restart))
+            .ok_or_else(|| Invalid::new("It has no label above SPITFIRE for a door to return to."))
+    }
+
+    /// The commands, and then those that get back to the board's drive and folder if they are needed.
+    fn ending_at_home(&self, commands: &[String], home: &DosPath) -> Vec<String> {
+        let head = self.ladder.loop_label(&self.batch).and_then(|label| self.batch.find(label, Shell::Dos));
+        let lap = self
+            .batch
+            .statements
+            .get(head.unwrap_or(self.ladder.start)..self.ladder.start)
+            .unwrap_or_default();
+        let after = |first: &[String]| {
+            let own = lap.iter().map(|statement| statement.text.clone());
+            let statements = first.iter().cloned().chain(own).map(|text| Statement::parse(&text));
+            let certain = statements.filter(|statement| statement.conditions.is_empty());
+            certain
+                .fold(Environment::default().in_folder(home), |at, statement| at.after(&statement.command))
+                .folder()
+        };
+        let place = |folder: Option<DosPath>| folder.map(|folder| folder.to_string().to_uppercase());
+        let is_home = |commands: &[String]| place(after(commands)) == place(after(&[]));
+        let folder = home.to_string().to_uppercase();
+        let (drive, path) = folder.split_at_checked(2).unwrap_or_default();
+        let (drive, cd) = (drive.to_owned(), format!("CD{}", path.replace('%', "%%")));
+        let endings = [vec![], vec![cd.clone()], vec![drive.clone()], vec![drive, cd]];
+        let mut tries = endings.into_iter().map(|ending| [commands, &ending].concat());
+        tries.find(|all| is_home(all)).unwrap_or_else(|| commands.to_vec())
+    }
+
+    /// Refuses commands that break a jump or repeat a label.
+    fn check_labels(&self, new: &Batch) -> Result<(), Invalid> {
+        let (before, after) = (self.batch.label_problems(), new.label_problems());
+        let count =
+            |problems: &[crate::Problem], rule| problems.iter().filter(|one| one.rule == rule).count();
+        let is_new = |problem: &&crate::Problem| !before.iter().any(|old| old.message == problem.message);
+        let grown = |problem: &&crate::Problem| count(&after, problem.rule) > count(&before, problem.rule);
+        after
+            .iter()
+            .filter(grown)
+            .find(is_new)
+            .map_or(Ok(()), |problem| Err(Invalid::new(problem.message.clone())))
+    }
+
+    fn check_new_block(&self, new: &Batch, level: u8, label: &str) -> Result<(), Invalid> {
+        self.check_labels(new)?;
+        let entry = Place { line: new.find(label, Shell::Dos).unwrap_or_default(), errorlevel: Some(level) };
+        let mut ladders = new.starts().filter(|start| !new.rungs_after(*start).is_empty());
+        let arrives = |start: usize| {
+            let ladder_top = (start + 1..).find(|line| {
+                new.statements.get(*line).is_none_or(|one| one.target().is_some() || one.runs_program())
+            });
+            new.behaves_like(Place { line: ladder_top.unwrap_or(start), ..entry }, new, entry)
+                || (Some(start) == new.start()
+                    && new
+                        .ladder()
+                        .is_ok_and(|ladder| ladder.own(level).is_some_and(|rung| rung.label == label)))
+        };
+        let elsewhere =
+            format!("Errorlevel {level} would not reach the new block from every line that starts SPITFIRE.");
+        if ladders.all(arrives) { Ok(()) } else { Err(Invalid::new(elsewhere)) }
+    }
+
+    fn describe(&self, level: u8) -> Option<String> {
+        let door = self.letters().find(|letter| self.errorlevel(*letter) == Some(level));
+        let other = || self.ladder.own(level).map(|rung| format!("Errorlevel {level} ({})", rung.label));
+        door.map(|letter| format!("Door {letter}")).or_else(other)
+    }
+}
+
+/// A command with CALL in front, if it names a batch file that would otherwise never return.
+fn returning(command: &str) -> String {
+    let statement = Statement::parse(command);
+    let chains = statement.leaves() && statement.runs_program() && !statement.restarts_board();
+    if chains { statement.with_call() } else { statement.text }
+}
+
+impl Rewriter<'_> {
+    fn replace_commands(&mut self, label: &str, commands: &[String]) -> Result<(), Invalid> {
+        let Wiring { batch, ladder, .. } = self.wiring;
+        let lines =
+            batch.find(label, Shell::Dos).map(|line| ladder.commands(batch, line)).unwrap_or_default();
+        let old = batch.statements.get(lines.clone()).unwrap_or_default();
+        let texts: Vec<_> = old.iter().filter(|one| !is_filling(one)).map(|one| one.text.as_str()).collect();
+        if texts == commands {
+            return Ok(());
+        }
+        for line in lines.clone().rev().filter(|line| batch.statements.get(*line).is_some_and(is_filling)) {
+            self.draft.remove(line..line + 1)?;
+        }
+        self.draft.replace(lines.start..lines.start + texts.len(), commands, &texts)
+    }
+
+    /// Chooses the new block's label, takes it from any block that has it, and sends `level` there.
+    fn claim_label(&mut self, letter: Letter, level: u8) -> Result<String, Invalid> {
+        let Wiring { batch, ladder, naming, menu, .. } = self.wiring;
+        let model = ladder.rungs.iter().find_map(|rung| {
+            let (at, _) = naming.letter(&rung.label).filter(|(at, _)| *at < 8)?;
+            naming.reletter(rung.label.get(..=at)?, letter)
+        });
+        let names_games =
+            self.wiring.letters().any(|other| other != letter && self.wiring.door_rung(other).is_some());
+        let title = menu.door(letter).map(|door| door.title.to_ascii_uppercase()).unwrap_or_default();
+        let game: String = title.chars().filter(char::is_ascii_alphanumeric).take(8).collect();
+        let is_plain =
+            !game.is_empty() && naming.letter(&game).is_none() && !super::ladder::is_reserved(&game);
+        let label = match model {
+            Some(label) => label,
+            None if names_games && is_plain => batch.unused_label(&game),
+            None => format!("DOOR_{letter}"),
+        };
+        if let Some(line) = batch.find(&label, Shell::Dos) {
+            let kept = self.kept_label();
+            let jumps =
+                batch.lines().filter(|(_, one)| batch.landings(one).contains(&line)).map(|(line, _)| line);
+            jumps.chain([line]).try_for_each(|line| self.rename(line, &kept))?;
+        }
+        self.send(level, &label).map(|()| label)
+    }
+
+    /// Puts a block where nothing falls into it: where it moves no command, or else after the last door's.
+    fn place(self, block: &[String]) -> Result<Self, Invalid> {
+        let Wiring { batch: old, ladder, .. } = self.wiring;
+        let batch = &self.draft.batch;
+        let last_rung = batch.ladder()?.rungs.last().map_or(ladder.start, |rung| rung.line);
+        let gaps: Vec<_> = batch
+            .lines()
+            .skip(last_rung)
+            .filter(|(_, one)| !falls_on(one))
+            .map(|(line, _)| line + 1)
+            .collect();
+        let ends = self
+            .wiring
+            .letters()
+            .filter_map(|letter| old.find(&self.wiring.door_rung(letter)?.label, Shell::Dos));
+        let last_door =
+            ends.filter_map(|label| self.draft.now(ladder.commands(old, label).end)).max().unwrap_or(0);
+        let after_doors = gaps.iter().find(|gap| **gap > last_door).or(gaps.last());
+        let after_doors =
+            *after_doors.ok_or_else(|| Invalid::new("Every line below its ladder runs on into the next."))?;
+        let spaced = old.statements.iter().skip(ladder.start).any(Statement::is_blank);
+        let spaced: Vec<_> = spaced.then(String::new).into_iter().chain(block.iter().cloned()).collect();
+        let with = |line: usize, lines: &[String]| {
+            let mut placed = self.clone();
+            placed.draft.insert(line, lines).map(|()| placed)
+        };
+        let unended = block.split_last().map_or(block, |(_, rest)| rest);
+        let returns = |line: usize| batch.statements.get(line).map(|one| &one.text) == block.last();
+        let stubs = gaps.iter().filter_map(|gap| batch.lines().skip(*gap).find(|(_, one)| !one.is_blank()));
+        let stubs = stubs
+            .filter(|(line, one)| is_spare(one) && returns(line + 1))
+            .map(|(line, _)| with(line, unended));
+        let mut tries = stubs.chain(
+            [after_doors].iter().chain(gaps.last()).map(|gap| with(*gap, &spaced)).collect::<Vec<_>>(),
+        );
+        let quiet =
+            tries.find(|placed| placed.as_ref().is_ok_and(|placed| placed.draft.held_in_place().is_some()));
+        quiet.unwrap_or_else(|| with(after_doors, &spaced))
+    }
+}

@@ -1,0 +1,191 @@
+//! What every rewrite of SF.BAT needs: sending one errorlevel elsewhere, clearing away a block
+//! that nothing runs any more, and proving that the rest runs as before.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::Batch;
+use super::flow::{Place, Shell};
+use super::ladder::{KEPT, Rung};
+use super::offsets::Draft;
+use super::statement::{Statement, Test};
+use super::wiring::Wiring;
+use crate::Invalid;
+
+/// A rewritten SF.BAT.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rewrite {
+    /// The whole file.
+    pub bytes: Vec<u8>,
+    /// What the sysop would not expect, in sentences, such as an exit guard that moved up.
+    pub notes: Vec<String>,
+}
+
+/// For each errorlevel that is meant to change, the one whose old commands it must now run, if any.
+pub(super) type Intent = BTreeMap<u8, Option<u8>>;
+
+#[derive(Clone)]
+pub(super) struct Rewriter<'a> {
+    pub wiring: &'a Wiring,
+    pub draft: Draft<'a>,
+    pub notes: Vec<String>,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(wiring: &'a Wiring) -> Result<Self, Invalid> {
+        if wiring.proposal().is_some() {
+            return Err(Invalid::new(
+                "Its labels do not say which errorlevel each door has. Confirm the letter map.",
+            ));
+        }
+        Ok(Self { wiring, draft: Draft::new(&wiring.batch), notes: Vec::new() })
+    }
+
+    /// Makes one errorlevel, and no other, jump to `label`.
+    pub fn send(&mut self, level: u8, label: &str) -> Result<(), Invalid> {
+        self.spare_those_above(level)?;
+        let ladder = self.draft.batch.ladder()?;
+        let others_follow = |above: u8| ladder.taken(above) == ladder.taken(level);
+        let alone = !(level..=u8::MAX).skip(1).any(others_follow);
+        let line = match ladder.taken(level) {
+            Some(rung) if rung.level == level && alone => return self.rename(rung.line, label),
+            Some(rung) => rung.line,
+            None => ladder.rungs.last().map_or(ladder.start, |rung| rung.line) + 1,
+        };
+        let limit =
+            if alone { String::new() } else { format!("IF NOT ERRORLEVEL {} ", u16::from(level) + 1) };
+        let text = self.in_style(&format!("IF ERRORLEVEL {level} {limit}GOTO "), label);
+        self.draft.insert(line, &[text])
+    }
+
+    /// A rung means "this level or more", so the levels above need their own before it changes.
+    fn spare_those_above(&mut self, level: u8) -> Result<(), Invalid> {
+        let ladder = self.draft.batch.ladder()?;
+        let Some(above) = level.checked_add(1) else { return Ok(()) };
+        let Some(rung) = ladder.taken(level).filter(|rung| rung.plain && ladder.taken(above) == Some(rung))
+        else {
+            return Ok(());
+        };
+        let origin = self.draft.origin(rung.line);
+        let label = self.lasting_label(rung)?;
+        let line = origin.and_then(|origin| self.draft.now(origin)).unwrap_or(rung.line);
+        self.notes.push(if label == rung.label && rung.level == level {
+            format!("The guard that jumps to {label} moves up from errorlevel {level} to {above}.")
+        } else {
+            format!("Errorlevel {above} gets a line of its own, jumping to {label}, so that it runs what it ran before.")
+        });
+        self.draft.insert(line, &[self.in_style(&format!("IF ERRORLEVEL {above} GOTO "), &label)])
+    }
+
+    /// A name for where a rung leads that will not be taken for a door's.
+    pub fn lasting_label(&mut self, rung: &Rung) -> Result<String, Invalid> {
+        let ladder = self.draft.batch.ladder()?;
+        let is_neutral = (ladder.is_guard(&self.draft.batch, rung) || ladder.is_event(rung))
+            && self.wiring.naming.letter(&rung.label).is_none();
+        let Some(line) = self.draft.batch.find(&rung.label, Shell::Dos).filter(|_| !is_neutral) else {
+            return Ok(rung.label.clone());
+        };
+        let label = self.kept_label();
+        self.draft.insert(line, &[format!(":{label}")])?;
+        Ok(label)
+    }
+
+    pub fn kept_label(&self) -> String {
+        self.draft.batch.unused_label(&format!("{KEPT}1"))
+    }
+
+    /// Gives a label or a GOTO another name.
+    pub fn rename(&mut self, line: usize, name: &str) -> Result<(), Invalid> {
+        let text = self.draft.batch.statements.get(line).map(|statement| statement.with_name(name));
+        self.draft.set(line, &text.unwrap_or_default())
+    }
+
+    /// Keywords and a name, with the keywords in small letters if the file's jumps have them so.
+    pub fn in_style(&self, keywords: &str, name: &str) -> String {
+        let jumps = || self.wiring.batch.statements.iter().filter(|one| one.target().is_some());
+        let small = jumps().filter(|one| one.command_text().starts_with("goto")).count();
+        let keywords =
+            if small * 2 > jumps().count() { keywords.to_lowercase() } else { keywords.to_owned() };
+        keywords + name
+    }
+
+    /// Removes what only the block at `entry`, a line of the original, used to run.
+    pub fn clear_block(&mut self, entry: usize) -> Result<(), Invalid> {
+        let Wiring { batch: old, ladder, .. } = self.wiring;
+        let was_live = old.reach([0], |_, _| false);
+        let unused_labels =
+            old.lines().filter(|(line, one)| one.label().is_some() && !was_live.contains(line));
+        let roots = unused_labels.filter_map(|(line, _)| self.draft.now(line)).chain([0]);
+        let live = self.draft.batch.reach(roots, |_, _| false);
+        let ran = ladder.run_from(old, entry).into_iter().filter(|line| *line > ladder.start);
+        let dead: BTreeSet<_> =
+            ran.filter_map(|line| self.draft.now(line)).filter(|line| !live.contains(line)).collect();
+        let runs = runs_of(&self.draft.batch, &dead);
+        // The last jump stays, so that a caller who is inside the door gets back to the board.
+        let leads_out = |one: &Statement| {
+            let landings = self.draft.batch.landings(one);
+            one.restarts_board()
+                || (one.always_jumps()
+                    && !landings.is_empty()
+                    && landings.iter().all(|line| live.contains(line)))
+        };
+        let keeps_last =
+            |run: &Range<usize>| self.draft.batch.statements.get(run.end - 1).is_some_and(leads_out);
+        let cleared: Vec<_> =
+            runs.iter().map(|run| run.start..run.end - usize::from(keeps_last(run))).collect();
+        cleared.into_iter().rev().try_for_each(|lines| self.draft.vacate(lines))
+    }
+
+    /// Finishes the edit, unless something that was meant to stay would run differently.
+    pub fn prove(self, intent: &Intent) -> Result<Rewrite, Invalid> {
+        let new = self.draft.finish()?;
+        match differences(&self.wiring.batch, &new, intent).first() {
+            None if self.wiring.batch.behaves_like(Place::at(0), &new, Place::at(0)) => {
+                Ok(Rewrite { bytes: new.to_bytes(), notes: self.notes })
+            }
+            None => Err(Invalid::new("It would run other commands before it starts SPITFIRE.")),
+            Some(level) => Err(Invalid::new(format!(
+                "Errorlevel {level} would not run the right commands afterwards. That happens when a block tests \
+                 SPITFIRE's errorlevel again or jumps back into the ladder, when labels are alike in their first \
+                 8 characters, or when there is a second ladder."
+            ))),
+        }
+    }
+}
+
+/// The errorlevels that run something else in `new` than they should: the lowest of each stretch.
+pub(super) fn differences(old: &Batch, new: &Batch, intent: &Intent) -> Vec<u8> {
+    let starts: Vec<_> = old.starts().zip(new.starts()).collect();
+    let is_right = |level: u8| {
+        let Some(source) = intent.get(&level).copied().unwrap_or(Some(level)) else { return true };
+        starts
+            .iter()
+            .all(|(was, is)| old.behaves_like(Place::after(*was, source), new, Place::after(*is, level)))
+    };
+    // Errorlevels between two that some line tests for all go the same way, so the lowest stands for them.
+    let conditions = old.statements.iter().chain(&new.statements).flat_map(|one| &one.conditions);
+    let tested = conditions.filter_map(|condition| match condition.test {
+        Test::Errorlevel(level) => u8::try_from(level).ok(),
+        _ => None,
+    });
+    let changed = intent.keys().flat_map(|level| [*level, level.saturating_add(1)]);
+    BTreeSet::from_iter(tested.chain(changed).chain([0]))
+        .into_iter()
+        .filter(|level| !is_right(*level))
+        .collect()
+}
+
+/// Lines gathered into runs, which may span blank lines.
+fn runs_of(batch: &Batch, lines: &BTreeSet<usize>) -> Vec<Range<usize>> {
+    let mut runs: Vec<Range<usize>> = Vec::new();
+    for &line in lines {
+        let only_blanks_between =
+            |end: usize| batch.statements.iter().take(line).skip(end).all(Statement::is_blank);
+        match runs.last_mut() {
+            Some(run) if only_blanks_between(run.end) => run.end = line + 1,
+            _ => runs.push(line..line + 1),
+        }
+    }
+    runs
+}

@@ -1,0 +1,254 @@
+//! One line of a batch file, as COMMAND.COM reads it.
+
+const SEPARATORS: [char; 5] = [' ', '\t', '=', ',', ';'];
+const REDIRECTIONS: [char; 3] = ['<', '>', '|'];
+
+/// COMMAND.COM's own commands, which leave the errorlevel as it is.
+const INTERNAL: &[&str] = &[
+    "BREAK", "CALL", "CD", "CHCP", "CHDIR", "CLS", "COPY", "CTTY", "DATE", "DEL", "DIR", "ECHO", "ERASE",
+    "EXIT", "FOR", "GOTO", "IF", "LH", "LOADHIGH", "MD", "MKDIR", "PATH", "PAUSE", "PROMPT", "RD", "REM",
+    "REN", "RENAME", "RMDIR", "SET", "SHIFT", "TIME", "TYPE", "VER", "VERIFY", "VOL",
+];
+
+/// What a line does, once its conditions hold. Names of commands and variables are in capitals.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Command {
+    /// A blank line or a comment.
+    Nothing,
+    /// `:NAME`
+    Label(String),
+    /// `GOTO NAME`
+    Goto(String),
+    /// `CD PATH`
+    Cd(String),
+    /// `D:`
+    Drive(char),
+    /// `SET NAME=VALUE`, or `PATH VALUE`.
+    Set(String, String),
+    /// A program or a batch file.
+    Run {
+        /// As typed, perhaps with a folder and an extension.
+        program: String,
+        /// What follows it, up to any redirection.
+        arguments: Vec<String>,
+        /// Whether `CALL` stands in front.
+        called: bool,
+    },
+    /// Any other of COMMAND.COM's own commands, with its arguments.
+    Internal(&'static str, Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Test {
+    Errorlevel(u32),
+    Exist(String),
+    Equal(String, String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Condition {
+    pub negated: bool,
+    pub test: Test,
+}
+
+impl Condition {
+    /// `None` when the errorlevel alone does not decide it.
+    pub fn holds_at(&self, errorlevel: Option<u8>) -> Option<bool> {
+        match self.test {
+            Test::Errorlevel(least) => errorlevel.map(|level| (u32::from(level) >= least) != self.negated),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Statement {
+    pub text: String,
+    pub conditions: Vec<Condition>,
+    pub command: Command,
+    /// Where the command starts in `text`, after any `@` and conditions.
+    pub command_at: usize,
+}
+
+impl Statement {
+    pub fn parse(text: &str) -> Self {
+        let mut rest = text.trim_start_matches([' ', '\t', '@']);
+        let mut conditions = Vec::new();
+        while let Some((condition, after)) = read_condition(rest) {
+            conditions.push(condition);
+            rest = after.trim_start_matches([' ', '\t', '@']);
+        }
+        let command = match read_command(rest) {
+            Command::Label(_) if !conditions.is_empty() => Command::Nothing,
+            command => command,
+        };
+        Self { text: text.to_owned(), conditions, command, command_at: text.len() - rest.len() }
+    }
+
+    /// The text from the command on.
+    pub fn command_text(&self) -> &str {
+        self.text.get(self.command_at..).unwrap_or_default()
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        if let Command::Label(name) = &self.command { Some(name) } else { None }
+    }
+
+    pub fn target(&self) -> Option<&str> {
+        if let Command::Goto(name) = &self.command { Some(name) } else { None }
+    }
+
+    pub fn always_jumps(&self) -> bool {
+        self.conditions.is_empty() && self.target().is_some()
+    }
+
+    /// Whether DOS passes over the line.
+    pub fn is_inert(&self) -> bool {
+        matches!(self.command, Command::Nothing | Command::Label(_))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    /// Whether a program may run, which takes time and sets a new errorlevel.
+    pub fn runs_program(&self) -> bool {
+        match self.command {
+            Command::Run { .. } | Command::Internal("FOR", _) => true,
+            Command::Internal(..) => self.text.contains('|'),
+            _ => false,
+        }
+    }
+
+    /// Whether DOS does some work on this line and then reads on below it.
+    pub fn is_resumed(&self) -> bool {
+        !self.is_inert() && self.target().is_none() && !self.restarts_board()
+    }
+
+    pub fn starts_spitfire(&self) -> bool {
+        self.runs("SPITFIRE")
+    }
+
+    /// Whether the line hands over to SF.BAT, which many boards do in place of a last GOTO.
+    pub fn restarts_board(&self) -> bool {
+        self.runs("SF") && matches!(self.command, Command::Run { called: false, .. })
+    }
+
+    /// Whether nothing after this line runs: EXIT, or a batch file without CALL.
+    pub fn leaves(&self) -> bool {
+        match &self.command {
+            Command::Run { program, called: false, .. } => program.to_ascii_uppercase().ends_with(".BAT"),
+            command => matches!(command, Command::Internal("EXIT", _)),
+        }
+    }
+
+    /// The line with another name in its label or GOTO.
+    pub fn with_name(&self, name: &str) -> String {
+        let Some(old) = self.label().or(self.target()) else { return self.text.clone() };
+        let keyword = if self.label().is_some() { ":" } else { "GOTO" };
+        let (head, tail) = self.text.split_at_checked(self.command_at + keyword.len()).unwrap_or_default();
+        format!("{head}{}", tail.replacen(old, name, 1))
+    }
+
+    pub fn with_call(&self) -> String {
+        format!("{}CALL {}", self.text.get(..self.command_at).unwrap_or_default(), self.command_text())
+    }
+
+    fn runs(&self, name: &str) -> bool {
+        matches!(&self.command, Command::Run { program, .. } if program_name(program) == name)
+    }
+}
+
+/// A program's name in capitals, without its folder and extension.
+pub fn program_name(program: &str) -> String {
+    let file = program.rsplit(['\\', ':']).next().unwrap_or_default();
+    file.split('.').next().unwrap_or_default().to_uppercase()
+}
+
+fn word(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches(SEPARATORS);
+    text.split_at(text.find(SEPARATORS).unwrap_or(text.len()))
+}
+
+fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
+    let (first, rest) = word(text);
+    first.eq_ignore_ascii_case(keyword).then_some(rest)
+}
+
+fn read_condition(text: &str) -> Option<(Condition, &str)> {
+    let text = after_keyword(text, "IF")?;
+    let (negated, text) = after_keyword(text, "NOT").map_or((false, text), |rest| (true, rest));
+    let (test, rest) = if let Some(rest) = after_keyword(text, "ERRORLEVEL") {
+        let (number, rest) = word(rest);
+        (Test::Errorlevel(number.parse().ok()?), rest)
+    } else if let Some(rest) = after_keyword(text, "EXIST") {
+        let (path, rest) = word(rest);
+        (Test::Exist(path.to_owned()), rest)
+    } else {
+        let (left, rest) = word(text);
+        let (right, rest) = word(rest.trim_start().strip_prefix("==")?);
+        (Test::Equal(left.to_owned(), right.to_owned()), rest)
+    };
+    Some((Condition { negated, test }, rest))
+}
+
+fn read_command(text: &str) -> Command {
+    if let Some(name) = text.strip_prefix(':') {
+        return match word(name).0 {
+            name if name.is_empty() || name.starts_with(':') => Command::Nothing,
+            name => Command::Label(name.to_owned()),
+        };
+    }
+    let (letters, rest) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len()));
+    let keyword_ends = rest.chars().next().is_none_or(|next| " \t=,;/\\.:+<>|".contains(next));
+    let keyword = INTERNAL.iter().find(|keyword| keyword_ends && keyword.eq_ignore_ascii_case(letters));
+    match (keyword.copied(), letters.as_bytes()) {
+        (Some("REM"), _) => Command::Nothing,
+        (Some("GOTO"), _) => Command::Goto(word(rest).0.trim_start_matches(':').to_owned()),
+        (Some("CD" | "CHDIR"), _) => Command::Cd(before_redirection(rest).trim().to_owned()),
+        (Some("PATH"), _) if !rest.trim().is_empty() => Command::Set("PATH".into(), word_onward(rest)),
+        (Some("SET"), _) => match rest.trim_start().split_once('=') {
+            Some((name, value)) => Command::Set(name.to_uppercase(), value.to_owned()),
+            None => Command::Internal("SET", arguments(rest)),
+        },
+        (Some("CALL"), _) => read_program(rest, true),
+        (Some("LH" | "LOADHIGH"), _) => read_program(after_switches(rest), false),
+        (Some(keyword), _) => Command::Internal(keyword, arguments(rest)),
+        (None, [drive]) if rest.trim_end() == ":" => Command::Drive(char::from(drive.to_ascii_uppercase())),
+        (None, _) => read_program(text, false),
+    }
+}
+
+fn read_program(text: &str, called: bool) -> Command {
+    let text = before_redirection(text).trim_matches([' ', '\t', '\0']);
+    let first = word(text).0;
+    // One slash starts a switch, as in DOOR/L. A host's path is kept whole, so that it can be named.
+    let is_host_path = first.starts_with(['/', '.', '~']) || first.contains(":/");
+    let program = if is_host_path { first } else { first.split('/').next().unwrap_or_default() };
+    match text.split_once(program) {
+        Some((_, rest)) if !program.is_empty() => {
+            Command::Run { program: program.to_owned(), arguments: arguments(rest), called }
+        }
+        _ => Command::Nothing,
+    }
+}
+
+fn after_switches(mut text: &str) -> &str {
+    while text.trim_start().starts_with('/') {
+        text = text.trim_start().split_once(' ').unwrap_or_default().1;
+    }
+    text
+}
+
+fn word_onward(text: &str) -> String {
+    text.trim_start_matches(SEPARATORS).trim_end().to_owned()
+}
+
+fn before_redirection(text: &str) -> &str {
+    text.split(REDIRECTIONS).next().unwrap_or_default()
+}
+
+fn arguments(text: &str) -> Vec<String> {
+    before_redirection(text).split_whitespace().map(str::to_owned).collect()
+}

@@ -1,0 +1,133 @@
+//! The drop files that are lines of text, each as its fields' names and values.
+
+use super::{BAUD, Call, PASSWORD, capitals, first_and_last};
+
+pub(super) type Lines = Vec<(&'static str, String)>;
+
+const CITY: &str = "Anytown";
+const PHONE: &str = "555-555-0100";
+
+macro_rules! lines {
+    ($($name:literal: $value:expr,)*) => { vec![$(($name, $value.to_string()),)*] };
+}
+
+pub(super) fn sfdoors(call: &Call) -> Lines {
+    let seconds = u32::from(call.minute_of_day()) * 60;
+    lines! {
+        "User number": 2,
+        "Name": call.caller,
+        "Password": PASSWORD,
+        "First name": first_and_last(&call.caller).0,
+        "Baud, 0 for local": call.baud(),
+        "COM port": call.port(),
+        "Minutes left": call.minutes_left,
+        "Seconds since midnight": seconds,
+        "SPITFIRE's folder": folder(call),
+        "ANSI": if call.ansi { "TRUE" } else { "FALSE" },
+        "Security": call.security,
+        "Uploads": 0,
+        "Downloads": 0,
+        "Minutes allowed": call.minutes_left,
+        "Logon, in seconds since midnight": seconds,
+        "Seconds gained": 0,
+        "Sysop next": "FALSE",
+        "Front end": "FALSE",
+        "Software flow control": "FALSE",
+        "Top baud": BAUD,
+        "Error correction": "TRUE",
+        "Conference": 1,
+        "File area": 1,
+        "Node": call.node,
+        "Files allowed a day": 10,
+        "Files today": 0,
+        "Bytes allowed a day": 1_024_000,
+        "Bytes today": 0,
+        "KB uploaded": 0,
+        "KB downloaded": 0,
+        "Phone": PHONE,
+        "City": CITY,
+    }
+}
+
+pub(super) fn dorinfo(call: &Call) -> Lines {
+    let (sysop, caller) = (first_and_last(&call.sysop), first_and_last(&call.caller));
+    let lines = lines! {
+        "Board": call.board,
+        "Sysop's first name": sysop.0,
+        "Sysop's last name": sysop.1,
+        "Port, COM0 for local": format!("COM{}", call.port()),
+        "Line settings": format!("{} BAUD,N,8,1", call.baud()),
+        "Network type": 0,
+        "Caller's first name": caller.0,
+        "Caller's last name": caller.1,
+        "City": CITY,
+        "ANSI": u8::from(call.ansi),
+        "Security": call.security,
+        "Minutes left": call.minutes_left,
+        "Last line, which some doors want": -1,
+    };
+    lines.into_iter().map(|(name, value)| (name, capitals(&value))).collect()
+}
+
+pub(super) fn door_sys(call: &Call) -> Lines {
+    let (year, month, day) = call.date;
+    let today = format!("{month:02}/{day:02}/{:02}", year % 100);
+    lines! {
+        "Port, COM0: for local": format!("COM{}:", call.port()),
+        "Baud": call.baud(),
+        "Data bits": 8,
+        "Node": call.node,
+        "Port speed": BAUD,
+        "Screen on": "Y",
+        "Printer on": "N",
+        "Page bell": "N",
+        "Caller alarm": "N",
+        "Name": call.caller,
+        "City": CITY,
+        "Home phone": PHONE,
+        "Data phone": PHONE,
+        "Password": PASSWORD,
+        "Security": call.security,
+        "Calls": 1,
+        "Date of the last call": today,
+        "Seconds left": u16::from(call.minutes_left) * 60,
+        "Minutes left": call.minutes_left,
+        "Graphics": if call.ansi { "GR" } else { "NG" },
+        "Page length": 24,
+        "Expert": "N",
+        "Conferences": 1,
+        "Conference left": 1,
+        "Expiry date": "12/31/99",
+        "User number": 2,
+        "Protocol": "Z",
+        "Uploads": 0,
+        "Downloads": 0,
+        "KB today": 0,
+        "KB allowed": 1000,
+        "Birth date": "01/01/70",
+        "User files' folder": folder(call),
+        "General folder": folder(call),
+        "Sysop": call.sysop,
+        "Alias": call.caller,
+        "Event time": "00:00",
+        "Error correction": "Y",
+        "ANSI in NG mode": "N",
+        "Record locking": "Y",
+        "Colour": 7,
+        "Time credit": 0,
+        "Date of the last file scan": today,
+        "Time of this call": call.clock(),
+        "Time of the last call": call.clock(),
+        "Files allowed a day": 10,
+        "Files today": 0,
+        "KB uploaded": 0,
+        "KB downloaded": 0,
+        "Comment": "Test call",
+        "Doors opened": 0,
+        "Messages left": 0,
+    }
+}
+
+fn folder(call: &Call) -> String {
+    format!("{}\\", call.home.trim_end_matches('\\'))
+}

@@ -1,0 +1,282 @@
+//! What is wrong with a source, and the repairs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::edit::item_lines;
+use super::source::Item;
+use super::syntax::indent;
+use super::{HintSource, Level, LineKind, POPUP_WIDTH, Place, wrap};
+use crate::Severity::{Error, Note, Warning};
+use crate::{Invalid, Problem, Severity, cp437};
+
+/// A problem, and its repair where there is only one sensible one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What is wrong, and where.
+    pub problem: Problem,
+    /// What to pass to [`HintSource::repair`].
+    pub repair: Option<Repair>,
+}
+
+/// A mend for one fault of the source that reported it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Repair(Mend);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Mend {
+    Indent { line: usize },
+    CommentOut { line: usize },
+    Capitals { line: usize },
+    Adopt { line: usize, parent: Level },
+    Renumber { parent: Option<Place> },
+    Rewrap { answer: Place },
+}
+
+impl Repair {
+    /// What it does, as a button would say.
+    pub fn label(&self) -> &'static str {
+        match self.0 {
+            Mend::Indent { .. } => "Indent the line",
+            Mend::CommentOut { .. } => "Make it a comment",
+            Mend::Capitals { .. } => "Use capitals",
+            Mend::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
+            Mend::Adopt { .. } => "Add a question above it",
+            Mend::Renumber { .. } => "Renumber",
+            Mend::Rewrap { .. } => "Rewrap the answer",
+        }
+    }
+}
+
+#[derive(Default)]
+struct Faults(Vec<Fault>);
+
+impl Faults {
+    fn add(
+        &mut self,
+        severity: Severity,
+        rule: &'static str,
+        line: usize,
+        message: String,
+        mend: Option<Mend>,
+    ) {
+        self.0.push(Fault {
+            problem: Problem::new(severity, rule, line + 1, message),
+            repair: mend.map(Repair),
+        });
+    }
+}
+
+impl HintSource {
+    /// Everything that is wrong, in the order of the lines.
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut faults = Faults::default();
+        if self.topics.is_empty() {
+            let message = "There is no TOPIC line, so POPHINT would have nothing to show. Add a topic.";
+            faults
+                .0
+                .push(Fault { problem: Problem::new(Error, "hint-no-topics", None, message), repair: None });
+        }
+        (0..self.kinds.len()).for_each(|line| self.check_line(line, &mut faults));
+        self.check_orphans(&mut faults);
+        self.check_children(None, &mut faults);
+        faults.0.sort_by_key(|fault| (fault.problem.line, fault.problem.severity));
+        faults.0
+    }
+
+    fn check_line(&self, line: usize, faults: &mut Faults) {
+        let raw = self.raw(line);
+        match self.kind(line) {
+            LineKind::Continued { column } if indent(raw) < column => {
+                let cut = cp437::decode(raw.get(..column).unwrap_or(raw).trim_ascii());
+                let tabs = if raw.contains(&b'\t') { " (a tab counts as one column)" } else { "" };
+                let message = format!(
+                    "POPHINT will cut \"{cut}\" from this line, because it starts left of its answer's text{tabs}. \
+                     Indent it to column {}.",
+                    column + 1
+                );
+                faults.add(Error, "hint-indent", line, message, Some(Mend::Indent { line }));
+            }
+            LineKind::Stray => {
+                let message = "This text belongs to no answer, so players will not see it. Only an answer can go \
+                               on over several lines. Start it with ; to make it a comment.";
+                faults.add(Warning, "hint-stray-line", line, message.into(), Some(Mend::CommentOut { line }));
+            }
+            _ => {}
+        }
+    }
+
+    fn check_orphans(&self, faults: &mut Faults) {
+        let mut run = None;
+        for orphan in &self.orphans {
+            let (line, level) = (orphan.lines.start, orphan.head.level);
+            // One new parent adopts a whole run of orphans.
+            let topic = self.place_at(line);
+            if run.replace((level, topic)) == Some((level, topic)) {
+                continue;
+            }
+            let parent = if topic.is_none() { Level::Topic } else { Level::Question };
+            let keyword = parent.keyword();
+            let message = format!(
+                "This {level} has no {parent} above it, so players cannot reach it. Add a {keyword} line."
+            );
+            faults.add(Error, "hint-orphan", line, message, Some(Mend::Adopt { line, parent }));
+        }
+    }
+
+    fn check_children(&self, parent: Option<Place>, faults: &mut Faults) {
+        let mut before = None;
+        for (index, item) in self.children(parent).iter().enumerate() {
+            let place = parent.and_then(|parent| parent.child(index)).unwrap_or(Place::Topic(index));
+            if let Some((severity, message)) = misnumbered(item, index, before) {
+                faults.add(
+                    severity,
+                    "hint-number",
+                    item.lines.start,
+                    message,
+                    Some(Mend::Renumber { parent }),
+                );
+            }
+            before = item.head.number.or(before);
+            self.check_item(place, item, faults);
+            if !item.children.is_empty() {
+                self.check_children(Some(place), faults);
+            }
+        }
+    }
+
+    fn check_item(&self, place: Place, item: &Item, faults: &mut Faults) {
+        let (line, level) = (item.lines.start, item.head.level);
+        if !item.head.in_capitals {
+            let message = format!(
+                "MAKEHINT's manual writes {} in capitals, and it may not read others.",
+                level.keyword()
+            );
+            faults.add(Warning, "hint-keyword-case", line, message, Some(Mend::Capitals { line }));
+        }
+        if let Some(child) = place.child(0).filter(|_| item.children.is_empty()).map(Place::level) {
+            let message = format!(
+                "This {level} has no {child}, and POPHINT needs at least one. Add one, or delete the {level}."
+            );
+            faults.add(
+                Error,
+                if level == Level::Topic { "hint-no-questions" } else { "hint-no-answers" },
+                line,
+                message,
+                None,
+            );
+        }
+        let width = |line| self.raw(line).trim_ascii_end().len().saturating_sub(item.head.column);
+        if item.lines.len() == 1 && width(line) == 0 {
+            let message = format!(
+                "This {level} has no text, so players will see a blank line. Write some, or delete it."
+            );
+            faults.add(Warning, "hint-no-text", line, message, None);
+        }
+        if let Some(wide) = self.rows(item).find(|line| width(*line) > POPUP_WIDTH) {
+            let fits =
+                |text: String| wrap::rewrapped(&text).lines().all(|row| row.chars().count() <= POPUP_WIDTH);
+            let mend = (level == Level::Answer && fits(self.text_of(item)))
+                .then_some(Mend::Rewrap { answer: place });
+            let advice = if mend.is_some() { "Rewrap it" } else { "Shorten it" };
+            let message = format!(
+                "This line has {} characters and the popup has room for {POPUP_WIDTH}. {advice}.",
+                width(wide)
+            );
+            faults.add(Note, "hint-too-wide", wide, message, mend);
+        }
+    }
+
+    /// Makes repairs that [`faults`](Self::faults) offered for the source as it now stands.
+    pub fn repair(&mut self, repairs: impl IntoIterator<Item = Repair>) -> Result<(), Invalid> {
+        let (mut lines, mut parents, mut answers, mut adoptions) =
+            (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
+        for Repair(mend) in repairs {
+            match mend {
+                Mend::Indent { line } | Mend::CommentOut { line } | Mend::Capitals { line } => {
+                    lines.push(line)
+                }
+                Mend::Renumber { parent } if parents.last() == Some(&parent) => {}
+                Mend::Renumber { parent } => parents.push(parent),
+                Mend::Rewrap { answer } => answers.push(answer),
+                Mend::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
+            }
+        }
+        // Each step leaves what the next one points at where it was: lines first, then places.
+        let lines: BTreeSet<_> = lines.into_iter().collect();
+        self.apply(lines.into_iter().map(|line| (line..line + 1, vec![self.mended(line)])).collect())?;
+        let mut seen = std::collections::HashSet::new();
+        parents.retain(|parent| seen.insert(*parent));
+        self.renumber(&parents)?;
+        let mut edits = Vec::new();
+        for answer in answers.into_iter().filter_map(|place| self.item(place)) {
+            edits.push((answer.lines.clone(), self.rewrapped(answer)?));
+        }
+        let adopts = !adoptions.is_empty();
+        edits.extend(self.new_parents(adoptions)?);
+        self.apply(edits)?;
+        if adopts { self.renumber_adopters() } else { Ok(()) }
+    }
+
+    fn mended(&self, line: usize) -> String {
+        let raw = self.raw(line);
+        let (margin, text) = raw.split_at(indent(raw));
+        match self.kind(line) {
+            LineKind::Continued { column } => format!("{:column$}{}", "", cp437::decode(text)),
+            LineKind::Item { level, .. } => {
+                let rest = text.get(level.keyword().len()..).unwrap_or_default();
+                format!("{}{}{}", cp437::decode(margin), level.keyword(), cp437::decode(rest))
+            }
+            _ => format!("; {}", cp437::decode(raw)),
+        }
+    }
+
+    /// The lines that give orphans a parent. They are numbered 0 until `renumber_adopters` has run.
+    fn new_parents(&self, adoptions: BTreeMap<usize, Level>) -> Result<Vec<Insertion>, Invalid> {
+        let (mut insertions, mut has_new_topic) = (Vec::new(), false);
+        for (line, parent) in adoptions {
+            let mut lines = Vec::new();
+            if parent == Level::Topic && !std::mem::replace(&mut has_new_topic, true) {
+                lines.extend(item_lines(&self.margin(Place::Topic(0)), Level::Topic, 0, "General")?);
+            }
+            if matches!(self.kind(line), LineKind::Item { level: Level::Answer, .. }) {
+                let margin = self.margin(Place::Question(0, 0));
+                lines.extend(item_lines(&margin, Level::Question, 0, "What should I know?")?);
+            }
+            insertions.push((line..line, lines));
+        }
+        Ok(insertions)
+    }
+
+    fn renumber_adopters(&mut self) -> Result<(), Invalid> {
+        let parents =
+            std::iter::once(None).chain((0..self.topics.len()).map(|topic| Some(Place::Topic(topic))));
+        let has_new =
+            |parent: &Option<Place>| self.children(*parent).iter().any(|item| item.head.number == Some(0));
+        self.renumber(&parents.filter(has_new).collect::<Vec<_>>())
+    }
+}
+
+type Insertion = (std::ops::Range<usize>, Vec<String>);
+
+fn misnumbered(item: &Item, index: usize, before: Option<u64>) -> Option<(Severity, String)> {
+    let level = item.head.level;
+    // The manual demands the order of topics and questions, and only shows that of answers.
+    let severity = if level == Level::Answer { Warning } else { Error };
+    match (item.head.number, before) {
+        (None, _) => {
+            Some((Error, format!("{} must be followed by a number. Renumber the {level}s.", level.keyword())))
+        }
+        (Some(number), Some(before)) if number <= before => Some((
+            severity,
+            format!(
+                "This {level} is number {number} and follows number {before}, but numbers must rise. Renumber the {level}s."
+            ),
+        )),
+        (Some(number), _) if index == 0 && level != Level::Topic && number != 1 => Some((
+            severity,
+            format!("The first {level} must be number 1, and this is {number}. Renumber the {level}s."),
+        )),
+        _ => None,
+    }
+}

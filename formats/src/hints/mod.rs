@@ -1,0 +1,32 @@
+//! POPHINT's hint sources, the forms they are exported to, and POPHINT's command line.
+//!
+//! A [`HintSource`] is the author's file, edited in place. [`Hints`] is only what it says, and is what
+//! the other formats are written from and read into. The compiled .HNT layout is unpublished, so
+//! nothing here writes one.
+
+mod check;
+mod command_line;
+mod content;
+mod edit;
+mod hot_key;
+mod html;
+mod place;
+mod recognise;
+mod source;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod uhs;
+mod wrap;
+
+pub use check::{Fault, Repair};
+pub use command_line::{CommandLine, Switch};
+pub use content::{HintQuestion, Hints, Topic};
+pub use hot_key::{HotKey, ShiftKey};
+pub use place::{Level, Place};
+pub use recognise::is_hint_source;
+pub use source::{HintSource, LineKind};
+pub use uhs::is_uhs;
+
+/// The characters that fit on a line of the popup: its 78 columns less the frame.
+pub const POPUP_WIDTH: usize = 76;

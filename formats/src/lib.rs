@@ -1,0 +1,28 @@
+//! The files of a DOS bulletin board, from bytes to values and back.
+//!
+//! Every parser accepts any bytes and returns what it understood with a list of [`Problem`]s.
+//! Every edit leaves the bytes it did not touch as they were. Nothing here uses a disk or a clock.
+
+#![warn(missing_docs)]
+
+pub mod banks;
+pub mod batch;
+pub mod cp437;
+pub mod drop_file;
+pub mod guppy_config;
+pub mod hints;
+pub mod menu;
+pub mod nibbles;
+pub mod questions;
+pub mod trivia_config;
+
+mod config_lines;
+mod dos_path;
+mod problem;
+mod question;
+mod text;
+
+pub use dos_path::{DosPath, is_dos_name};
+pub use problem::{Invalid, Problem, Severity};
+pub use question::{Category, Question};
+pub use text::DosText;

@@ -1,0 +1,15 @@
+//! The two source files of Nibbles 68k that make custom levels: levels.asm and nibbles.asm.
+//!
+//! The manual gives a level's height and the constants' names. The width, the order of the bits and
+//! the snake's start are those of the later version 4.1, whose source is public.
+
+mod assembler;
+mod constants;
+mod levels;
+mod maze;
+#[cfg(test)]
+mod tests;
+
+pub use constants::{Constants, Difficulty, Setting};
+pub use levels::Levels;
+pub use maze::{Cell, Maze, MazeFault};

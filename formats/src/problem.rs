@@ -1,0 +1,51 @@
+//! What is wrong with a file, and why a value was refused.
+
+use serde::Serialize;
+
+/// How much a problem matters. Errors sort first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// A caller will meet a failure.
+    Error,
+    /// A caller may meet one.
+    Warning,
+    /// Worth knowing.
+    Note,
+}
+
+/// Something a parser found wrong, with its place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Problem {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The rule's lasting name, such as `trivia-line-count`.
+    pub rule: &'static str,
+    /// The line, from 1; `None` when it concerns the whole file.
+    pub line: Option<usize>,
+    /// What will go wrong and what to do, in sentences, without the file's name or the line.
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn new(
+        severity: Severity,
+        rule: &'static str,
+        line: impl Into<Option<usize>>,
+        message: impl Into<String>,
+    ) -> Self {
+        Self { severity, rule, line: line.into(), message: message.into() }
+    }
+}
+
+/// A value that does not fit its file. It displays as the reason, in a sentence.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(String);
+
+impl Invalid {
+    pub(crate) fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}

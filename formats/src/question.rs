@@ -1,0 +1,78 @@
+//! A trivia question, wherever it is stored.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Invalid;
+
+/// One of Big State Trivia's sixteen categories.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Category(u8);
+
+impl Category {
+    /// Category 1.
+    pub const FIRST: Self = Self(1);
+
+    /// The category of this number, if it is 1 to 16.
+    pub fn new(number: impl TryInto<u8>) -> Option<Self> {
+        number.try_into().ok().filter(|number| (1..=16).contains(number)).map(Self)
+    }
+
+    /// All sixteen, in order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (1..=16).map(Self)
+    }
+
+    /// Its number, from 1.
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    /// Its place, from 0.
+    pub fn index(self) -> usize {
+        usize::from(self.0 - 1)
+    }
+}
+
+impl FromStr for Category {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let category = text.trim().parse::<u8>().ok().and_then(Self::new);
+        category.ok_or_else(|| Invalid::new(format!("A category is a number from 1 to 16, not {text}.")))
+    }
+}
+
+impl fmt::Display for Category {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// A question with its answers.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Question {
+    /// `None` when the record's number is not one of the sixteen.
+    pub category: Option<Category>,
+    /// The question, its lines joined.
+    pub text: String,
+    /// The choices in the order stored. A typed answer is the only one.
+    pub choices: Vec<String>,
+    /// Which choice is right; `None` when the record names none of them.
+    pub right: Option<usize>,
+    /// The alias of the caller who uploaded it, or empty.
+    pub author: String,
+}
+
+impl Question {
+    /// The right answer, or empty if there is none.
+    pub fn answer(&self) -> &str {
+        self.right.and_then(|right| self.choices.get(right)).map_or("", String::as_str)
+    }
+
+    /// The other choices, without blank ones.
+    pub fn wrong(&self) -> impl Iterator<Item = &str> {
+        let others = self.choices.iter().enumerate().filter(|(index, _)| Some(*index) != self.right);
+        others.map(|(_, choice)| choice.as_str()).filter(|choice| !choice.is_empty())
+    }
+}

@@ -1,0 +1,185 @@
+//! Which small numbers are the category and the right choice, and where their numbering starts.
+
+use std::collections::HashSet;
+
+use super::column::{Column, Kind, tolerance};
+use super::roles::with_role;
+use super::{Evidence, best, mean, share};
+use crate::questions::{First, Role};
+
+/// A column read as a number counted from `first`.
+#[derive(Clone, Copy)]
+struct Guess {
+    index: usize,
+    first: First,
+    score: f64,
+}
+
+pub(super) fn assign(
+    columns: &mut [Column<'_>],
+    own: usize,
+    evidence: Evidence<'_>,
+    doubts: &mut Vec<String>,
+) -> Option<()> {
+    let choices = with_role(columns, Role::Choice);
+    let needs_right = with_role(columns, Role::Answer).is_empty();
+    let categories = guesses(columns, own, Role::Category, evidence, |index, places| {
+        category_score(columns, index, places, evidence.names)
+    });
+    let rights = guesses(columns, own, Role::Right, evidence, |index, places| {
+        right_score(columns, index, places, &choices).filter(|_| needs_right)
+    });
+    let pairs = categories.iter().flat_map(|category| {
+        let others = rights.iter().filter(|right| right.index != category.index).map(Some).chain([None]);
+        others.map(move |right| (category.score + right.map_or(0.0, |right| right.score), (category, right)))
+    });
+    let (score, (category, right)) = best(pairs.clone())?;
+    let rivals: Vec<_> = pairs.filter(|(rival, _)| *rival > score - 0.15).map(|(_, pair)| pair).collect();
+    if rivals.iter().any(|(rival, _)| rival.index != category.index) {
+        doubts.push("Another field could be the category. Check that the questions suit theirs.".into());
+    } else if rivals.iter().any(|(rival, _)| rival.first != category.first) {
+        doubts.push(
+            "Categories could be numbered from 0 or from 1. Check that the questions suit theirs.".into(),
+        );
+    }
+    let key = |right: Option<&Guess>| right.map(|right| (right.index, right.first));
+    if rivals.iter().any(|(_, rival)| key(*rival) != key(right)) {
+        doubts
+            .push("The right choice could be read in another way. Check some answers that you know.".into());
+    }
+    for (guess, role) in [(Some(category), Role::Category), (right, Role::Right)] {
+        if let Some(guess) = guess {
+            (columns[guess.index].field.role, columns[guess.index].field.first) = (role, guess.first);
+        }
+    }
+    if needs_right && right.is_none() {
+        mark_answer_by_place(columns, &choices, doubts);
+    }
+    Some(())
+}
+
+fn guesses(
+    columns: &[Column<'_>],
+    own: usize,
+    role: Role,
+    evidence: Evidence<'_>,
+    score: impl Fn(usize, &[Option<usize>]) -> Option<f64>,
+) -> Vec<Guess> {
+    let habit = evidence
+        .kin
+        .and_then(|kin| kin.with_role(role).next())
+        .map(|(_, field)| (field.storage, field.first));
+    let mut guesses = Vec::new();
+    for (index, column) in columns.iter().enumerate().filter(|(_, column)| column.kind == Kind::Number) {
+        let usual = if habit == Some((column.field.storage, First::Zero)) { First::Zero } else { First::One };
+        let firsts = match column.field.first {
+            First::One => vec![First::One, First::Zero],
+            letters => vec![letters],
+        };
+        for first in firsts {
+            let field = column.field.clone().from(first);
+            let places: Vec<_> = column.raw[..own].iter().map(|raw| field.place(raw)).collect();
+            let unusual = matches!(first, First::Zero | First::One) && first != usual;
+            let score = score(index, &places).map(|score| score - 0.1 * f64::from(unusual));
+            guesses.extend(score.map(|score| Guess { index, first, score }));
+        }
+    }
+    guesses
+}
+
+/// Categories are those that have names, and questions tend to mention their category's name.
+fn category_score(
+    columns: &[Column<'_>],
+    index: usize,
+    places: &[Option<usize>],
+    names: &[String],
+) -> Option<f64> {
+    let strays = places.iter().filter(|place| place.is_none_or(|place| place >= 16)).count();
+    if strays > tolerance(places.len()) {
+        return None;
+    }
+    let used: HashSet<_> = places.iter().flatten().copied().collect();
+    let named: HashSet<_> =
+        (0..names.len().min(16)).filter(|place| !names[*place].trim().is_empty()).collect();
+    let agreement = if named.is_empty() {
+        used.len().min(10) as f64 / 10.0
+    } else {
+        share(places, |place| place.is_some_and(|place| named.contains(&place)))
+            + share(used.union(&named), |place| used.contains(place) && named.contains(place))
+    };
+    let stems: Vec<_> = names.iter().map(|name| stems(name)).collect();
+    let questions = &columns[*with_role(columns, Role::Question).first()?].texts;
+    let mentions = share(questions.iter().zip(places), |(text, place)| {
+        let text = text.to_ascii_lowercase();
+        let stems = place.and_then(|place| stems.get(place));
+        stems.into_iter().flatten().any(|stem| memchr::memmem::find(&text, stem).is_some())
+    });
+    let counter = f64::from(columns[index].as_counter.is_some());
+    let at_an_end = f64::from(index == 0 || index + 1 == columns.len());
+    let lost = 0.3 * f64::from(strays > 0);
+    Some(agreement + 4.0 * mentions + 0.3 * unevenness(places) + 0.05 * at_an_end - 0.3 * counter - lost)
+}
+
+/// The first letters of each word of a name that is long enough to mean something.
+fn stems(name: &str) -> Vec<Vec<u8>> {
+    let words = name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|word| word.len() >= 4);
+    words.map(|word| word.bytes().take(5).map(|byte| byte.to_ascii_lowercase()).collect()).collect()
+}
+
+/// 0 when values are spread evenly and in no order, as right choices are; up to 1 when they are not.
+fn unevenness(places: &[Option<usize>]) -> f64 {
+    let kinds = places.iter().collect::<HashSet<_>>().len() as f64;
+    let chance_alike = mean(places.iter().take(40).map(|place| share(places, |other| other == place)));
+    let neighbours_alike = share(places.windows(2), |pair| pair[0] == pair[1]);
+    let rotates = share(places.windows(2), |pair| pair[0].map(|place| place + 1) == pair[1]);
+    ((chance_alike * kinds - 1.0) + (neighbours_alike.max(rotates) - 1.5 / kinds).max(0.0)).clamp(0.0, 1.0)
+}
+
+/// The right choice names a choice that is there, and in time names each of them.
+fn right_score(
+    columns: &[Column<'_>],
+    index: usize,
+    places: &[Option<usize>],
+    choices: &[usize],
+) -> Option<f64> {
+    let names_a_choice = |row: usize| {
+        let choice = places[row].and_then(|place| choices.get(place));
+        choice.is_some_and(|choice| !columns[*choice].texts[row].is_empty())
+    };
+    let strays = (0..places.len()).filter(|row| !names_a_choice(*row)).count();
+    let used = places.iter().flatten().collect::<HashSet<_>>();
+    let is_usual = |choice: usize| columns[choice].filled().count() * 2 > places.len();
+    let unused =
+        (0..choices.len()).filter(|place| is_usual(choices[*place]) && !used.contains(place)).count();
+    let is_letter = columns[index].field.first != First::One;
+    // A counter that stops at a round number, such as 1000, never fills its last 256.
+    let counter = used.contains(&0)
+        && columns[index].raw.iter().any(|raw| raw.first() == Some(&0))
+        && columns[index].as_counter.is_some_and(|most| most <= choices.len() * 256 / 100 * 100);
+    let is_flag = used.iter().any(|usual| share(places, |place| *place == Some(**usual)) > 0.85);
+    if strays > tolerance(places.len())
+        || counter
+        || (unused > 0 || is_flag) && places.len() >= 30 && !is_letter
+    {
+        return None;
+    }
+    let beside = choices.iter().any(|choice| choice.abs_diff(index) == 1);
+    Some(1.0 + 0.2 * f64::from(beside) + 0.1 * f64::from(is_letter) - 0.3 * unevenness(places))
+}
+
+/// With nothing to say which is right, it is the one that stands apart from the rest, or else the first.
+fn mark_answer_by_place(columns: &mut [Column<'_>], choices: &[usize], doubts: &mut Vec<String>) {
+    let (answer, which) = match choices {
+        [first, .., before, last] if before + 1 < *last && before - first + 2 == choices.len() => {
+            (*last, "last")
+        }
+        [first, ..] => (*first, "first"),
+        [] => return,
+    };
+    for index in choices {
+        columns[*index].field.role = if *index == answer { Role::Answer } else { Role::Wrong };
+    }
+    doubts.push(format!(
+        "No field says which choice is right, so the {which} is taken to be. Check some answers that you know."
+    ));
+}

@@ -1,0 +1,157 @@
+//! One record's bytes to a question.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::field::{trim, unquote};
+use super::{Field, Layout, Role, Shape, Storage};
+use crate::{Category, Question, cp437};
+
+/// A record cut into its fields.
+pub(super) struct Record<'a> {
+    layout: &'a Layout,
+    bytes: &'a [u8],
+    pub(super) spans: Cow<'a, [Range<usize>]>,
+}
+
+impl<'a> Record<'a> {
+    pub(super) fn new(layout: &'a Layout, bytes: &'a [u8]) -> Self {
+        let spans = match layout.shape() {
+            Shape::Fixed => Cow::Borrowed(layout.fixed_spans()),
+            Shape::Lines => Cow::Owned(line_spans(bytes).collect()),
+            Shape::Quoted => Cow::Owned(comma_spans(bytes).collect()),
+        };
+        Self { layout, bytes, spans }
+    }
+
+    /// A field's bytes; none if the record is too short to have it.
+    pub(super) fn raw(&self, index: usize) -> &'a [u8] {
+        self.spans.get(index).and_then(|span| self.bytes.get(span.clone())).unwrap_or_default()
+    }
+
+    pub(super) fn text(&self, (index, field): (usize, &Field)) -> String {
+        show(field, trim(field.content(self.raw(index))))
+    }
+
+    fn place(&self, role: Role) -> Option<usize> {
+        self.layout.with_role(role).next().and_then(|(index, field)| field.place(self.raw(index)))
+    }
+
+    fn question_text(&self) -> String {
+        let mut text = String::new();
+        for (index, field) in self.layout.with_role(Role::Question) {
+            let content = field.content(self.raw(index));
+            if self.layout.description().hard_split {
+                text += &show(field, content);
+                // A line that falls short has lost a space at its end.
+                text += if content.len() < field.capacity() && !content.ends_with(b" ") { " " } else { "" };
+            } else if let line @ [_, ..] = trim(content) {
+                text += if text.is_empty() { "" } else { " " };
+                text += &show(field, line);
+            }
+        }
+        text.trim_matches([' ', '\0']).to_owned()
+    }
+
+    pub(super) fn question(&self) -> Question {
+        let layout = self.layout;
+        let text_of = |role| layout.with_role(role).next().map(|field| self.text(field));
+        let mut choices: Vec<_> = layout.choice_fields().map(|field| self.text(field)).collect();
+        let own_place = layout.choice_fields().position(|(_, field)| field.role == Role::Answer);
+        let right = own_place.or_else(|| match text_of(Role::Answer) {
+            Some(answer) if answer.is_empty() => None,
+            Some(answer) => (choices.iter().position(|choice| *choice == answer))
+                .or_else(|| choices.iter().position(|choice| choice.eq_ignore_ascii_case(&answer))),
+            None => self.place(Role::Right).filter(|right| *right < choices.len()),
+        });
+        let used = choices.iter().rposition(|choice| !choice.is_empty()).max(right);
+        choices.truncate(used.map_or(0, |last| last + 1));
+        Question {
+            category: self.place(Role::Category).and_then(category_at),
+            text: self.question_text(),
+            choices,
+            right,
+            author: text_of(Role::Alias).unwrap_or_default(),
+        }
+    }
+}
+
+impl Layout {
+    /// The question in a record. Blank choices at the end are left out.
+    pub fn decode(&self, record: &[u8]) -> Question {
+        Record::new(self, record).question()
+    }
+
+    /// A record's category, without reading the rest.
+    pub fn category(&self, record: &[u8]) -> Option<Category> {
+        let (index, field) = self.with_role(Role::Category).next()?;
+        let span = match self.shape() {
+            Shape::Fixed => self.fixed_spans().get(index).cloned(),
+            Shape::Lines => line_spans(record).nth(index),
+            Shape::Quoted => comma_spans(record).nth(index),
+        };
+        field.place(record.get(span?)?).and_then(category_at)
+    }
+
+    /// Where each field lies in a record. Commas and line ends belong to no field.
+    pub fn spans(&self, record: &[u8]) -> Vec<Range<usize>> {
+        let inside = |span: &&Range<usize>| span.end <= record.len();
+        Record::new(self, record).spans.iter().filter(inside).take(self.fields().len()).cloned().collect()
+    }
+}
+
+fn category_at(place: usize) -> Option<Category> {
+    Category::new(place.checked_add(1)?)
+}
+
+fn show(field: &Field, content: &[u8]) -> String {
+    let text = match str::from_utf8(content) {
+        Ok(ascii) if content.is_ascii() => ascii.to_owned(),
+        _ => cp437::decode(content),
+    };
+    if field.storage == Storage::Quoted && content.contains(&b'"') {
+        text.replace("\"\"", "\"")
+    } else {
+        text
+    }
+}
+
+pub(super) fn unquote_trimmed(raw: &[u8]) -> &[u8] {
+    trim(unquote(raw))
+}
+
+/// Each line of `bytes` without its end.
+pub(super) fn line_spans(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
+    let unended = bytes.last().is_some_and(|last| *last != b'\n').then_some(bytes.len());
+    let mut next = 0;
+    memchr::memchr_iter(b'\n', bytes).chain(unended).map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        start..end - usize::from(bytes[start..end].ends_with(b"\r"))
+    })
+}
+
+/// Each comma-separated field of a line, with its quotes. Blank lines before it are passed over.
+pub(super) fn comma_spans(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
+    let line = line_spans(bytes).find(|line| !bytes[line.clone()].trim_ascii().is_empty());
+    let end = line.as_ref().map_or(0, |line| line.end);
+    let mut next = line.map(|line| line.start);
+    std::iter::from_fn(move || {
+        let start = next?;
+        let length = field_length(&bytes[start..end]);
+        next = (start + length < end).then_some(start + length + 1);
+        Some(start..start + length)
+    })
+}
+
+/// BASIC does not escape a quote inside a string, so a comma ends a quoted field only straight after
+/// a quote, and not when the comma is followed by more of a sentence.
+fn field_length(rest: &[u8]) -> usize {
+    let quoted = rest.trim_ascii_start().starts_with(b"\"");
+    let ends_field = |comma: &usize| {
+        let (before, after) = (rest[..*comma].trim_ascii(), &rest[comma + 1..]);
+        let runs_on = matches!(after, [b' ', next, ..] if next.is_ascii_alphabetic());
+        !quoted || before.len() > 1 && before.ends_with(b"\"") && !runs_on
+    };
+    let mut commas = memchr::memchr_iter(b',', rest).take(64);
+    commas.find(ends_field).unwrap_or(rest.len())
+}

@@ -1,0 +1,149 @@
+//! `sample`, `check`, `backups` and `restore`.
+
+use crate::scratch::Scratch;
+
+#[test]
+fn the_sample_is_never_written_over_other_files() {
+    let folder = Scratch::of(&[]);
+    folder.run(&["sample", "new"]).ok();
+    assert!(folder.path("new/README.TXT").exists());
+    folder.run(&["sample", "new"]).refused("not empty");
+}
+
+#[test]
+fn checking_the_sample_finds_no_error_and_writes_nothing() {
+    let board = Scratch::sample();
+    let before = board.files();
+    board.run(&["check", "."]).ok();
+    assert!(board.files() == before);
+}
+
+/// A menu with LF line ends, which the doctor can mend.
+fn worn() -> Scratch {
+    Scratch::of(&[("SF/SFDOOR.MNU", b"Chess,SEC>=10\n")])
+}
+
+fn rules(board: &Scratch) -> Vec<String> {
+    let findings = board.run(&["check", ".", "--json"]).json();
+    findings.as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_fix_is_listed_as_a_backup_and_restored_byte_for_byte() {
+    let board = worn();
+    let before = board.files();
+    assert!(board.run(&["check", ".", "--fix", "--dry-run"]).out.contains("- Chess,SEC>=10 [LF]"));
+    assert!(board.files() == before);
+    board.run(&["check", ".", "--fix"]);
+    assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\r\n");
+    assert_eq!(board.run(&["backups", ".", "--json"]).ok().json()[0]["files"][0], "SF/SFDOOR.MNU");
+    board.run(&["restore", "."]).ok();
+    assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\n");
+    board.run(&["restore", ".", "99"]).refused("no backup 99");
+    board.write(".doorwright/backups/2/save.json", "{");
+    board.run(&["restore", "."]).refused("save.json: The file is damaged");
+}
+
+#[test]
+fn restoring_a_running_batch_file_warns_as_editing_it_did() {
+    let board = Scratch::sample();
+    board.run(&["menu", "add", ".", "Go", "--access", ">=5", "--run", "GO"]).ok();
+    assert!(board.run(&["restore", "."]).ok().err.contains("no caller may be inside a door"));
+}
+
+#[test]
+fn a_merge_warns_while_a_node_is_playing() {
+    let board = Scratch::sample();
+    board.write("DOORS/TRIVIA/BSTRIVIA.USE", "1");
+    assert!(board.run(&["trivia", "merge", "."]).ok().err.contains("A node may be playing"));
+}
+
+#[test]
+fn a_silenced_rule_stays_silent() {
+    let board = worn();
+    let rule = rules(&board).remove(0);
+    board.run(&["check", ".", "--silence", &rule]);
+    assert!(!rules(&board).contains(&rule));
+    board.run(&["check", ".", "--unsilence", &rule]);
+    assert!(rules(&board).contains(&rule));
+    board.run(&["check", ".", "--silence", "nonsense"]).refused("no rule called nonsense");
+}
+
+#[test]
+fn a_huge_menu_is_refused_and_the_rest_of_the_board_opens() {
+    let board = Scratch::sample();
+    board.write("BIG/SFDOOR.MNU", "");
+    std::fs::File::create(board.path("BIG/SFDOOR.MNU")).unwrap().set_len(4 << 30).unwrap();
+    assert!(
+        board
+            .run(&["check", "."])
+            .out
+            .contains("BIG/SFDOOR.MNU: The file takes 4 GB, over the limit of 64 KB")
+    );
+    board.run(&["trivia", "merge", "."]).ok();
+}
+
+#[test]
+fn broken_settings_are_left_alone_and_newer_ones_stop_saving() {
+    let board = worn();
+    board.write(".doorwright/board.toml", "version = 1\nbackup_megabytes = [");
+    assert!(board.run(&["check", ".", "--fix"]).out.contains("are damaged"));
+    assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\r\n");
+    board.write(".doorwright/board.toml", "version = 99\nbackup_megabytes = 'lots'");
+    board.run(&["restore", "."]).refused("A newer Doorwright");
+}
+
+#[test]
+fn a_file_in_the_place_of_doorwrights_folder_is_named_and_kept() {
+    let board = worn();
+    board.write(".doorwright", "mine");
+    board.run(&["check", ".", "--fix"]).refused(".doorwright: This is a file");
+    assert_eq!(board.text(".doorwright"), "mine");
+}
+
+#[test]
+fn a_ladder_of_doors_without_a_menu_is_reported() {
+    let board = Scratch::sample();
+    std::fs::remove_file(board.path("SF/SFDOOR.MNU")).unwrap();
+    assert!(rules(&board).contains(&"menu-missing".to_owned()));
+}
+
+#[test]
+fn wrong_calls_exit_with_two_and_missing_boards_with_one() {
+    let board = worn();
+    assert_eq!(board.run(&["chek"]).code, 2);
+    assert_eq!(board.run(&["check"]).code, 2);
+    board.run(&["check", "nowhere"]).refused("nowhere: There is no such folder.");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_the_program_points_to_its_commands() {
+    let board = worn();
+    let mut window = board.command();
+    let ran = window
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
+    assert_eq!(ran.status.code(), Some(1));
+    assert!(
+        String::from_utf8_lossy(&ran.stderr)
+            .contains("There is no display to open a window on. The commands work")
+    );
+}
+
+#[test]
+fn the_manual_lists_every_rule_of_the_doctor() {
+    let tables = doorwright::doctor::rule_tables();
+    let manual = include_str!("../../docs/doctor.md").replace('\r', "");
+    assert!(manual.ends_with(&tables), "docs/doctor.md must end with:\n{tables}");
+}
+
+#[test]
+fn the_man_page_and_completions_cover_nested_commands() {
+    let board = worn();
+    assert!(board.run(&["generate", "man"]).ok().out.contains(".SS doorwright trivia merge"));
+    assert!(board.run(&["generate", "bash"]).ok().out.contains("--menu-only"));
+}

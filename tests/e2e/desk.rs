@@ -1,0 +1,160 @@
+//! The real window on a scratch board, driven by accessible labels as a sysop would drive it.
+
+use std::time::{Duration, Instant};
+
+use doorwright::board::{Board, BoardPath};
+use doorwright::gui::{Start, Window};
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::{Harness, Node};
+use tempfile::TempDir;
+
+use crate::scratch::Scratch;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Desk {
+    pub harness: Harness<'static, Window>,
+    pub disk: Scratch,
+    pub home: TempDir,
+}
+
+impl Desk {
+    pub fn open(disk: Scratch) -> Self {
+        let start = Start::Board(disk.root().to_owned());
+        Self::start(disk, TempDir::new().unwrap(), start)
+    }
+
+    pub fn sample() -> Self {
+        Self::open(Scratch::sample())
+    }
+
+    pub fn start(disk: Scratch, home: TempDir, start: Start) -> Self {
+        let folder = home.path().to_owned();
+        let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(0.02);
+        let harness = builder.build_eframe(|created| Window::new(&created.egui_ctx, folder, start, None));
+        let mut desk = Self { harness, disk, home };
+        desk.settle();
+        desk
+    }
+
+    /// Draws frames until every other thread has finished and its results are on screen.
+    pub fn settle(&mut self) {
+        let (start, mut calm) = (Instant::now(), 0);
+        while calm < 5 {
+            let was_busy = self.harness.state().is_busy();
+            self.harness.step();
+            calm = if was_busy || self.harness.state().is_busy() { 0 } else { calm + 1 };
+            assert!(start.elapsed() < PATIENCE, "the window stays busy");
+            std::thread::sleep(Duration::from_millis(if calm == 0 { 5 } else { 0 }));
+        }
+    }
+
+    /// Waits for something that the disk or a clock brings about.
+    #[track_caller]
+    pub fn wait_until(&mut self, done: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !done(self) {
+            assert!(
+                start.elapsed() < PATIENCE,
+                "waited in vain; the window shows:\n{}",
+                self.texts().join("\n")
+            );
+            std::thread::sleep(Duration::from_millis(20));
+            self.harness.step();
+        }
+        self.settle();
+    }
+
+    /// Goes to a page by its name in the list.
+    #[track_caller]
+    pub fn go(&mut self, page: &str) {
+        self.click(&format!("{page} page"));
+    }
+
+    /// The control, rather than the plain text, with this label.
+    #[track_caller]
+    pub fn control(&self, label: &str) -> Node<'_> {
+        let wanted = |node: &Node<'_>| {
+            node.accesskit_node().role() != Role::Label
+                && node.accesskit_node().label().as_deref() == Some(label)
+        };
+        let found = self.harness.query_all_by(|_| true).rfind(wanted);
+        found.unwrap_or_else(|| panic!("no control called {label:?} among:\n{}", self.texts().join("\n")))
+    }
+
+    /// Works on a control that is scrolled out of sight, too.
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        self.control(label).click_accesskit();
+        self.settle();
+    }
+
+    /// Replaces the text of a box.
+    #[track_caller]
+    pub fn fill(&mut self, label: &str, text: &str) {
+        self.control(label).focus();
+        self.harness.step();
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.key_press(Key::Backspace);
+        self.control(label).type_text(text);
+        self.settle();
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.press_with(Modifiers::NONE, key);
+    }
+
+    pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    pub fn type_text(&mut self, text: &str) {
+        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.settle();
+    }
+
+    pub fn pick_from_palette(&mut self, words: &str) {
+        self.press_with(Modifiers::COMMAND, Key::K);
+        self.type_text(words);
+        self.press(Key::Enter);
+    }
+
+    pub fn undo(&mut self) {
+        self.press_with(Modifiers::COMMAND, Key::Z);
+    }
+
+    #[track_caller]
+    pub fn save(&mut self) {
+        self.press_with(Modifiers::COMMAND, Key::S);
+        assert_eq!(self.board().unsaved().count(), 0, "{}", self.texts().join("\n"));
+    }
+
+    /// The board in the window, unsaved edits included.
+    pub fn board(&self) -> &Board {
+        self.harness.state().board().unwrap()
+    }
+
+    /// A file in the window, as DOS would show it.
+    #[track_caller]
+    pub fn text(&self, path: &str) -> String {
+        doorwright_formats::cp437::decode(self.board().read(&BoardPath::new(path)).unwrap())
+    }
+
+    pub fn shows(&self, text: &str) -> bool {
+        self.texts().iter().any(|shown| shown.contains(text))
+    }
+
+    #[track_caller]
+    pub fn assert_shows(&self, text: &str) {
+        assert!(self.shows(text), "{text:?} is not among:\n{}", self.texts().join("\n"));
+    }
+
+    /// Every label and value that a screen reader would find.
+    pub fn texts(&self) -> Vec<String> {
+        let nodes = self.harness.query_all_by(|node| node.role() != Role::TextRun);
+        nodes.flat_map(|node| [node.accesskit_node().label(), node.value()]).flatten().collect()
+    }
+}

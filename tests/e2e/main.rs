@@ -1,0 +1,26 @@
+//! End-to-end tests: commands through the binary, pages through egui_kittest. One binary, to link once.
+
+#![allow(clippy::unwrap_used)]
+
+mod desk;
+mod scratch;
+
+mod bank_commands;
+mod board_commands;
+mod config_commands;
+mod config_pages;
+mod door_menu_page;
+mod frame;
+mod hint_commands;
+mod hints_page;
+mod keyboard;
+mod live_board;
+mod menu_commands;
+mod nibbles_page;
+mod preview_commands;
+mod preview_pane;
+mod question_commands;
+mod question_pages;
+mod real_doors;
+mod uploads_page;
+mod wiring;

@@ -1,0 +1,133 @@
+//! `menu ...`.
+
+use serde_json::json;
+
+use crate::scratch::{Scratch, shared};
+
+const BY_GAME: &[u8] = b":LOOP\r\nSPITFIRE\r\nIF ERRORLEVEL 62 GOTO END\r\nIF ERRORLEVEL 61 GOTO DARTS\r\n\
+IF ERRORLEVEL 60 GOTO CHESS\r\nGOTO END\r\n:CHESS\r\nCHESS\r\nGOTO LOOP\r\n:DARTS\r\nDARTS\r\nGOTO LOOP\r\n:END";
+
+fn by_game() -> Scratch {
+    Scratch::of(&[("sf.bat", BY_GAME), ("sfdoor.mnu", b"Chess,10\r\nDarts,SEC=5 \r\n\x1a")])
+}
+
+/// Each door as "letter title: last command".
+fn doors(board: &Scratch, home: &str) -> Vec<String> {
+    let describe = |door: &serde_json::Value| {
+        let last = door["commands"].as_array().and_then(|all| all.last()?.as_str()).unwrap_or_default();
+        format!("{} {}: {last}", door["letter"].as_str().unwrap(), door["title"].as_str().unwrap())
+    };
+    board
+        .run(&["menu", "list", ".", "--in", home, "--json"])
+        .ok()
+        .json()
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
+}
+
+#[test]
+fn list_gives_letter_title_and_access_and_asks_which_node() {
+    let board = Scratch::two_homes();
+    board.run(&["menu", "list", "."]).refused("--in SF, --in SF2");
+    let last = &board.run(&["menu", "list", ".", "--in", "sf2", "--json"]).ok().json()[4];
+    assert_eq!(
+        [&last["letter"], &last["title"], &last["access"]],
+        [&json!("E"), &json!("Sysop Lounge"), &json!("=100")]
+    );
+}
+
+#[test]
+fn edits_keep_every_nodes_batch_file_in_step() {
+    let board = Scratch::two_homes();
+    for call in [
+        &["remove", ".", "b"][..],
+        &["move", ".", "A", "C"],
+        &["add", ".", "word hunt", "--access", "<=50", "--run", r"CD\HUNT", "--run", r"HUNT C:\SF"],
+        &["set", ".", "B", "--title", "Snake", "--run", "SNAKE"],
+    ] {
+        board.run(&[&["menu"], call, &["--all-nodes"]].concat()).ok();
+    }
+    assert_eq!(
+        doors(&board, "SF2"),
+        [
+            r"A Hello Door: HELLO C:\SF2",
+            "B Snake: SNAKE",
+            "C Big State Trivia: TRIVIA 2",
+            r"D Sysop Lounge: HELLO C:\SF2\DORINFO1.DEF",
+            r"E Word Hunt: HUNT C:\SF2"
+        ]
+    );
+    board.run(&["check", "."]).ok();
+}
+
+#[test]
+fn a_dry_run_shows_the_guard_and_the_warning_and_writes_nothing() {
+    let board = Scratch::two_homes();
+    let before = board.files();
+    let ran = board
+        .run(&["menu", "add", ".", "Go", "--access", "5", "--run", "GO", "--in", "SF", "--dry-run"])
+        .ok();
+    assert!(
+        ran.out.contains("IF ERRORLEVEL 46 GOTO END") && ran.err.contains("no caller may be inside a door"),
+        "{ran:#?}"
+    );
+    assert_eq!(board.files(), before);
+}
+
+#[test]
+fn labels_that_name_games_wait_for_the_map_which_is_confirmed_once() {
+    let board = by_game();
+    board.run(&["menu", "remove", ".", "A"]).refused("menu map BOARD A=60 B=61");
+    board.run(&["menu", "map", ".", "A=60", "B=60"]).refused("cannot both");
+    assert_eq!(board.run(&["menu", "map", ".", "G=60"]).code, 2);
+    board.run(&["menu", "map", ".", "A=60", "B=61"]).ok();
+    board.run(&["menu", "move", ".", "B", "A"]).ok();
+    board.run(&["menu", "add", ".", "Go Fish", "--access", ">=0", "--run", "FISH"]).ok();
+    assert_eq!(doors(&board, "."), ["A Darts: DARTS", "B Chess: CHESS", "C Go Fish: FISH"]);
+}
+
+#[test]
+fn menu_only_leaves_the_batch_file_alone_and_says_so() {
+    let board = by_game();
+    assert!(board.run(&["menu", "remove", ".", "A", "--menu-only"]).ok().err.contains("was left alone"));
+    assert_eq!(
+        (board.read("sfdoor.mnu").as_slice(), board.read("sf.bat").as_slice()),
+        (&b"Darts,SEC=5 \r\n\x1a"[..], BY_GAME)
+    );
+}
+
+#[test]
+fn values_that_do_not_fit_are_refused_and_nothing_is_written() {
+    let board = by_game();
+    let before = board.files();
+    board.run(&["menu", "add", ".", "A, B", "--access", "1"]).refused("comma");
+    board.run(&["menu", "set", ".", "A", "--access", ">=10000"]).refused("0 to 9999");
+    board.run(&["menu", "set", ".", "C", "--title", "X"]).refused("The last door is B");
+    board.run(&["menu", "reopen", ".", "A"]).refused("was not closed");
+    assert_eq!(board.files(), before);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_worn_board_has_a_door_without_a_block_and_the_manuals_board_only_absences() {
+    let rules = |name: &str| {
+        let findings = Scratch::copy_of(&shared(name)).run(&["check", ".", "--json"]).json();
+        let is_ours =
+            |one: &&serde_json::Value| one["file"].as_str().unwrap().to_uppercase().starts_with("SF/");
+        let rules = findings
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(is_ours)
+            .map(|one| one["rule"].as_str().unwrap().to_owned());
+        rules.filter(|rule| !rule.ends_with("-missing")).collect::<Vec<_>>()
+    };
+    assert_eq!(rules("boards/manuals"), [""; 0]);
+    assert_eq!(
+        rules("boards/as-found"),
+        ["door-without-block", "door-without-config", "letter-map-unconfirmed"]
+    );
+}

@@ -1,0 +1,123 @@
+//! `run`: real DOS programs under DOSBox.
+
+use crate::scratch::Scratch;
+
+/// `JMP $`.
+const HANG: &[u8] = b"\xEB\xFE";
+/// Sends `!` on COM1 and hangs: `MOV DX,3F8h / MOV AL,'!' / OUT DX,AL / JMP $`.
+const SPEAK_AND_HANG: &[u8] = b"\xBA\xF8\x03\xB0!\xEE\xEB\xFE";
+const HELLO: &[u8] = include_bytes!("../../sample-data/DOORS/HELLO/HELLO.COM");
+
+/// A board whose door A runs `commands` in C:\GAME, where GAME.COM is `program`.
+fn board_with(commands: &str, program: &[u8]) -> Scratch {
+    let batch = format!(
+        "@ECHO OFF\nSET NODE=7\n:LOOP\nCD \\SF\nSPITFIRE\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END\n\
+         :DOOR_A\nCD \\GAME\n{commands}\nGOTO LOOP\n:END\n"
+    );
+    Scratch::of(&[
+        ("sf/sfdoor.mnu", b"Game,SEC>=10\r\nUnwired,SEC>=10\r\n"),
+        ("sf/sf.bat", batch.replace('\n', "\r\n").as_bytes()),
+        ("game/game.com", program),
+    ])
+}
+
+#[test]
+fn without_dosbox_run_says_how_to_get_it() {
+    let board = board_with("GAME", HELLO);
+    let output = board.command().env("PATH", "").args(["run", ".", "A"]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("apt install dosbox"));
+    board.run(&["run", ".", "A", "--dosbox", "no-such-dosbox"]).refused("no such program");
+}
+
+#[test]
+fn a_letter_without_commands_is_refused() {
+    board_with("GAME", HELLO).run(&["run", ".", "B"]).refused("no commands for door B");
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn the_sample_door_greets_the_caller_and_echoes_keys_and_the_board_stays_as_it_was() {
+    let board = Scratch::two_homes();
+    let before = board.files();
+    for node in ["1", "2"] {
+        let ran =
+            board.run(&["run", ".", "C", "--node", node, "--name", "Renée Test", "--keys", "a░é<Esc>"]).ok();
+        assert_eq!(ran.out.lines().count(), 25);
+        for text in ["Hello, RENÉE TEST!", "LANTERN HILL BBS", "a░é", "Goodbye"] {
+            assert!(ran.out.contains(text), "{ran:#?}");
+        }
+        assert!(
+            ran.err.contains("returned to the board") && ran.err.contains("Last caller: RENÉE TEST"),
+            "{ran:#?}"
+        );
+    }
+    assert_eq!(board.files(), before);
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_door_that_waits_for_more_keys_is_stopped_without_complaint() {
+    let ran = board_with("GAME", HELLO).run(&["run", ".", "a", "--security", "77", "--keys", "hi"]).ok();
+    assert!(ran.out.contains("Your security is 77") && ran.out.contains("  hi\n"), "{ran:#?}");
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_door_that_exits_at_once_is_explained_with_its_dos_output_and_its_error_file() {
+    let board =
+        board_with("GAME C:\\NOWHERE\nECHO Error 53 on node %NODE%>> BSTRIVIA.ERR\nDEL GAME.COM", HELLO);
+    board.write("game/bstrivia.err", "An old error\r\n");
+    let before = board.files();
+    let ran = board.run(&["run", ".", "A"]);
+    for text in ["cannot open its drop file", "| Error 53 on node 7", r"C:\GAME\GAME.COM: deleted"] {
+        assert!(ran.err.contains(text) && !ran.err.contains("An old error"), "{ran:#?}");
+    }
+    ran.refused("exited without sending anything");
+    assert_eq!(board.files(), before);
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_door_that_never_speaks_or_hangs_is_ended_and_explained() {
+    let silent = board_with("GAME", HANG).run(&["run", ".", "A", "--timeout", "6"]);
+    assert!(silent.err.contains(r"C:\GAME>GAME"), "{silent:#?}");
+    silent.refused("sent nothing on COM1");
+    board_with("GAME", SPEAK_AND_HANG)
+        .run(&["run", ".", "A", "--keys", "x"])
+        .refused("answered none of the keys");
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn the_fossil_driver_loads_first_and_a_batch_file_that_restarts_the_board_ends_the_run() {
+    let board = board_with("PLAY", HELLO);
+    board.write("game/play.bat", "IF EXIST C:\\UTIL\\LOADED GAME\r\nCD \\SF\r\nSF\r\n");
+    board.write("util/fossil.bat", "ECHO %1> C:\\UTIL\\LOADED\r\n");
+    let ran = board.run(&["run", ".", "A", "--fossil", r"C:\UTIL\FOSSIL.BAT /P1", "--keys", "<Esc>"]).ok();
+    assert!(ran.out.contains("Goodbye") && ran.err.contains("returned to the board"), "{ran:#?}");
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+#[cfg(target_os = "linux")]
+fn dosbox_ends_by_itself_when_doorwright_is_killed() {
+    use std::time::{Duration, Instant};
+    let (board, temporary) = (board_with("ECHO 1 > UP\nGAME", HANG), Scratch::of(&[]));
+    let mut run = board.command().env("TMPDIR", temporary.root()).args(["run", ".", "A"]).spawn().unwrap();
+    let until = |done: &dyn Fn() -> bool| {
+        let start = Instant::now();
+        while !done() {
+            assert!(start.elapsed() < Duration::from_secs(60));
+            std::thread::sleep(Duration::from_millis(50));
+        }
+    };
+    until(&|| temporary.files().iter().any(|(name, _)| name.ends_with("/UP")));
+    let threads = std::fs::read_dir(format!("/proc/{}/task", run.id())).unwrap();
+    let children =
+        threads.map(|thread| std::fs::read_to_string(thread.unwrap().path().join("children")).unwrap());
+    let dosbox = format!("/proc/{}/cwd", children.collect::<String>().trim());
+    assert!(std::fs::read_link(&dosbox).is_ok());
+    run.kill().and_then(|()| run.wait()).unwrap();
+    until(&|| std::fs::read_link(&dosbox).is_err());
+}
