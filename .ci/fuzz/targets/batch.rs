@@ -1,0 +1,25 @@
+//! Any batch file survives reading, and is rewired or refused.
+
+#![no_main]
+
+use doorwright_formats::batch::{Batch, Environment, LetterMap, Wiring};
+use doorwright_formats::menu::{Letter, Menu};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let batch = Batch::parse(bytes);
+    assert_eq!(batch.to_bytes(), bytes);
+    batch.problems();
+    batch.trace(Environment::default(), &|_, _| None);
+    let menu = Menu::parse(b"One,1\r\nTwo,2\r\nThree,3\r\n");
+    let Ok(wiring) = Wiring::read(&batch, &menu, &LetterMap::new()) else { return };
+    let Ok(wiring) = Wiring::read(&batch, &menu, wiring.proposal().unwrap_or(&LetterMap::new())) else {
+        return;
+    };
+    wiring.problems();
+    let [a, b, c, d] = ['A', 'B', 'C', 'D'].map(|letter| Letter::from_char(letter).unwrap());
+    wiring.script(b);
+    let added = wiring.add_block(d, &["GAME".into()], &r"C:\SF".parse().unwrap());
+    for rewrite in [wiring.remove_door(b), wiring.move_door(c, a), added].into_iter().flatten() {
+        batch.disturbance(&Batch::parse(&rewrite.bytes));
+    }
+});

@@ -1,0 +1,34 @@
+//! Any menu, config, path or drop file survives reading and repair.
+
+#![no_main]
+
+use doorwright_formats::guppy_config::GuppyConfig;
+use doorwright_formats::menu::{Letter, Menu};
+use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::{DosPath, cp437, drop_file};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut menu = Menu::parse(bytes);
+    assert_eq!(menu.to_bytes(), bytes);
+    menu.problems();
+    let [a, b] = ['A', 'B'].map(|letter| Letter::from_char(letter).unwrap());
+    let access = "<=5".parse().unwrap();
+    let _ = (
+        menu.set_access(a, access),
+        menu.set_title(b, "x"),
+        menu.move_door(a, b),
+        menu.add("y", access),
+        menu.remove(a),
+    );
+
+    let mut trivia = TriviaConfig::parse(bytes);
+    assert_eq!(trivia.to_bytes(), bytes);
+    trivia.problems().iter().for_each(|problem| drop(trivia.repair(problem)));
+
+    let mut guppy = GuppyConfig::parse(bytes);
+    assert_eq!(guppy.to_bytes(), bytes);
+    guppy.problems().iter().for_each(|problem| drop(guppy.repair(problem)));
+
+    let _ = cp437::decode(bytes).parse::<DosPath>();
+    drop_file::Kind::all().for_each(|kind| drop(kind.fields(bytes)));
+});
