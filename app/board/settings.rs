@@ -18,6 +18,8 @@ pub const VERSION: u32 = 1;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    /// 0 if the file names none.
+    #[serde(default)]
     version: u32,
     /// The oldest backups go once all of them take more than this.
     pub backup_megabytes: u32,
@@ -92,9 +94,13 @@ impl Settings {
             let line = before.filter(|&&byte| byte == b'\n').count() + 1;
             SettingsFault::Broken(format!("Line {line}: {}.", error.message().trim()))
         };
-        match toml::from_slice::<Versioned>(bytes).map_err(broken)?.version {
-            newer if newer > VERSION => Err(SettingsFault::Newer(newer)),
-            _ => toml::from_slice(bytes).map_err(broken),
+        match toml::from_slice::<Self>(bytes) {
+            Ok(settings) if settings.version == VERSION => Ok(settings),
+            // A newer format may not read as ours at all, so its version is read alone.
+            other => match toml::from_slice::<Versioned>(bytes).map_err(broken)?.version {
+                newer if newer > VERSION => Err(SettingsFault::Newer(newer)),
+                _ => other.map_err(broken),
+            },
         }
     }
 

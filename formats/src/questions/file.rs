@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::field::Number;
+use super::line_ends::LineEnds;
 use super::record::{Record, line_spans};
 use super::{Count, Layout, Shape, Storage};
 use crate::text::{CTRL_Z, UTF8_MARK};
@@ -241,39 +242,25 @@ fn divide_fixed(bytes: &[u8], header: usize, size: usize) -> (usize, Ends, usize
 fn divide_text(bytes: &[u8], layout: &Layout) -> (usize, Ends, usize) {
     let text = &bytes[..memchr::memchr(CTRL_Z, bytes).unwrap_or(bytes.len())];
     let unended = text.last().is_some_and(|last| *last != b'\n').then_some(text.len());
-    let line_ends = memchr::memchr_iter(b'\n', text).map(|at| at + 1).chain(unended);
-    let header_end = line_ends.take(layout.description().header).last().unwrap_or(mark_length(text));
+    let mut line_ends = LineEnds::new(text);
+    let header_lines = line_ends.by_ref().chain(unended).take(layout.description().header);
+    let header_end = header_lines.last().unwrap_or(mark_length(text));
     let (words_end, is_quoted) = (text.trim_ascii_end().len(), layout.shape() == Shape::Quoted);
     let lines_a_record = if is_quoted { 1 } else { layout.fields().len() };
-    let (mut ends, mut start, mut end) = (Vec::new(), header_end, header_end);
+    let (mut ends, mut start) = (Vec::new(), header_end);
     while start < words_end
-        && let Some(next) = after_lines(text, end, lines_a_record, unended)
-        && (Some(next) != unended || is_whole(layout, &text[start..next]))
+        && let Some(end) = line_ends.nth(lines_a_record - 1)
     {
-        end = next;
         if !is_quoted || !text[start..end].trim_ascii_start().is_empty() {
             ends.push(end);
             start = end;
         }
     }
-    (header_end, Ends::Listed(ends), if start >= words_end { start } else { text.len() })
-}
-
-/// Where `lines` lines from `start` end. A record's lines are short, so counting their ends a block at a
-/// time is several times quicker than finding each.
-fn after_lines(text: &[u8], mut start: usize, mut lines: usize, unended: Option<usize>) -> Option<usize> {
-    const BLOCK: usize = 16;
-    for block in text[start..].as_chunks::<BLOCK>().0.iter().take(if lines > 1 { usize::MAX } else { 0 }) {
-        let ends = usize::from(block.iter().map(|byte| u8::from(*byte == b'\n')).sum::<u8>());
-        if ends >= lines {
-            break;
-        }
-        (start, lines) = (start + BLOCK, lines - ends);
+    if start < words_end && unended.is_some() && is_whole(layout, &text[start..]) {
+        start = text.len();
+        ends.push(start);
     }
-    memchr::memchr_iter(b'\n', &text[start..])
-        .map(|at| start + at + 1)
-        .chain(unended)
-        .nth(lines.checked_sub(1)?)
+    (header_end, Ends::Listed(ends), if start >= words_end { start } else { text.len() })
 }
 
 /// Whether a last record with no line end has all of its last field, as far as anyone can tell.

@@ -96,7 +96,8 @@ pub(super) fn faults(layout: &Layout, bytes: &[u8]) -> usize {
         Role::Right => number_faults(field, record.raw(index), layout.choice_count()),
         _ => text_faults(field, record.raw(index), layout.description().hard_split),
     };
-    let unasked = layout.with_role(Role::Question).next().is_some_and(|line| record.text(line).is_empty());
+    let is_blank = |(index, field): (usize, &Field)| trim(field.content(record.raw(index))).is_empty();
+    let unasked = layout.with_role(Role::Question).next().is_some_and(is_blank);
     layout.fields().iter().enumerate().map(faults).sum::<usize>() + usize::from(unasked)
 }
 

@@ -11,6 +11,7 @@ mod file;
 mod finder;
 mod fit;
 mod layout;
+mod line_ends;
 mod record;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::field::{trim, unquote};
+use super::line_ends::LineEnds;
 use super::{Field, Layout, Role, Shape, Storage};
 use crate::{Category, Question, cp437};
 
@@ -16,12 +17,15 @@ pub(super) struct Record<'a> {
 
 impl<'a> Record<'a> {
     pub(super) fn new(layout: &'a Layout, bytes: &'a [u8]) -> Self {
-        let spans = match layout.shape() {
-            Shape::Fixed => Cow::Borrowed(layout.fixed_spans()),
-            Shape::Lines => Cow::Owned(line_spans(bytes).collect()),
-            Shape::Quoted => Cow::Owned(comma_spans(bytes).collect()),
-        };
-        Self { layout, bytes, spans }
+        if layout.shape() == Shape::Fixed {
+            return Self { layout, bytes, spans: Cow::Borrowed(layout.fixed_spans()) };
+        }
+        let mut spans = Vec::with_capacity(layout.fields().len());
+        match layout.shape() {
+            Shape::Quoted => spans.extend(comma_spans(bytes)),
+            _ => spans.extend(line_spans(bytes)),
+        }
+        Self { layout, bytes, spans: Cow::Owned(spans) }
     }
 
     /// A field's bytes; none if the record is too short to have it.
@@ -124,7 +128,7 @@ pub(super) fn unquote_trimmed(raw: &[u8]) -> &[u8] {
 pub(super) fn line_spans(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> + '_ {
     let unended = bytes.last().is_some_and(|last| *last != b'\n').then_some(bytes.len());
     let mut next = 0;
-    memchr::memchr_iter(b'\n', bytes).chain(unended).map(move |end| {
+    LineEnds::new(bytes).map(|after| after - 1).chain(unended).map(move |end| {
         let start = std::mem::replace(&mut next, end + 1);
         start..end - usize::from(bytes[start..end].ends_with(b"\r"))
     })
