@@ -60,18 +60,18 @@ impl Rig {
     }
 
     /// The median and the 95th percentile of the frames that take a keystroke and of those that follow one.
-    fn typing(&mut self) -> [Duration; 2] {
+    fn typing(&mut self, keystroke: &Event) -> [Duration; 2] {
         let size = |rig: &Self| {
             let board = rig.window.board().unwrap();
             board.files().filter_map(|(path, _)| board.bytes(path)).map(|bytes| bytes.len()).sum::<usize>()
         };
         let (before, mut times) = (size(self), Vec::new());
         for _ in 0..KEYSTROKES {
-            let typed = self.frame(vec![Event::Text("x".to_owned())]);
+            let typed = self.frame(vec![keystroke.clone()]);
             times.push(typed.max(self.frame(Vec::new())));
             std::thread::sleep(Duration::from_millis(30));
         }
-        assert_eq!(size(self), before + KEYSTROKES, "the typing did not reach the file");
+        assert!(size(self) >= before + KEYSTROKES, "the typing did not reach the file");
         times.sort();
         [times[KEYSTROKES / 2], times[KEYSTROKES * 95 / 100]]
     }
@@ -96,8 +96,8 @@ fn source(topics: usize) -> String {
     text
 }
 
-/// Typing in the form, then in the source view.
-fn measure(topics: usize) -> [[Duration; 2]; 2] {
+/// Typing in the form and in the source view, then breaking lines there.
+fn measure(topics: usize) -> [[Duration; 2]; 3] {
     let (board, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     std::fs::write(board.path().join("BIG.TXT"), source(topics)).unwrap();
     let ctx = Context::default();
@@ -105,16 +105,19 @@ fn measure(topics: usize) -> [[Duration; 2]; 2] {
     let mut rig = Rig { ctx, window, frame: eframe::Frame::_new_kittest() };
     rig.settle(Vec::new());
     rig.palette(&format!("door {}x7z", topics.div_ceil(2)));
-    let form = rig.typing();
+    let letter = Event::Text("x".to_owned());
+    let form = rig.typing(&letter);
     rig.press(Modifiers::COMMAND, Key::F);
     rig.press(Modifiers::NONE, Key::Escape);
-    [form, rig.typing()]
+    let (key, modifiers) = (Key::Enter, Modifiers::NONE);
+    let enter = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    [form, rig.typing(&letter), rig.typing(&enter)]
 }
 
 fn main() {
     let (small, large) = (measure(1), measure(100));
     for (view, ([small, _], [median, slow])) in
-        ["form", "source"].into_iter().zip(small.into_iter().zip(large))
+        ["form", "source", "Enter in the source"].into_iter().zip(small.into_iter().zip(large))
     {
         println!(
             "{view}: 10,000 answers {median:.2?} a frame (95th percentile {slow:.2?}), {:.2} of the budget and {:.1} times 100 answers ({small:.2?})",

@@ -23,6 +23,13 @@ pub fn edition(board: &Board, folder: &BoardPath) -> Edition {
     (board.revision_of(&bank), board.settings().layout_of(&bank).cloned())
 }
 
+/// The names in the install's first readable config.
+pub fn category_names(board: &Board, folder: &BoardPath) -> Option<[String; 16]> {
+    let configs = board.install(Program::Trivia, folder.clone()).configs;
+    let first = configs.iter().find_map(|(_, path)| board.bytes(path))?;
+    Some(TriviaConfig::parse(first).categories())
+}
+
 /// How many questions each category holds; `None` if BSDATA.DAT cannot be read.
 pub fn question_counts(board: &Board, folder: &BoardPath) -> Option<[usize; 16]> {
     questions::readable(board, &questions::bank_path(board, folder)).ok().map(|file| questions::counts(&file))

@@ -20,6 +20,7 @@ pub struct History {
 pub struct UnsavedStep {
     pub description: String,
     pub warnings: Vec<String>,
+    paths: Vec<BoardPath>,
 }
 
 struct Step {
@@ -43,8 +44,11 @@ impl History {
         if targets.is_empty() {
             return Ok(false);
         }
-        let about =
-            UnsavedStep { description: change.description().into(), warnings: change.warnings().into() };
+        let about = UnsavedStep {
+            description: change.description().into(),
+            warnings: change.warnings().into(),
+            paths: change.files().map(|(path, _)| path.clone()).collect(),
+        };
         let goes_on = change.typing().is_some() && change.typing() == self.typing;
         let earlier = self.undo.pop_if(|_| goes_on);
         let origins: Vec<_> = earlier
@@ -103,13 +107,20 @@ impl History {
         self.redo.last().map(|step| step.about.description.as_str())
     }
 
-    pub fn unsaved_steps(&self) -> &[UnsavedStep] {
-        &self.unsaved
+    /// What was done since the last save, but for steps whose files are all back as they were.
+    pub fn unsaved_steps(&self, board: &Board) -> impl Iterator<Item = &UnsavedStep> {
+        self.unsaved.iter().filter(|step| step.paths.iter().any(|path| board.is_unsaved(path)))
+    }
+
+    /// A number to give [`mark_saved`](Self::mark_saved), so that steps made during a save stay unsaved.
+    pub(super) fn steps_since_save(&self) -> usize {
+        self.unsaved.len()
     }
 
     /// The unsaved steps in one line, as the name of a save.
-    pub fn summary(&self) -> String {
-        let mut descriptions: Vec<_> = self.unsaved.iter().map(|step| step.description.as_str()).collect();
+    pub fn summary(&self, board: &Board) -> String {
+        let mut descriptions: Vec<_> =
+            self.unsaved_steps(board).map(|step| step.description.as_str()).collect();
         descriptions.dedup();
         match descriptions.split_at_checked(3) {
             Some((first, rest)) if rest.len() > 1 => format!("{}; and {} more", first.join("; "), rest.len()),

@@ -133,6 +133,7 @@ fn either_choice_in_a_clash_loses_nothing() {
     editor.edit("mine\n");
     editor.outside("theirs\n");
     editor.history.resolve(&mut editor.board, &editor.path, Keep::Disk).unwrap();
+    assert_eq!(editor.history.unsaved_steps(&editor.board).count(), 0, "a save would not be named after it");
     assert_eq!((editor.text().as_str(), editor.board.is_unsaved(&editor.path)), ("theirs\n", false));
     assert_eq!(editor.undo(), "mine\n");
     assert_eq!(editor.board.saved_bytes(&editor.path).unwrap().as_slice(), b"theirs\n");

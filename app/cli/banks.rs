@@ -9,9 +9,9 @@ use serde_json::json;
 
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
+use crate::actions::categories::category_names;
 use crate::actions::import::{self, Choices, Exported, Plan};
 use crate::actions::questions::uploads_path;
-use crate::actions::uploads::files::category_names;
 use crate::actions::uploads::{self, Flag, Queue};
 use crate::board::diff::{count, visible};
 use crate::board::{Change, Program, Refusal};

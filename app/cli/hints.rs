@@ -1,6 +1,5 @@
 //! `hints convert`, `hints show` and `hints compile`.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
@@ -10,7 +9,8 @@ use super::{Outcome, Output};
 use crate::actions::hints::compile::{self, MAKEHINT};
 use crate::actions::hints::convert::{Format, Loaded};
 use crate::board::diff::visible;
-use crate::board::{FileKind, Refusal, disk};
+use crate::board::disk::{self, Existing};
+use crate::board::{FileKind, Refusal};
 use crate::gui::HintWindow;
 use crate::preview::dosbox::{Setup, compile_hints};
 
@@ -68,9 +68,8 @@ impl Hints {
 }
 
 fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &Output) -> Outcome {
-    let failed = |path: &Path, error| Refusal::at(path.display(), disk::explain(&error));
-    let source =
-        disk::read_limited(file, FileKind::HintSource.size_limit()).map_err(|error| failed(file, error))?;
+    let source = disk::read_limited(file, FileKind::HintSource.size_limit());
+    let source = source.map_err(|error| Refusal::at(file.display(), disk::explain(&error)))?;
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let makehint =
         makehint.or_else(|| find_makehint(folder)).ok_or_else(|| Refusal::new(compile::NO_MAKEHINT))?;
@@ -83,7 +82,7 @@ fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &O
     if saving.dry_run {
         eprintln!("Dry run, nothing written: MAKEHINT made {}.", disk::size_text(compiled.len() as u64));
     } else {
-        replace(&target, &compiled, file).map_err(|error| failed(&target, error))?;
+        replace(&target, &compiled)?;
     }
     out.results(
         &serde_json::json!({ "file": target.to_string_lossy(), "bytes": compiled.len() }),
@@ -102,11 +101,16 @@ fn find_in(folder: &Path, name: &str) -> Option<PathBuf> {
     entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path()).min()
 }
 
-/// Writes `target` in one step, as readable as it was or else as `source` is.
-fn replace(target: &Path, bytes: &[u8], source: &Path) -> std::io::Result<()> {
-    let mut new = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(Path::new(".")))?;
-    new.write_all(bytes)?;
-    new.as_file().set_permissions(target.metadata().or_else(|_| source.metadata())?.permissions())?;
-    new.as_file().sync_all()?;
-    Ok(new.persist(target).map(drop)?)
+/// A .HNT cannot be read back into a source, so the one that is replaced is kept beside it.
+fn replace(target: &Path, bytes: &[u8]) -> Result<(), Refusal> {
+    if target.exists() {
+        let old = disk::read_limited(target, FileKind::CompiledHints.size_limit());
+        let old = old.map_err(|error| Refusal::at(target.display(), disk::explain(&error)))?;
+        if *old != bytes {
+            let kept = target.with_extension("HN~");
+            disk::export(&kept, &old, Existing::Replace)?;
+            eprintln!("The one before is kept as {}.", kept.display());
+        }
+    }
+    disk::export(target, bytes, Existing::Replace).map(drop)
 }

@@ -51,6 +51,8 @@ enum Command {
     Sample {
         /// A new or empty folder
         dir: PathBuf,
+        #[command(flatten)]
+        saving: session::Saving,
     },
     /// Find what will break before a caller does
     Check(check::Check),
@@ -117,7 +119,12 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, out: &Output) -> Outcome {
     match command {
-        Command::Sample { dir } => {
+        Command::Sample { dir, saving } if saving.dry_run => {
+            let files = disk::sample_files(&dir)?;
+            eprintln!("Dry run, nothing written.");
+            out.results(&files, files.iter().map(|file| file.display()))
+        }
+        Command::Sample { dir, .. } => {
             disk::write_sample(&dir)?;
             eprintln!("Wrote the sample board to {}.", dir.display());
             Ok(())

@@ -4,8 +4,8 @@ use doorwright_formats::questions::QuestionFile;
 use doorwright_formats::{Category, Severity};
 
 use super::{Checkup, Finding};
+use crate::actions::categories::category_names;
 use crate::actions::questions::{self, Standing};
-use crate::actions::uploads::files::category_names;
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind};
 

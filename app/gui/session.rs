@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use egui::Context;
 
-use super::job::{Derived, Job};
+use super::job::{Derived, Job, Memo};
 use crate::board::diff::{FileDiff, count};
 use crate::board::disk::drafts::{Draft, Drafts};
 use crate::board::disk::{News, Progress, SaveRequest, Saved, Worker};
@@ -38,6 +38,7 @@ pub(super) struct Session {
     followed: HashSet<BoardPath>,
     findings: Derived<u64, Arc<Vec<Finding>>>,
     diffs: Derived<u64, Arc<Vec<FileDiff>>>,
+    live_warnings: Memo<u64, Vec<String>>,
     drafts: Drafting,
     resting_until: Option<Instant>,
 }
@@ -73,6 +74,7 @@ impl Session {
             followed: HashSet::new(),
             findings: Derived::default(),
             diffs: Derived::default(),
+            live_warnings: Memo::default(),
             drafts: Drafting { opening, ..Drafting::default() },
             resting_until: None,
         }
@@ -146,11 +148,11 @@ impl Session {
     }
 
     /// What the sysop should know before saving.
-    pub fn warnings(&self) -> Vec<String> {
-        let steps = self.history.unsaved_steps().iter().filter(|_| self.has_unsaved());
+    pub fn warnings(&mut self) -> Vec<String> {
+        let live = self.live_warnings.get(self.board.revision(), || self.board.live_warnings());
+        let of_steps = self.history.unsaved_steps(&self.board).flat_map(|step| &step.warnings);
         let mut seen = HashSet::new();
-        let all = steps.flat_map(|step| step.warnings.clone()).chain(self.board.live_warnings());
-        all.filter(|warning| seen.insert(warning.clone())).collect()
+        of_steps.chain(live.iter()).filter(|warning| seen.insert(*warning)).cloned().collect()
     }
 
     pub fn say(&mut self, message: impl Into<String>) {

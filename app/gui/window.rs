@@ -254,7 +254,7 @@ impl Window {
             }),
             (Dialog::Review, Some(workspace)) => dialogs::review(ui, &mut workspace.session),
             (Dialog::Leave(destination), Some(workspace)) => {
-                dialogs::leave(ui, &workspace.session).then(|save| {
+                dialogs::leave(ui, &mut workspace.session).then(|save| {
                     if save {
                         self.after_save = Some(destination.clone());
                         self.run(Command::Save);

@@ -191,7 +191,9 @@ fn preview_side(ui: &mut Ui, preview: &mut PreviewPane, subject: &Subject, page:
             ui.add_space(theme::SMALL_GAP);
             widgets::card(ui, |ui| {
                 widgets::subheading(ui, "Not saved yet");
-                diffs.into_iter().for_each(|diff| widgets::diffs(ui, std::slice::from_ref(diff), 24));
+                diffs
+                    .into_iter()
+                    .for_each(|diff| widgets::diffs(ui, cx.board, std::slice::from_ref(diff), 24));
             });
         }
     });

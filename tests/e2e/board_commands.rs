@@ -5,6 +5,8 @@ use crate::scratch::Scratch;
 #[test]
 fn the_sample_is_never_written_over_other_files() {
     let folder = Scratch::of(&[]);
+    assert!(folder.run(&["sample", "new", "--dry-run"]).ok().out.contains("SFDOOR.MNU"));
+    assert_eq!(folder.files(), []);
     folder.run(&["sample", "new"]).ok();
     assert!(folder.path("new/README.TXT").exists());
     folder.run(&["sample", "new"]).refused("not empty");

@@ -1,5 +1,7 @@
 //! The real window on a scratch board, driven by accessible labels as a sysop would drive it.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use doorwright::board::{Board, BoardPath};
@@ -18,6 +20,19 @@ pub struct Desk {
     pub harness: Harness<'static, Window>,
     pub disk: Scratch,
     pub home: TempDir,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 impl Desk {
@@ -113,6 +128,12 @@ impl Desk {
 
     pub fn type_text(&mut self, text: &str) {
         self.harness.event(egui::Event::Text(text.to_owned()));
+        self.settle();
+    }
+
+    /// Drops a file or folder on the window.
+    pub fn drop_on_window(&mut self, path: &Path) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
         self.settle();
     }
 

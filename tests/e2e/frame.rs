@@ -46,6 +46,14 @@ fn a_typed_path_opens_a_board_and_is_remembered() {
 }
 
 #[test]
+fn a_dropped_folder_is_opened_as_a_board() {
+    let (mut desk, other) = (Desk::sample(), Scratch::of(&[("SFDOOR.MNU", b"Chess,10\r\n")]));
+    desk.drop_on_window(other.root());
+    desk.wait_until(|desk| desk.board().files().count() == 1);
+    assert_eq!(desk.text("SFDOOR.MNU"), "Chess,10\r\n");
+}
+
+#[test]
 fn the_sample_opens_from_the_first_page() {
     let mut desk = Desk::start(Scratch::of(&[]), TempDir::new().unwrap(), Start::Welcome);
     desk.click("Try the sample board");

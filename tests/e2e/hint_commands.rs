@@ -127,7 +127,11 @@ fn compiling_needs_makehint_and_a_source_without_errors() {
 fn compiling_keeps_what_makehint_wrote_and_never_a_failure() {
     let scratch = Scratch::of(&[("h/a&b.txt", SOURCE)]);
     assemble_makehint(&scratch, "h/MakeHint.exe");
-    scratch.run(&["hints", "compile", "h/a&b.txt"]).ok();
+    scratch.write("h/a&b.hnt", "the only copy");
+    for _ in 0..2 {
+        scratch.run(&["hints", "compile", "h/a&b.txt"]).ok();
+        assert_eq!(scratch.text("h/a&b.HN~"), "the only copy");
+    }
     let expected = [b"HNT", SOURCE].concat();
     assert_eq!(scratch.read("h/a&b.hnt"), expected);
     scratch.write("h/MakeHint.exe", b"\xC3");

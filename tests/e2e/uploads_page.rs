@@ -163,6 +163,34 @@ fn an_import_is_previewed_and_added_as_one_change() {
 }
 
 #[test]
+fn a_bank_that_is_dropped_on_any_page_is_offered_for_import() {
+    let mut desk = Desk::sample();
+    let (before, file) = (desk.text(BANK), desk.home.path().join("new.csv"));
+    std::fs::write(&file, "category,question,answer,wrong\nScience,Lightest gas?,Hydrogen,Neon\n").unwrap();
+    desk.drop_on_window(&file);
+    click_once_shown(&mut desk, "Add 1 question");
+    let added = &desk.text(BANK)[before.len()..];
+    assert!(added.starts_with("03Lightest gas? "), "{added}");
+}
+
+#[test]
+fn uploads_are_shown_with_their_flags_but_not_decided_until_the_layout_is_confirmed() {
+    let disk = Scratch::sample();
+    std::fs::remove_dir_all(disk.path(".doorwright")).unwrap();
+    let mut desk = Desk::open(disk);
+    desk.go("Uploads");
+    desk.assert_shows("read-only until you confirm their layout");
+    desk.assert_shows("12 waiting");
+    skip(&mut desk, 2);
+    desk.assert_shows("The bank already asks this");
+    for key in [Key::A, Key::R] {
+        desk.press(key);
+        desk.assert_shows("Its layout is not confirmed");
+    }
+    assert_eq!(desk.board().unsaved().count(), 0);
+}
+
+#[test]
 fn an_export_replaces_a_file_only_when_told_to() {
     let mut desk = Desk::sample();
     let file = desk.home.path().join("all.csv");

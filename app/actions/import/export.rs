@@ -1,14 +1,14 @@
 //! A board's questions as a file for other programs.
 
-use std::io::Write;
 use std::path::Path;
 
 use doorwright_formats::Category;
 use doorwright_formats::banks::Export;
 
+use crate::actions::categories::category_names;
 use crate::actions::questions::{bank_path, readable};
-use crate::actions::uploads::files::category_names;
-use crate::board::{Board, BoardPath, FileKind, Refusal, disk};
+use crate::board::disk::{self, Existing};
+use crate::board::{Board, BoardPath, FileKind, Refusal};
 
 pub struct Exported {
     pub text: String,
@@ -44,16 +44,11 @@ impl Exported {
     }
 
     /// Writes to the host's disk, but never under a name that a board uses.
-    pub fn write(&self, path: &Path, replace: bool) -> Result<Written, Refusal> {
+    pub fn write(&self, path: &Path, existing: Existing) -> Result<Written, Refusal> {
         if FileKind::by_name(&BoardPath::new(path)).is_some() {
             return Err(Refusal::at(path.display(), "A board uses files of this name. Pick another."));
         }
-        let file =
-            std::fs::File::options().write(true).create(true).truncate(true).create_new(!replace).open(path);
-        match file.and_then(|mut file| file.write_all(self.text.as_bytes())) {
-            Ok(()) => Ok(Written::Questions(self.questions)),
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => Ok(Written::NothingAsItExists),
-            Err(error) => Err(Refusal::at(path.display(), disk::explain(&error))),
-        }
+        let is_written = disk::export(path, self.text.as_bytes(), existing)?;
+        Ok(if is_written { Written::Questions(self.questions) } else { Written::NothingAsItExists })
     }
 }

@@ -17,9 +17,9 @@ use doorwright_formats::{Category, Question};
 
 pub use export::{Exported, Written};
 
+use super::categories::category_names;
 use super::duplicates::{Index, Likeness, Match, Progress};
-use super::questions::{bank_path, writable};
-use super::uploads::files::{append, category_names};
+use super::questions::{append, bank_path, writable};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal, disk};
 

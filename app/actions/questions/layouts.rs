@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use doorwright_formats::questions::{Layout, Proposal, Proposals, QuestionFile, find_layouts};
 
-use crate::actions::uploads::files::category_names;
+use crate::actions::categories::category_names;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 
 /// What is known of a question file's layout. Only a confirmed one may be written through.

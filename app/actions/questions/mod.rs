@@ -47,13 +47,22 @@ pub fn create(board: &Board, path: &BoardPath) -> Result<Change, Refusal> {
 pub fn add(board: &Board, path: &BoardPath, question: &Question) -> Result<Change, Refusal> {
     let file = writable(board, path)?;
     let record = file.layout().encode(question, None)?;
-    let bytes = file.rebuild(file.records().chain([record.as_slice()])).map_err(at(path))?;
-    let change = Change::new(format!("Added question {}", file.len() + 1)).write(path, bytes);
-    Ok(match file.len() < MOST_QUESTIONS_IN_16_BITS {
-        true => change,
-        false => {
+    Ok(append(path, &file, &[record])?.described(format!("Added question {}", file.len() + 1)))
+}
+
+/// Adds records at the end of the bank, where they move no other question.
+pub fn append(
+    path: &BoardPath,
+    file: &QuestionFile,
+    records: &[impl AsRef<[u8]>],
+) -> Result<Change, Refusal> {
+    let bytes = file.rebuild(file.records().chain(records.iter().map(AsRef::as_ref))).map_err(at(path))?;
+    let change = Change::default().write(path, bytes);
+    Ok(match file.len() + records.len() > MOST_QUESTIONS_IN_16_BITS {
+        true => {
             change.warn("The bank holds more than 32,767 questions, where a 16-bit door may stop counting.")
         }
+        false => change,
     })
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use doorwright_formats::Question;
 use doorwright_formats::questions::QuestionFile;
 
-use super::files::category_names;
 use super::word_list::WordList;
+use crate::actions::categories::category_names;
 use crate::actions::duplicates::{Index, Likeness, Match};
 use crate::board::{Board, BoardPath};
 

@@ -1,7 +1,6 @@
 //! Reviewing callers' questions. A decision moves a record out of UPLOAD.DAT: to the end of
 //! BSDATA.DAT, or among the rejected. So it is undone, merged and saved like any other change.
 
-pub mod files;
 mod flags;
 pub mod rejected;
 #[cfg(test)]
@@ -13,10 +12,9 @@ use std::collections::{HashMap, HashSet};
 use doorwright_formats::Question;
 use doorwright_formats::questions::{Layout, QuestionFile, Role};
 
-use files::append;
 pub use flags::{Flag, Repeated, flags};
 
-use super::questions::{bank_path, uploads_path, writable};
+use super::questions::{append, bank_path, uploads_path, writable};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
 
@@ -46,7 +44,7 @@ pub fn is_by(question: &Question, alias: &str) -> bool {
     question.author.to_lowercase() == alias.trim().to_lowercase()
 }
 
-/// An install's UPLOAD.DAT, read through its confirmed layout.
+/// An install's UPLOAD.DAT.
 pub struct Queue<'a> {
     board: &'a Board,
     folder: BoardPath,
@@ -55,9 +53,17 @@ pub struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
+    /// Refused unless its layout is confirmed and still fits.
     pub fn open(board: &'a Board, folder: &BoardPath) -> Result<Self, Refusal> {
         let path = uploads_path(board, folder);
         Ok(Self { board, folder: folder.clone(), file: writable(board, &path)?, path })
+    }
+
+    /// The queue through a proposed layout, to look at. Every decision is refused.
+    pub fn through(board: &'a Board, folder: &BoardPath, layout: &Layout) -> Self {
+        let path = uploads_path(board, folder);
+        let file = QuestionFile::parse(board.bytes(&path).map_or(&[], |bytes| bytes), layout);
+        Self { board, folder: folder.clone(), file, path }
     }
 
     /// How many fewer uploads wait than on disk.
@@ -96,7 +102,7 @@ impl<'a> Queue<'a> {
         let edited = self.file.layout().encode(question, self.file.record(place))?;
         let records =
             self.file.records().enumerate().map(|(at, old)| if at == place { &edited } else { old });
-        Ok(Change::new("Edited an upload").write(&self.path, self.file.rebuild(records)?))
+        Ok(Change::new("Edited an upload").write(&self.path, self.rebuild(records)?))
     }
 
     /// The chosen records in the file's order, and the change that removes them.
@@ -114,7 +120,11 @@ impl<'a> Queue<'a> {
             [only] => quoted(&self.file.layout().decode(only)),
             many => count(many.len(), "upload"),
         };
-        Ok((taken, Change::new(format!("{verb} {what}")).write(&self.path, self.file.rebuild(kept)?)))
+        Ok((taken, Change::new(format!("{verb} {what}")).write(&self.path, self.rebuild(kept)?)))
+    }
+
+    fn rebuild<'r>(&self, records: impl IntoIterator<Item = &'r [u8]>) -> Result<Vec<u8>, Refusal> {
+        Ok(writable(self.board, &self.path)?.rebuild(records)?)
     }
 
     fn gone(&self) -> Refusal {

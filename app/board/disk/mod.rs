@@ -2,6 +2,7 @@
 
 mod backups;
 pub mod drafts;
+mod export;
 mod files;
 mod late;
 mod preferences;
@@ -18,9 +19,10 @@ mod worker;
 use std::path::Path;
 
 pub use backups::{Backup, backups};
+pub use export::{Existing, export};
 pub use files::{explain, read_limited, size_text};
 pub use preferences::{Preferences, Theme};
-pub use sample::write_sample;
+pub use sample::{sample_files, write_sample};
 pub use save::{SaveRequest, Saved};
 pub use scan::Progress;
 pub use worker::{News, Worker};

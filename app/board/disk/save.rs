@@ -27,10 +27,10 @@ pub struct Saved {
 impl SaveRequest {
     pub fn new(board: &Board, history: &History) -> Self {
         Self {
-            description: history.summary(),
+            description: history.summary(board),
             files: board.unsaved_versions(),
             settings: board.settings().clone(),
-            steps: history.unsaved_steps().len(),
+            steps: history.steps_since_save(),
         }
     }
 

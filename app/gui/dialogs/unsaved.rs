@@ -17,7 +17,7 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
         let diffs = session.diffs();
         dialog_body(ui, |ui| {
             ui.label(if session.has_unsaved() {
-                format!("{}.", session.history.summary())
+                format!("{}.", session.history.summary(&session.board))
             } else {
                 "Everything is saved.".into()
             });
@@ -25,7 +25,7 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
                 widgets::banner(ui, Severity::Warning, &warning, None);
             }
             for diff in diffs.chunks(1) {
-                widgets::card(ui, |ui| widgets::diffs(ui, diff, MOST_LINES));
+                widgets::card(ui, |ui| widgets::diffs(ui, &session.board, diff, MOST_LINES));
             }
         });
         dialog_buttons(ui, |ui| {
@@ -41,10 +41,14 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
 }
 
 /// The answer is whether to save first.
-pub fn leave(ui: &Ui, session: &Session) -> Answer<bool> {
+pub fn leave(ui: &Ui, session: &mut Session) -> Answer<bool> {
     let ((save, cancelled), escaped) = dialog(ui, "Save your changes first?", 480.0, |ui| {
         let names: Vec<_> = session.board.unsaved().map(|path| path.name()).collect();
-        ui.label(format!("{}. Not saved yet: {}.", session.history.summary(), names.join(", ")));
+        ui.label(format!(
+            "{}. Not saved yet: {}.",
+            session.history.summary(&session.board),
+            names.join(", ")
+        ));
         session.warnings().iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
         dialog_buttons(ui, |ui| {
             let save = focus_by_default(ui.add(primary_button(ui, "Save first"))).clicked().then_some(true);
@@ -65,7 +69,7 @@ pub fn clash(ui: &Ui, session: &mut Session) {
             None => format!("{name} was deleted from the disk, and you have unsaved edits to it. Lines marked + are yours."),
         });
         let diff = [FileDiff::new(&file, session.board.settings())];
-        dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &diff, MOST_LINES)));
+        dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &session.board, &diff, MOST_LINES)));
         // No default button: this can appear while the sysop is typing.
         dialog_buttons(ui, |ui| {
             let mine = ui.button("Keep mine").clicked().then_some(Keep::Mine);

@@ -143,7 +143,7 @@ impl BackupsPage {
                         ui,
                         "It can be undone, and is written when you save. Questions added since then stay. This is what the save did:",
                     );
-                    widgets::diffs(ui, &contents.diffs, 300);
+                    widgets::diffs(ui, cx.board, &contents.diffs, 300);
                 }
                 Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
                 None => drop(widgets::note(ui, "Reading…")),

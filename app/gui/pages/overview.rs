@@ -5,8 +5,8 @@ use doorwright_formats::{Category, Severity};
 use egui::{Align2, Rect, RichText, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
 use super::{Entry, Page, PageId};
+use crate::actions::categories::category_names;
 use crate::actions::questions::readable;
-use crate::actions::uploads::files::category_names;
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::gui::{Cx, Derived, theme, widgets};

@@ -42,7 +42,9 @@ impl Iterator for LineEnds<'_> {
 
     #[inline]
     fn nth(&mut self, mut skipped: usize) -> Option<usize> {
-        while skipped > 0 && let Some(rest) = skipped.checked_sub(self.feeds.count_ones() as usize) {
+        while skipped > 0
+            && let Some(rest) = skipped.checked_sub(self.feeds.count_ones() as usize)
+        {
             self.next_block()?;
             skipped = rest;
         }

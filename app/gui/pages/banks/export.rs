@@ -6,9 +6,10 @@ use doorwright_formats::banks::Export;
 use doorwright_formats::{Category, Severity};
 use egui::Ui;
 
+use crate::actions::categories::category_names;
 use crate::actions::import::{Exported, Written};
-use crate::actions::uploads::files::category_names;
 use crate::board::diff::count;
+use crate::board::disk::Existing;
 use crate::board::{BoardPath, Refusal};
 use crate::gui::widgets::{self, PathPrompt, Pick, category_options};
 use crate::gui::{Cx, Job};
@@ -59,7 +60,7 @@ impl ExportDialog {
         if let Some(file) = self.prompt.show(ui, "File to write", suggested, "Write") {
             self.file =
                 if file.extension().is_some() { file } else { file.with_extension(format.extension()) };
-            self.write(ui, cx, folder, false);
+            self.write(ui, cx, folder, Existing::Keep);
         }
         match &self.outcome {
             Some(Ok(Written::Questions(number))) => {
@@ -73,7 +74,7 @@ impl ExportDialog {
             Some(Ok(Written::NothingAsItExists)) => {
                 let text = format!("{} is already there.", widgets::short_path(&self.file));
                 if widgets::banner(ui, Severity::Warning, &text, Some("Replace it")) {
-                    self.write(ui, cx, folder, true);
+                    self.write(ui, cx, folder, Existing::Replace);
                 }
             }
             Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
@@ -82,10 +83,10 @@ impl ExportDialog {
         widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
     }
 
-    fn write(&mut self, ui: &Ui, cx: &Cx<'_>, folder: &BoardPath, replace: bool) {
+    fn write(&mut self, ui: &Ui, cx: &Cx<'_>, folder: &BoardPath, existing: Existing) {
         let (board, folder, file) = (cx.board.clone(), folder.clone(), self.file.clone());
         let (category, format) = (self.category, FORMATS[self.format].0);
-        let work = move || Exported::new(&board, &folder, category, format)?.write(&file, replace);
+        let work = move || Exported::new(&board, &folder, category, format)?.write(&file, existing);
         (self.outcome, self.writing) = (None, Some(Job::start(ui.ctx(), work)));
     }
 }

@@ -159,7 +159,7 @@ impl SetUpDialog {
         match review {
             Ok((change, diffs)) => {
                 change.warnings().iter().for_each(|warning| widgets::message(ui, Severity::Note, warning));
-                widgets::diffs(ui, diffs, 60);
+                widgets::diffs(ui, board, diffs, 60);
             }
             Err(_) if self.form.title.trim().is_empty() => {
                 drop(widgets::note(ui, "Give the door a title to begin."))

@@ -1,6 +1,5 @@
 //! The page's dialogs: a new source, importing, exporting and pasting.
 
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use doorwright_formats::Severity;
@@ -11,7 +10,8 @@ use super::Open;
 use crate::actions::hints::convert::{Format, Loaded};
 use crate::actions::hints::{create, usual_folder};
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, Refusal, disk};
+use crate::board::disk::{self, Existing};
+use crate::board::{Board, BoardPath, Refusal};
 use crate::gui::widgets::{self, PathPrompt, Pick};
 use crate::gui::{Cx, Job};
 
@@ -83,7 +83,7 @@ impl Dialog {
         let (is_done, escaped) = widgets::dialog(ui, title, WIDTH, |ui| match (&mut *dialog, open) {
             (Self::New(new), _) => new.show(ui, cx, &mut created),
             (Self::Import { .. }, _) => dialog.show_import(ui),
-            (Self::Export(export), Some(open)) => export.show(ui, open),
+            (Self::Export(export), Some(open)) => export.show(ui, cx, open),
             (Self::Paste(text), Some(open)) => paste(ui, cx, open, text),
             (_, None) => true,
         });
@@ -149,10 +149,15 @@ impl New {
 }
 
 impl Export {
-    fn show(&mut self, ui: &mut Ui, open: &Open) -> bool {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &Open) -> bool {
         self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
         if let Some(Ok(Written::Done(path, notes))) = &self.outcome {
-            ui.label(format!("Wrote {}.", widgets::short_path(path)));
+            let wrote = format!("Wrote {}.", widgets::short_path(path));
+            if notes.is_empty() {
+                cx.say(wrote);
+                return true;
+            }
+            ui.label(wrote);
             widgets::dialog_body(ui, |ui| {
                 notes.iter().take(MOST_NOTES).for_each(|note| widgets::message(ui, Severity::Note, note));
                 if notes.len() > MOST_NOTES {
@@ -170,21 +175,21 @@ impl Export {
         let mut target = self
             .prompt
             .show(ui, "File to write", Pick::NewFile(suggested), "Export")
-            .map(|path| (path, false));
+            .map(|path| (path, Existing::Keep));
         match &self.outcome {
             Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
             Some(Ok(Written::InTheWay(path))) => {
                 let warning = format!("{} is already there.", widgets::short_path(path));
                 target = widgets::banner(ui, Severity::Warning, &warning, Some("Replace it"))
-                    .then(|| (path.clone(), true))
+                    .then(|| (path.clone(), Existing::Replace))
                     .or(target);
             }
             _ => {}
         }
-        if let Some((path, replaces)) = target {
+        if let Some((path, existing)) = target {
             let (format, name, bytes) = (self.format, open.file.path.name(), open.bytes.clone());
             self.job = Some(Job::start(ui.ctx(), move || {
-                write(Loaded::parse(&name, &bytes)?, format, path, replaces)
+                write(Loaded::parse(&name, &bytes)?, format, path, existing)
             }));
         }
         widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
@@ -192,23 +197,15 @@ impl Export {
 }
 
 /// The name always ends in the format's extension, so an export cannot land on a file of the board.
-fn write(hints: Loaded, format: Format, mut path: PathBuf, replaces: bool) -> Result<Written, Refusal> {
+fn write(hints: Loaded, format: Format, mut path: PathBuf, existing: Existing) -> Result<Written, Refusal> {
     let converted = hints.convert(format)?;
     let is_fitting =
         |given: &str| [extension(format), "htm"].iter().any(|known| given.eq_ignore_ascii_case(known));
     if !path.extension().and_then(|given| given.to_str()).is_some_and(is_fitting) {
         path.add_extension(extension(format));
     }
-    let file =
-        std::fs::File::options().write(true).truncate(true).create(true).create_new(!replaces).open(&path);
-    match file.and_then(|mut file| file.write_all(&converted.bytes)) {
-        Ok(()) => Ok(Written::Done(path, converted.notes)),
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => Ok(Written::InTheWay(path)),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err(Refusal::at(path.display(), "There is no such folder."))
-        }
-        Err(error) => Err(Refusal::at(path.display(), disk::explain(&error))),
-    }
+    let is_written = disk::export(&path, &converted.bytes, existing)?;
+    Ok(if is_written { Written::Done(path, converted.notes) } else { Written::InTheWay(path) })
 }
 
 fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, text: &mut String) -> bool {

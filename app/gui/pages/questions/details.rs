@@ -7,8 +7,8 @@ use egui::{Button, Key, Modifiers, Ui};
 
 use super::shelf::Shelf;
 use super::table::Table;
+use crate::actions::categories::category_names;
 use crate::actions::questions;
-use crate::actions::uploads::files::category_names;
 use crate::board::Refusal;
 use crate::board::diff::count;
 use crate::gui::pages::layout::bytes_view;

@@ -8,8 +8,8 @@ use doorwright_formats::questions::{QuestionFile, Role};
 use egui::{Key, Modifiers, Rect, RichText, ScrollArea, Sense, Stroke, Ui, WidgetInfo, vec2};
 
 use super::shelf::{Edition, Shelf};
+use crate::actions::categories::category_names;
 use crate::actions::questions::search::{Catalogue, Column};
-use crate::actions::uploads::files::category_names;
 use crate::board::BoardPath;
 use crate::board::diff::visible;
 use crate::gui::widgets::{self, Help};

@@ -8,7 +8,7 @@ mod side_tabs;
 use egui::{Button, Context, Ui};
 
 use super::{Badge, Entry, Page};
-use crate::actions::questions::{create, readable, uploads_path};
+use crate::actions::questions::{Standing, create, readable, standing, uploads_path};
 use crate::actions::uploads::word_list::WordList;
 use crate::actions::uploads::{Queue, rejected};
 use crate::board::{Board, BoardPath, FileKind, Program};
@@ -28,6 +28,8 @@ pub struct UploadsPage {
     rejected: side_tabs::RejectedView,
     new_words: String,
     waiting: Derived<u64, usize>,
+    /// By the board's revision.
+    standing: Derived<(BoardPath, u64), (BoardPath, Standing)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -41,6 +43,17 @@ enum Tab {
 impl UploadsPage {
     fn folder(&self, board: &Board) -> Option<BoardPath> {
         self.install.get(board, Program::Trivia).map(|install| install.folder)
+    }
+
+    /// The queue as the finder reads it, which takes a moment.
+    fn proposed<'a>(&mut self, ctx: &Context, board: &'a Board, folder: &BoardPath) -> Option<Queue<'a>> {
+        let path = uploads_path(board, folder);
+        let found = self.standing.get(ctx, (path.clone(), board.revision()), || {
+            let (board, path) = (board.clone(), path.clone());
+            move || (path.clone(), standing(&board, &path))
+        });
+        let (_, standing) = found.filter(|(of, _)| *of == path)?;
+        Some(Queue::through(board, folder, standing.layout()?))
     }
 
     fn header(&mut self, ui: &mut Ui, cx: &Cx<'_>, folder: &BoardPath, queue: Option<&Queue>) {
@@ -76,9 +89,12 @@ impl Page for UploadsPage {
             widgets::header(ui, "Uploads", "", |_| {});
             return super::questions::no_door(ui, cx);
         };
-        let queue = Queue::open(cx.board, &folder);
-        self.queue.follow(ui.ctx(), cx, &folder, queue.as_ref().ok());
-        self.header(ui, cx, &folder, queue.as_ref().ok());
+        let confirmed = Queue::open(cx.board, &folder);
+        let read_only =
+            confirmed.as_ref().map_or_else(|refusal| Some(refusal.clone()), |queue| queue.bank().err());
+        let queue = confirmed.ok().or_else(|| self.proposed(ui.ctx(), cx.board, &folder));
+        self.queue.follow(ui.ctx(), cx, &folder, queue.as_ref(), read_only.is_none());
+        self.header(ui, cx, &folder, queue.as_ref());
         let path = uploads_path(cx.board, &folder);
         let purpose = "It holds the questions that callers write, until you approve them. The door makes it at the first upload.";
         match self.tab {
@@ -89,12 +105,12 @@ impl Page for UploadsPage {
             Tab::Waiting
                 if widgets::file_or_offer(ui, cx, &path, purpose, |board| create(board, &path)).is_none() => {
             }
-            Tab::Waiting => match queue.and_then(|queue| queue.bank().map(|_| queue)) {
-                Ok(queue) => self.queue.show(ui, cx, &path, &queue),
-                Err(refusal) => {
-                    super::questions::offer_layout(ui, cx, &folder, &refusal);
+            Tab::Waiting => {
+                if let Some(refusal) = &read_only {
+                    super::questions::offer_layout(ui, cx, &folder, refusal);
                 }
-            },
+                queue.iter().for_each(|queue| self.queue.show(ui, cx, &path, queue));
+            }
         }
     }
 

@@ -3,12 +3,14 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
+use doorwright_formats::questions::Layout;
 use doorwright_formats::{Question, Severity};
 use egui::{Button, Context, RichText, ScrollArea, Ui};
 
 use super::flag_notes;
 use super::keys::{Decision, Step, pressed_steps};
-use crate::actions::uploads::files::category_names;
+use crate::actions::categories::category_names;
+use crate::actions::questions::{bank_path, readable, uploads_path};
 use crate::actions::uploads::{self, Flag, Queue, UploadId};
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Refusal};
@@ -19,14 +21,17 @@ use crate::gui::{Cx, Derived, Memo, theme};
 const OTHER_ROOM: f32 = 368.0;
 const COLUMNS: [(f32, &str); 3] = [(0.0, "Question"), (124.0, "From"), (124.0, "Flag")];
 
+type Uploads = Vec<(UploadId, Question)>;
 type Flags = HashMap<UploadId, Vec<Flag>>;
 
 #[derive(Default)]
 pub struct QueueView {
     /// Done as soon as the flags are known.
     pub approve_unflagged: bool,
-    decoded: Memo<(u64, BoardPath), Vec<(UploadId, Question)>>,
-    uploads: Arc<Vec<(UploadId, Question)>>,
+    /// Otherwise the queue can only be looked at.
+    is_writable: bool,
+    decoded: Memo<(u64, BoardPath, Option<Layout>), Uploads>,
+    uploads: Arc<Uploads>,
     flags: Derived<(u64, BoardPath), Flags>,
     flags_are_current: bool,
     alias: Option<String>,
@@ -47,11 +52,21 @@ pub struct QueueView {
 
 impl QueueView {
     /// Catches up with the board.
-    pub fn follow(&mut self, ctx: &Context, cx: &Cx<'_>, folder: &BoardPath, queue: Option<&Queue>) {
+    pub fn follow(
+        &mut self,
+        ctx: &Context,
+        cx: &Cx<'_>,
+        folder: &BoardPath,
+        queue: Option<&Queue>,
+        is_writable: bool,
+    ) {
+        self.is_writable = is_writable;
         let key = (cx.board.revision(), folder.clone());
+        let layout = queue.map(|queue| queue.file.layout().clone());
         let decode =
             |queue: &Queue| uploads::ids(&queue.file).into_iter().zip(queue.file.questions()).collect();
-        self.uploads = self.decoded.get(key.clone(), || queue.map(decode).unwrap_or_default());
+        self.uploads =
+            self.decoded.get((key.0, folder.clone(), layout), || queue.map(decode).unwrap_or_default());
         self.flags.get(ctx, key.clone(), || {
             let (board, folder) = (cx.board.clone(), folder.clone());
             move || all_flags(&board, &folder).unwrap_or_default()
@@ -112,7 +127,10 @@ impl QueueView {
     }
 
     pub fn approve_unflagged_button(&mut self, ui: &mut Ui) {
-        let button = ui.add_enabled(self.unflagged().next().is_some(), Button::new("Approve all unflagged"));
+        let button = ui.add_enabled(
+            self.is_writable && self.unflagged().next().is_some(),
+            Button::new("Approve all unflagged"),
+        );
         Help::attach(
             &button,
             "Approve all unflagged",
@@ -174,6 +192,9 @@ impl QueueView {
         self.buttons(ui, cx, queue);
         widgets::scroll(ui, "upload", |ui| {
             widgets::card(ui, |ui| {
+                if !self.is_writable {
+                    ui.disable();
+                }
                 self.form
                     .show(ui, cx, &question, (queue.file.layout(), &names), |edited| queue.edit(&id, edited));
             });
@@ -240,10 +261,13 @@ impl QueueView {
                 (Step::Edit, "Edit", plain("Edit", "E")),
                 (Step::Next, "Skip", plain("Skip", "↓")),
             ] {
-                self.steps.extend(ui.add(button).accessible_name(name).clicked().then_some(step));
+                let is_enabled = self.is_writable || matches!(step, Step::Next);
+                self.steps.extend(
+                    ui.add_enabled(is_enabled, button).accessible_name(name).clicked().then_some(step),
+                );
             }
         });
-        if self.alias.is_some() {
+        if self.alias.is_some() && self.is_writable {
             ui.horizontal_wrapped(|ui| {
                 for (decision, verb) in [(Decision::Approve, "Approve"), (Decision::Reject, "Reject")] {
                     if ui
@@ -290,7 +314,8 @@ impl QueueView {
 }
 
 fn all_flags(board: &Board, folder: &BoardPath) -> Result<Flags, Refusal> {
-    let queue = Queue::open(board, folder)?;
-    let flags = uploads::flags(board, folder, Some(&queue.bank()?), &queue.file);
-    Ok(uploads::ids(&queue.file).into_iter().zip(flags).collect())
+    let waiting = readable(board, &uploads_path(board, folder))?;
+    let bank = readable(board, &bank_path(board, folder)).ok();
+    let flags = uploads::flags(board, folder, bank.as_ref(), &waiting);
+    Ok(uploads::ids(&waiting).into_iter().zip(flags).collect())
 }
