@@ -19,6 +19,8 @@ pub fn storage(storage: Storage) -> &'static str {
         Storage::Pascal => "Length first",
         Storage::Nul => "NUL-ended",
         Storage::Binary => "Binary",
+        Storage::Single => "IEEE single",
+        Storage::MbfSingle => "MBF single",
         Storage::RightAligned => "Right-aligned",
         Storage::ZeroFilled => "Zero-filled",
         Storage::Spaced => "Spaced",

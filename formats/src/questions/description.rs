@@ -75,6 +75,10 @@ pub enum Storage {
     Nul,
     /// A little-endian number.
     Binary,
+    /// Four bytes of IEEE floating point, as `MKS$` writes them from QuickBASIC 4 on.
+    Single,
+    /// Four bytes of Microsoft Binary Format, as `MKS$` writes them in older BASICs.
+    MbfSingle,
     /// Digits with spaces in front.
     RightAligned,
     /// Digits with zeros in front.
@@ -93,7 +97,7 @@ impl Storage {
         use Storage::*;
         match (shape, role) {
             (Shape::Fixed, Role::Category | Role::Right) => {
-                &[Binary, Padded, RightAligned, ZeroFilled, Spaced, Pascal, Nul]
+                &[Binary, Padded, RightAligned, ZeroFilled, Spaced, Pascal, Nul, Single, MbfSingle]
             }
             (Shape::Fixed, Role::Unknown) => &[Binary, Padded],
             (Shape::Fixed, _) => &[Padded, Pascal, Nul],

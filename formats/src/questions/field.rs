@@ -1,6 +1,6 @@
 //! One field's bytes to its value and back.
 
-use super::{Field, First, Shape, Storage};
+use super::{Field, First, Shape, Storage, floating};
 
 /// What a number field holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,9 @@ impl Field {
         if self.storage == Storage::Binary {
             return Number::Value(raw.iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte)));
         }
+        if floating::STORAGES.contains(&self.storage) {
+            return floating::read(self.storage, raw).map_or(Number::Garbled, Number::Value);
+        }
         match (trim(self.content(raw)), self.first) {
             ([], _) => Number::Blank,
             ([letter], First::CapitalA | First::SmallA) if letter.is_ascii_alphabetic() => {
@@ -71,6 +74,9 @@ impl Field {
     }
 
     pub(super) fn store_number(&self, shape: Shape, value: usize, old: &[u8]) -> Option<Vec<u8>> {
+        if floating::STORAGES.contains(&self.storage) {
+            return floating::write(self.storage, value).map(Vec::from);
+        }
         if self.storage != Storage::Binary {
             return self.store_text(shape, value.to_string().as_bytes(), old);
         }
@@ -97,7 +103,8 @@ impl Field {
             if keeps_stale {
                 bytes.extend(old.get(bytes.len()..).unwrap_or_default());
             }
-            bytes.resize(self.width, if keeps_stale || self.storage == Storage::Binary { 0 } else { b' ' });
+            let is_binary = self.storage == Storage::Binary || floating::STORAGES.contains(&self.storage);
+            bytes.resize(self.width, if keeps_stale || is_binary { 0 } else { b' ' });
         }
         Some(bytes)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Count, Description, Field, First, Role, Shape, Storage};
+use super::{Count, Description, Field, First, Role, Shape, Storage, floating};
 use crate::{Invalid, cp437};
 
 pub(super) const MOST_FIELDS: usize = 64;
@@ -178,7 +178,9 @@ fn check_roles(fields: &[Field]) -> Result<(), Invalid> {
 fn check_field(shape: Shape, field: &Field) -> Result<(), Invalid> {
     require(Storage::options(shape, field.role).contains(&field.storage), "cannot be stored that way")?;
     require(field.capacity() > 0, "is too narrow to hold anything")?;
-    if field.role.is_number() && field.storage == Storage::Binary {
+    let is_floating = floating::STORAGES.contains(&field.storage);
+    if field.role.is_number() && (field.storage == Storage::Binary || is_floating) {
+        require(!is_floating || field.width == 4, "is floating point, so it has 4 bytes")?;
         require(field.width <= 4, "is a binary number, so it has 1 to 4 bytes")?;
         require(matches!(field.first, First::Zero | First::One), "is a binary number, not a letter")?;
     }

@@ -10,6 +10,7 @@ mod field;
 mod file;
 mod finder;
 mod fit;
+mod floating;
 mod layout;
 mod line_ends;
 mod record;

@@ -37,7 +37,8 @@ pub fn show(ui: &mut Ui, layout: &Layout, record: &[u8]) {
                     ui.set_width(NAME_WIDTH);
                     ui.label(name);
                 });
-                ui.add(Label::new(bytes(ui, &record[span], colour, field.storage == Storage::Binary)).wrap());
+                let in_hex = matches!(field.storage, Storage::Binary | Storage::Single | Storage::MbfSingle);
+                ui.add(Label::new(bytes(ui, &record[span], colour, in_hex)).wrap());
             });
         }
     });

@@ -7,7 +7,7 @@ use crate::questions::field::{Number, trim};
 use crate::questions::file::mark_length;
 use crate::questions::fit::faults;
 use crate::questions::record::line_spans;
-use crate::questions::{Count, Description, Layout, QuestionFile, Role, Shape, Storage};
+use crate::questions::{Count, Description, Layout, QuestionFile, Role, Shape, Storage, floating};
 use crate::text::CTRL_Z;
 
 /// Tries each likely header and keeps the one that explains the file best.
@@ -36,7 +36,11 @@ fn likely_headers(bytes: &[u8], period: &Period, uploads: &[u8]) -> Vec<usize> {
     let mut headers = match period.shape {
         Shape::Fixed => [[0, 2], [4, 4], remainder(bytes), remainder(uploads)].concat(),
         Shape::Lines => vec![0, 1, 2],
-        Shape::Quoted => vec![period.classes.iter().take_while(|class| **class == 0).count()],
+        Shape::Quoted => {
+            let without_commas = period.classes.iter().take_while(|class| **class == 0).count();
+            // The next line may hold the columns' titles.
+            vec![without_commas, without_commas + 1]
+        }
     };
     headers.sort_unstable();
     headers.dedup();
@@ -70,7 +74,9 @@ fn with_uploads(
     header: usize,
     evidence: Evidence<'_>,
 ) -> Option<Proposal> {
-    [header, 0].into_iter().find_map(|header| {
+    let is_whole = period.shape == Shape::Fixed && evidence.uploads.len().is_multiple_of(period.length);
+    let is_headless = is_whole && !header.is_multiple_of(period.length);
+    [header, 0].into_iter().skip(usize::from(is_headless)).find_map(|header| {
         let uploads = Sample::of(evidence.uploads, period, header);
         let both = reading::read(&bank.joined(&uploads)?, evidence)?;
         let agree = share(&bank.rows, |row| {
@@ -89,7 +95,7 @@ fn score(bytes: &[u8], period: &Period, layout: &Layout, uploads: &[u8]) -> f64 
     let (file, uploads) = (QuestionFile::parse(bytes, layout), QuestionFile::parse(uploads, layout));
     let (header, count) = (layout.description().header, file.len());
     // Any header that starts with the true one has its count, so the count vouches only for usual sizes.
-    let usual = header <= 4 || header.is_multiple_of(period.length);
+    let usual = header <= 4 || header.is_power_of_two() || header.is_multiple_of(period.length);
     let counted = match file.stated_count() {
         Some(_) if !usual => 0.0,
         Some(stated) if stated == count || stated == count + 1 => 5.0,
@@ -161,7 +167,11 @@ fn fixed_counts(header: &[u8]) -> Vec<(Count, u64)> {
     };
     let binary = (0..header.len().min(256))
         .flat_map(|at| widths.iter().map(move |width| Count { at, ..Count::new(Storage::Binary, *width) }));
-    let counts = (digits.width > 1 && digits.width <= 32).then_some(digits).into_iter().chain(binary);
+    let is_floating =
+        |storage: &Storage| header.get(..4).and_then(|raw| floating::read(*storage, raw)) > Some(0);
+    let floating = floating::STORAGES.into_iter().filter(is_floating).map(|storage| Count::new(storage, 4));
+    let digits = (digits.width > 1 && digits.width <= 32).then_some(digits);
+    let counts = floating.chain(digits).chain(binary);
     counts.filter_map(|count| valued(header.get(count.at..count.at + count.width)?, count)).collect()
 }
 

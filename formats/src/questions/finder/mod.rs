@@ -2,15 +2,19 @@
 //!
 //! 1. `period` finds how many bytes or lines make a record.
 //! 2. `header` finds where the first record starts, and any count before it.
-//! 3. `segment` and `column` cut a sample of records into columns.
+//! 3. `segment` and `column` cut a sample of records into columns, around `landmarks` and `leftovers`.
 //! 4. `roles` and `numbers` say what each column holds.
 //! 5. `widths` shares out the bytes that no record uses.
 
 mod column;
+mod grid;
 mod header;
+mod landmarks;
+mod leftovers;
 mod numbers;
 mod period;
 mod reading;
+mod related;
 mod roles;
 mod segment;
 #[cfg(test)]
@@ -83,7 +87,7 @@ fn find(bytes: &[u8], evidence: Evidence<'_>) -> Result<Proposal, Invalid> {
         return Err(Invalid::new("It has no questions to learn a layout from."));
     }
     let found = period::candidates(bytes).find_map(|period| header::best_start(bytes, &period, evidence));
-    let mut proposal = found.ok_or_else(|| Invalid::new(why_none(bytes)))?;
+    let mut proposal = found.ok_or_else(|| Invalid::new(why_none(bytes, evidence.names)))?;
     let count = QuestionFile::parse(bytes, &proposal.layout).len();
     if count < ENOUGH_QUESTIONS {
         let doubt = format!("This comes from few records ({count}), so check every column and its width.");
@@ -92,12 +96,14 @@ fn find(bytes: &[u8], evidence: Evidence<'_>) -> Result<Proposal, Invalid> {
     Ok(proposal)
 }
 
-/// Names what a modern editor or a spreadsheet did to a text file, where that shows.
-fn why_none(bytes: &[u8]) -> &'static str {
+/// Names the cause where it shows, such as what a modern editor or a spreadsheet did to a text file.
+fn why_none(bytes: &[u8], names: &[String]) -> &'static str {
     let start = bytes.get(..4096).unwrap_or(bytes);
     let count = |wanted| memchr::memchr_iter(wanted, start).count();
     let is_text = start.iter().all(|byte| *byte >= b' ' || byte.is_ascii_whitespace() || *byte == 0x1A);
     let splits_every_line = |separator| count(b'\n') > 0 && count(separator) >= 2 * count(b'\n');
+    let names = names.iter().map(|name| name.trim()).filter(|name| name.len() > 2);
+    let named: usize = names.map(|name| memchr::memmem::find_iter(start, name).count()).sum();
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
         "It was saved as UTF-16, which DOS cannot read. Save it again as plain text."
     } else if is_text && count(b'\r') > 1 && count(b'\n') == 0 {
@@ -105,6 +111,9 @@ fn why_none(bytes: &[u8]) -> &'static str {
     } else if is_text && (splits_every_line(b'\t') || splits_every_line(b';')) {
         "Its fields are separated by tabs or semicolons, as a spreadsheet saves them, where BASIC reads \
          commas. Put back the door's own file, and import this one."
+    } else if named >= 8 {
+        "Its questions seem to give their category by name. Doorwright reads and writes only a category's \
+         number or letter."
     } else {
         "Its bytes do not repeat as records of a category, a question and an answer. It may be \
          compressed, scrambled, damaged, or not a question file."
@@ -126,8 +135,9 @@ fn find_for_uploads(bytes: &[u8], bank: &Layout, names: &[String]) -> Result<Pro
     }
     let relations: Vec<_> = relations(bank).filter_map(|description| Layout::new(description).ok()).collect();
     let files = || relations.iter().map(|layout| QuestionFile::parse(bytes, layout));
-    let whole = files().find(|file| file.tail().is_empty() && reads_well(file));
-    if let Some(file) = whole.or_else(|| files().find(reads_well)) {
+    let suits = |file: &QuestionFile<'_>| reads_well(file) && asks_questions(file);
+    let whole = files().find(|file| file.tail().is_empty() && suits(file));
+    if let Some(file) = whole.or_else(|| files().find(suits)) {
         return Ok(plainly(file.layout()));
     }
     match find(bytes, Evidence { uploads: &[], names, kin: Some(bank) }) {
@@ -150,12 +160,16 @@ fn relations(bank: &Layout) -> impl Iterator<Item = Description> {
     let storage = bank.with_role(Role::Question).next().map_or(Storage::Padded, |(_, field)| field.storage);
     let widths = if bank.shape() == Shape::Fixed { 8..42 } else { 79..80 };
     let bases = [bank.description().clone(), headless(bank)];
+    let header_is_a_record = bank.record_size() == Some(bank.description().header);
     let with_alias = bases.clone().into_iter().flat_map(move |base| {
         let places = widths.clone().flat_map(|width| [(width, true), (width, false)]);
         places.map(move |(width, last)| {
             let mut description = base.clone();
             let place = if last { description.fields.len() } else { 0 };
             description.fields.insert(place, Field::new(Role::Alias, storage, width));
+            if header_is_a_record && description.header > 0 {
+                description.header += width;
+            }
             description
         })
     });
@@ -167,6 +181,11 @@ fn reads_well(file: &QuestionFile<'_>) -> bool {
     let sound = |record: &&[u8]| is_sound(file.layout(), record);
     let checked = file.len().min(40);
     file.records().take(checked).filter(sound).count() * 2 > checked && file.check_fit().is_ok()
+}
+
+/// Lines in the wrong order have no faults, but their questions are not sentences. A few may be junk.
+fn asks_questions(file: &QuestionFile<'_>) -> bool {
+    file.len() < 5 || share(file.questions().take(40), |question| question.text.split(' ').count() > 3) > 0.3
 }
 
 /// The fraction of `items` that pass a test; 0 of none.

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::column::{Column, Kind, tolerance};
+use super::related::Related;
 use super::roles::with_role;
 use super::{Evidence, best, mean, share};
 use crate::questions::{First, Role};
@@ -15,16 +16,21 @@ struct Guess {
     score: f64,
 }
 
+/// Where the records also name their categories, `named` has those places, and the number must agree.
 pub(super) fn assign(
     columns: &mut [Column<'_>],
     own: usize,
     evidence: Evidence<'_>,
+    named: Option<&[Option<usize>]>,
     doubts: &mut Vec<String>,
 ) -> Option<()> {
     let choices = with_role(columns, Role::Choice);
     let needs_right = with_role(columns, Role::Answer).is_empty();
+    let related = Related::among(&columns[*with_role(columns, Role::Question).first()?].texts[..own]);
     let categories = guesses(columns, own, Role::Category, evidence, |index, places| {
-        category_score(columns, index, places, evidence.names)
+        let agrees = named.is_none_or(|named| share(named.iter().zip(places), |(a, b)| a == b) > 0.8);
+        let score = category_score(columns, index, places, evidence.names).filter(|_| agrees)?;
+        Some(score + 4.0 * related.cohesion(places))
     });
     let rights = guesses(columns, own, Role::Right, evidence, |index, places| {
         right_score(columns, index, places, &choices).filter(|_| needs_right)
@@ -69,9 +75,9 @@ fn guesses(
         .kin
         .and_then(|kin| kin.with_role(role).next())
         .map(|(_, field)| (field.storage, field.first));
+    let usual = if matches!(habit, Some((_, First::Zero))) { First::Zero } else { First::One };
     let mut guesses = Vec::new();
     for (index, column) in columns.iter().enumerate().filter(|(_, column)| column.kind == Kind::Number) {
-        let usual = if habit == Some((column.field.storage, First::Zero)) { First::Zero } else { First::One };
         let firsts = match column.field.first {
             First::One => vec![First::One, First::Zero],
             letters => vec![letters],
@@ -80,7 +86,10 @@ fn guesses(
             let field = column.field.clone().from(first);
             let places: Vec<_> = column.raw[..own].iter().map(|raw| field.place(raw)).collect();
             let unusual = matches!(first, First::Zero | First::One) && first != usual;
-            let score = score(index, &places).map(|score| score - 0.1 * f64::from(unusual));
+            // A few uploads cannot show which number is which, so the bank's habit counts.
+            let is_habit = habit == Some((field.storage, first));
+            let score = score(index, &places)
+                .map(|score| score - 0.1 * f64::from(unusual) + 0.2 * f64::from(is_habit));
             guesses.extend(score.map(|score| Guess { index, first, score }));
         }
     }
@@ -114,10 +123,28 @@ fn category_score(
         let stems = place.and_then(|place| stems.get(place));
         stems.into_iter().flatten().any(|stem| memchr::memmem::find(&text, stem).is_some())
     });
-    let counter = f64::from(columns[index].as_counter.is_some());
+    let counter = f64::from(columns[index].as_counter.is_some())
+        + 3.0 * f64::from(stops_short(&columns[index], used.len()));
+    let constant = f64::from(is_flag(places) && named.len() > 2) * (places.len() as f64 / 30.0).min(1.0);
     let at_an_end = f64::from(index == 0 || index + 1 == columns.len());
     let lost = 0.3 * f64::from(strays > 0);
-    Some(agreement + 4.0 * mentions + 0.3 * unevenness(places) + 0.05 * at_an_end - 0.3 * counter - lost)
+    Some(
+        agreement + 4.0 * mentions + 0.3 * unevenness(places) + 0.05 * at_an_end
+            - 0.3 * counter
+            - constant
+            - lost,
+    )
+}
+
+/// Whether nearly every record has the same value.
+fn is_flag(places: &[Option<usize>]) -> bool {
+    places.iter().take(16).any(|usual| share(places, |place| place == usual) > 0.85)
+}
+
+/// A counter that stops at a round number, such as 1000, never fills the last of its high byte's values.
+fn stops_short(column: &Column<'_>, values: usize) -> bool {
+    column.raw.iter().any(|raw| raw.first() == Some(&0))
+        && column.as_counter.is_some_and(|most| most <= values * 256 / 100 * 100)
 }
 
 /// The first letters of each word of a name that is long enough to mean something.
@@ -152,14 +179,11 @@ fn right_score(
     let unused =
         (0..choices.len()).filter(|place| is_usual(choices[*place]) && !used.contains(place)).count();
     let is_letter = columns[index].field.first != First::One;
-    // A counter that stops at a round number, such as 1000, never fills its last 256.
-    let counter = used.contains(&0)
-        && columns[index].raw.iter().any(|raw| raw.first() == Some(&0))
-        && columns[index].as_counter.is_some_and(|most| most <= choices.len() * 256 / 100 * 100);
-    let is_flag = used.iter().any(|usual| share(places, |place| *place == Some(**usual)) > 0.85);
+    let counter = used.contains(&0) && stops_short(&columns[index], choices.len());
     if strays > tolerance(places.len())
         || counter
-        || (unused > 0 || is_flag) && places.len() >= 30 && !is_letter
+        || used.len() == 1 && places.len() >= 8
+        || (unused > 0 || is_flag(places)) && places.len() >= 30 && !is_letter
     {
         return None;
     }

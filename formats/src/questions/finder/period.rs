@@ -59,8 +59,8 @@ fn fixed_periods(sample: &[u8]) -> Vec<Period> {
 /// The commonest distances between places where text starts, with their halves and thirds.
 fn common_distances(sample: &[u8]) -> Vec<usize> {
     let starts_text = |window: &[u8]| match window {
-        // A C string can follow leftover memory, with no padding before it.
-        [_, 0x80..=0xFF, b'A'..=b'Z', b'a'..=b'z'] => true,
+        // A C string can follow leftover memory or stale text, with no padding before it.
+        [_, 0x80..=0xFF | b'a'..=b'z', b'A'..=b'Z', b'a'..=b'z'] => true,
         [a, b, first, second] => {
             (*b < b' ' || [*a, *b] == *b"  ") && first.is_ascii_graphic() && (b' '..=b'~').contains(second)
         }

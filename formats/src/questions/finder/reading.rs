@@ -1,6 +1,7 @@
 //! From a sample of records to the layout that reads them best.
 
 use super::column::{self, Column};
+use super::grid::Grid;
 use super::period::Period;
 use super::{Evidence, Proposal, best, mean, numbers, roles, segment, share, widths};
 use crate::questions::field::trim;
@@ -12,6 +13,8 @@ const SAMPLE_RECORDS: usize = 300;
 const TRIAL_RECORDS: usize = 80;
 const BEST_QUALITY: f64 = 5.0;
 const RARE_RECORDS: usize = 40;
+const LEFTOVERS: &str = "Leftover memory follows the texts. It is taken for room in them, though it could hide a \
+                         field that never changes.";
 
 /// Some records of a file, then perhaps some uploads.
 #[derive(Clone)]
@@ -101,22 +104,30 @@ pub(super) fn read(sample: &Sample<'_>, evidence: Evidence<'_>) -> Option<Propos
         return judge(column::of_text(*shape, rows, *length)).map(|(_, proposal)| proposal);
     }
     // Later kinds of string can mimic earlier ones, so they must be clearly better.
-    let mut found = None;
+    let mut found: Option<(f64, Proposal)> = None;
     for (strings, handicap) in [(Storage::Pascal, 0.0), (Storage::Nul, 0.6), (Storage::Padded, 0.7)] {
-        if found.as_ref().is_none_or(|(score, _)| *score < BEST_QUALITY - handicap) {
-            let reading = judge(segment::columns(rows, *length, strings));
-            found =
-                best(found.into_iter().chain(reading.map(|(score, proposal)| (score - handicap, proposal))));
+        if found.as_ref().is_some_and(|(score, _)| *score >= BEST_QUALITY - handicap) {
+            break;
         }
+        let grid = || Grid::new(rows, sample.own, *length, strings);
+        let plain = judge(segment::columns(grid()));
+        let over_leftovers = grid().over_leftovers().and_then(|grid| {
+            let (score, mut proposal) = judge(segment::columns(grid))?;
+            proposal.doubts.push(LEFTOVERS.to_owned());
+            Some((score + 0.1, proposal))
+        });
+        let readings = over_leftovers.into_iter().chain(plain);
+        found = best(found.into_iter().chain(readings.map(|(score, proposal)| (score - handicap, proposal))));
     }
     found.map(|(_, proposal)| proposal)
 }
 
 fn propose(sample: &Sample<'_>, mut columns: Vec<Column<'_>>, evidence: Evidence<'_>) -> Option<Proposal> {
     let mut doubts = Vec::new();
-    let hard_split = roles::assign_question(&mut columns, sample.shape)?;
+    let hard_split = roles::assign_question(&mut columns, sample.shape, evidence.kin)?;
+    let named = roles::take_category_names(&mut columns, evidence.names);
     roles::assign_answers(&mut columns, sample.own, evidence.kin, &mut doubts)?;
-    numbers::assign(&mut columns, sample.own, evidence, &mut doubts)?;
+    numbers::assign(&mut columns, sample.own, evidence, named.as_deref(), &mut doubts)?;
     // Uploads always carry an alias, so if they are here and show none, there is none.
     let may_hide_alias = sample.own == sample.rows.len() && evidence.kin.is_none();
     let fields = widths::fields(sample.shape, columns, &sample.rows, may_hide_alias, &mut doubts);
@@ -135,5 +146,13 @@ fn quality(layout: &Layout, rows: &[&[u8]]) -> Option<f64> {
     let opens = share(&questions, |question| question.text.starts_with(char::is_uppercase));
     let closes = share(&questions, |question| question.text.ends_with(['?', '.', ':']));
     let tidy = share(&questions, |question| question.choices.iter().all(|choice| !choice.contains("  ")));
-    (sound > 0.7 && answered > 0.7 && words >= 3.0).then_some(sound + answered + opens + closes + tidy)
+    // A digit or a letter before padded text passes for a length, which then takes in some padding.
+    let mimics = share(rows, |row| {
+        let mut fields = layout.fields().iter().zip(layout.spans(row));
+        fields.any(|(field, span)| {
+            field.storage == Storage::Pascal && field.content(&row[span]).ends_with(b"  ")
+        })
+    });
+    (sound > 0.7 && answered > 0.7 && words >= 3.0)
+        .then_some(sound + answered + opens + closes + tidy - mimics)
 }

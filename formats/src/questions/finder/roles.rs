@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use super::column::{Column, Kind};
+use super::landmarks::is_stamp;
 use super::{best, mean, share};
+use crate::cp437;
 use crate::questions::{Layout, Role, Shape};
 
 const OPENERS: [&[u8]; 7] = [b"wha", b"whi", b"who", b"whe", b"why", b"how", b"in "];
@@ -25,7 +27,11 @@ fn ends_sentence(text: &[u8]) -> bool {
 }
 
 /// Marks the question's lines, and says whether they are split in mid-word.
-pub(super) fn assign_question(columns: &mut [Column<'_>], shape: Shape) -> Option<bool> {
+pub(super) fn assign_question(
+    columns: &mut [Column<'_>],
+    shape: Shape,
+    kin: Option<&Layout>,
+) -> Option<bool> {
     let opens =
         |text: &&[u8]| text.get(..3).is_some_and(|a| OPENERS.iter().any(|b| a.eq_ignore_ascii_case(b)));
     let likeness = |column: &Column<'_>| {
@@ -41,7 +47,7 @@ pub(super) fn assign_question(columns: &mut [Column<'_>], shape: Shape) -> Optio
         last = next;
     }
     let short_of_the_brim = shape == Shape::Fixed && width + 1 < columns[head].field.capacity();
-    Some(!short_of_the_brim && is_hard_split(columns, width))
+    Some(!short_of_the_brim && is_hard_split(columns, width, kin))
 }
 
 /// A further line is used only when the one before is full or unfinished.
@@ -59,7 +65,7 @@ fn continues(line: &Column<'_>, next: &Column<'_>, width: usize) -> bool {
     full > 0.8 && (unfinished > 0.5 || few && finishes > 0.5) || unfinished > 0.8 && finishes > 0.7
 }
 
-fn is_hard_split(columns: &[Column<'_>], width: usize) -> bool {
+fn is_hard_split(columns: &[Column<'_>], width: usize, kin: Option<&Layout>) -> bool {
     let lines = with_role(columns, Role::Question);
     let mut breaks = Vec::new();
     for pair in lines.windows(2) {
@@ -71,7 +77,12 @@ fn is_hard_split(columns: &[Column<'_>], width: usize) -> bool {
     if share(&breaks, |(start, _)| start.trim_ascii_end().len() + 1 >= width) < 0.9 {
         return false;
     }
-    // So few breaks may all have met the brim by chance. Then the bank's own words decide.
+    // So few breaks may all have met the brim by chance. Then the file's words decide, and the other file.
+    let habit = match kin.filter(|kin| kin.count_of(Role::Question) > 1) {
+        Some(kin) if kin.description().hard_split => 2.0,
+        Some(_) => -2.0,
+        None => 0.0,
+    };
     let bare = |word: &[u8]| word.strip_suffix(b"?").unwrap_or(word).to_ascii_lowercase();
     let inner_words = |text| {
         let all: Vec<_> = words(text).collect();
@@ -86,7 +97,24 @@ fn is_hard_split(columns: &[Column<'_>], width: usize) -> bool {
         let spaced = f64::from(start.len() == width && start.ends_with(b" ") || rest.starts_with(b" "));
         3.0 * (spaced + is_word(&[left, right].concat())) + 0.7 - is_word(left) - is_word(right)
     };
-    breaks.len() >= 8 || breaks.iter().map(vote).sum::<f64>() > 0.0
+    breaks.len() >= 8 || breaks.iter().map(vote).sum::<f64>() + habit > 0.0
+}
+
+/// Sets aside a column that spells out each question's category, and gives those categories' places.
+pub(super) fn take_category_names(
+    columns: &mut [Column<'_>],
+    names: &[String],
+) -> Option<Vec<Option<usize>>> {
+    let place = |text: &&[u8]| {
+        let text = cp437::decode(text);
+        names.iter().position(|name| !text.is_empty() && name.trim().eq_ignore_ascii_case(&text))
+    };
+    let is_names = |column: &Column<'_>| {
+        column.texts.len() >= 5 && share(&column.texts, |text| place(text).is_some()) > 0.8
+    };
+    let column = columns.iter_mut().find(|column| column.is_free_text() && is_names(column))?;
+    column.kind = Kind::Other;
+    Some(column.texts.iter().map(place).collect())
 }
 
 /// Marks the alias and the answers. Choices stay `Choice` until the numbers have been looked at.
@@ -97,6 +125,9 @@ pub(super) fn assign_answers(
     doubts: &mut Vec<String>,
 ) -> Option<()> {
     let mut answers = free_text(columns);
+    if answers.iter().any(|index| !is_bookkeeping(&columns[*index])) {
+        answers.retain(|index| !is_bookkeeping(&columns[*index]));
+    }
     let mut alias_found = false;
     while answers.len() > 1 {
         let scored = answers.iter().map(|index| (strangeness(columns, *index, &answers, own), *index));
@@ -131,6 +162,12 @@ pub(super) fn assign_answers(
         columns[answer].field.role = Role::Answer;
     }
     Some(())
+}
+
+/// Some answers are numbers or dates, but hardly all in a column.
+fn is_bookkeeping(column: &Column<'_>) -> bool {
+    let is_number = |text: &[u8]| text.strip_prefix(b"-").unwrap_or(text).iter().all(u8::is_ascii_digit);
+    share(column.filled(), is_stamp) > 0.9 || column.filled().count() >= 5 && column.filled().all(is_number)
 }
 
 /// How unlike the other answers a column is. Aliases repeat, are often blank, and are not numbers

@@ -4,99 +4,53 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::column::{Column, Kind, lettering, tolerance};
-use super::share;
-use crate::questions::field::trim;
+use super::grid::{Grid, is_printable};
+use super::{landmarks, share};
 use crate::questions::{Field, First, Role, Storage};
 
 /// More than this is noise, not a record.
 const MOST_PIECES: usize = 400;
 
-struct Grid<'a, 'r> {
-    rows: &'r [&'a [u8]],
-    size: usize,
-    strings: Storage,
-    /// The bytes of each column, top to bottom.
-    columns: Vec<Vec<u8>>,
-}
-
 /// A column that has been recognised.
-struct Piece {
+pub(super) struct Piece {
     kind: Kind,
     storage: Storage,
     first: First,
-    span: Range<usize>,
+    pub span: Range<usize>,
 }
 
 impl Piece {
-    fn new(kind: Kind, storage: Storage, span: Range<usize>) -> Self {
+    pub(super) fn new(kind: Kind, storage: Storage, span: Range<usize>) -> Self {
         Self { kind, storage, first: First::One, span }
     }
 }
 
 /// Columns that cover the whole record, or none if it is noise.
-pub(super) fn columns<'a>(rows: &[&'a [u8]], size: usize, strings: Storage) -> Vec<Column<'a>> {
-    let columns = (0..size).map(|at| rows.iter().map(|row| row[at]).collect()).collect();
-    let grid = Grid { rows, size, strings, columns };
+pub(super) fn columns<'a>(mut grid: Grid<'a, '_>) -> Vec<Column<'a>> {
+    let (size, mut at) = (grid.end, 0);
     let mut pieces: Vec<Piece> = Vec::new();
-    let mut at = 0;
-    while at < size {
-        if pieces.len() == MOST_PIECES {
-            return Vec::new();
+    for landmark in landmarks::find(&grid).into_iter().map(Some).chain([None]) {
+        grid.end = landmark.as_ref().map_or(size, |landmark| landmark.span.start);
+        while at < grid.end {
+            if pieces.len() >= MOST_PIECES {
+                return Vec::new();
+            }
+            let piece = grid.piece_at(at);
+            at = piece.span.end;
+            pieces.push(piece);
         }
-        let piece = grid.piece_at(at);
-        at = piece.span.end;
-        pieces.push(piece);
+        at = landmark.as_ref().map_or(size, |landmark| landmark.span.end);
+        pieces.extend(landmark);
     }
     grid.widen_lone_digits(&mut pieces);
     pieces.iter().enumerate().map(|(index, piece)| grid.column(piece, &pieces[..index])).collect()
 }
 
-fn is_printable(byte: u8) -> bool {
-    byte >= b' ' && byte != 0x7F
-}
-
-/// Whether bytes could be something that a person typed.
-fn is_words(text: &[u8]) -> bool {
-    let (mut accents, mut spaces) = (0, 0);
-    for &byte in text {
-        match byte {
-            0..b' ' | 0x7F => return false,
-            b' ' => spaces += 1,
-            _ if spaces >= 4 => return false,
-            _ => (accents, spaces) = (accents + usize::from(byte > 0x7F), 0),
-        }
-    }
-    accents * 2 <= text.len()
-}
-
 impl<'a> Grid<'a, '_> {
-    fn count(&self, at: usize, test: impl Fn(u8) -> bool) -> usize {
-        self.columns.get(at).map_or(0, |column| column.iter().filter(|byte| test(**byte)).count())
-    }
-
-    fn all(&self, at: usize, test: impl Fn(u8) -> bool) -> bool {
-        self.columns.get(at).is_some_and(|column| column.iter().all(|byte| test(*byte)))
-    }
-
-    fn nearly_all(&self, at: usize, test: impl Fn(u8) -> bool) -> bool {
-        self.count(at, test) + tolerance(self.rows.len()) >= self.rows.len()
-    }
-
-    /// The first column from `at` on that fails a test.
-    fn run(&self, at: usize, test: impl Fn(usize) -> bool) -> usize {
-        (at..self.size).find(|at| !test(*at)).unwrap_or(self.size)
-    }
-
-    fn is_noise(&self, at: usize) -> bool {
-        self.count(at, |byte| !byte.is_ascii()) * 4 > self.rows.len()
-    }
-
-    fn is_padding(&self, at: usize) -> bool {
-        self.all(at, |byte| matches!(byte, 0 | b' '))
-            && (self.strings != Storage::Padded || self.count(at, |byte| byte == b' ') > 0)
-    }
-
     fn piece_at(&self, at: usize) -> Piece {
+        if self.is_leftover(at) {
+            return Piece::new(Kind::Blank, Storage::Binary, at..self.run(at, |at| self.is_leftover(at)));
+        }
         let text = || self.text_at(at).map(|end| Piece::new(Kind::Text, self.strings, at..end));
         let code = || self.digits_at(at).or_else(|| self.letter_at(at));
         // A Pascal length can look like a digit or a letter, and either can look like the start of text.
@@ -129,8 +83,13 @@ impl<'a> Grid<'a, '_> {
                 && self.all(at, |byte| matches!(byte, b'0'..=b'9' | b' ' | 0))
         };
         let digits = |storage, end| Some(Piece::new(Kind::Number, storage, at..end));
-        if partial(at) || self.all(at, |byte| byte == b' ') {
+        let spaces = |at| self.all(at, |byte| byte == b' ');
+        let teens = |at: usize| self.rows.iter().all(|row| row[at] == b'1' || !row[at + 1].is_ascii_digit());
+        if partial(at) || spaces(at) {
             let units = self.run(at + 1, partial);
+            if spaces(at) && full(at + 1) && partial(at + 2) && teens(at + 1) {
+                return digits(Storage::Spaced, at + 3);
+            }
             return digits(Storage::RightAligned, units + 1).filter(|_| full(units));
         }
         if !full(at) {
@@ -138,17 +97,24 @@ impl<'a> Grid<'a, '_> {
         }
         let tens =
             self.nearly_all(at, |byte| matches!(byte, b'0' | b'1')) && self.count(at, |b| b == b'0') > 0;
+        let hundreds =
+            self.all(at, |byte| byte == b'0') && self.all(at + 1, |byte| matches!(byte, b'0' | b'1'));
+        if hundreds && full(at + 2) && self.count(at + 1, |byte| byte == b'0') > 0 && !full(at + 3) {
+            return digits(Storage::ZeroFilled, at + 3);
+        }
         if full(at + 1) && (tens || self.all(at + 1, |byte| byte == b'0') && !full(at + 2)) {
             return digits(Storage::ZeroFilled, at + 2);
         }
-        let teens = || self.rows.iter().all(|row| row[at] == b'1' || !row[at + 1].is_ascii_digit());
         let end =
-            if partial(at + 1) && (teens() || !full(at + 2)) { self.run(at + 1, partial) } else { at + 1 };
+            if partial(at + 1) && (teens(at) || !full(at + 2)) { self.run(at + 1, partial) } else { at + 1 };
         if self.strings == Storage::Nul && self.all(end, |byte| byte == 0) {
             return digits(
                 Storage::Nul,
                 self.run(end, |at| self.all(at, |byte| byte == 0)).min(end.max(at + 2) + 1),
             );
+        }
+        if self.strings == Storage::Nul && end == at + 2 && self.longest_string(at) == Some(2) {
+            return digits(Storage::Nul, at + 3);
         }
         let spare = usize::from(end == at + 1 && self.all(end, |byte| byte == b' '));
         digits(Storage::Padded, end + spare)
@@ -156,7 +122,7 @@ impl<'a> Grid<'a, '_> {
 
     fn letter_at(&self, at: usize) -> Option<Piece> {
         if self.count(at + 1, |byte| byte.is_ascii_lowercase()) * 2 > self.rows.len()
-            && lettering(self.columns[at + 1].iter().copied()).is_none_or(|_| self.has_words(at))
+            && lettering(self.bytes(at + 1).iter().copied()).is_none_or(|_| self.has_words(at))
             && !self.is_code_before_words(at)
         {
             return None;
@@ -164,7 +130,7 @@ impl<'a> Grid<'a, '_> {
         if self.all(at, |byte| matches!(byte, b'Y' | b'N')) {
             return Some(Piece::new(Kind::Other, Storage::Binary, at..at + 1));
         }
-        let first = lettering(self.columns[at].iter().copied())?;
+        let first = lettering(self.bytes(at).iter().copied())?;
         Some(Piece { first, ..Piece::new(Kind::Number, Storage::Padded, at..at + 1) })
     }
 
@@ -182,9 +148,11 @@ impl<'a> Grid<'a, '_> {
     /// Where a string that starts here ends, with the unused bytes behind it.
     fn text_at(&self, at: usize) -> Option<usize> {
         let stale = |at| self.all(at, |byte| byte == 0 || is_printable(byte));
+        let longest = || self.longest_string(at).filter(|longest| !self.hides_a_string(at, *longest));
         let used = match self.strings {
+            _ if self.has_leftovers => at + longest()? + 1,
             Storage::Pascal => {
-                let longest = self.longest_string(at).filter(|longest| !self.hides_a_string(at, *longest))?;
+                let longest = longest()?;
                 let unclaimed = |at| self.digits_at(at).is_none() && self.longest_string(at).is_none();
                 // Stale text fades to the right. A column that every record fills differently is new.
                 let fading = |at: usize| {
@@ -196,45 +164,28 @@ impl<'a> Grid<'a, '_> {
                 })
             }
             Storage::Nul => {
+                let last_nul = at + longest()?;
+                let goes_on = |at| stale(at) && self.count(at, |byte| byte > 0) > 0;
                 let end =
-                    self.run(at + self.longest_string(at)?, |at| stale(at) && self.count(at, |b| b > 0) > 0);
-                (end + 1).min(self.size)
+                    self.run(last_nul, |at| goes_on(at) && (at == last_nul || !self.breaks_stale_text(at)));
+                (end + usize::from(self.all(end, |byte| byte == 0))).max(last_nul + 1)
             }
             _ => self.padded_text_at(at)?,
         };
-        Some(self.run(used, |at| self.is_padding(at)))
+        Some(self.run(used, |at| self.is_padding(at) || self.is_leftover(at)))
     }
 
-    fn string<'r>(&self, row: &'r [u8], at: usize) -> Option<&'r [u8]> {
-        let rest = row.get(at..)?;
-        let text = match self.strings {
-            Storage::Pascal => rest.get(1..=usize::from(*rest.first()?))?,
-            _ => &rest[..memchr::memchr(0, rest)?],
-        };
-        is_words(text).then_some(text)
+    /// Stale text has few capitals, digits or ends in any one column, and a new field has many.
+    fn breaks_stale_text(&self, at: usize) -> bool {
+        let most = |at, test: fn(u8) -> bool| self.count(at, test) * 2 > self.rows.len();
+        let ends = |at| self.count(at, |byte| byte == 0);
+        let starts = most(at, |byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
+            || ends(at) > ends(at - 1) + self.rows.len() / 4
+            || self.letter_at(at).is_some();
+        starts && !self.is_steady(at)
     }
 
-    /// The longest of the Pascal or C strings that start here, if nearly every record has one.
-    fn longest_string(&self, at: usize) -> Option<usize> {
-        // Padding would pass for a length of 32 or for a C string's start, as would leftover memory.
-        let leftover = self.strings == Storage::Nul && self.is_noise(at);
-        if leftover || self.count(at, |byte| byte == b' ') * 2 > self.rows.len() {
-            return None;
-        }
-        let (mut longest, mut filled, mut broken) = (0, 0, 0);
-        for row in self.rows {
-            match self.string(row, at) {
-                Some(text) if trim(text).is_empty() => {}
-                Some(text) => (longest, filled) = (longest.max(text.len()), filled + 1),
-                None if broken == tolerance(self.rows.len()) => return None,
-                None => broken += 1,
-            }
-        }
-        // Lone characters are likelier a flag before a code, unless every record has one.
-        (filled > broken * 4 && (longest > 1 || filled == self.rows.len())).then_some(longest)
-    }
-
-    /// Whether this is a number that only passes for a length because a real string follows it.
+    /// Whether this is a number that only passes for a length or a first letter because a real string follows it.
     fn hides_a_string(&self, at: usize, longest: usize) -> bool {
         let sentences = |at| {
             let texts = || self.rows.iter().map(|row| self.string(row, at).unwrap_or_default());
@@ -242,7 +193,8 @@ impl<'a> Grid<'a, '_> {
                 + share(texts(), |text| text.ends_with(b"?"))
         };
         let better = |later| self.longest_string(later).is_some() && sentences(later) > sentences(at) + 0.3;
-        (at + 1..=at + longest.min(4)).any(better)
+        let may_hide = self.strings == Storage::Pascal || self.nearly_all(at, |byte| byte > b' ');
+        may_hide && (at + 1..=at + longest.min(4)).any(better)
     }
 
     fn padded_text_at(&self, at: usize) -> Option<usize> {
@@ -254,7 +206,9 @@ impl<'a> Grid<'a, '_> {
         let opens_word = |row: &&[u8]| matches!(row[at..], [b'!'..=0xFF, b' '..=0xFF, ..]);
         let accents = self.count(at, |byte| !byte.is_ascii());
         (textual(at) && self.rows.iter().any(opens_word) && accents * 3 <= self.count(at, |byte| byte > b' '))
-            .then(|| self.run(at + 1, |at| textual(at) && !self.starts_padded_text(at)))
+            .then(|| {
+                self.run(at + 1, |next| textual(next) && (next == at + 1 || !self.starts_padded_text(next)))
+            })
     }
 
     /// Text starts where it follows a run of padding, or where capitals follow small letters.
@@ -317,7 +271,7 @@ impl<'a> Grid<'a, '_> {
 
     /// Whether a byte ranges as widely as the low byte of a counter does.
     fn is_low_byte(&self, piece: &Piece) -> bool {
-        let values = || self.columns[piece.span.start].iter().collect::<HashSet<_>>();
+        let values = || self.bytes(piece.span.start).iter().collect::<HashSet<_>>();
         piece.kind == Kind::Other
             && values().len() > (self.rows.len() / 2).min(20)
             && self.count(piece.span.start, |byte| byte > 150) > 0

@@ -27,6 +27,21 @@ enum Code {
     ZeroDigits,
     Digit,
     Letter,
+    /// As `STR$` writes it.
+    Signed,
+    Single,
+    MbfSingle,
+}
+
+/// What lies behind a Pascal or C string.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Stale {
+    Zeros,
+    EarlierText,
+    /// Earlier text, over a buffer that was never cleared.
+    Uncleared,
+    /// The same rubbish in every record.
+    Frozen,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,6 +55,7 @@ enum Part {
     Counter(usize),
     Points,
     Flag,
+    Date,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -54,6 +70,7 @@ pub struct Plan {
     family: Family,
     parts: Vec<Part>,
     header: Header,
+    stale: Stale,
     lines: usize,
     line_width: usize,
     hard_split: bool,
@@ -78,7 +95,9 @@ impl Plan {
             let codes = if fixed { codes } else { &[Digit, Digit, Letter] };
             (*codes.choose(rng).unwrap(), usize::from(rng.random_bool(0.7)))
         };
-        let category = code(&[Byte, Byte, Word, Word, Digits, LeftDigits, ZeroDigits, Letter]);
+        let codes =
+            [Byte, Byte, Word, Word, Digits, LeftDigits, ZeroDigits, Letter, Signed, Single, MbfSingle];
+        let category = code(if family == Padded { &codes } else { &codes[..8] });
         let right = code(&[Byte, Word, Digit, Letter]);
         let mut parts = vec![Part::Category(category.0, category.1), Part::Question];
         parts.extend(match rng.random_range(0..6) {
@@ -88,7 +107,7 @@ impl Plan {
             _ => vec![Part::Choices, Part::Right(right.0, right.1)],
         });
         parts.extend(rng.random_bool(0.9).then_some(Part::Alias));
-        let spares = [Part::Counter(2), Part::Counter(4), Part::Points, Part::Flag];
+        let spares = [Part::Counter(2), Part::Counter(4), Part::Points, Part::Flag, Part::Date];
         parts.extend(spares.into_iter().filter(|_| rng.random_bool(0.15)));
         if rng.random_bool(0.6) {
             parts.shuffle(rng);
@@ -99,6 +118,9 @@ impl Plan {
             choices: if parts.contains(&Part::Choices) { rng.random_range(2..=5) } else { 1 },
             parts,
             header: *[Header::None, Header::None, Header::Count(2), Header::Count(4), Header::Record]
+                .choose(rng)
+                .unwrap(),
+            stale: *[Stale::Zeros, Stale::EarlierText, Stale::EarlierText, Stale::Uncleared, Stale::Frozen]
                 .choose(rng)
                 .unwrap(),
             lines,
@@ -123,6 +145,10 @@ impl Plan {
         credited: f64,
     ) -> Made {
         let (mut records, mut questions, mut previous) = (Vec::<u8>::new(), Vec::new(), Vec::new());
+        let mut memory = vec![0; 2048];
+        if matches!(self.stale, Stale::Uncleared | Stale::Frozen) {
+            rng.fill(&mut memory[..]);
+        }
         while questions.len() < count {
             let Some((mut question, lines)) = self.adapt(source(rng), rng) else { continue };
             question.category =
@@ -130,7 +156,10 @@ impl Plan {
             if self.parts.contains(&Part::Alias) && rng.random_bool(credited) {
                 question.author = (*ALIASES.choose(rng).unwrap()).to_owned();
             }
-            previous = self.record(&question, &lines, &previous, rng);
+            previous = self.record(&question, &lines, &memory, rng);
+            if matches!(self.stale, Stale::EarlierText | Stale::Uncleared) {
+                memory.clone_from(&previous);
+            }
             records.extend(&previous);
             questions.push(question);
         }
@@ -201,6 +230,10 @@ impl Plan {
                 }),
                 Part::Counter(width) => out.number(rng.random_range(0..1000), width),
                 Part::Points => out.number(*[10, 20, 50].choose(rng).unwrap(), 2),
+                Part::Date => {
+                    let (month, day) = (rng.random_range(1..=12), rng.random_range(1..=28));
+                    out.text(format!("{month:02}-{day:02}-93").as_bytes(), 8);
+                }
                 Part::Flag => out.number(usize::from(rng.random_bool(0.95)), 1),
             }
         }
@@ -247,6 +280,13 @@ impl Out<'_> {
         let text = match code {
             Code::Byte => return self.number(value, 1),
             Code::Word => return self.number(value, 2),
+            Code::Single => return self.fields.push((value as f32).to_le_bytes().to_vec()),
+            Code::MbfSingle => {
+                let bits = usize::BITS - value.leading_zeros();
+                let (mantissa, exponent) = ((value << (8 - bits)) as u8 & 0x7F, 0x80 + bits as u8);
+                return self.fields.push(vec![0, 0, mantissa, if value == 0 { 0 } else { exponent }]);
+            }
+            Code::Signed => format!(" {value:<2}"),
             Code::Digits => format!("{value:>2}"),
             Code::LeftDigits => format!("{value:<2}"),
             Code::ZeroDigits => format!("{value:02}"),

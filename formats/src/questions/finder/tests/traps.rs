@@ -33,15 +33,11 @@ fn padded(question: &mut Question, _: &mut ChaCha8Rng) -> Vec<u8> {
 
 /// Text fields that are followed by whatever was in memory.
 fn over_noise(question: &Question, rng: &mut ChaCha8Rng, string: fn(&str) -> Vec<u8>) -> Vec<u8> {
-    let mut field = |text: &str, width: usize| {
+    with_strings(question, |text, width| {
         let mut bytes = string(text);
         bytes.resize_with(width, || rng.random());
         bytes
-    };
-    let mut bytes = [vec![question.category.unwrap().number()], field(&question.text, 121)].concat();
-    question.choices.iter().for_each(|choice| bytes.extend(field(choice, 41)));
-    bytes.push(question.right.unwrap() as u8);
-    bytes
+    })
 }
 
 fn read(bytes: &[u8], proposal: Result<Proposal, Invalid>) -> Vec<Question> {
@@ -98,4 +94,108 @@ fn records_are_found_when_no_padding_stands_before_any_text() {
         });
         assert_eq!(read_bank(&bytes), questions, "seed {seed}");
     }
+}
+
+fn pascal(text: &str, width: usize) -> Vec<u8> {
+    let mut bytes = [&[text.len() as u8], text.as_bytes()].concat();
+    bytes.resize(width, 0);
+    bytes
+}
+
+/// Category, question, four choices and the right one, with each text as `string` lays it out.
+fn with_strings(question: &Question, mut string: impl FnMut(&str, usize) -> Vec<u8>) -> Vec<u8> {
+    let mut bytes = [vec![question.category.unwrap().number()], string(&question.text, 121)].concat();
+    question.choices.iter().for_each(|choice| bytes.extend(string(choice, 41)));
+    bytes.push(question.right.unwrap() as u8);
+    bytes
+}
+
+#[test]
+fn aliases_that_only_the_last_questions_have_are_found_in_leftover_memory() {
+    let mut memory = [0; 121];
+    ChaCha8Rng::seed_from_u64(9).fill(&mut memory[..]);
+    let string = |text: &str, width: usize| [text.as_bytes(), &[0], &memory[text.len() + 1..width]].concat();
+    let mut made = 0;
+    let (questions, bytes) = bank(3, |question, _| {
+        made += 1;
+        question.author = if made > 50 { text::ALIASES[made % 3] } else { "" }.to_owned();
+        [with_strings(question, string), string(&question.author, 26)].concat()
+    });
+    assert_eq!(read_bank(&bytes), questions);
+    assert!(find_layouts(&bytes, &[], &names(8)).bank.unwrap().doubts[0].starts_with("Leftover memory"));
+}
+
+#[test]
+fn an_alias_whose_first_bytes_make_a_whole_number_is_still_an_alias() {
+    let (questions, bytes) = bank(4, |question, rng| {
+        question.author = (*["", "Echo Echo", "Eight Bit"].choose(rng).unwrap()).to_owned();
+        let mut record = with_strings(question, pascal);
+        record.splice(record.len() - 1..record.len() - 1, pascal(&question.author, 26));
+        record
+    });
+    assert_eq!(read_bank(&bytes), questions);
+}
+
+#[test]
+fn the_high_byte_of_a_counter_is_not_one_of_four_categories() {
+    let (questions, bytes) = bank(5, |question, rng| {
+        (question.category, question.right) = (crate::Category::new(rng.random_range(1..=4)), Some(0));
+        let record = with_strings(question, pascal);
+        [&rng.random_range(0..1000_u16).to_le_bytes(), &record[..record.len() - 1]].concat()
+    });
+    assert_eq!(read(&bytes, find_layouts(&bytes, &[], &names(4)).bank), questions);
+}
+
+#[test]
+fn a_digit_before_padded_text_is_not_its_length() {
+    let (questions, bytes) = bank(6, |question, _| {
+        let choices: String = question.choices.iter().map(|choice| format!("{choice:30}")).collect();
+        let start = format!("{}{:240}", question.right.unwrap() + 1, question.text);
+        [start.as_bytes(), &[question.category.unwrap().number()], choices.as_bytes()].concat()
+    });
+    assert_eq!(read_bank(&bytes), questions);
+}
+
+fn quoted(question: &Question, category: &str) -> Vec<u8> {
+    let (text, choices) = (question.text.replace('"', "'"), question.choices.join("\",\""));
+    format!("{category},\"{text}\",\"{choices}\",{}\r\n", question.right.unwrap() + 1).into_bytes()
+}
+
+#[test]
+fn a_row_of_titles_is_a_header_and_no_question() {
+    let (_, records) =
+        bank(7, |question, _| quoted(question, &question.category.unwrap().number().to_string()));
+    let titled = [b"Category,Question,A,B,C,D,Right\r\n", &records[..]].concat();
+    assert_eq!((read_bank(&titled), read_bank(&records).len()), (read_bank(&records), 60));
+}
+
+#[test]
+fn categories_that_are_spelled_out_are_refused_with_the_cause_unless_a_number_agrees() {
+    let name = |question: &Question| format!("\"{}\"", names(8)[question.category.unwrap().index()]);
+    let (_, bytes) = bank(8, |question, _| quoted(question, &name(question)));
+    let refusal = find_layouts(&bytes, &[], &names(8)).bank.unwrap_err();
+    assert!(refusal.to_string().contains("by name"), "{refusal}");
+    let (questions, bytes) = bank(8, |question, _| {
+        question.text = question.text.replace('"', "'");
+        quoted(question, &format!("{},{}", name(question), question.category.unwrap().number()))
+    });
+    assert_eq!(read_bank(&bytes), questions);
+}
+
+#[test]
+fn the_words_that_questions_share_tell_four_categories_from_four_choices() {
+    let (questions, bytes) = bank(9, |question, rng| {
+        let place = rng.random_range(0..4);
+        let subject = ["oboe", "comet", "tennis", "walrus"][place];
+        let variety = *["", "s", "ist", "ery"].choose(rng).unwrap();
+        question.category = crate::Category::new(place + 1);
+        question.text = format!("Which {subject}{variety} is number {}?", rng.random::<u16>());
+        let mut record = with_strings(question, pascal);
+        // The right choice stands where a category would, and the category beside the choices.
+        let last = record.len() - 1;
+        record[last] += 1;
+        record.swap(0, last);
+        record
+    });
+    assert_eq!(read(&bytes, find_layouts(&bytes, &[], &names(4)).bank), questions);
 }
