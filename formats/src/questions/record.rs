@@ -148,13 +148,16 @@ pub(super) fn comma_spans(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> + 
 }
 
 /// BASIC does not escape a quote inside a string, so a comma ends a quoted field only straight after
-/// a quote, and not when the comma is followed by more of a sentence.
+/// a quote, and not when that closes an inner quotation and the sentence goes on.
 fn field_length(rest: &[u8]) -> usize {
     let quoted = rest.trim_ascii_start().starts_with(b"\"");
     let ends_field = |comma: &usize| {
         let (before, after) = (rest[..*comma].trim_ascii(), &rest[comma + 1..]);
-        let runs_on = matches!(after, [b' ', next, ..] if next.is_ascii_alphabetic());
-        !quoted || before.len() > 1 && before.ends_with(b"\"") && !runs_on
+        let runs_on = || {
+            matches!(after, [b' ', next, ..] if next.is_ascii_alphabetic())
+                && memchr::memchr_iter(b'"', before).count() % 2 == 1
+        };
+        !quoted || before.len() > 1 && before.ends_with(b"\"") && !runs_on()
     };
     let mut commas = memchr::memchr_iter(b',', rest).take(64);
     commas.find(ends_field).unwrap_or(rest.len())

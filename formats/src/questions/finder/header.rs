@@ -10,6 +10,8 @@ use crate::questions::record::line_spans;
 use crate::questions::{Count, Description, Layout, QuestionFile, Role, Shape, Storage, floating};
 use crate::text::CTRL_Z;
 
+const MOST_TITLE_LINES: usize = 16;
+
 /// Tries each likely header and keeps the one that explains the file best.
 pub(super) fn best_start(bytes: &[u8], period: &Period, evidence: Evidence<'_>) -> Option<Proposal> {
     let scored = likely_headers(bytes, period, evidence.uploads).into_iter().filter_map(|header| {
@@ -37,9 +39,10 @@ fn likely_headers(bytes: &[u8], period: &Period, uploads: &[u8]) -> Vec<usize> {
         Shape::Fixed => [[0, 2], [4, 4], remainder(bytes), remainder(uploads)].concat(),
         Shape::Lines => vec![0, 1, 2],
         Shape::Quoted => {
-            let without_commas = period.classes.iter().take_while(|class| **class == 0).count();
+            let sparse =
+                period.classes.iter().take(MOST_TITLE_LINES).take_while(|class| **class == 0).count();
             // The next line may hold the columns' titles.
-            vec![without_commas, without_commas + 1]
+            (0..=sparse + 1).collect()
         }
     };
     headers.sort_unstable();

@@ -39,7 +39,10 @@ fn text_periods(sample: &[u8]) -> Vec<Period> {
     }
     let lines: Vec<_> = line_spans(text).map(|line| &text[line]).collect();
     let mut counts: Vec<_> = lines.iter().map(|line| comma_spans(line).count()).collect();
-    let classes = counts.iter().map(|count| u8::from(*count > 2)).collect();
+    let filled = |line: &[u8]| {
+        comma_spans(line).filter(|cell| !unquote_trimmed(&line[cell.clone()]).is_empty()).count()
+    };
+    let classes = lines.iter().map(|line| u8::from(filled(line) > 2)).collect();
     counts.retain(|count| *count > 0);
     counts.sort_unstable();
     if let Some(&length @ 3..) = counts.get(counts.len() / 2) {

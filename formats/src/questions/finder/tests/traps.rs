@@ -162,11 +162,22 @@ fn quoted(question: &Question, category: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_row_of_titles_is_a_header_and_no_question() {
+fn rows_of_titles_are_a_header_and_no_question() {
     let (_, records) =
         bank(7, |question, _| quoted(question, &question.category.unwrap().number().to_string()));
-    let titled = [b"Category,Question,A,B,C,D,Right\r\n", &records[..]].concat();
-    assert_eq!((read_bank(&titled), read_bank(&records).len()), (read_bank(&records), 60));
+    assert_eq!(read_bank(&records).len(), 60);
+    for titles in ["Category,Question,A,B,C,D,Right\r\n", "Our bank,,,,,,\r\n,,,,,,\r\n", "Our bank\r\n\r\n"]
+    {
+        assert_eq!(read_bank(&[titles.as_bytes(), &records].concat()), read_bank(&records), "{titles}");
+    }
+}
+
+#[test]
+fn a_space_after_each_comma_changes_nothing() {
+    let lines =
+        "1|What is one?|A\r\n2|\"What, then, is two?\"|Bee\r\n3|\"Who said \"three\", and why?\"|Sea\r\n";
+    let [plain, spaced] = [",", ", "].map(|comma| read_bank(lines.repeat(20).replace('|', comma).as_bytes()));
+    assert_eq!((plain[2].text.as_str(), &spaced), ("Who said \"three\", and why?", &plain));
 }
 
 #[test]
