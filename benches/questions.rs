@@ -59,7 +59,7 @@ fn main() {
             opened.save().unwrap();
             drop(opened);
             println!("{shape:?}, {count} questions, {} bytes", bytes.len());
-            opening(folder.path(), bytes.len());
+            opening(folder.path(), &layout, bytes.len());
             searching(&QuestionFile::parse(&bytes, &layout));
             let finding = median(3, || assert!(find_layouts(&bytes, &[], &[]).bank.is_ok()));
             println!("  find the layout  {finding:.2?}");
@@ -68,15 +68,22 @@ fn main() {
     }
 }
 
-fn opening(folder: &Path, size: usize) {
-    let path = BoardPath::new("BSDATA.DAT");
-    let reading = median(15, || drop(black_box(std::fs::read(folder.join("BSDATA.DAT")).unwrap())));
-    let opening = median(15, || {
+fn opening(folder: &Path, layout: &Layout, size: usize) {
+    let (path, read) = (BoardPath::new("BSDATA.DAT"), || std::fs::read(folder.join("BSDATA.DAT")).unwrap());
+    let reading = median(51, || drop(black_box(read())));
+    let bank = median(51, || {
+        let bytes = read();
+        let file = QuestionFile::parse(&bytes, layout);
+        file.check_fit().unwrap();
+        black_box(file.question(0));
+    });
+    let board = median(51, || {
         let opened = Opened::open(folder).unwrap();
         black_box(questions::writable(&opened.board, &path).unwrap().question(0));
     });
-    let ratio = opening.div_duration_f64(reading);
-    println!("  open             {opening:.2?}, {ratio:.1} times reading it ({reading:.2?}; target: 10)");
+    let [bank_ratio, board_ratio] = [bank, board].map(|time| time.div_duration_f64(reading));
+    println!("  open             {bank:.2?}, {bank_ratio:.1} times reading it ({reading:.2?}; target: 10)");
+    println!("  open its board   {board:.2?}, {board_ratio:.1} times");
     let before = LIVE.load(Relaxed);
     PEAK.store(before, Relaxed);
     let opened = Opened::open(folder).unwrap();

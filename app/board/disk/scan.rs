@@ -297,6 +297,7 @@ impl Scanner {
         match (&entry.kind, FileKind::by_name(&path)) {
             (EntryKind::Folder, _) => self.to_list.push(path),
             (EntryKind::Link(_), _) => {}
+            _ if is_new && self.is_already_read(&path) => {}
             _ if self.followed.contains_key(&path) => self.to_read.push(path),
             (_, Some(FileKind::Uploads)) if !has_trivia => {}
             (_, Some(FileKind::Screen)) if !TRIVIA_SCREENS.contains(&entry.dos_name.as_str()) => {}
@@ -304,6 +305,12 @@ impl Scanner {
             (_, None) if may_be_hints(&path) => self.to_sniff.push(path),
             (_, None) => {}
         }
+    }
+
+    /// The settings, for one, are read before their folder is listed.
+    fn is_already_read(&self, path: &BoardPath) -> bool {
+        let stamp = self.followed.get(path).filter(|file| !file.failed).and_then(|file| file.stamp);
+        stamp.is_some() && stamp == Stamp::of(&path.under(&self.root))
     }
 
     /// Drops a file or folder that has gone. Its known files stay followed, in case it comes back.
