@@ -134,11 +134,11 @@ impl HintSource {
     /// Replaces lines as typed, with no renumbering. Lines at either end that are the same keep their ends.
     pub fn replace_lines(&mut self, range: Range<usize>, lines: &[String]) -> Result<(), Invalid> {
         let shapes = |source: &Self| range.clone().map(|line| source.shape(line)).collect::<Vec<_>>();
-        // Typing within a line seldom changes the outline, and a large one takes milliseconds to build.
+        // Typing within a line seldom changes the outline, and one topic may hold every answer.
         let before = (range.len() == lines.len() && range.end <= self.text.len()).then(|| shapes(self));
         splice_changed(&mut self.text, range.clone(), lines)?;
         if before.is_none_or(|before| before != shapes(self)) {
-            *self = Self::from_text(std::mem::take(&mut self.text));
+            self.reread(range);
         }
         Ok(())
     }

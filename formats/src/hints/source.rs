@@ -43,6 +43,11 @@ impl Item {
     pub fn end(&self) -> usize {
         self.children.last().map_or(self.lines.end, Item::end)
     }
+
+    fn shift(&mut self, by: isize) {
+        self.lines = self.lines.start.saturating_add_signed(by)..self.lines.end.saturating_add_signed(by);
+        self.children.iter_mut().for_each(|child| child.shift(by));
+    }
 }
 
 /// A hint source. Lines are indexed from 0.
@@ -63,20 +68,48 @@ impl HintSource {
 
     pub(super) fn from_text(text: DosText) -> Self {
         let mut source = Self { text, ..Self::default() };
+        source.read(0..source.text.len());
+        source
+    }
+
+    /// Catches up with an edit of the lines that were at `edited`, reading only the topics around them.
+    pub(super) fn reread(&mut self, edited: Range<usize>) {
+        let grown = self.text.len().cast_signed() - self.kinds.len().cast_signed();
+        // Such a line starts a topic whatever stands above it.
+        let is_firm = |topic: &Item| topic.head.is_exact();
+        let above = self.topics.iter().rfind(|topic| is_firm(topic) && topic.lines.start < edited.start);
+        let below = self.topics.iter().find(|topic| is_firm(topic) && topic.lines.start >= edited.end);
+        let start = above.map_or(0, |topic| topic.lines.start);
+        let end = below.map_or(self.kinds.len(), |topic| topic.lines.start);
+        let cut = |items: &mut Vec<Item>| {
+            let mut later = items.split_off(items.partition_point(|item| item.lines.start < end));
+            items.truncate(items.partition_point(|item| item.lines.start < start));
+            later.iter_mut().for_each(|item| item.shift(grown));
+            later
+        };
+        let (topics, orphans, kinds) = (cut(&mut self.topics), cut(&mut self.orphans), self.kinds.split_off(end));
+        self.kinds.truncate(start);
+        self.read(start..end.saturating_add_signed(grown));
+        self.topics.extend(topics);
+        self.orphans.extend(orphans);
+        self.kinds.extend(kinds);
+    }
+
+    /// Adds the next lines to the outline.
+    fn read(&mut self, lines: Range<usize>) {
         let mut open: Option<Item> = None;
-        for index in 0..source.text.len() {
+        for index in lines {
             let answer = open.as_ref().filter(|item| item.head.level == Level::Answer);
-            let (kind, head) = classify(source.raw(index), answer.map(|answer| answer.head.column));
-            source.kinds.push(kind);
+            let (kind, head) = classify(self.raw(index), answer.map(|answer| answer.head.column));
+            self.kinds.push(kind);
             if let Some(head) = head {
                 let closed = open.replace(Item { head, lines: index..index + 1, children: Vec::new() });
-                source.attach(closed);
+                self.attach(closed);
             } else if let (LineKind::Continued { .. }, Some(answer)) = (kind, &mut open) {
                 answer.lines.end = index + 1;
             }
         }
-        source.attach(open);
-        source
+        self.attach(open);
     }
 
     fn attach(&mut self, item: Option<Item>) {

@@ -299,6 +299,14 @@ proptest! {
     }
 
     #[test]
+    fn replaced_lines_read_as_they_would_in_a_fresh_file(parts in prop::collection::vec(messy_source(), 3), start in 0..30_usize, length in 0..5_usize, typed in messy_source(), count in 0..5_usize) {
+        let mut edited = source(&parts.join("\nTOPIC 2 T\n"));
+        let lines: Vec<_> = source(&typed).lines().lines().take(count).collect();
+        edited.replace_lines(start..start + length, &lines).unwrap();
+        prop_assert_eq!(format!("{edited:?}"), format!("{:?}", HintSource::parse(&edited.to_bytes())));
+    }
+
+    #[test]
     fn repairs_come_to_an_end_and_lose_no_word(text in messy_source()) {
         let mut messy = source(&text);
         let letters = |source: &HintSource| source.to_bytes().iter().filter(|byte| b"bc".contains(byte)).count();
