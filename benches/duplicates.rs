@@ -10,10 +10,11 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
-use doorwright::actions::duplicates::Index;
+use doorwright::actions::duplicates::{self, Index};
 use doorwright_formats::Question;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 const CDIST: &str = "
 import json, sys, time
@@ -39,12 +40,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         }
         let (ours, flagged) = best_of(3, || {
             let (index, earlier) = (Index::new(&bank), Index::new(&uploads));
-            (0..uploads.len()).filter_map(|at| index.find(&uploads[at]).or(earlier.find_earlier(at))).count()
+            let repeated = |at| index.find(&uploads[at]).or_else(|| earlier.find_earlier(at));
+            (0..uploads.len()).into_par_iter().filter_map(repeated).count()
         });
-        let (inside, _) = best_of(1, || {
-            let index = Index::new(&bank);
-            (0..size).filter_map(|at| index.find_earlier(at)).count()
-        });
+        let (inside, _) =
+            best_of(1, || duplicates::inside(&bank, &|_, _| true).map_or(0, |repeats| repeats.len()));
         println!("{size} questions: 1,000 uploads in {:.1} ms, {flagged} flagged (300 repeat)", ours * 1e3);
         println!("  every duplicate inside the bank in {:.0} ms", inside * 1e3);
         match cdist_seconds(&uploads, &bank)? {

@@ -18,10 +18,10 @@ mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::panic::resume_unwind;
 
 use doorwright_formats::Question;
 use doorwright_formats::questions::QuestionFile;
+use rayon::prelude::*;
 
 use compare::Wording;
 use postings::{Keys, Postings};
@@ -31,7 +31,8 @@ use sketch::Sketch;
 /// With `MAX_COMPARED` it bounds the work for one question, so a whole bank takes linear time.
 const MAX_CANDIDATES: usize = 500;
 const MAX_COMPARED: usize = 100;
-const LEAST_FOR_A_THREAD: usize = 4000;
+/// How many questions are handed out to the cores at a time.
+const RUN: usize = 2000;
 
 /// Told how much of how much is done. Returning `false` cancels the work.
 pub type Progress<'a> = &'a dyn Fn(usize, usize) -> bool;
@@ -83,24 +84,13 @@ impl<'a> Index<'a> {
     }
 
     fn build(store: Store<'a>, count: usize) -> Self {
-        let sketch = |part: Range<usize>| {
+        let sketch_run = |run: usize| {
             let mut keys = Keys::default();
-            let questions = part.filter_map(|index| store.get(index));
-            (
-                questions.map(|question| keys.of_next(|key| Sketch::of(&question, key))).collect::<Vec<_>>(),
-                keys,
-            )
+            let sketch = |index| Some(Sketch::of(&*store.get(index)?, |key| keys.file(key, index)));
+            ((run * RUN..count.min((run + 1) * RUN)).filter_map(sketch).collect::<Vec<_>>(), keys)
         };
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let share = count.div_ceil(cores).max(LEAST_FOR_A_THREAD);
-        let mut parts = (0..count).step_by(share).map(|start| start..count.min(start + share));
-        let (sketches, keys): (Vec<_>, Vec<_>) = std::thread::scope(|scope| {
-            let own = parts.next();
-            let threads: Vec<_> = parts.map(|part| scope.spawn(move || sketch(part))).collect();
-            let others =
-                threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
-            own.map(sketch).into_iter().chain(others).unzip()
-        });
+        let (sketches, keys): (Vec<_>, Vec<_>) =
+            (0..count.div_ceil(RUN)).into_par_iter().map(sketch_run).unzip();
         Self { store, sketches: sketches.into_iter().flatten().collect(), postings: Postings::new(&keys) }
     }
 
@@ -112,6 +102,18 @@ impl<'a> Index<'a> {
     /// The earlier question that the indexed one at `index` repeats.
     pub fn find_earlier(&self, index: usize) -> Option<Match> {
         self.find_before(&*self.store.get(index)?, index)
+    }
+
+    /// [`find_earlier`](Self::find_earlier) for each of `places`, on every core; `None` if cancelled.
+    pub fn find_all_earlier(&self, places: Range<usize>, progress: Progress) -> Option<Vec<Option<Match>>> {
+        let mut found = Vec::new();
+        for start in places.clone().step_by(RUN) {
+            found.par_extend(
+                (start..places.end.min(start + RUN)).into_par_iter().map(|at| self.find_earlier(at)),
+            );
+            progress(found.len(), places.len()).then_some(())?;
+        }
+        Some(found)
     }
 
     fn find_before(&self, question: &Question, end: usize) -> Option<Match> {
@@ -142,13 +144,8 @@ impl<'a> Index<'a> {
 
 /// The place of each question that repeats an earlier one, with that one; `None` if cancelled.
 pub fn inside(questions: &[Question], progress: Progress) -> Option<Vec<(usize, Match)>> {
-    let index = Index::new(questions);
-    let mut repeats = Vec::new();
-    for at in 0..questions.len() {
-        progress(at, questions.len()).then_some(())?;
-        repeats.extend(index.find_earlier(at).map(|found| (at, found)));
-    }
-    Some(repeats)
+    let found = Index::new(questions).find_all_earlier(0..questions.len(), progress)?;
+    Some(found.into_iter().enumerate().filter_map(|(at, found)| Some((at, found?))).collect())
 }
 
 /// The holders before `end` of the first lists. The first list that has any is never too long.

@@ -141,12 +141,11 @@ impl Plan {
             (0..rows.len()).filter(|at| matches!(rows[*at].verdict, Verdict::New(_))).collect();
         let all: Vec<_> =
             bank.questions().chain(fitting.iter().map(|at| rows[*at].question.clone())).collect();
-        let index = Index::new(&all);
-        for (done, &at) in fitting.iter().enumerate() {
-            if !progress(done, fitting.len()) {
-                return Err(Refusal::new("The import was cancelled."));
-            }
-            if let Some(Match { index, likeness }) = index.find_earlier(bank.len() + done)
+        let found = Index::new(&all).find_all_earlier(bank.len()..all.len(), progress);
+        for (&at, found) in
+            fitting.iter().zip(found.ok_or_else(|| Refusal::new("The import was cancelled."))?)
+        {
+            if let Some(Match { index, likeness }) = found
                 && !choices.despite_repeating.contains(&at)
             {
                 let place = match index.checked_sub(bank.len()) {

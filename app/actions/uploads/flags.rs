@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use doorwright_formats::Question;
 use doorwright_formats::questions::QuestionFile;
+use rayon::prelude::*;
 
 use super::word_list::WordList;
 use crate::actions::categories::category_names;
@@ -89,7 +90,7 @@ pub fn flags(
             words.find(question).map(Flag::Language),
         ]
     };
-    waiting.iter().enumerate().map(|upload| flags_of(upload).into_iter().flatten().collect()).collect()
+    waiting.par_iter().enumerate().map(|upload| flags_of(upload).into_iter().flatten().collect()).collect()
 }
 
 /// Why no caller could answer this.

@@ -87,7 +87,8 @@ impl HintSource {
             later.iter_mut().for_each(|item| item.shift(grown));
             later
         };
-        let (topics, orphans, kinds) = (cut(&mut self.topics), cut(&mut self.orphans), self.kinds.split_off(end));
+        let (topics, orphans, kinds) =
+            (cut(&mut self.topics), cut(&mut self.orphans), self.kinds.split_off(end));
         self.kinds.truncate(start);
         self.read(start..end.saturating_add_signed(grown));
         self.topics.extend(topics);
