@@ -144,6 +144,10 @@ impl eframe::App for Reporting {
             ui.ctx().request_repaint();
         }
     }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        self.window.as_ref().map_or([0.0, 0.0, 0.0, 1.0], |window| window.clear_color(visuals))
+    }
 }
 
 fn window(what: &str, home: PathBuf) {

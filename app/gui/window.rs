@@ -331,6 +331,11 @@ impl eframe::App for Window {
         self.set_title();
     }
 
+    /// The pages' background. Without a GPU, as over Remote Desktop, painting it would be much of each frame.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
         if self.type_ahead.pace(&mut input.events) {
             ctx.request_repaint();

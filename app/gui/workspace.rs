@@ -112,7 +112,7 @@ impl Workspace {
         bars::status(ui, cx.session);
         command = bars::side(ui, &board, self.page, &badges).or(command);
 
-        let frame = Frame::new().fill(theme::colours(ui).background).inner_margin(theme::PAGE_MARGIN);
+        let frame = Frame::new().inner_margin(theme::PAGE_MARGIN);
         if let Some(subject) = subject.as_ref().filter(|_| is_wide) {
             let panel = Panel::right("preview").resizable(false).exact_size(preview_width(ui)).frame(frame);
             panel.show(ui, |ui| preview_side(ui, &mut self.preview, subject, self.page, &mut cx));
