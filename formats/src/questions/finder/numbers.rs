@@ -193,12 +193,20 @@ fn right_score(
 
 /// With nothing to say which is right, it is the one that stands apart from the rest, or else the first.
 fn mark_answer_by_place(columns: &mut [Column<'_>], choices: &[usize], doubts: &mut Vec<String>) {
-    let (answer, which) = match choices {
-        [first, .., before, last] if before + 1 < *last && before - first + 2 == choices.len() => {
+    // In bytes, since leftover memory between two choices makes columns of its own.
+    let stride =
+        |pair: &[usize]| columns[pair[0]..pair[1]].iter().map(|column| column.field.width).sum::<usize>();
+    let strides: Vec<_> = choices.windows(2).map(stride).collect();
+    let (answer, which) = match (choices, &strides[..]) {
+        ([.., before, last], [usual @ .., longer])
+            if before + 1 < *last
+                && !usual.is_empty()
+                && usual.iter().all(|stride| *stride == usual[0] && stride < longer) =>
+        {
             (*last, "last")
         }
-        [first, ..] => (*first, "first"),
-        [] => return,
+        ([first, ..], _) => (*first, "first"),
+        ([], _) => return,
     };
     for index in choices {
         columns[*index].field.role = if *index == answer { Role::Answer } else { Role::Wrong };

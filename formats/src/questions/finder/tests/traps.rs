@@ -210,3 +210,17 @@ fn the_words_that_questions_share_tell_four_categories_from_four_choices() {
     });
     assert_eq!(read(&bytes, find_layouts(&bytes, &[], &names(4)).bank), questions);
 }
+
+#[test]
+fn leftover_memory_before_the_last_choice_does_not_make_it_the_answer() {
+    let (questions, bytes) = bank(10, |question, rng| {
+        question.right = Some(0);
+        if rng.random_bool(0.1) {
+            question.choices[..2].iter_mut().for_each(|choice| *choice = format!("{choice:x<40}"));
+        }
+        let mut record = over_noise(question, rng, |text| pascal(text, text.len() + 1));
+        record.pop();
+        record
+    });
+    assert_eq!(read_bank(&bytes), questions);
+}
