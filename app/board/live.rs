@@ -16,10 +16,19 @@ impl Board {
         moved.chain(self.files_of(FileKind::TriviaInUse).filter_map(|path| self.playing(path))).collect()
     }
 
+    /// Whether saving now would derail an SF.BAT that is running.
+    pub fn moves_spitfire(&self) -> bool {
+        self.unsaved().any(|path| self.disturbance(path) == Some(Disturbance::Board))
+    }
+
+    fn disturbance(&self, path: &BoardPath) -> Option<Disturbance> {
+        self.kind(path).filter(|kind| matches!(kind, FileKind::MainBatch | FileKind::Batch))?;
+        Some(Batch::parse(self.saved_bytes(path)?).disturbance(&Batch::parse(self.bytes(path)?)))
+    }
+
     fn moved_commands(&self, path: &BoardPath) -> Option<String> {
         const WHY: &str = "DOS resumes a running batch file by position";
-        self.kind(path).filter(|kind| matches!(kind, FileKind::MainBatch | FileKind::Batch))?;
-        match Batch::parse(self.saved_bytes(path)?).disturbance(&Batch::parse(self.bytes(path)?)) {
+        match self.disturbance(path)? {
             Disturbance::None => None,
             Disturbance::Commands => Some(format!(
                 "Commands in {path} move, and {WHY}: no caller may be inside a door, nor an event running, \

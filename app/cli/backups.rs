@@ -23,6 +23,9 @@ pub(super) struct Restore {
     board: PathBuf,
     /// A save's id, as `backups` lists it [default: the last save]
     id: Option<String>,
+    /// SPITFIRE is not running, so the line of SF.BAT that starts it may move
+    #[arg(long)]
+    board_stopped: bool,
     #[command(flatten)]
     saving: Saving,
 }
@@ -73,7 +76,12 @@ impl Restore {
             )
         })?;
         backup.paths().for_each(|path| opened.load(path));
-        let change = backup.restore(&opened.board, &backup.files()?);
+        let change = backup.restorable(opened.board.root())?.change(&opened.board);
+        if !self.board_stopped && !self.saving.dry_run && opened.board.with(&change)?.moves_spitfire() {
+            let reason = "That would move the line of SF.BAT that starts SPITFIRE, and DOS would lose its place in \
+                          the file. Stop the board, then pass --board-stopped.";
+            return Err(Refusal::new(reason).into());
+        }
         self.saving.commit(&mut opened, &change, out)
     }
 }

@@ -54,6 +54,29 @@ fn restoring_a_running_batch_file_warns_as_editing_it_did() {
 }
 
 #[test]
+fn restoring_an_older_menu_brings_its_batch_file_along() {
+    let board = Scratch::sample();
+    let files = || ["SF/SFDOOR.MNU", "SF/SF.BAT"].map(|path| board.text(path));
+    let before = files();
+    board.run(&["menu", "set", ".", "A", "--title", "Quiz"]).ok();
+    board.run(&["menu", "move", ".", "D", "A"]).ok();
+    let said = board.run(&["restore", ".", "1"]).ok().err;
+    assert!(said.contains("SF.BAT goes back as well") && said.contains("changed since save 1"), "{said}");
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
+    let board = Scratch::sample();
+    let before = board.text("SF/SF.BAT");
+    board.run(&["menu", "move", ".", "D", "A"]).ok();
+    board.write("SF/SF.BAT", format!("SET BY=HAND\r\n{}", board.text("SF/SF.BAT")));
+    board.run(&["restore", "."]).refused("--board-stopped");
+    board.run(&["restore", ".", "--board-stopped"]).ok();
+    assert_eq!(board.text("SF/SF.BAT"), before);
+}
+
+#[test]
 fn a_merge_warns_while_a_node_is_playing() {
     let board = Scratch::sample();
     board.write("DOORS/TRIVIA/BSTRIVIA.USE", "1");

@@ -6,7 +6,7 @@ use super::files::Disk;
 use super::record::{Record, Stage, numbered};
 use crate::board::merge::Merger;
 use crate::board::settings::OWN_FOLDER;
-use crate::board::{Board, BoardPath, Change, FileVersions, Refusal, Settings};
+use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal, Settings};
 
 /// One save, with every file as it was before and after.
 #[derive(Debug, Clone)]
@@ -67,22 +67,68 @@ impl Backup {
     }
 
     /// Reads the kept files from the disk.
-    pub fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
+    fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
         self.record.files()
     }
 
-    /// Puts back what stood before this save, from its [`files`](Self::files). Questions, uploads and
-    /// Doorwright's own lists keep what has been added to them since.
-    pub fn restore(&self, board: &Board, files: &[FileVersions]) -> Change {
-        let change = Change::new(format!("Restored what stood before save {}", self.id())).restoring();
-        files.iter().fold(change, |change, file| {
-            let merged = match board.merger(&file.path) {
+    /// Reads what [`Restorable::change`] needs. A menu and its SF.BAT go back together: where this save
+    /// holds one, a later save that changed both brings the other.
+    pub fn restorable(&self, root: &Path) -> Result<Restorable, Refusal> {
+        let (own, mut partners) = (self.files()?, Vec::<FileVersions>::new());
+        let later: Vec<_> = all(root).flatten().take_while(|backup| backup.id() != self.id()).collect();
+        for backup in later.iter().rev() {
+            let is_held = |path: &BoardPath| own.iter().chain(&partners).any(|file| file.path == *path);
+            let is_brought = |path: &BoardPath| {
+                !is_held(path) && backup.paths().any(|other| is_held(other) && are_partners(path, other))
+            };
+            if backup.paths().any(is_brought) {
+                let brought: Vec<_> =
+                    backup.files()?.into_iter().filter(|file| is_brought(&file.path)).collect();
+                partners.extend(brought);
+            }
+        }
+        Ok(Restorable { id: self.id(), own, partners })
+    }
+}
+
+fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
+    use FileKind::{DoorMenu, MainBatch};
+    let kinds = [one, other].map(FileKind::by_name);
+    one.parent() == other.parent() && kinds.contains(&Some(DoorMenu)) && kinds.contains(&Some(MainBatch))
+}
+
+/// The files that restoring one save puts back.
+pub struct Restorable {
+    id: String,
+    /// Those of the save itself.
+    pub own: Vec<FileVersions>,
+    partners: Vec<FileVersions>,
+}
+
+impl Restorable {
+    /// Puts back what stood before the save. Questions, uploads and Doorwright's own lists keep what has been
+    /// added to them since.
+    pub fn change(&self, board: &Board) -> Change {
+        let mut change = Change::new(format!("Restored what stood before save {}", self.id)).restoring();
+        for FileVersions { path, before, after } in &self.own {
+            let current = board.current(path);
+            let merged = match board.merger(path) {
                 merger @ (Merger::Records(_) | Merger::List | Merger::Settings) => {
-                    merger.merge(&file.after, &file.before, &board.current(&file.path)).ok()
+                    merger.merge(after, before, &current).ok()
                 }
                 _ => None,
             };
-            change.set(&file.path, merged.unwrap_or_else(|| file.before.clone()))
+            if merged.is_none() && current.is_some() && current != *after && current != *before {
+                change = change.warn(format!(
+                    "{path} has changed since save {}, and those changes are undone too.",
+                    self.id
+                ));
+            }
+            change = change.set(path, merged.unwrap_or_else(|| before.clone()));
+        }
+        self.partners.iter().fold(change, |change, FileVersions { path, before, .. }| {
+            let reason = format!("{path} goes back as well, so that each door runs its own commands.");
+            change.set(path, before.clone()).warn(reason)
         })
     }
 }

@@ -18,7 +18,7 @@ mod worker;
 
 use std::path::Path;
 
-pub use backups::{Backup, backups};
+pub use backups::{Backup, Restorable, backups};
 pub use export::{Existing, export};
 pub use files::{explain, read_limited, size_text};
 pub use preferences::{Preferences, Theme};

@@ -5,8 +5,8 @@ use egui::{Key, Modifiers, RichText, Ui};
 
 use super::{Entry, Page};
 use crate::board::diff::{FileDiff, count};
-use crate::board::disk::{self, Backup, size_text};
-use crate::board::{Board, FileVersions, Refusal};
+use crate::board::disk::{self, Backup, Restorable, size_text};
+use crate::board::{Board, Refusal};
 use crate::gui::{Cx, Derived, theme, widgets};
 
 const RESTORE_LAST: &str = "Restore what stood before the last save";
@@ -23,7 +23,7 @@ pub struct BackupsPage {
 }
 
 struct Contents {
-    files: Vec<FileVersions>,
+    files: Restorable,
     diffs: Vec<FileDiff>,
 }
 
@@ -121,11 +121,11 @@ impl BackupsPage {
 
     fn details(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, backup: &Backup, is_current: bool) {
         self.contents.get(ui.ctx(), backup.id(), || {
-            let (backup, settings) = (backup.clone(), cx.board.settings().clone());
+            let (backup, board) = (backup.clone(), cx.board.clone());
             move || {
-                let files = backup.files()?;
+                let files = backup.restorable(board.root())?;
                 Ok(Contents {
-                    diffs: files.iter().map(|file| FileDiff::new(file, &settings)).collect(),
+                    diffs: files.own.iter().map(|file| FileDiff::new(file, board.settings())).collect(),
                     files,
                 })
             }
@@ -137,7 +137,7 @@ impl BackupsPage {
                     let clicked = ui.add(widgets::primary_button(ui, "Restore what stood before")).clicked();
                     if clicked || (is_current && std::mem::take(&mut self.restoring)) {
                         self.selected = Some(backup.id());
-                        cx.apply(Ok(backup.restore(cx.board, &contents.files)));
+                        cx.apply(Ok(contents.files.change(cx.board)));
                     }
                     widgets::note(
                         ui,
