@@ -6,7 +6,7 @@ mod nodes;
 mod tests;
 mod wire;
 
-use doorwright_formats::batch::LetterMap;
+use doorwright_formats::batch::{LetterMap, Wiring};
 use doorwright_formats::menu::{Access, Letter, Menu, capitalise};
 
 pub use home::{CLOSED, Home, find_batch, find_program, found, is_dos_tool};
@@ -202,10 +202,31 @@ pub fn confirm_map(board: &Board, folder: &BoardPath, map: &LetterMap) -> Result
         };
         return Err(Refusal::at(&home.batch_path, fault));
     }
-    change_folder(board, folder, format!("Confirmed the letter map {}", spell_map(map)), |settings| {
-        settings.letters.retain(|_, level| !map.values().any(|taken| taken == level));
-        settings.letters.extend(map.iter().map(|(letter, level)| (letter.to_char(), *level)));
-    })
+    let change =
+        change_folder(board, folder, format!("Confirmed the letter map {}", spell_map(map)), |settings| {
+            settings.letters.retain(|_, level| !map.values().any(|taken| taken == level));
+            settings.letters.extend(map.iter().map(|(letter, level)| (letter.to_char(), *level)));
+        })?;
+    Ok(map_doubts(&home, map).into_iter().fold(change, Change::warn))
+}
+
+/// Where SF.BAT speaks against a map. The sysop may know better: labels go stale when doors are moved by hand.
+fn map_doubts(home: &Home, map: &LetterMap) -> Vec<String> {
+    let Ok(by_labels) = Wiring::read(&home.batch, &home.menu, &LetterMap::new()) else { return Vec::new() };
+    let doubt = |(letter, level): (&Letter, &u8)| {
+        let path = &home.batch_path;
+        let labelled = by_labels.block(*letter).zip(by_labels.errorlevel(*letter));
+        match labelled.filter(|(_, its)| by_labels.proposal().is_none() && its != level) {
+            Some((block, its)) => Some(format!(
+                "{path} jumps to {} at errorlevel {its}, and this map gives door {letter} {level}. Check the map.",
+                block.label
+            )),
+            None => (home.menu.door(*letter).is_some() && by_labels.block_at(*level).is_none()).then(|| {
+                format!("{path} has no block for errorlevel {level}, which this map gives door {letter}.")
+            }),
+        }
+    };
+    map.iter().filter_map(doubt).collect()
 }
 
 /// An SF.BAT that starts SPITFIRE and has no doors or events yet.

@@ -109,8 +109,19 @@ fn give_commands(
 ) -> Result<Change, Declined> {
     let (folder, earlier) = (&home.folder, home);
     let mut home = Home::read(board, folder);
+    // The pattern gives a new letter an errorlevel that has a block, and nothing says that it is a door's.
+    let is_in_doubt = home.wiring.as_ref().is_ok_and(|wiring| wiring.proposal().is_some());
+    let taken = earlier.wiring.as_ref().ok().filter(|_| is_in_doubt && earlier.menu.door(letter).is_none());
+    let taken = taken.and_then(|wiring| wiring.errorlevel(letter).zip(wiring.block(letter)));
+    if let (Some((level, block)), None) = (&taken, errorlevel) {
+        let why = format!(
+            "By the file's pattern door {letter} has errorlevel {level}, but that already runs {}.",
+            block.label
+        );
+        return Err(Declined { reason: Refusal::at(&home.batch_path, why), remedy: Remedy::GiveErrorlevel });
+    }
     if let Some(level) = errorlevel {
-        check_errorlevel(earlier, letter, level)?;
+        check_errorlevel(earlier, letter, level, taken.is_none())?;
         let known =
             earlier.menu.doors().iter().filter_map(|door| {
                 Some((door.letter, earlier.wiring.as_ref().ok()?.errorlevel(door.letter)?))
@@ -129,7 +140,7 @@ fn give_commands(
     Ok(finish(board, &home, wiring, &home.menu, rewrite)?)
 }
 
-fn check_errorlevel(home: &Home, letter: Letter, level: u8) -> Result<(), Declined> {
+fn check_errorlevel(home: &Home, letter: Letter, level: u8, owns_block: bool) -> Result<(), Declined> {
     let wiring = certain_wiring(home)?;
     let owner = home
         .menu
@@ -138,7 +149,7 @@ fn check_errorlevel(home: &Home, letter: Letter, level: u8) -> Result<(), Declin
         .find(|door| door.letter != letter && wiring.errorlevel(door.letter) == Some(level));
     let fault = match (owner, wiring.block(letter).and(wiring.errorlevel(letter))) {
         (Some(door), _) => format!("Errorlevel {level} belongs to door {}, {}.", door.letter, door.title),
-        (None, Some(own)) if own != level => {
+        (None, Some(own)) if own != level && owns_block => {
             format!("Door {letter} already has a block, at errorlevel {own}.")
         }
         _ => return Ok(()),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::flow::Shell;
 use super::ladder::is_kept;
+use super::letters::might_be_door;
 use super::rewrite::{Intent, Rewrite, Rewriter};
 use super::wiring::Wiring;
 use crate::Invalid;
@@ -28,10 +29,21 @@ impl Wiring {
         self.reorder(order, None)
     }
 
+    /// A confirmed map outlives the file that it was confirmed for, or may have been mistyped.
+    fn check_map(&self) -> Result<(), Invalid> {
+        let has_blocks = self.ladder.rungs.iter().any(|rung| might_be_door(&self.batch, &self.ladder, rung));
+        if has_blocks && self.letters().all(|letter| self.door_rung(letter).is_none()) {
+            let reason = "It has blocks, but none at any door's errorlevel. Confirm the letter map again.";
+            return Err(Invalid::new(reason));
+        }
+        Ok(())
+    }
+
     fn reorder(&self, order: Vec<Letter>, removed: Option<Letter>) -> Result<Rewrite, Invalid> {
         let mut rewriter = Rewriter::new(self)?;
         let relettering: Relettering = order.into_iter().zip(Letter::all()).collect();
         self.check_ladder()?;
+        self.check_map()?;
         let mut jumps = BTreeMap::new();
         let mut intent = Intent::new();
         for (&old, &new) in relettering.iter().filter(|(old, new)| old != new) {
