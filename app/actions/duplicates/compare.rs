@@ -65,7 +65,8 @@ pub fn likeness(a: &Wording, b: &Wording, is_known: IsKnown) -> Option<Likeness>
     }
     let same_letters = a.letters().eq(b.letters());
     let same_signs = || signs(&a.question.text).eq(signs(&b.question.text));
-    if a.answer.concat() == b.answer.concat() {
+    if a.answer.concat() == b.answer.concat() && !are_other_numbers(a.question.answer(), b.question.answer())
+    {
         // Signs may be left out like any punctuation, but 2+2 is not 2*2.
         let unsigned = |wording: &Wording| signs(&wording.question.text).next().is_none();
         let repeats =
@@ -82,7 +83,13 @@ pub fn likeness(a: &Wording, b: &Wording, is_known: IsKnown) -> Option<Likeness>
     }
 }
 
-/// The signs of arithmetic in a text, and those of "C++" and "C#".
+/// Whether the same digits make two numbers, as in 3.14 and 31.4, or -196 and 196.
+fn are_other_numbers(a: &str, b: &str) -> bool {
+    let value = |answer: &str| answer.split(' ').next()?.trim_end_matches('.').parse::<f64>().ok();
+    value(a).zip(value(b)).is_some_and(|(a, b)| a != b)
+}
+
+/// The signs of arithmetic in a text, decimal points, and those of "C++" and "C#".
 fn signs(text: &str) -> impl Iterator<Item = char> {
     let before = std::iter::once(' ').chain(text.chars());
     let is_minus = |after: Option<char>| after.is_some_and(|next| next.is_ascii_digit());
@@ -90,6 +97,7 @@ fn signs(text: &str) -> impl Iterator<Item = char> {
         let counts = match sign {
             '+' | '*' | '=' | '<' | '>' | '^' | '#' | '÷' => true,
             '-' | '/' => !before.is_alphabetic() && is_minus(text[at + 1..].trim_start().chars().next()),
+            '.' => before.is_ascii_digit() && text[at + 1..].starts_with(|next: char| next.is_ascii_digit()),
             _ => false,
         };
         counts.then_some(sign)
@@ -143,16 +151,31 @@ fn repeats_strictly(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
     rest.a.iter().chain(&rest.b).all(|word| word.is_filler() && !word.is_name)
         && (rest.a.iter().all(is_what) || rest.b.iter().all(is_what))
         && a.content().count() > 1
-        && (in_same_order(a, b) || a.shared_choices(b) > 2)
+        && (in_same_order(a, b) || a.shared_choices(b) > 2 && is_one_move(a, b))
+}
+
+/// Those of `words` that `other` has too, in the singular.
+fn shared<'a>(words: impl Iterator<Item = &'a Word>, other: &Wording) -> Vec<&'a str> {
+    let stem = |word: &'a Word| word.text.strip_suffix('s').unwrap_or(&word.text);
+    let has = |text: &&str| {
+        other.words.iter().any(|word| word.text.strip_suffix('s').unwrap_or(&word.text) == *text)
+    };
+    words.map(stem).filter(has).collect()
 }
 
 /// Whether the words that both have come in the same order: "dot dash" is not "dash dot".
 fn in_same_order(a: &Wording, b: &Wording) -> bool {
-    fn shared<'a>(own: &'a Wording, other: &'a Wording) -> impl Iterator<Item = &'a str> {
-        let is_shared = |text: &&str| other.content().any(|word| word.text == *text);
-        own.content().map(|word| word.text.as_str()).filter(is_shared)
-    }
-    shared(a, b).eq(shared(b, a))
+    shared(a.content(), b) == shared(b.content(), a)
+}
+
+/// Whether one word has moved. Two that change places ask something else: 2 divided by 10, 10 divided by 2.
+fn is_one_move(a: &Wording, b: &Wording) -> bool {
+    let (a, b) = (shared(a.words.iter(), b), shared(b.words.iter(), a));
+    let same_start = a.iter().zip(&b).take_while(|(x, y)| x == y).count();
+    let (a, b) = (&a[same_start..], &b[same_start..]);
+    let same_end = a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count();
+    let (a, b) = (&a[..a.len() - same_end], &b[..b.len() - same_end]);
+    a.split_first() == b.split_last() || b.split_first() == a.split_last()
 }
 
 /// Whether two words differ only by swapped or doubled letters.

@@ -42,6 +42,9 @@ fn the_same_question_with_another_answer_is_a_conflict() {
         &[
             ("What is the capital of Brazil?|Brasilia", "what's the capital of brazil|Rio"),
             ("What is the capital of Brazil?|Brasilia", "What is captial of Brazil?|Rio"),
+            ("What is pi, roughly?|3.14", "What is pi, roughly?|31.4"),
+            ("Where does nitrogen boil?|-196", "Where does nitrogen boil?|196"),
+            ("Which moon is the largest?|Titan|Io|Rhea", "Which is the largest moon?|Io|Titan|Rhea"),
             ("Where is Graz?|Austria", "Where is Graz?|Australia"),
             ("When did Apollo 11 land?|1969", "When did Apollo 11 land?|1968"),
             ("Which of these is a fish?|Eel|Orca", "Which of these is a fish?|Orca|Eel"),
@@ -56,6 +59,9 @@ fn questions_that_only_look_alike_are_neither() {
         &[
             ("What is the capital of Austria?|Vienna", "What is the capital of Australia?|Canberra"),
             ("What is the capital of Kerman?|Kerman", "What is the capital of Herman?|None"),
+            ("What is 15 squared?|225", "What is 1.5 squared?|2.25"),
+            ("What is 2 divided by 10?|0.2|5|8|20", "What is 10 divided by 2?|5|0.2|8|20"),
+            ("How many gallons are in a pint?|0.125|4|2", "How many pints are in a gallon?|8|4|2"),
             ("In which continent is Iran?|Asia", "In which continent is Iraq?|Asia"),
             ("Who played in the 1986 final?|Argentina", "Who played in the 1990 final?|Argentina"),
             ("Who won in 1968?|Italy", "Who won in 1986?|Italy"),
