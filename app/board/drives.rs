@@ -72,7 +72,8 @@ impl Board {
 
     /// The DOS path where there is one, else the host's, for showing to the sysop.
     pub fn display_path(&self, path: &BoardPath) -> String {
-        self.dos_path(path).map_or_else(|| path.to_string(), |dos| dos.to_string())
+        let is_own = path.as_path().starts_with(super::settings::OWN_FOLDER);
+        self.dos_path(path).filter(|_| !is_own).map_or_else(|| path.to_string(), |dos| dos.to_string())
     }
 
     /// Drives that the board's files name but that lead nowhere.

@@ -60,6 +60,7 @@ fn line_drawing_that_is_utf8_by_chance_is_left_alone() {
     let board = Board::from_files(&[
         ("T/BSTRIV.CFG", trivia(&[], "Space").as_slice()),
         ("T/BSMENU.ANS", b"\xC3\xB4\r\n\xDA\xC4\xBF over\rdrawn\r\n"),
+        ("T/BOX.BAT", b"ECHO \xDA\xBF\r\nECHO \xC4\xB4 Trivia\r\n"),
     ]);
     assert_eq!((places(&board, "utf8-text"), places(&board, "line-ends")), (vec![], vec![]));
 }

@@ -27,6 +27,8 @@ pub(super) struct Workspace {
     asked: Asked,
     /// In a narrow window, the preview stands in for the page.
     preview_unfolded: bool,
+    /// Warnings about the next save that have been dismissed. The review still has them.
+    read_warnings: Vec<String>,
 }
 
 impl Workspace {
@@ -41,6 +43,7 @@ impl Workspace {
             name: Memo::default(),
             asked: Asked::default(),
             preview_unfolded: false,
+            read_warnings: Vec::new(),
         }
     }
 
@@ -57,8 +60,10 @@ impl Workspace {
     }
 
     pub fn run(&mut self, ctx: &Context, command: Command) {
+        let mut shown = self.pages.iter_mut().filter(|(id, _)| *id == self.page);
         match command {
             Command::Save => self.session.save(),
+            Command::Undo | Command::Redo if shown.any(|(_, page)| page.step_draft(command)) => {}
             Command::Undo => self.session.undo(),
             Command::Redo => self.session.redo(),
             Command::Find => self.asked.find = true,
@@ -121,7 +126,7 @@ impl Workspace {
             if tabs_into_page {
                 ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
             }
-            banners(ui, cx.session);
+            banners(ui, cx.session, &mut self.read_warnings);
             match subject.as_ref().filter(|_| self.preview_unfolded) {
                 Some(subject) => preview_side(ui, &mut self.preview, subject, self.page, &mut cx),
                 None if page.scrolls_itself() => ui.push_id(self.page, |ui| page.ui(ui, &mut cx)).inner,
@@ -200,7 +205,7 @@ fn preview_side(ui: &mut Ui, preview: &mut PreviewPane, subject: &Subject, page:
 }
 
 /// What must be seen whatever the page: a refusal, what recovery did, and warnings about the next save.
-fn banners(ui: &mut Ui, session: &mut Session) {
+fn banners(ui: &mut Ui, session: &mut Session, read: &mut Vec<String>) {
     if session
         .refusal
         .as_ref()
@@ -213,7 +218,9 @@ fn banners(ui: &mut Ui, session: &mut Session) {
     {
         session.notes.clear();
     }
-    let warnings = session.warnings();
+    let mut warnings = session.warnings();
+    read.retain(|warning| warnings.contains(warning));
+    warnings.retain(|warning| !read.contains(warning));
     if !warnings.is_empty() {
         let frame = Frame::new().outer_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
         // At the foot, so that the page does not jump under the pointer when a warning appears.
@@ -226,7 +233,12 @@ fn banners(ui: &mut Ui, session: &mut Session) {
                 .min_scrolled_height(height)
                 .auto_shrink([false, true]);
             widgets::outlined_card(ui, theme::colours(ui).warning, |ui| {
-                area.show(ui, |ui| widgets::message(ui, Severity::Warning, &text))
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Min), |ui| {
+                    if ui.button("Got it").clicked() {
+                        read.extend(latest_first);
+                    }
+                    ui.vertical(|ui| area.show(ui, |ui| widgets::message(ui, Severity::Warning, &text)));
+                });
             });
         });
     }

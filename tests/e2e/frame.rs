@@ -186,3 +186,16 @@ fn a_drive_mapped_in_settings_is_scanned_and_its_field_has_help() {
     desk.go("Overview");
     desk.wait_until(|desk| desk.shows(r"D:\SUPERG.CFG"));
 }
+
+#[test]
+fn a_warning_that_has_been_read_leaves_the_page_and_stays_in_the_review() {
+    const WARNING: &str = "Node 3 must start the door";
+    let mut desk = Desk::sample();
+    desk.go("Setup");
+    desk.click("Add node");
+    desk.assert_shows(WARNING);
+    desk.click("Got it");
+    assert!(!desk.shows(WARNING));
+    desk.click("Review changes");
+    desk.assert_shows(WARNING);
+}

@@ -135,6 +135,24 @@ fn a_correction_reaches_both_files_and_a_senseless_one_says_why() {
 }
 
 #[test]
+fn undo_on_the_layout_page_takes_back_a_correction_before_any_other_work() {
+    let mut desk = Desk::sample();
+    desk.go("Uploads");
+    desk.click("Approve all unflagged");
+    let merged = desk.text(BANK);
+    desk.go("Layout");
+    desk.click("Correct the layout");
+    desk.click("Role of field 1");
+    desk.click("unknown");
+    desk.undo();
+    assert!(!desk.shows("One field must be the category") && desk.text(BANK) == merged);
+    desk.press_with(Modifiers::COMMAND, Key::Y);
+    desk.assert_shows("One field must be the category");
+    (0..2).for_each(|_| desk.undo());
+    assert_eq!(desk.board().unsaved().count(), 0);
+}
+
+#[test]
 fn a_missing_bank_is_created_described_from_scratch_and_filled() {
     let disk = unconfirmed();
     [BANK, UPLOADS].into_iter().for_each(|file| std::fs::remove_file(disk.path(file)).unwrap());

@@ -135,3 +135,12 @@ fn an_edit_touches_only_its_own_field() {
     let after = board.with(&queue.edit(&ids(&queue.file)[0], &edited).unwrap()).unwrap();
     assert_eq!(bytes(&after, "UPLOAD.DAT"), records(&["1|Rusty planet?|Mars|Venus", RINGS], 30));
 }
+
+#[test]
+fn approving_into_a_category_with_no_name_warns() {
+    let board = board(30, &[], &["1|Who is first?|Ann|Bob", "5|Who is last?|Zed|Yan"]);
+    let warnings =
+        |at: usize| queue(&board).approve(&ids(&queue(&board).file)[at..=at]).unwrap().warnings().join(" ");
+    assert_eq!(warnings(0), "");
+    assert!(warnings(1).starts_with("Category 5 has no name"));
+}

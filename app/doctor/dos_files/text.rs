@@ -129,9 +129,13 @@ fn utf8_lines(text: &DosText, is_drawing: bool) -> Vec<(usize, String)> {
         .collect();
     let is_western =
         |character: char| !('\u{100}'..'\u{2000}').contains(&character) && character < '\u{2700}';
+    let is_box_drawing =
+        |character: char| character.encode_utf8(&mut [0; 4]).bytes().all(|byte| matches!(byte, 0xB0..=0xDF));
     let is_telling = |character: char| {
         !character.is_ascii()
-            && (is_western(character) || character.is_alphabetic() || character > '\u{FFFF}')
+            && (is_western(character)
+                || character.is_alphabetic() && !is_box_drawing(character)
+                || character > '\u{FFFF}')
     };
     let wholly = decoded.iter().all(|(_, line)| line.is_some())
         && (text.has_utf8_mark()

@@ -22,6 +22,7 @@ use doorwright_formats::Severity;
 use egui::{Context, Key, Ui};
 
 use super::Cx;
+use super::command::Command;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::preview::Subject;
 use crate::preview::simulation::Simulation;
@@ -57,6 +58,11 @@ pub trait Page {
 
     /// Does one of the actions that [`entries`](Self::entries) names.
     fn act(&mut self, _action: &str, _cx: &mut Cx<'_>) {}
+
+    /// Takes back, or with `Redo` repeats, an edit that the page holds apart from the board, if there is one.
+    fn step_draft(&mut self, _command: Command) -> bool {
+        false
+    }
 
     /// Offers a file that was dropped on the window. The page that takes it is shown.
     fn dropped(&mut self, _file: &Path, _cx: &mut Cx<'_>) -> bool {

@@ -37,8 +37,14 @@ impl HintSource {
     pub fn insert<S: AsRef<str>>(&mut self, place: Place, texts: &[S]) -> Result<(), Invalid> {
         let at = self.slot(place)?;
         let margin = self.margin(place);
+        // A new topic has a blank line above it where the file's second has one.
+        let above_second =
+            self.topics.get(1).map(|second| self.lead(Place::Topic(1), second)..second.lines.start);
+        let is_parted = matches!(place, Place::Topic(1..))
+            && above_second.into_iter().flatten().any(|line| self.kind(line) == LineKind::Blank);
         let mut lines = Vec::new();
         for (number, text) in (place.index() + 1..).zip(texts) {
+            lines.extend(is_parted.then(String::new));
             lines.extend(item_lines(&margin, place.level(), number, text.as_ref())?);
         }
         self.replace_lines(at..at, &lines)?;

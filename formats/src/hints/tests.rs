@@ -281,6 +281,15 @@ fn messy_source() -> impl Strategy<Value = String> {
     prop::collection::vec(line, 0..14).prop_map(|lines| lines.concat())
 }
 
+#[test]
+fn a_new_topic_is_parted_from_the_last_as_the_others_are() {
+    for gap in ["", "\n"] {
+        let mut edited = source(&format!("TOPIC 1 A\n{gap}TOPIC 2 B\n"));
+        edited.insert(Place::Topic(1), &["New"]).unwrap();
+        assert_eq!(edited.to_bytes(), format!("TOPIC 1 A\n{gap}TOPIC 2 New\n{gap}TOPIC 3 B\n").as_bytes());
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -77,7 +77,7 @@ impl Details {
             let field = Field::new("Commands", COMMANDS_HELP)
                 .rows(3)
                 .monospace()
-                .placeholder("CD\\DOORS\\GAME\nGAME");
+                .placeholder("None yet. Such as:\nCD\\DOORS\\GAME\nGAME");
             let typed = |board: &Board, text: &str| {
                 let commands = text.trim_matches(['\r', '\n']).lines().map(str::to_owned).collect();
                 self.type_commands(board, |start| {

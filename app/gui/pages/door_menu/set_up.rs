@@ -204,14 +204,14 @@ impl Form {
             ui,
             "Folder",
             "Where the door's program is, as DOS sees it.",
-            r"C:\DOORS\GAME",
+            r"Such as C:\DOORS\GAME",
             &mut self.folder,
         );
         match self.kind {
             Kind::Other => {
                 let help =
                     "What starts the door in that folder. Leave both blank to add the menu line alone.";
-                text_row(ui, "Command", help, r"GAME C:\SF\DOOR.SYS", &mut self.command);
+                text_row(ui, "Command", help, r"Such as GAME C:\SF\DOOR.SYS", &mut self.command);
             }
             Kind::Trivia => self.trivia_rows(ui),
             Kind::Guppy => self.guppy_rows(ui),

@@ -47,6 +47,9 @@ pub struct Draft {
     pub folder: BoardPath,
     pub bank: Sheet,
     pub uploads: Sheet,
+    /// Both descriptions before each correction, and after each that was undone.
+    past: Vec<[Description; 2]>,
+    future: Vec<[Description; 2]>,
 }
 
 impl Draft {
@@ -56,11 +59,17 @@ impl Draft {
             Sheet::new(settings.and_then(|settings| settings.questions_layout.as_ref()), &proposals.bank);
         let uploads =
             Sheet::new(settings.and_then(|settings| settings.uploads_layout.as_ref()), &proposals.uploads);
-        Self { folder: folder.clone(), bank, uploads }
+        Self { folder: folder.clone(), bank, uploads, past: Vec::new(), future: Vec::new() }
     }
 
     /// Keeps the sysop's corrections when a caller uploads, but not when what is confirmed has changed.
     pub fn carry_on_from(&mut self, old: &Self) {
+        let confirmed = |draft: &Self| {
+            (draft.folder.clone(), draft.bank.confirmed.clone(), draft.uploads.confirmed.clone())
+        };
+        if confirmed(self) == confirmed(old) {
+            (self.past, self.future) = (old.past.clone(), old.future.clone());
+        }
         let pairs = [(&mut self.bank, &old.bank), (&mut self.uploads, &old.uploads)];
         for (new, old) in pairs.into_iter().filter(|_| self.folder == old.folder) {
             if old.is_edited() && old.confirmed == new.confirmed {
@@ -82,7 +91,24 @@ impl Draft {
         (bank.shape, &bank.fields, bank.hard_split) == (uploads.shape, &uploads.fields, uploads.hard_split)
     }
 
+    /// Undoes the last correction, or else redoes one. False if there is none.
+    pub fn step(&mut self, back: bool) -> bool {
+        let now = self.descriptions();
+        let (from, to) =
+            if back { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
+        let Some(then) = from.pop() else { return false };
+        to.push(now);
+        [self.bank.description, self.uploads.description] = then;
+        true
+    }
+
+    fn descriptions(&self) -> [Description; 2] {
+        [&self.bank, &self.uploads].map(|sheet| sheet.description.clone())
+    }
+
     pub fn describe(&mut self, which: Which, description: Description) {
+        self.past.push(self.descriptions());
+        self.future.clear();
         if which == Which::Uploads {
             self.uploads.description = description;
             return;

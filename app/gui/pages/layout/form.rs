@@ -115,7 +115,7 @@ enum Edit {
 
 fn fields(ui: &mut Ui, description: &mut Description, keeps_size: bool) {
     let (shape, mut edit, mut start) = (description.shape, None, 0);
-    Grid::new("fields").min_col_width(0.0).spacing([theme::SMALL_GAP; 2]).show(ui, |ui| {
+    Grid::new("fields").min_col_width(0.0).spacing([theme::GAP, theme::SMALL_GAP]).show(ui, |ui| {
         for title in
             [if shape == Shape::Fixed { "Byte" } else { "Field" }, "Holds", "Stored as", "Width", "", ""]
         {
@@ -143,7 +143,7 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
             contents(ui);
         });
     };
-    cell(ui, 140.0, &mut |ui| {
+    cell(ui, 128.0, &mut |ui| {
         let role = widgets::choice(
             ui,
             &name("Role"),
@@ -152,11 +152,11 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
         );
         Help::attach(&role, "Role", ROLE_HELP);
     });
-    cell(ui, 140.0, &mut |ui| storage(ui, &name("Storage"), &mut field.storage, shape, field.role));
+    cell(ui, 132.0, &mut |ui| storage(ui, &name("Storage"), &mut field.storage, shape, field.role));
     let from = field.width;
     Help::attach(&number(ui, &name("Width"), &mut field.width, 1), "Width", WIDTH_HELP);
     let mut edit = (field.width != from).then_some(Edit::Resize { from });
-    cell(ui, 100.0, &mut |ui| {
+    cell(ui, 90.0, &mut |ui| {
         if field.role.is_number() {
             let firsts = [First::Zero, First::One, First::CapitalA, First::SmallA];
             widgets::choice(

@@ -17,6 +17,7 @@ use super::{Badge, Entry, Page};
 use crate::actions::categories::category_names;
 use crate::actions::questions::{self, wording};
 use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
+use crate::gui::command::Command;
 use crate::gui::widgets::{self, InstallPicker};
 use crate::gui::{Cx, Derived, Memo};
 use crate::preview::Subject;
@@ -109,11 +110,8 @@ impl LayoutPage {
             for (which, reading, name) in
                 [(Which::Bank, bank, "BSDATA.DAT"), (Which::Uploads, uploads, "UPLOAD.DAT")]
             {
-                let trouble = match reading.fitting() {
-                    Some(_) => reading.problems().first().map(|_| Severity::Warning),
-                    None => Some(Severity::Error),
-                };
-                let sign = trouble.map_or("", widgets::severity_sign);
+                let has_trouble = reading.fitting().is_none() || !reading.problems().is_empty();
+                let sign = if has_trouble { widgets::severity_sign(Severity::Warning) } else { "" };
                 let tab =
                     Button::selectable(self.which == which, format!("{name} {sign}").trim_end().to_owned());
                 if ui.add(tab).clicked() {
@@ -218,6 +216,10 @@ impl Page for LayoutPage {
         let banks = cx.board.files_of(FileKind::Questions);
         let waiting = banks.filter(|path| cx.board.settings().layout_of(path).is_none()).count();
         (waiting > 0).then_some(Badge::Waiting(waiting))
+    }
+
+    fn step_draft(&mut self, command: Command) -> bool {
+        self.draft.as_mut().is_some_and(|(.., draft)| draft.step(command == Command::Undo))
     }
 
     fn entries(&self, _board: &Board) -> Vec<Entry> {

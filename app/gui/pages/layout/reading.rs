@@ -23,6 +23,7 @@ pub struct Reading {
     misfit: Option<Invalid>,
     problems: Vec<Problem>,
     total: usize,
+    has_aliases: bool,
     bytes: Bytes,
     /// Each with its place in the file.
     records: Vec<(usize, Vec<u8>)>,
@@ -35,12 +36,15 @@ impl Reading {
         let total = file.as_ref().map_or(0, QuestionFile::len);
         let rows = total.min(MOST_ROWS);
         let places = (0..rows).map(|row| row * (total - 1) / (rows - 1).max(1));
+        let records: Vec<_> =
+            places.filter_map(|place| Some((place, file.as_ref()?.record(place)?.to_vec()))).collect();
+        let has_alias =
+            |layout: &Layout| records.iter().any(|(_, record)| !layout.decode(record).author.is_empty());
         Self {
             misfit: file.as_ref().and_then(|file| file.check_fit().err()),
             problems: file.iter().flat_map(QuestionFile::problems).collect(),
-            records: places
-                .filter_map(|place| Some((place, file.as_ref()?.record(place)?.to_vec())))
-                .collect(),
+            has_aliases: layout.as_ref().is_ok_and(has_alias),
+            records,
             total,
             layout,
             bytes: bytes.clone(),
@@ -72,9 +76,10 @@ impl Reading {
     }
 
     pub fn table(&self, ui: &mut Ui, names: &[String; 16], selected: &mut usize) {
-        let side = ui.available_width() * 0.16;
-        let columns =
-            [(52.0, "No."), (0.0, "Question"), (side, "Answer"), (side, "Category"), (side * 0.8, "Alias")];
+        let side = ui.available_width() * if self.has_aliases { 0.18 } else { 0.24 };
+        let number = if self.total < 10_000 { 44.0 } else { 64.0 };
+        let mut columns = vec![(number, "No."), (0.0, "Question"), (side, "Answer"), (side, "Category")];
+        columns.extend(self.has_aliases.then_some((side * 0.8, "Alias")));
         *selected = (*selected).min(self.records.len().saturating_sub(1));
         let height = (ui.available_height() * 0.3 / theme::ROW_HEIGHT).floor().max(4.0) * theme::ROW_HEIGHT;
         widgets::column_titles_over(ui, &columns, self.records.len() as f32 * theme::ROW_HEIGHT > height);
@@ -98,7 +103,7 @@ impl Reading {
                         quiet(category),
                         quiet(visible(&question.author)),
                     ];
-                    widgets::cells(ui, response.rect, columns.map(|(width, _)| width).into_iter().zip(texts));
+                    widgets::cells(ui, response.rect, columns.iter().map(|(width, _)| *width).zip(texts));
                     if response.clicked() || response.gained_focus() {
                         *selected = row;
                     }
