@@ -63,20 +63,22 @@ impl List {
 impl Restore {
     pub fn run(self, out: &Output) -> Outcome {
         let mut opened = session::open(&self.board)?;
-        let backups = disk::backups(opened.board.root());
-        let backup = match &self.id {
-            Some(id) => backups.into_iter().flatten().find(|backup| backup.id() == *id),
-            None => backups.into_iter().next().transpose()?,
-        };
-        let backup = backup.ok_or_else(|| {
+        let listed = disk::backups(opened.board.root());
+        if let (None, Some(Err(damaged))) = (&self.id, listed.first()) {
+            return Err(damaged.clone().into());
+        }
+        let backups: Vec<_> = listed.into_iter().flatten().collect();
+        let is_meant = |backup: &Backup| self.id.as_ref().is_none_or(|id| backup.id() == *id);
+        let at = backups.iter().position(is_meant).ok_or_else(|| {
             let which = self.id.as_ref().map_or_else(String::new, |id| format!(" {id}"));
             Refusal::at(
                 self.board.display(),
                 format!("There is no backup{which}. `doorwright backups` lists them."),
             )
         })?;
+        let (later, backup) = (&backups[..at], &backups[at]);
         backup.paths().for_each(|path| opened.load(path));
-        let change = backup.restorable(opened.board.root())?.change(&opened.board);
+        let change = backup.restorable(later)?.change(&opened.board);
         if !self.board_stopped && !self.saving.dry_run && opened.board.with(&change)?.moves_spitfire() {
             let reason = "That would move the line of SF.BAT that starts SPITFIRE, and DOS would lose its place in \
                           the file. Stop the board, then pass --board-stopped.";

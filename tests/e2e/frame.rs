@@ -199,3 +199,21 @@ fn a_warning_that_has_been_read_leaves_the_page_and_stays_in_the_review() {
     desk.click("Review changes");
     desk.assert_shows(WARNING);
 }
+
+#[test]
+fn a_backup_that_was_looked_at_before_a_later_save_still_brings_its_batch_file() {
+    let mut desk = Desk::sample();
+    let files = |desk: &Desk| ["SF/SFDOOR.MNU", "SF/SF.BAT"].map(|path| desk.text(path));
+    let before = files(&desk);
+    desk.go("Door menu");
+    desk.fill("Title", "Quiz");
+    desk.save();
+    desk.go("Backups");
+    desk.click("Save 1: Renamed door A to Quiz");
+    desk.go("Door menu");
+    desk.click("Remove door");
+    desk.save();
+    desk.go("Backups");
+    desk.click("Restore what stood before");
+    assert_eq!(files(&desk), before);
+}

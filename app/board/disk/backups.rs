@@ -66,16 +66,10 @@ impl Backup {
         self.record.manifest.files.iter().map(|item| &item.path)
     }
 
-    /// Reads the kept files from the disk.
-    fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
-        self.record.files()
-    }
-
     /// Reads what [`Restorable::change`] needs. A menu and its SF.BAT go back together: where this save
-    /// holds one, a later save that changed both brings the other.
-    pub fn restorable(&self, root: &Path) -> Result<Restorable, Refusal> {
-        let (own, mut partners) = (self.files()?, Vec::<FileVersions>::new());
-        let later: Vec<_> = all(root).flatten().take_while(|backup| backup.id() != self.id()).collect();
+    /// holds one, a `later` save that changed both brings the other. Those come newest first, as listed.
+    pub fn restorable(&self, later: &[Self]) -> Result<Restorable, Refusal> {
+        let (own, mut partners) = (self.record.files()?, Vec::<FileVersions>::new());
         for backup in later.iter().rev() {
             let is_held = |path: &BoardPath| own.iter().chain(&partners).any(|file| file.path == *path);
             let is_brought = |path: &BoardPath| {
@@ -83,7 +77,7 @@ impl Backup {
             };
             if backup.paths().any(is_brought) {
                 let brought: Vec<_> =
-                    backup.files()?.into_iter().filter(|file| is_brought(&file.path)).collect();
+                    backup.record.files()?.into_iter().filter(|file| is_brought(&file.path)).collect();
                 partners.extend(brought);
             }
         }

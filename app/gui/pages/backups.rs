@@ -16,7 +16,8 @@ const COLUMNS: [f32; 3] = [40.0, 136.0, 0.0];
 pub struct BackupsPage {
     /// By the board's revision, which every save changes, ours or another Doorwright's.
     list: Derived<u64, Vec<Result<Backup, Refusal>>>,
-    contents: Derived<String, Result<Contents, Refusal>>,
+    /// By the id of the selected save and of the newest, since later saves can bring files along.
+    contents: Derived<(String, Option<String>), Result<Contents, Refusal>>,
     selected: Option<String>,
     /// The selected save is to be restored as soon as it has been read.
     restoring: bool,
@@ -59,7 +60,7 @@ impl Page for BackupsPage {
             left.vertical(|ui| self.list(ui, cx, &backups, at));
             if let Some(backup) = backups.get(at) {
                 right.vertical(|ui| {
-                    widgets::scroll(ui, "diff", |ui| self.details(ui, cx, backup, is_current))
+                    widgets::scroll(ui, "diff", |ui| self.details(ui, cx, backup, &backups[..at], is_current))
                 });
             }
         });
@@ -119,20 +120,21 @@ impl BackupsPage {
         );
     }
 
-    fn details(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, backup: &Backup, is_current: bool) {
-        self.contents.get(ui.ctx(), backup.id(), || {
-            let (backup, board) = (backup.clone(), cx.board.clone());
+    fn details(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, backup: &Backup, later: &[Backup], is_current: bool) {
+        let key = (backup.id(), later.first().map(Backup::id));
+        self.contents.get(ui.ctx(), key.clone(), || {
+            let (backup, later, settings) = (backup.clone(), later.to_vec(), cx.board.settings().clone());
             move || {
-                let files = backup.restorable(board.root())?;
+                let files = backup.restorable(&later)?;
                 Ok(Contents {
-                    diffs: files.own.iter().map(|file| FileDiff::new(file, board.settings())).collect(),
+                    diffs: files.own.iter().map(|file| FileDiff::new(file, &settings)).collect(),
                     files,
                 })
             }
         });
         widgets::card(ui, |ui| {
             widgets::subheading(ui, backup.description());
-            match self.contents.latest().filter(|_| self.contents.is_for(&backup.id())) {
+            match self.contents.latest().filter(|_| self.contents.is_for(&key)) {
                 Some(Ok(contents)) => {
                     let clicked = ui.add(widgets::primary_button(ui, "Restore what stood before")).clicked();
                     if clicked || (is_current && std::mem::take(&mut self.restoring)) {
