@@ -71,7 +71,13 @@ impl Rig {
             times.push(typed.max(self.frame(Vec::new())));
             std::thread::sleep(Duration::from_millis(30));
         }
-        assert!(size(self) >= before + KEYSTROKES, "the typing did not reach the file");
+        match keystroke {
+            Event::Text(_) => {
+                assert_eq!(size(self), before + KEYSTROKES, "the typing did not reach the file")
+            }
+            // A line break is CR LF, and may bring an indent.
+            _ => assert!(size(self) >= before + 2 * KEYSTROKES, "the line breaks did not reach the file"),
+        }
         times.sort();
         [times[KEYSTROKES / 2], times[KEYSTROKES * 95 / 100]]
     }
