@@ -1,5 +1,7 @@
 //! Trivia categories. Their names stand in every node's config, and must agree.
 
+use std::collections::BTreeSet;
+
 use doorwright_formats::Category;
 use doorwright_formats::questions::Layout;
 use doorwright_formats::trivia_config::TriviaConfig;
@@ -28,6 +30,13 @@ pub fn category_names(board: &Board, folder: &BoardPath) -> Option<[String; 16]>
     let configs = board.install(Program::Trivia, folder.clone()).configs;
     let first = configs.iter().find_map(|(_, path)| board.bytes(path))?;
     Some(TriviaConfig::parse(first).categories())
+}
+
+/// Those of the `used` categories that have no name, once each and in order. None, if the names are unknown.
+pub fn unnamed(names: Option<&[String; 16]>, used: impl IntoIterator<Item = Category>) -> BTreeSet<Category> {
+    let lacks_name =
+        |category: &Category| names.is_some_and(|names| names[category.index()].trim().is_empty());
+    used.into_iter().filter(lacks_name).collect()
 }
 
 /// How many questions each category holds; `None` if BSDATA.DAT cannot be read.

@@ -6,7 +6,7 @@
 use doorwright_formats::Question;
 use strsim::osa_distance;
 
-use super::unshared::{Unshared, Word, digits};
+use super::unshared::{Unshared, Word, digits, middles};
 use super::{Likeness, english, words};
 
 /// Whether a word occurs often enough in the bank to be a real one.
@@ -156,11 +156,7 @@ fn repeats_strictly(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
 
 /// Those of `words` that `other` has too, in the singular.
 fn shared<'a>(words: impl Iterator<Item = &'a Word>, other: &Wording) -> Vec<&'a str> {
-    let stem = |word: &'a Word| word.text.strip_suffix('s').unwrap_or(&word.text);
-    let has = |text: &&str| {
-        other.words.iter().any(|word| word.text.strip_suffix('s').unwrap_or(&word.text) == *text)
-    };
-    words.map(stem).filter(has).collect()
+    words.map(Word::singular).filter(|text| other.words.iter().any(|word| word.singular() == *text)).collect()
 }
 
 /// Whether the words that both have come in the same order: "dot dash" is not "dash dot".
@@ -171,10 +167,7 @@ fn in_same_order(a: &Wording, b: &Wording) -> bool {
 /// Whether one word has moved. Two that change places ask something else: 2 divided by 10, 10 divided by 2.
 fn is_one_move(a: &Wording, b: &Wording) -> bool {
     let (a, b) = (shared(a.words.iter(), b), shared(b.words.iter(), a));
-    let same_start = a.iter().zip(&b).take_while(|(x, y)| x == y).count();
-    let (a, b) = (&a[same_start..], &b[same_start..]);
-    let same_end = a.iter().rev().zip(b.iter().rev()).take_while(|(x, y)| x == y).count();
-    let (a, b) = (&a[..a.len() - same_end], &b[..b.len() - same_end]);
+    let (a, b) = middles(&a, &b, |x, y| x == y);
     a.split_first() == b.split_last() || b.split_first() == a.split_last()
 }
 

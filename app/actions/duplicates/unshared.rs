@@ -15,6 +15,10 @@ pub struct Word {
 }
 
 impl Word {
+    pub fn singular(&self) -> &str {
+        self.text.strip_suffix('s').unwrap_or(&self.text)
+    }
+
     pub fn is_filler(&self) -> bool {
         english::is_filler(self.text.as_bytes())
     }
@@ -43,17 +47,8 @@ impl<'a> Unshared<'a> {
     }
 
     /// The common start and end go first, so that of a repeated word the right one is left.
-    fn unequal(mut a: &'a [Word], mut b: &'a [Word]) -> Self {
-        while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
-            && x.text == y.text
-        {
-            (a, b) = (a_rest, b_rest);
-        }
-        while let ([a_rest @ .., x], [b_rest @ .., y]) = (a, b)
-            && x.text == y.text
-        {
-            (a, b) = (a_rest, b_rest);
-        }
+    fn unequal(a: &'a [Word], b: &'a [Word]) -> Self {
+        let (a, b) = middles(a, b, |x, y| x.text == y.text);
         let mut b: Vec<_> = b.iter().collect();
         let mut take =
             |word: &Word| b.iter().position(|other| other.text == word.text).map(|at| b.remove(at));
@@ -77,6 +72,21 @@ impl<'a> Unshared<'a> {
             }
         }
     }
+}
+
+/// Two lists without the start and the end that they have in common.
+pub fn middles<'a, T>(mut a: &'a [T], mut b: &'a [T], same: fn(&T, &T) -> bool) -> (&'a [T], &'a [T]) {
+    while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
+        && same(x, y)
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    while let ([a_rest @ .., x], [b_rest @ .., y]) = (a, b)
+        && same(x, y)
+    {
+        (a, b) = (a_rest, b_rest);
+    }
+    (a, b)
 }
 
 /// Words without their spaces. "is not" is contracted again, to meet a mistyped "isn't".

@@ -17,7 +17,7 @@ use doorwright_formats::{Category, Question};
 
 pub use export::{Exported, Written};
 
-use super::categories::category_names;
+use super::categories::{category_names, unnamed};
 use super::duplicates::{Index, Likeness, Match, Progress};
 use super::questions::{append, bank_path, writable};
 use crate::board::diff::count;
@@ -175,11 +175,8 @@ impl Plan {
                 "This bank's answers are typed, so the wrong choices of {affected} are left out."
             ));
         }
-        let used: BTreeSet<_> = self.added().filter_map(|(row, _)| row.question.category).collect();
-        let unnamed = used
-            .iter()
-            .filter(|category| names.is_some_and(|names| names[category.index()].trim().is_empty()));
-        warnings.extend(unnamed.map(|category| {
+        let used = self.added().filter_map(|(row, _)| row.question.category);
+        warnings.extend(unnamed(names, used).into_iter().map(|category| {
             format!("Category {category} has no name yet. Name it, or callers cannot pick it.")
         }));
         warnings

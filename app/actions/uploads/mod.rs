@@ -7,14 +7,14 @@ pub mod rejected;
 pub(super) mod tests;
 pub mod word_list;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use doorwright_formats::Question;
 use doorwright_formats::questions::{Layout, QuestionFile, Role};
 
 pub use flags::{Flag, Repeated, flags};
 
-use super::categories::category_names;
+use super::categories::{category_names, unnamed};
 use super::questions::{append, bank_path, uploads_path, writable};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
@@ -88,22 +88,14 @@ impl<'a> Queue<'a> {
         let layouts = (self.file.layout(), bank.layout());
         let records = taken.iter().map(|record| for_bank(record, layouts)).collect::<Result<Vec<_>, _>>()?;
         let change = change.and(append(&bank_path(self.board, &self.folder), &bank, &records)?);
-        Ok(losses(layouts).into_iter().chain(self.unnamed(&taken)).fold(change, Change::warn))
-    }
-
-    /// A warning for each category of these records that callers cannot pick.
-    fn unnamed(&self, records: &[&[u8]]) -> Vec<String> {
-        let Some(names) = category_names(self.board, &self.folder) else { return Vec::new() };
-        let categories: BTreeSet<_> =
-            records.iter().filter_map(|record| self.file.layout().category(record)).collect();
-        let unnamed = categories.into_iter().filter(|category| names[category.index()].trim().is_empty());
-        unnamed
-            .map(|category| {
+        let used = taken.iter().filter_map(|record| self.file.layout().category(record));
+        let unreachable =
+            unnamed(category_names(self.board, &self.folder).as_ref(), used).into_iter().map(|category| {
                 format!(
                     "Category {category} has no name, so no caller will be asked what you approved into it."
                 )
-            })
-            .collect()
+            });
+        Ok(losses(layouts).into_iter().chain(unreachable).fold(change, Change::warn))
     }
 
     /// Files uploads where [`rejected::bring_back`] finds them.

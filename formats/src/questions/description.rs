@@ -92,6 +92,11 @@ pub enum Storage {
 }
 
 impl Storage {
+    /// Whether its bytes are a number as the machine keeps one, rather than characters.
+    pub fn is_binary(self) -> bool {
+        matches!(self, Self::Binary | Self::Single | Self::MbfSingle)
+    }
+
     /// The ways in which a field of this role can be stored in a file of this shape, the usual first.
     pub fn options(shape: Shape, role: Role) -> &'static [Self] {
         use Storage::*;

@@ -103,8 +103,7 @@ impl Field {
             if keeps_stale {
                 bytes.extend(old.get(bytes.len()..).unwrap_or_default());
             }
-            let is_binary = self.storage == Storage::Binary || floating::STORAGES.contains(&self.storage);
-            bytes.resize(self.width, if keeps_stale || is_binary { 0 } else { b' ' });
+            bytes.resize(self.width, if keeps_stale || self.storage.is_binary() { 0 } else { b' ' });
         }
         Some(bytes)
     }

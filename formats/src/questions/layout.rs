@@ -178,8 +178,8 @@ fn check_roles(fields: &[Field]) -> Result<(), Invalid> {
 fn check_field(shape: Shape, field: &Field) -> Result<(), Invalid> {
     require(Storage::options(shape, field.role).contains(&field.storage), "cannot be stored that way")?;
     require(field.capacity() > 0, "is too narrow to hold anything")?;
-    let is_floating = floating::STORAGES.contains(&field.storage);
-    if field.role.is_number() && (field.storage == Storage::Binary || is_floating) {
+    if field.role.is_number() && field.storage.is_binary() {
+        let is_floating = floating::STORAGES.contains(&field.storage);
         require(!is_floating || field.width == 4, "is floating point, so it has 4 bytes")?;
         require(field.width <= 4, "is a binary number, so it has 1 to 4 bytes")?;
         require(matches!(field.first, First::Zero | First::One), "is a binary number, not a letter")?;

@@ -1,7 +1,7 @@
 //! One record's bytes, coloured by field.
 
 use doorwright_formats::cp437;
-use doorwright_formats::questions::{Layout, Role, Shape, Storage};
+use doorwright_formats::questions::{Layout, Role, Shape};
 use egui::text::LayoutJob;
 use egui::{Color32, Label, RichText, TextFormat, TextStyle, Ui, vec2};
 
@@ -37,8 +37,7 @@ pub fn show(ui: &mut Ui, layout: &Layout, record: &[u8]) {
                     ui.set_width(NAME_WIDTH);
                     ui.label(name);
                 });
-                let in_hex = matches!(field.storage, Storage::Binary | Storage::Single | Storage::MbfSingle);
-                ui.add(Label::new(bytes(ui, &record[span], colour, in_hex)).wrap());
+                ui.add(Label::new(bytes(ui, &record[span], colour, field.storage.is_binary())).wrap());
             });
         }
     });

@@ -2,6 +2,7 @@
 
 mod details;
 mod shelf;
+mod standings;
 mod table;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use egui::{Button, Context, Key, Modifiers, Ui};
 
 use self::details::Details;
 use self::shelf::Shelf;
+pub(super) use self::standings::Standings;
 use self::table::Table;
 pub(super) use self::table::category_name;
 use super::banks::BankTools;
@@ -29,9 +31,7 @@ const PURPOSE: &str = "It holds the questions that Big State Trivia asks. The do
 #[derive(Default)]
 pub struct QuestionsPage {
     install: InstallPicker,
-    /// By the board's revision.
-    unconfirmed: Derived<(BoardPath, u64), (BoardPath, Standing)>,
-    confirmed: Memo<(BoardPath, u64), Standing>,
+    standings: Standings,
     shelf: Memo<shelf::Edition, Shelf>,
     total: Derived<u64, usize>,
     table: Table,
@@ -44,19 +44,6 @@ pub struct QuestionsPage {
 impl QuestionsPage {
     fn folder(&self, board: &Board) -> Option<BoardPath> {
         self.install.get(board, Program::Trivia).map(|install| install.folder)
-    }
-
-    /// Checking a confirmed layout is quick. Finding one is not, so that is `None` for a moment.
-    fn standing(&mut self, ctx: &Context, board: &Board, path: &BoardPath) -> Option<Standing> {
-        let key = (path.clone(), board.revision());
-        if board.settings().layout_of(path).is_some() {
-            return Some(Standing::clone(&self.confirmed.get(key, || questions::standing(board, path))));
-        }
-        let found = self.unconfirmed.get(ctx, key, || {
-            let (board, path) = (board.clone(), path.clone());
-            move || (path.clone(), questions::standing(&board, &path))
-        });
-        found.filter(|(of, _)| of == path).map(|(_, standing)| standing.clone())
     }
 
     fn header(&mut self, ui: &mut Ui, cx: &Cx<'_>, shelf: Option<&Shelf>, is_writable: bool) {
@@ -106,7 +93,7 @@ impl Page for QuestionsPage {
             return no_door(ui, cx);
         };
         let (board, path) = (cx.board, questions::bank_path(cx.board, &folder));
-        let standing = self.standing(ui.ctx(), board, &path);
+        let standing = self.standings.of(ui.ctx(), board, &path);
         let edition = standing.as_ref().and_then(Standing::layout).filter(|_| board.bytes(&path).is_some());
         let edition = edition.map(|layout| (path.clone(), board.revision_of(&path), layout.clone()));
         let shelf = edition.map(|edition| self.shelf.get(edition.clone(), || Shelf::new(board, edition)));

@@ -7,8 +7,9 @@ mod side_tabs;
 
 use egui::{Button, Context, Ui};
 
+use super::questions::Standings;
 use super::{Badge, Entry, Page};
-use crate::actions::questions::{Standing, create, readable, standing, uploads_path};
+use crate::actions::questions::{create, readable, uploads_path};
 use crate::actions::uploads::word_list::WordList;
 use crate::actions::uploads::{Queue, rejected};
 use crate::board::{Board, BoardPath, FileKind, Program};
@@ -28,8 +29,7 @@ pub struct UploadsPage {
     rejected: side_tabs::RejectedView,
     new_words: String,
     waiting: Derived<u64, usize>,
-    /// By the board's revision.
-    standing: Derived<(BoardPath, u64), (BoardPath, Standing)>,
+    standings: Standings,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -47,12 +47,7 @@ impl UploadsPage {
 
     /// The queue as the finder reads it, which takes a moment.
     fn proposed<'a>(&mut self, ctx: &Context, board: &'a Board, folder: &BoardPath) -> Option<Queue<'a>> {
-        let path = uploads_path(board, folder);
-        let found = self.standing.get(ctx, (path.clone(), board.revision()), || {
-            let (board, path) = (board.clone(), path.clone());
-            move || (path.clone(), standing(&board, &path))
-        });
-        let (_, standing) = found.filter(|(of, _)| *of == path)?;
+        let standing = self.standings.of(ctx, board, &uploads_path(board, folder))?;
         Some(Queue::through(board, folder, standing.layout()?))
     }
 

@@ -4,6 +4,7 @@ use super::column::tolerance;
 use crate::questions::Storage;
 use crate::questions::field::trim;
 
+#[derive(Clone, Copy)]
 pub(super) struct Grid<'a, 'r> {
     /// In the order of the file, then perhaps some uploads.
     pub rows: &'r [&'a [u8]],
@@ -14,8 +15,12 @@ pub(super) struct Grid<'a, 'r> {
     pub strings: Storage,
     /// Whether strings lie over memory that was never cleared.
     pub has_leftovers: bool,
-    /// The bytes of each column, top to bottom.
-    columns: Vec<Vec<u8>>,
+    columns: &'r [Vec<u8>],
+}
+
+/// The bytes of each column, top to bottom.
+pub(super) fn transposed(rows: &[&[u8]], size: usize) -> Vec<Vec<u8>> {
+    (0..size).map(|at| rows.iter().map(|row| row[at]).collect()).collect()
 }
 
 pub(super) fn is_printable(byte: u8) -> bool {
@@ -23,7 +28,7 @@ pub(super) fn is_printable(byte: u8) -> bool {
 }
 
 /// Whether bytes could be something that a person typed.
-pub(super) fn is_words(text: &[u8]) -> bool {
+fn is_words(text: &[u8]) -> bool {
     let (mut accents, mut spaces) = (0, 0);
     for &byte in text {
         match byte {
@@ -37,9 +42,8 @@ pub(super) fn is_words(text: &[u8]) -> bool {
 }
 
 impl<'a, 'r> Grid<'a, 'r> {
-    pub(super) fn new(rows: &'r [&'a [u8]], own: usize, size: usize, strings: Storage) -> Self {
-        let columns = (0..size).map(|at| rows.iter().map(|row| row[at]).collect()).collect();
-        Self { rows, own, end: size, strings, has_leftovers: false, columns }
+    pub(super) fn new(rows: &'r [&'a [u8]], columns: &'r [Vec<u8>], own: usize, strings: Storage) -> Self {
+        Self { rows, own, end: columns.len(), strings, has_leftovers: false, columns }
     }
 
     /// A column from top to bottom; nothing past the end.

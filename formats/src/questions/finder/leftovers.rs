@@ -21,13 +21,14 @@ fn is_name(text: &[u8]) -> bool {
 impl Grid<'_, '_> {
     /// The same grid, supposing leftovers, if it shows any.
     pub(super) fn over_leftovers(mut self) -> Option<Self> {
+        if self.strings == Storage::Padded || self.own < FEWEST_RECORDS {
+            return None;
+        }
         let is_odd = |byte: u8| !byte.is_ascii_graphic() && !matches!(byte, 0 | 1 | b' ');
         let slow = || (0..self.end).filter(|at| self.changes(*at) * 10 <= self.own);
         let odd = slow().filter(|at| self.count(*at, is_odd) * 4 > self.rows.len()).count();
         let is_frozen = |at: &usize| self.changes(*at) == 0 && self.own_bytes(*at).first() > Some(&b' ');
-        self.has_leftovers = self.strings != Storage::Padded
-            && self.own >= FEWEST_RECORDS
-            && (odd >= FEWEST_ODD || slow().filter(is_frozen).count() >= FEWEST_FROZEN);
+        self.has_leftovers = odd >= FEWEST_ODD || slow().filter(is_frozen).count() >= FEWEST_FROZEN;
         self.has_leftovers.then_some(self)
     }
 

@@ -39,13 +39,13 @@ fn text_periods(sample: &[u8]) -> Vec<Period> {
     }
     let lines: Vec<_> = line_spans(text).map(|line| &text[line]).collect();
     let mut counts: Vec<_> = lines.iter().map(|line| comma_spans(line).count()).collect();
-    let filled = |line: &[u8]| {
-        comma_spans(line).filter(|cell| !unquote_trimmed(&line[cell.clone()]).is_empty()).count()
-    };
-    let classes = lines.iter().map(|line| u8::from(filled(line) > 2)).collect();
     counts.retain(|count| *count > 0);
     counts.sort_unstable();
     if let Some(&length @ 3..) = counts.get(counts.len() / 2) {
+        let filled = |line: &[u8]| {
+            comma_spans(line).filter(|cell| !unquote_trimmed(&line[cell.clone()]).is_empty()).count()
+        };
+        let classes = lines.iter().map(|line| u8::from(filled(line) > 2)).collect();
         return vec![Period { shape: Shape::Quoted, length, classes }];
     }
     let classes: Vec<_> = lines.iter().map(|line| line_class(unquote_trimmed(line))).collect();

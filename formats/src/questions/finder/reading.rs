@@ -1,7 +1,7 @@
 //! From a sample of records to the layout that reads them best.
 
 use super::column::{self, Column};
-use super::grid::Grid;
+use super::grid::{Grid, transposed};
 use super::period::Period;
 use super::{Evidence, Proposal, best, mean, numbers, roles, segment, share, widths};
 use crate::questions::field::trim;
@@ -104,14 +104,15 @@ pub(super) fn read(sample: &Sample<'_>, evidence: Evidence<'_>) -> Option<Propos
         return judge(column::of_text(*shape, rows, *length)).map(|(_, proposal)| proposal);
     }
     // Later kinds of string can mimic earlier ones, so they must be clearly better.
+    let columns = transposed(rows, *length);
     let mut found: Option<(f64, Proposal)> = None;
     for (strings, handicap) in [(Storage::Pascal, 0.0), (Storage::Nul, 0.6), (Storage::Padded, 0.7)] {
         if found.as_ref().is_some_and(|(score, _)| *score >= BEST_QUALITY - handicap) {
             break;
         }
-        let grid = || Grid::new(rows, sample.own, *length, strings);
-        let plain = judge(segment::columns(grid()));
-        let over_leftovers = grid().over_leftovers().and_then(|grid| {
+        let grid = Grid::new(rows, &columns, sample.own, strings);
+        let plain = judge(segment::columns(grid));
+        let over_leftovers = grid.over_leftovers().and_then(|grid| {
             let (score, mut proposal) = judge(segment::columns(grid))?;
             proposal.doubts.push(LEFTOVERS.to_owned());
             Some((score + 0.1, proposal))
