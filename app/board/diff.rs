@@ -67,7 +67,7 @@ impl FileDiff {
 
     /// The files of one save: the menu first and Doorwright's own last, and uploads told by where they went.
     pub fn of_all(files: &[FileVersions], settings: &Settings) -> Vec<Self> {
-        let crowded = crowded_folders(files);
+        let crowded = folders_with_many_files(files);
         let listed: BTreeSet<_> = crowded.values().flatten().collect();
         let single = files.iter().filter(|file| !listed.contains(&&file.path));
         let mut diffs: Vec<_> = single.map(|file| Self::new(file, settings)).collect();
@@ -157,7 +157,7 @@ fn is_text(file: &FileVersions) -> bool {
 }
 
 /// The folders that gain or lose many whole files, as a door's does when it is installed, each with those files.
-fn crowded_folders(files: &[FileVersions]) -> BTreeMap<(BoardPath, Mark), Vec<&BoardPath>> {
+fn folders_with_many_files(files: &[FileVersions]) -> BTreeMap<(BoardPath, Mark), Vec<&BoardPath>> {
     let mut folders = BTreeMap::<_, Vec<_>>::new();
     for file in files.iter().filter(|file| file.before.is_none() || file.after.is_none()) {
         let mark = if file.before.is_none() { Mark::Added } else { Mark::Removed };
@@ -167,9 +167,9 @@ fn crowded_folders(files: &[FileVersions]) -> BTreeMap<(BoardPath, Mark), Vec<&B
     folders
 }
 
-type Described = (String, Vec<(Mark, String)>);
+type SummaryAndLines = (String, Vec<(Mark, String)>);
 
-fn line_diff(before: &[u8], after: &[u8], decode: fn(&[u8]) -> String) -> Described {
+fn line_diff(before: &[u8], after: &[u8], decode: fn(&[u8]) -> String) -> SummaryAndLines {
     let (old, new) = (lines(before), lines(after));
     // A line end is shown only where the file's line ends are what changed.
     let bare_ends =
@@ -189,7 +189,7 @@ fn own_line(line: &[u8]) -> String {
     entry["question"].as_str().map_or_else(|| String::from_utf8_lossy(line), Into::into).into_owned()
 }
 
-fn question_diff(layout: &Layout, before: &[u8], after: &[u8]) -> Described {
+fn question_diff(layout: &Layout, before: &[u8], after: &[u8]) -> SummaryAndLines {
     let (old, new) = (QuestionFile::parse(before, layout), QuestionFile::parse(after, layout));
     let (old_records, new_records): (Vec<_>, Vec<_>) = (old.records().collect(), new.records().collect());
     let (summary, mut lines) = describe(&old_records, &new_records, "question", 0, |mark, index| {
@@ -212,7 +212,7 @@ fn describe(
     noun: &str,
     context: usize,
     show: impl Fn(Mark, usize) -> String,
-) -> Described {
+) -> SummaryAndLines {
     let mut lines = Vec::new();
     let (mut removed, mut added, mut left_out) = (0, 0, 0);
     for group in similar::group_diff_ops(diff_pieces(old, new), context) {

@@ -53,7 +53,7 @@ impl Document {
             self.current.clone_from(&self.saved);
         }
         let not_text =
-            || self.saved.as_ref().filter(|_| !self.unsaved).and_then(|bytes| self.kind.misfit(bytes));
+            || self.saved.as_ref().filter(|_| !self.unsaved).and_then(|bytes| self.kind.why_not_text(bytes));
         self.fault = self.unreadable.clone().or_else(not_text);
     }
 }

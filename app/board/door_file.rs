@@ -43,5 +43,5 @@ impl FileGroup {
 /// Whether an editor can show these bytes as lines. Anything may follow Ctrl-Z.
 pub fn is_text(bytes: &[u8]) -> bool {
     let before_end = bytes.split(|&byte| byte == 0x1A).next().unwrap_or_default();
-    !before_end.contains(&0) && FileKind::Batch.misfit(bytes).is_none()
+    !before_end.contains(&0) && FileKind::Batch.why_not_text(bytes).is_none()
 }

@@ -42,7 +42,7 @@ pub(super) struct FileStep {
     path: BoardPath,
     delta: Delta,
     /// The version that `delta` starts from, once a change from outside has replaced it.
-    anchor: Option<Option<Bytes>>,
+    known_version: Option<Option<Bytes>>,
 }
 
 impl History {
@@ -75,7 +75,7 @@ impl History {
             before.insert(path.clone(), origin.clone());
             files.retain(|file| file.path != path);
             let delta = Delta::between(board.current(&path).as_ref(), origin.as_ref());
-            files.push(FileStep { path, delta, anchor: None });
+            files.push(FileStep { path, delta, known_version: None });
         }
         if let Some(earlier) = self.unsaved.pop_if(|_| earlier.is_some()) {
             if !change.is_retyped() {
@@ -95,7 +95,7 @@ impl History {
     pub fn record(&mut self, board: &mut Board, change: &Change) {
         for (path, bytes) in change.files() {
             if board.current(path).as_ref() != bytes && board.check_writable(path, change).is_ok() {
-                self.anchor(path, board.current(path));
+                self.remember_version(path, board.current(path));
                 board.set_current(path, bytes.cloned());
             }
         }
@@ -104,7 +104,7 @@ impl History {
     /// Takes back the last step and returns its description. What changed outside since then stays.
     pub fn undo(&mut self, board: &mut Board) -> Result<String, Refusal> {
         let step = self.undo.pop().ok_or_else(|| Refusal::new("There is nothing to undo."))?;
-        let way_back = self.travel(board, step, |history| &mut history.undo)?;
+        let way_back = self.carry_out(board, step, |history| &mut history.undo)?;
         let description = way_back.about.description.clone();
         if self.unsaved.pop_if(|last| last.id == way_back.about.id).is_none() {
             let (description, intents) = (format!("Undid: {description}"), Intents::default());
@@ -122,7 +122,7 @@ impl History {
     pub fn redo(&mut self, board: &mut Board) -> Result<String, Refusal> {
         let step = self.redo.pop().ok_or_else(|| Refusal::new("There is nothing to redo."))?;
         let before = versions_of(board, &step.about.paths);
-        let way_back = self.travel(board, step, |history| &mut history.redo)?;
+        let way_back = self.carry_out(board, step, |history| &mut history.redo)?;
         let description = way_back.about.description.clone();
         if self
             .unsaved
@@ -194,14 +194,14 @@ impl History {
     }
 
     /// Call before a file is altered by anything but a step: the nearest steps keep the version they knew.
-    pub(super) fn anchor(&mut self, path: &BoardPath, version: Option<Bytes>) {
-        anchor_nearest(&mut self.undo, path, &version);
-        anchor_nearest(&mut self.redo, path, &version);
+    pub(super) fn remember_version(&mut self, path: &BoardPath, version: Option<Bytes>) {
+        remember_in_nearest_step(&mut self.undo, path, &version);
+        remember_in_nearest_step(&mut self.redo, path, &version);
         self.typing = None;
     }
 
     /// Carries out `step` and returns the step that reverses it. On a refusal it goes back on its `stack`.
-    fn travel(
+    fn carry_out(
         &mut self,
         board: &mut Board,
         step: Step,
@@ -217,8 +217,8 @@ impl History {
         };
         let mut targets = Vec::new();
         for (file, (known, merged)) in step.files.into_iter().zip(planned) {
-            if file.anchor.is_some() {
-                anchor_nearest(stack(self), &file.path, &known);
+            if file.known_version.is_some() {
+                remember_in_nearest_step(stack(self), &file.path, &known);
             }
             targets.push((file.path, merged));
         }
@@ -238,9 +238,9 @@ impl History {
             // Undoing the edit that clashed brings in the disk's version, which is not `target`.
             let reached = board.current(&path);
             if reached != target {
-                self.anchor(&path, target);
+                self.remember_version(&path, target);
             }
-            FileStep { delta: Delta::between(reached.as_ref(), before.as_ref()), path, anchor: None }
+            FileStep { delta: Delta::between(reached.as_ref(), before.as_ref()), path, known_version: None }
         };
         targets.into_iter().map(step).collect()
     }
@@ -263,7 +263,7 @@ impl Step {
     fn destinations(&self, board: &Board) -> Result<Vec<Destination>, Refusal> {
         let is_changed_menu = |file: &&FileStep| {
             board.kind(&file.path) == Some(FileKind::DoorMenu)
-                && file.anchor.as_ref().is_some_and(|known| *known != board.current(&file.path))
+                && file.known_version.as_ref().is_some_and(|known| *known != board.current(&file.path))
         };
         match self.files.iter().find(is_changed_menu) {
             Some(menu) if has_menu_and_batch(self.files.iter().map(|file| &file.path)) => Err(Refusal::at(
@@ -278,7 +278,7 @@ impl Step {
 impl FileStep {
     fn destination(&self, board: &Board) -> Result<Destination, Refusal> {
         let current = board.current(&self.path);
-        let start = self.anchor.as_ref().unwrap_or(&current);
+        let start = self.known_version.as_ref().unwrap_or(&current);
         let known = self.delta.apply(start.as_ref());
         let merged = board.merger(&self.path).merge(start, &known, &current).map_err(|_| {
             Refusal::at(
@@ -290,7 +290,7 @@ impl FileStep {
     }
 
     fn size(&self) -> usize {
-        self.delta.size() + self.anchor.iter().flatten().map(|bytes| bytes.len()).sum::<usize>()
+        self.delta.size() + self.known_version.iter().flatten().map(|bytes| bytes.len()).sum::<usize>()
     }
 }
 
@@ -298,10 +298,10 @@ fn versions_of(board: &Board, paths: &[BoardPath]) -> BTreeMap<BoardPath, Option
     paths.iter().map(|path| (path.clone(), board.current(path))).collect()
 }
 
-fn anchor_nearest(stack: &mut [Step], path: &BoardPath, version: &Option<Bytes>) {
+fn remember_in_nearest_step(stack: &mut [Step], path: &BoardPath, version: &Option<Bytes>) {
     if let Some(file) =
         stack.iter_mut().rev().flat_map(|step| &mut step.files).find(|file| file.path == *path)
     {
-        file.anchor.get_or_insert_with(|| version.clone());
+        file.known_version.get_or_insert_with(|| version.clone());
     }
 }

@@ -9,7 +9,7 @@ const KB: u64 = 1024;
 const MB: u64 = 1024 * KB;
 
 /// How much of an unknown file is read to see whether it is a hint source.
-pub(super) const SNIFF_BYTES: usize = 16 * 1024;
+pub(super) const IDENTIFYING_BYTES: usize = 16 * 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FileKind {
@@ -57,7 +57,7 @@ pub enum FileKind {
 impl FileKind {
     /// The kind of a file with this path that starts with `bytes`.
     pub fn of(path: &BoardPath, bytes: &[u8]) -> Self {
-        let start = bytes.get(..SNIFF_BYTES).unwrap_or(bytes);
+        let start = bytes.get(..IDENTIFYING_BYTES).unwrap_or(bytes);
         Self::by_name(path).unwrap_or(if is_hint_source(start) { Self::HintSource } else { Self::Other })
     }
 
@@ -131,7 +131,7 @@ impl FileKind {
     }
 
     /// Why `bytes` cannot be a file of this kind at all.
-    pub(super) fn misfit(self, bytes: &[u8]) -> Option<String> {
+    pub(super) fn why_not_text(self, bytes: &[u8]) -> Option<String> {
         let reason = if !self.is_dos_text() {
             return None;
         } else if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {

@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::history::UnsavedStep;
-use super::{Board, BoardPath, Bytes, Change, Content, FileKind, History, Outcome, Refusal};
+use super::{Board, BoardPath, Bytes, Change, Content, FileKind, FileOutcome, History, Refusal};
 
 type Intent = Arc<dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync>;
 type DiskFile = (BoardPath, FileKind, Content);
@@ -97,23 +97,23 @@ impl History {
     }
 
     /// The files that must not be merged one by one with a change on disk, as things stand.
-    pub(super) fn tied_files(&self, board: &Board) -> BTreeSet<BoardPath> {
-        let mut tied: BTreeSet<_> =
+    pub(super) fn linked_door_files(&self, board: &Board) -> BTreeSet<BoardPath> {
+        let mut linked: BTreeSet<_> =
             self.steps_to_replay().flat_map(|step| step.paths.iter().cloned()).collect();
-        if !tied.is_empty() || has_menu_and_batch(board.unsaved()) {
+        if !linked.is_empty() || has_menu_and_batch(board.unsaved()) {
             let door_files =
                 board.files().filter(|(_, kind)| matches!(kind, FileKind::DoorMenu | FileKind::MainBatch));
-            tied.extend(door_files.map(|(path, _)| path.clone()));
+            linked.extend(door_files.map(|(path, _)| path.clone()));
         }
-        tied
+        linked
     }
 
     /// Takes in changes to tied files: by making the edits again, or else by leaving the choice to the sysop.
-    pub(super) fn absorb_tied(
+    pub(super) fn absorb_linked(
         &mut self,
         board: &mut Board,
         files: Vec<DiskFile>,
-    ) -> Vec<(BoardPath, Outcome)> {
+    ) -> Vec<(BoardPath, FileOutcome)> {
         let steps: Vec<_> = self.steps_to_replay().cloned().collect();
         if board.clashes().is_empty() {
             self.versions_before_clash.clear();
@@ -126,7 +126,7 @@ impl History {
                 // The same changes have just been made on a copy of this board.
                 changes.iter().for_each(|change| drop(self.apply(board, change)));
                 self.versions_before_clash.clear();
-                Outcome::Merged
+                FileOutcome::Merged
             }
             None => self.clash_together(board, &files),
         };
@@ -145,8 +145,8 @@ impl History {
         }
     }
 
-    fn clash_together(&mut self, board: &mut Board, files: &[DiskFile]) -> Outcome {
-        let tied = self.tied_files(board);
+    fn clash_together(&mut self, board: &mut Board, files: &[DiskFile]) -> FileOutcome {
+        let linked = self.linked_door_files(board);
         for (path, kind, content) in files {
             if board.is_unsaved(path) {
                 board.edit_document(path, *kind, |document| document.clash = Some(content.bytes().cloned()));
@@ -155,7 +155,7 @@ impl History {
                 self.absorb_file(board, path, *kind, content.clone());
             }
         }
-        let unsaved: Vec<_> = tied.iter().filter(|path| board.is_unsaved(path)).collect();
+        let unsaved: Vec<_> = linked.iter().filter(|path| board.is_unsaved(path)).collect();
         for path in &unsaved {
             board.edit_document(path, FileKind::Other, |document| {
                 document.clash.get_or_insert_with(|| document.saved.clone());
@@ -163,15 +163,15 @@ impl History {
         }
         if unsaved.is_empty() {
             self.stop_replaying();
-            return Outcome::Changed;
+            return FileOutcome::Changed;
         }
-        Outcome::Clashed
+        FileOutcome::Clashed
     }
 
     /// The files whose clashes are settled by one choice, `path` among them.
     pub fn settled_with(&self, board: &Board, path: &BoardPath) -> BTreeSet<BoardPath> {
-        Some(self.tied_files(board))
-            .filter(|tied| tied.contains(path))
+        Some(self.linked_door_files(board))
+            .filter(|linked| linked.contains(path))
             .unwrap_or_else(|| [path.clone()].into())
     }
 

@@ -43,7 +43,7 @@ impl Editor {
         self.history.apply(&mut self.board, &change).unwrap();
     }
 
-    fn outside(&mut self, bytes: &str) -> Option<Outcome> {
+    fn outside(&mut self, bytes: &str) -> Option<FileOutcome> {
         let content = Content::Read { bytes: Arc::new(bytes.into()), modified: None };
         let update =
             Update { folders: Vec::new(), files: vec![(self.path.clone(), FileKind::Other, content)] };
@@ -70,7 +70,7 @@ fn check_merge(name: &str, [base, ours, theirs]: [&str; 3], merged: Option<&str>
     let mut editor = Editor::of(name, base);
     editor.edit(ours);
     let outcome = editor.outside(theirs);
-    assert_eq!(outcome, Some(if merged.is_some() { Outcome::Merged } else { Outcome::Clashed }));
+    assert_eq!(outcome, Some(if merged.is_some() { FileOutcome::Merged } else { FileOutcome::Clashed }));
     assert_eq!(editor.text(), merged.unwrap_or(ours));
 }
 

@@ -17,7 +17,7 @@ use crate::actions::doors::SpitfireNode;
 use crate::board::diff::{FileDiff, count};
 use crate::board::disk::drafts::Draft;
 use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
-use crate::board::{Board, BoardPath, Change, FileKind, History, Keep, Outcome, Refusal};
+use crate::board::{Board, BoardPath, Change, FileKind, FileOutcome, History, Keep, Refusal};
 use crate::doctor::{self, Finding};
 use door_tests::DoorTests;
 use drafting::Drafting;
@@ -276,8 +276,8 @@ impl Session {
         }
     }
 
-    fn report(&mut self, before: &Board, outcomes: &[(BoardPath, Outcome)]) {
-        let is_news = |(path, _): &&(BoardPath, Outcome)| {
+    fn report(&mut self, before: &Board, outcomes: &[(BoardPath, FileOutcome)]) {
+        let is_news = |(path, _): &&(BoardPath, FileOutcome)| {
             let just_asked_for = self.followed.contains(path) && before.kind(path).is_none();
             !just_asked_for && self.board.kind(path) != Some(FileKind::TriviaInUse)
         };
@@ -294,15 +294,17 @@ impl Session {
         let uploaded = questions(&self.board).unwrap_or(0).saturating_sub(questions(before).unwrap_or(0));
         let name = path.name();
         self.say(match outcome {
-            Outcome::Clashed => format!("{name} changed on disk, in a place that you have edited."),
+            FileOutcome::Clashed => format!("{name} changed on disk, in a place that you have edited."),
             _ if uploaded > 0 => format!(
                 "A caller uploaded {} a moment ago. Your decisions are kept.",
                 count(uploaded, "question")
             ),
-            Outcome::Created => format!("{name} has appeared on disk."),
-            Outcome::Changed => format!("{name} changed on disk and has been read again."),
-            Outcome::Deleted => format!("{name} has gone from the disk."),
-            Outcome::Merged => format!("{name} changed on disk. Your unsaved edits have been carried over."),
+            FileOutcome::Created => format!("{name} has appeared on disk."),
+            FileOutcome::Changed => format!("{name} changed on disk and has been read again."),
+            FileOutcome::Deleted => format!("{name} has gone from the disk."),
+            FileOutcome::Merged => {
+                format!("{name} changed on disk. Your unsaved edits have been carried over.")
+            }
         });
     }
 }

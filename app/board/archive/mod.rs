@@ -26,12 +26,12 @@ pub struct Archive {
     pub files: BTreeMap<String, Bytes>,
     pub folders: BTreeSet<String>,
     /// Each path as DOS would cut it to 8.3, with the entry that brought it.
-    seen: BTreeMap<String, Seen>,
-    used: Used,
+    seen: BTreeMap<String, SeenEntry>,
+    used: Totals,
 }
 
 #[derive(Debug, Clone)]
-struct Seen {
+struct SeenEntry {
     entry: String,
     path: String,
     is_folder: bool,
@@ -39,7 +39,7 @@ struct Seen {
 
 /// How much of the limits is taken, by this archive and the one around it.
 #[derive(Debug, Clone, Copy, Default)]
-struct Used {
+struct Totals {
     bytes: u64,
     files: usize,
     folders: usize,
@@ -73,7 +73,7 @@ impl Archive {
         read: impl FnOnce() -> std::io::Result<Vec<u8>>,
     ) -> Result<(), Refusal> {
         self.count(1, size)?;
-        let Some(path) = self.admit(entry, false)? else { return Ok(()) };
+        let Some(path) = self.register(entry, false)? else { return Ok(()) };
         match read() {
             Ok(bytes) if bytes.len() as u64 == size => drop(self.files.insert(path, Arc::new(bytes))),
             Ok(_) => return Err(self.damaged(entry, "it has another size than the archive says")),
@@ -83,7 +83,7 @@ impl Archive {
     }
 
     pub fn add_folder(&mut self, entry: &str) -> Result<(), Refusal> {
-        self.admit(entry, true).map(drop)
+        self.register(entry, true).map(drop)
     }
 
     /// Counts files towards the limits.
@@ -106,7 +106,7 @@ impl Archive {
     }
 
     /// Notes an entry and the folders above it. Returns its path, or `None` if it is no part of a door.
-    fn admit(&mut self, entry: &str, is_folder: bool) -> Result<Option<String>, Refusal> {
+    fn register(&mut self, entry: &str, is_folder: bool) -> Result<Option<String>, Refusal> {
         let names = names::of_entry(entry).map_err(|fault| self.refuse_entry(entry, fault))?;
         let (mut path, mut short_path) = (String::new(), String::new());
         for (index, name) in names.iter().enumerate() {
@@ -122,7 +122,7 @@ impl Archive {
                 }
                 None => {}
             }
-            let seen = Seen { entry: entry.to_owned(), path: path.clone(), is_folder };
+            let seen = SeenEntry { entry: entry.to_owned(), path: path.clone(), is_folder };
             self.seen.insert(short_path.clone(), seen);
             if is_folder {
                 self.folders.insert(path.clone());

@@ -20,7 +20,7 @@ const LONGEST_EXTRACTOR: usize = 64 << 10;
 const ENCRYPTED: &str = "is encrypted. Unpack the archive with its password, and install the folder.";
 
 /// A format, with the bytes from where its archive starts.
-enum Packed<'a> {
+enum PackedAs<'a> {
     Zip(&'a [u8]),
     Arj(&'a [u8]),
     Lzh(&'a [u8]),
@@ -33,9 +33,9 @@ pub fn is_archive(bytes: &[u8]) -> bool {
 
 pub(super) fn into(archive: &mut Archive, bytes: &[u8]) -> Result<(), Refusal> {
     let unpacked = unless_it_panics(|| match recognise(bytes) {
-        Some(Packed::Zip(bytes)) => zip(archive, bytes),
-        Some(Packed::Arj(bytes)) => arj(archive, bytes),
-        Some(Packed::Lzh(bytes)) => lzh(archive, bytes),
+        Some(PackedAs::Zip(bytes)) => zip(archive, bytes),
+        Some(PackedAs::Arj(bytes)) => arj(archive, bytes),
+        Some(PackedAs::Lzh(bytes)) => lzh(archive, bytes),
         None => Err(archive.refuse(
             "This is not a ZIP, ARJ or LZH archive. Unpack it with another program, and install the folder.",
         )),
@@ -60,17 +60,17 @@ fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
     result.ok()
 }
 
-fn recognise(bytes: &[u8]) -> Option<Packed<'_>> {
+fn recognise(bytes: &[u8]) -> Option<PackedAs<'_>> {
     match bytes {
-        [_, _, b'-', b'l', b'h' | b'z', _, b'-', ..] => Some(Packed::Lzh(bytes)),
-        [b'P', b'K', 0..=7 | b'0', ..] => Some(Packed::Zip(bytes)),
-        [0x60, 0xEA, ..] => Some(Packed::Arj(bytes)),
+        [_, _, b'-', b'l', b'h' | b'z', _, b'-', ..] => Some(PackedAs::Lzh(bytes)),
+        [b'P', b'K', 0..=7 | b'0', ..] => Some(PackedAs::Zip(bytes)),
+        [0x60, 0xEA, ..] => Some(PackedAs::Arj(bytes)),
         [b'M', b'Z', ..] => after_extractor(bytes),
         _ => None,
     }
 }
 
-fn after_extractor(bytes: &[u8]) -> Option<Packed<'_>> {
+fn after_extractor(bytes: &[u8]) -> Option<PackedAs<'_>> {
     let head = bytes.get(..LONGEST_EXTRACTOR).unwrap_or(bytes);
     let tail = bytes.get(bytes.len().saturating_sub(LONGEST_EXTRACTOR)..)?;
     let starts = |mark: &'static [u8], before: usize| {
@@ -79,7 +79,10 @@ fn after_extractor(bytes: &[u8]) -> Option<Packed<'_>> {
     let is_zip = memmem::find(tail, b"PK\x05\x06").is_some() && ZipArchive::new(Cursor::new(bytes)).is_ok();
     let arj = || starts(b"\x60\xEA", 0).find(|rest| ArjArchieve::new(Cursor::new(rest)).is_ok());
     let lzh = || starts(b"-lh", 2).find(|rest| LhaDecodeReader::new(*rest).is_ok());
-    is_zip.then_some(Packed::Zip(bytes)).or_else(|| arj().map(Packed::Arj)).or_else(|| lzh().map(Packed::Lzh))
+    is_zip
+        .then_some(PackedAs::Zip(bytes))
+        .or_else(|| arj().map(PackedAs::Arj))
+        .or_else(|| lzh().map(PackedAs::Lzh))
 }
 
 fn damaged(archive: &Archive, cause: impl std::fmt::Display) -> Refusal {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{Disk, LARGEST_FILE};
 use super::read::read_limited;
-use super::record::{Record, Stage, numbered};
+use super::save_record::{SaveRecord, SaveStage, numbered};
 use crate::board::merge::Merger;
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{
@@ -16,7 +16,7 @@ use crate::board::{
 #[derive(Debug, Clone)]
 pub struct Backup {
     root: PathBuf,
-    record: Record,
+    record: SaveRecord,
     /// The bytes that it takes on disk.
     pub size: u64,
 }
@@ -29,10 +29,10 @@ pub fn backups(root: &Path) -> Vec<Result<Backup, Refusal>> {
 fn all(root: &Path) -> impl Iterator<Item = Result<Backup, Refusal>> {
     let folders =
         numbered(&root.join(OWN_FOLDER).join("backups")).into_iter().rev().map(|(_, folder)| folder);
-    folders.filter(|folder| Stage::Done.manifest_in(folder).exists()).map(|folder| {
+    folders.filter(|folder| SaveStage::Done.manifest_in(folder).exists()).map(|folder| {
         let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let size = entries.filter_map(|entry| Some(entry.metadata().ok()?.len())).sum();
-        Ok(Backup { root: root.to_owned(), record: Record::read(&folder, Stage::Done)?, size })
+        Ok(Backup { root: root.to_owned(), record: SaveRecord::read(&folder, SaveStage::Done)?, size })
     })
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::SaveRequest;
 use super::files::Disk;
 use super::read::explain;
-use super::record::{Record, Stage, next_number, numbered};
+use super::save_record::{SaveRecord, SaveStage, next_number, numbered};
 use crate::board::replay::{has_menu_and_batch, is_door_file};
 use crate::board::{Board, Change, FileVersions, Refusal};
 
@@ -62,10 +62,10 @@ impl Drafts {
         let older = numbered(&self.folder);
         if !work.files.is_empty() {
             let folder = self.folder.join(next_number(&self.folder).to_string());
-            let record = Record::new(&disk, folder, &work.description, false, &work.files);
+            let record = SaveRecord::new(&disk, folder, &work.description, false, &work.files);
             let written = record
                 .write(&disk, &work.files)
-                .and_then(|()| record.advance(&disk, Stage::Staging, Stage::Done));
+                .and_then(|()| record.advance(&disk, SaveStage::Staging, SaveStage::Done));
             written.inspect_err(|_| drop(disk.remove_folder(&record.folder)))?;
         }
         older.iter().try_for_each(|(_, folder)| disk.remove_folder(folder))
@@ -112,8 +112,10 @@ impl Draft {
         fs::read_dir(store).ok()?.flatten().map(|entry| entry.path()).find_map(|folder| {
             File::open(folder.join("lock")).ok()?.try_lock().ok()?;
             let board = fs::read(folder.join("board")).ok();
-            let newest =
-                numbered(&folder).iter().rev().find_map(|(_, draft)| Record::read(draft, Stage::Done).ok());
+            let newest = numbered(&folder)
+                .iter()
+                .rev()
+                .find_map(|(_, draft)| SaveRecord::read(draft, SaveStage::Done).ok());
             let (Some(board), Some(record)) = (board, newest) else {
                 let _ = fs::remove_dir_all(&folder);
                 return None;

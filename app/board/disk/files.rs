@@ -108,7 +108,7 @@ impl Disk {
     }
 
     /// Reads a question file, first waiting a little for a door that is in the middle of a record.
-    pub fn read_at_rest(&self, path: &Path, layout: &Layout) -> Result<Option<Bytes>, Refusal> {
+    pub fn read_whole_records(&self, path: &Path, layout: &Layout) -> Result<Option<Bytes>, Refusal> {
         let start = Instant::now();
         loop {
             let bytes = self.read(path)?;

@@ -9,15 +9,15 @@ mod files;
 mod flush;
 pub(super) mod host_paths;
 mod in_use;
-mod late;
+mod late_uploads;
 pub mod log;
 mod preferences;
 mod read;
 mod real_drives;
-mod record;
 mod replace;
 mod sample;
 mod save;
+mod save_record;
 mod scan;
 #[cfg(test)]
 mod tests;

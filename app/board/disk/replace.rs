@@ -5,7 +5,7 @@ use std::path::Path;
 use doorwright_formats::questions::QuestionFile;
 
 use super::files::{Disk, check_unchanged};
-use super::{access, in_use, late};
+use super::{access, in_use, late_uploads};
 use crate::board::merge::slice;
 use crate::board::{BoardPath, Bytes, FileKind, FileVersions, Refusal, Settings};
 
@@ -70,12 +70,12 @@ fn replace_holding(
     target: &Path,
     staged: Option<&Path>,
 ) -> Result<(), Refusal> {
-    let held = late::hold(disk, settings, file)?;
+    let held = late_uploads::hold(disk, settings, file)?;
     if staged.is_some() {
         disk.flush()?;
     }
     disk.replace(target, staged, |on_disk| {
-        *on_disk == file.before || held.as_ref().is_some_and(|held| held.explains(slice(on_disk)))
+        *on_disk == file.before || held.as_ref().is_some_and(|held| held.has_only_grown_to(slice(on_disk)))
     })?;
     held.map_or(Ok(()), |held| held.keep(disk))
 }

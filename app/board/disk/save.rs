@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::files::Disk;
 use super::read::read_limited;
-use super::{access, backups, late, transaction};
+use super::{access, backups, late_uploads, transaction};
 use crate::board::merge::{Merger, slice};
 use crate::board::settings::SettingsFault;
 use crate::board::{Board, BoardPath, Bytes, FileKind, FileVersions, History, Refusal, Settings};
@@ -34,7 +34,7 @@ impl SaveRequest {
         Self {
             description: history.summary(board),
             files: board.unsaved_versions(),
-            expected: (history.tied_files(board).into_iter())
+            expected: (history.linked_door_files(board).into_iter())
                 .filter(|path| board.fault(path).is_none())
                 .map(|path| (path.clone(), board.saved_bytes(&path).cloned()))
                 .collect(),
@@ -76,11 +76,11 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
         return Ok(Saved::default());
     }
     let _lock = disk.lock()?;
-    let mut notes = put_right(disk, &stored_settings(disk)?)?;
+    let mut notes = recover_earlier_saves(disk, &stored_settings(disk)?)?;
     if let Some(path) = request.outdated(disk) {
         return Err(Refusal::at(path, "It has just been changed outside Doorwright, so nothing was saved."));
     }
-    let files = carry_onto_disk(disk, request)?;
+    let files = merge_with_disk(disk, request)?;
     if files.is_empty() {
         return Ok(Saved { backup: None, notes, replayed: None });
     }
@@ -88,7 +88,7 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
         files.iter().filter(|file| file.after.is_none()).map(|file| file.path.clone()).collect();
     let backup = transaction::commit(disk, &request.settings, &request.description, false, files)?;
     // The save stands whatever happens to these, and the next one tries them again.
-    notes.extend(late::collect(disk, &request.settings).ok().flatten());
+    notes.extend(late_uploads::collect(disk, &request.settings).ok().flatten());
     backups::remove_emptied_folders(disk, &deleted);
     let _ = backups::prune(disk, &request.settings);
     Ok(Saved { backup: Some(backup), notes, replayed: None })
@@ -97,24 +97,24 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
 /// The only write that opening makes: settles an interrupted save and collects late uploads.
 pub(super) fn recover(disk: &Disk) -> Vec<String> {
     let settings = stored_settings(disk);
-    let has_late_questions = settings.as_ref().is_ok_and(|settings| late::is_waiting(disk, settings));
+    let has_late_questions = settings.as_ref().is_ok_and(|settings| late_uploads::is_waiting(disk, settings));
     if transaction::unfinished(disk).is_empty() && !has_late_questions {
         return Vec::new();
     }
     let recovered = settings.and_then(|settings| {
         let _lock = disk.lock()?;
-        put_right(disk, &settings)
+        recover_earlier_saves(disk, &settings)
     });
     recovered.unwrap_or_else(|refusal| vec![format!("An earlier save could not be put right. {refusal}")])
 }
 
-fn put_right(disk: &Disk, settings: &Settings) -> Result<Vec<String>, Refusal> {
+fn recover_earlier_saves(disk: &Disk, settings: &Settings) -> Result<Vec<String>, Refusal> {
     let unfinished = transaction::unfinished(disk);
     let recovered = unfinished.iter().rev().map(|folder| transaction::recover(disk, settings, folder));
     let mut notes = recovered.collect::<Result<Vec<_>, _>>()?;
-    late::release_unreplaced(disk)?;
-    notes.extend(late::collect(disk, settings)?);
-    late::release_expired(disk)?;
+    late_uploads::release_unreplaced(disk)?;
+    notes.extend(late_uploads::collect(disk, settings)?);
+    late_uploads::release_expired(disk)?;
     Ok(notes)
 }
 
@@ -129,7 +129,7 @@ fn stored_settings(disk: &Disk) -> Result<Settings, Refusal> {
 }
 
 /// Each file as the disk holds it now, and with the request's edits made to that.
-fn carry_onto_disk(disk: &Disk, request: &SaveRequest) -> Result<Vec<FileVersions>, Refusal> {
+fn merge_with_disk(disk: &Disk, request: &SaveRequest) -> Result<Vec<FileVersions>, Refusal> {
     let (mut carried, mut places) = (Vec::<FileVersions>::new(), HashMap::new());
     for file in &request.files {
         let real = disk.real(&file.path);
@@ -145,7 +145,7 @@ fn carry_onto_disk(disk: &Disk, request: &SaveRequest) -> Result<Vec<FileVersion
             Some(twin) => twin.after = merge(&twin.after)?,
             None => {
                 let before = match merger {
-                    Merger::Records(layout) => disk.read_at_rest(&real, layout)?,
+                    Merger::Records(layout) => disk.read_whole_records(&real, layout)?,
                     _ => disk.read(&real)?,
                 };
                 let after = merge(&before)?;

@@ -3,7 +3,7 @@
 mod door_texts;
 mod inspect;
 mod queue;
-mod tops;
+mod scan_roots;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, DirEntry};
@@ -12,14 +12,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use self::door_texts::FolderUse;
-use self::inspect::{Stamp, mark_windows_programs, short_names, start_of};
+use self::inspect::{FileStamp, mark_windows_programs, short_names, start_of};
 use self::queue::Queue;
 use super::Preferences;
 use super::host_paths::canonical;
 use super::read::{explain, missing_as_none, read_limited, size_text};
 use super::real_drives::RealDrives;
 use crate::board::door_kinds::KINDS_FOLDER;
-use crate::board::kind::SNIFF_BYTES;
+use crate::board::kind::IDENTIFYING_BYTES;
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{BoardPath, Content, Entry, EntryKind, FileKind, Settings, Update};
 
@@ -41,7 +41,7 @@ pub struct Progress {
 }
 
 struct Folder {
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     real: PathBuf,
     entries: Arc<[Entry]>,
     used: FolderUse,
@@ -49,9 +49,9 @@ struct Folder {
     is_partly_read: bool,
 }
 
-struct Followed {
+struct FollowedFile {
     kind: FileKind,
-    stamp: Option<Stamp>,
+    stamp: Option<FileStamp>,
     held: u64,
     failed: bool,
 }
@@ -59,16 +59,16 @@ struct Followed {
 pub(super) struct Scanner {
     root: PathBuf,
     /// The opened folder and the drives outside it.
-    tops: BTreeSet<BoardPath>,
+    scan_roots: BTreeSet<BoardPath>,
     mapped: Vec<BoardPath>,
     real_drives: Option<RealDrives>,
     folders: BTreeMap<BoardPath, Folder>,
     by_real_path: HashMap<PathBuf, BoardPath>,
-    followed: BTreeMap<BoardPath, Followed>,
+    followed: BTreeMap<BoardPath, FollowedFile>,
     held: u64,
     to_read: Queue,
     to_list: Queue,
-    to_sniff: Queue,
+    to_identify: Queue,
     /// Polling goes round the folders that hold no known file; this is where it stopped.
     polled_up_to: BoardPath,
 }
@@ -77,7 +77,7 @@ impl Scanner {
     pub fn new(root: &Path) -> Self {
         let mut scanner = Self {
             root: root.to_owned(),
-            tops: BTreeSet::from([BoardPath::root()]),
+            scan_roots: BTreeSet::from([BoardPath::root()]),
             mapped: Vec::new(),
             real_drives: RealDrives::of(root),
             folders: BTreeMap::new(),
@@ -86,7 +86,7 @@ impl Scanner {
             held: 0,
             to_read: Queue::default(),
             to_list: Queue::default(),
-            to_sniff: Queue::default(),
+            to_identify: Queue::default(),
             polled_up_to: BoardPath::root(),
         };
         scanner.follow(&Settings::path());
@@ -112,7 +112,7 @@ impl Scanner {
     }
 
     fn left(&self) -> usize {
-        self.to_read.len() + self.to_list.len() + self.to_sniff.len()
+        self.to_read.len() + self.to_list.len() + self.to_identify.len()
     }
 
     /// Reads `path` now and whenever it changes, whatever its name.
@@ -121,7 +121,12 @@ impl Scanner {
     }
 
     fn follow_as(&mut self, path: &BoardPath, kind: FileKind) {
-        self.followed.entry(path.clone()).or_insert(Followed { kind, stamp: None, held: 0, failed: false });
+        self.followed.entry(path.clone()).or_insert(FollowedFile {
+            kind,
+            stamp: None,
+            held: 0,
+            failed: false,
+        });
         self.to_read.push(path.clone());
     }
 
@@ -131,7 +136,7 @@ impl Scanner {
         if self.followed.contains_key(&path) {
             self.to_read.push(path.clone());
         } else if may_be_hints(&path) && is_scanned(&path) && self.folders.contains_key(&path.parent()) {
-            self.to_sniff.push(path.clone());
+            self.to_identify.push(path.clone());
         }
         for folder in [path.parent(), path] {
             if self.folders.contains_key(&folder) {
@@ -143,9 +148,9 @@ impl Scanner {
     /// Looks for changes that sent no event: in every known file and its folder, and a share of the other folders.
     pub fn poll(&mut self) {
         const OTHER_FOLDERS: usize = 64;
-        let mut folders: HashSet<_> = self.tops.iter().cloned().collect();
+        let mut folders: HashSet<_> = self.scan_roots.iter().cloned().collect();
         for (path, file) in &self.followed {
-            if file.failed || Stamp::of(&path.under(&self.root)) != file.stamp {
+            if file.failed || FileStamp::of(&path.under(&self.root)) != file.stamp {
                 self.to_read.push(path.clone());
             }
             folders.extend(Some(path.parent()).filter(|folder| self.folders.contains_key(folder)));
@@ -154,7 +159,9 @@ impl Scanner {
         let others: Vec<_> = round.take(OTHER_FOLDERS).map(|(path, _)| path.clone()).collect();
         self.polled_up_to = others.last().cloned().unwrap_or_default();
         for path in folders.into_iter().chain(others) {
-            if Stamp::of(&path.under(&self.root)) != self.folders.get(&path).and_then(|folder| folder.stamp) {
+            if FileStamp::of(&path.under(&self.root))
+                != self.folders.get(&path).and_then(|folder| folder.stamp)
+            {
                 self.to_list.push(path);
             }
         }
@@ -171,8 +178,8 @@ impl Scanner {
                 return update;
             } else if let Some(path) = self.to_list.pop() {
                 self.list(path, &mut update);
-            } else if let Some(path) = self.to_sniff.pop() {
-                self.sniff(&path);
+            } else if let Some(path) = self.to_identify.pop() {
+                self.identify(&path);
             } else {
                 return update;
             }
@@ -182,7 +189,7 @@ impl Scanner {
     fn read(&mut self, path: BoardPath, update: &mut Update) {
         let Some(file) = self.followed.get_mut(&path) else { return };
         let host = path.under(&self.root);
-        let (stamp, failed_before) = (Stamp::of(&host), file.failed);
+        let (stamp, failed_before) = (FileStamp::of(&host), file.failed);
         self.held -= file.held;
         let size = stamp.unwrap_or_default().size;
         let fits = size > file.kind.size_limit() || self.held + size <= TOTAL_LIMIT;
@@ -212,7 +219,7 @@ impl Scanner {
 
     fn list(&mut self, path: BoardPath, update: &mut Update) {
         let host = path.under(&self.root);
-        let stamp = Stamp::of(&host);
+        let stamp = FileStamp::of(&host);
         let (Ok(real), Ok(listing)) = (canonical(&host), fs::read_dir(&host)) else {
             return self.forget(&path, update);
         };
@@ -228,7 +235,7 @@ impl Scanner {
             self.forget(&path.join(&gone.name), update);
         }
         let has_trivia = entries.iter().any(|entry| entry.dos_name.starts_with("BS"));
-        let parent = self.folders.get(&path.parent()).filter(|_| !self.tops.contains(&path.parent()));
+        let parent = self.folders.get(&path.parent()).filter(|_| !self.scan_roots.contains(&path.parent()));
         let used = FolderUse::of(&entries, parent.map(|parent| parent.used));
         let was_partly_read = self.folders.get(&path).is_some_and(|folder| folder.is_partly_read);
         let (wanted, unwanted): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| self.wants(&path, entry));
@@ -292,11 +299,11 @@ impl Scanner {
             _ if FileKind::is_display_screen(&entry.dos_name) => self.follow(&path),
             (_, Some(FileKind::Screen)) if !TRIVIA_SCREENS.contains(&entry.dos_name.as_str()) => {
                 if used.has_door_screens() {
-                    self.to_sniff.push(path);
+                    self.to_identify.push(path);
                 }
             }
             (_, Some(_)) => self.follow(&path),
-            (_, None) if may_be_hints(&path) => self.to_sniff.push(path),
+            (_, None) if may_be_hints(&path) => self.to_identify.push(path),
             (_, None) => {}
         }
     }
@@ -304,7 +311,7 @@ impl Scanner {
     /// The settings, for one, are read before their folder is listed.
     fn is_already_read(&self, path: &BoardPath) -> bool {
         let stamp = self.followed.get(path).filter(|file| !file.failed).and_then(|file| file.stamp);
-        stamp.is_some() && stamp == Stamp::of(&path.under(&self.root))
+        stamp.is_some() && stamp == FileStamp::of(&path.under(&self.root))
     }
 
     /// Drops a file or folder that has gone. Its known files stay followed, in case it comes back.
@@ -321,15 +328,16 @@ impl Scanner {
             .for_each(|path| self.to_read.push(path.clone()));
     }
 
-    fn sniff(&mut self, path: &BoardPath) {
+    fn identify(&mut self, path: &BoardPath) {
         let host = path.under(&self.root);
-        let Some(start) = start_of(&host, SNIFF_BYTES) else { return };
+        let Some(start) = start_of(&host, IDENTIFYING_BYTES) else { return };
         if FileKind::of(path, &start) == FileKind::HintSource {
             self.follow(path);
             self.followed.entry(path.clone()).and_modify(|file| file.kind = FileKind::HintSource);
         } else if let Some(folder) = self.folders.get(&path.parent()) {
-            let is_whole = start.len() < SNIFF_BYTES;
-            let size = if is_whole { start.len() as u64 } else { Stamp::of(&host).unwrap_or_default().size };
+            let is_whole = start.len() < IDENTIFYING_BYTES;
+            let size =
+                if is_whole { start.len() as u64 } else { FileStamp::of(&host).unwrap_or_default().size };
             if folder.used.wants(path, size, &start, self.followed.len()) {
                 self.follow(path);
             }

@@ -1,20 +1,20 @@
 //! Replacing several files as one: all of them, or after any failure or crash, none.
 //!
-//! The old and new bytes go into a [`Record`], and each new file is staged beside its target. Only then
-//! are the targets replaced, one by one. [`settle`] looks at what landed, and finishes or undoes the save.
+//! The old and new bytes go into a [`SaveRecord`], and each new file is staged beside its target. Only then
+//! are the targets replaced, one by one. [`finish_or_undo`] looks at what landed, and finishes or undoes the save.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::files::Disk;
-use super::late;
-use super::record::{Record, Stage, next_number, numbered};
+use super::late_uploads;
 use super::replace::{self, Direction};
+use super::save_record::{SaveRecord, SaveStage, next_number, numbered};
 use crate::board::merge::{Merger, slice};
 use crate::board::{BoardPath, FileKind, FileVersions, Refusal, Settings};
 
 /// What became of a save that did not run to its end.
-enum Settled {
+enum Recovery {
     Finished,
     /// With the files that have been edited since, and so were left as they are.
     Undone(Vec<BoardPath>),
@@ -34,8 +34,13 @@ pub(super) fn commit(
         (loses, FileKind::by_name(&file.path) == Some(FileKind::Uploads))
     });
     let backups = disk.own("backups");
-    let record =
-        Record::new(disk, backups.join(next_number(&backups).to_string()), description, automatic, &files);
+    let record = SaveRecord::new(
+        disk,
+        backups.join(next_number(&backups).to_string()),
+        description,
+        automatic,
+        &files,
+    );
     if let Err(refusal) = prepare(disk, settings, &record, &files) {
         // What this cannot clear away, the next open does.
         let _ = discard(disk, settings, &record);
@@ -47,13 +52,13 @@ pub(super) fn commit(
     });
     let Err(refusal) = replace_each
         .try_for_each(|done| done)
-        .and_then(|()| record.advance(disk, Stage::Replacing, Stage::Done))
+        .and_then(|()| record.advance(disk, SaveStage::Replacing, SaveStage::Done))
     else {
         return Ok(record.id());
     };
-    match settle(disk, settings, &record) {
-        Ok(Settled::Finished) => Ok(record.id()),
-        Ok(Settled::Undone(_)) => Err(refusal),
+    match finish_or_undo(disk, settings, &record) {
+        Ok(Recovery::Finished) => Ok(record.id()),
+        Ok(Recovery::Undone(_)) => Err(refusal),
         Err(_) => Err(Refusal::new(format!(
             "{refusal} The save is half done; the next save or open puts that right."
         ))),
@@ -63,17 +68,18 @@ pub(super) fn commit(
 /// The folders of saves that were cut short.
 pub(super) fn unfinished(disk: &Disk) -> Vec<PathBuf> {
     let folders = numbered(&disk.own("backups")).into_iter().map(|(_, folder)| folder);
-    let has = |folder: &Path, stage: Stage| stage.manifest_in(folder).exists();
+    let has = |folder: &Path, stage: SaveStage| stage.manifest_in(folder).exists();
     let cut_short = |folder: &PathBuf| {
-        !has(folder, Stage::Done) && (has(folder, Stage::Staging) || has(folder, Stage::Replacing))
+        !has(folder, SaveStage::Done)
+            && (has(folder, SaveStage::Staging) || has(folder, SaveStage::Replacing))
     };
     folders.filter(cut_short).collect()
 }
 
 /// Finishes or undoes a save that was cut short, and says which.
 pub(super) fn recover(disk: &Disk, settings: &Settings, folder: &Path) -> Result<String, Refusal> {
-    if !Stage::Replacing.manifest_in(folder).exists() {
-        match Record::read(folder, Stage::Staging) {
+    if !SaveStage::Replacing.manifest_in(folder).exists() {
+        match SaveRecord::read(folder, SaveStage::Staging) {
             Ok(record) => discard(disk, settings, &record)?,
             // Nothing is staged until the manifest is whole.
             Err(_) => disk.remove_folder(folder)?,
@@ -81,12 +87,12 @@ pub(super) fn recover(disk: &Disk, settings: &Settings, folder: &Path) -> Result
         return Ok("An earlier save was interrupted and has been undone: the board is as it was before it."
             .to_owned());
     }
-    let record = Record::read(folder, Stage::Replacing)?;
+    let record = SaveRecord::read(folder, SaveStage::Replacing)?;
     let interrupted = format!("An earlier save ({}) was interrupted", record.manifest.description);
-    Ok(match settle(disk, settings, &record)? {
-        Settled::Finished => format!("{interrupted} and has now been finished."),
-        Settled::Undone(left) if left.is_empty() => format!("{interrupted} and has been undone."),
-        Settled::Undone(left) => {
+    Ok(match finish_or_undo(disk, settings, &record)? {
+        Recovery::Finished => format!("{interrupted} and has now been finished."),
+        Recovery::Undone(left) if left.is_empty() => format!("{interrupted} and has been undone."),
+        Recovery::Undone(left) => {
             let names: Vec<_> = left.iter().map(BoardPath::to_string).collect();
             format!(
                 "{interrupted} and has been undone, but for {}, changed since. Its backup is kept.",
@@ -96,7 +102,12 @@ pub(super) fn recover(disk: &Disk, settings: &Settings, folder: &Path) -> Result
     })
 }
 
-fn prepare(disk: &Disk, settings: &Settings, record: &Record, files: &[FileVersions]) -> Result<(), Refusal> {
+fn prepare(
+    disk: &Disk,
+    settings: &Settings,
+    record: &SaveRecord,
+    files: &[FileVersions],
+) -> Result<(), Refusal> {
     for file in files.iter().filter(|file| file.before.is_some()) {
         replace::check(disk, settings, file)?;
     }
@@ -104,10 +115,10 @@ fn prepare(disk: &Disk, settings: &Settings, record: &Record, files: &[FileVersi
     for (index, file) in files.iter().enumerate() {
         stage(disk, file, &staged(disk, record, index, &file.path))?;
     }
-    record.advance(disk, Stage::Staging, Stage::Replacing)
+    record.advance(disk, SaveStage::Staging, SaveStage::Replacing)
 }
 
-fn staged(disk: &Disk, record: &Record, index: usize, path: &BoardPath) -> PathBuf {
+fn staged(disk: &Disk, record: &SaveRecord, index: usize, path: &BoardPath) -> PathBuf {
     disk.real(path).with_file_name(format!(".doorwright-{}-{index}.tmp", record.id()))
 }
 
@@ -120,7 +131,7 @@ fn stage(disk: &Disk, file: &FileVersions, staged: &Path) -> Result<(), Refusal>
     disk.create(staged, bytes, fs::metadata(disk.real(&file.path)).ok().as_ref())
 }
 
-fn settle(disk: &Disk, settings: &Settings, record: &Record) -> Result<Settled, Refusal> {
+fn finish_or_undo(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Result<Recovery, Refusal> {
     let files = record.files()?;
     if let Some(file) = files.iter().find(|file| !disk.allows_writing(settings, &file.path)) {
         return Err(Refusal::at(
@@ -128,7 +139,7 @@ fn settle(disk: &Disk, settings: &Settings, record: &Record) -> Result<Settled, 
             format!("It names {}, which is outside the board.", file.path),
         ));
     }
-    late::release_unreplaced(disk)?;
+    late_uploads::release_unreplaced(disk)?;
     let mut touched = Vec::new();
     let mut complete = true;
     for (index, file) in files.iter().enumerate() {
@@ -140,8 +151,8 @@ fn settle(disk: &Disk, settings: &Settings, record: &Record) -> Result<Settled, 
         touched.extend((!untouched).then_some((index, file, on_disk)));
     }
     if complete {
-        record.advance(disk, Stage::Replacing, Stage::Done)?;
-        return Ok(Settled::Finished);
+        record.advance(disk, SaveStage::Replacing, SaveStage::Done)?;
+        return Ok(Recovery::Finished);
     }
     let mut left = Vec::new();
     for (index, file, on_disk) in touched.into_iter().rev() {
@@ -160,21 +171,21 @@ fn settle(disk: &Disk, settings: &Settings, record: &Record) -> Result<Settled, 
         replace::run(disk, settings, &back, &staged, Direction::Undoing)?;
     }
     if left.is_empty() {
-        record.advance(disk, Stage::Replacing, Stage::Staging)?;
+        record.advance(disk, SaveStage::Replacing, SaveStage::Staging)?;
         discard(disk, settings, record)?;
     } else {
-        record.advance(disk, Stage::Replacing, Stage::Done)?;
+        record.advance(disk, SaveStage::Replacing, SaveStage::Done)?;
         remove_staged(disk, settings, record)?;
     }
-    Ok(Settled::Undone(left))
+    Ok(Recovery::Undone(left))
 }
 
-fn discard(disk: &Disk, settings: &Settings, record: &Record) -> Result<(), Refusal> {
+fn discard(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Result<(), Refusal> {
     remove_staged(disk, settings, record)?;
     disk.remove_folder(&record.folder)
 }
 
-fn remove_staged(disk: &Disk, settings: &Settings, record: &Record) -> Result<(), Refusal> {
+fn remove_staged(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Result<(), Refusal> {
     for (index, item) in record.manifest.files.iter().enumerate() {
         if disk.allows_writing(settings, &item.path) {
             let staged = staged(disk, record, index, &item.path);

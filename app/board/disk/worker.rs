@@ -13,7 +13,7 @@ use super::watch::Watch;
 use crate::board::{BoardPath, Refusal, Update};
 
 /// A burst of events is gathered for this long, so that a file is read once and whole.
-const SETTLE: Duration = Duration::from_millis(60);
+const GATHER_EVENTS: Duration = Duration::from_millis(60);
 /// Network shares send no events.
 const POLL: Duration = Duration::from_millis(300);
 const COLLECT: Duration = Duration::from_secs(2);
@@ -58,7 +58,7 @@ impl Worker {
                 let _ = outbox.send(event);
                 wake();
             };
-            let disk = guarded(|| Disk::at(&prepare()?));
+            let disk = catching_panics(|| Disk::at(&prepare()?));
             tell(DiskEvent::Opened(disk.as_ref().map(|disk| disk.root().to_owned()).map_err(Refusal::clone)));
             if let Ok(disk) = disk {
                 let watch = Watch::new(disk.root(), move |paths| drop(touched.send(Request::Touched(paths))));
@@ -92,7 +92,7 @@ impl Drop for Worker {
 }
 
 /// Turns a panic into a refusal, so that whoever waits gets an answer.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+fn catching_panics<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         Err(Refusal::new(format!("Doorwright met an internal error. {}", log::where_to_look())))
     })
@@ -101,7 +101,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
 fn serve_saves(disk: &Disk, inbox: &Receiver<Request>, tell: impl Fn(DiskEvent)) {
     for request in inbox.iter().take_while(|request| !matches!(request, Request::Stop)) {
         if let Request::Save(request) = request {
-            let saved = guarded(|| save::save(disk, &request));
+            let saved = catching_panics(|| save::save(disk, &request));
             tell(DiskEvent::Saved(Box::new(request), saved));
         }
     }
@@ -116,14 +116,14 @@ fn serve(disk: &Disk, mut watch: Watch, inbox: &Receiver<Request>, tell: impl Fn
         match inbox.recv_timeout(wake_at.saturating_duration_since(Instant::now())) {
             Ok(Request::Touched(paths)) => {
                 paths.iter().for_each(|path| scanner.touch(path));
-                wake_at = wake_at.min(Instant::now() + SETTLE);
-                if Instant::now() < wake_at + SETTLE {
+                wake_at = wake_at.min(Instant::now() + GATHER_EVENTS);
+                if Instant::now() < wake_at + GATHER_EVENTS {
                     continue;
                 }
             }
             Ok(Request::Follow(path)) => scanner.follow(&path),
             Ok(Request::Save(request)) => {
-                let saved = guarded(|| save::save(disk, &request));
+                let saved = catching_panics(|| save::save(disk, &request));
                 let to_read: Vec<_> = request.paths_to_read(saved.is_ok()).cloned().collect();
                 tell(DiskEvent::Saved(Box::new(request), saved));
                 to_read.iter().for_each(|path| scanner.follow(path));

@@ -12,7 +12,7 @@ use std::sync::{Arc, LazyLock};
 pub use doorwright_formats::door_config::Role;
 use include_dir::{Dir, include_dir};
 pub use kind::{CodedRules, ConfigKind, DoorKind, NodeFacts};
-pub use read::Mistake;
+pub use read::KindFileError;
 pub use setting::{Setting, ValueType};
 
 use super::{Board, BoardPath, FileKind};
@@ -32,7 +32,7 @@ static BUILT_IN: LazyLock<DoorKinds> = LazyLock::new(|| {
 pub struct DoorKinds {
     /// The sysop's own come first.
     kinds: Vec<Arc<DoorKind>>,
-    mistakes: Vec<(BoardPath, Mistake)>,
+    mistakes: Vec<(BoardPath, KindFileError)>,
 }
 
 impl Default for DoorKinds {
@@ -57,7 +57,7 @@ impl DoorKinds {
     }
 
     /// The sysop's files that could not be used, and why.
-    pub fn mistakes(&self) -> &[(BoardPath, Mistake)] {
+    pub fn mistakes(&self) -> &[(BoardPath, KindFileError)] {
         &self.mistakes
     }
 
@@ -77,7 +77,7 @@ impl DoorKinds {
             if let Some(other) = &kind.configs_of {
                 let Some(model) = self.get(other) else {
                     let message = format!("There is no kind of door called \"{other}\".");
-                    self.mistakes.push((path, Mistake::at_key(bytes, "configs_of", message)));
+                    self.mistakes.push((path, KindFileError::at_key(bytes, "configs_of", message)));
                     continue;
                 };
                 kind.configs.splice(..0, model.configs.iter().cloned());

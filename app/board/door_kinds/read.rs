@@ -9,7 +9,7 @@ use super::{ConfigKind, DoorKind, NodeFacts, Setting, ValueType};
 
 /// Why a kind's file cannot be used.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Mistake {
+pub struct KindFileError {
     pub line: usize,
     pub message: String,
 }
@@ -17,7 +17,7 @@ pub struct Mistake {
 /// The key at fault in one table, and what is wrong with it.
 type Checked = Result<(), (&'static str, String)>;
 
-impl Mistake {
+impl KindFileError {
     pub(super) fn at_key(file: &[u8], key: &str, message: String) -> Self {
         Self::in_table(file, &[], (key, message))
     }
@@ -39,21 +39,21 @@ impl Mistake {
     }
 }
 
-pub(super) fn parse(id: &str, file: &[u8]) -> Result<DoorKind, Mistake> {
+pub(super) fn parse(id: &str, file: &[u8]) -> Result<DoorKind, KindFileError> {
     let mut kind: DoorKind = toml::from_slice(file).map_err(|error| {
         let message = format!("This line cannot be read: {}.", error.message().trim());
-        Mistake::at_byte(file, error.span().map_or(0, |span| span.start), message)
+        KindFileError::at_byte(file, error.span().map_or(0, |span| span.start), message)
     })?;
     kind.id = id.to_owned();
     tidy(&mut kind);
-    check_kind(&kind).map_err(|fault| Mistake::in_table(file, &[], fault))?;
+    check_kind(&kind).map_err(|fault| KindFileError::in_table(file, &[], fault))?;
     let mut earlier = Vec::new();
     for (config_index, config) in kind.configs.iter().enumerate() {
         let table = ("config", config_index);
-        check_config(config).map_err(|fault| Mistake::in_table(file, &[table], fault))?;
+        check_config(config).map_err(|fault| KindFileError::in_table(file, &[table], fault))?;
         for (index, setting) in config.settings.iter().enumerate() {
             check_setting(setting, config, &earlier)
-                .map_err(|fault| Mistake::in_table(file, &[table, ("setting", index)], fault))?;
+                .map_err(|fault| KindFileError::in_table(file, &[table, ("setting", index)], fault))?;
             earlier.push(setting.name.as_str());
         }
     }

@@ -13,13 +13,13 @@ use crate::board::{BoardPath, Entry, EntryKind};
 
 /// Enough of a file's metadata to notice that it was written.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(super) struct Stamp {
+pub(super) struct FileStamp {
     pub size: u64,
     pub modified: Option<SystemTime>,
     created: Option<SystemTime>,
 }
 
-impl Stamp {
+impl FileStamp {
     pub fn of(path: &Path) -> Option<Self> {
         let of = |metadata: Metadata| Self {
             size: metadata.len(),

@@ -17,10 +17,10 @@ pub(super) use collect::{collect, is_waiting};
 
 use super::files::{Disk, LARGEST_FILE};
 use super::read::read_limited;
-use super::record::{next_number, numbered};
+use super::save_record::{next_number, numbered};
 use crate::board::merge::slice;
 use crate::board::{BoardPath, Bytes, FileKind, FileVersions, Refusal, Settings};
-use records::{Added, end_of_records};
+use records::{AddedUpload, end_of_records};
 
 /// No door stays open this long.
 const HELD_SECONDS: i64 = 2 * 24 * 60 * 60;
@@ -29,7 +29,7 @@ const HELD_BANK_BYTES: usize = 256 << 20;
 
 /// `N.json`, about the held file `N.dat`.
 #[derive(Clone, Serialize, Deserialize)]
-struct Note {
+struct ReplacementNote {
     path: BoardPath,
     /// Seconds since 1970.
     time: i64,
@@ -41,11 +41,11 @@ struct Note {
     trailer: usize,
     /// The uploads in the file that replaced it which no door put there.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    added: Vec<Added>,
+    added: Vec<AddedUpload>,
 }
 
 /// A question file that is about to be replaced.
-pub(super) struct Held {
+pub(super) struct FileBeingReplaced {
     header: usize,
     known: Bytes,
     taken: usize,
@@ -53,8 +53,8 @@ pub(super) struct Held {
     unlinked: Option<(File, PathBuf)>,
 }
 
-struct Replaced {
-    note: Note,
+struct ReplacedFile {
+    note: ReplacementNote,
     note_path: PathBuf,
     file: PathBuf,
     /// A copy of the part that has been taken in, to notice a record written over another. Only of fixed uploads.
@@ -62,23 +62,27 @@ struct Replaced {
 }
 
 /// Takes hold of `file` if it is a question file. Call it before a rename replaces that.
-pub(super) fn hold(disk: &Disk, settings: &Settings, file: &FileVersions) -> Result<Option<Held>, Refusal> {
+pub(super) fn hold(
+    disk: &Disk,
+    settings: &Settings,
+    file: &FileVersions,
+) -> Result<Option<FileBeingReplaced>, Refusal> {
     let (Some(layout), Some(known)) = (settings.layout_of(&file.path), &file.before) else { return Ok(None) };
     let (old, new) = (QuestionFile::parse(known, layout), QuestionFile::parse(slice(&file.after), layout));
     // Only records of one size can be written by number.
     let by_number =
         FileKind::by_name(&file.path) == Some(FileKind::Uploads) && layout.record_size().is_some();
     let added_earlier = last_note(disk, &file.path).map(|note| note.added).unwrap_or_default();
-    let note = Note {
+    let note = ReplacementNote {
         path: file.path.clone(),
         time: jiff::Timestamp::now().as_second(),
         taken: end_of_records(known, layout),
         written: end_of_records(slice(&file.after), layout),
         trailer: old.trailer().len(),
-        added: if by_number { Added::after_save(&added_earlier, &old, &new) } else { Vec::new() },
+        added: if by_number { AddedUpload::after_save(&added_earlier, &old, &new) } else { Vec::new() },
     };
     let folder = disk.own("replaced");
-    let held = Replaced::new(folder.join(format!("{}.json", next_number(&folder))), note);
+    let held = ReplacedFile::new(folder.join(format!("{}.json", next_number(&folder))), note);
     disk.create_folder(&folder)?;
     disk.create(&held.note_path, &held.note.to_bytes(), None)?;
     let live = disk.real(&file.path);
@@ -91,12 +95,17 @@ pub(super) fn hold(disk: &Disk, settings: &Settings, file: &FileVersions) -> Res
         false if cfg!(windows) => return held.remove(disk).map(|()| None),
         false => Some((disk.run(&live, |live| File::open(live))?, held.file)),
     };
-    Ok(Some(Held { header: old.header().len(), known: known.clone(), taken: held.note.taken, unlinked }))
+    Ok(Some(FileBeingReplaced {
+        header: old.header().len(),
+        known: known.clone(),
+        taken: held.note.taken,
+        unlinked,
+    }))
 }
 
-impl Held {
+impl FileBeingReplaced {
     /// Whether `now` differs from the known bytes only by appends, which will be collected.
-    pub fn explains(&self, now: &[u8]) -> bool {
+    pub fn has_only_grown_to(&self, now: &[u8]) -> bool {
         now.len() >= self.taken && now.get(self.header..self.taken) == self.known.get(self.header..self.taken)
     }
 
@@ -109,14 +118,14 @@ impl Held {
     }
 }
 
-impl Note {
+impl ReplacementNote {
     fn to_bytes(&self) -> Vec<u8> {
         serde_json::to_vec(self).unwrap_or_default()
     }
 }
 
-impl Replaced {
-    fn new(note_path: PathBuf, note: Note) -> Self {
+impl ReplacedFile {
+    fn new(note_path: PathBuf, note: ReplacementNote) -> Self {
         Self {
             note,
             file: note_path.with_extension("dat"),
@@ -150,15 +159,15 @@ impl Replaced {
 }
 
 /// Oldest first.
-fn replaced(disk: &Disk) -> impl DoubleEndedIterator<Item = Replaced> {
+fn replaced(disk: &Disk) -> impl DoubleEndedIterator<Item = ReplacedFile> {
     let paths = numbered(&disk.own("replaced")).into_iter().map(|(_, path)| path);
     paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
-        .filter_map(Replaced::read)
+        .filter_map(ReplacedFile::read)
 }
 
 /// The note of the last save that replaced `path`.
-fn last_note(disk: &Disk, path: &BoardPath) -> Option<Note> {
+fn last_note(disk: &Disk, path: &BoardPath) -> Option<ReplacementNote> {
     replaced(disk).map(|replaced| replaced.note).rfind(|note| note.path == *path)
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use doorwright_formats::questions::{Layout, QuestionFile};
 
-use super::records::{self, Added};
-use super::{Note, Replaced, last_note, replaced};
+use super::records::{self, AddedUpload};
+use super::{ReplacedFile, ReplacementNote, last_note, replaced};
 use crate::board::diff::count;
 use crate::board::disk::files::{Disk, LARGEST_FILE};
 use crate::board::disk::read::read_limited;
@@ -24,7 +24,7 @@ pub(in crate::board::disk) fn is_waiting(disk: &Disk, settings: &Settings) -> bo
 pub(in crate::board::disk) fn collect(disk: &Disk, settings: &Settings) -> Result<Option<String>, Refusal> {
     let mut collected = 0;
     // Collecting replaces the live file in turn; what arrives meanwhile waits for the next time.
-    for replaced in replaced(disk).filter(Replaced::has_changed).collect::<Vec<_>>() {
+    for replaced in replaced(disk).filter(ReplacedFile::has_changed).collect::<Vec<_>>() {
         collected += collect_from(disk, settings, &replaced)?;
     }
     for note in with_overwritten(disk, settings) {
@@ -35,35 +35,35 @@ pub(in crate::board::disk) fn collect(disk: &Disk, settings: &Settings) -> Resul
 }
 
 /// The layout of a note's file. A note comes from the board's folder, so its path is checked.
-fn layout_of<'a>(disk: &Disk, settings: &'a Settings, note: &Note) -> Option<&'a Layout> {
+fn layout_of<'a>(disk: &Disk, settings: &'a Settings, note: &ReplacementNote) -> Option<&'a Layout> {
     settings.layout_of(&note.path).filter(|_| disk.allows_writing(settings, &note.path))
 }
 
 /// The last note of each file in which a door has written over an upload that we added.
-fn with_overwritten(disk: &Disk, settings: &Settings) -> Vec<Note> {
+fn with_overwritten(disk: &Disk, settings: &Settings) -> Vec<ReplacementNote> {
     let last_notes: BTreeMap<_, _> = replaced(disk).map(|held| (held.note.path.clone(), held.note)).collect();
-    let has_overwritten = |note: &Note| {
+    let has_overwritten = |note: &ReplacementNote| {
         let layout = layout_of(disk, settings, note).filter(|_| !note.added.is_empty())?;
         let live = read_limited(&disk.real(&note.path), LARGEST_FILE).ok()?;
-        Some(!Added::overwritten(&note.added, &QuestionFile::parse(&live, layout)).is_empty())
+        Some(!AddedUpload::overwritten(&note.added, &QuestionFile::parse(&live, layout)).is_empty())
     };
     last_notes.into_values().filter(|note| has_overwritten(note) == Some(true)).collect()
 }
 
-fn add_again(disk: &Disk, settings: &Settings, note: &Note) -> Result<usize, Refusal> {
+fn add_again(disk: &Disk, settings: &Settings, note: &ReplacementNote) -> Result<usize, Refusal> {
     let Some(layout) = layout_of(disk, settings, note) else { return Ok(0) };
-    let live = disk.read_at_rest(&disk.real(&note.path), layout)?;
-    let overwritten = Added::overwritten(&note.added, &QuestionFile::parse(slice(&live), layout));
+    let live = disk.read_whole_records(&disk.real(&note.path), layout)?;
+    let overwritten = AddedUpload::overwritten(&note.added, &QuestionFile::parse(slice(&live), layout));
     let Some(mended) = records::append(layout, slice(&live), &overwritten) else { return Ok(0) };
     let uploads = FileVersions { path: note.path.clone(), before: live, after: Some(Arc::new(mended)) };
     commit(disk, settings, vec![uploads]).map(|()| overwritten.len())
 }
 
-fn collect_from(disk: &Disk, settings: &Settings, replaced: &Replaced) -> Result<usize, Refusal> {
+fn collect_from(disk: &Disk, settings: &Settings, replaced: &ReplacedFile) -> Result<usize, Refusal> {
     let note = &replaced.note;
     let Some(layout) = layout_of(disk, settings, note) else { return Ok(0) };
     // The live file first: if the door has moved on to it, it has finished with the held one.
-    let live = disk.read_at_rest(&disk.real(&note.path), layout)?;
+    let live = disk.read_whole_records(&disk.real(&note.path), layout)?;
     let (held, seen) = (disk.read(&replaced.file)?, disk.read(&replaced.seen)?);
     let seam = last_note(disk, &note.path).map_or(0, |last| last.written);
     let (joined, taken) = records::join(layout, slice(&held), note.taken, slice(&live), seam)
@@ -78,7 +78,7 @@ fn collect_from(disk: &Disk, settings: &Settings, replaced: &Replaced) -> Result
         before,
         after: Some(Arc::new(after)),
     };
-    let new_note = Note { taken, ..note.clone() }.to_bytes();
+    let new_note = ReplacementNote { taken, ..note.clone() }.to_bytes();
     let mut files = vec![own_file(&replaced.note_path, disk.read(&replaced.note_path)?, new_note)];
     if joined != slice(&live) {
         files.push(FileVersions { path: note.path.clone(), before: live, after: Some(Arc::new(joined)) });

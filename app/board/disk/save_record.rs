@@ -12,7 +12,7 @@ use crate::board::{BoardPath, Bytes, FileVersions, Refusal};
 
 /// How far a record has come. Each stage is the name of its manifest, so a rename moves it on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum SaveStage {
     /// Being written or taken away; the board is untouched.
     Staging,
     /// The board's files are being replaced.
@@ -28,11 +28,11 @@ pub(super) struct Manifest {
     pub description: String,
     /// Doorwright's own doing, and so not listed as a backup.
     pub automatic: bool,
-    pub files: Vec<Item>,
+    pub files: Vec<ManifestFile>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Item {
+pub(super) struct ManifestFile {
     pub path: BoardPath,
     pub existed: bool,
     pub exists: bool,
@@ -42,12 +42,12 @@ pub(super) struct Item {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Record {
+pub(super) struct SaveRecord {
     pub folder: PathBuf,
     pub manifest: Manifest,
 }
 
-impl Stage {
+impl SaveStage {
     pub fn manifest_in(self, folder: &Path) -> PathBuf {
         folder.join(match self {
             Self::Staging => "staging.json",
@@ -57,7 +57,7 @@ impl Stage {
     }
 }
 
-impl Record {
+impl SaveRecord {
     pub fn new(
         disk: &Disk,
         folder: PathBuf,
@@ -65,7 +65,7 @@ impl Record {
         automatic: bool,
         files: &[FileVersions],
     ) -> Self {
-        let item = |file: &FileVersions| Item {
+        let item = |file: &FileVersions| ManifestFile {
             path: file.path.clone(),
             existed: file.before.is_some(),
             exists: file.after.is_some(),
@@ -86,12 +86,12 @@ impl Record {
         Self { folder, manifest }
     }
 
-    /// Writes the record at [`Stage::Staging`].
+    /// Writes the record at [`SaveStage::Staging`].
     pub fn write(&self, disk: &Disk, files: &[FileVersions]) -> Result<(), Refusal> {
         let manifest =
             serde_json::to_vec_pretty(&self.manifest).map_err(|error| Refusal::new(error.to_string()))?;
         disk.create_folder(&self.folder)?;
-        disk.create(&Stage::Staging.manifest_in(&self.folder), &manifest, None)?;
+        disk.create(&SaveStage::Staging.manifest_in(&self.folder), &manifest, None)?;
         for (index, file) in files.iter().enumerate() {
             // A copy is as private as the file: configs hold registration keys.
             let like = std::fs::metadata(disk.real(&file.path)).ok();
@@ -104,7 +104,7 @@ impl Record {
         Ok(())
     }
 
-    pub fn read(folder: &Path, stage: Stage) -> Result<Self, Refusal> {
+    pub fn read(folder: &Path, stage: SaveStage) -> Result<Self, Refusal> {
         let path = stage.manifest_in(folder);
         let refuse = |reason: String| Refusal::at(path.display(), reason);
         let bytes = read_limited(&path, LARGEST_FILE).map_err(|error| refuse(explain(&error)))?;
@@ -117,7 +117,7 @@ impl Record {
     }
 
     /// Moves the record on, once all that was written before is safe on the disk.
-    pub fn advance(&self, disk: &Disk, from: Stage, to: Stage) -> Result<(), Refusal> {
+    pub fn advance(&self, disk: &Disk, from: SaveStage, to: SaveStage) -> Result<(), Refusal> {
         disk.flush()?;
         disk.rename(&from.manifest_in(&self.folder), &to.manifest_in(&self.folder))?;
         // The rename stands either way.
@@ -125,7 +125,7 @@ impl Record {
     }
 
     pub fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
-        let versions = |(index, item): (usize, &Item)| {
+        let versions = |(index, item): (usize, &ManifestFile)| {
             let read = |side, kept: bool| -> Result<Option<Bytes>, Refusal> {
                 let path = self.copy(index, side, &item.path);
                 let bytes = kept.then(|| read_limited(&path, LARGEST_FILE));

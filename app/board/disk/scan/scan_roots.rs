@@ -21,7 +21,7 @@ impl Scanner {
             let settings = Settings::parse(text).unwrap_or_default();
             let outside = settings.drives(&self.root).filter(|(_, folder)| !folder.starts_with(&self.root));
             self.mapped = outside.map(|(_, folder)| BoardPath::new(folder)).collect();
-            self.update_tops(update);
+            self.update_scan_roots(update);
         } else if matches!(kind, MainBatch | Batch | TriviaConfig | GuppyConfig)
             && self.real_drives.as_mut().is_some_and(|drives| drives.note(&host, text))
         {
@@ -45,24 +45,27 @@ impl Scanner {
     }
 
     fn scan_newly_named(&mut self, update: &mut Update) {
-        self.update_tops(update);
+        self.update_scan_roots(update);
         for (path, _) in self.folders.iter().filter(|(_, folder)| folder.is_partly_read) {
             self.to_list.push(path.clone());
         }
     }
 
     /// Starts on the drives that are new, and stops scanning those no longer mapped.
-    fn update_tops(&mut self, update: &mut Update) {
+    fn update_scan_roots(&mut self, update: &mut Update) {
         let real = self.real_drives.iter().flat_map(|drives| drives.roots());
-        let mut tops: BTreeSet<_> = real.map(|drive| BoardPath::from_host(&self.root, drive)).collect();
-        tops.extend(self.mapped.iter().cloned().chain([BoardPath::root()]));
-        for old in std::mem::replace(&mut self.tops, tops.clone()).difference(&tops) {
+        let mut scan_roots: BTreeSet<_> = real.map(|drive| BoardPath::from_host(&self.root, drive)).collect();
+        scan_roots.extend(self.mapped.iter().cloned().chain([BoardPath::root()]));
+        for old in std::mem::replace(&mut self.scan_roots, scan_roots.clone()).difference(&scan_roots) {
             self.forget(old, update);
             for (path, file) in self.followed.extract_if(.., |path, _| path.starts_with(old)) {
                 self.held -= file.held;
                 update.files.push((path, file.kind, Content::Absent));
             }
         }
-        tops.into_iter().filter(|top| !self.folders.contains_key(top)).for_each(|top| self.to_list.push(top));
+        scan_roots
+            .into_iter()
+            .filter(|top| !self.folders.contains_key(top))
+            .for_each(|top| self.to_list.push(top));
     }
 }

@@ -25,7 +25,7 @@ pub struct Update {
 
 /// What an [`Update`] did to one file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum FileOutcome {
     Created,
     Changed,
     Deleted,
@@ -89,7 +89,7 @@ impl Board {
 
 impl History {
     /// Brings `board` up to date with the disk, carrying unsaved edits and undo along.
-    pub fn absorb(&mut self, board: &mut Board, mut update: Update) -> Vec<(BoardPath, Outcome)> {
+    pub fn absorb(&mut self, board: &mut Board, mut update: Update) -> Vec<(BoardPath, FileOutcome)> {
         if update.is_empty() {
             return Vec::new();
         }
@@ -103,18 +103,18 @@ impl History {
         board.revision = next_revision();
         // Settings first: they hold the layouts by which question files merge.
         update.files.sort_by_key(|(_, kind, _)| *kind != FileKind::Settings);
-        let tied = self.tied_files(board);
-        let (tied, others): (Vec<_>, Vec<_>) = update.files.into_iter().partition(|(path, _, content)| {
+        let linked = self.linked_door_files(board);
+        let (linked, others): (Vec<_>, Vec<_>) = update.files.into_iter().partition(|(path, _, content)| {
             let is_clashing = board.documents.get(path).is_some_and(|document| document.clash.is_some());
             let is_news = content.bytes() != board.saved_bytes(path) || is_clashing;
-            tied.contains(path) && is_news && !matches!(content, Content::Unreadable(_))
+            linked.contains(path) && is_news && !matches!(content, Content::Unreadable(_))
         });
         let outcomes = others.into_iter().filter_map(|(path, kind, content)| {
             self.absorb_file(board, &path, kind, content).map(|outcome| (path, outcome))
         });
         let mut outcomes: Vec<_> = outcomes.collect();
-        if !tied.is_empty() {
-            outcomes.extend(self.absorb_tied(board, tied));
+        if !linked.is_empty() {
+            outcomes.extend(self.absorb_linked(board, linked));
         }
         board.guessed_drive_c = board.guess_drive_c();
         outcomes
@@ -126,7 +126,7 @@ impl History {
         path: &BoardPath,
         kind: FileKind,
         content: Content,
-    ) -> Option<Outcome> {
+    ) -> Option<FileOutcome> {
         let (on_disk, modified, unreadable) = match content {
             Content::Absent => (None, None, None),
             Content::Read { bytes, modified } => (Some(bytes), modified, None),
@@ -143,14 +143,14 @@ impl History {
         }
         let merged = board.merger(path).merge(&saved, &current, &on_disk);
         let outcome = match (&merged, &saved, &on_disk) {
-            (Err(_), ..) => Outcome::Clashed,
-            _ if saved != current => Outcome::Merged,
-            (_, None, _) => Outcome::Created,
-            (.., None) if unreadable.is_none() => Outcome::Deleted,
-            _ => Outcome::Changed,
+            (Err(_), ..) => FileOutcome::Clashed,
+            _ if saved != current => FileOutcome::Merged,
+            (_, None, _) => FileOutcome::Created,
+            (.., None) if unreadable.is_none() => FileOutcome::Deleted,
+            _ => FileOutcome::Changed,
         };
         if merged.is_ok() {
-            self.anchor(path, current);
+            self.remember_version(path, current);
         }
         board.edit_document(path, kind, |document| {
             (document.modified, document.unreadable) = (modified, unreadable);

@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 
 /// An upload that Doorwright put in the live file, where a door that counted earlier may write over it.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Added {
+pub(super) struct AddedUpload {
     /// `None` once it is known to be overwritten.
     index: Option<usize>,
     record: Vec<u8>,
 }
 
-impl Added {
+impl AddedUpload {
     /// What to look after once `new` has replaced `old`.
     pub fn after_save(earlier: &[Self], old: &QuestionFile<'_>, new: &QuestionFile<'_>) -> Vec<Self> {
         let (in_old, in_new): (HashSet<_>, HashSet<_>) = (written(old).collect(), written(new).collect());
