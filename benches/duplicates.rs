@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .map_or(0, |plan| plan.edits.len())
         });
         let (inside, _) =
-            best_of(1, || duplicates::inside(&bank, &|_, _| true).map_or(0, |repeats| repeats.len()));
+            best_of(1, || duplicates::find_repeats(&bank, &|_, _| true).map_or(0, |repeats| repeats.len()));
         println!(
             "{size} questions: all flags of 1,000 uploads in {:.1} ms, {flagged} repeats (300 made)",
             ours * 1e3

@@ -42,7 +42,7 @@ pub fn question_counts(board: &Board, folder: &BoardPath) -> Option<[usize; 16]>
     questions::readable(board, &questions::bank_path(board, folder)).ok().map(|file| questions::counts(&file))
 }
 
-pub fn settle_questions(
+pub fn handle_questions(
     board: &Board,
     folder: &BoardPath,
     category: Category,
@@ -69,7 +69,7 @@ pub fn merge(board: &Board, folder: &BoardPath, from: Category, into: Category) 
     if from == into {
         return Err(Refusal::new("A category cannot be merged into itself."));
     }
-    let mut change = settle_questions(board, folder, from, QuestionHandling::MoveTo(into))?;
+    let mut change = handle_questions(board, folder, from, QuestionHandling::MoveTo(into))?;
     let uploads = questions::uploads_path(board, folder);
     if board.bytes(&uploads).is_some_and(|bytes| !bytes.is_empty()) {
         change = change.and(questions::move_category(board, &uploads, from, into)?);
@@ -85,7 +85,7 @@ pub fn merge(board: &Board, folder: &BoardPath, from: Category, into: Category) 
 
 /// Whether callers will soon have seen all of a category: it has only a handful of questions, or few and
 /// far fewer than the others. The door remembers who answered what until the month ends.
-pub fn is_running_dry(counts: &[usize; 16], category: Category) -> bool {
+pub fn has_too_few_questions(counts: &[usize; 16], category: Category) -> bool {
     const HANDFUL: usize = 10;
     const FEW: usize = 50;
     let (held, in_use) = (counts[category.index()], counts.iter().filter(|held| **held > 0).count());

@@ -48,7 +48,7 @@ impl Rename {
             .or(self.delete.then_some(QuestionHandling::Delete))
         {
             Some(handling) => {
-                let questions = categories::settle_questions(board, folder, category, handling)?;
+                let questions = categories::handle_questions(board, folder, category, handling)?;
                 let renaming = categories::rename(&board.with(&questions)?, folder, category, new_name)?;
                 let description = format!("{}. {}", renaming.description(), questions.description());
                 questions.and(renaming).described(description)

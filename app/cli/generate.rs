@@ -9,11 +9,11 @@ use super::{Arguments, Outcome, Output};
 
 #[derive(Args)]
 pub(super) struct Generate {
-    what: What,
+    what: Generated,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum What {
+enum Generated {
     Man,
     Bash,
     Zsh,
@@ -26,11 +26,11 @@ impl Generate {
         let (mut command, mut text) = (Arguments::command(), Vec::new());
         let mut complete = |shell| clap_complete::generate(shell, &mut command, "doorwright", &mut text);
         match self.what {
-            What::Bash => complete(Shell::Bash),
-            What::Zsh => complete(Shell::Zsh),
-            What::Fish => complete(Shell::Fish),
-            What::Powershell => complete(Shell::PowerShell),
-            What::Man => man_page(command, &mut text)?,
+            Generated::Bash => complete(Shell::Bash),
+            Generated::Zsh => complete(Shell::Zsh),
+            Generated::Fish => complete(Shell::Fish),
+            Generated::Powershell => complete(Shell::PowerShell),
+            Generated::Man => man_page(command, &mut text)?,
         }
         out.bytes(&text)
     }

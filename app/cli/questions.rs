@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::session::{Saving, Target};
 use super::{Outcome, Output};
-use crate::actions::questions::{self, LayoutStatus, wording};
+use crate::actions::questions::{self, LayoutStatus, layout_text};
 use crate::actions::uploads::{self, Flag};
 use crate::board::diff::{count, one_line, visible};
 use crate::board::{Board, BoardPath, Program, Refusal};
@@ -26,7 +26,7 @@ pub(super) struct ShowLayout {
 }
 
 /// One file's layout: the confirmed one if it still fits, and otherwise the finder's.
-struct Known {
+struct FileLayout {
     path: BoardPath,
     layout: Layout,
     doubts: Vec<String>,
@@ -37,9 +37,11 @@ impl ShowLayout {
         let (mut opened, install) = self.target.open(Program::Trivia)?;
         let (board, folder) = (opened.board.clone(), &install.folder);
         let proposed = || questions::propose(&board, folder);
-        let bank = Known::of(&board, questions::bank_path(&board, folder), || proposed().bank.clone().ok())?;
-        let uploads =
-            Known::of(&board, questions::uploads_path(&board, folder), || proposed().uploads.clone().ok());
+        let bank =
+            FileLayout::of(&board, questions::bank_path(&board, folder), || proposed().bank.clone().ok())?;
+        let uploads = FileLayout::of(&board, questions::uploads_path(&board, folder), || {
+            proposed().uploads.clone().ok()
+        });
         let uploads = uploads.inspect_err(|refusal| eprintln!("{refusal}")).ok();
         if self.accept {
             let change = questions::confirm(
@@ -63,7 +65,7 @@ impl ShowLayout {
     }
 }
 
-impl Known {
+impl FileLayout {
     fn of(
         board: &Board,
         path: BoardPath,
@@ -98,7 +100,7 @@ impl Known {
             "shape": self.layout.shape(),
             "record_size": self.layout.record_size(),
             "header_size": self.layout.header_size(),
-            "fields": wording::offsets(&self.layout).map(field).collect::<Vec<_>>(),
+            "fields": layout_text::offsets(&self.layout).map(field).collect::<Vec<_>>(),
             "questions": self.file(board).len(),
             "doubts": self.doubts,
         })
@@ -107,13 +109,13 @@ impl Known {
     fn lines(&self, board: &Board, bank: Option<&Layout>) -> Vec<String> {
         let file = self.file(board);
         let state = if self.is_confirmed(board) { "confirmed" } else { "proposed" };
-        let summary = wording::summary(&self.layout);
+        let summary = layout_text::summary(&self.layout);
         let mut lines =
             vec![format!("{} ({state}): {}. {summary}", self.path, count(file.len(), "question"))];
         if bank.is_none_or(|bank| !bank.shares_records_with(&self.layout)) {
-            lines.extend(wording::places(&self.layout).map(|(place, field)| {
-                let first = if field.role.is_number() { wording::first(field.first) } else { "" };
-                let (role, storage) = (field.role.name(), wording::storage(field.storage).to_lowercase());
+            lines.extend(layout_text::places(&self.layout).map(|(place, field)| {
+                let first = if field.role.is_number() { layout_text::first(field.first) } else { "" };
+                let (role, storage) = (field.role.name(), layout_text::storage(field.storage).to_lowercase());
                 format!("  {place:<9} {:>4} wide  {role:<13} {storage} {first}", field.width)
                     .trim_end()
                     .to_owned()
@@ -121,7 +123,7 @@ impl Known {
             lines
                 .extend(file.questions().take(EXAMPLES).map(|question| format!("  {}", one_line(&question))));
             if self.layout.fields().iter().any(|field| field.role == Role::Unknown) {
-                lines.push(format!("  {}", wording::new_records(&self.layout)));
+                lines.push(format!("  {}", layout_text::new_records(&self.layout)));
             }
         }
         lines.extend(self.doubts.iter().map(|doubt| format!("  Doubt: {doubt}")));
@@ -166,16 +168,19 @@ impl List {
             false => Vec::new(),
         };
         let flags_of = |place: usize| self.uploads.then(|| flags.get(place).map_or(&[][..], Vec::as_slice));
-        let listed: Vec<_> =
-            file.questions().enumerate().map(|(place, question)| Listed(question, flags_of(place))).collect();
+        let listed: Vec<_> = file
+            .questions()
+            .enumerate()
+            .map(|(place, question)| ListedQuestion(question, flags_of(place)))
+            .collect();
         out.results(&listed, listed.iter().map(|listed| visible(&listed.line())))
     }
 }
 
 /// A question, and for an upload its flags and suggestions.
-struct Listed<'a>(Question, Option<&'a [Flag]>);
+struct ListedQuestion<'a>(Question, Option<&'a [Flag]>);
 
-impl Listed<'_> {
+impl ListedQuestion<'_> {
     fn names(&self, holds_back: bool) -> Vec<&'static str> {
         let flags = self.1.unwrap_or_default().iter();
         flags.filter(|flag| flag.holds_back() == holds_back).map(Flag::name).collect()
@@ -192,7 +197,7 @@ impl Listed<'_> {
     }
 }
 
-impl serde::Serialize for Listed<'_> {
+impl serde::Serialize for ListedQuestion<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(question, flags) = self;
         let mut value = json!({

@@ -4,7 +4,7 @@ use doorwright_formats::questions::QuestionFile;
 use doorwright_formats::{Category, Severity};
 
 use super::{Finding, RuleGroup};
-use crate::actions::categories::{category_names, is_running_dry};
+use crate::actions::categories::{category_names, has_too_few_questions};
 use crate::actions::questions::{self, LayoutStatus, repairs};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
@@ -145,7 +145,7 @@ fn examine_categories(
                     "Category {category}, {name}, has no questions for a caller who picks it. Add some, or clear its name."
                 ),
             ),
-            (name, held) if is_running_dry(&counts, category) => report(
+            (name, held) if has_too_few_questions(&counts, category) => report(
                 Severity::Note,
                 "questions-running-dry",
                 format!(

@@ -7,7 +7,7 @@ use doorwright_formats::banks::{Bank, Encoding};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::Index;
+use super::DuplicateIndex;
 use super::reword::REWORDINGS;
 
 /// Every bank's questions, less those whose letters and digits repeat an earlier one's exactly.
@@ -29,7 +29,7 @@ fn public_questions() -> Vec<Question> {
 #[ignore = "needs ../shared"]
 fn at_least_98_in_100_rewordings_are_caught() {
     let bank = public_questions();
-    let index = Index::new(&bank);
+    let index = DuplicateIndex::new(&bank);
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut worst = 100.0_f64;
     for (name, reword) in REWORDINGS {
@@ -50,7 +50,7 @@ fn at_least_98_in_100_rewordings_are_caught() {
 #[ignore = "needs ../shared"]
 fn under_1_in_100_distinct_questions_is_flagged() {
     let bank = public_questions();
-    let index = Index::new(&bank);
+    let index = DuplicateIndex::new(&bank);
     let flagged: Vec<_> =
         bank.iter().enumerate().filter_map(|(at, new)| Some((new, index.find_earlier(at)?))).collect();
     for (new, found) in &flagged {

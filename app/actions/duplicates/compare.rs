@@ -6,7 +6,7 @@
 use doorwright_formats::Question;
 use strsim::osa_distance;
 
-use super::unshared::{Unshared, Word, digits, middles};
+use super::unmatched_words::{UnmatchedWords, Word, digits, middles};
 use super::words::{self, answer_words};
 use super::{Likeness, english};
 
@@ -14,13 +14,13 @@ use super::{Likeness, english};
 type IsKnown<'a> = &'a dyn Fn(&str) -> bool;
 
 /// A question made ready for comparing.
-pub struct Wording<'a> {
+pub struct QuestionWords<'a> {
     question: &'a Question,
     words: Vec<Word>,
     answer: Vec<String>,
 }
 
-impl<'a> Wording<'a> {
+impl<'a> QuestionWords<'a> {
     pub fn of(question: &'a Question) -> Self {
         let mut list = Vec::new();
         words::each_word(&question.text, |word, capital| {
@@ -54,7 +54,7 @@ impl<'a> Wording<'a> {
     }
 }
 
-pub fn likeness(a: &Wording, b: &Wording, is_known: IsKnown) -> Option<Likeness> {
+pub fn likeness(a: &QuestionWords, b: &QuestionWords, is_known: IsKnown) -> Option<Likeness> {
     if a.words.is_empty() || b.words.is_empty() {
         return None;
     }
@@ -63,7 +63,7 @@ pub fn likeness(a: &Wording, b: &Wording, is_known: IsKnown) -> Option<Likeness>
     if a.answer.concat() == b.answer.concat() && !are_other_numbers(a.question.answer(), b.question.answer())
     {
         // Signs may be left out like any punctuation, but 2+2 is not 2*2.
-        let unsigned = |wording: &Wording| signs(&wording.question.text).next().is_none();
+        let unsigned = |wording: &QuestionWords| signs(&wording.question.text).next().is_none();
         let repeats =
             (same_letters || repeats_loosely(a, b, is_known)) && (unsigned(a) || unsigned(b) || same_signs());
         return repeats.then_some(Likeness::Duplicate);
@@ -100,7 +100,7 @@ fn signs(text: &str) -> impl Iterator<Item = char> {
 }
 
 /// For questions with the same answer.
-fn repeats_loosely(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
+fn repeats_loosely(a: &QuestionWords, b: &QuestionWords, is_known: IsKnown) -> bool {
     let weak = english::is_common_answer(&a.answer.concat());
     let is_typo = |x: &Word, y: &Word, distance| {
         let (names, x, y) = (x.is_name && y.is_name, x.text.as_str(), y.text.as_str());
@@ -113,7 +113,7 @@ fn repeats_loosely(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
             _ => !(both_real && (names || weak || distance == 2)),
         }
     };
-    let Some(rest) = Unshared::of(&a.words, &b.words, &is_typo) else { return false };
+    let Some(rest) = UnmatchedWords::of(&a.words, &b.words, &is_typo) else { return false };
     let content = |words: &[&Word]| words.iter().filter(|word| !word.is_filler()).count();
     let (only_a, only_b) = (content(&rest.a), content(&rest.b));
     let shared = a.content().count().saturating_sub(only_a).max(b.content().count().saturating_sub(only_b));
@@ -127,12 +127,12 @@ fn repeats_loosely(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
 }
 
 /// For questions with different answers.
-fn repeats_strictly(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
+fn repeats_strictly(a: &QuestionWords, b: &QuestionWords, is_known: IsKnown) -> bool {
     let is_typo = |x: &Word, y: &Word, distance| {
         let (name, filler) = (x.is_name || y.is_name, x.is_filler() != y.is_filler());
         let (x, y) = (x.text.as_str(), y.text.as_str());
         let (one_real, length) = (is_known(x) != is_known(y), x.len().max(y.len()));
-        let slip = if is_stutter(x, y) {
+        let slip = if has_swapped_or_doubled_letters(x, y) {
             length > 3 || filler
         } else if name {
             length > 7 && one_real
@@ -141,7 +141,7 @@ fn repeats_strictly(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
         };
         slip && distance == 1 && !(is_known(x) && is_known(y)) && digits(x).is_empty() && digits(y).is_empty()
     };
-    let Some(rest) = Unshared::of(&a.words, &b.words, &is_typo) else { return false };
+    let Some(rest) = UnmatchedWords::of(&a.words, &b.words, &is_typo) else { return false };
     let is_what = |word: &&Word| matches!(word.text.as_str(), "what" | "which");
     rest.a.iter().chain(&rest.b).all(|word| word.is_filler() && !word.is_name)
         && (rest.a.iter().all(is_what) || rest.b.iter().all(is_what))
@@ -150,35 +150,35 @@ fn repeats_strictly(a: &Wording, b: &Wording, is_known: IsKnown) -> bool {
 }
 
 /// Those of `words` that `other` has too, in the singular.
-fn shared<'a>(words: impl Iterator<Item = &'a Word>, other: &Wording) -> Vec<&'a str> {
+fn shared<'a>(words: impl Iterator<Item = &'a Word>, other: &QuestionWords) -> Vec<&'a str> {
     words.map(Word::singular).filter(|text| other.words.iter().any(|word| word.singular() == *text)).collect()
 }
 
 /// Whether the words that both have come in the same order: "dot dash" is not "dash dot".
-fn in_same_order(a: &Wording, b: &Wording) -> bool {
+fn in_same_order(a: &QuestionWords, b: &QuestionWords) -> bool {
     shared(a.content(), b) == shared(b.content(), a)
 }
 
 /// Whether one word has moved. Two that change places ask something else: 2 divided by 10, 10 divided by 2.
-fn is_one_move(a: &Wording, b: &Wording) -> bool {
+fn is_one_move(a: &QuestionWords, b: &QuestionWords) -> bool {
     let (a, b) = (shared(a.words.iter(), b), shared(b.words.iter(), a));
     let (a, b) = middles(&a, &b, |x, y| x == y);
     a.split_first() == b.split_last() || b.split_first() == a.split_last()
 }
 
 /// Whether two words differ only by swapped or doubled letters.
-fn is_stutter(a: &str, b: &str) -> bool {
+fn has_swapped_or_doubled_letters(a: &str, b: &str) -> bool {
     let letters = |word: &str| word.bytes().fold(0_u128, |set, letter| set | 1 << (letter % 128));
     let sum = |word: &str| word.bytes().map(u32::from).sum::<u32>();
     letters(a) == letters(b) && (a.len() != b.len() || sum(a) == sum(b))
 }
 
 /// Whether two answers are one in other words: a misspelling, or a surname for a full name.
-fn answers_agree(a: &Wording, b: &Wording) -> bool {
+fn answers_agree(a: &QuestionWords, b: &QuestionWords) -> bool {
     let (x, y) = (a.answer.concat(), b.answer.concat());
     let is_plain =
         |answer: &str| answer.len() > 4 && answer.bytes().all(|letter| letter.is_ascii_alphabetic());
-    let last = |wording: &Wording| wording.answer.last().cloned().unwrap_or_default();
+    let last = |wording: &QuestionWords| wording.answer.last().cloned().unwrap_or_default();
     let (x_last, y_last) = (last(a), last(b));
     let misspelt =
         osa_distance(&x, &y) == 1 && (x_last == y_last || !english::are_confusable(&x_last, &y_last));

@@ -1,21 +1,21 @@
 //! Finds the question that another one repeats, despite case, punctuation, typos and a dropped or moved word.
 //!
-//! An [`Index`] narrows a bank to the few questions that share a rare word or the answer, a
-//! [`Sketch`] of their letters discards most of those, and [`compare`] judges the rest word by word.
+//! An [`DuplicateIndex`] narrows a bank to the few questions that share a rare word or the answer, a
+//! [`QuestionSummary`] of their letters discards most of those, and [`compare`] judges the rest word by word.
 //! [`similar`] finds the same question in other words.
 
 #[cfg(test)]
 mod accuracy;
+mod by_key;
 mod compare;
 pub(super) mod english;
-mod postings;
 #[cfg(test)]
 mod reword;
 mod similar;
-mod sketch;
+mod summary;
 #[cfg(test)]
 mod tests;
-mod unshared;
+mod unmatched_words;
 pub(super) mod words;
 
 use std::borrow::Cow;
@@ -25,9 +25,9 @@ use doorwright_formats::questions::QuestionFile;
 use doorwright_formats::{Category, Question};
 use rayon::prelude::*;
 
-use compare::Wording;
-use postings::{Keys, Postings};
-use sketch::Sketch;
+use by_key::{Keys, QuestionsByKey};
+use compare::QuestionWords;
+use summary::QuestionSummary;
 
 /// Keys are followed, rarest first, until they would lead to this many questions.
 /// With `MAX_COMPARED` it bounds the work for one question, so a whole bank takes linear time.
@@ -46,7 +46,7 @@ pub enum Likeness {
     Duplicate,
     /// The same question with another answer.
     Conflict,
-    /// Probably the same question in other words. Only [`Index::find_similar`] says so.
+    /// Probably the same question in other words. Only [`DuplicateIndex::find_similar`] says so.
     Similar,
 }
 
@@ -59,12 +59,12 @@ pub struct Match {
 
 /// The indexed questions. Those of a file are decoded again when needed, rather than all kept.
 #[derive(Clone, Copy)]
-enum Store<'a> {
+enum IndexedQuestions<'a> {
     Decoded(&'a [Question]),
     File(&'a QuestionFile<'a>),
 }
 
-impl<'a> Store<'a> {
+impl<'a> IndexedQuestions<'a> {
     fn get(self, index: usize) -> Option<Cow<'a, Question>> {
         match self {
             Self::Decoded(questions) => questions.get(index).map(Cow::Borrowed),
@@ -73,48 +73,52 @@ impl<'a> Store<'a> {
     }
 }
 
-pub struct Index<'a> {
-    store: Store<'a>,
-    sketches: Vec<Sketch>,
-    postings: Postings,
+pub struct DuplicateIndex<'a> {
+    store: IndexedQuestions<'a>,
+    summaries: Vec<QuestionSummary>,
+    by_key: QuestionsByKey,
 }
 
-impl<'a> Index<'a> {
+impl<'a> DuplicateIndex<'a> {
     pub fn new(questions: &'a [Question]) -> Self {
-        Self::build(Store::Decoded(questions), questions.len())
+        Self::build(IndexedQuestions::Decoded(questions), questions.len())
     }
 
     pub fn of_file(file: &'a QuestionFile<'a>) -> Self {
-        Self::build(Store::File(file), file.len())
+        Self::build(IndexedQuestions::File(file), file.len())
     }
 
-    fn build(store: Store<'a>, count: usize) -> Self {
-        let sketch_run = |run: usize| {
+    fn build(store: IndexedQuestions<'a>, count: usize) -> Self {
+        let summarise_run = |run: usize| {
             let mut keys = Keys::default();
-            let sketch = |index| Some(Sketch::of(&*store.get(index)?, |key| keys.file(key, index)));
-            ((run * RUN..count.min((run + 1) * RUN)).filter_map(sketch).collect::<Vec<_>>(), keys)
+            let summary = |index| Some(QuestionSummary::of(&*store.get(index)?, |key| keys.file(key, index)));
+            ((run * RUN..count.min((run + 1) * RUN)).filter_map(summary).collect::<Vec<_>>(), keys)
         };
-        let (sketches, keys): (Vec<_>, Vec<_>) =
-            (0..count.div_ceil(RUN)).into_par_iter().map(sketch_run).unzip();
-        Self { store, sketches: sketches.into_iter().flatten().collect(), postings: Postings::new(&keys) }
+        let (summaries, keys): (Vec<_>, Vec<_>) =
+            (0..count.div_ceil(RUN)).into_par_iter().map(summarise_run).unzip();
+        Self {
+            store,
+            summaries: summaries.into_iter().flatten().collect(),
+            by_key: QuestionsByKey::new(&keys),
+        }
     }
 
     pub fn question_count(&self) -> usize {
-        self.sketches.len()
+        self.summaries.len()
     }
 
     /// The places of the questions whose text holds this word, which is in small letters and no filler.
-    pub fn holders_of(&self, word: &str) -> &[u32] {
-        self.postings.holders_of(words::hash(word.as_bytes()))
+    pub fn questions_with(&self, word: &str) -> &[u32] {
+        self.by_key.questions_with(words::hash(word.as_bytes()))
     }
 
     pub fn category(&self, index: usize) -> Option<Category> {
-        self.sketches.get(index)?.category
+        self.summaries.get(index)?.category
     }
 
     /// The indexed question that `question` repeats. A duplicate is preferred to a conflict.
     pub fn find(&self, question: &Question) -> Option<Match> {
-        self.find_before(question, self.sketches.len())
+        self.find_before(question, self.summaries.len())
     }
 
     /// The earlier question that the indexed one at `index` repeats.
@@ -136,11 +140,11 @@ impl<'a> Index<'a> {
 
     fn find_before(&self, question: &Question, end: usize) -> Option<Match> {
         let mut lists = Vec::new();
-        let sketch = Sketch::of(question, |key| lists.push(self.postings.holders_of(key)));
+        let summary = QuestionSummary::of(question, |key| lists.push(self.by_key.questions_with(key)));
         lists.sort_by_key(|holders| holders.len());
         let mut closest = Vec::new();
-        for index in candidates(&lists, end).filter(|index| sketch.may_match(&self.sketches[*index])) {
-            let candidate = (sketch.distance(&self.sketches[index]), index);
+        for index in candidates(&lists, end).filter(|index| summary.may_match(&self.summaries[*index])) {
+            let candidate = (summary.distance(&self.summaries[index]), index);
             let place = closest.partition_point(|(distance, _)| *distance <= candidate.0);
             if place < MAX_COMPARED && !closest.contains(&candidate) {
                 closest.insert(place, candidate);
@@ -149,9 +153,9 @@ impl<'a> Index<'a> {
         }
         let (mut wording, mut conflict) = (None, None);
         for (_, index) in closest {
-            let wording = wording.get_or_insert_with(|| Wording::of(question));
-            let is_known = |word: &str| self.holders_of(word).len() >= 2;
-            match compare::likeness(wording, &Wording::of(&*self.store.get(index)?), &is_known) {
+            let wording = wording.get_or_insert_with(|| QuestionWords::of(question));
+            let is_known = |word: &str| self.questions_with(word).len() >= 2;
+            match compare::likeness(wording, &QuestionWords::of(&*self.store.get(index)?), &is_known) {
                 Some(likeness @ Likeness::Duplicate) => return Some(Match { index, likeness }),
                 Some(likeness) => conflict = conflict.or(Some(Match { index, likeness })),
                 None => {}
@@ -162,8 +166,8 @@ impl<'a> Index<'a> {
 }
 
 /// The place of each question that repeats or is similar to an earlier one, with that one; `None` if cancelled.
-pub fn inside(questions: &[Question], progress: Progress) -> Option<Vec<(usize, Match)>> {
-    let found = Index::new(questions).find_all_earlier(0..questions.len(), progress)?;
+pub fn find_repeats(questions: &[Question], progress: Progress) -> Option<Vec<(usize, Match)>> {
+    let found = DuplicateIndex::new(questions).find_all_earlier(0..questions.len(), progress)?;
     Some(found.into_iter().enumerate().filter_map(|(at, found)| Some((at, found?))).collect())
 }
 

@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use doorwright_formats::Question;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::sketch::{Sketch, answer_keys};
+use super::summary::{QuestionSummary, answer_keys};
 use super::words::{answer_words, words};
-use super::{Index, Likeness, Match, candidates, english};
+use super::{DuplicateIndex, Likeness, Match, candidates, english};
 
 /// How many holders of the answer are looked at, and how many of the likeliest are compared word by word.
 const MAX_WITH_ANSWER: usize = 100;
@@ -20,14 +20,14 @@ const IMAGINED_QUESTIONS: usize = 200;
 /// A word that says what a question is about, with its weight.
 type Topic = (String, f64);
 
-impl Index<'_> {
+impl DuplicateIndex<'_> {
     /// The indexed question before `end` that probably asks the same as `question`.
     pub fn find_similar(&self, question: &Question, end: usize) -> Option<Match> {
         let mut lists = Vec::new();
-        let sketch = Sketch::of(question, |key| lists.push(self.postings.holders_of(key)));
+        let summary = QuestionSummary::of(question, |key| lists.push(self.by_key.questions_with(key)));
         let (whole_answer, main_word) = answer_keys(question.answer());
         let earlier = |key| {
-            let holders = self.postings.holders_of(key);
+            let holders = self.by_key.questions_with(key);
             &holders[..holders.partition_point(|holder| (*holder as usize) < end)]
         };
         let with_answer = earlier(main_word);
@@ -36,7 +36,7 @@ impl Index<'_> {
             lists.sort_by_key(|holders| holders.len());
             likely.extend(candidates(&lists, end).take(MAX_WITH_ANSWER));
         }
-        let shared = |index: usize| (Reverse(sketch.shared_topics(&self.sketches[index])), index);
+        let shared = |index: usize| (Reverse(summary.shared_topics(&self.summaries[index])), index);
         let mut likely: Vec<_> = likely.into_iter().map(shared).filter(|(shared, _)| shared.0 > 0).collect();
         if likely.is_empty() {
             return None;
@@ -61,7 +61,7 @@ impl Index<'_> {
         let mut topics: Vec<Topic> = Vec::new();
         for word in asked.iter().filter(|word| english::is_topic(word.as_bytes()) && !answer.contains(word)) {
             let questions = self.question_count() + IMAGINED_QUESTIONS;
-            let rarity = (questions as f64 / (self.holders_of(word).len() + 1) as f64).ln().max(0.1);
+            let rarity = (questions as f64 / (self.questions_with(word).len() + 1) as f64).ln().max(0.1);
             let usual = String::from_utf8_lossy(english::usual_synonym(word.as_bytes())).into_owned();
             let weight = if english::is_sort_of_answer(usual.as_bytes()) { rarity / 2.0 } else { rarity };
             if topics.iter().all(|(known, _)| *known != usual) {

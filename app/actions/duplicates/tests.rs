@@ -9,7 +9,7 @@ fn question(line: &str) -> Question {
 #[track_caller]
 fn check(expected: Option<Likeness>, pairs: &[(&str, &str)]) {
     for (old, new) in pairs.iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
-        let found = Index::new(&[question(old)]).find(&question(new));
+        let found = DuplicateIndex::new(&[question(old)]).find(&question(new));
         assert_eq!(found.map(|found| found.likeness), expected, "{new} after {old}");
     }
 }
@@ -84,7 +84,7 @@ fn questions_that_only_look_alike_are_neither() {
 fn inside_a_bank_the_later_question_repeats_the_earlier_and_a_duplicate_outranks_a_conflict() {
     let bank =
         ["Red planet?|Venus", "Red planet?|Mars", "Ringed planet?|Saturn", "red planet|MARS"].map(question);
-    let index = Index::new(&bank);
+    let index = DuplicateIndex::new(&bank);
     let found: Vec<_> =
         (0..5).map(|at| index.find_earlier(at).map(|found| (found.index, found.likeness))).collect();
     assert_eq!(found, [None, Some((0, Likeness::Conflict)), None, Some((1, Likeness::Duplicate)), None]);
@@ -94,6 +94,6 @@ fn inside_a_bank_the_later_question_repeats_the_earlier_and_a_duplicate_outranks
 fn a_repeat_is_found_among_thousands_made_from_one_pattern() {
     let bank: Vec<_> =
         (0..9000).map(|number| question(&format!("Is door {number} open today?|Yes"))).collect();
-    let found = Index::new(&bank).find(&question("is dor 8321 open|yes"));
+    let found = DuplicateIndex::new(&bank).find(&question("is dor 8321 open|yes"));
     assert_eq!(found, Some(Match { index: 8321, likeness: Likeness::Duplicate }));
 }

@@ -17,7 +17,7 @@ pub struct HintFile {
 }
 
 /// A change, and the item to select after it.
-pub type Placed = (Change, Option<Place>);
+pub type ChangeAndSelection = (Change, Option<Place>);
 
 impl HintFile {
     pub fn read(board: &Board, path: &BoardPath) -> Result<Self, Refusal> {
@@ -41,7 +41,7 @@ impl HintFile {
     }
 
     /// Makes an answer the next question. The answers after it become its own.
-    pub fn make_question(&mut self, answer: Place) -> Result<Placed, Refusal> {
+    pub fn make_question(&mut self, answer: Place) -> Result<ChangeAndSelection, Refusal> {
         let (Place::Answer(topic, old, index), Some(text)) = (answer, self.source.text(answer)) else {
             return Err(Refusal::new("Select the answer that is really a question."));
         };
@@ -58,7 +58,7 @@ impl HintFile {
     }
 
     /// Joins an answer to the one before it, or the first to the second.
-    pub fn join(&mut self, answer: Place) -> Result<Placed, Refusal> {
+    pub fn join(&mut self, answer: Place) -> Result<ChangeAndSelection, Refusal> {
         let first = answer.sibling(answer.index().saturating_sub(1));
         let second = first.sibling(first.index() + 1);
         let (Level::Answer, Some(start), Some(end)) =
@@ -74,27 +74,27 @@ impl HintFile {
     }
 
     /// Adds an empty item at `level` after `near`, or at the end of the item of `near` that can hold it.
-    pub fn add(&mut self, level: Level, near: Option<Place>) -> Result<Placed, Refusal> {
+    pub fn add(&mut self, level: Level, near: Option<Place>) -> Result<ChangeAndSelection, Refusal> {
         let place = self.slot_near(level, near)?;
         Ok((self.edit(format!("Added {}", name(place)), |source| source.insert(place, &[""]))?, Some(place)))
     }
 
     /// Adds an answer for each line, bullet or paragraph of `text`, placed as by [`add`](Self::add).
-    pub fn paste(&mut self, near: Option<Place>, text: &str) -> Result<Placed, Refusal> {
+    pub fn paste(&mut self, near: Option<Place>, text: &str) -> Result<ChangeAndSelection, Refusal> {
         let (place, mut pasted) = (self.slot_near(Level::Answer, near)?, 0);
         let change = self.edit("", |source| source.paste_answers(place, text).map(|count| pasted = count))?;
         let last = place.sibling(place.index() + pasted.saturating_sub(1));
         Ok((change.described(format!("Pasted {}", count(pasted, "answer"))), Some(last)))
     }
 
-    pub fn remove(&mut self, place: Place) -> Result<Placed, Refusal> {
+    pub fn remove(&mut self, place: Place) -> Result<ChangeAndSelection, Refusal> {
         let change = self.edit(format!("Deleted {}", name(place)), |source| source.remove(place))?;
         let last = self.source.count(place.parent()).checked_sub(1);
         Ok((change, last.map(|last| place.sibling(place.index().min(last))).or(place.parent())))
     }
 
     /// Moves an item in front of the one now at `to`.
-    pub fn move_to(&mut self, from: Place, to: Place) -> Result<Placed, Refusal> {
+    pub fn move_to(&mut self, from: Place, to: Place) -> Result<ChangeAndSelection, Refusal> {
         let mut landed = from;
         let change = self.edit("", |source| source.move_item(from, to).map(|place| landed = place))?;
         Ok((change.described(format!("Moved {} to {}", name(from), name(landed))), Some(landed)))

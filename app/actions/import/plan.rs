@@ -8,10 +8,10 @@ use doorwright_formats::{Category, Question};
 use rayon::prelude::*;
 
 use super::source::category_called;
-use super::wrong_choices::LikeAnswers;
+use super::wrong_choices::SimilarAnswers;
 use super::{Choices, Row, Verdict, corrections, fitting, place_of};
 use crate::actions::categories::{self, category_names, unnamed};
-use crate::actions::duplicates::{Index, Likeness, Match, Progress};
+use crate::actions::duplicates::{DuplicateIndex, Likeness, Match, Progress};
 use crate::actions::questions::{append, bank_path, replace_records, writable};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
@@ -136,7 +136,7 @@ fn propose(rows: &mut [Row], source: &Bank, stored: &[Question], layout: &Layout
     if misfits.is_empty() {
         return;
     }
-    let like = LikeAnswers::among(stored.iter().chain(rows.iter().map(|row| &row.question)), layout);
+    let like = SimilarAnswers::among(stored.iter().chain(rows.iter().map(|row| &row.question)), layout);
     let proposal = |at: usize| {
         let mended = like.mend(&rows[at].question);
         Some((at, fitting::record(layout, &mended, None).ok()?, mended))
@@ -160,7 +160,7 @@ fn find_repeats(
     let fitting: Vec<_> = (0..rows.len()).filter(|at| matches!(rows[*at].verdict, Verdict::New(_))).collect();
     let (in_bank, mut all) = (stored.len(), stored);
     all.extend(fitting.iter().map(|at| rows[*at].question.clone()));
-    let found = Index::new(&all).find_all_earlier(in_bank..all.len(), progress);
+    let found = DuplicateIndex::new(&all).find_all_earlier(in_bank..all.len(), progress);
     for (&at, found) in fitting.iter().zip(found.ok_or_else(|| Refusal::new("The import was cancelled."))?) {
         if let Some(Match { index, likeness }) = found
             && !choices.despite_repeating.contains(&at)

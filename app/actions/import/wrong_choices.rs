@@ -47,7 +47,7 @@ const VAGUE_WORDS: [&str; 30] = [
 
 /// What an answer looks like.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Look {
+enum AnswerKind {
     Year,
     Number,
     /// Such as "12 miles".
@@ -58,26 +58,28 @@ enum Look {
 
 /// Answers that could stand in for each other. The more of it is known, the better they do.
 #[derive(PartialEq, Eq, Hash)]
-struct Group {
+struct AnswerGroup {
     category: Option<Category>,
-    look: Look,
+    answer_kind: AnswerKind,
     /// What the question asks for, such as "river" or "who".
     subject: Option<String>,
     /// One, two, or three and more.
     words: Option<usize>,
 }
 
-pub(super) struct LikeAnswers<'a> {
+pub(super) struct SimilarAnswers<'a> {
     layout: &'a Layout,
-    groups: HashMap<Group, Vec<&'a str>>,
+    groups: HashMap<AnswerGroup, Vec<&'a str>>,
 }
 
-impl<'a> LikeAnswers<'a> {
+impl<'a> SimilarAnswers<'a> {
     pub fn among(questions: impl Iterator<Item = &'a Question>, layout: &'a Layout) -> Self {
         let (mut groups, room) = (HashMap::<_, Vec<_>>::default(), layout.capacity(Role::Answer));
         for question in questions {
             let answer = question.answer();
-            if (1..=room).contains(&answer.chars().count()) && opposite(answer).is_none() && !sums_up(answer)
+            if (1..=room).contains(&answer.chars().count())
+                && opposite(answer).is_none()
+                && !refers_to_other_choices(answer)
             {
                 groups_of(question)
                     .into_iter()
@@ -101,7 +103,7 @@ impl<'a> LikeAnswers<'a> {
             Some(other) if wrong.is_empty() => wrong.push(other),
             Some(_) => {}
             // Choices that were never written cannot be what "All of these" means.
-            None if sums_up(question.answer()) => return question.clone(),
+            None if refers_to_other_choices(question.answer()) => return question.clone(),
             None => self.fill(question, &mut wrong, wanted),
         }
         let right = match question.wrong().next() {
@@ -109,7 +111,7 @@ impl<'a> LikeAnswers<'a> {
             None if opposite(question.answer()).is_some() => {
                 usize::from(matches!(wrong[..], ["True" | "Yes"]))
             }
-            None => spread(&question.text) % (wrong.len() + 1),
+            None => stable_hash(&question.text) % (wrong.len() + 1),
         };
         wrong.insert(right, question.answer());
         let author =
@@ -124,7 +126,7 @@ impl<'a> LikeAnswers<'a> {
     {
         let (text, answer) = (question.text.to_lowercase(), question.answer().to_lowercase());
         for group in groups_of(question).iter().filter_map(|group| self.groups.get(group)) {
-            let (before, after) = group.split_at(spread(&question.text) % group.len());
+            let (before, after) = group.split_at(stable_hash(&question.text) % group.len());
             for candidate in after.iter().chain(before).take(MOST_TRIED) {
                 if wrong.len() >= wanted {
                     return;
@@ -141,27 +143,32 @@ impl<'a> LikeAnswers<'a> {
 }
 
 /// The same for the same text, so that a proposal stays as it was shown.
-fn spread(text: &str) -> usize {
+fn stable_hash(text: &str) -> usize {
     FixedState::default().hash_one(text) as usize
 }
 
 /// From the most alike to the least.
-fn groups_of(question: &Question) -> [Group; 3] {
+fn groups_of(question: &Question) -> [AnswerGroup; 3] {
     let answer = question.answer();
     let words = Some(answer.split(' ').count().min(3));
-    let group = |subject, words| Group { category: question.category, look: look(answer), subject, words };
+    let group = |subject, words| AnswerGroup {
+        category: question.category,
+        answer_kind: answer_kind(answer),
+        subject,
+        words,
+    };
     let subject = Some(subject(&question.text).unwrap_or_else(|| question.text.clone()));
     [group(subject.clone(), words), group(subject, None), group(None, words)]
 }
 
-fn look(answer: &str) -> Look {
+fn answer_kind(answer: &str) -> AnswerKind {
     let has_digit = answer.starts_with(|first: char| first.is_ascii_digit() || first == '$');
     match answer.parse::<u32>() {
-        Ok(1000..=2100) => Look::Year,
-        _ if has_digit && !answer.contains(char::is_alphabetic) => Look::Number,
-        _ if has_digit => Look::Amount,
-        _ if answer.starts_with(char::is_uppercase) => Look::Name,
-        _ => Look::Words,
+        Ok(1000..=2100) => AnswerKind::Year,
+        _ if has_digit && !answer.contains(char::is_alphabetic) => AnswerKind::Number,
+        _ if has_digit => AnswerKind::Amount,
+        _ if answer.starts_with(char::is_uppercase) => AnswerKind::Name,
+        _ => AnswerKind::Words,
     }
 }
 
@@ -192,6 +199,6 @@ fn opposite(answer: &str) -> Option<&'static str> {
     })
 }
 
-fn sums_up(answer: &str) -> bool {
+fn refers_to_other_choices(answer: &str) -> bool {
     ["of the above", "of these", "of them"].iter().any(|ending| answer.ends_with(ending))
 }

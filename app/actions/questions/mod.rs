@@ -1,12 +1,12 @@
 //! Editing the bank of trivia questions. Questions are named by their place in the file, from 0.
 
 pub mod bulk;
+pub mod layout_text;
 mod layouts;
 pub mod repairs;
 pub mod search;
 #[cfg(test)]
 mod tests;
-pub mod wording;
 
 use std::collections::BTreeSet;
 

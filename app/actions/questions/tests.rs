@@ -5,7 +5,7 @@ use super::repairs::{correct_count, set_cut_record_aside};
 use super::search::{Column, SearchIndex};
 use super::*;
 use crate::actions::door_configs::DoorConfigs;
-use crate::actions::raw;
+use crate::actions::plain_text;
 
 const BANK: &str = "3\r\n1,\"Who ran the cafe?\",\"Zoe\"\r\n2,\"What is a modem for?\",\"Calls\"\r\n1,\"Who ran first?\",\"Abe\"\r\n";
 
@@ -120,9 +120,10 @@ fn board_with_named_categories() -> Board {
 fn questions_follow_their_category_however_it_is_renamed() {
     let board = board_with_named_categories();
     let configs = ["T/BSTRIV1.CFG", "T/BSTRIV2.CFG"].map(BoardPath::new);
-    let text = raw::text(board.read(&configs[0]).unwrap());
-    let typed =
-        |config: usize, names| raw::set_text(&board, &configs[config], &text.replace("Art\nMaps", names));
+    let text = plain_text::text(board.read(&configs[0]).unwrap());
+    let typed = |config: usize, names| {
+        plain_text::set_text(&board, &configs[config], &text.replace("Art\nMaps", names))
+    };
     let door = DoorConfigs::all(&board).remove(0);
     let file = &door.files[0];
     let setting = file.described().settings.iter().find(|setting| setting.name == "category-2").unwrap();

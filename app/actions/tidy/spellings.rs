@@ -8,13 +8,13 @@ use super::{Case, common_words, is_word, pieces};
 /// By a word or a pair of words in small letters.
 #[derive(Default)]
 pub struct Spellings {
-    words: HashMap<String, Uses>,
+    words: HashMap<String, WordUses>,
     /// Names that are made of ordinary words: Star Trek, Red Cross.
     pairs: HashMap<(String, String), (String, String)>,
 }
 
 #[derive(Default)]
-struct Uses {
+struct WordUses {
     small: usize,
     /// The first spelling with a capital.
     name: Option<String>,

@@ -7,7 +7,7 @@ use doorwright_formats::questions::{Description, Field, Layout, QuestionFile, Ro
 use doorwright_formats::{Category, Question};
 
 use super::{Flag, flags};
-use crate::actions::duplicates::Index;
+use crate::actions::duplicates::DuplicateIndex;
 use crate::actions::questions::readable;
 use crate::board::{Board, BoardPath};
 
@@ -55,7 +55,7 @@ fn at_least_90_in_100_paraphrases_are_flagged_and_at_most_3_in_100_other_questio
         ..Question::default()
     };
     let bank: Vec<_> = rows.iter().map(|row| question(row, 2)).collect();
-    let index = Index::new(&bank);
+    let index = DuplicateIndex::new(&bank);
     let [same, different] = ["same", "different"].map(|label| {
         let held_out = rows.iter().skip(1).step_by(2).filter(|row| row[0] == label);
         let uploads: Vec<_> = held_out.map(|row| question(row, 3)).collect();

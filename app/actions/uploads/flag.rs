@@ -34,7 +34,7 @@ pub enum Flag {
     Misfit(String),
     /// It holds what an arrow key or a backspace leaves.
     ControlCodes,
-    Repeats(Repeated),
+    Repeats(RepeatedQuestion),
     RejectedBefore,
     /// It holds this entry of the word list.
     Language(String),
@@ -57,7 +57,7 @@ pub enum Flag {
 
 /// The question that an upload repeats.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Repeated {
+pub struct RepeatedQuestion {
     pub likeness: Likeness,
     pub question: Question,
     /// Otherwise it is an earlier upload.
@@ -76,7 +76,7 @@ pub enum Remedy {
     Move,
 }
 
-impl Repeated {
+impl RepeatedQuestion {
     pub(super) fn of(Match { index, likeness }: Match, file: &QuestionFile, in_bank: bool) -> Option<Self> {
         Some(Self { likeness, question: file.question(index)?, in_bank, number: index + 1 })
     }
@@ -116,7 +116,7 @@ impl Flag {
 
     /// Whether the upload is not worth polishing.
     pub(super) fn is_worthless(&self) -> bool {
-        matches!(self, Self::Junk(_) | Self::Repeats(Repeated { likeness: Likeness::Duplicate, .. }))
+        matches!(self, Self::Junk(_) | Self::Repeats(RepeatedQuestion { likeness: Likeness::Duplicate, .. }))
     }
 
     pub(super) fn is_cosmetic(&self) -> bool {
@@ -132,7 +132,7 @@ impl Flag {
             Self::Category(None) => "Its category is none of the sixteen. Choose one.".to_owned(),
             Self::Misfit(reason) => format!("It does not fit the bank's layout. {reason}"),
             Self::ControlCodes => "It holds control codes, which can move a caller's cursor.".to_owned(),
-            Self::Repeats(Repeated { likeness, in_bank, .. }) => {
+            Self::Repeats(RepeatedQuestion { likeness, in_bank, .. }) => {
                 let asker = if *in_bank { "The bank" } else { "An earlier upload" };
                 match likeness {
                     Likeness::Duplicate => format!("{asker} already asks this."),

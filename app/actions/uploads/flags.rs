@@ -8,9 +8,9 @@ use rayon::prelude::*;
 
 use super::suggestions::BankKnowledge;
 use super::word_list::WordList;
-use super::{Flag, Repeated, choices, junk, rejected};
+use super::{Flag, RepeatedQuestion, choices, junk, rejected};
 use crate::actions::categories::category_names;
-use crate::actions::duplicates::{Index, Likeness, Match, english};
+use crate::actions::duplicates::{DuplicateIndex, Likeness, Match, english};
 use crate::actions::tidy::Case;
 use crate::board::{Board, BoardPath};
 
@@ -30,15 +30,15 @@ pub fn flags(
     let waiting: Vec<_> = uploads.questions().collect();
     let rejected = rejected::list(board, folder);
     let rejected: Vec<_> = rejected.iter().filter(|old| !old.second_copy).map(|old| old.question()).collect();
-    let bank_index = bank.map_or_else(|| Index::new(&[]), Index::of_file);
+    let bank_index = bank.map_or_else(|| DuplicateIndex::new(&[]), DuplicateIndex::of_file);
     let sample = bank.map(sample).unwrap_or_default();
     let bank_has = |case| sample.iter().filter(|old| Case::of(&old.text) == case).count() * 2 > sample.len();
-    let review = Review {
+    let checker = UploadChecker {
         bank,
         uploads,
         bank_index: &bank_index,
-        waiting_index: Index::new(&waiting),
-        rejected_index: Index::new(&rejected),
+        waiting_index: DuplicateIndex::new(&waiting),
+        rejected_index: DuplicateIndex::new(&rejected),
         knowledge: BankKnowledge::new(&bank_index),
         names: category_names(board, folder),
         words: WordList::of(board),
@@ -48,8 +48,8 @@ pub fn flags(
     };
     let switched_off = &board.settings().flags_off;
     let flags_of = |(at, question): (usize, &Question)| {
-        let mut flags = review.faults_of_record(at, question);
-        let mut advice = review.faults_of_content(at, &question.without_control_codes());
+        let mut flags = checker.faults_of_record(at, question);
+        let mut advice = checker.faults_of_content(at, &question.without_control_codes());
         advice.retain(|flag| !switched_off.contains(flag.name()));
         if advice.iter().any(Flag::is_worthless) {
             advice.retain(|flag| !flag.is_cosmetic());
@@ -61,12 +61,12 @@ pub fn flags(
 }
 
 /// What every upload is held against.
-struct Review<'a> {
+struct UploadChecker<'a> {
     bank: Option<&'a QuestionFile<'a>>,
     uploads: &'a QuestionFile<'a>,
-    bank_index: &'a Index<'a>,
-    waiting_index: Index<'a>,
-    rejected_index: Index<'a>,
+    bank_index: &'a DuplicateIndex<'a>,
+    waiting_index: DuplicateIndex<'a>,
+    rejected_index: DuplicateIndex<'a>,
     knowledge: BankKnowledge<'a>,
     names: Option<[String; 16]>,
     words: WordList,
@@ -76,7 +76,7 @@ struct Review<'a> {
     usual_case: Option<Case>,
 }
 
-impl Review<'_> {
+impl UploadChecker<'_> {
     /// What would break the bank or the game. These cannot be switched off.
     fn faults_of_record(&self, at: usize, question: &Question) -> Vec<Flag> {
         let layout = self.uploads.layout();
@@ -125,9 +125,9 @@ impl Review<'_> {
         faults.into_iter().flatten().collect()
     }
 
-    fn repeated(&self, at: usize, question: &Question) -> Option<Repeated> {
-        let in_bank = |found: Option<Match>| Repeated::of(found?, self.bank?, true);
-        let waiting = |found: Option<Match>| Repeated::of(found?, self.uploads, false);
+    fn repeated(&self, at: usize, question: &Question) -> Option<RepeatedQuestion> {
+        let in_bank = |found: Option<Match>| RepeatedQuestion::of(found?, self.bank?, true);
+        let waiting = |found: Option<Match>| RepeatedQuestion::of(found?, self.uploads, false);
         in_bank(self.bank_index.find(question))
             .or_else(|| waiting(self.waiting_index.find_earlier(at)))
             .or_else(|| in_bank(self.bank_index.find_similar(question, usize::MAX)))

@@ -18,7 +18,7 @@ use std::collections::{HashMap, HashSet};
 use doorwright_formats::Question;
 use doorwright_formats::questions::{Layout, QuestionFile, Role};
 
-pub use flag::{Flag, Remedy, Repeated, SWITCHES, switch};
+pub use flag::{Flag, Remedy, RepeatedQuestion, SWITCHES, switch};
 pub use flags::flags;
 
 use super::categories::{category_names, unnamed};
@@ -112,7 +112,7 @@ impl<'a> Queue<'a> {
         let others = ids(&self.file).into_iter().zip(self.file.questions());
         let waiting: Vec<_> =
             others.filter(|(id, _)| !chosen.contains(id)).map(|(_, upload)| upload).collect();
-        Ok(change.and(rejected::file_away(self.board, &self.folder, self.file.layout(), &taken, &waiting)?))
+        Ok(change.and(rejected::add(self.board, &self.folder, self.file.layout(), &taken, &waiting)?))
     }
 
     /// Rewrites an upload where it stands. Fields that do not differ keep their bytes.

@@ -5,7 +5,7 @@ use doorwright_formats::{Category, Question, cp437};
 use serde::{Deserialize, Serialize};
 
 use super::{Queue, quoted};
-use crate::actions::duplicates::{Index, Likeness};
+use crate::actions::duplicates::{DuplicateIndex, Likeness};
 use crate::board::settings::{OWN_FOLDER, folder_key};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
@@ -48,7 +48,7 @@ pub fn list(board: &Board, folder: &BoardPath) -> Vec<Rejected> {
     lines(board).rev().filter_map(parse).filter(|rejected| rejected.folder == key).collect()
 }
 
-pub(super) fn file_away(
+pub(super) fn add(
     board: &Board,
     folder: &BoardPath,
     layout: &Layout,
@@ -59,7 +59,7 @@ pub(super) fn file_away(
     if bytes.last().is_some_and(|last| *last != b'\n') {
         bytes.push(b'\n');
     }
-    let waiting = Index::new(waiting);
+    let waiting = DuplicateIndex::new(waiting);
     for record in records {
         let question = layout.decode(record);
         let second_copy = waiting.find(&question).is_some_and(|found| found.likeness == Likeness::Duplicate);

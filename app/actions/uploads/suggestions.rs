@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use doorwright_formats::{Category, Question};
 
 use crate::actions::duplicates::words::words;
-use crate::actions::duplicates::{Index, english};
+use crate::actions::duplicates::{DuplicateIndex, english};
 use crate::actions::tidy::{Case, common_words, pieces};
 
 /// How many of a word's questions are looked at to learn its categories.
@@ -14,18 +14,18 @@ const SAMPLE: usize = 32;
 const VOTES_NEEDED: f64 = 0.65;
 
 pub struct BankKnowledge<'a> {
-    index: &'a Index<'a>,
+    index: &'a DuplicateIndex<'a>,
     /// Each category's share of the bank.
     shares: [f64; 16],
 }
 
 impl<'a> BankKnowledge<'a> {
-    pub fn new(index: &'a Index<'a>) -> Self {
+    pub fn new(index: &'a DuplicateIndex<'a>) -> Self {
         Self { index, shares: shares(index, 0..index.question_count()) }
     }
 
     pub fn knows(&self, word: &str) -> bool {
-        !self.index.holders_of(word).is_empty() || common_words::is_common(word)
+        !self.index.questions_with(word).is_empty() || common_words::is_common(word)
     }
 
     /// Each word votes for the categories that use it more than their size explains.
@@ -33,7 +33,7 @@ impl<'a> BankKnowledge<'a> {
         let topics: BTreeSet<_> = words(&question.text).into_iter().collect();
         let mut votes = [0.0; 16];
         for word in topics.iter().filter(|word| english::is_topic(word.as_bytes())) {
-            let holders = self.index.holders_of(word);
+            let holders = self.index.questions_with(word);
             let sample = holders.iter().step_by(holders.len() / SAMPLE + 1).map(|at| *at as usize);
             let certainty = holders.len() as f64 / (holders.len() + 1) as f64;
             for ((vote, share), usual) in votes.iter_mut().zip(shares(self.index, sample)).zip(self.shares) {
@@ -70,7 +70,7 @@ impl<'a> BankKnowledge<'a> {
     /// Swapped letters are tried in any word. A lost or extra letter often makes another real word, so
     /// those are tried only inside a long one, or one like "wich".
     fn meant(&self, word: &str) -> Option<String> {
-        let used = |word: &str| self.index.holders_of(word).len();
+        let used = |word: &str| self.index.questions_with(word).len();
         let swapped =
             |at: usize| [&word[..at], &word[at + 1..at + 2], &word[at..at + 1], &word[at + 2..]].concat();
         let is_known =
@@ -97,7 +97,7 @@ impl<'a> BankKnowledge<'a> {
 }
 
 /// Each category's share of these questions.
-fn shares(index: &Index, places: impl ExactSizeIterator<Item = usize>) -> [f64; 16] {
+fn shares(index: &DuplicateIndex, places: impl ExactSizeIterator<Item = usize>) -> [f64; 16] {
     let (mut counts, total) = ([0.0; 16], places.len().max(1) as f64);
     places.filter_map(|at| index.category(at)).for_each(|category| counts[category.index()] += 1.0);
     counts.map(|count| count / total)

@@ -78,7 +78,8 @@ impl DuplicatesDialog {
 impl Found {
     fn of(board: &Board, path: &BoardPath, progress: Progress) -> Result<Self, Refusal> {
         let questions: Vec<_> = readable(board, path)?.questions().collect();
-        let repeats = duplicates::inside(&questions, progress).ok_or_else(|| Refusal::new("Cancelled."))?;
+        let repeats =
+            duplicates::find_repeats(&questions, progress).ok_or_else(|| Refusal::new("Cancelled."))?;
         Ok(Self { questions, repeats })
     }
 

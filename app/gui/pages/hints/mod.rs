@@ -19,7 +19,7 @@ use egui::{Frame, Panel, Ui};
 
 use super::{Entry, Page};
 use crate::actions::hints::convert::Format;
-use crate::actions::hints::{HintFile, Placed, compile};
+use crate::actions::hints::{ChangeAndSelection, HintFile, compile};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Bytes, Change, FileKind, Refusal};
 use crate::gui::{Cx, theme, widgets};
@@ -110,7 +110,7 @@ impl Open {
     fn arrange(
         &mut self,
         cx: &mut Cx<'_>,
-        action: impl FnOnce(&mut HintFile) -> Result<Placed, Refusal>,
+        action: impl FnOnce(&mut HintFile) -> Result<ChangeAndSelection, Refusal>,
     ) -> bool {
         let (change, place) = match self.edit(action) {
             Ok((change, place)) => (Ok(change), place),

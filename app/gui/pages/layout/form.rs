@@ -5,7 +5,7 @@ use doorwright_formats::questions::{Count, Description, Field, First, Role, Shap
 use egui::{Button, DragValue, Grid, Response, RichText, Ui};
 
 use super::bytes_view;
-use crate::actions::questions::wording;
+use crate::actions::questions::layout_text;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Help, form_row};
 
@@ -43,7 +43,7 @@ pub fn starting_point() -> Description {
 pub fn show(ui: &mut Ui, description: &mut Description, keeps_size: &mut bool) {
     form_row(ui, "File", "How one record is told from the next.", |ui| {
         let shapes = [Shape::Fixed, Shape::Lines, Shape::Quoted]
-            .map(|shape| (shape, wording::shape(shape).to_owned()));
+            .map(|shape| (shape, layout_text::shape(shape).to_owned()));
         widgets::choice(ui, "Kind of file", &mut description.shape, shapes);
     });
     form_row(
@@ -79,7 +79,8 @@ fn number(ui: &mut Ui, name: &str, value: &mut usize, least: usize) -> Response 
 }
 
 fn storage(ui: &mut Ui, name: &str, value: &mut Storage, shape: Shape, role: Role) {
-    let options = Storage::options(shape, role).iter().map(|how| (*how, wording::storage(*how).to_owned()));
+    let options =
+        Storage::options(shape, role).iter().map(|how| (*how, layout_text::storage(*how).to_owned()));
     widgets::choice(ui, name, value, options);
 }
 
@@ -168,7 +169,7 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
                 ui,
                 &name("Numbering"),
                 &mut field.first,
-                firsts.into_iter().map(|first| (first, wording::first(first).to_owned())),
+                firsts.into_iter().map(|first| (first, layout_text::first(first).to_owned())),
             );
         } else if field.role == Role::Unknown {
             fill(ui, &name("Fill"), field, shape);
@@ -194,7 +195,7 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
 fn fill(ui: &mut Ui, name: &str, field: &mut Field, shape: Shape) {
     let id = ui.scope_id().with(name);
     let shown = match shape {
-        Shape::Fixed => wording::hex(&cp437::encode(&field.fill).unwrap_or_default()),
+        Shape::Fixed => layout_text::hex(&cp437::encode(&field.fill).unwrap_or_default()),
         _ => field.fill.clone(),
     };
     let typing =

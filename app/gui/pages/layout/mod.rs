@@ -15,7 +15,7 @@ use self::draft::{Draft, Which};
 use self::reading::Reading;
 use super::{Badge, Entry, Page, Step};
 use crate::actions::categories::category_names;
-use crate::actions::questions::{self, wording};
+use crate::actions::questions::{self, layout_text};
 use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
 use crate::gui::widgets::{self, InstallPicker, Selection};
 use crate::gui::{Cx, Derived, Memo, theme};
@@ -159,7 +159,7 @@ impl LayoutPage {
             }
             widgets::card(ui, |ui| reading.bytes(ui, self.selection.current()));
             if let Ok(layout) = &reading.layout {
-                widgets::note(ui, wording::new_records(layout));
+                widgets::note(ui, layout_text::new_records(layout));
             }
         });
         reading.question(self.selection.current())

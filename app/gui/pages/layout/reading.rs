@@ -5,7 +5,7 @@ use doorwright_formats::{Invalid, Problem, Question, Severity};
 use egui::{RichText, Ui};
 
 use super::bytes_view;
-use crate::actions::questions::{check_confirmable, read_through, wording};
+use crate::actions::questions::{check_confirmable, layout_text, read_through};
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Bytes};
 use crate::gui::pages::questions::category_name;
@@ -76,7 +76,7 @@ impl Reading {
                 RichText::new(format!("{sign} {reason}")).color(theme::colours(ui).error)
             }
             (Ok(layout), None) => {
-                format!("{}. {}", count(self.total, "question"), wording::summary(layout)).into()
+                format!("{}. {}", count(self.total, "question"), layout_text::summary(layout)).into()
             }
         };
         ui.add(egui::Label::new(text).truncate());

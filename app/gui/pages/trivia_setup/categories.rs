@@ -118,8 +118,9 @@ impl CategoriesPage {
                 }
             }
         });
-        let is_dry =
-            |category: &Category| counts.is_some_and(|counts| categories::is_running_dry(&counts, *category));
+        let is_dry = |category: &Category| {
+            counts.is_some_and(|counts| categories::has_too_few_questions(&counts, *category))
+        };
         let dry: Vec<_> = Category::all()
             .filter(is_dry)
             .map(|category| format!("{category} {}", config.category(category)))
@@ -152,7 +153,7 @@ fn row(
     let field = Field::new(&label, HELP).at(&shown.path, line).placeholder("(unused)").width(width);
     let held = counts.map(|counts| counts[category.index()]).filter(|&held| held > 0 || !name.is_empty());
     let mut size = RichText::new(held.map(|held| count(held, "question")).unwrap_or_default());
-    if counts.is_some_and(|counts| categories::is_running_dry(&counts, category)) {
+    if counts.is_some_and(|counts| categories::has_too_few_questions(&counts, category)) {
         let sign = widgets::severity_sign(Severity::Warning);
         size = RichText::new(format!("{sign} {}", size.text())).color(theme::colours(ui).warning);
     }
@@ -279,7 +280,7 @@ fn offer(
         Some(QuestionHandling::Keep) => true,
         // The offer stays on file, so that it comes back if this is undone.
         Some(handling) => {
-            cx.apply(categories::settle_questions(cx.board, folder, category, handling));
+            cx.apply(categories::handle_questions(cx.board, folder, category, handling));
             false
         }
     }

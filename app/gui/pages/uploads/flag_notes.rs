@@ -8,7 +8,7 @@ use egui::{RichText, Ui};
 use super::keys::{self, Step};
 use crate::actions::questions::{bank_path, readable, uploads_path};
 use crate::actions::tidy;
-use crate::actions::uploads::{self, Flag, Remedy, Repeated, UploadId};
+use crate::actions::uploads::{self, Flag, Remedy, RepeatedQuestion, UploadId};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::gui::pages::banks::answers;
@@ -100,7 +100,10 @@ fn severity(flag: &Flag) -> Severity {
     }
 }
 
-fn twin(Repeated { question, in_bank, number, .. }: &Repeated, names: &[String; 16]) -> String {
+fn twin(
+    RepeatedQuestion { question, in_bank, number, .. }: &RepeatedQuestion,
+    names: &[String; 16],
+) -> String {
     let (place, category) =
         (if *in_bank { "question" } else { "upload" }, category_name(question.category, names));
     format!("{}  ✓ {}  ({place} {number}, {category})", question.text, question.answer())

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Button, Id, Key, Ui};
 
-use crate::actions::raw;
+use crate::actions::plain_text;
 use crate::board::BoardPath;
 use crate::board::diff::count;
 use crate::gui::{Cx, widgets};
@@ -128,6 +128,6 @@ impl Search {
         self.from = chosen.first().map_or(0, |found| found.bytes.start + self.replacement.len());
         let description =
             format!("Replaced \"{}\" in {} of {}", self.wanted, count(chosen.len(), "place"), path.name());
-        cx.apply(raw::set_text(cx.board, path, &edited).map(|change| change.described(description)))
+        cx.apply(plain_text::set_text(cx.board, path, &edited).map(|change| change.described(description)))
     }
 }

@@ -14,7 +14,7 @@ use egui::{
 };
 
 use self::find::Search;
-use crate::actions::raw;
+use crate::actions::plain_text;
 use crate::board::{BoardPath, FileGroup, is_text};
 use crate::doctor::Finding;
 use crate::gui::{Cx, theme};
@@ -50,7 +50,7 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
             "This file is over 1 MB, which is more than this editor takes.",
         );
     }
-    let (value, id) = (raw::text(bytes), Id::unique(("text editor", path)));
+    let (value, id) = (plain_text::text(bytes), Id::unique(("text editor", path)));
     let mut search: Search = ui.data(|data| data.get_temp(id.with("search"))).unwrap_or_default();
     let moved = search.bar(ui, cx, path, &value, id);
     let jump = cx.asked.field.take_if(|(file, _)| file == path).map(|(_, line)| Target::Line(line));
@@ -62,8 +62,9 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
         target: jump.or(moved.then_some(Target::Match)),
     };
     let add = |ui: &mut Ui, text: &mut String| view.show(ui, text);
-    let refusal =
-        super::field::live_text(ui, cx, id, &value, add, |board, text| raw::set_text(board, path, text));
+    let refusal = super::field::live_text(ui, cx, id, &value, add, |board, text| {
+        plain_text::set_text(board, path, text)
+    });
     ScrollArea::vertical()
         .id_salt("problems")
         .max_height(PROBLEMS_HEIGHT)

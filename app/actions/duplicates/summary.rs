@@ -11,7 +11,7 @@ const LETTERS_DROPPED: u32 = 8;
 const LETTERS_DROPPED_WITH_SAME_ANSWER: u32 = 24;
 
 #[derive(Default)]
-pub struct Sketch {
+pub struct QuestionSummary {
     pub category: Option<Category>,
     /// One bit for the start of each word that says what the question is about.
     topics: u64,
@@ -27,20 +27,20 @@ pub struct Sketch {
     text: u32,
 }
 
-impl Sketch {
+impl QuestionSummary {
     /// Sketches `question` and hands `key` what to file it under: its words, its answer and its whole text.
     pub fn of(question: &Question, mut key: impl FnMut(u64)) -> Self {
-        let mut sketch = Self { category: question.category, ..Self::default() };
+        let mut summary = Self { category: question.category, ..Self::default() };
         let mut whole = words::hash(b"text:");
         words::each_word(&question.text, |word, _| {
-            word.iter().for_each(|byte| sketch.count(*byte));
+            word.iter().for_each(|byte| summary.count(*byte));
             whole = words::hash_on(whole, word);
             if !english::is_filler(word) {
                 key(words::hash(word));
             }
             if english::is_topic(word) {
                 let usual = english::usual_synonym(word);
-                sketch.topics |= 1 << (words::hash(&usual[..usual.len().min(3)]) >> 20 & 63);
+                summary.topics |= 1 << (words::hash(&usual[..usual.len().min(3)]) >> 20 & 63);
             }
         });
         let (answer, answer_word) = answer_keys(question.answer());
@@ -49,7 +49,7 @@ impl Sketch {
         if answer_word != answer {
             key(answer_word);
         }
-        Self { answer: answer as u32, answer_word: answer_word as u32, text: whole as u32, ..sketch }
+        Self { answer: answer as u32, answer_word: answer_word as u32, text: whole as u32, ..summary }
     }
 
     fn count(&mut self, byte: u8) {

@@ -21,7 +21,7 @@ impl Keys {
     }
 }
 
-pub struct Postings(Vec<Shard>);
+pub struct QuestionsByKey(Vec<Shard>);
 
 struct Shard {
     numbers: HashMap<u64, u32>,
@@ -30,14 +30,14 @@ struct Shard {
     holders: Vec<u32>,
 }
 
-impl Postings {
+impl QuestionsByKey {
     /// From the runs in order.
     pub fn new(runs: &[Keys]) -> Self {
         let shard = |shard: usize| Shard::new(runs.iter().flat_map(|run| &run.0[shard]));
         Self((0..SHARDS).into_par_iter().map(shard).collect())
     }
 
-    pub fn holders_of(&self, key: u64) -> &[u32] {
+    pub fn questions_with(&self, key: u64) -> &[u32] {
         let Shard { numbers, starts, holders } = &self.0[shard_of(key)];
         let number = numbers.get(&key).map(|number| *number as usize);
         number.map_or(&[], |number| &holders[starts[number]..starts[number + 1]])

@@ -27,13 +27,13 @@ impl Word {
 /// Whether two words, so many edits apart, may be taken for one.
 type IsTypo<'a> = &'a dyn Fn(&Word, &Word, usize) -> bool;
 
-pub struct Unshared<'a> {
+pub struct UnmatchedWords<'a> {
     pub a: Vec<&'a Word>,
     pub b: Vec<&'a Word>,
     typos: usize,
 }
 
-impl<'a> Unshared<'a> {
+impl<'a> UnmatchedWords<'a> {
     /// `None` when too much differs.
     pub fn of(a: &'a [Word], b: &'a [Word], is_typo: IsTypo) -> Option<Self> {
         let mut rest = Self::unequal(a, b);
