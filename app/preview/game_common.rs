@@ -80,7 +80,7 @@ pub(super) fn made_up_alias(number: usize) -> String {
 }
 
 /// Ends a simulation's screen as the board takes the caller back.
-pub(super) fn farewell(reason: &str) -> Screen {
+pub(super) fn goodbye_screen(reason: &str) -> Screen {
     let mut screen = Screen::new();
     screen.centre(11, reason, Colour::Grey);
     screen

@@ -32,7 +32,7 @@ use summary::QuestionSummary;
 /// Keys are followed, rarest first, until they would lead to this many questions.
 /// With `MAX_COMPARED` it bounds the work for one question, so a whole bank takes linear time.
 const MAX_CANDIDATES: usize = 500;
-/// Only those with the closest sketches are compared word by word, which is the slow part.
+/// Only those with the closest summaries are compared word by word, which is the slow part.
 const MAX_COMPARED: usize = 5;
 /// How many questions are handed out to the cores at a time.
 const RUN: usize = 2000;

@@ -28,7 +28,7 @@ pub struct QuestionSummary {
 }
 
 impl QuestionSummary {
-    /// Sketches `question` and hands `key` what to file it under: its words, its answer and its whole text.
+    /// Summarises `question`, and calls `key` with each key to index it by: its words, its answer and its whole text.
     pub fn of(question: &Question, mut key: impl FnMut(u64)) -> Self {
         let mut summary = Self { category: question.category, ..Self::default() };
         let mut whole = words::hash(b"text:");

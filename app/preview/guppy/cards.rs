@@ -29,7 +29,7 @@ pub(super) struct Card {
 
 /// What lies in one of the two places on the table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Showing {
+pub(super) enum CardFace {
     Back,
     Joker,
     Card(Card),
@@ -111,7 +111,7 @@ impl Deck {
     }
 }
 
-impl Showing {
+impl CardFace {
     pub(super) fn draw(self, screen: &mut Screen, column: usize, row: usize) {
         let ink = match self {
             Self::Back => Colour::Blue,

@@ -2,11 +2,11 @@
 
 use doorwright_formats::guppy_config::Setting;
 
-use super::cards::{self, Card, Showing, Suit};
+use super::cards::{self, Card, CardFace, Suit};
 use super::game::{Game, Outcome};
-use super::ledger::STAKE;
+use super::saved_scores::STAKE;
 use super::{Guppy, Scene, Step};
-use crate::preview::game_common::{clipped, farewell, put_option};
+use crate::preview::game_common::{clipped, goodbye_screen, put_option};
 use crate::preview::screen::{Area, Colour, Screen};
 
 pub(super) const SCORES_A_PAGE: usize = 15;
@@ -51,7 +51,7 @@ impl Guppy {
                 screen.banner(5, "For the sysop");
                 screen.prompt(MARGIN, 11, "Path and name: ", typed);
             }
-            Scene::Ended => return farewell(&format!("The caller is back on {}.", self.board_name())),
+            Scene::Ended => return goodbye_screen(&format!("The caller is back on {}.", self.board_name())),
         }
         screen
     }
@@ -77,9 +77,9 @@ impl Guppy {
             &format!("{}  ∙  run by {}", self.board_name(), self.config.sysop_name()),
             Colour::Grey,
         );
-        Showing::Back.draw(screen, MARGIN, 8);
-        Showing::Card(Card { face: 12, suit: Suit::Hearts }).draw(screen, MARGIN + 8, 7);
-        let bankroll = dollars(self.ledger.bankroll(&self.caller.name));
+        CardFace::Back.draw(screen, MARGIN, 8);
+        CardFace::Card(Card { face: 12, suit: Suit::Hearts }).draw(screen, MARGIN + 8, 7);
+        let bankroll = dollars(self.saved_scores.bankroll(&self.caller.name));
         let when = if self.may_play() { "to play with" } else { "for tomorrow" };
         screen.put(41, 8, &format!("Hello, {}.", clipped(&self.caller.name, 28)), Colour::White);
         screen.put(41, 9, &format!("You have {bankroll} {when}."), Colour::LightGreen);
@@ -127,9 +127,9 @@ impl Guppy {
     fn table(&self, screen: &mut Screen, game: &Game, step: &Step) {
         let turned = matches!(step, Step::Turned(_));
         let (beaten, left, right) = match (step, game.history.split_last()) {
-            (Step::Turned(Outcome::Joker(_)), _) => (game.history.as_slice(), game.card, Showing::Joker),
-            (Step::Turned(_), Some((last, before))) => (before, *last, Showing::Card(game.card)),
-            _ => (game.history.as_slice(), game.card, Showing::Back),
+            (Step::Turned(Outcome::Joker(_)), _) => (game.history.as_slice(), game.card, CardFace::Joker),
+            (Step::Turned(_), Some((last, before))) => (before, *last, CardFace::Card(game.card)),
+            _ => (game.history.as_slice(), game.card, CardFace::Back),
         };
         screen.banner(0, "S U P E R   G U P P Y");
         screen.put(
@@ -144,7 +144,7 @@ impl Guppy {
             ' ',
             Colour::White.on(Colour::Green),
         );
-        Showing::Card(left).draw(screen, 20, CARD_ROW);
+        CardFace::Card(left).draw(screen, 20, CARD_ROW);
         right.draw(screen, 60 - cards::WIDTH, CARD_ROW);
         screen.centre(CARD_ROW + cards::HEIGHT / 2, "──►", Colour::White.on(Colour::Green));
         let recent: Vec<_> =
@@ -156,7 +156,7 @@ impl Guppy {
     }
 
     fn scoreboard(&self, screen: &mut Screen, page: usize) {
-        let players = self.ledger.ranking();
+        let players = self.saved_scores.ranking();
         let rows = players.iter().map(|player| {
             let figures =
                 format!("{:>14} {:>6} {:>7}", dollars(player.bankroll), player.games, player.jokers);
@@ -177,7 +177,7 @@ impl Guppy {
 
     fn bulletin(&self, screen: &mut Screen) {
         screen.banner(1, &format!("{}: Super Guppy high scores", self.board_name()));
-        let scores = &self.ledger.high_scores;
+        let scores = &self.saved_scores.high_scores;
         if !self.has_bulletin {
             screen.centre(12, "The sysop has not created the bulletin.", Colour::Grey);
         } else if scores.is_empty() {

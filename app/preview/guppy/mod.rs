@@ -3,8 +3,8 @@
 mod cards;
 mod draw;
 mod game;
-mod ledger;
 mod play;
+mod saved_scores;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use self::game::{Game, Outcome, Rules};
-use self::ledger::Ledger;
+use self::saved_scores::SavedScores;
 use super::PreviewTarget;
 use super::game_common::{ADD_CALLERS, Calendar, made_up_alias};
 use super::screen::Screen;
@@ -62,7 +62,7 @@ struct Guppy {
     has_bulletin: bool,
     bulletin_path: Option<String>,
     sysop_was_asked: bool,
-    ledger: Ledger,
+    saved_scores: SavedScores,
     calendar: Calendar,
     random: ChaCha8Rng,
     scene: Scene,
@@ -90,7 +90,7 @@ impl Guppy {
             has_bulletin: true,
             bulletin_path: None,
             sysop_was_asked: false,
-            ledger: Ledger::default(),
+            saved_scores: SavedScores::default(),
             calendar: Calendar::new(now),
             random: ChaCha8Rng::seed_from_u64(seed),
             scene: Scene::Menu,
@@ -112,9 +112,9 @@ impl Guppy {
     }
 
     fn settle(&mut self, name: &str, game: &Game) -> bool {
-        let broke_the_bank = self.ledger.settle(name, game, self.rules.bank, self.calendar.today());
+        let broke_the_bank = self.saved_scores.settle(name, game, self.rules.bank, self.calendar.today());
         if !self.has_bulletin {
-            self.ledger.high_scores.clear();
+            self.saved_scores.high_scores.clear();
         }
         broke_the_bank
     }
@@ -129,8 +129,10 @@ impl Guppy {
     /// Lets every made-up caller who may play today do so.
     fn let_others_play(&mut self) {
         for name in (0..self.made_up_callers).map(made_up_alias) {
-            if self.ledger.has_room_for(&name) && !self.ledger.has_played(&name, self.calendar.today()) {
-                let mut game = Game::new(self.ledger.bankroll(&name), &mut self.random);
+            if self.saved_scores.has_room_for(&name)
+                && !self.saved_scores.has_played(&name, self.calendar.today())
+            {
+                let mut game = Game::new(self.saved_scores.bankroll(&name), &mut self.random);
                 game.play_out(self.rules, &mut self.random);
                 self.settle(&name, &game);
             }
@@ -143,7 +145,7 @@ impl Guppy {
             Scene::Playing(game, _) if !game.is_over(self.rules) => game.clone(),
             _ => {
                 self.leave_game();
-                Game::new(self.ledger.bankroll(&self.caller.name), &mut self.random)
+                Game::new(self.saved_scores.bankroll(&self.caller.name), &mut self.random)
             }
         }
     }
@@ -170,7 +172,7 @@ impl Simulation for Guppy {
 
     fn tick(&mut self, now: Time) {
         if self.calendar.turn(now) {
-            self.ledger.start_month();
+            self.saved_scores.start_month();
         }
     }
 
@@ -235,7 +237,9 @@ impl Simulation for Guppy {
 
     fn control(&mut self, control: Control, now: Time) {
         self.scene = match control {
-            JOKER_NEXT | FILL_BANKROLL if !self.ledger.has_room_for(&self.caller.name) => self.start_game(),
+            JOKER_NEXT | FILL_BANKROLL if !self.saved_scores.has_room_for(&self.caller.name) => {
+                self.start_game()
+            }
             JOKER_NEXT => {
                 let mut game = self.staged_game();
                 let only_jokers = Rules { joker_odds: 1, ..self.rules };

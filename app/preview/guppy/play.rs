@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::draw::{SCORES_A_PAGE, dollars};
 use super::game::Game;
-use super::ledger::{MOST_PLAYERS, STAKE};
+use super::saved_scores::{MOST_PLAYERS, STAKE};
 use super::{Guppy, Scene, Step};
 use crate::preview::game_common::{hot_key, type_into};
 use crate::preview::simulation::{Key, KeyCode};
@@ -22,7 +22,7 @@ fn refusal(title: &'static str, line: String) -> Scene {
 impl Guppy {
     pub(super) fn caller_key(&mut self, key: Key) {
         let leaves = key.code == KeyCode::Escape;
-        let pages = self.ledger.ranking().len().div_ceil(SCORES_A_PAGE);
+        let pages = self.saved_scores.ranking().len().div_ceil(SCORES_A_PAGE);
         self.scene = match std::mem::replace(&mut self.scene, Scene::Menu) {
             Scene::Menu => self.menu_key(key),
             Scene::Scoreboard { page } if !leaves && page + 1 < pages => Scene::Scoreboard { page: page + 1 },
@@ -49,17 +49,17 @@ impl Guppy {
     }
 
     pub(super) fn may_play(&self) -> bool {
-        self.test || !self.ledger.has_played(&self.caller.name, self.calendar.today())
+        self.test || !self.saved_scores.has_played(&self.caller.name, self.calendar.today())
     }
 
     pub(super) fn start_game(&mut self) -> Scene {
-        if !self.ledger.has_room_for(&self.caller.name) {
+        if !self.saved_scores.has_room_for(&self.caller.name) {
             refusal(
                 "The table is full",
                 format!("The game has its {MOST_PLAYERS} players. Try again on the 1st."),
             )
         } else if self.may_play() {
-            betting(Game::new(self.ledger.bankroll(&self.caller.name), &mut self.random))
+            betting(Game::new(self.saved_scores.bankroll(&self.caller.name), &mut self.random))
         } else {
             refusal("One game a day", "You have already played today. Come back tomorrow!".to_owned())
         }
@@ -107,7 +107,7 @@ impl Guppy {
         if !type_into(&mut typed, key, LONGEST_PATH) || typed.trim().is_empty() {
             return Scene::BulletinPath { typed };
         }
-        self.ledger.high_scores.clear();
+        self.saved_scores.high_scores.clear();
         (self.has_bulletin, self.bulletin_path) = (true, Some(typed.trim().to_uppercase()));
         Scene::Bulletin
     }

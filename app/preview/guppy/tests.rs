@@ -99,7 +99,7 @@ fn the_first_of_the_month_clears_the_scoreboard_but_not_the_bulletin() {
 fn the_hundred_and_first_player_is_turned_away() {
     let mut guppy = guppy(&[], false);
     (0..11).for_each(|_| guppy.control(ADD_CALLERS, NOON));
-    assert_eq!(guppy.ledger.ranking().len(), 100);
+    assert_eq!(guppy.saved_scores.ranking().len(), 100);
     shows(press(&mut guppy, "<Esc>p"), "The table is full");
 }
 

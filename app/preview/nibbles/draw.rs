@@ -43,7 +43,7 @@ impl Nibbles {
         screen.put(16, 11, "Difficulty", Colour::LightCyan);
         for (row, difficulty) in (11..).zip(Difficulty::ALL) {
             let (rules, is_chosen) =
-                (self.course.rules(self.speed, difficulty), difficulty == self.difficulty);
+                (self.setup.rules(self.speed, difficulty), difficulty == self.difficulty);
             let (name, mark) = (difficulty.to_string(), if is_chosen { '►' } else { ' ' });
             let line = format!(
                 "{mark}{name:7} levels {:2}  lives {:2}  apples {:2} ",
@@ -68,7 +68,7 @@ impl Nibbles {
             Colour::LightCyan,
         );
         let last_level = game.rules.first_level as usize + game.rules.mazes.len() - 1;
-        let level = match self.course.trial {
+        let level = match self.setup.trial {
             Some(_) => game.level().to_string(),
             None => format!("{} of {last_level}", game.level()),
         };

@@ -36,7 +36,7 @@ enum Phase {
 
 /// What a game is made from.
 #[derive(PartialEq, Eq)]
-struct Course {
+struct GameSetup {
     mazes: Vec<Maze>,
     /// Levels, lives and apples, for each difficulty.
     constants: [[u32; 3]; 3],
@@ -45,7 +45,7 @@ struct Course {
 }
 
 pub struct Nibbles {
-    course: Course,
+    setup: GameSetup,
     speed: u8,
     difficulty: Difficulty,
     infinite_lives: bool,
@@ -57,10 +57,10 @@ pub struct Nibbles {
 }
 
 pub fn start(levels: Option<&BoardPath>, level: Option<usize>, stage: &Stage<'_>) -> Started {
-    Ok(Box::new(Nibbles::new(Course::read(stage.board, levels, level)?, stage.seed)))
+    Ok(Box::new(Nibbles::new(GameSetup::read(stage.board, levels, level)?, stage.seed)))
 }
 
-impl Course {
+impl GameSetup {
     fn read(board: &Board, levels: Option<&BoardPath>, trial: Option<usize>) -> Result<Self, Unavailable> {
         let files = levels.map(|path| LevelFiles::in_folder(board, &path.parent()));
         let parsed = match levels.filter(|path| board.exists(path)) {
@@ -93,10 +93,10 @@ impl Course {
 }
 
 impl Nibbles {
-    fn new(course: Course, seed: u64) -> Self {
+    fn new(setup: GameSetup, seed: u64) -> Self {
         let (speed, difficulty, high_score) = (3, Difficulty::Easy, FIRST_HIGH_SCORE);
         let mut nibbles = Self {
-            course,
+            setup,
             speed,
             difficulty,
             infinite_lives: false,
@@ -112,13 +112,13 @@ impl Nibbles {
     /// Shows the opening screen, or goes straight to the level on trial.
     fn open(&mut self) {
         (self.play, self.has_quit) = (None, false);
-        if self.course.trial.is_some() {
+        if self.setup.trial.is_some() {
             self.new_game();
         }
     }
 
     fn new_game(&mut self) {
-        let mut game = Game::new(self.course.rules(self.speed, self.difficulty), self.seed);
+        let mut game = Game::new(self.setup.rules(self.speed, self.difficulty), self.seed);
         if std::mem::take(&mut self.infinite_lives) {
             game.cheat_infinite_lives();
         }
@@ -186,7 +186,7 @@ impl Nibbles {
 
     /// Whether the game's score is the new high score.
     fn keep_score(&mut self) -> bool {
-        let honest = self.play.as_ref().filter(|(game, _)| !game.has_cheated && self.course.trial.is_none());
+        let honest = self.play.as_ref().filter(|(game, _)| !game.has_cheated && self.setup.trial.is_none());
         let record = honest.map(|(game, _)| game.score).filter(|score| *score > self.high_score);
         self.high_score = record.unwrap_or(self.high_score);
         record.is_some()
@@ -212,9 +212,9 @@ impl Simulation for Nibbles {
 
     fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
         let PreviewTarget::Nibbles { levels, level } = preview_target else { return false };
-        let Ok(course) = Course::read(stage.board, levels.as_ref(), *level) else { return false };
-        if course != self.course {
-            self.course = course;
+        let Ok(setup) = GameSetup::read(stage.board, levels.as_ref(), *level) else { return false };
+        if setup != self.setup {
+            self.setup = setup;
             self.open();
         }
         true
@@ -249,7 +249,7 @@ impl Simulation for Nibbles {
     }
 
     fn note(&self) -> Option<String> {
-        self.course
+        self.setup
             .trial
             .map(|level| format!("Trying level {} by itself, so no high score is kept.", level + 1))
     }

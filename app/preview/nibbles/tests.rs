@@ -8,7 +8,7 @@ use super::*;
 const NOON: Time = jiff::civil::datetime(1999, 1, 1, 12, 0, 0, 0);
 
 fn started(keys: &str) -> Nibbles {
-    let mut nibbles = Nibbles::new(Course::read(&Board::default(), None, None).unwrap(), 7);
+    let mut nibbles = Nibbles::new(GameSetup::read(&Board::default(), None, None).unwrap(), 7);
     press(&mut nibbles, keys);
     nibbles
 }
@@ -137,7 +137,7 @@ fn a_score_over_95000_goes_back_to_nothing() {
 
 #[test]
 fn the_ten_mazes_are_different_and_faultless() {
-    let mazes = started("").course.mazes;
+    let mazes = started("").setup.mazes;
     assert_eq!(mazes.len(), 10);
     for (level, maze) in mazes.iter().enumerate() {
         assert!(maze.faults().is_empty() && !mazes[..level].contains(maze), "level {level}");
@@ -148,7 +148,7 @@ fn the_ten_mazes_are_different_and_faultless() {
 fn a_level_on_trial_starts_at_once_with_the_boards_constants() {
     let board = Board::from_files(&[("N/levels.asm", OWN_LEVELS), ("N/nibbles.asm", b"apples1 equ 2")]);
     let nibbles =
-        Nibbles::new(Course::read(&board, Some(&BoardPath::new("N/levels.asm")), Some(4)).unwrap(), 1);
+        Nibbles::new(GameSetup::read(&board, Some(&BoardPath::new("N/levels.asm")), Some(4)).unwrap(), 1);
     let game = game(&nibbles);
     assert_eq!(
         (game.level(), game.apples_left, Some(game.maze())),

@@ -14,7 +14,7 @@ const PROMPT_ROW: usize = 22;
 const LONGEST_ANSWER: usize = 55;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Asking {
+pub(super) struct AskedQuestion {
     pub question: Question,
     typed: String,
     chosen: Option<usize>,
@@ -22,7 +22,7 @@ pub(super) struct Asking {
     pub verdict: Option<bool>,
 }
 
-impl Asking {
+impl AskedQuestion {
     pub(super) fn new(question: Question) -> Self {
         Self { question, typed: String::new(), chosen: None, verdict: None }
     }

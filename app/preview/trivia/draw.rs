@@ -6,7 +6,7 @@ use doorwright_formats::{Category, DosText};
 use super::scores::PLACES;
 use super::{Game, Scene, Trivia, menu_keys};
 use crate::board::diff::count;
-use crate::preview::game_common::{clipped, farewell, put_option};
+use crate::preview::game_common::{clipped, goodbye_screen, put_option};
 use crate::preview::screen::{Area, Art, Border, COLUMNS, Colour, ROWS, Screen, Terminal};
 use crate::preview::simulation::Caller;
 
@@ -63,7 +63,7 @@ impl Trivia {
             Scene::Uploading(upload) => upload.draw(),
             Scene::Message { title, lines } => message(title, lines),
             Scene::Goodbye => self.goodbye(),
-            Scene::Ended(reason) => farewell(reason),
+            Scene::Ended(reason) => goodbye_screen(reason),
         }
     }
 

@@ -7,7 +7,7 @@ use doorwright_formats::trivia_config::{self, TriviaConfig};
 use doorwright_formats::{Category, Question};
 
 use super::one_question::OneQuestion;
-use super::setup::{Bank, QuestionsByCategory, Room, Setup, TwoForms};
+use super::setup::{AnsiAndPlainScreen, Bank, QuestionsByCategory, Setup, UploadLimits};
 use super::{Opening, Trivia};
 use crate::actions::questions::propose;
 use crate::board::{Board, BoardPath, Bytes, Program};
@@ -17,12 +17,12 @@ use crate::preview::simulation::{Stage, Started, Unavailable};
 const UNCONFIRMED: &str = "The questions are read through a layout that is not confirmed yet.";
 
 /// BSDATA.DAT, shared with the board and not copied.
-struct Stored {
+struct StoredBank {
     bytes: Bytes,
     layout: Layout,
 }
 
-impl Bank for Stored {
+impl Bank for StoredBank {
     fn categories(&self) -> Vec<Option<Category>> {
         let file = QuestionFile::parse(&self.bytes, &self.layout);
         (0..file.len()).map(|place| file.category(place)).collect()
@@ -76,8 +76,10 @@ pub(super) fn read(
     };
     let (node, config) = config(board, folder, node)?;
     let file = |name: &str| board.bytes(&board.find(folder, name)?).cloned();
-    let art =
-        |stem: &str| TwoForms { ansi: file(&format!("{stem}.ANS")), plain: file(&format!("{stem}.ASC")) };
+    let art = |stem: &str| AnsiAndPlainScreen {
+        ansi: file(&format!("{stem}.ANS")),
+        plain: file(&format!("{stem}.ASC")),
+    };
     let bank = board.path_for(folder, "BSDATA.DAT");
     let cache_key = (board.revision_of(&bank), board.settings().layout_of(&bank).cloned());
     let by_category = match before.filter(|before| before.by_category.cache_key == cache_key) {
@@ -107,14 +109,14 @@ fn by_category(board: &Board, bank: &BoardPath) -> QuestionsByCategory {
         return empty(format!("{}: {reason}", bank.name()));
     }
     let room = room(board.settings().layout_of(&uploads).unwrap_or(&layout));
-    QuestionsByCategory { notice, room, ..QuestionsByCategory::new(Stored { bytes, layout }) }
+    QuestionsByCategory { notice, room, ..QuestionsByCategory::new(StoredBank { bytes, layout }) }
 }
 
 /// What the layout holds, as far as one screen can show it.
-fn room(layout: &Layout) -> Room {
+fn room(layout: &Layout) -> UploadLimits {
     let capacity =
         |role, most: usize| Some(layout.capacity(role).min(most)).filter(|&room| room > 0).unwrap_or(most);
-    Room {
+    UploadLimits {
         question: capacity(Role::Question, 250),
         choice: capacity(Role::Answer, 54),
         choices: layout.choice_count().min(9),

@@ -21,7 +21,7 @@ use rand_chacha::ChaCha8Rng;
 
 pub(super) use from_board::{start, start_question};
 
-use self::asking::Asking;
+use self::asking::AskedQuestion;
 use self::console::Console;
 use self::scores::Scores;
 use self::setup::Setup;
@@ -85,13 +85,13 @@ struct Game {
     category: Category,
     /// The places in the bank of this game's questions; the last is on the screen.
     asked: Vec<usize>,
-    asking: Asking,
+    asking: AskedQuestion,
     right: u32,
 }
 
 /// The guesses that the sysop can adjust.
 #[derive(Debug, Clone, Copy)]
-struct Guesses {
+struct AdjustableRules {
     questions: u32,
     points: u32,
     penalty: u32,
@@ -102,7 +102,7 @@ struct Trivia {
     setup: Setup,
     caller: Caller,
     opening: Opening,
-    guesses: Guesses,
+    guesses: AdjustableRules,
     scores: Scores,
     calendar: Calendar,
     random: ChaCha8Rng,
@@ -120,7 +120,7 @@ impl Trivia {
             setup,
             caller: caller.clone(),
             opening,
-            guesses: Guesses { questions: 10, points: 10, penalty: 0, reveal: true },
+            guesses: AdjustableRules { questions: 10, points: 10, penalty: 0, reveal: true },
             scores: Scores::default(),
             calendar: Calendar::new(now),
             random: ChaCha8Rng::seed_from_u64(seed),
@@ -155,7 +155,7 @@ impl Trivia {
             && game.asking.verdict.is_none()
             && question != game.asking.question
         {
-            game.asking = Asking::new(question);
+            game.asking = AskedQuestion::new(question);
         }
         (self.setup, self.opening, self.caller) = (setup, opening, caller.clone());
     }

@@ -3,14 +3,14 @@
 use doorwright_formats::Question;
 use doorwright_formats::trivia_config::{TriviaConfig, UNREGISTERED_MINUTES};
 
-use super::asking::Asking;
+use super::asking::AskedQuestion;
 use super::{WORDING, draw, from_board};
 use crate::preview::PreviewTarget;
 use crate::preview::screen::Screen;
 use crate::preview::simulation::{Assumption, Caller, Key, Simulation, Stage, Time};
 
 pub(super) struct OneQuestion {
-    asking: Asking,
+    asking: AskedQuestion,
     /// `None` where callers are never offered it.
     category: Option<String>,
     caller: Caller,
@@ -27,7 +27,7 @@ impl OneQuestion {
         let (node, config) = config.unzip();
         let name = config.as_ref().zip(question.category).map(|(config, category)| config.category(category));
         Self {
-            asking: Asking::new(question.clone()),
+            asking: AskedQuestion::new(question.clone()),
             category: name.filter(|name| !name.is_empty()),
             caller: caller.clone(),
             node: node.flatten(),
@@ -48,7 +48,7 @@ impl Simulation for OneQuestion {
 
     fn key(&mut self, key: Key, _now: Time) {
         match self.asking.verdict {
-            Some(_) => self.asking = Asking::new(self.asking.question.clone()),
+            Some(_) => self.asking = AskedQuestion::new(self.asking.question.clone()),
             None => self.asking.key(key),
         }
     }

@@ -5,11 +5,11 @@ use jiff::SignedDuration;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::asking::Asking;
+use super::asking::AskedQuestion;
 use super::menu_keys::{self, Choice};
 use super::scores::Player;
 use super::upload::Upload;
-use super::{Game, Guesses, Scene, Trivia};
+use super::{AdjustableRules, Game, Scene, Trivia};
 use crate::board::diff::count;
 use crate::preview::game_common::{hot_key, made_up_alias, type_into};
 use crate::preview::simulation::{Key, KeyCode};
@@ -18,7 +18,7 @@ fn message<const N: usize>(title: &'static str, lines: [String; N]) -> Scene {
     Scene::Message { title, lines: lines.into() }
 }
 
-fn mark(player: &mut Player, place: usize, right: bool, guesses: Guesses) {
+fn mark(player: &mut Player, place: usize, right: bool, guesses: AdjustableRules) {
     player.asked += 1;
     if right {
         player.score = player.score.saturating_add(guesses.points);
@@ -133,10 +133,10 @@ impl Trivia {
         Scene::Playing(Game { category, asked: vec![place], asking, right: 0 })
     }
 
-    fn draw_question(&mut self, category: Category, asked: &[usize]) -> Option<(usize, Asking)> {
+    fn draw_question(&mut self, category: Category, asked: &[usize]) -> Option<(usize, AskedQuestion)> {
         let open: Vec<_> = self.unanswered(category).filter(|place| !asked.contains(place)).collect();
         let place = *open.choose(&mut self.random)?;
-        Some((place, Asking::new(self.setup.by_category.question(place)?)))
+        Some((place, AskedQuestion::new(self.setup.by_category.question(place)?)))
     }
 
     fn game_key(&mut self, mut game: Game, key: Key) -> Scene {

@@ -33,7 +33,7 @@ pub(super) struct QuestionsByCategory {
     pub places: OnceCell<[Vec<usize>; 16]>,
     /// The file's revision and its confirmed layout.
     pub cache_key: (u64, Option<Layout>),
-    pub room: Room,
+    pub room: UploadLimits,
     /// What the sysop should know about the file.
     pub notice: Option<String>,
 }
@@ -44,7 +44,7 @@ impl QuestionsByCategory {
             bank: Box::new(bank),
             places: OnceCell::new(),
             cache_key: (u64::MAX, None),
-            room: Room::default(),
+            room: UploadLimits::default(),
             notice: None,
         }
     }
@@ -67,12 +67,12 @@ impl QuestionsByCategory {
 
 /// A screen that the sysop keeps in two forms.
 #[derive(Default)]
-pub(super) struct TwoForms {
+pub(super) struct AnsiAndPlainScreen {
     pub ansi: Option<Bytes>,
     pub plain: Option<Bytes>,
 }
 
-impl TwoForms {
+impl AnsiAndPlainScreen {
     pub(super) fn for_caller(&self, ansi: bool) -> Option<&[u8]> {
         self.ansi.as_ref().filter(|_| ansi).or(self.plain.as_ref()).map(|bytes| bytes.as_slice())
     }
@@ -80,14 +80,14 @@ impl TwoForms {
 
 /// How much of a caller's question UPLOAD.DAT can hold.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct UploadLimits {
     pub question: usize,
     pub choice: usize,
     pub choices: usize,
     pub alias: usize,
 }
 
-impl Default for Room {
+impl Default for UploadLimits {
     fn default() -> Self {
         Self { question: 140, choice: 30, choices: 4, alias: 20 }
     }
@@ -97,8 +97,8 @@ pub(super) struct Setup {
     pub config: TriviaConfig,
     pub node: Option<u8>,
     pub by_category: Rc<QuestionsByCategory>,
-    pub title: TwoForms,
-    pub menu: TwoForms,
+    pub title: AnsiAndPlainScreen,
+    pub menu: AnsiAndPlainScreen,
     pub help: Option<Bytes>,
 }
 

@@ -1,6 +1,6 @@
 //! A caller types in a question of their own.
 
-use super::setup::Room;
+use super::setup::UploadLimits;
 use crate::preview::game_common::type_into;
 use crate::preview::screen::{Area, Colour, Screen, wrap};
 use crate::preview::simulation::Key;
@@ -10,14 +10,14 @@ const WIDTH: usize = 54;
 #[derive(Debug, Clone)]
 pub(super) struct Upload {
     category: String,
-    room: Room,
+    room: UploadLimits,
     /// The question, the right answer, then the wrong ones.
     lines: Vec<String>,
     typed: String,
 }
 
 impl Upload {
-    pub(super) fn new(category: String, room: Room) -> Self {
+    pub(super) fn new(category: String, room: UploadLimits) -> Self {
         Self { category, room, lines: Vec::new(), typed: String::new() }
     }
 

@@ -42,12 +42,12 @@ pub struct Correction {
     pub place: usize,
     /// What it was then.
     pub fingerprint: Fingerprint,
-    pub(super) given: Given,
+    pub(super) given: GivenColumns,
 }
 
 /// What a row says. What it does not, as when a column was deleted, stays as it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Given {
+pub(super) struct GivenColumns {
     pub author: bool,
     pub wrong: bool,
     pub position: bool,
@@ -55,7 +55,7 @@ pub(super) struct Given {
 
 impl Correction {
     /// `None` for a blank cell or another program's id.
-    pub(super) fn parse(cell: &str, given: Given) -> Result<Option<Self>, &'static str> {
+    pub(super) fn parse(cell: &str, given: GivenColumns) -> Result<Option<Self>, &'static str> {
         let cell = cell.to_ascii_lowercase();
         let parts = cell.strip_prefix('q').and_then(|rest| rest.split_once('-'));
         let Some((Ok(number), letters)) = parts.map(|(number, letters)| (number.parse::<usize>(), letters))

@@ -1,7 +1,7 @@
 //! CSV and TSV, as spreadsheets save them.
 
 use super::columns::Column;
-use super::correction::{Correction, Given};
+use super::correction::{Correction, GivenColumns};
 use super::export::unguarded;
 use super::json::texts_of;
 use super::reader::{Draft, Reader, position_of};
@@ -128,7 +128,7 @@ impl Header {
         let position =
             self.cell(row, Column::Position).parse::<usize>().ok().and_then(|place| place.checked_sub(1));
         let has = |wanted: fn(Column) -> bool| self.cells(row, wanted).next().is_some();
-        let given = Given {
+        let given = GivenColumns {
             author: has(|column| column == Column::Author),
             wrong: has(|column| column >= Column::Wrong(0)),
             position: position.is_some(),

@@ -21,10 +21,10 @@ pub struct Fault {
 
 /// A mend for one fault of the source that reported it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Repair(Mend);
+pub struct Repair(RepairKind);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Mend {
+enum RepairKind {
     Indent { line: usize },
     CommentOut { line: usize },
     Capitals { line: usize },
@@ -37,13 +37,13 @@ impl Repair {
     /// What it does, as a button would say.
     pub fn label(&self) -> &'static str {
         match self.0 {
-            Mend::Indent { .. } => "Indent the line",
-            Mend::CommentOut { .. } => "Make it a comment",
-            Mend::Capitals { .. } => "Use capitals",
-            Mend::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
-            Mend::Adopt { .. } => "Add a question above it",
-            Mend::Renumber { .. } => "Renumber",
-            Mend::Rewrap { .. } => "Rewrap the answer",
+            RepairKind::Indent { .. } => "Indent the line",
+            RepairKind::CommentOut { .. } => "Make it a comment",
+            RepairKind::Capitals { .. } => "Use capitals",
+            RepairKind::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
+            RepairKind::Adopt { .. } => "Add a question above it",
+            RepairKind::Renumber { .. } => "Renumber",
+            RepairKind::Rewrap { .. } => "Rewrap the answer",
         }
     }
 }
@@ -58,7 +58,7 @@ impl Faults {
         rule: &'static str,
         line: usize,
         message: String,
-        mend: Option<Mend>,
+        mend: Option<RepairKind>,
     ) {
         self.0.push(Fault {
             problem: Problem::new(severity, rule, line + 1, message),
@@ -95,12 +95,18 @@ impl HintSource {
                      Indent it to column {}.",
                     column + 1
                 );
-                faults.add(Error, "hint-indent", line, message, Some(Mend::Indent { line }));
+                faults.add(Error, "hint-indent", line, message, Some(RepairKind::Indent { line }));
             }
             LineKind::Stray => {
                 let message = "This text belongs to no answer, so players will not see it. Only an answer can go \
                                on over several lines. Start it with ; to make it a comment.";
-                faults.add(Warning, "hint-stray-line", line, message.into(), Some(Mend::CommentOut { line }));
+                faults.add(
+                    Warning,
+                    "hint-stray-line",
+                    line,
+                    message.into(),
+                    Some(RepairKind::CommentOut { line }),
+                );
             }
             _ => {}
         }
@@ -120,7 +126,7 @@ impl HintSource {
             let message = format!(
                 "This {level} has no {parent} above it, so players cannot reach it. Add a {keyword} line."
             );
-            faults.add(Error, "hint-orphan", line, message, Some(Mend::Adopt { line, parent }));
+            faults.add(Error, "hint-orphan", line, message, Some(RepairKind::Adopt { line, parent }));
         }
     }
 
@@ -134,7 +140,7 @@ impl HintSource {
                     "hint-number",
                     item.lines.start,
                     message,
-                    Some(Mend::Renumber { parent }),
+                    Some(RepairKind::Renumber { parent }),
                 );
             }
             before = item.head.number.or(before);
@@ -152,7 +158,7 @@ impl HintSource {
                 "MAKEHINT's manual writes {} in capitals, and it may not read others.",
                 level.keyword()
             );
-            faults.add(Warning, "hint-keyword-case", line, message, Some(Mend::Capitals { line }));
+            faults.add(Warning, "hint-keyword-case", line, message, Some(RepairKind::Capitals { line }));
         }
         if let Some(child) = place.child(0).filter(|_| item.children.is_empty()).map(Place::level) {
             let message = format!(
@@ -177,7 +183,7 @@ impl HintSource {
             let fits =
                 |text: String| wrap::rewrapped(&text).lines().all(|row| row.chars().count() <= POPUP_WIDTH);
             let mend = (level == Level::Answer && fits(self.text_of(item)))
-                .then_some(Mend::Rewrap { answer: place });
+                .then_some(RepairKind::Rewrap { answer: place });
             let advice = if mend.is_some() { "Rewrap it" } else { "Shorten it" };
             let message = format!(
                 "This line has {} characters and the popup has room for {POPUP_WIDTH}. {advice}.",
@@ -193,13 +199,13 @@ impl HintSource {
             (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
         for Repair(mend) in repairs {
             match mend {
-                Mend::Indent { line } | Mend::CommentOut { line } | Mend::Capitals { line } => {
-                    lines.push(line)
-                }
-                Mend::Renumber { parent } if parents.last() == Some(&parent) => {}
-                Mend::Renumber { parent } => parents.push(parent),
-                Mend::Rewrap { answer } => answers.push(answer),
-                Mend::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
+                RepairKind::Indent { line }
+                | RepairKind::CommentOut { line }
+                | RepairKind::Capitals { line } => lines.push(line),
+                RepairKind::Renumber { parent } if parents.last() == Some(&parent) => {}
+                RepairKind::Renumber { parent } => parents.push(parent),
+                RepairKind::Rewrap { answer } => answers.push(answer),
+                RepairKind::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
             }
         }
         // Each step leaves what the next one points at where it was: lines first, then places.

@@ -1,7 +1,7 @@
 //! Telling a hint source from the other text files of a board.
 
 use super::Level;
-use super::syntax::Head;
+use super::syntax::ItemHeading;
 use crate::DosText;
 
 /// A title or a note may stand above the first topic. A manual has far more above its example.
@@ -14,7 +14,8 @@ pub(super) const MARK: &str = "; A hint source for POPHINT.";
 pub fn is_hint_source(first_bytes: &[u8]) -> bool {
     let text = DosText::parse(first_bytes);
     let lines = || (0..text.len()).filter_map(|index| text.raw_line(index)).map(<[u8]>::trim_ascii);
-    let numbered = |line| Head::parse(line).filter(|head| head.number.is_some()).map(|head| head.level);
+    let numbered =
+        |line| ItemHeading::parse(line).filter(|head| head.number.is_some()).map(|head| head.level);
     let levels: Vec<_> =
         lines().filter(|line| !line.is_empty() && !line.starts_with(b";")).map(numbered).collect();
     let has = |level| levels.contains(&Some(level));

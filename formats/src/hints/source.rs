@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::syntax::{Head, indent};
+use super::syntax::{ItemHeading, indent};
 use super::{HintQuestion, Hints, Level, Place, Topic, recognise};
 use crate::{DosText, cp437};
 
@@ -32,7 +32,7 @@ pub enum LineKind {
 
 #[derive(Debug, Clone)]
 pub(super) struct Item {
-    pub head: Head,
+    pub head: ItemHeading,
     /// From its keyword to its last continued line, with any comments between.
     pub lines: Range<usize>,
     pub children: Vec<Item>,
@@ -204,7 +204,7 @@ impl HintSource {
     }
 
     /// All that the outline takes from a line.
-    pub(super) fn shape(&self, line: usize) -> (usize, LineKind, Option<Head>) {
+    pub(super) fn shape(&self, line: usize) -> (usize, LineKind, Option<ItemHeading>) {
         let (kind, head) = classify(self.raw(line), None);
         (indent(self.raw(line)), kind, head)
     }
@@ -247,11 +247,11 @@ impl HintSource {
 }
 
 /// `answer` is the column of the answer that this line could continue.
-fn classify(line: &[u8], answer: Option<usize>) -> (LineKind, Option<Head>) {
+fn classify(line: &[u8], answer: Option<usize>) -> (LineKind, Option<ItemHeading>) {
     let indent = indent(line);
     // Under an answer's text, "ANSWER THE PHONE" and ";-)" are more of that text.
     let under_text = answer.is_some_and(|column| indent >= column);
-    if let Some(head) = Head::parse(line).filter(|head| head.is_exact() || !under_text) {
+    if let Some(head) = ItemHeading::parse(line).filter(|head| head.is_exact() || !under_text) {
         return (LineKind::Item { level: head.level, column: head.column }, Some(head));
     }
     let kind = match (line.get(indent), answer) {

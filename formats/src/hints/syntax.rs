@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Level;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Head {
+pub(super) struct ItemHeading {
     pub level: Level,
     pub keyword: Range<usize>,
     pub in_capitals: bool,
@@ -16,7 +16,7 @@ pub(super) struct Head {
     pub column: usize,
 }
 
-impl Head {
+impl ItemHeading {
     /// Reads a keyword in any case with its number, or one in capitals without.
     pub fn parse(line: &[u8]) -> Option<Self> {
         let keyword = word_after(line, 0);
@@ -52,7 +52,7 @@ pub(super) fn indent(line: &[u8]) -> usize {
 
 /// Whether a line of an answer's text would be taken for the start of an item.
 pub(super) fn reads_as_item(text: &str) -> bool {
-    Head::parse(text.as_bytes()).is_some_and(|head| head.is_exact())
+    ItemHeading::parse(text.as_bytes()).is_some_and(|head| head.is_exact())
 }
 
 fn is_gap(byte: &u8) -> bool {

@@ -35,10 +35,10 @@ impl Hints {
 
     /// The scrambled file, and a sentence for each thing that the format's limits changed.
     pub fn to_uhs(&self) -> Result<(Vec<u8>, Vec<String>), Invalid> {
-        let mut fitter = Fitter::default();
-        let title = fitter.line(&self.title, "The title");
+        let mut converter = UhsConverter::default();
+        let title = converter.line(&self.title, "The title");
         let topics: Vec<_> =
-            (1..).zip(&self.topics).filter_map(|(t, topic)| fitter.topic(t, topic)).collect();
+            (1..).zip(&self.topics).filter_map(|(t, topic)| converter.topic(t, topic)).collect();
         let questions: Vec<_> = topics.iter().flat_map(|topic| &topic.questions).collect();
         let hints: Vec<_> = questions.iter().flat_map(|question| &question.answers).collect();
         if hints.is_empty() {
@@ -58,8 +58,8 @@ impl Hints {
             next += question.answers.len();
         }
         lines.extend(hints.iter().map(|hint| scramble(hint)));
-        lines.extend(self.credits.iter().map(|credit| fitter.line(credit, "A credit")));
-        Ok(((lines.join("\r\n") + "\r\n").into_bytes(), fitter.changes))
+        lines.extend(self.credits.iter().map(|credit| converter.line(credit, "A credit")));
+        Ok(((lines.join("\r\n") + "\r\n").into_bytes(), converter.changes))
     }
 }
 
@@ -151,11 +151,11 @@ fn scramble(text: &str) -> String {
 
 /// Fits text to the format, noting each change.
 #[derive(Default)]
-struct Fitter {
+struct UhsConverter {
     changes: Vec<String>,
 }
 
-impl Fitter {
+impl UhsConverter {
     fn topic(&mut self, number: usize, topic: &Topic) -> Option<Topic> {
         let name = format!("Topic {number}");
         let title = self.line(&topic.title, &name);

@@ -7,7 +7,7 @@ use super::{Layout, Shape, Storage};
 use crate::text::{CTRL_Z, UTF8_MARK};
 
 #[derive(Debug, Clone)]
-pub(super) struct Division {
+pub(super) struct RecordBounds {
     pub header_end: usize,
     pub ends: Ends,
     pub trailer_start: usize,
@@ -20,7 +20,7 @@ pub(super) enum Ends {
     Listed(Vec<usize>),
 }
 
-impl Division {
+impl RecordBounds {
     pub fn of(bytes: &[u8], layout: &Layout) -> Self {
         match layout.record_size() {
             Some(size) => divide_fixed(bytes, layout.description().header, size),
@@ -56,13 +56,13 @@ pub(super) fn mark_length(bytes: &[u8]) -> usize {
     if bytes.starts_with(UTF8_MARK) { UTF8_MARK.len() } else { 0 }
 }
 
-fn divide_fixed(bytes: &[u8], header: usize, size: usize) -> Division {
+fn divide_fixed(bytes: &[u8], header: usize, size: usize) -> RecordBounds {
     let header_end = header.min(bytes.len());
     let count = (bytes.len() - header_end) / size;
     let end = header_end + count * size;
     // COPY and some transfer protocols pad a file with Ctrl-Z.
     let padded = bytes[end..].iter().all(|byte| *byte == CTRL_Z);
-    Division {
+    RecordBounds {
         header_end,
         ends: Ends::Every { size, count },
         trailer_start: if padded { end } else { bytes.len() },
@@ -78,9 +78,9 @@ fn text_end(bytes: &[u8], layout: &Layout) -> usize {
     }
     let first = &layout.fields()[0];
     let starts_with_text = !first.role.is_number() && first.storage != Storage::Quoted;
-    let division = divide_text(bytes, layout);
-    for (index, record) in division.records(bytes).enumerate() {
-        let (start, next) = (division.start(index), division.start(index + 1));
+    let bounds = divide_text(bytes, layout);
+    for (index, record) in bounds.records(bytes).enumerate() {
+        let (start, next) = (bounds.start(index), bounds.start(index + 1));
         let is_typed = || {
             (end > start || starts_with_text)
                 && record.ends_with(b"\n")
@@ -94,26 +94,26 @@ fn text_end(bytes: &[u8], layout: &Layout) -> usize {
 }
 
 /// Any LF ends a line, unless the file reads better with those that a caller typed taken as text.
-fn divide_text(text: &[u8], layout: &Layout) -> Division {
+fn divide_text(text: &[u8], layout: &Layout) -> RecordBounds {
     let usual = divide_lines(text, layout, LineEnds::new(text));
     if layout.description().bare_line_feeds || !may_have_typed_line_feeds(text, layout, &usual) {
         return usual;
     }
     let strict = divide_lines(text, layout, ends_of_dos_lines(text));
-    let score = |division: &Division| {
+    let score = |bounds: &RecordBounds| {
         let worth = |record| match structural_faults(layout, record) {
             0 => 2,
             GARBLED.. => -2,
             _ => isize::from(layout.shape() == Shape::Quoted),
         };
-        division.records(text).map(worth).sum::<isize>() - isize::from(division.has_tail())
+        bounds.records(text).map(worth).sum::<isize>() - isize::from(bounds.has_tail())
     };
     let is_better = strict.len() > 0 && score(&strict) >= score(&usual);
     if is_better { strict } else { usual }
 }
 
 /// Looking at every line end would slow the opening of a large bank, and an early one shows at the end.
-fn may_have_typed_line_feeds(text: &[u8], layout: &Layout, usual: &Division) -> bool {
+fn may_have_typed_line_feeds(text: &[u8], layout: &Layout, usual: &RecordBounds) -> bool {
     const LOOKED_AT: usize = 256 << 10;
     let end = &text[text.len().saturating_sub(LOOKED_AT)..];
     LineEnds::new(end).any(|after| after > 1 && !end[..after].ends_with(b"\r\n"))
@@ -124,7 +124,7 @@ fn may_have_typed_line_feeds(text: &[u8], layout: &Layout, usual: &Division) -> 
         }
 }
 
-fn divide_lines(text: &[u8], layout: &Layout, mut line_ends: impl Iterator<Item = usize>) -> Division {
+fn divide_lines(text: &[u8], layout: &Layout, mut line_ends: impl Iterator<Item = usize>) -> RecordBounds {
     let unended = text.last().is_some_and(|last| *last != b'\n').then_some(text.len());
     let header_lines = line_ends.by_ref().chain(unended).take(layout.description().header);
     let header_end = header_lines.last().unwrap_or(mark_length(text));
@@ -144,7 +144,7 @@ fn divide_lines(text: &[u8], layout: &Layout, mut line_ends: impl Iterator<Item 
         ends.push(start);
     }
     let trailer_start = if start >= words_end { start } else { text.len() };
-    Division { header_end, ends: Ends::Listed(ends), trailer_start }
+    RecordBounds { header_end, ends: Ends::Listed(ends), trailer_start }
 }
 
 /// Whether a last record with no line end has all of its last field, as far as anyone can tell.

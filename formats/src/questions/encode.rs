@@ -30,7 +30,7 @@ impl Layout {
         let changed = |same: fn(&Question, &Question) -> bool| {
             before.as_ref().is_none_or(|before| !same(before, question))
         };
-        let mut writer = Writer { layout: self, record, edits: Vec::new() };
+        let mut writer = RecordWriter { layout: self, record, edits: Vec::new() };
         if changed(|a, b| a.text == b.text) {
             writer.question(&question.text)?;
         }
@@ -52,7 +52,7 @@ impl Layout {
         if self.spans(record).len() < self.fields().len() {
             return Err(Invalid::new("The record is cut short."));
         }
-        let mut writer = Writer { layout: self, record: Record::new(self, record), edits: Vec::new() };
+        let mut writer = RecordWriter { layout: self, record: Record::new(self, record), edits: Vec::new() };
         writer.place(Role::Category, category.index())?;
         Ok(writer.finish(record))
     }
@@ -72,14 +72,14 @@ impl Layout {
     }
 }
 
-struct Writer<'a> {
+struct RecordWriter<'a> {
     layout: &'a Layout,
     record: Record<'a>,
     /// New bytes, by field.
     edits: Vec<(usize, Vec<u8>)>,
 }
 
-impl Writer<'_> {
+impl RecordWriter<'_> {
     fn question(&mut self, text: &str) -> Result<(), Invalid> {
         let bytes = encode_line(text, "The question")?;
         if bytes.is_empty() {

@@ -2,7 +2,7 @@
 //! well, and then damage the file when it is written through.
 
 use super::field::{Number, trim};
-use super::fit::{faults, is_answered, senseless};
+use super::fit::{faults, is_answered, too_many_odd_records};
 use super::record::Record;
 use super::{Field, QuestionFile, Role, Storage};
 use crate::Invalid;
@@ -18,7 +18,7 @@ impl QuestionFile<'_> {
         let (layout, checked) = (self.layout(), self.sample().count());
         let untidy = self.sample().filter(|record| faults(layout, record) > 0).count();
         if untidy * 2 > checked {
-            return Err(senseless(untidy, checked));
+            return Err(too_many_odd_records(untidy, checked));
         }
         let nameless = self.sample().filter(|record| layout.category(record).is_none()).count();
         let reason = if layout.description().names_categories() && nameless * 2 > checked {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::divide::{Division, mark_length};
+use super::divide::{RecordBounds, mark_length};
 use super::field::Number;
 use super::record::line_spans;
 use super::{Count, Layout, Shape, Storage};
@@ -19,7 +19,7 @@ pub const MOST_QUESTIONS_IN_16_BITS: usize = 32_767;
 pub struct QuestionFile<'a> {
     bytes: &'a [u8],
     layout: Layout,
-    division: Division,
+    bounds: RecordBounds,
     /// The places of the records that are shown, if some are not.
     shown: Option<Vec<usize>>,
 }
@@ -27,7 +27,7 @@ pub struct QuestionFile<'a> {
 impl<'a> QuestionFile<'a> {
     /// Finds the records in `bytes`. Pass no bytes for a file that is missing.
     pub fn parse(bytes: &'a [u8], layout: &Layout) -> Self {
-        Self { bytes, layout: layout.clone(), division: Division::of(bytes, layout), shown: None }
+        Self { bytes, layout: layout.clone(), bounds: RecordBounds::of(bytes, layout), shown: None }
     }
 
     /// The same file without its holes: the records of NULs that a door leaves when it writes past the end.
@@ -35,11 +35,9 @@ impl<'a> QuestionFile<'a> {
     #[must_use]
     pub fn without_holes(self) -> Self {
         let is_used = |index: &usize| {
-            self.bytes[self.division.start(*index)..self.division.start(index + 1)]
-                .iter()
-                .any(|byte| *byte != 0)
+            self.bytes[self.bounds.start(*index)..self.bounds.start(index + 1)].iter().any(|byte| *byte != 0)
         };
-        let shown = (0..self.division.len()).filter(is_used).collect();
+        let shown = (0..self.bounds.len()).filter(is_used).collect();
         Self { shown: Some(shown), ..self }
     }
 
@@ -50,7 +48,7 @@ impl<'a> QuestionFile<'a> {
 
     /// The number of whole records.
     pub fn len(&self) -> usize {
-        self.shown.as_ref().map_or(self.division.len(), Vec::len)
+        self.shown.as_ref().map_or(self.bounds.len(), Vec::len)
     }
 
     /// Whether there are no whole records.
@@ -61,7 +59,7 @@ impl<'a> QuestionFile<'a> {
     /// Where a record lies in the file.
     pub fn span(&self, index: usize) -> Option<Range<usize>> {
         let index = self.shown.as_ref().map_or(Some(index), |shown| shown.get(index).copied())?;
-        (index < self.division.len()).then(|| self.division.start(index)..self.division.start(index + 1))
+        (index < self.bounds.len()).then(|| self.bounds.start(index)..self.bounds.start(index + 1))
     }
 
     /// A record's bytes; in a text file, with its line ends.
@@ -91,17 +89,17 @@ impl<'a> QuestionFile<'a> {
 
     /// What stands before the first record.
     pub fn header(&self) -> &'a [u8] {
-        &self.bytes[..self.division.header_end]
+        &self.bytes[..self.bounds.header_end]
     }
 
     /// A last record that was cut short; empty when the file is whole.
     pub fn tail(&self) -> &'a [u8] {
-        &self.bytes[self.division.start(self.division.len())..self.division.trailer_start]
+        &self.bytes[self.bounds.start(self.bounds.len())..self.bounds.trailer_start]
     }
 
     /// What ends the file without being a record: blank lines, or Ctrl-Z and all after it.
     pub fn trailer(&self) -> &'a [u8] {
-        &self.bytes[self.division.trailer_start..]
+        &self.bytes[self.bounds.trailer_start..]
     }
 
     /// The number of questions that the header claims, if it has a readable count.
@@ -124,7 +122,7 @@ impl<'a> QuestionFile<'a> {
             problems.push(Problem::new(Severity::Error, "questions-cut-record", None, message));
         }
         if let Some(stated) =
-            self.stated_count().filter(|stated| ![count, self.division.len()].contains(stated))
+            self.stated_count().filter(|stated| ![count, self.bounds.len()].contains(stated))
         {
             let effect = if stated < count { "skip or overwrite the rest" } else { "read past the end" };
             let message = format!(

@@ -39,7 +39,7 @@ impl<'a> QuestionFile<'a> {
             || garbled > 2 && garbled * 10 > sample.len()
             || odd > 8 && odd * 2 > sample.len()
         {
-            return Err(senseless(odd, sample.len()));
+            return Err(too_many_odd_records(odd, sample.len()));
         }
         self.check_ends()
     }
@@ -122,7 +122,7 @@ impl Layout {
     }
 }
 
-pub(super) fn senseless(odd: usize, checked: usize) -> Invalid {
+pub(super) fn too_many_odd_records(odd: usize, checked: usize) -> Invalid {
     Invalid::new(format!("{odd} of the {checked} records checked make no sense in the layout."))
 }
 

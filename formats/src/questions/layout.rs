@@ -17,10 +17,10 @@ const MOST_HEADER_LINES: usize = 64;
 /// file, and cheap to clone.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "Description", into = "Description")]
-pub struct Layout(Arc<Checked>);
+pub struct Layout(Arc<CheckedLayout>);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
-struct Checked {
+struct CheckedLayout {
     description: Description,
     /// Each field's bytes, were the record fixed.
     spans: Vec<Range<usize>>,
@@ -49,7 +49,7 @@ impl Layout {
             description.fields.iter().find(|field| field.role == Role::Category && field.first.is_name());
         let names = description.category_names.iter();
         let stored_names = names.filter_map(|name| Some(stored_name(named?, name))).collect();
-        Ok(Self(Arc::new(Checked { spans: spans.collect(), stored_names, description })))
+        Ok(Self(Arc::new(CheckedLayout { spans: spans.collect(), stored_names, description })))
     }
 
     /// See [`Description::with_category_names`].

@@ -1,6 +1,6 @@
 //! Where the first record starts, and whether what stands before it counts the questions.
 
-use super::period::Period;
+use super::period::RecordLengthGuess;
 use super::reading::{self, Sample};
 use super::{Evidence, Proposal, best, reads_well, share};
 use crate::questions::divide::mark_length;
@@ -13,7 +13,11 @@ use crate::text::CTRL_Z;
 const MOST_TITLE_LINES: usize = 16;
 
 /// Tries each likely header and keeps the one that explains the file best.
-pub(super) fn best_start(bytes: &[u8], period: &Period, evidence: Evidence<'_>) -> Option<Proposal> {
+pub(super) fn best_start(
+    bytes: &[u8],
+    period: &RecordLengthGuess,
+    evidence: Evidence<'_>,
+) -> Option<Proposal> {
     let scored = likely_headers(bytes, period, evidence.uploads).into_iter().filter_map(|header| {
         let layout = trial(bytes, period, header, evidence)?;
         Some((score(bytes, period, &layout, evidence.uploads), layout))
@@ -30,7 +34,7 @@ pub(super) fn best_start(bytes: &[u8], period: &Period, evidence: Evidence<'_>) 
     Some(proposal)
 }
 
-fn likely_headers(bytes: &[u8], period: &Period, uploads: &[u8]) -> Vec<usize> {
+fn likely_headers(bytes: &[u8], period: &RecordLengthGuess, uploads: &[u8]) -> Vec<usize> {
     let remainder = |bytes: &[u8]| {
         let marks = bytes.iter().rev().take_while(|byte| **byte == CTRL_Z).count();
         [bytes.len() % period.length, (bytes.len() - marks) % period.length]
@@ -51,7 +55,7 @@ fn likely_headers(bytes: &[u8], period: &Period, uploads: &[u8]) -> Vec<usize> {
 }
 
 /// The layout when records start at `header`, or whole records later if the first are not questions.
-fn trial(bytes: &[u8], period: &Period, header: usize, evidence: Evidence<'_>) -> Option<Layout> {
+fn trial(bytes: &[u8], period: &RecordLengthGuess, header: usize, evidence: Evidence<'_>) -> Option<Layout> {
     let mut sample = Sample::of(bytes, period, header);
     sample.thin_for_trial();
     let layout = with_header(&reading::read(&sample, evidence)?.layout, header, bytes)?;
@@ -73,7 +77,7 @@ fn trial(bytes: &[u8], period: &Period, header: usize, evidence: Evidence<'_>) -
 fn with_uploads(
     bank: &Sample<'_>,
     alone: &Proposal,
-    period: &Period,
+    period: &RecordLengthGuess,
     header: usize,
     evidence: Evidence<'_>,
 ) -> Option<Proposal> {
@@ -96,7 +100,7 @@ fn with_uploads(
     })
 }
 
-fn score(bytes: &[u8], period: &Period, layout: &Layout, uploads: &[u8]) -> f64 {
+fn score(bytes: &[u8], period: &RecordLengthGuess, layout: &Layout, uploads: &[u8]) -> f64 {
     let (file, uploads) = (QuestionFile::parse(bytes, layout), QuestionFile::parse(uploads, layout));
     let (header, count) = (layout.description().header, file.len());
     // Any header that starts with the true one has its count, so the count vouches only for usual sizes.
@@ -121,7 +125,7 @@ fn score(bytes: &[u8], period: &Period, layout: &Layout, uploads: &[u8]) -> f64 
 }
 
 /// Whether the supposed header is of a kind with what later records have in the same columns.
-fn looks_like_records(period: &Period, header: usize) -> bool {
+fn looks_like_records(period: &RecordLengthGuess, header: usize) -> bool {
     let usual = |(at, class): (usize, &u8)| {
         period.classes.iter().skip(at + period.length).step_by(period.length).any(|later| later == class)
     };

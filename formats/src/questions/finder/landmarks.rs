@@ -3,7 +3,7 @@
 
 use super::column::Kind;
 use super::grid::Grid;
-use super::segment::Piece;
+use super::segment::RecognisedColumn;
 use super::share;
 use crate::questions::{Storage, floating};
 
@@ -25,7 +25,7 @@ pub(super) fn is_stamp(text: &[u8]) -> bool {
 }
 
 /// From left to right.
-pub(super) fn find(grid: &Grid<'_, '_>) -> Vec<Piece> {
+pub(super) fn find(grid: &Grid<'_, '_>) -> Vec<RecognisedColumn> {
     let (mut found, mut free, mut at) = (Vec::new(), 0, 0);
     while at < grid.end {
         let floating = || floating::STORAGES.into_iter().find_map(|storage| floating_at(grid, at, storage));
@@ -41,7 +41,7 @@ pub(super) fn find(grid: &Grid<'_, '_>) -> Vec<Piece> {
 }
 
 /// With its length byte, if that is not left of `free`, or its NUL.
-fn stamp_at(grid: &Grid<'_, '_>, at: usize, free: usize) -> Option<Piece> {
+fn stamp_at(grid: &Grid<'_, '_>, at: usize, free: usize) -> Option<RecognisedColumn> {
     if !grid.nearly_all(at, |byte| byte.is_ascii_digit()) {
         return None;
     }
@@ -55,19 +55,19 @@ fn stamp_at(grid: &Grid<'_, '_>, at: usize, free: usize) -> Option<Piece> {
     let counted = at > free && grid.all(at - 1, |byte| usize::from(byte) == length);
     let ended = grid.strings == Storage::Nul && grid.all(at + length, |byte| byte == 0);
     let span = at - usize::from(counted)..at + length + usize::from(ended);
-    Some(Piece::new(Kind::Other, Storage::Binary, span))
+    Some(RecognisedColumn::new(Kind::Other, Storage::Binary, span))
 }
 
 /// BASIC's true is -1.
-fn truth_at(grid: &Grid<'_, '_>, at: usize) -> Option<Piece> {
+fn truth_at(grid: &Grid<'_, '_>, at: usize) -> Option<RecognisedColumn> {
     let cells = || grid.rows.iter().map(|row| row.get(at..at + 2));
     let is_truth = grid.strings == Storage::Padded
         && cells().all(|cell| matches!(cell, Some(b"-1" | b" 0" | b"0 ")))
         && cells().any(|cell| cell == Some(b"-1"));
-    is_truth.then(|| Piece::new(Kind::Other, Storage::Binary, at..at + 2))
+    is_truth.then(|| RecognisedColumn::new(Kind::Other, Storage::Binary, at..at + 2))
 }
 
-fn floating_at(grid: &Grid<'_, '_>, at: usize, storage: Storage) -> Option<Piece> {
+fn floating_at(grid: &Grid<'_, '_>, at: usize, storage: Storage) -> Option<RecognisedColumn> {
     // Small whole numbers start with a zero byte, and so does a letter behind three bytes of padding.
     let is_padded_letter = || storage == Storage::Single && grid.all(at + 2, |byte| byte == 0);
     if !grid.all(at, |byte| byte == 0) || is_padded_letter() {
@@ -85,5 +85,5 @@ fn floating_at(grid: &Grid<'_, '_>, at: usize, storage: Storage) -> Option<Piece
     let is_words = share(used, |rest| matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..])) > 0.5
         || grid.strings == Storage::Pascal && grid.longest_string(at + 2) > Some(2);
     (!is_words && values.windows(2).any(|pair| pair[0] != pair[1]))
-        .then(|| Piece::new(kind, storage, at..at + 4))
+        .then(|| RecognisedColumn::new(kind, storage, at..at + 4))
 }

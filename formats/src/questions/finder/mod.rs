@@ -56,13 +56,13 @@ struct Evidence<'a> {
     /// The category names in order, blank where unused.
     names: &'a [String],
     /// The other file's layout, whose habits settle ties.
-    kin: Option<&'a Layout>,
+    other_layout: Option<&'a Layout>,
 }
 
 /// Proposes layouts for BSDATA.DAT and UPLOAD.DAT, given their bytes (none if missing) and the
 /// category names in order (blank where unused). It reads a sample, so size hardly matters.
 pub fn find_layouts(bank: &[u8], uploads: &[u8], names: &[String]) -> Proposals {
-    let evidence = Evidence { uploads, names, kin: None };
+    let evidence = Evidence { uploads, names, other_layout: None };
     let found = find(bank, evidence);
     let for_uploads = match &found {
         Ok(found) => find_for_uploads(uploads, &found.layout, names),
@@ -141,7 +141,7 @@ fn find_for_uploads(bytes: &[u8], bank: &Layout, names: &[String]) -> Result<Pro
     if let Some(file) = whole.or_else(untidy).or_else(|| files().find(suits)) {
         return Ok(plainly(file.layout()));
     }
-    match find(bytes, Evidence { uploads: &[], names, kin: Some(bank) }) {
+    match find(bytes, Evidence { uploads: &[], names, other_layout: Some(bank) }) {
         // The start of one record is no ground for a layout of its own.
         Ok(own) if as_bank.is_empty() && own.layout.shape() == bank.shape() => {
             let several = QuestionFile::parse(bytes, &own.layout).len() > 1;

@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 
 use super::column::{Column, Kind, tolerance};
-use super::related::Related;
+use super::related::RelatedQuestions;
 use super::roles::with_role;
 use super::{Evidence, best, mean, share};
 use crate::questions::{First, Role};
 
 /// A column read as a number counted from `first`.
 #[derive(Clone, Copy)]
-struct Guess {
+struct NumberGuess {
     index: usize,
     first: First,
     score: f64,
@@ -27,7 +27,8 @@ pub(super) fn assign(
 ) -> Option<()> {
     let choices = with_role(columns, Role::Choice);
     let needs_right = with_role(columns, Role::Answer).is_empty();
-    let related = Related::among(&columns[*with_role(columns, Role::Question).first()?].texts[..own]);
+    let related =
+        RelatedQuestions::among(&columns[*with_role(columns, Role::Question).first()?].texts[..own]);
     let categories = guesses(columns, own, Role::Category, evidence, |index, places| {
         let agrees = named.is_none_or(|named| {
             share(named.iter().zip(places).filter(|(name, _)| name.is_some()), |(a, b)| a == b) > 0.8
@@ -38,7 +39,7 @@ pub(super) fn assign(
     let rights = guesses(columns, own, Role::Right, evidence, |index, places| {
         right_score(columns, index, places, &choices).filter(|_| needs_right)
     });
-    let by_name_alone = named.and(with_role(columns, Role::Category).first()).map(|index| Guess {
+    let by_name_alone = named.and(with_role(columns, Role::Category).first()).map(|index| NumberGuess {
         index: *index,
         first: columns[*index].field.first,
         score: 0.0,
@@ -77,7 +78,7 @@ pub(super) fn assign(
             "Categories could be numbered from 0 or from 1. Check that the questions suit theirs.".into(),
         );
     }
-    let key = |right: Option<&Guess>| right.map(|right| (right.index, right.first));
+    let key = |right: Option<&NumberGuess>| right.map(|right| (right.index, right.first));
     if rivals.iter().any(|(_, rival)| key(*rival) != key(right)) {
         doubts
             .push("The right choice could be read in another way. Check some answers that you know.".into());
@@ -103,10 +104,10 @@ fn guesses(
     role: Role,
     evidence: Evidence<'_>,
     score: impl Fn(usize, &[Option<usize>]) -> Option<f64>,
-) -> Vec<Guess> {
+) -> Vec<NumberGuess> {
     let habit = evidence
-        .kin
-        .and_then(|kin| kin.with_role(role).next())
+        .other_layout
+        .and_then(|other_layout| other_layout.with_role(role).next())
         .map(|(_, field)| (field.storage, field.first));
     let usual = if matches!(habit, Some((_, First::Zero))) { First::Zero } else { First::One };
     let mut guesses = Vec::new();
@@ -123,7 +124,7 @@ fn guesses(
             let is_habit = habit == Some((field.storage, first));
             let score = score(index, &places)
                 .map(|score| score - 0.1 * f64::from(unusual) + 0.2 * f64::from(is_habit));
-            guesses.extend(score.map(|score| Guess { index, first, score }));
+            guesses.extend(score.map(|score| NumberGuess { index, first, score }));
         }
     }
     guesses

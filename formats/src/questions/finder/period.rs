@@ -17,7 +17,7 @@ const MOST_LINES: usize = 24;
 const CLASSES: usize = 7;
 
 /// A guess at how a file repeats.
-pub(super) struct Period {
+pub(super) struct RecordLengthGuess {
     pub shape: Shape,
     /// Bytes in a fixed record; otherwise fields.
     pub length: usize,
@@ -26,12 +26,12 @@ pub(super) struct Period {
 }
 
 /// The likeliest periods, best first.
-pub(super) fn candidates(bytes: &[u8]) -> impl Iterator<Item = Period> + '_ {
+pub(super) fn candidates(bytes: &[u8]) -> impl Iterator<Item = RecordLengthGuess> + '_ {
     let sample = &bytes[..bytes.len().min(SAMPLE_BYTES)];
     text_periods(sample).into_iter().chain(std::iter::once(sample).flat_map(fixed_periods))
 }
 
-fn text_periods(sample: &[u8]) -> Vec<Period> {
+fn text_periods(sample: &[u8]) -> Vec<RecordLengthGuess> {
     let text = &sample[mark_length(sample)..memchr::memchr(CTRL_Z, sample).unwrap_or(sample.len())];
     let controls = text.iter().filter(|byte| **byte < b' ' && !byte.is_ascii_whitespace()).count();
     if controls * 1000 > text.len() {
@@ -46,17 +46,21 @@ fn text_periods(sample: &[u8]) -> Vec<Period> {
             comma_spans(line).filter(|cell| !unquote_trimmed(&line[cell.clone()]).is_empty()).count()
         };
         let classes = lines.iter().map(|line| u8::from(filled(line) > 2)).collect();
-        return vec![Period { shape: Shape::Quoted, length, classes }];
+        return vec![RecordLengthGuess { shape: Shape::Quoted, length, classes }];
     }
     let classes: Vec<_> = lines.iter().map(|line| line_class(unquote_trimmed(line))).collect();
     let lengths = cheapest(&classes, (3..=MOST_LINES.min(lines.len())).collect());
-    lengths.map(|length| Period { shape: Shape::Lines, length, classes: classes.clone() }).collect()
+    lengths
+        .map(|length| RecordLengthGuess { shape: Shape::Lines, length, classes: classes.clone() })
+        .collect()
 }
 
-fn fixed_periods(sample: &[u8]) -> Vec<Period> {
+fn fixed_periods(sample: &[u8]) -> Vec<RecordLengthGuess> {
     let classes: Vec<_> = sample.iter().map(|byte| byte_class(*byte)).collect();
     let lengths = cheapest(&classes, common_distances(sample));
-    lengths.map(|length| Period { shape: Shape::Fixed, length, classes: classes.clone() }).collect()
+    lengths
+        .map(|length| RecordLengthGuess { shape: Shape::Fixed, length, classes: classes.clone() })
+        .collect()
 }
 
 /// The commonest distances between places where text starts, with their halves and thirds.

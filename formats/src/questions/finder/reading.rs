@@ -2,7 +2,7 @@
 
 use super::column::{self, Column};
 use super::grid::{Grid, transposed};
-use super::period::Period;
+use super::period::RecordLengthGuess;
 use super::{Evidence, Proposal, best, mean, numbers, roles, segment, share, widths};
 use crate::questions::field::trim;
 use crate::questions::fit::faults;
@@ -28,7 +28,7 @@ pub(super) struct Sample<'a> {
 
 impl<'a> Sample<'a> {
     /// Records spread through the file, and some that use what those leave blank.
-    pub(super) fn of(bytes: &'a [u8], period: &Period, header: usize) -> Self {
+    pub(super) fn of(bytes: &'a [u8], period: &RecordLengthGuess, header: usize) -> Self {
         let all = records(bytes, period, header);
         // The step is uneven, lest it fall in with categories that come in rotation.
         let step = (all.len() / SAMPLE_RECORDS).max(1);
@@ -54,7 +54,7 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn records<'a>(bytes: &'a [u8], period: &Period, header: usize) -> Vec<&'a [u8]> {
+fn records<'a>(bytes: &'a [u8], period: &RecordLengthGuess, header: usize) -> Vec<&'a [u8]> {
     if period.shape == Shape::Fixed {
         return bytes.get(header..).unwrap_or_default().chunks_exact(period.length).collect();
     }
@@ -67,7 +67,7 @@ fn records<'a>(bytes: &'a [u8], period: &Period, header: usize) -> Vec<&'a [u8]>
 }
 
 /// Records with something in a stretch, or a text field, that is the same throughout `rows`.
-fn rare_records<'a>(all: &[&'a [u8]], rows: &[&[u8]], period: &Period) -> Vec<&'a [u8]> {
+fn rare_records<'a>(all: &[&'a [u8]], rows: &[&[u8]], period: &RecordLengthGuess) -> Vec<&'a [u8]> {
     let Some(first) = rows.first() else { return Vec::new() };
     if period.shape != Shape::Fixed {
         let cell = |row, index| column::cells(period.shape, row).nth(index).map(trim);
@@ -125,12 +125,12 @@ pub(super) fn read(sample: &Sample<'_>, evidence: Evidence<'_>) -> Option<Propos
 
 fn propose(sample: &Sample<'_>, mut columns: Vec<Column<'_>>, evidence: Evidence<'_>) -> Option<Proposal> {
     let mut doubts = Vec::new();
-    let hard_split = roles::assign_question(&mut columns, sample.shape, evidence.kin)?;
+    let hard_split = roles::assign_question(&mut columns, sample.shape, evidence.other_layout)?;
     let named = roles::take_category_names(&mut columns, evidence.names);
-    roles::assign_answers(&mut columns, sample.own, evidence.kin, &mut doubts)?;
+    roles::assign_answers(&mut columns, sample.own, evidence.other_layout, &mut doubts)?;
     numbers::assign(&mut columns, sample.own, evidence, named.as_deref(), &mut doubts)?;
     // Uploads always carry an alias, so if they are here and show none, there is none.
-    let may_hide_alias = sample.own == sample.rows.len() && evidence.kin.is_none();
+    let may_hide_alias = sample.own == sample.rows.len() && evidence.other_layout.is_none();
     let fields = widths::fields(sample.shape, columns, &sample.rows, may_hide_alias, &mut doubts);
     let bare_line_feeds = sample.shape != Shape::Fixed
         && share(&sample.rows, |row| row.ends_with(b"\n") && !row.ends_with(b"\r\n")) > 0.5;

@@ -11,9 +11,9 @@ const MOST_SHARERS: usize = 8;
 const SURE_PAIRS: f64 = 20.0;
 
 /// Pairs of rows whose questions share an uncommon word.
-pub(super) struct Related(Vec<(usize, usize)>);
+pub(super) struct RelatedQuestions(Vec<(usize, usize)>);
 
-impl Related {
+impl RelatedQuestions {
     pub(super) fn among(questions: &[&[u8]]) -> Self {
         let mut sharers = BTreeMap::<_, Vec<_>>::new();
         for (row, text) in questions.iter().enumerate() {

@@ -31,7 +31,7 @@ fn ends_sentence(text: &[u8]) -> bool {
 pub(super) fn assign_question(
     columns: &mut [Column<'_>],
     shape: Shape,
-    kin: Option<&Layout>,
+    other_layout: Option<&Layout>,
 ) -> Option<bool> {
     let opens =
         |text: &&[u8]| text.get(..3).is_some_and(|a| OPENERS.iter().any(|b| a.eq_ignore_ascii_case(b)));
@@ -48,7 +48,7 @@ pub(super) fn assign_question(
         last = next;
     }
     let short_of_the_brim = shape == Shape::Fixed && width + 1 < columns[head].field.capacity();
-    Some(!short_of_the_brim && is_hard_split(columns, width, kin))
+    Some(!short_of_the_brim && is_hard_split(columns, width, other_layout))
 }
 
 /// A further line is used only when the one before is full or unfinished.
@@ -66,7 +66,7 @@ fn continues(line: &Column<'_>, next: &Column<'_>, width: usize) -> bool {
     full > 0.8 && (unfinished > 0.5 || few && finishes > 0.5) || unfinished > 0.8 && finishes > 0.7
 }
 
-fn is_hard_split(columns: &[Column<'_>], width: usize, kin: Option<&Layout>) -> bool {
+fn is_hard_split(columns: &[Column<'_>], width: usize, other_layout: Option<&Layout>) -> bool {
     let lines = with_role(columns, Role::Question);
     let mut breaks = Vec::new();
     for pair in lines.windows(2) {
@@ -79,8 +79,8 @@ fn is_hard_split(columns: &[Column<'_>], width: usize, kin: Option<&Layout>) -> 
         return false;
     }
     // So few breaks may all have met the brim by chance. Then the file's words decide, and the other file.
-    let habit = match kin.filter(|kin| kin.count_of(Role::Question) > 1) {
-        Some(kin) if kin.description().hard_split => 2.0,
+    let habit = match other_layout.filter(|other_layout| other_layout.count_of(Role::Question) > 1) {
+        Some(other_layout) if other_layout.description().hard_split => 2.0,
         Some(_) => -2.0,
         None => 0.0,
     };
@@ -136,7 +136,7 @@ pub(super) fn take_category_names(
 pub(super) fn assign_answers(
     columns: &mut [Column<'_>],
     own: usize,
-    kin: Option<&Layout>,
+    other_layout: Option<&Layout>,
     doubts: &mut Vec<String>,
 ) -> Option<()> {
     let mut answers = free_text(columns);
@@ -147,10 +147,10 @@ pub(super) fn assign_answers(
     while answers.len() > 1 {
         let scored = answers.iter().map(|index| (strangeness(columns, *index, &answers, own), *index));
         let (score, stranger) = best(scored.rev())?;
-        let enough = match kin {
+        let enough = match other_layout {
             _ if alias_found => 1.5,
             // Uploads have an alias, and most likely as many answers as the bank.
-            Some(kin) if kin.choice_count() + 1 == answers.len() => -0.1,
+            Some(other_layout) if other_layout.choice_count() + 1 == answers.len() => -0.1,
             Some(_) => 0.6,
             None => 1.0,
         };

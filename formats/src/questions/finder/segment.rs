@@ -12,14 +12,14 @@ use crate::questions::{Field, First, Role, Storage};
 const MOST_PIECES: usize = 400;
 
 /// A column that has been recognised.
-pub(super) struct Piece {
+pub(super) struct RecognisedColumn {
     kind: Kind,
     storage: Storage,
     first: First,
     pub span: Range<usize>,
 }
 
-impl Piece {
+impl RecognisedColumn {
     pub(super) fn new(kind: Kind, storage: Storage, span: Range<usize>) -> Self {
         Self { kind, storage, first: First::One, span }
     }
@@ -28,7 +28,7 @@ impl Piece {
 /// Columns that cover the whole record, or none if it is noise.
 pub(super) fn columns<'a>(mut grid: Grid<'a, '_>) -> Vec<Column<'a>> {
     let (size, mut at) = (grid.end, 0);
-    let mut pieces: Vec<Piece> = Vec::new();
+    let mut pieces: Vec<RecognisedColumn> = Vec::new();
     for landmark in landmarks::find(&grid).into_iter().map(Some).chain([None]) {
         grid.end = landmark.as_ref().map_or(size, |landmark| landmark.span.start);
         while at < grid.end {
@@ -47,42 +47,46 @@ pub(super) fn columns<'a>(mut grid: Grid<'a, '_>) -> Vec<Column<'a>> {
 }
 
 impl<'a> Grid<'a, '_> {
-    fn piece_at(&self, at: usize) -> Piece {
+    fn piece_at(&self, at: usize) -> RecognisedColumn {
         if self.is_leftover(at) {
-            return Piece::new(Kind::Blank, Storage::Binary, at..self.run(at, |at| self.is_leftover(at)));
+            return RecognisedColumn::new(
+                Kind::Blank,
+                Storage::Binary,
+                at..self.run(at, |at| self.is_leftover(at)),
+            );
         }
-        let text = || self.text_at(at).map(|end| Piece::new(Kind::Text, self.strings, at..end));
+        let text = || self.text_at(at).map(|end| RecognisedColumn::new(Kind::Text, self.strings, at..end));
         let code = || self.digits_at(at).or_else(|| self.letter_at(at));
         // A Pascal length can look like a digit or a letter, and either can look like the start of text.
         let found = if self.strings == Storage::Pascal { text().or_else(code) } else { code().or_else(text) };
         found.unwrap_or_else(|| self.loose_bytes_at(at))
     }
 
-    fn loose_bytes_at(&self, at: usize) -> Piece {
+    fn loose_bytes_at(&self, at: usize) -> RecognisedColumn {
         let zeros = |at| self.all(at, |byte| byte == 0);
         if zeros(at) {
-            Piece::new(Kind::Blank, Storage::Binary, at..self.run(at, zeros))
+            RecognisedColumn::new(Kind::Blank, Storage::Binary, at..self.run(at, zeros))
         } else if self.is_padding(at) {
-            Piece::new(Kind::Blank, Storage::Padded, at..self.run(at, |at| self.is_padding(at)))
+            RecognisedColumn::new(Kind::Blank, Storage::Padded, at..self.run(at, |at| self.is_padding(at)))
         } else if self.nearly_all(at, |byte| byte <= 16) {
             let width = match self.run(at + 1, zeros) - at {
                 4 => 4,
                 width => width.min(2),
             };
-            Piece::new(Kind::Number, Storage::Binary, at..at + width)
+            RecognisedColumn::new(Kind::Number, Storage::Binary, at..at + width)
         } else {
-            Piece::new(Kind::Other, Storage::Binary, at..at + 1)
+            RecognisedColumn::new(Kind::Other, Storage::Binary, at..at + 1)
         }
     }
 
-    fn digits_at(&self, at: usize) -> Option<Piece> {
+    fn digits_at(&self, at: usize) -> Option<RecognisedColumn> {
         let full = |at| self.nearly_all(at, |byte| byte.is_ascii_digit());
         let partial = |at| {
             !full(at)
                 && self.count(at, |byte| byte.is_ascii_digit()) > 0
                 && self.all(at, |byte| matches!(byte, b'0'..=b'9' | b' ' | 0))
         };
-        let digits = |storage, end| Some(Piece::new(Kind::Number, storage, at..end));
+        let digits = |storage, end| Some(RecognisedColumn::new(Kind::Number, storage, at..end));
         let spaces = |at| self.all(at, |byte| byte == b' ');
         let teens = |at: usize| self.rows.iter().all(|row| row[at] == b'1' || !row[at + 1].is_ascii_digit());
         if partial(at) || spaces(at) {
@@ -120,7 +124,7 @@ impl<'a> Grid<'a, '_> {
         digits(Storage::Padded, end + spare)
     }
 
-    fn letter_at(&self, at: usize) -> Option<Piece> {
+    fn letter_at(&self, at: usize) -> Option<RecognisedColumn> {
         if self.count(at + 1, |byte| byte.is_ascii_lowercase()) * 2 > self.rows.len()
             && lettering(self.bytes(at + 1).iter().copied()).is_none_or(|_| self.has_words(at))
             && !self.is_code_before_words(at)
@@ -128,10 +132,10 @@ impl<'a> Grid<'a, '_> {
             return None;
         }
         if self.all(at, |byte| matches!(byte, b'Y' | b'N')) {
-            return Some(Piece::new(Kind::Other, Storage::Binary, at..at + 1));
+            return Some(RecognisedColumn::new(Kind::Other, Storage::Binary, at..at + 1));
         }
         let first = lettering(self.bytes(at).iter().copied())?;
-        Some(Piece { first, ..Piece::new(Kind::Number, Storage::Padded, at..at + 1) })
+        Some(RecognisedColumn { first, ..RecognisedColumn::new(Kind::Number, Storage::Padded, at..at + 1) })
     }
 
     /// Whether words start here, rather than two one-letter codes side by side.
@@ -231,7 +235,7 @@ impl<'a> Grid<'a, '_> {
 
     /// Sixteen categories need two digits, so a lone digit behind a space is taken to be right-aligned,
     /// unless the space makes the field before it as wide as its neighbour.
-    fn widen_lone_digits(&self, pieces: &mut [Piece]) {
+    fn widen_lone_digits(&self, pieces: &mut [RecognisedColumn]) {
         for index in 1..pieces.len() {
             let twin = index > 1 && pieces[index - 2].span.len() == pieces[index - 1].span.len();
             let [before, digit] = &mut pieces[index - 1..=index] else { continue };
@@ -248,7 +252,7 @@ impl<'a> Grid<'a, '_> {
         }
     }
 
-    fn column(&self, piece: &Piece, before: &[Piece]) -> Column<'a> {
+    fn column(&self, piece: &RecognisedColumn, before: &[RecognisedColumn]) -> Column<'a> {
         let field = Field::new(Role::Unknown, piece.storage, piece.span.len()).from(piece.first);
         let raw = self.rows.iter().map(|row| &row[piece.span.clone()]).collect();
         let mut column = Column::new(piece.kind, field, raw);
@@ -270,7 +274,7 @@ impl<'a> Grid<'a, '_> {
     }
 
     /// Whether a byte ranges as widely as the low byte of a counter does.
-    fn is_low_byte(&self, piece: &Piece) -> bool {
+    fn is_low_byte(&self, piece: &RecognisedColumn) -> bool {
         let values = || self.bytes(piece.span.start).iter().collect::<HashSet<_>>();
         piece.kind == Kind::Other
             && values().len() > (self.rows.len() / 2).min(20)

@@ -3,7 +3,7 @@
 use super::traps::{bank, padded, pascal};
 use super::*;
 
-type Writer = fn(&mut Question, &mut ChaCha8Rng) -> Vec<u8>;
+type RecordWriter = fn(&mut Question, &mut ChaCha8Rng) -> Vec<u8>;
 
 fn texts(question: &Question) -> impl Iterator<Item = &String> {
     [&question.text].into_iter().chain(&question.choices)
@@ -15,7 +15,7 @@ fn codes(question: &Question) -> Vec<u8> {
 
 #[test]
 fn they_get_no_layout_that_could_be_confirmed() {
-    let writers: [(&str, Writer); 12] = [
+    let writers: [(&str, RecordWriter); 12] = [
         ("codes for categories, beside a level", |question, rng| {
             let code = text::SUBJECTS[question.category.unwrap().index()];
             [format!("{code:20}").as_bytes(), &[rng.random_range(1..=3)], &padded(question, rng)[2..]]

@@ -26,12 +26,12 @@ pub(super) struct HighScore {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Ledger {
+pub(super) struct SavedScores {
     players: Vec<Player>,
     pub high_scores: Vec<HighScore>,
 }
 
-impl Ledger {
+impl SavedScores {
     pub(super) fn player(&self, name: &str) -> Option<&Player> {
         self.players.iter().find(|player| player.name.eq_ignore_ascii_case(name))
     }
