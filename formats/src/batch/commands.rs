@@ -1,9 +1,9 @@
 //! Changing what a door runs, and giving a new door its block.
 
 use super::Batch;
-use super::flow::{Place, Shell, falls_on};
+use super::flow::{Position, Shell, reaches_next_line};
 use super::offsets::is_filling;
-use super::rewrite::{Intent, Rewrite, Rewriter, differences};
+use super::rewrite::{IntendedChanges, Rewrite, Rewriter, differences};
 use super::statement::Statement;
 use super::wiring::Wiring;
 use crate::menu::Letter;
@@ -26,7 +26,7 @@ impl Wiring {
         rewriter.replace_commands(&rung.label, commands)?;
         let new = rewriter.draft.finish()?;
         self.check_labels(&new)?;
-        let sharers = differences(&self.batch, &new, &Intent::new());
+        let sharers = differences(&self.batch, &new, &IntendedChanges::new());
         let sharers =
             sharers.into_iter().filter(|level| *level != rung.level).filter_map(|level| self.describe(level));
         let notes =
@@ -53,14 +53,14 @@ impl Wiring {
                 "Door {letter} gets errorlevel {level}, which continues the file's own pattern, and returns with {back}."
             ));
         }
-        let mut intent = Intent::from([(level, None)]);
+        let mut intent = IntendedChanges::from([(level, None)]);
         if let Some(rewrite) = self.reuse_block(letter, &commands, &intent) {
             return Ok(rewrite);
         }
         rewriter.return_strays(&self.strays(&self.titles()), &mut intent)?;
         let label = rewriter.claim_label(letter, level)?;
         let block = [self.new_heading(letter), vec![format!(":{label}")], commands, vec![back]].concat();
-        let rewrite = rewriter.place(&block)?.prove(&intent)?;
+        let rewrite = rewriter.place(&block)?.finish_if_equivalent(&intent)?;
         self.check_new_block(&Batch::parse(&rewrite.bytes), level, &label).map(|()| rewrite)
     }
 
@@ -85,7 +85,7 @@ impl Wiring {
     }
 
     /// Fills a block that already bears the door's letter, if nothing else runs it.
-    fn reuse_block(&self, letter: Letter, commands: &[String], intent: &Intent) -> Option<Rewrite> {
+    fn reuse_block(&self, letter: Letter, commands: &[String], intent: &IntendedChanges) -> Option<Rewrite> {
         let block = self.block(letter).filter(|block| block.continues_at.is_none())?;
         self.naming.letter(&block.label).filter(|(_, named)| *named == letter)?;
         let mut rewriter =
@@ -99,7 +99,7 @@ impl Wiring {
         strays.retain(|strays| strays.rung.as_ref() == self.door_rung(letter));
         rewriter.return_strays(&strays, &mut intent).ok()?;
         rewriter
-            .prove(&intent)
+            .finish_if_equivalent(&intent)
             .ok()
             .filter(|rewrite| self.check_labels(&Batch::parse(&rewrite.bytes)).is_ok())
     }
@@ -120,13 +120,14 @@ impl Wiring {
 
     fn check_new_block(&self, new: &Batch, level: u8, label: &str) -> Result<(), Invalid> {
         self.check_labels(new)?;
-        let entry = Place { line: new.find(label, Shell::Dos).unwrap_or_default(), errorlevel: Some(level) };
+        let entry =
+            Position { line: new.find(label, Shell::Dos).unwrap_or_default(), errorlevel: Some(level) };
         let mut ladders = new.starts().filter(|start| !new.rungs_after(*start).is_empty());
         let arrives = |start: usize| {
             let ladder_top = (start + 1..).find(|line| {
                 new.statements.get(*line).is_none_or(|one| one.target().is_some() || one.runs_program())
             });
-            new.behaves_like(Place { line: ladder_top.unwrap_or(start), ..entry }, new, entry)
+            new.behaves_like(Position { line: ladder_top.unwrap_or(start), ..entry }, new, entry)
                 || (Some(start) == new.start()
                     && new
                         .ladder()
@@ -187,8 +188,10 @@ impl Rewriter<'_> {
         };
         if let Some(line) = batch.find(&label, Shell::Dos) {
             let kept = self.kept_label();
-            let jumps =
-                batch.lines().filter(|(_, one)| batch.landings(one).contains(&line)).map(|(line, _)| line);
+            let jumps = batch
+                .lines()
+                .filter(|(_, one)| batch.jump_targets(one).contains(&line))
+                .map(|(line, _)| line);
             let lines: Vec<_> = jumps.chain([line]).filter_map(|line| self.draft.now(line)).collect();
             lines.into_iter().try_for_each(|line| self.rename(line, &kept))?;
         }
@@ -204,7 +207,7 @@ impl Rewriter<'_> {
         let gaps: Vec<_> = batch
             .lines()
             .skip(last_rung)
-            .filter(|(_, one)| !falls_on(one))
+            .filter(|(_, one)| !reaches_next_line(one))
             .map(|(line, _)| line + 1)
             .collect();
         let ends = self
@@ -223,8 +226,8 @@ impl Rewriter<'_> {
             placed.draft.insert(line, lines).map(|()| placed)
         };
         let mut tries = [after_doors].into_iter().chain(gaps.last().copied()).map(|gap| with(gap, &spaced));
-        let quiet =
-            tries.find(|placed| placed.as_ref().is_ok_and(|placed| placed.draft.held_in_place().is_some()));
+        let quiet = tries
+            .find(|placed| placed.as_ref().is_ok_and(|placed| placed.draft.with_offsets_kept().is_some()));
         quiet.unwrap_or_else(|| with(after_doors, &spaced))
     }
 }

@@ -33,12 +33,12 @@ impl Shell {
 
 /// The line that DOS reads next, with SPITFIRE's errorlevel until a program replaces it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Place {
+pub(super) struct Position {
     pub line: usize,
     pub errorlevel: Option<u8>,
 }
 
-impl Place {
+impl Position {
     pub fn at(line: usize) -> Self {
         Self { line, errorlevel: None }
     }
@@ -66,7 +66,7 @@ impl Batch {
     }
 
     /// Every label that a line might jump to. `GOTO NODE%N%` might reach any that starts with NODE.
-    pub(super) fn landings(&self, statement: &Statement) -> Vec<usize> {
+    pub(super) fn jump_targets(&self, statement: &Statement) -> Vec<usize> {
         let Some(target) = statement.target() else { return Vec::new() };
         let Some((known, _)) = target.split_once('%') else {
             return Shell::BOTH.into_iter().filter_map(|shell| self.find(target, shell)).collect();
@@ -86,8 +86,8 @@ impl Batch {
         while let Some(line) = waiting.pop() {
             let Some(statement) = self.statements.get(line) else { continue };
             if reached.insert(line) && !stops(line, statement) {
-                waiting.extend(self.landings(statement));
-                waiting.extend(falls_on(statement).then_some(line + 1));
+                waiting.extend(self.jump_targets(statement));
+                waiting.extend(reaches_next_line(statement).then_some(line + 1));
             }
         }
         reached
@@ -95,7 +95,7 @@ impl Batch {
 
     /// Whether DOS runs the same commands from `here` as from `there` in `other`, until SPITFIRE
     /// starts again, however each condition turns out.
-    pub(super) fn behaves_like(&self, here: Place, other: &Batch, there: Place) -> bool {
+    pub(super) fn behaves_like(&self, here: Position, other: &Batch, there: Position) -> bool {
         Shell::BOTH.into_iter().all(|shell| {
             let mut compared = HashSet::new();
             let mut waiting = vec![(here, there)];
@@ -113,7 +113,11 @@ impl Batch {
         })
     }
 
-    fn next_event(&self, Place { mut line, errorlevel }: Place, shell: Shell) -> (Event<'_>, Vec<Place>) {
+    fn next_event(
+        &self,
+        Position { mut line, errorlevel }: Position,
+        shell: Shell,
+    ) -> (Event<'_>, Vec<Position>) {
         for _ in 0..=self.statements.len() {
             let Some(statement) = self.statements.get(line) else { return (Event::End, Vec::new()) };
             let fails = |condition: &Condition| condition.holds_at(errorlevel) == Some(false);
@@ -124,13 +128,14 @@ impl Batch {
             let open: Vec<_> =
                 statement.conditions.iter().filter(|one| one.holds_at(errorlevel).is_none()).collect();
             let Some(target) = statement.target().filter(|target| !target.contains('%')) else {
-                return self.command_event(statement, open, Place { line, errorlevel });
+                return self.command_event(statement, open, Position { line, errorlevel });
             };
             match self.find(target, shell) {
                 Some(landing) if open.is_empty() => line = landing,
                 None if open.is_empty() => return (Event::MissingLabel, Vec::new()),
                 landing => {
-                    let ways = [line + 1].into_iter().chain(landing).map(|line| Place { line, errorlevel });
+                    let ways =
+                        [line + 1].into_iter().chain(landing).map(|line| Position { line, errorlevel });
                     return (Event::Choice(open), ways.collect());
                 }
             }
@@ -142,17 +147,20 @@ impl Batch {
         &self,
         statement: &'a Statement,
         open: Vec<&'a Condition>,
-        Place { line, errorlevel }: Place,
-    ) -> (Event<'a>, Vec<Place>) {
-        let mut next: Vec<_> = BTreeSet::from_iter(self.landings(statement))
+        Position { line, errorlevel }: Position,
+    ) -> (Event<'a>, Vec<Position>) {
+        let mut next: Vec<_> = BTreeSet::from_iter(self.jump_targets(statement))
             .into_iter()
-            .map(|line| Place { line, errorlevel })
+            .map(|line| Position { line, errorlevel })
             .collect();
         if !open.is_empty() {
-            next.push(Place { line: line + 1, errorlevel });
+            next.push(Position { line: line + 1, errorlevel });
         }
         if !(statement.target().is_some() || ends_run(statement) || statement.starts_spitfire()) {
-            next.push(Place { line: line + 1, errorlevel: errorlevel.filter(|_| !statement.runs_program()) });
+            next.push(Position {
+                line: line + 1,
+                errorlevel: errorlevel.filter(|_| !statement.runs_program()),
+            });
         }
         let asked = errorlevel.filter(|_| statement.text.to_ascii_uppercase().contains("%ERRORLEVEL%"));
         (Event::Command(open, statement.command_text().trim_end(), asked), next)
@@ -164,6 +172,6 @@ fn ends_run(statement: &Statement) -> bool {
 }
 
 /// Whether the next line can run after this one.
-pub(super) fn falls_on(statement: &Statement) -> bool {
+pub(super) fn reaches_next_line(statement: &Statement) -> bool {
     !statement.conditions.is_empty() || !(statement.target().is_some() || ends_run(statement))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use super::Batch;
-use super::flow::{Shell, falls_on};
+use super::flow::{Shell, reaches_next_line};
 use super::statement::{Command, Statement, Test};
 use crate::Invalid;
 
@@ -89,12 +89,12 @@ impl Ladder {
         let mut board_lines = batch.reach([0], |_, statement| statement.starts_spitfire());
         board_lines.retain(|line| *line <= start);
         // A loop that the top of the file jumps over still leads straight to SPITFIRE.
-        let leads_on = |line: &usize| batch.statements.get(*line).is_some_and(falls_on);
+        let leads_on = |line: &usize| batch.statements.get(*line).is_some_and(reaches_next_line);
         let head = (0..start).rev().take_while(leads_on).find(|line| batch.label_at(*line).is_some());
         let head = head.unwrap_or(start);
         // So does a label above that loop, if it only changes folder and the like on the way.
         let only_prepares = |line: &usize| {
-            batch.statements.get(*line).is_some_and(|one| falls_on(one) && !one.runs_program())
+            batch.statements.get(*line).is_some_and(|one| reaches_next_line(one) && !one.runs_program())
         };
         let head = (0..head)
             .rev()
@@ -181,12 +181,13 @@ impl Ladder {
         for (line, statement) in batch.lines().skip(first) {
             let next_block = self.is_entry(batch, line) || self.is_board_line(line);
             let goes_on = || self.next_label(batch, line).is_some_and(|next| wanted.contains(&next));
-            let is_last = (statement.always_jumps() || statement.restarts_board()) && !falls_on(statement);
+            let is_last =
+                (statement.always_jumps() || statement.restarts_board()) && !reaches_next_line(statement);
             if next_block || (is_last && !goes_on() && !self.jumps_to_next(batch, line)) {
                 end = line;
                 break;
             }
-            wanted.extend(batch.landings(statement));
+            wanted.extend(batch.jump_targets(statement));
         }
         let filled = |line: &usize| batch.statements.get(*line).is_some_and(|one| !one.is_blank());
         match ((first..end).find(filled), (first..end).rfind(filled)) {
@@ -206,7 +207,7 @@ impl Ladder {
     /// Whether a line jumps to the label just below it, which nothing else jumps to.
     fn jumps_to_next(&self, batch: &Batch, line: usize) -> bool {
         self.next_label(batch, line).is_some_and(|next| {
-            let mut sources = batch.lines().filter(|(_, one)| batch.landings(one).contains(&next));
+            let mut sources = batch.lines().filter(|(_, one)| batch.jump_targets(one).contains(&next));
             sources.next().is_some_and(|(source, _)| source == line) && sources.next().is_none()
         })
     }
@@ -215,7 +216,7 @@ impl Ladder {
     pub fn loop_label<'a>(&self, batch: &'a Batch) -> Option<&'a str> {
         let uses = |label: usize| {
             let below = batch.lines().skip(self.start).filter(|(_, one)| one.always_jumps());
-            below.filter(|(_, one)| batch.landings(one).contains(&label)).count()
+            below.filter(|(_, one)| batch.jump_targets(one).contains(&label)).count()
         };
         let leads_to_start =
             |line: &usize| batch.reach([*line], |line, _| line == self.start).contains(&self.start);

@@ -16,13 +16,13 @@ const DOOR_WORDS: [&str; 4] = ["DOOR", "DOOR_", "DOOR-", "DR_"];
 
 /// How a file's labels name letters.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Naming {
+pub(super) struct LabelNaming {
     /// Further prefixes, which the labels of two or more known doors share, or those of nearly all blocks.
     learned: BTreeSet<String>,
     has_door_r: bool,
 }
 
-impl Naming {
+impl LabelNaming {
     pub fn read(batch: &Batch, ladder: &Ladder, known: &LetterMap) -> Self {
         let mut counts = BTreeMap::<String, usize>::new();
         for (letter, level) in known {
@@ -81,14 +81,14 @@ fn splits(label: &str) -> impl Iterator<Item = (&str, Letter)> {
 
 /// Errorlevels that rise evenly with the letter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Pattern {
+pub(super) struct ErrorlevelPattern {
     base: i32,
     step: i32,
     /// Whether G and Q use up an errorlevel each.
     counts_gaps: bool,
 }
 
-impl Pattern {
+impl ErrorlevelPattern {
     fn through(letter: Letter, level: u8, step: i32, counts_gaps: bool) -> Self {
         Self { base: i32::from(level) - step * position(letter, counts_gaps), step, counts_gaps }
     }
@@ -123,15 +123,15 @@ fn position(letter: Letter, counts_gaps: bool) -> i32 {
 
 /// The errorlevels that can be told from a file and the sysop's confirmations.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Levels {
+pub(super) struct LetterErrorlevels {
     /// Confirmed, or written in a label.
     pub known: LetterMap,
-    pattern: Option<Pattern>,
+    pattern: Option<ErrorlevelPattern>,
 }
 
-impl Levels {
+impl LetterErrorlevels {
     pub fn read(batch: &Batch, ladder: &Ladder, confirmed: &LetterMap) -> Self {
-        let naming = Naming::read(batch, ladder, &LetterMap::new());
+        let naming = LabelNaming::read(batch, ladder, &LetterMap::new());
         let mut candidates = BTreeMap::<Letter, Vec<u8>>::new();
         for rung in ladder.rungs.iter().filter(|rung| !confirmed.values().any(|level| *level == rung.level)) {
             if let Some((_, letter)) = naming.letter(&rung.label) {
@@ -139,10 +139,10 @@ impl Levels {
             }
         }
         candidates.extend(confirmed.iter().map(|(letter, level)| (*letter, vec![*level])));
-        let on = |pattern: Pattern| -> LetterMap {
+        let on = |pattern: ErrorlevelPattern| -> LetterMap {
             candidates.keys().filter_map(|letter| Some((*letter, pattern.level(*letter)?))).collect()
         };
-        let fitting = Pattern::fitting(&candidates);
+        let fitting = ErrorlevelPattern::fitting(&candidates);
         let plainest = fitting
             .first()
             .copied()
@@ -162,7 +162,10 @@ impl Levels {
             |level: u8| ladder.own(level.checked_add(1)?).filter(|rung| ladder.is_guard(batch, rung));
         let only =
             known.first_key_value().filter(|(_, level)| known.len() == 1 && guarded(**level).is_some());
-        Self { pattern: only.map(|(letter, level)| Pattern::through(*letter, *level, 1, false)), known }
+        Self {
+            pattern: only.map(|(letter, level)| ErrorlevelPattern::through(*letter, *level, 1, false)),
+            known,
+        }
     }
 
     /// A letter's known errorlevel, or else the one that the pattern gives it.
@@ -188,7 +191,7 @@ pub(super) fn propose(batch: &Batch, ladder: &Ladder, menu: &Menu, known: &Lette
     let shapes = [(1, false), (1, true), (-1, false)];
     let runs = shapes.into_iter().flat_map(|(step, gaps)| {
         blocks.iter().flat_map(move |rung| {
-            letters().map(move |letter| Pattern::through(letter, rung.level, step, gaps))
+            letters().map(move |letter| ErrorlevelPattern::through(letter, rung.level, step, gaps))
         })
     });
     let runs = runs

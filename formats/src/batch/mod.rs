@@ -49,7 +49,7 @@ pub use wiring::{Block, Wiring};
 use crate::{DosText, Invalid};
 use flow::Shell;
 use ladder::Ladder;
-use offsets::Draft;
+use offsets::EditedBatch;
 use statement::Statement;
 
 /// COMMAND.COM reads no more of a line than this.
@@ -101,7 +101,7 @@ impl Batch {
     /// are if there is room, and a line down to the one that starts SPITFIRE is refused.
     pub fn replace_line(&self, line: usize, texts: &[String]) -> Result<Vec<u8>, Invalid> {
         let old = self.line(line).ok_or_else(|| Invalid::new(format!("There is no line {line}.")))?;
-        let mut draft = Draft::new(self);
+        let mut draft = EditedBatch::new(self);
         draft.replace(line - 1..line, texts, &[old])?;
         Ok(draft.finish()?.to_bytes())
     }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Batch;
-use super::flow::{Place, falls_on};
+use super::flow::{Position, reaches_next_line};
 use super::ladder::Ladder;
 use super::statement::Statement;
 use super::{LONGEST_LINE, MOST_LINES};
@@ -47,7 +47,7 @@ impl Batch {
                     .checked_sub(1)
                     .and_then(|above| Some((new_offsets.get(above), new.statements.get(above)?)));
                 above == Some((old_offsets.get(line), statement))
-                    || self.behaves_like(Place::at(line + 1), new, Place::at(next))
+                    || self.behaves_like(Position::at(line + 1), new, Position::at(next))
                     || (new.is_stub(next) && ladder.as_ref().is_some_and(returns))
             };
             (!resumed.is_some_and(is_harmless)).then_some(Disturbance::Commands)
@@ -80,7 +80,7 @@ impl Batch {
         };
         within.all(|(_, one)| one.is_blank() || is_spare(one))
             && (below.is_some_and(is_unmoved)
-                || self.behaves_like(Place::at(line), new, Place::at(next))
+                || self.behaves_like(Position::at(line), new, Position::at(next))
                 || returns())
     }
 
@@ -126,14 +126,14 @@ pub(super) fn is_filling(statement: &Statement) -> bool {
 
 /// A batch file being edited, which remembers where each untouched line came from.
 #[derive(Debug, Clone)]
-pub(super) struct Draft<'a> {
+pub(super) struct EditedBatch<'a> {
     original: &'a Batch,
     pub batch: Batch,
     /// The line of the original that each line is or replaces, and whether it is unchanged.
     origins: Vec<Option<(usize, bool)>>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> EditedBatch<'a> {
     pub fn new(original: &'a Batch) -> Self {
         let origins = (0..original.statements.len()).map(|line| Some((line, true))).collect();
         Self { original, batch: original.clone(), origins }
@@ -193,7 +193,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The edited file with its commands where they were, if a little filling achieves that.
-    pub fn held_in_place(&self) -> Option<Batch> {
+    pub fn with_offsets_kept(&self) -> Option<Batch> {
         let mut draft = self.clone();
         let offsets = self.original.offsets();
         let mut held = 0;
@@ -201,7 +201,7 @@ impl<'a> Draft<'a> {
             let line = draft.now(anchor)?;
             let (wanted, actual) = (*offsets.get(anchor)?, draft.batch.text.offset(line));
             if wanted != actual {
-                draft.settle(held..line, wanted)?;
+                draft.pad_to_offset(held..line, wanted)?;
             }
             held = draft.now(anchor)?;
         }
@@ -210,7 +210,7 @@ impl<'a> Draft<'a> {
 
     /// The edited file with its commands where they were, or else without any spare room.
     pub fn finish(mut self) -> Result<Batch, Invalid> {
-        let batch = match self.held_in_place() {
+        let batch = match self.with_offsets_kept() {
             Some(batch) => batch,
             None => {
                 self.drop_spare_room()?;
@@ -250,7 +250,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds or takes spaces within `span` so that the line after it starts at `wanted`.
-    fn settle(&mut self, span: Range<usize>, wanted: usize) -> Option<()> {
+    fn pad_to_offset(&mut self, span: Range<usize>, wanted: usize) -> Option<()> {
         let mut end = span.end;
         let mut filling_at = None;
         for line in span.clone().rev() {
@@ -308,7 +308,7 @@ impl<'a> Draft<'a> {
             let at = |line: usize| self.batch.statements.get(line);
             let above =
                 self.batch.statements.iter().take(line).rfind(|one| one.label().is_some() || !one.is_inert());
-            let is_stub = above.is_some_and(|one| !falls_on(one))
+            let is_stub = above.is_some_and(|one| !reaches_next_line(one))
                 && at(line + 1).is_some_and(|one| one.always_jumps() || one.restarts_board());
             let blank = is_stub
                 && at(line + 2).is_some_and(Statement::is_blank)
@@ -325,7 +325,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Replaces lines with a spare one, which takes up their room if that holds later commands in place.
-    pub fn vacate(&mut self, lines: Range<usize>) -> Result<(), Invalid> {
+    pub fn replace_with_spare(&mut self, lines: Range<usize>) -> Result<(), Invalid> {
         self.splice(lines, &[SPARE])
     }
 }

@@ -3,9 +3,9 @@
 mod cmd_exe;
 mod syntax;
 
-use super::flow::{Shell, falls_on};
+use super::flow::{Shell, reaches_next_line};
 use super::ladder::Rung;
-use super::offsets::Draft;
+use super::offsets::EditedBatch;
 use super::statement::{Command, Statement};
 use super::wiring::Wiring;
 use super::{Batch, LONGEST_LINE, MOST_LINES};
@@ -163,7 +163,7 @@ impl Wiring {
     pub(super) fn shadowed_rungs(&self) -> impl Iterator<Item = (&Rung, &Rung)> {
         self.ladder.rungs.iter().filter_map(|rung| {
             let above = self.ladder.taken(rung.level).filter(|above| above.line < rung.line)?;
-            let in_one_run = self.batch.statements.get(above.line..rung.line)?.iter().all(falls_on);
+            let in_one_run = self.batch.statements.get(above.line..rung.line)?.iter().all(reaches_next_line);
             (in_one_run && !above.label.eq_ignore_ascii_case(&rung.label)).then_some((rung, above))
         })
     }
@@ -184,7 +184,7 @@ impl Wiring {
         let mut sorted: Vec<_> = rungs.iter().collect();
         sorted.sort_by_key(|rung| std::cmp::Reverse(rung.level));
         sorted.dedup_by_key(|rung| rung.level);
-        let mut draft = (only_rungs && sorted.len() == rungs.len()).then(|| Draft::new(&self.batch))?;
+        let mut draft = (only_rungs && sorted.len() == rungs.len()).then(|| EditedBatch::new(&self.batch))?;
         for (place, rung) in rungs.iter().zip(sorted) {
             draft.set(place.line, &self.batch.statements.get(rung.line)?.text).ok()?;
         }
@@ -225,7 +225,7 @@ impl Wiring {
             .clone()
             .rfind(|line| self.batch.statements.get(*line).is_some_and(|one| !one.is_inert()))?;
         let next = self.batch.lines().skip(commands.end).find(|(_, one)| one.command != Command::Nothing);
-        let falls = falls_on(self.batch.statements.get(last)?)
+        let falls = reaches_next_line(self.batch.statements.get(last)?)
             && next.is_none_or(|(line, one)| one.label().is_some() && !self.ladder.is_board_line(line));
         let goes_on_to_work = next.is_some_and(|(line, _)| self.ladder.returns_from(&self.batch, line));
         if !falls || self.ladder.is_board_line(entry) || !(is_doors || goes_on_to_work) {

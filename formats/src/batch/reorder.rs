@@ -8,7 +8,7 @@ use super::headings::with_letter;
 use super::ladder::is_kept;
 use super::letters::might_be_door;
 use super::returns::Titles;
-use super::rewrite::{Intent, Rewrite, Rewriter};
+use super::rewrite::{IntendedChanges, Rewrite, Rewriter};
 use super::wiring::Wiring;
 use crate::Invalid;
 use crate::menu::Letter;
@@ -87,7 +87,7 @@ impl Wiring {
         let strays = self.strays(titles);
         let is_stray = |level: &u8| strays.iter().any(|strays| strays.levels.contains(level));
         let mut jumps = BTreeMap::new();
-        let mut intent = Intent::new();
+        let mut intent = IntendedChanges::new();
         for (&old, &new) in relettering.iter().filter(|(old, new)| old != new) {
             if self.door_rung(old).is_some() || self.door_rung(new).is_some() {
                 let (level, source) = (self.needed_errorlevel(new)?, self.errorlevel(old));
@@ -101,7 +101,7 @@ impl Wiring {
         }
         let vacated = titles.keys().copied().filter(|letter| !relettering.values().any(|new| new == letter));
         for rung in vacated.filter_map(|letter| self.door_rung(letter)) {
-            let label = rewriter.idle_label(rung.level)?;
+            let label = rewriter.label_for_no_door(rung.level)?;
             intent.insert(rung.level, None);
             // One jump can then take the freed errorlevel and those above it, and no command has to move.
             match rewriter
@@ -119,7 +119,7 @@ impl Wiring {
             rewriter.clear_block(*letter, titles.get(letter).and_then(Option::as_deref))
         })?;
         rewriter.reletter(&relettering, removed)?;
-        rewriter.prove(&intent)
+        rewriter.finish_if_equivalent(&intent)
     }
 
     /// Refuses a ladder in which a door's jump is never taken.
@@ -157,7 +157,7 @@ impl Wiring {
 
 impl Rewriter<'_> {
     /// Where an errorlevel without a door should lead: to the guard above it, or back to the board.
-    fn idle_label(&mut self, level: u8) -> Result<String, Invalid> {
+    fn label_for_no_door(&mut self, level: u8) -> Result<String, Invalid> {
         let wiring = self.wiring;
         let above = level.checked_add(1).and_then(|above| wiring.ladder.own(above));
         let is_plain = |label: &&str| !is_kept(label) && wiring.naming.letter(label).is_none();
@@ -177,10 +177,10 @@ impl Rewriter<'_> {
         let level = wiring.errorlevel(letter);
         match level.and_then(|level| wiring.ladder.taken(level)) {
             Some(rung) if Some(rung.level) == level => Ok(rung.label.clone()),
-            Some(rung) => self.lasting_label(rung),
+            Some(rung) => self.neutral_label(rung),
             None => match wiring.label_after_ladder() {
                 Some(label) => Ok(label.to_owned()),
-                None => self.idle_label(u8::MAX),
+                None => self.label_for_no_door(u8::MAX),
             },
         }
     }
@@ -195,10 +195,11 @@ impl Rewriter<'_> {
             let Some(name) = statement.label().or(statement.target()) else { continue };
             let Some((_, letter)) = naming.letter(name) else { continue };
             if removed.contains(&letter) {
-                let is_used = batch.statements.iter().any(|other| batch.landings(other).contains(&line));
+                let is_used = batch.statements.iter().any(|other| batch.jump_targets(other).contains(&line));
                 unused.extend((statement.label().is_some() && !is_used).then_some(line));
-                let new =
-                    retired.entry(Shell::DosBox.key(name)).or_insert_with(|| self.heir_of(name, relettering));
+                let new = retired
+                    .entry(Shell::DosBox.key(name))
+                    .or_insert_with(|| self.new_name_for_removed_label(name, relettering));
                 self.rename(line, &new.clone())?;
             } else if let Some(new) = relettering.get(&letter).and_then(|new| naming.reletter(name, *new)) {
                 self.rename(line, &new)?;
@@ -206,7 +207,7 @@ impl Rewriter<'_> {
         }
         self.check_computed_jumps()?;
         self.reletter_headings(relettering)?;
-        unused.into_iter().rev().try_for_each(|line| self.draft.vacate(line..line + 1))
+        unused.into_iter().rev().try_for_each(|line| self.draft.replace_with_spare(line..line + 1))
     }
 
     fn reletter_headings(&mut self, relettering: &Relettering) -> Result<(), Invalid> {
@@ -226,7 +227,7 @@ impl Rewriter<'_> {
     }
 
     /// The name for a removed door's label that is still in use: that of a door which shared it, if any.
-    fn heir_of(&self, label: &str, relettering: &Relettering) -> String {
+    fn new_name_for_removed_label(&self, label: &str, relettering: &Relettering) -> String {
         let wiring = self.wiring;
         let shares = |old: Letter| {
             wiring.door_rung(old).is_some_and(|rung| rung.label.eq_ignore_ascii_case(label))
@@ -244,7 +245,7 @@ impl Rewriter<'_> {
         };
         let mut computed =
             old.lines().filter(|(_, one)| one.target().is_some_and(|target| target.contains('%')));
-        match computed.find(|(_, one)| old.landings(one).iter().any(is_renamed)) {
+        match computed.find(|(_, one)| old.jump_targets(one).iter().any(is_renamed)) {
             Some((line, _)) => Err(Invalid::new(format!(
                 "Line {} jumps to a label that comes from a variable, and that label may be one that has to change.",
                 line + 1

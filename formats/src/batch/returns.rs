@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::flow::Shell;
 use super::ladder::{Rung, is_kept};
-use super::rewrite::{Intent, Rewrite, Rewriter};
+use super::rewrite::{IntendedChanges, Rewrite, Rewriter};
 use super::statement::{Command, Statement};
 use super::wiring::Wiring;
 use super::{Batch, Environment};
@@ -17,7 +17,7 @@ pub(super) type Titles = BTreeMap<Letter, Option<String>>;
 
 /// Errorlevels that have no jump of their own, and so start a door: a jump means "this level or more".
 #[derive(Debug, Clone)]
-pub(super) struct Strays {
+pub(super) struct StrayErrorlevels {
     pub levels: RangeInclusive<u8>,
     /// The jump that takes them; `None` if they pass every jump and run on into the first block.
     pub rung: Option<Rung>,
@@ -36,7 +36,7 @@ impl Wiring {
 
     /// The errorlevels that are no door's own but would start one, at lines of SF.BAT.
     pub fn stray_problems(&self) -> Vec<Problem> {
-        let problem = |strays: Strays| {
+        let problem = |strays: StrayErrorlevels| {
             let message = format!(
                 "If SPITFIRE exits with {}, DOS starts {}, whoever is calling: IF ERRORLEVEL means that level or \
                  more, and no line catches it first. Send it back to the board.",
@@ -61,13 +61,13 @@ impl Wiring {
 
     /// The file with those errorlevels going back to the board. Every edit of the ladder does this too.
     pub fn return_strays(&self) -> Result<Rewrite, Invalid> {
-        let (mut rewriter, mut intent) = (Rewriter::new(self)?, Intent::new());
+        let (mut rewriter, mut intent) = (Rewriter::new(self)?, IntendedChanges::new());
         rewriter.return_strays(&self.strays(&self.titles()), &mut intent)?;
-        rewriter.prove(&intent)
+        rewriter.finish_if_equivalent(&intent)
     }
 
     /// The errorlevels that run a door's block without being meant for it.
-    pub(super) fn strays(&self, titles: &Titles) -> Vec<Strays> {
+    pub(super) fn strays(&self, titles: &Titles) -> Vec<StrayErrorlevels> {
         if self.shadowed_rungs().next().is_some() {
             return Vec::new();
         }
@@ -100,7 +100,7 @@ impl Wiring {
                 None => (door_at(self.label_below_ladder()?)?, first),
             };
             let door = titles.get(&door)?.clone().unwrap_or_else(|| "a removed door".to_owned());
-            (first <= last).then(|| Strays { levels: first..=last, rung: rung.cloned(), door })
+            (first <= last).then(|| StrayErrorlevels { levels: first..=last, rung: rung.cloned(), door })
         };
         let all: Vec<_> = (0..=u8::MAX).collect();
         all.chunk_by(|one, next| self.ladder.taken(*one) == self.ladder.taken(*next))
@@ -111,8 +111,8 @@ impl Wiring {
     /// The label of the board's loop at which doors arrive when they return.
     pub(super) fn return_label(&self) -> Option<&str> {
         let Self { batch, ladder, .. } = self;
-        let landings = self.usual_ending().map(|ending| batch.landings(ending)).unwrap_or_default();
-        let reached = batch.reach(landings, |line, _| ladder.is_board_line(line));
+        let jump_targets = self.usual_ending().map(|ending| batch.jump_targets(ending)).unwrap_or_default();
+        let reached = batch.reach(jump_targets, |line, _| ladder.is_board_line(line));
         let mut arrivals =
             reached.into_iter().filter(|line| ladder.is_board_line(*line) && batch.is_first_label(*line));
         arrivals.next_back().and_then(|line| batch.label_at(line)).or_else(|| ladder.loop_label(batch))
@@ -172,7 +172,7 @@ impl Wiring {
                     && !entries.iter().any(|entry| ladder.run_from(batch, line).contains(entry))
                     && (uses(ending) > 1 || !ladder.runs_program_from(batch, line))
             };
-            ending.restarts_board() || batch.landings(ending).into_iter().next().is_some_and(is_way_back)
+            ending.restarts_board() || batch.jump_targets(ending).into_iter().next().is_some_and(is_way_back)
         };
         let mut ranked = endings.clone();
         ranked.sort_by_cached_key(|ending| std::cmp::Reverse(uses(ending)));
@@ -193,7 +193,11 @@ impl Wiring {
 
 impl Rewriter<'_> {
     /// Sends `all` back to the board. `intent` holds the errorlevels that the edit gives to doors.
-    pub fn return_strays(&mut self, all: &[Strays], intent: &mut Intent) -> Result<(), Invalid> {
+    pub fn return_strays(
+        &mut self,
+        all: &[StrayErrorlevels],
+        intent: &mut IntendedChanges,
+    ) -> Result<(), Invalid> {
         for strays in all {
             let back = self.return_label()?;
             let old_line = strays.rung.as_ref().or(self.wiring.ladder.rungs.last()).map(|rung| rung.line);
@@ -246,9 +250,10 @@ impl Rewriter<'_> {
 
     fn drop_label_if_unused(&mut self, label: &str) -> Result<(), Invalid> {
         let batch = &self.draft.batch;
-        let is_unused = |line: &usize| !batch.statements.iter().any(|one| batch.landings(one).contains(line));
+        let is_unused =
+            |line: &usize| !batch.statements.iter().any(|one| batch.jump_targets(one).contains(line));
         match batch.find(label, Shell::Dos).filter(is_unused) {
-            Some(line) => self.draft.vacate(line..line + 1),
+            Some(line) => self.draft.replace_with_spare(line..line + 1),
             None => Ok(()),
         }
     }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::Batch;
-use super::flow::{Place, Shell};
+use super::flow::{Position, Shell};
 use super::ladder::{KEPT, Rung};
-use super::offsets::Draft;
+use super::offsets::EditedBatch;
 use super::statement::{Statement, Test};
 use super::wiring::Wiring;
 use crate::Invalid;
@@ -24,12 +24,12 @@ pub struct Rewrite {
 }
 
 /// For each errorlevel that is meant to change, the one whose old commands it must now run, if any.
-pub(super) type Intent = BTreeMap<u8, Option<u8>>;
+pub(super) type IntendedChanges = BTreeMap<u8, Option<u8>>;
 
 #[derive(Clone)]
 pub(super) struct Rewriter<'a> {
     pub wiring: &'a Wiring,
-    pub draft: Draft<'a>,
+    pub draft: EditedBatch<'a>,
     pub notes: Vec<String>,
 }
 
@@ -40,12 +40,12 @@ impl<'a> Rewriter<'a> {
                 "Its labels do not say which errorlevel each door has. Confirm the letter map.",
             ));
         }
-        Ok(Self { wiring, draft: Draft::new(&wiring.batch), notes: Vec::new() })
+        Ok(Self { wiring, draft: EditedBatch::new(&wiring.batch), notes: Vec::new() })
     }
 
     /// Makes one errorlevel, and no other, jump to `label`.
     pub fn send(&mut self, level: u8, label: &str) -> Result<(), Invalid> {
-        self.spare_those_above(level)?;
+        self.protect_higher_levels(level)?;
         let ladder = self.draft.batch.ladder()?;
         let others_follow = |above: u8| ladder.taken(above) == ladder.taken(level);
         let alone = !(level..=u8::MAX).skip(1).any(others_follow);
@@ -61,7 +61,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// A rung means "this level or more", so the levels above need their own before it changes.
-    fn spare_those_above(&mut self, level: u8) -> Result<(), Invalid> {
+    fn protect_higher_levels(&mut self, level: u8) -> Result<(), Invalid> {
         let ladder = self.draft.batch.ladder()?;
         let Some(above) = level.checked_add(1) else { return Ok(()) };
         let Some(rung) = ladder.taken(level).filter(|rung| rung.plain && ladder.taken(above) == Some(rung))
@@ -69,7 +69,7 @@ impl<'a> Rewriter<'a> {
             return Ok(());
         };
         let origin = self.draft.origin(rung.line);
-        let label = self.lasting_label(rung)?;
+        let label = self.neutral_label(rung)?;
         let line = origin.and_then(|origin| self.draft.now(origin)).unwrap_or(rung.line);
         let was_so = origin.and_then(|origin| self.wiring.batch.statements.get(origin)?.target())
             == Some(label.as_str());
@@ -81,7 +81,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// A name for where a rung leads that will not be taken for a door's.
-    pub fn lasting_label(&mut self, rung: &Rung) -> Result<String, Invalid> {
+    pub fn neutral_label(&mut self, rung: &Rung) -> Result<String, Invalid> {
         let ladder = self.draft.batch.ladder()?;
         let is_neutral = (ladder.is_guard(&self.draft.batch, rung) || ladder.is_event(rung))
             && self.wiring.naming.letter(&rung.label).is_none();
@@ -121,24 +121,24 @@ impl<'a> Rewriter<'a> {
         let runs = runs_of(&self.draft.batch, &dead);
         // The last jump stays, so that a caller who is inside the door gets back to the board.
         let leads_out = |one: &Statement| {
-            let landings = self.draft.batch.landings(one);
+            let jump_targets = self.draft.batch.jump_targets(one);
             one.restarts_board()
                 || (one.always_jumps()
-                    && !landings.is_empty()
-                    && landings.iter().all(|line| live.contains(line)))
+                    && !jump_targets.is_empty()
+                    && jump_targets.iter().all(|line| live.contains(line)))
         };
         let keeps_last =
             |run: &Range<usize>| self.draft.batch.statements.get(run.end - 1).is_some_and(leads_out);
         let cleared: Vec<_> =
             runs.iter().map(|run| run.start..run.end - usize::from(keeps_last(run))).collect();
-        cleared.into_iter().rev().try_for_each(|lines| self.draft.vacate(lines))
+        cleared.into_iter().rev().try_for_each(|lines| self.draft.replace_with_spare(lines))
     }
 
     /// Finishes the edit, unless something that was meant to stay would run differently.
-    pub fn prove(self, intent: &Intent) -> Result<Rewrite, Invalid> {
+    pub fn finish_if_equivalent(self, intent: &IntendedChanges) -> Result<Rewrite, Invalid> {
         let new = self.draft.finish()?;
         match differences(&self.wiring.batch, &new, intent).first() {
-            None if self.wiring.batch.behaves_like(Place::at(0), &new, Place::at(0)) => {
+            None if self.wiring.batch.behaves_like(Position::at(0), &new, Position::at(0)) => {
                 Ok(Rewrite { bytes: new.to_bytes(), notes: self.notes })
             }
             None => Err(Invalid::new("It would run other commands before it starts SPITFIRE.")),
@@ -152,13 +152,13 @@ impl<'a> Rewriter<'a> {
 }
 
 /// The errorlevels that run something else in `new` than they should: the lowest of each stretch.
-pub(super) fn differences(old: &Batch, new: &Batch, intent: &Intent) -> Vec<u8> {
+pub(super) fn differences(old: &Batch, new: &Batch, intent: &IntendedChanges) -> Vec<u8> {
     let starts: Vec<_> = old.starts().zip(new.starts()).collect();
     let is_right = |level: u8| {
         let Some(source) = intent.get(&level).copied().unwrap_or(Some(level)) else { return true };
-        starts
-            .iter()
-            .all(|(was, is)| old.behaves_like(Place::after(*was, source), new, Place::after(*is, level)))
+        starts.iter().all(|(was, is)| {
+            old.behaves_like(Position::after(*was, source), new, Position::after(*is, level))
+        })
     };
     // Errorlevels between two that some line tests for all go the same way, so the lowest stands for them.
     let conditions = old.statements.iter().chain(&new.statements).flat_map(|one| &one.conditions);

@@ -52,14 +52,14 @@ pub struct Trace {
 pub type FindBatch<'a> = &'a dyn Fn(&Environment, &str) -> Option<(DosPath, Batch)>;
 
 #[derive(Clone)]
-struct Way {
+struct Branch {
     line: usize,
     errorlevel: Option<u8>,
     environment: Environment,
     conditional: bool,
 }
 
-impl Way {
+impl Branch {
     /// The command that was just read.
     fn step(&self, frame: &Frame<'_>, statement: &Statement, certain: bool) -> Step {
         Step {
@@ -111,91 +111,103 @@ impl Batch {
     ) -> Trace {
         let mut tracer = Tracer { find_batch: find, trace: Trace::default(), lines_left: MOST_LINES };
         let frame = Frame { batch: self, file: None, depth: 0 };
-        let end = tracer.follow(&frame, Way { line, errorlevel, environment, conditional: false });
+        let end = tracer.follow(&frame, Branch { line, errorlevel, environment, conditional: false });
         Trace { environment: end.environment, ..tracer.trace }
     }
 }
 
 impl Tracer<'_> {
     /// Follows every way through one file, and gives the end of the first.
-    fn follow(&mut self, frame: &Frame<'_>, mut first: Way) -> Way {
+    fn follow(&mut self, frame: &Frame<'_>, mut first: Branch) -> Branch {
         let (mut seen, mut others) = (HashSet::new(), Vec::new());
         while seen.insert(first.line) && self.advance(frame, &mut first, &mut others) {}
-        while let Some(mut way) = others.pop() {
-            while seen.insert(way.line) && self.advance(frame, &mut way, &mut others) {}
+        while let Some(mut branch) = others.pop() {
+            while seen.insert(branch.line) && self.advance(frame, &mut branch, &mut others) {}
         }
         first
     }
 
     /// Takes one line, and says whether the way goes on.
-    fn advance(&mut self, frame: &Frame<'_>, way: &mut Way, others: &mut Vec<Way>) -> bool {
+    fn advance(&mut self, frame: &Frame<'_>, branch: &mut Branch, others: &mut Vec<Branch>) -> bool {
         self.lines_left = self.lines_left.saturating_sub(1);
-        let Some(written) = frame.batch.statements.get(way.line).filter(|_| self.lines_left > 0) else {
+        let Some(written) = frame.batch.statements.get(branch.line).filter(|_| self.lines_left > 0) else {
             return false;
         };
-        way.line += 1;
+        branch.line += 1;
         let expanded =
-            written.text.contains('%').then(|| Statement::parse(&way.environment.expand(&written.text)));
+            written.text.contains('%').then(|| Statement::parse(&branch.environment.expand(&written.text)));
         let statement = expanded.as_ref().unwrap_or(written);
-        let tests_errorlevel = statement.conditions.iter().any(|one| one.holds_at(way.errorlevel).is_some());
+        let tests_errorlevel =
+            statement.conditions.iter().any(|one| one.holds_at(branch.errorlevel).is_some());
         self.trace.passes_errorlevel_on |= frame.depth > 0 && tests_errorlevel;
-        let outcome = decide(statement, way.errorlevel);
+        let outcome = decide(statement, branch.errorlevel);
         if outcome == Some(false) || statement.is_inert() {
             return true;
         }
         let certain = outcome.is_some();
         if statement.target().is_some() {
-            return jump(frame.batch, statement, certain, way, others);
+            return jump(frame.batch, statement, certain, branch, others);
         }
         if statement.starts_spitfire() || statement.restarts_board() {
             self.trace.returns = true;
-            self.trace.board_starts.push(way.step(frame, statement, certain));
+            self.trace.board_starts.push(branch.step(frame, statement, certain));
             return !certain;
         }
-        self.run(frame, statement, certain, way) || !certain
+        self.run(frame, statement, certain, branch) || !certain
     }
 
     /// Records a command, and says whether DOS comes back from it.
-    fn run(&mut self, frame: &Frame<'_>, statement: &Statement, certain: bool, way: &mut Way) -> bool {
-        let step = way.step(frame, statement, certain);
+    fn run(&mut self, frame: &Frame<'_>, statement: &Statement, certain: bool, branch: &mut Branch) -> bool {
+        let step = branch.step(frame, statement, certain);
         let conditional = step.conditional;
         let started = match &statement.command {
             Command::Run { program, arguments, called } if frame.depth < DEEPEST_CALL => {
-                let inside = || way.environment.clone().with_arguments(program, arguments);
-                (self.find_batch)(&way.environment, program).map(|found| (found, inside(), *called))
+                let inside = || branch.environment.clone().with_arguments(program, arguments);
+                (self.find_batch)(&branch.environment, program).map(|found| (found, inside(), *called))
             }
             _ => None,
         };
         self.trace.steps.push(Step { starts_batch: started.is_some(), ..step });
         let Some(((file, batch), environment, called)) = started else {
             if let (Command::Cd(path), true) = (&statement.command, statement.changes_drive_too())
-                && let Some(drive) = way.environment.resolve(path).and_then(|folder| folder.drive())
+                && let Some(drive) = branch.environment.resolve(path).and_then(|folder| folder.drive())
             {
-                way.environment.apply(&Command::Drive(drive));
+                branch.environment.apply(&Command::Drive(drive));
             }
-            way.environment.apply(&statement.command);
-            way.errorlevel = way.errorlevel.filter(|_| !statement.runs_program());
+            branch.environment.apply(&statement.command);
+            branch.errorlevel = branch.errorlevel.filter(|_| !statement.runs_program());
             return !statement.leaves();
         };
         let inner = Frame { batch: &batch, file: Some(file), depth: frame.depth + 1 };
         let mut end =
-            self.follow(&inner, Way { line: 0, errorlevel: way.errorlevel, environment, conditional });
-        end.environment.arguments = way.environment.arguments.take();
-        (way.environment, way.errorlevel) = (end.environment, end.errorlevel);
+            self.follow(&inner, Branch { line: 0, errorlevel: branch.errorlevel, environment, conditional });
+        end.environment.arguments = branch.environment.arguments.take();
+        (branch.environment, branch.errorlevel) = (end.environment, end.errorlevel);
         called
     }
 }
 
-fn jump(batch: &Batch, statement: &Statement, certain: bool, way: &mut Way, others: &mut Vec<Way>) -> bool {
+fn jump(
+    batch: &Batch,
+    statement: &Statement,
+    certain: bool,
+    branch: &mut Branch,
+    others: &mut Vec<Branch>,
+) -> bool {
     let target = statement.target().unwrap_or_default();
     let landing = batch.find(target, Shell::Dos);
     if let Some(line) = landing.filter(|_| certain) {
-        way.line = line;
+        branch.line = line;
         return true;
     }
-    let mut landings = if target.contains('%') { batch.landings(statement) } else { Vec::from_iter(landing) };
-    landings.sort_unstable();
-    others.extend(landings.into_iter().rev().map(|line| Way { line, conditional: true, ..way.clone() }));
+    let mut jump_targets =
+        if target.contains('%') { batch.jump_targets(statement) } else { Vec::from_iter(landing) };
+    jump_targets.sort_unstable();
+    others.extend(jump_targets.into_iter().rev().map(|line| Branch {
+        line,
+        conditional: true,
+        ..branch.clone()
+    }));
     !certain
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Batch;
-use super::flow::{Shell, falls_on};
+use super::flow::{Shell, reaches_next_line};
 use super::ladder::{Ladder, Rung};
-use super::letters::{self, LetterMap, Levels, Naming};
+use super::letters::{self, LabelNaming, LetterErrorlevels, LetterMap};
 use super::offsets::is_filling;
 use super::statement::{Command, Statement, Test};
 use crate::Invalid;
@@ -33,8 +33,8 @@ pub struct Wiring {
     pub(super) batch: Batch,
     pub(super) menu: Menu,
     pub(super) ladder: Ladder,
-    pub(super) levels: Levels,
-    pub(super) naming: Naming,
+    pub(super) levels: LetterErrorlevels,
+    pub(super) naming: LabelNaming,
     proposal: Option<LetterMap>,
 }
 
@@ -42,8 +42,8 @@ impl Wiring {
     /// Reads the ladder. `confirmed` holds the errorlevels that the sysop has vouched for, if any.
     pub fn read(batch: &Batch, menu: &Menu, confirmed: &LetterMap) -> Result<Self, Invalid> {
         let ladder = batch.ladder()?;
-        let levels = Levels::read(batch, &ladder, confirmed);
-        let naming = Naming::read(batch, &ladder, &levels.known);
+        let levels = LetterErrorlevels::read(batch, &ladder, confirmed);
+        let naming = LabelNaming::read(batch, &ladder, &levels.known);
         let (batch, menu) = (batch.clone(), menu.clone());
         let mut wiring = Self { batch, menu, ladder, levels, naming, proposal: None };
         if !wiring.letters().all(|letter| wiring.is_certain(letter)) {
@@ -81,7 +81,9 @@ impl Wiring {
             self.batch.statements.get(range.clone())?.iter().filter(|statement| !is_filling(statement));
         let commands = lines.map(|statement| statement.text.clone()).collect();
         let next_label = |is_boards: bool| {
-            let next = self.sequel(range.end).filter(|next| self.ladder.is_board_line(*next) == is_boards)?;
+            let next = self
+                .line_after_block(range.end)
+                .filter(|next| self.ladder.is_board_line(*next) == is_boards)?;
             self.batch.label_at(next).map(str::to_owned)
         };
         let (continues_at, returns_to) = (next_label(false), next_label(true));
@@ -99,7 +101,7 @@ impl Wiring {
             lines.iter().filter_map(|line| Some((*line, self.batch.statements.get(*line)?)))
         {
             script.push(self.script_line(statement, &lines, &exit));
-            if falls_on(statement) && !lines.contains(&(line + 1)) {
+            if reaches_next_line(statement) && !lines.contains(&(line + 1)) {
                 script.push(format!("GOTO {exit}"));
             }
         }
@@ -146,7 +148,7 @@ impl Wiring {
     }
 
     /// The line that runs after the commands that end at `end`.
-    fn sequel(&self, end: usize) -> Option<usize> {
+    fn line_after_block(&self, end: usize) -> Option<usize> {
         let (line, last) =
             self.batch.lines().skip(end).find(|(_, one)| one.label().is_some() || !one.is_inert())?;
         last.target().map_or(Some(line), |target| self.batch.find(target, Shell::Dos))

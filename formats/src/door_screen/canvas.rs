@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 64 * 1024;
 
 /// The cursor's column and pen just before the byte `at`.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Point {
+pub(super) struct CursorState {
     pub at: usize,
     pub column: usize,
     pub pen: Pen,
@@ -21,16 +21,16 @@ pub(super) struct Point {
 /// Bytes that draw from left to right on one row: only glyphs, colours and steps to the right.
 pub(super) struct Stroke {
     pub row: usize,
-    pub start: Point,
-    pub glyphs: Vec<Point>,
-    pub end: Point,
+    pub start: CursorState,
+    pub glyphs: Vec<CursorState>,
+    pub end: CursorState,
     /// Whether it starts because the row above has ended.
     pub starts_line: bool,
 }
 
 /// A sequence that sends the cursor to a row by number.
 pub(super) struct Jump {
-    pub from: Point,
+    pub from: CursorState,
     pub end: usize,
     /// The canvas's row at the top of the screen, which moves down with each clearing.
     pub top: usize,
@@ -52,7 +52,7 @@ pub(super) struct Canvas {
 struct Cursor {
     row: usize,
     top: usize,
-    point: Point,
+    point: CursorState,
     saved: (usize, usize),
     paper: Cell,
 }
@@ -72,7 +72,7 @@ impl Canvas {
             line_end: if picture.contains(&b'\n') && !picture.contains(&b'\r') { b"\n" } else { b"\r\n" },
         };
         let at = if picture.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
-        let point = Point { at, column: 0, pen: Pen::PLAIN };
+        let point = CursorState { at, column: 0, pen: Pen::PLAIN };
         let mut cursor = Cursor { row: 0, top: 0, point, saved: (0, 0), paper: Cell::BLANK };
         canvas.start_stroke(&cursor, true);
         while cursor.point.at < length {
@@ -120,7 +120,7 @@ impl Canvas {
         }
     }
 
-    fn obey(&mut self, numbers: &[usize], command: u8, before: Point, cursor: &mut Cursor) {
+    fn obey(&mut self, numbers: &[usize], command: u8, before: CursorState, cursor: &mut Cursor) {
         let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
         let steps = number(0).max(1);
         match command {
@@ -172,7 +172,7 @@ impl Canvas {
         self.strokes.push(Stroke { row, start, glyphs: Vec::new(), end: start, starts_line });
     }
 
-    fn extend_stroke(&mut self, cursor: &Cursor, glyph: Option<Point>) {
+    fn extend_stroke(&mut self, cursor: &Cursor, glyph: Option<CursorState>) {
         if let Some(stroke) = self.strokes.last_mut() {
             stroke.glyphs.extend(glyph);
             stroke.end = cursor.point;

@@ -19,7 +19,7 @@ pub(super) struct Column {
 }
 
 /// Where one entry stands.
-pub(super) struct Place {
+pub(super) struct EntryPlace {
     pub row: usize,
     pub column: usize,
     /// Its cells, with its description.
@@ -38,7 +38,7 @@ pub(super) struct List {
 pub(super) struct Layout {
     pub columns: Vec<Column>,
     /// One for each entry.
-    pub places: Vec<Place>,
+    pub places: Vec<EntryPlace>,
     /// The screen without its doors.
     pub bare: Vec<Row>,
     /// The same without Quit and the other entries.
@@ -80,7 +80,7 @@ impl Layout {
                     && !entries.iter().chain(others).any(is_entry)
             };
             let rows_below = (entry.row + 1..rows.len()).take_while(describes).count();
-            Place { row: entry.row, column, span: start..last.max(entry.span().end), rows_below }
+            EntryPlace { row: entry.row, column, span: start..last.max(entry.span().end), rows_below }
         };
         let mut places: Vec<_> = entries.iter().map(place).collect();
         // Text under only the last entry of a column is a remark on the whole list.
@@ -116,7 +116,7 @@ impl Layout {
 
     /// The lists that doors stay in. Headings part them, and so does anything that is tied to one entry's place.
     pub fn lists(&self, entries: &[Entry]) -> Vec<List> {
-        let has_text_before = |place: &Place| {
+        let has_text_before = |place: &EntryPlace| {
             let before = self.bare[place.row][..place.span.start].rsplit(Cell::is_art).next();
             before.is_some_and(has_words)
         };
@@ -171,7 +171,7 @@ impl Layout {
     /// Whether the blocks are headed by different texts, and not by one that runs over them all.
     fn have_own_headings(&self, blocks: &[&[usize]]) -> bool {
         let heading = |block: &&[usize]| {
-            let Place { row, column, .. } = self.places[block[0]];
+            let EntryPlace { row, column, .. } = self.places[block[0]];
             let span = self.columns[column].span.clone();
             let above =
                 self.bare[row.saturating_sub(3)..row].iter().rfind(|row| has_words(&row[span.clone()]))?;

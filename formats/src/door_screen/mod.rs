@@ -16,12 +16,12 @@
 mod canvas;
 mod cell;
 mod entries;
+mod entry_cells;
 mod layout;
 mod macros;
 mod patch;
 mod recognise;
 mod redraw;
-mod strip;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -33,7 +33,7 @@ use crate::{Invalid, cp437};
 use canvas::Canvas;
 use entries::Entry;
 use recognise::Audience;
-use redraw::Wanted;
+use redraw::WantedEntry;
 use titles::Likeness;
 
 /// A screen that lists the doors of a menu.
@@ -82,15 +82,16 @@ impl DoorScreen {
     /// Follows an edit that turned the menu into `after`. Only a door that is new or has another
     /// access rule joins the screen or leaves it.
     pub fn follow(&self, after: &Menu) -> Correction {
-        let wanted = after.doors().iter().zip(earlier_selves(&self.menu, after)).filter_map(|(door, old)| {
-            let entry = old.and_then(|old| self.entry_of(old));
-            let belongs = self
-                .audience
-                .lists(door)
-                .filter(|now| old.is_none_or(|old| self.audience.lists(old) != Some(*now)));
-            let keeps_words = entry.is_some() && old.is_some_and(|old| old.title == door.title);
-            belongs.unwrap_or(entry.is_some()).then(|| self.wanted(door, entry, keeps_words))
-        });
+        let wanted =
+            after.doors().iter().zip(earlier_versions(&self.menu, after)).filter_map(|(door, old)| {
+                let entry = old.and_then(|old| self.entry_of(old));
+                let belongs = self
+                    .audience
+                    .lists(door)
+                    .filter(|now| old.is_none_or(|old| self.audience.lists(old) != Some(*now)));
+                let keeps_words = entry.is_some() && old.is_some_and(|old| old.title == door.title);
+                belongs.unwrap_or(entry.is_some()).then(|| self.wanted(door, entry, keeps_words))
+            });
         let mut correction = self.correct(&wanted.collect::<Vec<_>>(), after);
         let doubts = after.doors().iter().filter(|door| self.may_be_for(door));
         correction.remarks.extend(doubts.map(|door| {
@@ -104,7 +105,7 @@ impl DoorScreen {
 
     /// Whether a door's new rule lies between those of the doors that it shows and those that it leaves out.
     fn may_be_for(&self, door: &Door) -> bool {
-        let (Audience::Seeming(lowest), Some(Access::AtLeast(level))) = (self.audience, door.access) else {
+        let (Audience::Guessed(lowest), Some(Access::AtLeast(level))) = (self.audience, door.access) else {
             return false;
         };
         let settles_it = |old: &Door| match self.shows(old) {
@@ -133,7 +134,7 @@ impl DoorScreen {
         self.entries.iter().position(|entry| entry.door == Some(door.letter.index()))
     }
 
-    fn wanted(&self, door: &Door, entry: Option<usize>, keeps_words: bool) -> Wanted {
+    fn wanted(&self, door: &Door, entry: Option<usize>, keeps_words: bool) -> WantedEntry {
         let none_has = |case: fn(char) -> bool| {
             let is_word = |entry: &Entry| entry.text.chars().filter(|one| one.is_alphabetic()).count() > 4;
             self.entries.iter().any(is_word)
@@ -146,10 +147,10 @@ impl DoorScreen {
             title => title.clone(),
         };
         let is_as_shown = entry.is_some_and(|entry| self.entries[entry].text == title);
-        Wanted { letter: door.letter, entry, title: (!keeps_words && !is_as_shown).then_some(title) }
+        WantedEntry { letter: door.letter, entry, title: (!keeps_words && !is_as_shown).then_some(title) }
     }
 
-    fn correct(&self, wanted: &[Wanted], menu: &Menu) -> Correction {
+    fn correct(&self, wanted: &[WantedEntry], menu: &Menu) -> Correction {
         let wrong = self.differences(wanted, menu);
         if wrong.is_empty() {
             return Correction { wrong, bytes: Ok(self.canvas.bytes.clone()), remarks: Vec::new() };
@@ -160,8 +161,8 @@ impl DoorScreen {
         }
     }
 
-    fn differences(&self, wanted: &[Wanted], menu: &Menu) -> Vec<String> {
-        let title = |one: &Wanted| menu.door(one.letter).map_or("", |door| door.title.as_str());
+    fn differences(&self, wanted: &[WantedEntry], menu: &Menu) -> Vec<String> {
+        let title = |one: &WantedEntry| menu.door(one.letter).map_or("", |door| door.title.as_str());
         let shown = self.entries.iter().enumerate().filter_map(|(index, Entry { key, text, .. })| {
             Some(match wanted.iter().find(|one| one.entry == Some(index)) {
                 None => format!("{key} {text} should not be listed"),
@@ -176,7 +177,7 @@ impl DoorScreen {
         shown.chain(missing.map(|one| format!("{} {} is missing", one.letter, title(one)))).collect()
     }
 
-    fn redrawn(&self, wanted: &[Wanted], menu: &Menu) -> Result<redraw::Redrawn, Invalid> {
+    fn redrawn(&self, wanted: &[WantedEntry], menu: &Menu) -> Result<redraw::Redrawn, Invalid> {
         if std::str::from_utf8(&self.canvas.bytes)
             .is_ok_and(|text| text.contains(|one: char| one > '\u{7FF}'))
         {
@@ -193,7 +194,7 @@ impl DoorScreen {
         let redrawn = redraw::redraw(&self.canvas, &self.entries, &self.others, wanted)?;
         // The result is read like any other screen, and each letter must stand beside its own door.
         let found = entries::find(&redrawn.canvas.rows, menu);
-        let is_there = |one: &Wanted| {
+        let is_there = |one: &WantedEntry| {
             let is_own = |entry: &Entry| entry.door.is_none_or(|door| door == one.letter.index());
             found.iter().any(|entry| entry.letter() == Some(one.letter) && is_own(entry))
         };
@@ -210,7 +211,7 @@ fn is_inert(title: &str) -> bool {
 }
 
 /// What each door of `after` was in `before`: the door with its title, or else one that was renamed in its place.
-fn earlier_selves<'a>(before: &'a Menu, after: &Menu) -> Vec<Option<&'a Door>> {
+fn earlier_versions<'a>(before: &'a Menu, after: &Menu) -> Vec<Option<&'a Door>> {
     let tests: [fn(&Door, &Door) -> bool; 4] = [
         |old, new| old.title == new.title && old.access == new.access && old.letter == new.letter,
         |old, new| old.title == new.title && old.access == new.access,
@@ -218,12 +219,13 @@ fn earlier_selves<'a>(before: &'a Menu, after: &Menu) -> Vec<Option<&'a Door>> {
         |old, new| old.letter == new.letter,
     ];
     let mut left: Vec<_> = before.doors().iter().collect();
-    let mut selves = vec![None; after.doors().len()];
+    let mut versions = vec![None; after.doors().len()];
     for is_same in tests {
-        for (door, earlier) in after.doors().iter().zip(&mut selves).filter(|(_, earlier)| earlier.is_none())
+        for (door, earlier) in
+            after.doors().iter().zip(&mut versions).filter(|(_, earlier)| earlier.is_none())
         {
             *earlier = left.iter().position(|old| is_same(old, door)).map(|index| left.remove(index));
         }
     }
-    selves
+    versions
 }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::canvas::{Canvas, Point, Stroke, sequence};
+use super::canvas::{Canvas, CursorState, Stroke, sequence};
 use super::cell::{Cell, Pen, Row, WIDTH};
 
 /// A jump cannot reach below a terminal's last row.
@@ -74,7 +74,7 @@ impl Canvas {
     }
 
     /// Where the row above ends. TheDraw breaks long rows and goes back up, so there can be a few such places.
-    fn line_starts(&self, row: usize) -> impl Iterator<Item = Point> {
+    fn line_starts(&self, row: usize) -> impl Iterator<Item = CursorState> {
         let starts = self.strokes.iter().filter(move |stroke| stroke.starts_line && stroke.row == row);
         starts.take(8).map(|stroke| stroke.start)
     }
@@ -96,7 +96,8 @@ impl Canvas {
         let before = stroke.glyphs.iter().rfind(|glyph| glyph.column < share.start);
         let first =
             stroke.glyphs.first().filter(|first| first.column <= share.start).unwrap_or(&stroke.start);
-        let from = before.map_or(*first, |last| Point { at: last.at + 1, column: last.column + 1, ..*last });
+        let from =
+            before.map_or(*first, |last| CursorState { at: last.at + 1, column: last.column + 1, ..*last });
         let after = stroke.glyphs.iter().find(|glyph| glyph.column >= share.end);
         let to = after.copied().unwrap_or(stroke.end);
         let mut cells = row.get(from.column..to.column.max(share.end)).unwrap_or_default();

@@ -14,7 +14,7 @@ pub(super) enum Audience {
     /// Those of the level in its name.
     Named(SecurityLevel),
     /// Those of a level, to judge by what it lists. This is the lowest that fits.
-    Seeming(SecurityLevel),
+    Guessed(SecurityLevel),
     /// Every door that is not closed.
     Everyone,
     /// The artist's own choice, such as one page of several.
@@ -47,7 +47,7 @@ impl Audience {
             door.access.filter(|access| !matches!(access, Access::AtMost(_))).map(Access::level)
         };
         let guesses =
-            [Self::Everyone, Self::Seeming(shown.iter().filter_map(least).max().unwrap_or_default())];
+            [Self::Everyone, Self::Guessed(shown.iter().filter_map(least).max().unwrap_or_default())];
         let best = guesses.into_iter().min_by_key(|guess| missing(*guess).len()).unwrap_or(Self::Everyone);
         // A door or two may have been added since the screen was drawn.
         let last = shown.last().map(|door| door.letter);
@@ -61,7 +61,7 @@ impl Audience {
     pub fn lists(self, door: &Door) -> Option<bool> {
         let access = door.access?;
         match self {
-            Self::Named(level) | Self::Seeming(level) => Some(access.admits(level)),
+            Self::Named(level) | Self::Guessed(level) => Some(access.admits(level)),
             Self::Everyone => Some(access != Access::AtLeast(SecurityLevel::MAX)),
             Self::Unknown => None,
         }

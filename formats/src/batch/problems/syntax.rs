@@ -1,7 +1,7 @@
 //! Lines that DOS reads otherwise than their author meant, in any batch file.
 
 use super::Repair;
-use crate::batch::offsets::Draft;
+use crate::batch::offsets::EditedBatch;
 use crate::batch::statement::{Command, Condition, Statement, Test};
 use crate::batch::{Batch, MOST_LINES};
 use crate::{DosPath, Problem, Severity};
@@ -105,7 +105,7 @@ impl Batch {
         sorted.sort_by_key(|(_, _, level)| std::cmp::Reverse(*level));
         sorted.dedup_by_key(|(_, _, level)| *level);
         let only_jumps = run.iter().all(|(_, one, _)| one.target().is_some());
-        let mut draft = (only_jumps && sorted.len() == run.len()).then(|| Draft::new(self))?;
+        let mut draft = (only_jumps && sorted.len() == run.len()).then(|| EditedBatch::new(self))?;
         for ((index, ..), (_, statement, _)) in run.iter().zip(sorted) {
             draft.set(*index, &statement.text).ok()?;
         }

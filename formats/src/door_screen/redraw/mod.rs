@@ -7,14 +7,14 @@ use std::collections::BTreeSet;
 use super::canvas::Canvas;
 use super::cell::{Row, has_words};
 use super::entries::Entry;
-use super::layout::{Layout, List, Place};
-use super::strip::Strip;
+use super::entry_cells::EntryCells;
+use super::layout::{EntryPlace, Layout, List};
 use crate::menu::Letter;
 use crate::{Invalid, cp437};
 
 /// An entry that the screen is to have.
 #[derive(Debug, Clone)]
-pub(super) struct Wanted {
+pub(super) struct WantedEntry {
     pub letter: Letter,
     /// The entry that shows this door at present.
     pub entry: Option<usize>,
@@ -30,7 +30,7 @@ pub(super) struct Redrawn {
 struct Drawing<'a> {
     entries: &'a [Entry],
     layout: &'a Layout,
-    strips: Vec<Strip>,
+    entry_cells: Vec<EntryCells>,
     /// The screen's rows, and then the new ones.
     rows: Vec<Row>,
     /// For each new row, the screen's row that it goes above.
@@ -45,17 +45,17 @@ pub(super) fn redraw(
     canvas: &Canvas,
     entries: &[Entry],
     others: &[Entry],
-    wanted: &[Wanted],
+    wanted: &[WantedEntry],
 ) -> Result<Redrawn, Invalid> {
     let layout = Layout::of(&canvas.rows, entries, others);
-    let lift = |(entry, place): (&Entry, &Place)| {
-        Strip::lift(&canvas.rows[entry.row], entry, place, &layout.columns[place.column])
+    let copy_from = |(entry, place): (&Entry, &EntryPlace)| {
+        EntryCells::copy_from(&canvas.rows[entry.row], entry, place, &layout.columns[place.column])
     };
     let attempt = |lists: &[List], may_add_rows| {
         let mut drawing = Drawing {
             entries,
             layout: &layout,
-            strips: entries.iter().zip(&layout.places).map(lift).collect(),
+            entry_cells: entries.iter().zip(&layout.places).map(copy_from).collect(),
             rows: layout.bare.clone(),
             added: Vec::new(),
             spare: BTreeSet::new(),
@@ -77,11 +77,11 @@ pub(super) fn redraw(
 }
 
 impl Drawing<'_> {
-    fn draw_lists(&mut self, lists: &[List], wanted: &[Wanted]) -> Result<(), Invalid> {
+    fn draw_lists(&mut self, lists: &[List], wanted: &[WantedEntry]) -> Result<(), Invalid> {
         let list_of = |entry: usize| lists.iter().position(|list| list.entries.contains(&entry));
         let has_headings = lists.len() > 1 && lists.iter().any(|list| list.entries.len() > 1);
         // A new door joins the door before it. Among lone entries it comes last.
-        let home = |one: &Wanted| match one.entry {
+        let home = |one: &WantedEntry| match one.entry {
             Some(entry) => list_of(entry),
             None if has_headings => wanted
                 .iter()
@@ -108,7 +108,7 @@ impl Drawing<'_> {
         Ok(())
     }
 
-    fn draw_list(&mut self, list: &List, members: &[&Wanted]) -> Result<(), Invalid> {
+    fn draw_list(&mut self, list: &List, members: &[&WantedEntry]) -> Result<(), Invalid> {
         let layout = self.layout;
         for &entry in list.entries.iter().filter(|&&entry| members.iter().all(|one| one.entry != Some(entry)))
         {
@@ -118,15 +118,15 @@ impl Drawing<'_> {
         let colours_stay = self.colours_follow_places(list);
         for (one, (row, column)) in members.iter().zip(self.slots(list, members.len())?) {
             let mut strip = one.entry.map_or_else(
-                || self.strips[model].clone().without_description(),
-                |entry| self.strips[entry].clone(),
+                || self.entry_cells[model].clone().without_description(),
+                |entry| self.entry_cells[entry].clone(),
             );
             let in_column =
                 || list.entries.iter().copied().filter(|&entry| layout.places[entry].column == column);
             let former =
                 in_column().find(|&entry| layout.places[entry].row == row).or(in_column().next_back());
             if let Some(former) = former.filter(|_| colours_stay) {
-                strip.recolour(&self.strips[former]);
+                strip.recolour(&self.entry_cells[former]);
             }
             let title = one.title.as_deref().map(cp437::encode).transpose()?;
             let column = &layout.columns[column];
@@ -163,8 +163,10 @@ impl Drawing<'_> {
 
     /// The entry whose style a new one copies: in the commonest colours, and without a description if there is one.
     fn model(&self, list: &List) -> usize {
-        let alike = |strip: &Strip| self.strips.iter().filter(|other| other.pens() == strip.pens()).count();
-        let rank = |&entry: &usize| (alike(&self.strips[entry]), !self.strips[entry].has_description());
+        let alike =
+            |strip: &EntryCells| self.entry_cells.iter().filter(|other| other.pens() == strip.pens()).count();
+        let rank =
+            |&entry: &usize| (alike(&self.entry_cells[entry]), !self.entry_cells[entry].has_description());
         list.entries.iter().copied().max_by_key(rank).unwrap_or(0)
     }
 
@@ -173,7 +175,7 @@ impl Drawing<'_> {
         let looks: Vec<_> = list
             .entries
             .iter()
-            .map(|&entry| (&self.layout.places[entry], self.strips[entry].pens()))
+            .map(|&entry| (&self.layout.places[entry], self.entry_cells[entry].pens()))
             .collect();
         let depend_on = |group: &dyn Fn(usize, usize) -> usize| {
             let groups: Vec<_> =

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Drawing;
 use crate::Invalid;
 use crate::door_screen::cell::{Cell, Row, has_words};
-use crate::door_screen::layout::{List, Place};
+use crate::door_screen::layout::{EntryPlace, List};
 
 impl Drawing<'_> {
     /// The row and column of each of `count` entries, in reading order.
@@ -56,8 +56,9 @@ impl Drawing<'_> {
 
     fn is_vacant(&self, (row, column): (usize, usize)) -> bool {
         let span = &self.layout.columns[column].span;
-        let is_taken =
-            |place: &Place| place.row == row && place.span.start < span.end && span.start < place.span.end;
+        let is_taken = |place: &EntryPlace| {
+            place.row == row && place.span.start < span.end && span.start < place.span.end
+        };
         let model = self
             .layout
             .places

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use super::cell::{Cell, Pen, Row};
 use super::entries::Entry;
-use super::layout::{Column, Place};
+use super::layout::{Column, EntryPlace};
 use crate::menu::Letter;
 
 /// A title cut shorter than this no longer tells the door.
 const SHORTEST_TITLE: usize = 6;
 
 #[derive(Clone)]
-pub(super) struct Strip {
+pub(super) struct EntryCells {
     cells: Vec<Cell>,
     key: usize,
     key_span: Range<usize>,
@@ -20,8 +20,8 @@ pub(super) struct Strip {
     is_flush_right: bool,
 }
 
-impl Strip {
-    pub fn lift(row: &Row, entry: &Entry, place: &Place, column: &Column) -> Self {
+impl EntryCells {
+    pub fn copy_from(row: &Row, entry: &Entry, place: &EntryPlace, column: &Column) -> Self {
         let start = place.span.start;
         let within = |span: &Range<usize>| span.start - start..span.end - start;
         Self {
