@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 use doorwright::board::Board;
 use doorwright::board::disk::Opened;
-use doorwright::door_test::{Tester, subjects};
-use doorwright::preview::dosbox::{Event, Session, Setup};
+use doorwright::door_test::{Tester, doors_to_test};
+use doorwright::preview::dosbox::{DosboxSettings, Event, Session};
 use doorwright_formats::drop_file::{Call, Kind};
 use doorwright_formats::menu::Letter;
 
@@ -25,11 +25,11 @@ const ROUNDS: usize = 5;
 fn main() {
     let root = tempfile::tempdir().unwrap();
     write_board(root.path());
-    let (board, setup) = (Opened::open(root.path()).unwrap().board, Setup::load());
+    let (board, setup) = (Opened::open(root.path()).unwrap().board, DosboxSettings::load());
 
     let started = Instant::now();
     let tester = Tester { board: &board, setup: &setup, stop: &AtomicBool::new(false) };
-    let results = tester.test(&subjects(&board, &[], None).unwrap(), &|_| {}).unwrap();
+    let results = tester.test(&doors_to_test(&board, &[], None).unwrap(), &|_| {}).unwrap();
     let failed = results.iter().filter(|result| !result.works()).count();
     assert_eq!((results.len(), failed), (24, 3));
     println!("24 doors, 3 of them hanging: {:.1} s (target 30)", started.elapsed().as_secs_f64());
@@ -62,16 +62,16 @@ fn write_board(root: &Path) {
     write("SF/DORINFO1.DEF", &Kind::DorInfo.write(&Call::default()).unwrap());
 }
 
-fn first_byte(board: &Board, setup: &Setup) -> Duration {
+fn first_byte(board: &Board, setup: &DosboxSettings) -> Duration {
     let started = Instant::now();
-    let plan = subjects(board, &[], None).unwrap()[0].plan(board, 1).unwrap();
+    let plan = doors_to_test(board, &[], None).unwrap()[0].plan(board, 1).unwrap();
     let session = Session::start(board.clone(), plan, setup.clone(), || {});
     while !matches!(session.next_event(Duration::from_secs(60)).unwrap(), Event::Output(_)) {}
     started.elapsed()
 }
 
 /// The same door in a DOSBox with nothing but a mount and a serial port.
-fn bare_first_byte(root: &Path, setup: &Setup) -> Duration {
+fn bare_first_byte(root: &Path, setup: &DosboxSettings) -> Duration {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let config = format!(
         "[sdl]\noutput=surface\n[cpu]\ncycles=fixed 20000\n[mixer]\nnosound=true\n[midi]\nmididevice=none\n\

@@ -7,7 +7,7 @@ use doorwright_formats::batch::{Command, Step, program_name};
 use doorwright_formats::door_config::{self, DoorConfig, Recognised, Style, USUAL_COMMENTS};
 use doorwright_formats::menu::Letter;
 
-use super::doors::{SpitfireNode, find_program, found, main_program};
+use super::doors::{SpitfireNode, existing_path, find_program, main_program};
 use crate::board::door_kinds::DoorKind;
 use crate::board::{Board, BoardPath, Change, EntryKind, FileGroup, Program, Refusal, is_text};
 
@@ -142,9 +142,9 @@ fn run_by(step: &Step) -> Option<(&str, &[String])> {
 
 /// The folder that the door's commands go to or, if they stay in SPITFIRE's, the one that its program is in.
 fn door_folder(board: &Board, node: &SpitfireNode, step: &Step) -> Option<BoardPath> {
-    let current = step.environment.folder().and_then(|folder| found(board, &folder));
-    let program =
-        find_program(board, &step.environment, run_by(step)?.0).and_then(|program| found(board, &program));
+    let current = step.environment.folder().and_then(|folder| existing_path(board, &folder));
+    let program = find_program(board, &step.environment, run_by(step)?.0)
+        .and_then(|program| existing_path(board, &program));
     let elsewhere = current.filter(|folder| *folder != node.folder && *folder != BoardPath::root());
     elsewhere.or(program.map(|program| program.parent()))
 }
@@ -157,11 +157,11 @@ fn named_by(board: &Board, step: &Step) -> Vec<BoardPath> {
         let skipped = if argument.starts_with(['/', '-']) { 1..6 } else { 0..1 };
         let paths =
             skipped.filter_map(|skip| step.environment.resolve(argument.get(skip..)?.trim_matches('"')));
-        paths.filter_map(|path| found(board, &path)).find(|path| holds_text(board, path))
+        paths.filter_map(|path| existing_path(board, &path)).find(|path| holds_text(board, path))
     };
     let texts =
         arguments.iter().filter_map(file).filter(|path| !door_config::is_drop_file_name(&path.name()));
-    texts.chain(step.file.as_ref().and_then(|batch| found(board, batch))).collect()
+    texts.chain(step.file.as_ref().and_then(|batch| existing_path(board, batch))).collect()
 }
 
 /// The files of a folder and of the folders in it, except those that hold a program of their own.

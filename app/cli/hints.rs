@@ -13,7 +13,7 @@ use crate::board::diff::visible;
 use crate::board::disk::{self, Existing};
 use crate::board::{FileKind, Refusal};
 use crate::gui::HintWindow;
-use crate::preview::dosbox::{Setup, compile_hints};
+use crate::preview::dosbox::{DosboxSettings, compile_hints};
 
 #[derive(Subcommand)]
 pub(super) enum Hints {
@@ -78,7 +78,7 @@ fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &O
     let makehint =
         makehint.or_else(|| find_makehint(folder)).ok_or_else(|| Refusal::new(compile::NO_MAKEHINT))?;
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let compiled = compile_hints(&Setup::load(), &makehint, &name, &source)?;
+    let compiled = compile_hints(&DosboxSettings::load(), &makehint, &name, &source)?;
     let compiled_name = compile::compiled_name(&name);
     let target = find_in(folder, &compiled_name).unwrap_or_else(|| folder.join(compiled_name));
     if saving.dry_run {

@@ -231,7 +231,7 @@ fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
         Remedy::None | Remedy::MenuOnly => return reason,
         Remedy::ConfirmMap(folder, map) => format!(
             "Check this map against the file and confirm it once:\n  doorwright menu map BOARD {} --in {folder}",
-            if map.is_empty() { "A=N ...".to_owned() } else { doors::spell_map(&map) }
+            if map.is_empty() { "A=N ...".to_owned() } else { doors::map_as_text(&map) }
         ),
         Remedy::GiveErrorlevel => "Give it with --errorlevel N.".to_owned(),
     };
@@ -283,7 +283,10 @@ fn show_map(target: &Target, out: &Output) -> Outcome {
             home.batch_path
         );
     }
-    out.results(&json!({"confirmed": wiring.proposal().is_none(), "letters": map}), [doors::spell_map(&map)])
+    out.results(
+        &json!({"confirmed": wiring.proposal().is_none(), "letters": map}),
+        [doors::map_as_text(&map)],
+    )
 }
 
 fn confirm_map(

@@ -10,7 +10,7 @@ use super::preview::Visit;
 use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::Refusal;
-use crate::preview::dosbox::{self, DropFiles, Folder, Plan, Report, Session, Setup, Verdict};
+use crate::preview::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
 use crate::preview::simulation::{Key, Stage};
 
 #[derive(Args)]
@@ -52,9 +52,9 @@ pub(super) struct Programs {
 }
 
 impl Programs {
-    pub fn setup(&self) -> Setup {
-        let saved = Setup::load();
-        Setup {
+    pub fn setup(&self) -> DosboxSettings {
+        let saved = DosboxSettings::load();
+        DosboxSettings {
             program: self.dosbox.clone().unwrap_or(saved.program),
             fossil: self.fossil.clone().unwrap_or(saved.fossil),
         }
@@ -83,7 +83,7 @@ impl Run {
         plan.folders.extend(self.copy);
         plan.drop_files.extend(self.drop_file);
         let session = Session::start(board, plan, self.programs.setup(), || {});
-        let (screen, report) = dosbox::visit(&session, &keys, self.timeout).map_err(Refusal::from)?;
+        let (screen, report) = dosbox::play_keys(&session, &keys, self.timeout).map_err(Refusal::from)?;
         self.visit.show(&screen, out)?;
         explain(&report);
         if report.verdict.is_failure() { Err(Failure::FoundErrors) } else { Ok(()) }

@@ -53,7 +53,7 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
 };
 
 /// With any of these, a line's number no longer says what it holds.
-const SCRAMBLING: [&str; 3] = ["config-not-text", "config-shifted", "config-pasted"];
+const SHIFTED_LINE_RULES: [&str; 3] = ["config-not-text", "config-shifted", "config-pasted"];
 
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
     for (path, mistake) in board.door_kinds().mistakes() {
@@ -73,24 +73,24 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
         }
     }
     for install in board.installs(Program::Trivia) {
-        let nodes = legible_trivia(board, &install.folder);
+        let nodes = readable_trivia_configs(board, &install.folder);
         differing_categories(&nodes, findings);
         shared_drop_files(&nodes, findings);
     }
 }
 
 /// A folder's trivia configs, without those that would only add noise to a comparison.
-pub(super) fn legible_trivia(
+pub(super) fn readable_trivia_configs(
     board: &Board,
     folder: &BoardPath,
 ) -> Vec<(Option<u8>, BoardPath, TriviaConfig)> {
     let mut nodes = trivia_setup::node_configs(board, folder);
-    nodes.retain(|(.., config)| !is_scrambled(&config.problems()));
+    nodes.retain(|(.., config)| !has_shifted_lines(&config.problems()));
     nodes
 }
 
-fn is_scrambled(problems: &[Problem]) -> bool {
-    problems.iter().any(|problem| SCRAMBLING.contains(&problem.rule))
+fn has_shifted_lines(problems: &[Problem]) -> bool {
+    problems.iter().any(|problem| SHIFTED_LINE_RULES.contains(&problem.rule))
 }
 
 /// Each door of each node, with that node's number; `None` on a board without SPITFIRE.
@@ -129,14 +129,14 @@ fn by_description(
         findings
             .extend(missing_config(board, configs, node).filter(|missing| seen.insert(missing.file.clone())));
         for file in configs.for_node(node).into_iter().filter(|file| seen.insert(file.path.clone())) {
-            let mut sound = file.values(board).unwrap_or_default();
-            sound.retain(|value| {
+            let mut valid = file.values(board).unwrap_or_default();
+            valid.retain(|value| {
                 let Some(fault) = value.setting.fault(&value.text) else { return true };
                 findings
                     .push(Finding::new(Severity::Warning, "config-value", &file.path, fault).at(value.line));
                 false
             });
-            missing_folders(board, configs, file, &sound, findings);
+            missing_folders(board, configs, file, &valid, findings);
         }
     }
 }
@@ -147,11 +147,11 @@ fn by_coded_rules(board: &Board, configs: &DoorConfigs, findings: &mut Vec<Findi
     }
     for file in &configs.files {
         let problems = file.coded_problems(board).unwrap_or_default();
-        let mut sound = file.values(board).unwrap_or_default();
-        sound.retain(|value| {
-            !is_scrambled(&problems) && problems.iter().all(|problem| problem.line != value.line)
+        let mut valid = file.values(board).unwrap_or_default();
+        valid.retain(|value| {
+            !has_shifted_lines(&problems) && problems.iter().all(|problem| problem.line != value.line)
         });
-        missing_folders(board, configs, file, &sound, findings);
+        missing_folders(board, configs, file, &valid, findings);
         findings.extend(problems.into_iter().map(|problem| with_repair(board, file, problem)));
     }
 }

@@ -3,7 +3,7 @@
 use doorwright_formats::trivia_config::{Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
-use super::configs::legible_trivia;
+use super::configs::readable_trivia_configs;
 use super::{Finding, RuleGroup};
 use crate::actions::trivia_setup;
 use crate::board::diff::count;
@@ -31,7 +31,7 @@ const GUPPY_LIBRARIES: [&str; 2] = ["DORPCH35.EXE", "BRUN30.EXE"];
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
     for install in board.installs(Program::Trivia) {
         trivia_files(board, &install, findings);
-        let nodes = legible_trivia(board, &install.folder);
+        let nodes = readable_trivia_configs(board, &install.folder);
         findings
             .extend(nodes.iter().find_map(|(node, path, config)| drop_file_note(board, *node, path, config)));
     }
@@ -47,12 +47,12 @@ fn locate(board: &Board, config: &BoardPath, path: &DosPath) -> Option<Place> {
 }
 
 /// The file that a finding about a whole install belongs to.
-fn anchor(install: &Install) -> Option<&BoardPath> {
+fn first_config(install: &Install) -> Option<&BoardPath> {
     install.configs.first().map(|(_, path)| path)
 }
 
 fn trivia_files(board: &Board, install: &Install, findings: &mut Vec<Finding>) {
-    let Some(config) = anchor(install) else { return };
+    let Some(config) = first_config(install) else { return };
     let is_missing = |name: &&str| board.find(&install.folder, name).is_none();
     let screens: Vec<_> = TRIVIA_SCREENS.into_iter().filter(is_missing).collect();
     let screens = (!screens.is_empty()).then(|| {
@@ -84,7 +84,7 @@ fn guppy_libraries(board: &Board, install: &Install) -> Option<Finding> {
         "No folder of this board holds {}, without which Super Guppy will not start. Both of its libraries come in DORPCH35.ZIP.",
         missing.join(" or ")
     );
-    let config = anchor(install).filter(|_| !missing.is_empty())?;
+    let config = first_config(install).filter(|_| !missing.is_empty())?;
     Some(Finding::new(Severity::Warning, "support-file-missing", config, message))
 }
 

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use doorwright_formats::batch::{Command, Step, Trace};
 
 use crate::actions::door_files::DoorFiles;
-use crate::actions::doors::{SpitfireNode, find_program, found};
+use crate::actions::doors::{SpitfireNode, existing_path, find_program};
 use crate::board::{Board, BoardPath};
 
 /// The commands that follow from one thing that happens on a node.
 pub(super) struct Route {
     pub node: Rc<SpitfireNode>,
-    pub purpose: Purpose,
+    pub purpose: RouteKind,
     /// The batch file in which the commands begin.
     pub batch: BoardPath,
     pub trace: Trace,
@@ -22,7 +22,7 @@ pub(super) struct Route {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Purpose {
+pub(super) enum RouteKind {
     Door,
     /// SFMAIN.BAT, SFMESS.BAT or SFFILE.BAT.
     OtherMenu,
@@ -53,30 +53,33 @@ impl Route {
             for level in wiring.errorlevels() {
                 let door =
                     node.menu.doors().iter().find(|door| wiring.errorlevel(door.letter) == Some(level));
-                let purpose = door.map_or(Purpose::Event, |_| Purpose::Door);
+                let purpose = door.map_or(RouteKind::Event, |_| RouteKind::Door);
                 routes.push(Self::new(board, node, purpose, &node.batch_path, node.trace(board, level)));
             }
-            routes.push(Self::new(board, node, Purpose::StartUp, &node.batch_path, node.start_up.clone()));
+            routes.push(Self::new(board, node, RouteKind::StartUp, &node.batch_path, node.start_up.clone()));
         }
         let menus = node.trace_menu_batches(board).into_iter();
-        routes.extend(menus.map(|(batch, trace)| Self::new(board, node, Purpose::OtherMenu, &batch, trace)));
+        routes
+            .extend(menus.map(|(batch, trace)| Self::new(board, node, RouteKind::OtherMenu, &batch, trace)));
         routes
     }
 
     fn new(
         board: &Board,
         node: &Rc<SpitfireNode>,
-        purpose: Purpose,
+        purpose: RouteKind,
         batch: &BoardPath,
         trace: Trace,
     ) -> Self {
         let programs = trace.steps.iter().filter_map(|step| match &step.command {
-            Command::Run { program, .. } => found(board, &find_program(board, &step.environment, program)?),
+            Command::Run { program, .. } => {
+                existing_path(board, &find_program(board, &step.environment, program)?)
+            }
             _ => None,
         });
         let started = programs.chain([batch.clone()]).collect();
         let door = match purpose {
-            Purpose::Door => DoorFiles::of_steps(board, node, &trace.steps),
+            RouteKind::Door => DoorFiles::of_steps(board, node, &trace.steps),
             _ => None,
         };
         Self { node: node.clone(), purpose, batch: batch.clone(), trace, started, door }
@@ -84,11 +87,11 @@ impl Route {
 
     /// The batch file that a step stands in.
     pub fn file_of(&self, board: &Board, step: &Step) -> Option<BoardPath> {
-        step.file.as_ref().map_or_else(|| Some(self.batch.clone()), |file| found(board, file))
+        step.file.as_ref().map_or_else(|| Some(self.batch.clone()), |file| existing_path(board, file))
     }
 }
 
-impl Purpose {
+impl RouteKind {
     pub fn is_for_a_caller(self) -> bool {
         matches!(self, Self::Door | Self::OtherMenu)
     }

@@ -19,7 +19,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
         if !doors::crossed(board, &home).is_empty() {
             continue;
         }
-        for (path, screen) in screens::of(board, &home) {
+        for (path, screen) in screens::door_screens(board, &home) {
             let correction = screen.mend();
             if correction.wrong.is_empty() || reported.contains(&path) {
                 continue;
@@ -48,9 +48,10 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
 }
 
 fn mend(board: &Board, folder: &BoardPath, path: &BoardPath) -> Result<Change, Refusal> {
-    let found =
-        screens::of(board, &SpitfireNode::read(board, folder)).into_iter().find(|(other, _)| other == path);
+    let found = screens::door_screens(board, &SpitfireNode::read(board, folder))
+        .into_iter()
+        .find(|(other, _)| other == path);
     let (_, screen) = found.ok_or_else(|| Refusal::at(path, "The file has changed since it was checked."))?;
-    let change = screens::applied(board, vec![(path.clone(), screen.mend())]);
+    let change = screens::change_from(board, vec![(path.clone(), screen.mend())]);
     Ok(change.described(format!("Redrew the doors on {}", path.name())))
 }

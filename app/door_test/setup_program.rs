@@ -4,7 +4,7 @@ use crate::actions::door_files::DoorFiles;
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, BoardPath, Change, Place, Refusal};
-use crate::preview::dosbox::Written;
+use crate::preview::dosbox::WrittenFile;
 
 /// Parts of the names that setup programs have, the surest first.
 const NAME_PARTS: [&str; 5] = ["SETUP", "CONFIG", "CFG", "EDIT", "INSTALL"];
@@ -33,7 +33,7 @@ pub fn setup_programs(board: &Board, door: &DoorName) -> Vec<BoardPath> {
 }
 
 /// Where a file of the copy is, or would be, on the board.
-pub fn on_board(board: &Board, file: &Written) -> Option<BoardPath> {
+pub fn board_path_of(board: &Board, file: &WrittenFile) -> Option<BoardPath> {
     match board.locate(&file.path.parse().ok()?) {
         Place::Found(path) | Place::Missing(path) => Some(path),
         Place::Unseen(_) | Place::Unmapped(_) => None,
@@ -41,10 +41,10 @@ pub fn on_board(board: &Board, file: &Written) -> Option<BoardPath> {
 }
 
 /// What `program` did to these files on the copy, done on the board. The board must have read those that it has.
-pub fn setup_change(board: &Board, program: &str, files: &[&Written]) -> Result<Change, Refusal> {
+pub fn setup_change(board: &Board, program: &str, files: &[&WrittenFile]) -> Result<Change, Refusal> {
     let mut change = Change::new(format!("Kept what {program} changed"));
     for file in files {
-        let path = on_board(board, file)
+        let path = board_path_of(board, file)
             .ok_or_else(|| Refusal::at(&file.path, "This is outside the board's folder."))?;
         let before = if board.exists(&path) { Some(board.read(&path)?.as_slice()) } else { None };
         if !file.began_as(before) {
@@ -63,7 +63,7 @@ pub fn setup_change(board: &Board, program: &str, files: &[&Written]) -> Result<
 mod tests {
     use super::*;
     use crate::board::disk::Opened;
-    use crate::preview::dosbox::{Mode, Plan, Session, Setup, visit};
+    use crate::preview::dosbox::{DosboxSettings, Mode, Plan, Session, play_keys};
 
     #[test]
     fn setup_programs_are_told_by_their_names() {
@@ -85,9 +85,9 @@ mod tests {
         let mut opened = Opened::open(root.path()).unwrap();
         let mut plan = Plan::for_setup_program(&opened.board, &BoardPath::new("GAME/SETUP.BAT")).unwrap();
         plan.mode = Mode::Caller;
-        let session = Session::start(opened.board.clone(), plan, Setup::default(), || {});
-        let written = visit(&session, &[], None).unwrap().1.evidence.written;
-        written.iter().for_each(|file| opened.load(&on_board(&opened.board, file).unwrap()));
+        let session = Session::start(opened.board.clone(), plan, DosboxSettings::default(), || {});
+        let written = play_keys(&session, &[], None).unwrap().1.evidence.written;
+        written.iter().for_each(|file| opened.load(&board_path_of(&opened.board, file).unwrap()));
         let files: Vec<_> = written.iter().collect();
         let after = opened.board.with(&setup_change(&opened.board, "SETUP.BAT", &files).unwrap()).unwrap();
         let bytes = |name| after.bytes(&BoardPath::new(name)).map(|bytes| bytes.escape_ascii().to_string());

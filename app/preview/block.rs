@@ -8,7 +8,7 @@ use doorwright_formats::{DosPath, guppy_config, trivia_config};
 
 use super::PreviewTarget;
 use super::simulation::Unavailable;
-use crate::actions::doors::{SpitfireNode, find_program, found};
+use crate::actions::doors::{SpitfireNode, existing_path, find_program};
 use crate::board::{Board, BoardPath, Program, Refusal};
 
 pub struct DoorBlock {
@@ -81,9 +81,9 @@ fn subject_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
     let Command::Run { program, arguments, .. } = &step.command else { return None };
     let program = step.environment.resolve(program)?;
     let name = program.names().last()?.to_ascii_uppercase();
-    let here = found(board, &program.parent());
+    let here = existing_path(board, &program.parent());
     let mut plain = arguments.iter().filter(|argument| !argument.starts_with('/'));
-    let named = plain.next().and_then(|argument| found(board, &step.environment.resolve(argument)?));
+    let named = plain.next().and_then(|argument| existing_path(board, &step.environment.resolve(argument)?));
     match name.split('.').next()? {
         "TRIVIA" => {
             let node = arguments.first().and_then(|node| node.parse().ok());
@@ -104,7 +104,7 @@ fn subject_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
             let compiled =
                 step.environment.resolve(arguments.iter().find(|argument| !argument.starts_with('/'))?)?;
             let source = format!("{}.TXT", compiled.names().last()?.split('.').next()?);
-            let source = board.find(&found(board, &compiled.parent())?, &source)?;
+            let source = board.find(&existing_path(board, &compiled.parent())?, &source)?;
             Some(PreviewTarget::Hints { source, selection: None, options: Default::default() })
         }
         _ => None,

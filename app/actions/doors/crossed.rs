@@ -11,7 +11,7 @@ use crate::board::Board;
 
 /// Which block is really a door's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
+pub(super) enum OwnBlock {
     /// The one that this letter runs today.
     Block(Letter),
     /// The door has none.
@@ -28,9 +28,9 @@ pub struct CrossedDoor {
 }
 
 /// How a menu's doors and the blocks of SF.BAT belong together, when that is not how they are wired.
-pub(super) struct Crossing {
+pub(super) struct CrossedWiring {
     /// For each door of the menu.
-    pub sources: Vec<Source>,
+    pub sources: Vec<OwnBlock>,
     pub doors: Vec<CrossedDoor>,
     /// The map that this rests on, if the sysop has yet to confirm it.
     pub unconfirmed: Option<LetterMap>,
@@ -38,7 +38,7 @@ pub(super) struct Crossing {
 
 /// The doors of a home that run the wrong game.
 pub fn crossed(board: &Board, home: &SpitfireNode) -> Vec<CrossedDoor> {
-    Crossing::find(board, home).map(|crossing| crossing.doors).unwrap_or_default()
+    CrossedWiring::find(board, home).map(|crossing| crossing.doors).unwrap_or_default()
 }
 
 impl SpitfireNode {
@@ -46,7 +46,7 @@ impl SpitfireNode {
     /// elsewhere, and confirming that one would hide the crossed doors.
     pub fn proposed_map(&self, board: &Board) -> Option<LetterMap> {
         let proposal = self.wiring.as_ref().ok()?.proposal()?;
-        Crossing::find(board, self)
+        CrossedWiring::find(board, self)
             .and_then(|crossing| crossing.unconfirmed)
             .or_else(|| Some(proposal.clone()))
     }
@@ -82,19 +82,19 @@ fn summary(block: &Block) -> String {
     lines.filter(is_command).collect::<Vec<_>>().join(" / ")
 }
 
-impl Crossing {
+impl CrossedWiring {
     pub fn find(board: &Board, home: &SpitfireNode) -> Option<Self> {
         let wiring = home.wiring.as_ref().ok()?;
         let none = BTreeMap::new();
         let remembered =
             board.settings().folder(&home.folder).map_or(&none, |settings| &settings.door_commands);
         let Some(proposal) = wiring.proposal() else {
-            return Matcher::new(&home.menu, wiring, remembered).crossing();
+            return BlockMatcher::new(&home.menu, wiring, remembered).crossing();
         };
         // The proposal bends to fit the titles. Doors are crossed only if no first errorlevel fits them all.
-        let map = unbroken_run(wiring, proposal)?;
+        let map = consecutive_map(wiring, proposal)?;
         let wiring = Wiring::read(&home.batch, &home.menu, &map).ok()?;
-        let crossing = Matcher::new(&home.menu, &wiring, remembered).crossing()?;
+        let crossing = BlockMatcher::new(&home.menu, &wiring, remembered).crossing()?;
         let mut shifts =
             crossing.sources.iter().enumerate().filter_map(|(index, source)| shift(index, *source));
         let first = shifts.next()?;
@@ -103,7 +103,7 @@ impl Crossing {
 }
 
 /// Letters for the proposed errorlevels and for the blocks right below and above them.
-fn unbroken_run(wiring: &Wiring, proposal: &LetterMap) -> Option<LetterMap> {
+fn consecutive_map(wiring: &Wiring, proposal: &LetterMap) -> Option<LetterMap> {
     let blocks = wiring.errorlevels();
     let is_block = |level: &u8| blocks.contains(level) && !wiring.is_event(*level);
     let lowest = (1..=*proposal.values().min()?).rev().take_while(is_block).last()?;
@@ -111,19 +111,19 @@ fn unbroken_run(wiring: &Wiring, proposal: &LetterMap) -> Option<LetterMap> {
     (proposal.values().is_sorted() && map.len() >= proposal.len()).then_some(map)
 }
 
-fn shift(index: usize, source: Source) -> Option<isize> {
-    if let Source::Block(letter) = source { letter.index().checked_signed_diff(index) } else { None }
+fn shift(index: usize, source: OwnBlock) -> Option<isize> {
+    if let OwnBlock::Block(letter) = source { letter.index().checked_signed_diff(index) } else { None }
 }
 
-struct Matcher<'a> {
+struct BlockMatcher<'a> {
     doors: &'a [Door],
     wiring: &'a Wiring,
     remembered: &'a BTreeMap<String, String>,
     blocks: BTreeMap<Letter, Block>,
-    sources: Vec<Source>,
+    sources: Vec<OwnBlock>,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> BlockMatcher<'a> {
     fn new(menu: &'a Menu, wiring: &'a Wiring, remembered: &'a BTreeMap<String, String>) -> Self {
         let is_event =
             |letter: &Letter| wiring.errorlevel(*letter).is_some_and(|level| wiring.is_event(level));
@@ -136,11 +136,11 @@ impl<'a> Matcher<'a> {
             wiring,
             remembered,
             blocks: blocks.collect(),
-            sources: vec![Source::Unknown; doors.len()],
+            sources: vec![OwnBlock::Unknown; doors.len()],
         }
     }
 
-    fn crossing(mut self) -> Option<Crossing> {
+    fn crossing(mut self) -> Option<CrossedWiring> {
         self.match_by_memory();
         let by_memory = self.displaced().count();
         self.match_by_names();
@@ -151,32 +151,36 @@ impl<'a> Matcher<'a> {
         }
         self.match_by_neighbours();
         let doors = self.doors.iter().zip(&self.sources).filter(|(door, source)| match source {
-            Source::Block(letter) => *letter != door.letter,
-            Source::Missing | Source::Unknown => self.sources.contains(&Source::Block(door.letter)),
+            OwnBlock::Block(letter) => *letter != door.letter,
+            OwnBlock::Missing | OwnBlock::Unknown => self.sources.contains(&OwnBlock::Block(door.letter)),
         });
         let doors =
             doors.map(|(door, _)| CrossedDoor { door: door.clone(), runs: self.owner_of(door.letter) });
-        Some(Crossing { doors: doors.collect(), sources: self.sources, unconfirmed: None })
+        Some(CrossedWiring { doors: doors.collect(), sources: self.sources, unconfirmed: None })
     }
 
     /// The blocks that belong to a door with another letter.
     fn displaced(&self) -> impl Iterator<Item = Letter> {
         self.doors.iter().zip(&self.sources).filter_map(|(door, source)| match source {
-            Source::Block(letter) if *letter != door.letter => Some(*letter),
+            OwnBlock::Block(letter) if *letter != door.letter => Some(*letter),
             _ => None,
         })
     }
 
     fn unclaimed(&self) -> Vec<Letter> {
-        self.blocks.keys().copied().filter(|letter| !self.sources.contains(&Source::Block(*letter))).collect()
+        self.blocks
+            .keys()
+            .copied()
+            .filter(|letter| !self.sources.contains(&OwnBlock::Block(*letter)))
+            .collect()
     }
 
     fn unmatched(&self) -> Vec<&'a Door> {
-        let is_unknown = |door: &&Door| self.sources.get(door.letter.index()) == Some(&Source::Unknown);
+        let is_unknown = |door: &&Door| self.sources.get(door.letter.index()) == Some(&OwnBlock::Unknown);
         self.doors.iter().filter(is_unknown).collect()
     }
 
-    fn set(&mut self, door: &Door, source: Source) {
+    fn set(&mut self, door: &Door, source: OwnBlock) {
         if let Some(place) = self.sources.get_mut(door.letter.index()) {
             *place = source;
         }
@@ -192,11 +196,11 @@ impl<'a> Matcher<'a> {
                 .is_some_and(|commands| !commands.is_empty() && summaries.get(letter) == Some(commands))
         };
         for door in self.doors.iter().filter(|door| fits(door, &door.letter)) {
-            self.set(door, Source::Block(door.letter));
+            self.set(door, OwnBlock::Block(door.letter));
         }
         for door in self.unmatched() {
             if let Some(letter) = self.unclaimed().into_iter().find(|letter| fits(door, letter)) {
-                self.set(door, Source::Block(letter));
+                self.set(door, OwnBlock::Block(letter));
             }
         }
     }
@@ -225,7 +229,7 @@ impl<'a> Matcher<'a> {
             };
             let stays = door.letter == letter && likeness.whole > 0;
             if stays || !pairs.iter().skip(1).any(|other| is_rival(&other)) {
-                self.set(door, Source::Block(letter));
+                self.set(door, OwnBlock::Block(letter));
                 pairs.retain(|other| other.1.letter != door.letter && other.2 != letter);
             } else {
                 pairs.retain(|other| other.1.letter != door.letter);
@@ -237,12 +241,12 @@ impl<'a> Matcher<'a> {
     fn match_by_neighbours(&mut self) {
         for door in self.unmatched() {
             if self.remembered.get(&door.title).is_some_and(String::is_empty) {
-                self.set(door, Source::Missing);
+                self.set(door, OwnBlock::Missing);
             }
         }
         let block_of =
-            |source: &Source| if let Source::Block(letter) = source { Some(*letter) } else { None };
-        let neighbours = |door: &Door, sources: &[Source]| {
+            |source: &OwnBlock| if let OwnBlock::Block(letter) = source { Some(*letter) } else { None };
+        let neighbours = |door: &Door, sources: &[OwnBlock]| {
             let (above, below) = sources.split_at(door.letter.index());
             (above.iter().rev().find_map(block_of), below.iter().find_map(block_of))
         };
@@ -254,7 +258,7 @@ impl<'a> Matcher<'a> {
             let mut between = self.unclaimed();
             between.retain(|letter| Some(*letter) > above && below.is_none_or(|below| *letter < below));
             if between.len() == run.len() {
-                run.iter().zip(between).for_each(|(door, letter)| self.set(door, Source::Block(letter)));
+                run.iter().zip(between).for_each(|(door, letter)| self.set(door, OwnBlock::Block(letter)));
             }
         }
         // With no block left that could be theirs, the rest are new doors.
@@ -264,13 +268,14 @@ impl<'a> Matcher<'a> {
             .into_iter()
             .all(|letter| Some(letter) > last && letter.index() >= self.doors.len())
         {
-            self.unmatched().into_iter().for_each(|door| self.set(door, Source::Missing));
+            self.unmatched().into_iter().for_each(|door| self.set(door, OwnBlock::Missing));
         }
     }
 
     fn owner_of(&self, letter: Letter) -> Option<String> {
         let block = self.blocks.get(&letter)?;
-        let door = self.doors.iter().zip(&self.sources).find(|(_, source)| **source == Source::Block(letter));
+        let door =
+            self.doors.iter().zip(&self.sources).find(|(_, source)| **source == OwnBlock::Block(letter));
         let commands = summary(block);
         let gone = || {
             self.remembered

@@ -3,7 +3,7 @@
 use doorwright_formats::batch::{LetterMap, Wiring};
 use doorwright_formats::menu::Letter;
 
-use super::crossed::Crossing;
+use super::crossed::CrossedWiring;
 use super::{SpitfireNode, change_folder, realign};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
@@ -32,10 +32,10 @@ pub fn confirm_map(board: &Board, folder: &BoardPath, map: &LetterMap) -> Result
         change = change.and(forgotten);
     }
     let confirmed = board.with(&change)?;
-    if Crossing::find(&confirmed, &SpitfireNode::read(&confirmed, folder)).is_none() {
+    if CrossedWiring::find(&confirmed, &SpitfireNode::read(&confirmed, folder)).is_none() {
         change = change.and(realign::remember(&confirmed, &home)?);
     }
-    let change = map_doubts(&home, map).into_iter().fold(change, Change::warn);
+    let change = map_warnings(&home, map).into_iter().fold(change, Change::warn);
     let (folder, map) = (folder.clone(), map.clone());
     Ok(change.with_intent(move |board| confirm_map(board, &folder, &map)))
 }
@@ -45,7 +45,7 @@ fn record_map(board: &Board, home: &SpitfireNode, map: &LetterMap) -> Result<Cha
     change_folder(
         board,
         &home.batch_path.parent(),
-        format!("Confirmed the letter map {}", spell_map(map)),
+        format!("Confirmed the letter map {}", map_as_text(map)),
         |settings| {
             settings.letters.retain(|_, level| !map.values().any(|taken| taken == level));
             settings.letters.extend(map.iter().map(|(letter, level)| (letter.to_char(), *level)));
@@ -54,7 +54,7 @@ fn record_map(board: &Board, home: &SpitfireNode, map: &LetterMap) -> Result<Cha
 }
 
 /// Where SF.BAT speaks against a map. The sysop may know better: labels go stale when doors are moved by hand.
-fn map_doubts(home: &SpitfireNode, map: &LetterMap) -> Vec<String> {
+fn map_warnings(home: &SpitfireNode, map: &LetterMap) -> Vec<String> {
     let Ok(by_labels) = Wiring::read(&home.batch, &home.menu, &LetterMap::new()) else { return Vec::new() };
     let doubt = |(letter, level): (&Letter, &u8)| {
         let path = &home.batch_path;
@@ -73,6 +73,6 @@ fn map_doubts(home: &SpitfireNode, map: &LetterMap) -> Vec<String> {
 }
 
 /// "A=40 B=41".
-pub fn spell_map(map: &LetterMap) -> String {
+pub fn map_as_text(map: &LetterMap) -> String {
     map.iter().map(|(letter, level)| format!("{letter}={level}")).collect::<Vec<_>>().join(" ")
 }

@@ -1,11 +1,12 @@
 //! Changing the door menu, with SF.BAT and the callers' screens kept in step.
 
-mod closing;
+mod batch_edits;
+mod closed_door_rules;
 mod crossed;
 mod letter_map;
 mod new_node;
 mod node_finder;
-mod nodes;
+mod other_menus;
 mod programs;
 mod realign;
 mod renumber;
@@ -13,18 +14,17 @@ pub mod screens;
 mod spitfire_node;
 #[cfg(test)]
 mod tests;
-mod wire;
 
 use doorwright_formats::batch::LetterMap;
 use doorwright_formats::menu::{Access, Letter, Menu, capitalise};
 
+pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
-pub use letter_map::{confirm_map, spell_map};
+pub use letter_map::{confirm_map, map_as_text};
 pub use new_node::add_node;
-pub use programs::{find_batch, find_program, found, is_dos_tool, main_program};
+pub use programs::{existing_path, find_batch, find_program, is_dos_tool, main_program};
 pub use realign::{accept_wiring, realign};
 pub use spitfire_node::{CLOSED, SpitfireNode};
-pub use wire::return_strays;
 
 use super::batch_text::{batch_path, dos_file, go_to};
 use crate::board::diff::count;
@@ -92,14 +92,14 @@ impl<E: Into<Refusal>> From<E> for Declined {
 
 /// What an edit of one menu does about SF.BAT.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum BatchPart {
+enum BatchHandling {
     Follow,
     LeaveAlone,
     /// It has been rewritten for another home that runs it too.
     Done,
 }
 
-impl BatchPart {
+impl BatchHandling {
     fn of(scope: Scope) -> Self {
         if scope.menu_only { Self::LeaveAlone } else { Self::Follow }
     }
@@ -109,44 +109,49 @@ impl BatchPart {
 /// saved, it is made again, to the door with the same title.
 pub fn edit(board: &Board, folder: &BoardPath, edit: &Edit, scope: Scope) -> Result<Change, Declined> {
     let home = SpitfireNode::read(board, folder);
-    let change = edit_home(board, &home, edit, BatchPart::of(scope))?;
-    let mut change = nodes::repeat(board, &home, edit, scope, change)?;
+    let change = edit_home(board, &home, edit, BatchHandling::of(scope))?;
+    let mut change = other_menus::repeat(board, &home, edit, scope, change)?;
     if !scope.menu_only && !scope.keep_screens {
         let redrawn = screens::follow(board, &board.with(&change)?);
         change = change.and(redrawn);
     }
     let edit = edit.clone();
     Ok(change.with_intent(move |board| {
-        let updated = nodes::update(board, &home, &SpitfireNode::read(board, &home.folder), &edit);
+        let updated = other_menus::update(board, &home, &SpitfireNode::read(board, &home.folder), &edit);
         self::edit(board, &home.folder, &updated.map_err(Refusal::new)?, scope)
             .map_err(|declined| declined.reason)
     }))
 }
 
-fn edit_home(board: &Board, home: &SpitfireNode, edit: &Edit, part: BatchPart) -> Result<Change, Declined> {
+fn edit_home(
+    board: &Board,
+    home: &SpitfireNode,
+    edit: &Edit,
+    part: BatchHandling,
+) -> Result<Change, Declined> {
     if board.fault(&home.menu_path).is_some() || !matches!(edit, Edit::Add { .. }) {
         board.read(&home.menu_path)?;
     }
     let mut menu = home.menu.clone();
     let description = edit_menu(board, home, edit, &mut menu)?;
     let change = Change::new(description).write(&home.menu_path, menu.to_bytes());
-    let change = change.and(closing::remember_rules(board, home, edit, &menu)?);
+    let change = change.and(closed_door_rules::remember_rules(board, home, edit, &menu)?);
     let is_crossed = !crossed(board, home).is_empty();
     let needs_wiring =
         matches!(edit, Edit::Add { .. } | Edit::Commands { .. } | Edit::Remove(_) | Edit::Move(..));
     let wired = match part {
-        BatchPart::LeaveAlone if matches!(edit, Edit::Commands { .. }) => {
+        BatchHandling::LeaveAlone if matches!(edit, Edit::Commands { .. }) => {
             let why = "A door's commands are in SF.BAT, so the menu alone cannot change them.";
             return Err(Refusal::new(why).into());
         }
-        BatchPart::LeaveAlone => wire::left_alone(home, edit),
-        BatchPart::Follow if is_crossed && needs_wiring => {
+        BatchHandling::LeaveAlone => batch_edits::warn_of_unchanged_batch(home, edit),
+        BatchHandling::Follow if is_crossed && needs_wiring => {
             let why = "It is out of step with SF.BAT, so this would change another door's commands. Realign the \
                        doors first, on the Doors page or with menu realign.";
             return Err(Refusal::at(&home.menu_path, why).into());
         }
-        BatchPart::Follow => wire::follow(&board.with(&change)?, home, edit, &menu)?,
-        BatchPart::Done => Change::default(),
+        BatchHandling::Follow => batch_edits::follow(&board.with(&change)?, home, edit, &menu)?,
+        BatchHandling::Done => Change::default(),
     };
     let change = change.and(wired);
     if is_crossed || change.files().all(|(path, bytes)| bytes == board.bytes(path)) {
@@ -154,7 +159,7 @@ fn edit_home(board: &Board, home: &SpitfireNode, edit: &Edit, part: BatchPart) -
     }
     // Doors that change letter without SF.BAT are crossed, and what they ran before is what mends them.
     let mut right = board.with(&change)?;
-    if part == BatchPart::LeaveAlone && matches!(edit, Edit::Remove(_) | Edit::Move(..)) {
+    if part == BatchHandling::LeaveAlone && matches!(edit, Edit::Remove(_) | Edit::Move(..)) {
         right = right.with(&Change::default().write(&home.menu_path, home.menu.to_bytes()))?;
     }
     Ok(change.and(realign::remember(&right, home)?))

@@ -7,7 +7,7 @@ use doorwright_formats::batch::{Batch, Command, Environment, Trace, Wiring, prog
 use doorwright_formats::menu::Menu;
 use doorwright_formats::spitfire::{NodeFile, SystemFile, is_node_number};
 
-use super::programs::{find_batch, find_program, found};
+use super::programs::{existing_path, find_batch, find_program};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};
 use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
 
@@ -17,14 +17,14 @@ struct MainBatch {
     path: BoardPath,
     batch: Batch,
     /// What it starts with when no other batch file is known to start it.
-    booted: Environment,
+    after_autoexec: Environment,
     /// What it starts with from each batch file that does.
     launches: Vec<Environment>,
     /// What stands for the node in it.
     variable: Option<String>,
 }
 
-struct Home {
+struct HomeFolder {
     folder: BoardPath,
     main: MainBatch,
     stated_number: Option<u8>,
@@ -32,10 +32,11 @@ struct Home {
 
 /// Every node, in order of number.
 pub(super) fn find(board: &Board) -> Vec<SpitfireNode> {
-    let booted = booted(board);
-    let launches = launches(board, &booted);
+    let after_autoexec = after_autoexec(board);
+    let launches = launches(board, &after_autoexec);
     let folders = board.installs(Program::Spitfire).into_iter().map(|install| install.folder);
-    let mut homes: Vec<_> = folders.map(|folder| Home::read(board, folder, &booted, &launches)).collect();
+    let mut homes: Vec<_> =
+        folders.map(|folder| HomeFolder::read(board, folder, &after_autoexec, &launches)).collect();
     share_batch_files(board, &mut homes);
     let numbers = number(&homes);
     let mut nodes: Vec<_> =
@@ -53,8 +54,8 @@ pub(super) fn find(board: &Board) -> Vec<SpitfireNode> {
 }
 
 /// The node that a folder would be if it were a home.
-pub(super) fn alone(board: &Board, folder: &BoardPath) -> SpitfireNode {
-    Home::read(board, folder.clone(), &booted(board), &[]).node(board, 1)
+pub(super) fn lone_node(board: &Board, folder: &BoardPath) -> SpitfireNode {
+    HomeFolder::read(board, folder.clone(), &after_autoexec(board), &[]).node(board, 1)
 }
 
 pub(super) fn number_in_name(folder: &BoardPath) -> Option<u8> {
@@ -66,7 +67,7 @@ pub(super) fn number_in_name(folder: &BoardPath) -> Option<u8> {
 }
 
 /// Each home's stated number, or else its place, or else the lowest number that is free.
-fn number(homes: &[Home]) -> Vec<u8> {
+fn number(homes: &[HomeFolder]) -> Vec<u8> {
     let mut taken = BTreeSet::new();
     // A copied folder still states the number of the one that it was copied from.
     let stated: Vec<_> =
@@ -79,7 +80,7 @@ fn number(homes: &[Home]) -> Vec<u8> {
 
 /// Gives each home without an SF.BAT the one that starts SPITFIRE there, as by `CD\SF%NODE%`.
 /// A folder that only lends its SF.BAT is no home.
-fn share_batch_files(board: &Board, homes: &mut Vec<Home>) {
+fn share_batch_files(board: &Board, homes: &mut Vec<HomeFolder>) {
     let lenders: Vec<_> =
         homes.iter().map(|home| home.main.clone()).filter(|main| board.exists(&main.path)).collect();
     let mut lent = BTreeSet::new();
@@ -87,7 +88,7 @@ fn share_batch_files(board: &Board, homes: &mut Vec<Home>) {
         let number = home.stated_number.or_else(|| number_in_name(&home.folder)).unwrap_or(1);
         let leads_here = |main: &&MainBatch| {
             let folder = spitfire_folder(&main.start_up(board, number));
-            folder.and_then(|folder| found(board, &folder)).as_ref() == Some(&home.folder)
+            folder.and_then(|folder| existing_path(board, &folder)).as_ref() == Some(&home.folder)
         };
         if let Some(main) = lenders.iter().find(leads_here) {
             lent.insert(main.path.parent());
@@ -98,16 +99,21 @@ fn share_batch_files(board: &Board, homes: &mut Vec<Home>) {
     homes.retain(|home| !lent.contains(&home.folder) || board.find(&home.folder, "SFDOOR.MNU").is_some());
 }
 
-impl Home {
+impl HomeFolder {
     fn read(
         board: &Board,
         folder: BoardPath,
-        booted: &Environment,
+        after_autoexec: &Environment,
         launches: &[(BoardPath, Environment)],
     ) -> Self {
-        let main = MainBatch::read(board, &folder, booted, launches);
-        let in_batch =
-            || main.launches.iter().chain([&main.booted]).filter_map(|at| main.number_from(board, at)).min();
+        let main = MainBatch::read(board, &folder, after_autoexec, launches);
+        let in_batch = || {
+            main.launches
+                .iter()
+                .chain([&main.after_autoexec])
+                .filter_map(|at| main.number_from(board, at))
+                .min()
+        };
         let stated_number = node_file(board, &folder).number.or_else(in_batch);
         Self { folder, main, stated_number }
     }
@@ -121,7 +127,7 @@ impl Home {
                 .map_err(|why| Refusal::at(&main.path, why))
         });
         let (dos_folder, file) = (dos_folder(board, folder), node_file(board, folder));
-        let stated = |path: Option<DosPath>| found(board, &dos_folder.join(&path?));
+        let stated = |path: Option<DosPath>| existing_path(board, &dos_folder.join(&path?));
         let work_folder =
             stated(file.work_folder).or_else(|| board.find(folder, "WORK")).unwrap_or_else(|| folder.clone());
         let system = system_file(board, &work_folder);
@@ -182,18 +188,18 @@ impl MainBatch {
     fn read(
         board: &Board,
         folder: &BoardPath,
-        booted: &Environment,
+        after_autoexec: &Environment,
         launches: &[(BoardPath, Environment)],
     ) -> Self {
         let path = board.path_for(folder, "SF.BAT");
         let batch = board.bytes(&path).map(|bytes| Batch::parse(bytes)).unwrap_or_default();
         let launches =
             launches.iter().filter(|(started, _)| *started == path).map(|(_, at)| at.clone()).collect();
-        let booted = booted.clone().in_folder(&dos_folder(board, folder));
-        let mut main = Self { path, batch, booted, launches, variable: None };
+        let after_autoexec = after_autoexec.clone().in_folder(&dos_folder(board, folder));
+        let mut main = Self { path, batch, after_autoexec, launches, variable: None };
         for word in main.batch.node_words() {
             main.variable = Some(word);
-            let starts = main.launches.first().cloned().unwrap_or_else(|| main.told(1));
+            let starts = main.launches.first().cloned().unwrap_or_else(|| main.environment_for(1));
             if main.number_from(board, &starts).is_some() {
                 return main;
             }
@@ -206,14 +212,15 @@ impl MainBatch {
         let launched =
             self.launches.iter().filter(|_| self.variable.is_some()).map(|at| self.trace(board, at));
         let mut own = launched.filter(|trace| self.number_in(trace) == Some(number));
-        own.next().unwrap_or_else(|| self.trace(board, &self.told(number)))
+        own.next().unwrap_or_else(|| self.trace(board, &self.environment_for(number)))
     }
 
     /// How the file would be started for a node that no batch file is known to start.
-    fn told(&self, number: u8) -> Environment {
-        let (at, number) = (self.launches.first().unwrap_or(&self.booted).clone(), number.to_string());
+    fn environment_for(&self, number: u8) -> Environment {
+        let (at, number) =
+            (self.launches.first().unwrap_or(&self.after_autoexec).clone(), number.to_string());
         match self.variable.as_deref().map(|variable| variable.trim_matches('%')) {
-            None => self.booted.clone(),
+            None => self.after_autoexec.clone(),
             Some("1") => at.with_arguments("SF", &[number]),
             Some(name) => at.with_variable(name, &number).with_arguments("SF", &[number]),
         }
@@ -257,24 +264,24 @@ fn system_file(board: &Board, folder: &BoardPath) -> SystemFile {
 }
 
 /// The variables that AUTOEXEC.BAT sets.
-fn booted(board: &Board) -> Environment {
+fn after_autoexec(board: &Board) -> Environment {
     let at_root = Environment::default().in_folder(&DosPath::root('C'));
     let autoexec = find_batch(board, &at_root, "AUTOEXEC.BAT").map(|(_, batch)| batch).unwrap_or_default();
     autoexec.trace(at_root, &|at, name| find_batch(board, at, name)).environment
 }
 
 /// Each start of an SF.BAT by another batch file, such as AUTOEXEC.BAT or NODE2.BAT.
-fn launches(board: &Board, booted: &Environment) -> Vec<(BoardPath, Environment)> {
+fn launches(board: &Board, after_autoexec: &Environment) -> Vec<(BoardPath, Environment)> {
     let mut launches = Vec::new();
     for path in board.files_of(FileKind::Batch) {
         let Some(bytes) = board.bytes(path).filter(|bytes| mentions_sf(bytes)) else { continue };
-        let at = booted.clone().in_folder(&dos_folder(board, &path.parent()));
+        let at = after_autoexec.clone().in_folder(&dos_folder(board, &path.parent()));
         let trace = Batch::parse(bytes).trace(at, &|_, _| None);
         for step in trace.steps.into_iter().chain(trace.board_starts) {
             let Command::Run { program, arguments, .. } = &step.command else { continue };
             if program_name(program) == "SF" && !arguments.iter().any(|argument| argument.contains('%')) {
-                let started =
-                    find_program(board, &step.environment, program).and_then(|file| found(board, &file));
+                let started = find_program(board, &step.environment, program)
+                    .and_then(|file| existing_path(board, &file));
                 launches
                     .extend(started.map(|file| (file, step.environment.with_arguments(program, arguments))));
             }

@@ -16,7 +16,7 @@ pub fn is_dos_tool(name: &str) -> bool {
 }
 
 /// The board's file or folder at a DOS path, if there is one.
-pub fn found(board: &Board, path: &DosPath) -> Option<BoardPath> {
+pub fn existing_path(board: &Board, path: &DosPath) -> Option<BoardPath> {
     if let Place::Found(path) = board.locate(path) { Some(path) } else { None }
 }
 
@@ -29,14 +29,14 @@ pub fn find_program(board: &Board, environment: &Environment, program: &str) -> 
     let extensions: &[&str] = if has_extension { &[""] } else { &[".COM", ".EXE", ".BAT"] };
     let mut names = (std::iter::once(program.to_owned()).chain(places))
         .flat_map(|place| extensions.iter().map(move |extension| format!("{place}{extension}")));
-    names.find_map(|name| environment.resolve(&name).filter(|path| found(board, path).is_some()))
+    names.find_map(|name| environment.resolve(&name).filter(|path| existing_path(board, path).is_some()))
 }
 
 /// The same, if that file is a batch file.
 pub fn find_batch(board: &Board, environment: &Environment, program: &str) -> Option<(DosPath, Batch)> {
     let path = find_program(board, environment, program)?;
     let is_batch = |file: &BoardPath| matches!(board.kind(file), Some(FileKind::Batch | FileKind::MainBatch));
-    Some((path.clone(), Batch::parse(board.bytes(&found(board, &path).filter(is_batch)?)?)))
+    Some((path.clone(), Batch::parse(board.bytes(&existing_path(board, &path).filter(is_batch)?)?)))
 }
 
 /// The name of the program that a door is for: the last that it is sure to run, converters and

@@ -3,9 +3,9 @@
 use doorwright_formats::batch::{Batch, Wiring};
 use doorwright_formats::menu::Menu;
 
-use super::crossed::{Crossing, Source, commands_by_title};
+use super::crossed::{CrossedWiring, OwnBlock, commands_by_title};
 use super::spitfire_node::confirmed_letters;
-use super::{Declined, Remedy, Scope, SpitfireNode, change_folder, screens, wire};
+use super::{Declined, Remedy, Scope, SpitfireNode, batch_edits, change_folder, screens};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal, Settings};
 
@@ -19,7 +19,7 @@ pub fn realign(board: &Board, folder: &BoardPath, scope: Scope) -> Result<Change
         let board = &board.with(&change)?;
         let home = SpitfireNode::read(board, &home.folder);
         board.read(&home.menu_path)?;
-        if let Some(crossing) = Crossing::find(board, &home) {
+        if let Some(crossing) = CrossedWiring::find(board, &home) {
             mended += crossing.doors.len();
             change = change.and(rewire(board, &home, &crossing)?);
         }
@@ -37,9 +37,9 @@ pub fn realign(board: &Board, folder: &BoardPath, scope: Scope) -> Result<Change
         .with_intent(move |board| realign(board, &folder, scope).map_err(|declined| declined.reason)))
 }
 
-fn rewire(board: &Board, home: &SpitfireNode, crossing: &Crossing) -> Result<Change, Declined> {
+fn rewire(board: &Board, home: &SpitfireNode, crossing: &CrossedWiring) -> Result<Change, Declined> {
     if let Some(map) = &crossing.unconfirmed {
-        return Err(wire::unconfirmed(home, map));
+        return Err(batch_edits::unconfirmed(home, map));
     }
     if let Some(other) = home.sharing_batch(board).iter().find(|other| other.titles() != home.titles()) {
         let why = format!(
@@ -51,9 +51,9 @@ fn rewire(board: &Board, home: &SpitfireNode, crossing: &Crossing) -> Result<Cha
     let mut sources = Vec::new();
     for (door, source) in home.menu.doors().iter().zip(&crossing.sources) {
         sources.push(match source {
-            Source::Block(letter) => Some(*letter),
-            Source::Missing => None,
-            Source::Unknown => {
+            OwnBlock::Block(letter) => Some(*letter),
+            OwnBlock::Missing => None,
+            OwnBlock::Unknown => {
                 let why = format!(
                     "Doorwright cannot tell which commands belong to door {}, {}. If it was renamed, give it its old \
                      title for now; if it is new, take it off the menu and add it afterwards.",
@@ -63,7 +63,7 @@ fn rewire(board: &Board, home: &SpitfireNode, crossing: &Crossing) -> Result<Cha
             }
         });
     }
-    let rewired = wire::reorder(board, home, &home.menu, |wiring| wiring.realign(&sources));
+    let rewired = batch_edits::reorder(board, home, &home.menu, |wiring| wiring.realign(&sources));
     let mut change = rewired.map_err(|declined| Declined { remedy: Remedy::None, ..declined })?;
     for (door, _) in home.menu.doors().iter().zip(&sources).filter(|(_, source)| source.is_none()) {
         change = change.warn(format!("Door {}, {}, has no commands yet.", door.letter, door.title));
@@ -87,7 +87,7 @@ impl SpitfireNode {
         let is_edited = |home: &Self| board.is_unsaved(&home.menu_path) || board.is_unsaved(&home.batch_path);
         let mut change = Change::default();
         for home in Self::homes(board).into_iter().filter(|home| is_edited(home) && !is_being_removed) {
-            if Crossing::find(board, &home).is_none() {
+            if CrossedWiring::find(board, &home).is_none() {
                 // The save matters more than the note.
                 let noted = board.with(&change).and_then(|board| remember(&board, &home));
                 change = change.and(noted.unwrap_or_default());

@@ -10,7 +10,7 @@ use super::{CLOSED, SpitfireNode};
 use crate::board::{Board, BoardPath, Change, FileKind};
 
 /// A node's door screens. Where no display folder is known, they are looked for in and under its home folder.
-pub fn of(board: &Board, home: &SpitfireNode) -> Vec<(BoardPath, DoorScreen)> {
+pub fn door_screens(board: &Board, home: &SpitfireNode) -> Vec<(BoardPath, DoorScreen)> {
     let read = |path: &BoardPath| DoorScreen::read(&path.dos_name(), board.bytes(path)?, &home.menu);
     files(board, home).into_par_iter().filter_map(|path| Some((path.clone(), read(path)?))).collect()
 }
@@ -49,7 +49,7 @@ pub fn follow(before: &Board, after: &Board) -> Change {
         };
         let menu = menu_after(&home);
         let (mut corrections, mut is_unlisted) = (Vec::new(), true);
-        let screens = of(before, &home);
+        let screens = door_screens(before, &home);
         let waiting = screens.par_iter().filter(|(path, _)| !done.contains(path));
         for (path, correction) in
             waiting.map(|(path, screen)| (path, screen.follow(&menu))).collect::<Vec<_>>()
@@ -74,19 +74,20 @@ pub fn follow(before: &Board, after: &Board) -> Change {
             change = change.warn(format!("None of the callers' door screens lists {}.", door.title));
         }
         done.extend(screens.into_iter().map(|(path, _)| path));
-        change = change.and(applied(before, corrections));
+        change = change.and(change_from(before, corrections));
     }
     change
 }
 
 /// Makes a node's screens agree with a menu that was edited elsewhere, going by the titles that they show.
 pub fn realign(board: &Board, home: &SpitfireNode) -> Change {
-    let screens = of(board, home).into_iter().filter(|(path, _)| other_menu(board, home, path).is_none());
-    applied(board, screens.map(|(path, screen)| (path, screen.mend())).collect())
+    let screens =
+        door_screens(board, home).into_iter().filter(|(path, _)| other_menu(board, home, path).is_none());
+    change_from(board, screens.map(|(path, screen)| (path, screen.mend())).collect())
 }
 
 /// One change from the corrections, with each remark made once.
-pub fn applied(board: &Board, corrections: Vec<(BoardPath, Correction)>) -> Change {
+pub fn change_from(board: &Board, corrections: Vec<(BoardPath, Correction)>) -> Change {
     let mut change = Change::default();
     let mut remarks = BTreeMap::<String, Vec<String>>::new();
     for (path, correction) in corrections {
@@ -118,7 +119,7 @@ pub fn for_caller(board: &Board, home: &SpitfireNode, level: SecurityLevel, ansi
         let suits = screen.level().is_none_or(|own| own == level) && (ansi || !is_coloured);
         suits.then_some((screen.level().is_none(), !is_coloured, missing, shown, path))
     };
-    of(board, home).into_iter().filter_map(rank).min().map(|(.., path)| path)
+    door_screens(board, home).into_iter().filter_map(rank).min().map(|(.., path)| path)
 }
 
 /// All that a screen can show of a menu.

@@ -91,7 +91,7 @@ impl SpitfireNode {
     /// The first node of a home folder, which need not hold anything yet.
     pub fn read(board: &Board, folder: &BoardPath) -> Self {
         with_nodes(board, |nodes| nodes.iter().find(|node| node.folder == *folder).cloned())
-            .unwrap_or_else(|| node_finder::alone(board, folder))
+            .unwrap_or_else(|| node_finder::lone_node(board, folder))
     }
 
     pub fn numbered(board: &Board, number: u8) -> Result<Self, Refusal> {

@@ -17,7 +17,7 @@ const NOT_FOR_CALLERS: &[&str] = &[
 const NODE_SWITCHES: &[&str] = &["N", "NODE", "TASK", "LINE"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum ArgumentKind {
     Drop,
     Config,
     Node,
@@ -34,7 +34,7 @@ pub(super) struct Translator<'a> {
 
 impl Translator<'_> {
     /// What an argument means, with its template. `previous` is the argument before it.
-    pub fn argument(&self, word: &str, previous: &str) -> Option<(Meaning, String)> {
+    pub fn argument(&self, word: &str, previous: &str) -> Option<(ArgumentKind, String)> {
         let found = self.path_argument(word).or_else(|| self.placeholder(word, previous)).or_else(|| {
             let (switch, value) = split_switch(word);
             let is_for_node = |switch: &str| {
@@ -42,49 +42,54 @@ impl Translator<'_> {
                 NODE_SWITCHES.contains(&name.as_str()) || name.ends_with("NODE")
             };
             if let Some(name) = drop_files::of_name(value) {
-                Some((Meaning::Drop, format!(r"{switch}{DROP_FOLDER}\{name}")))
+                Some((ArgumentKind::Drop, format!(r"{switch}{DROP_FOLDER}\{name}")))
             } else if let Some(config) =
                 self.config(word).or_else(|| Some(format!("{switch}{}", self.config(value)?)))
             {
-                Some((Meaning::Config, config))
+                Some((ArgumentKind::Config, config))
             } else if is_node(value)
                 && (is_for_node(switch)
                     || switch.is_empty() && (is_for_node(previous) || !is_switch(previous)))
             {
-                Some((Meaning::Node, format!("{switch}{NODE}")))
+                Some((ArgumentKind::Node, format!("{switch}{NODE}")))
             } else {
-                is_switch(word).then(|| (Meaning::Switch, word.to_owned()))
+                is_switch(word).then(|| (ArgumentKind::Switch, word.to_owned()))
             }
         })?;
         is_harmless(&found.1).then_some(found)
     }
 
-    fn path_argument(&self, word: &str) -> Option<(Meaning, String)> {
+    fn path_argument(&self, word: &str) -> Option<(ArgumentKind, String)> {
         let (switch, path) = split_foreign_path(word)?;
         let template = self.path(path, true);
         match template.strip_prefix(DOOR_FOLDER).and_then(|name| self.config(name.strip_prefix('\\')?)) {
-            Some(config) => Some((Meaning::Config, format!("{switch}{config}"))),
-            None if template.starts_with(DROP_FOLDER) => Some((Meaning::Drop, format!("{switch}{template}"))),
-            None => Some((Meaning::Switch, format!("{switch}{template}"))),
+            Some(config) => Some((ArgumentKind::Config, format!("{switch}{config}"))),
+            None if template.starts_with(DROP_FOLDER) => {
+                Some((ArgumentKind::Drop, format!("{switch}{template}")))
+            }
+            None => Some((ArgumentKind::Switch, format!("{switch}{template}"))),
         }
     }
 
     /// Words such as `<node>` and `/P[path to the drop file]`.
-    fn placeholder(&self, word: &str, previous: &str) -> Option<(Meaning, String)> {
+    fn placeholder(&self, word: &str, previous: &str) -> Option<(ArgumentKind, String)> {
         let (switch, words) = word.split_once(['<', '[', '{'])?;
         let words = words.to_ascii_uppercase();
         let has = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
         let follows_switch = !switch.is_empty() || is_switch(previous);
         let (meaning, value) = if has(&["CONFIG", "CFG"]) {
-            (Meaning::Config, configs::likeliest(self.package, self.program)?)
+            (ArgumentKind::Config, configs::likeliest(self.package, self.program)?)
         } else if has(&["DIR", "FOLDER"])
             || has(&["PATH"]) && !has(&["NAME"]) && (follows_switch || !has(&["FILE", "."]))
         {
-            (Meaning::Drop, DROP_FOLDER.to_owned())
+            (ArgumentKind::Drop, DROP_FOLDER.to_owned())
         } else if has(&["DROP", "DOOR", "DORINFO", "PATH"]) {
-            (Meaning::Drop, format!(r"{DROP_FOLDER}\{}", drop_files::best_for(self.package, self.program)))
+            (
+                ArgumentKind::Drop,
+                format!(r"{DROP_FOLDER}\{}", drop_files::best_for(self.package, self.program)),
+            )
         } else if has(&["NODE"]) || ["#", "N", "X"].contains(&words.trim_end_matches(['>', ']', '}'])) {
-            (Meaning::Node, NODE.to_owned())
+            (ArgumentKind::Node, NODE.to_owned())
         } else {
             return None;
         };

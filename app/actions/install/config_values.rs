@@ -4,7 +4,7 @@ use doorwright_formats::door_config::{Place, Role, recognise};
 
 use super::arguments::{DROP_FOLDER, Translator, split_foreign_path};
 use super::configs::{in_archive, is_sample};
-use super::door_files::DoorFiles;
+use super::installed_files::InstalledFiles;
 use super::{Choices, Package, drop_files};
 use crate::actions::door_configs::new_config;
 use crate::board::archive::{extension, stem};
@@ -12,7 +12,7 @@ use crate::board::door_kinds::{ConfigKind, NodeFacts, Setting};
 
 /// What a config tells the door about its drop file.
 #[derive(Default)]
-pub(super) struct Told {
+pub(super) struct DropFileInConfig {
     /// Whether the commands name it, and there is no sample to make it from.
     pub is_missing: bool,
     pub place: bool,
@@ -20,20 +20,29 @@ pub(super) struct Told {
 }
 
 /// Writes configs into a door's files.
-pub(super) struct Adapter<'a> {
+pub(super) struct ConfigAdapter<'a> {
     pub translator: Translator<'a>,
     pub choices: &'a Choices,
 }
 
-impl Adapter<'_> {
+impl ConfigAdapter<'_> {
     /// Makes the file `name` fit one node.
-    pub fn adapt(&self, files: &mut DoorFiles<'_>, kind: &ConfigKind, name: &str, facts: &NodeFacts) -> Told {
+    pub fn adapt(
+        &self,
+        files: &mut InstalledFiles<'_>,
+        kind: &ConfigKind,
+        name: &str,
+        facts: &NodeFacts,
+    ) -> DropFileInConfig {
         let is_made = !kind.optional && !kind.settings.is_empty() && !files.is_sysops(name);
         let (before, mut config) = match self.model(files, kind, name) {
             Some(model) => (model.clone(), kind.parse(&model)),
             None if is_made => (Vec::new(), kind.parse(&new_config(kind, facts))),
             None => {
-                return Told { is_missing: kind.settings.is_empty() && !files.has(name), ..Told::default() };
+                return DropFileInConfig {
+                    is_missing: kind.settings.is_empty() && !files.has(name),
+                    ..DropFileInConfig::default()
+                };
             }
         };
         let (settings, facts) = match kind.settings.is_empty() {
@@ -42,9 +51,9 @@ impl Adapter<'_> {
         };
         for setting in &settings {
             let old = setting.read(&config);
-            let mut new = self.asked(setting, &facts);
+            let mut new = self.chosen_value(setting, &facts);
             if new.is_none() && !files.is_sysops(name) {
-                new = self.fitted(files, setting, &old, &facts);
+                new = self.value_for_board(files, setting, &old, &facts);
             }
             let Some(new) = new.filter(|new| !is_same(setting, new, old.trim())) else { continue };
             let written = setting
@@ -60,11 +69,11 @@ impl Adapter<'_> {
             settings.iter().any(|setting| setting.role.is_some_and(|role| roles.contains(&role)))
         };
         let drop_file = has([Role::DropPath, Role::DropFile]).then_some(facts.drop_file);
-        Told { is_missing: false, place: has([Role::DropPath, Role::DropFolder]), drop_file }
+        DropFileInConfig { is_missing: false, place: has([Role::DropPath, Role::DropFolder]), drop_file }
     }
 
     /// The file itself, or else another node's, or else a sample.
-    fn model(&self, files: &DoorFiles<'_>, kind: &ConfigKind, name: &str) -> Option<Vec<u8>> {
+    fn model(&self, files: &InstalledFiles<'_>, kind: &ConfigKind, name: &str) -> Option<Vec<u8>> {
         let others = (1..=9).map(Some).chain([None]).map(|node| kind.file_name(node));
         let samples = in_archive(self.translator.package).into_iter().filter(|other| {
             let is_unnumbered = name.starts_with(stem(other).get(..7).unwrap_or(stem(other)));
@@ -113,7 +122,7 @@ impl Adapter<'_> {
     }
 
     /// The value that the sysop gave for a setting.
-    fn asked(&self, setting: &Setting, facts: &NodeFacts) -> Option<String> {
+    fn chosen_value(&self, setting: &Setting, facts: &NodeFacts) -> Option<String> {
         let is_asked = match setting.role? {
             Role::BoardName => self.choices.board_name.is_some(),
             Role::SysopName | Role::SysopFirstName | Role::SysopLastName => self.choices.sysop_name.is_some(),
@@ -125,9 +134,9 @@ impl Adapter<'_> {
     }
 
     /// What a sample's value should be on this board.
-    fn fitted(
+    fn value_for_board(
         &self,
-        files: &mut DoorFiles<'_>,
+        files: &mut InstalledFiles<'_>,
         setting: &Setting,
         old: &str,
         facts: &NodeFacts,

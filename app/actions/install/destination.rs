@@ -9,7 +9,7 @@ use doorwright_formats::menu::Letter;
 use super::{Choices, drop_files};
 use crate::actions::batch_text::batch_path;
 use crate::actions::door_configs::known_names;
-use crate::actions::doors::{SpitfireNode, find_program, found, is_dos_tool};
+use crate::actions::doors::{SpitfireNode, existing_path, find_program, is_dos_tool};
 use crate::board::archive::extension;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, Place, Refusal};
@@ -22,7 +22,8 @@ pub fn folders_on_menu(board: &Board) -> BTreeMap<BoardPath, Letter> {
             for step in node.trace_door(board, door.letter).into_iter().flat_map(|trace| trace.steps) {
                 let Command::Run { program, .. } = &step.command else { continue };
                 let path = find_program(board, &step.environment, program).map(|path| path.parent());
-                let folder = path.or_else(|| step.environment.folder()).and_then(|path| found(board, &path));
+                let folder =
+                    path.or_else(|| step.environment.folder()).and_then(|path| existing_path(board, &path));
                 if let Some(folder) = folder.filter(|folder| *folder != node.folder && !is_dos_tool(program))
                 {
                     folders.entry(folder).or_insert(door.letter);

@@ -3,14 +3,14 @@
 //! [`Package::examine`] looks at the archive alone, [`propose`] decides what it would be on a board, and
 //! [`install`] makes the change. The sysop's [`Choices`] go before whatever is proposed.
 
+mod adapt;
 mod arguments;
 mod config_values;
 mod configs;
 mod destination;
 mod documents;
-mod door_files;
 mod drop_files;
-mod fitting;
+mod installed_files;
 mod package;
 mod programs;
 mod proposal;
@@ -23,8 +23,8 @@ use doorwright_formats::menu::{Access, Letter};
 
 pub use destination::folders_on_menu;
 pub use documents::Document;
-pub use door_files::ChangedLine;
 pub use drop_files::names as drop_file_names;
+pub use installed_files::ChangedLine;
 pub use package::{Package, has_archive_name};
 pub use programs::{DoorProgram, Purpose};
 pub use proposal::{Proposal, propose};
@@ -35,8 +35,8 @@ use super::doors::{self, Declined, Edit, Scope, SpitfireNode};
 use crate::board::archive::stem;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Change, Refusal};
-use door_files::DoorFiles;
-use fitting::Fitted;
+use adapt::DoorCommands;
+use installed_files::InstalledFiles;
 
 /// What the sysop has decided. Whatever is left empty is proposed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -89,21 +89,21 @@ pub fn install(
     proposal: &Proposal,
     choices: &Choices,
 ) -> Result<Installation, Declined> {
-    let mut files = DoorFiles::new(board, package, proposal.host_folder.clone(), choices.replace);
+    let mut files = InstalledFiles::new(board, package, proposal.host_folder.clone(), choices.replace);
     files.notes.extend(proposal.notes.iter().cloned());
-    let fitted = fitting::fit(board, &mut files, package, proposal, choices)?;
+    let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
     let first = proposal.nodes.first().cloned().unwrap_or_default();
     let homes = SpitfireNode::homes(board);
     let batch_files =
-        if homes.is_empty() { write_batch_files(&mut files, proposal, &fitted)? } else { Vec::new() };
-    let for_pcboard = pcboard_files(board, &mut files, proposal, &fitted, &batch_files)?;
+        if homes.is_empty() { write_batch_files(&mut files, proposal, &door_commands)? } else { Vec::new() };
+    let for_pcboard = pcboard_files(board, &mut files, proposal, &door_commands, &batch_files)?;
     let mut installation = Installation {
         change: files.to_change().and(for_pcboard),
         name: proposal
             .updates
             .map_or_else(|| DoorName::Folder(proposal.host_folder.clone()), DoorName::Letter),
-        commands: fitted.block(&first),
-        drop_file: fitted.drop_file.clone(),
+        commands: door_commands.block(&first),
+        drop_file: door_commands.drop_file.clone(),
         keeps_files: files.keeps_any(),
         batch_files,
         keeps_names: files.keeps_names,
@@ -115,7 +115,7 @@ pub fn install(
             let keep_screens = choices.scope.keep_screens
                 || homes.iter().skip(index + 1).any(|later| show_same_screens(home, later));
             let choices = Choices { scope: Scope { keep_screens, ..choices.scope }, ..choices.clone() };
-            add_to_menu(board, home, proposal, &choices, &fitted, &mut installation)?;
+            add_to_menu(board, home, proposal, &choices, &door_commands, &mut installation)?;
         }
     }
     let title = &proposal.title;
@@ -141,13 +141,13 @@ fn add_to_menu(
     home: &SpitfireNode,
     proposal: &Proposal,
     choices: &Choices,
-    fitted: &Fitted,
+    door_commands: &DoorCommands,
     installation: &mut Installation,
 ) -> Result<(), Declined> {
     let access = choices.access.ok_or_else(|| Refusal::new("Say who may enter the door, such as >=10."))?;
     let number = home.node(board).to_string();
     let facts = proposal.nodes.iter().find(|facts| facts.node == number).cloned().unwrap_or_default();
-    let commands = fitted.block(&NodeFacts { node: home.in_commands(board), ..facts });
+    let commands = door_commands.block(&NodeFacts { node: home.in_commands(board), ..facts });
     let add = Edit::Add {
         title: proposal.title.clone(),
         access,
@@ -171,9 +171,9 @@ fn add_to_menu(
 
 /// For a board that is not SPITFIRE: a batch file for each node, and what to enter in that board's setup.
 fn write_batch_files(
-    files: &mut DoorFiles<'_>,
+    files: &mut InstalledFiles<'_>,
     proposal: &Proposal,
-    fitted: &Fitted,
+    door_commands: &DoorCommands,
 ) -> Result<Vec<String>, Refusal> {
     let mut paths = Vec::new();
     for facts in &proposal.nodes {
@@ -182,7 +182,7 @@ fn write_batch_files(
         } else {
             format!("RUN{}.BAT", facts.node)
         };
-        let mut lines = [vec!["@ECHO OFF".to_owned()], fitted.block(facts)].concat();
+        let mut lines = [vec!["@ECHO OFF".to_owned()], door_commands.block(facts)].concat();
         if facts.drop_folder != facts.door_folder {
             lines.extend(go_to(&batch_path(&facts.drop_folder)?));
         }
@@ -192,7 +192,7 @@ fn write_batch_files(
         let path = format!(r"{}\{name}", proposal.folder);
         files.note(format!(
             "In your board's own setup, have node {} write {} in {}, and then run {path}.",
-            facts.node, fitted.drop_file, facts.drop_folder
+            facts.node, door_commands.drop_file, facts.drop_folder
         ));
         paths.push(path);
     }
@@ -202,13 +202,13 @@ fn write_batch_files(
 /// PCBoard starts a door by a batch file without an ending, in the node's own folder.
 fn pcboard_files(
     board: &Board,
-    files: &mut DoorFiles<'_>,
+    files: &mut InstalledFiles<'_>,
     proposal: &Proposal,
-    fitted: &Fitted,
+    door_commands: &DoorCommands,
     batch_files: &[String],
 ) -> Result<Change, Refusal> {
     let mut change = Change::default();
-    if fitted.drop_file != "PCBOARD.SYS" {
+    if door_commands.drop_file != "PCBOARD.SYS" {
         return Ok(change);
     }
     let command = proposal.start.lines().last().and_then(|line| line.split(' ').next()).unwrap_or_default();

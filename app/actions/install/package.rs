@@ -23,7 +23,7 @@ pub struct Package {
 
 impl Package {
     pub fn examine(archive: Archive) -> Result<Self, Refusal> {
-        let mut package = Self::of(archive, Vec::new()).lifted();
+        let mut package = Self::of(archive, Vec::new()).with_game_folder_on_top();
         package = package.after_installer()?;
         if package.best_score() < Some(CONVINCING) {
             package = package.with_inner_door()?;
@@ -58,7 +58,7 @@ impl Package {
     }
 
     /// With the folder of the likeliest program as the top, since that is where DOS will run it.
-    fn lifted(mut self) -> Self {
+    fn with_game_folder_on_top(mut self) -> Self {
         let first =
             self.programs.first().map(|program| &program.path).or_else(|| self.inner_archives().next());
         let Some((folder, _)) = first.and_then(|path| path.rsplit_once('\\')) else { return self };
@@ -90,7 +90,7 @@ impl Package {
         let mut outer = self.archive.clone();
         for path in self.inner_archives() {
             let inner = match outer.unpack_inner(path) {
-                Ok(inner) => Self::of(inner, Vec::new()).lifted(),
+                Ok(inner) => Self::of(inner, Vec::new()).with_game_folder_on_top(),
                 Err(reason) => {
                     refusal.get_or_insert(reason);
                     continue;

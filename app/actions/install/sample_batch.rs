@@ -3,7 +3,8 @@
 use doorwright_formats::batch::{Command, program_name};
 
 use super::arguments::{
-    DOOR_FOLDER, DROP_FOLDER, Meaning, NODE, Translator, is_for_sysop, is_node_variable, split_foreign_path,
+    ArgumentKind, DOOR_FOLDER, DROP_FOLDER, NODE, Translator, is_for_sysop, is_node_variable,
+    split_foreign_path,
 };
 use super::documents::{self, Document};
 use super::programs::{commands, is_for_upkeep};
@@ -29,7 +30,7 @@ pub(super) fn choose(translator: Translator<'_>) -> Option<Document> {
             && is_for_callers
             && !is_to_fill_in
     };
-    let worth = |file: &Document| {
+    let score = |file: &Document| {
         let (name, text) = (stem(&file.path), file.text.to_ascii_uppercase());
         let is_for_spitfire = name.starts_with("SF") || name.contains("SPIT");
         let is_for_other_drop_file =
@@ -42,7 +43,7 @@ pub(super) fn choose(translator: Translator<'_>) -> Option<Document> {
             ["START", "RUN", "GO"].iter().any(|start| name.starts_with(start)),
         )
     };
-    documents::batch_files(&translator.package.archive).into_iter().filter(is_usable).max_by_key(worth)
+    documents::batch_files(&translator.package.archive).into_iter().filter(is_usable).max_by_key(score)
 }
 
 /// Whether a line is such as `CD \<your folder>`.
@@ -83,7 +84,7 @@ pub(super) fn adapt(translator: Translator<'_>, text: &str) -> Vec<String> {
         commands.iter().take(game_line).rev().find_map(|command| foreign_cd(translator, command));
     let last_command =
         commands.iter().rposition(|command| !matches!(command, Command::Nothing | Command::Label(_)));
-    let adapter = Adapter { translator, may_number_nodes: !takes_arguments(text) };
+    let adapter = BatchAdapter { translator, may_number_nodes: !takes_arguments(text) };
     let (mut lines, mut is_elsewhere) = (Vec::new(), false);
     for (index, (line, command)) in text.lines().zip(&commands).enumerate() {
         let folder = foreign_cd(translator, command);
@@ -109,7 +110,8 @@ pub(super) fn adapt(translator: Translator<'_>, text: &str) -> Vec<String> {
             {
                 adapter.file_command(line, &program_name(program), arguments, is_elsewhere)
             }
-            Command::Run { program, called, .. } if !adapter.is_at_hand(program) => match index > game_line {
+            Command::Run { program, called, .. } if !adapter.is_available(program) => match index > game_line
+            {
                 // The game writes such a file when it wants an add-on to run.
                 true if *called && split_foreign_path(program).is_none() && !is_elsewhere => line.to_owned(),
                 true if !*called => leave(program),
@@ -125,14 +127,14 @@ pub(super) fn adapt(translator: Translator<'_>, text: &str) -> Vec<String> {
     lines
 }
 
-struct Adapter<'a> {
+struct BatchAdapter<'a> {
     translator: Translator<'a>,
     /// Whether `%1` is free to carry the node.
     may_number_nodes: bool,
 }
 
-impl Adapter<'_> {
-    fn is_at_hand(&self, program: &str) -> bool {
+impl BatchAdapter<'_> {
+    fn is_available(&self, program: &str) -> bool {
         let name = program_name(program);
         let is_it = |path: &String| stem(path) == name && ["EXE", "COM", "BAT"].contains(&extension(path));
         name.contains('%') || is_dos_tool(&name) || self.translator.package.archive.files.keys().any(is_it)
@@ -189,7 +191,7 @@ impl Adapter<'_> {
             true => split_foreign_path(word).is_some() || word.split(['=', ':']).any(is_node_variable),
             false => self.may_number_nodes || !template.contains(NODE),
         };
-        (may_change && meaning != Meaning::Switch).then_some(template)
+        (may_change && meaning != ArgumentKind::Switch).then_some(template)
     }
 
     fn other_line(&self, line: &str) -> String {

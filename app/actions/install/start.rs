@@ -1,7 +1,7 @@
 //! The commands that start a door that no kind describes.
 
-use super::arguments::{DROP_FOLDER, Meaning, NODE, Translator};
-use super::usage::{self, Usage};
+use super::arguments::{ArgumentKind, DROP_FOLDER, NODE, Translator};
+use super::usage::{self, UsageExample};
 use super::{configs, sample_batch};
 use crate::board::archive::{extension, stem};
 
@@ -16,9 +16,9 @@ pub(super) fn propose(translator: Translator<'_>) -> String {
     let by_config = || {
         let config = configs::likeliest(package, program)?;
         // A door finds a config of its own name, or of a node, by itself.
-        Some(Usage(vec![match config.contains(NODE) && !config.ends_with(".CFG") {
-            true => (Meaning::Node, NODE.to_owned()),
-            false => (Meaning::Config, config),
+        Some(UsageExample(vec![match config.contains(NODE) && !config.ends_with(".CFG") {
+            true => (ArgumentKind::Node, NODE.to_owned()),
+            false => (ArgumentKind::Config, config),
         }]))
     };
     let has_namesake = package.programs.iter().filter(|other| stem(&other.path) == stem(program)).count() > 1;
@@ -29,14 +29,19 @@ pub(super) fn propose(translator: Translator<'_>) -> String {
     usage.unwrap_or_default().after(if has_namesake { program } else { stem(program) })
 }
 
-fn batch_arguments(translator: Translator<'_>, path: &str, text: &str, documented: Option<Usage>) -> Usage {
-    let node = Usage(vec![(Meaning::Node, NODE.to_owned())]);
+fn batch_arguments(
+    translator: Translator<'_>,
+    path: &str,
+    text: &str,
+    documented: Option<UsageExample>,
+) -> UsageExample {
+    let node = UsageExample(vec![(ArgumentKind::Node, NODE.to_owned())]);
     let adapted = sample_batch::adapt(translator, text).join("\n");
     if !sample_batch::takes_arguments(text) {
-        return if adapted.contains(NODE) { node } else { Usage::default() };
+        return if adapted.contains(NODE) { node } else { UsageExample::default() };
     }
     if adapted.contains(r" %1\") {
-        return Usage(vec![(Meaning::Drop, DROP_FOLDER.to_owned())]);
+        return UsageExample(vec![(ArgumentKind::Drop, DROP_FOLDER.to_owned())]);
     }
     // In NODE%1.CFG or /N%1 it can only be the node.
     let is_part_of_word = |word: &str| {

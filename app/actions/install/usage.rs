@@ -1,6 +1,6 @@
 //! How a door's documents say that it is started.
 
-use super::arguments::{DROP_FOLDER, Meaning, NODE, Translator, is_for_sysop};
+use super::arguments::{ArgumentKind, DROP_FOLDER, NODE, Translator, is_for_sysop};
 use super::documents::{self, Document};
 use crate::board::archive::{extension, stem};
 
@@ -9,10 +9,10 @@ const MOST_LINES: usize = 500;
 
 /// The arguments of one example, as templates.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub(super) struct Usage(pub Vec<(Meaning, String)>);
+pub(super) struct UsageExample(pub Vec<(ArgumentKind, String)>);
 
-impl Usage {
-    pub fn has(&self, meaning: Meaning) -> bool {
+impl UsageExample {
+    pub fn has(&self, meaning: ArgumentKind) -> bool {
         self.0.iter().any(|(its, _)| *its == meaning)
     }
 
@@ -21,11 +21,12 @@ impl Usage {
     }
 
     /// An example is better the more it tells the door about the board, and the less else it asks for.
-    fn worth(&self) -> i32 {
-        let worth = [(Meaning::Drop, 6), (Meaning::Config, 6), (Meaning::Node, 4)];
-        let told: i32 = worth.iter().filter(|(meaning, _)| self.has(*meaning)).map(|(_, worth)| worth).sum();
+    fn score(&self) -> i32 {
+        let score = [(ArgumentKind::Drop, 6), (ArgumentKind::Config, 6), (ArgumentKind::Node, 4)];
+        let told: i32 = score.iter().filter(|(meaning, _)| self.has(*meaning)).map(|(_, score)| score).sum();
         let text = self.after("");
-        let switches = self.0.iter().filter(|(meaning, _)| *meaning == Meaning::Switch).count().min(9) as i32;
+        let switches =
+            self.0.iter().filter(|(meaning, _)| *meaning == ArgumentKind::Switch).count().min(9) as i32;
         let is_other_drop_file =
             text.contains(r"{drop_folder}\") && text.contains('.') && !text.contains("DOOR.SYS");
         told - switches + i32::from(text.contains("{node}")) - i32::from(is_other_drop_file)
@@ -33,7 +34,7 @@ impl Usage {
 }
 
 /// The best example of starting the program or batch file `name` for a caller.
-pub(super) fn best(translator: Translator<'_>, name: &str) -> Option<Usage> {
+pub(super) fn best(translator: Translator<'_>, name: &str) -> Option<UsageExample> {
     let batch_files = documents::batch_files(&translator.package.archive);
     let in_program = documents::text_in_program(&translator.package.archive, translator.program);
     let is_help = |line: &&str| ["sage:", "SAGE:", "yntax:"].iter().any(|word| line.contains(word));
@@ -48,12 +49,12 @@ pub(super) fn best(translator: Translator<'_>, name: &str) -> Option<Usage> {
     let mentions = |line: &&str| line.len() <= LONGEST_LINE && line.to_ascii_uppercase().contains(stem(name));
     let lines = texts.flat_map(|text| text.lines()).filter(mentions).take(MOST_LINES);
     let examples: Vec<_> = lines.filter_map(|line| example(translator, name, line)).collect();
-    let times = |usage: &Usage| examples.iter().filter(|other| *other == usage).count();
-    examples.iter().rev().max_by_key(|usage| (usage.worth(), times(usage))).cloned()
+    let times = |usage: &UsageExample| examples.iter().filter(|other| *other == usage).count();
+    examples.iter().rev().max_by_key(|usage| (usage.score(), times(usage))).cloned()
 }
 
 /// The switches for the node and the drop file's folder, from a list such as `/Pyyy - path to the drop file`.
-pub(super) fn from_list_of_switches(Translator { package, program }: Translator<'_>) -> Option<Usage> {
+pub(super) fn from_list_of_switches(Translator { package, program }: Translator<'_>) -> Option<UsageExample> {
     let in_program = documents::text_in_program(&package.archive, program);
     let texts = package.documents.iter().map(|document| &document.text).chain([&in_program]);
     let listed = |piece: &str| {
@@ -75,11 +76,13 @@ pub(super) fn from_list_of_switches(Translator { package, program }: Translator<
     };
     let drop = described(&["drop", "door.sys"], &["path", "director", "locat"])?;
     let node =
-        described(&["node"], &["number", "#"]).map(|switch| (Meaning::Node, format!("{switch}{NODE}")));
-    Some(Usage(node.into_iter().chain([(Meaning::Drop, format!("{drop}{DROP_FOLDER}"))]).collect()))
+        described(&["node"], &["number", "#"]).map(|switch| (ArgumentKind::Node, format!("{switch}{NODE}")));
+    Some(UsageExample(
+        node.into_iter().chain([(ArgumentKind::Drop, format!("{drop}{DROP_FOLDER}"))]).collect(),
+    ))
 }
 
-fn example(translator: Translator<'_>, name: &str, line: &str) -> Option<Usage> {
+fn example(translator: Translator<'_>, name: &str, line: &str) -> Option<UsageExample> {
     let words = words(line);
     let is_name = |word: &String| {
         let word = word
@@ -95,9 +98,9 @@ fn example(translator: Translator<'_>, name: &str, line: &str) -> Option<Usage> 
     (0..words.len()).filter(starts_command).find_map(|at| {
         let (usage, is_whole) = arguments(translator, words.get(at + 1..)?)?;
         // In a sentence, "the GAME 2 players love" has no arguments.
-        let is_telling = usage.has(Meaning::Drop)
-            || usage.has(Meaning::Config)
-            || usage.0.iter().any(|(meaning, text)| *meaning == Meaning::Node && text != "{node}");
+        let is_telling = usage.has(ArgumentKind::Drop)
+            || usage.has(ArgumentKind::Config)
+            || usage.0.iter().any(|(meaning, text)| *meaning == ArgumentKind::Node && text != "{node}");
         let stands_alone = at == 0
             || words.get(at - 1).is_some_and(|word| {
                 word.is_empty() || word.ends_with([':', '>']) || word.eq_ignore_ascii_case("CALL")
@@ -115,8 +118,8 @@ fn follows_other_command(words: &[String], at: usize) -> bool {
 }
 
 /// The arguments that `words` start with, and whether nothing but a remark follows them.
-fn arguments(translator: Translator<'_>, words: &[String]) -> Option<(Usage, bool)> {
-    let (mut usage, mut previous) = (Usage::default(), "");
+fn arguments(translator: Translator<'_>, words: &[String]) -> Option<(UsageExample, bool)> {
+    let (mut usage, mut previous) = (UsageExample::default(), "");
     for whole in words {
         let word = whole.trim_end_matches(['"', '\'', '`', ',', '.', ')']);
         if word.is_empty()
@@ -129,10 +132,10 @@ fn arguments(translator: Translator<'_>, words: &[String]) -> Option<(Usage, boo
         let optional = word.strip_prefix('[').and_then(|inner| inner.strip_suffix(']'));
         let inner = optional.filter(|inner| inner.starts_with(['/', '-'])).unwrap_or(word);
         match translator.argument(inner, previous) {
-            None | Some((Meaning::Switch, _)) if optional.is_some() => {}
+            None | Some((ArgumentKind::Switch, _)) if optional.is_some() => {}
             _ if is_for_sysop(word) => return None,
             // A second node or drop file is another example's.
-            Some((meaning, _)) if meaning != Meaning::Switch && usage.has(meaning) => break,
+            Some((meaning, _)) if meaning != ArgumentKind::Switch && usage.has(meaning) => break,
             Some(argument) => usage.0.push(argument),
             // Such as the port or the speed, which cannot be guessed.
             None if word.starts_with('<') || word.starts_with(|c: char| c.is_ascii_digit()) => return None,

@@ -94,7 +94,7 @@ impl Install {
             }
             None => None,
         };
-        let has_no_repair = |result: &door_test::Outcome| !result.works() && result.repair().is_none();
+        let has_no_repair = |result: &door_test::TestResult| !result.works() && result.repair().is_none();
         if let Some(setup) = package.setup_program().filter(|_| results.iter().flatten().any(has_no_repair)) {
             eprintln!("The door may need its own setup program, {setup}, to be run first.");
         }
@@ -138,10 +138,10 @@ impl Install {
 
 /// Tests the door before it is saved; `None` without DOSBox. A proven repair of its block in SF.BAT is
 /// made now, since later the board would have to be stopped for it.
-fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<door_test::Outcome>, Refusal>> {
+fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<door_test::TestResult>, Refusal>> {
     let board = board.with(&installed.change).ok()?;
     let tested = door_test::test_one(&board, &installed.name)?;
-    let repair = tested.iter().flatten().find_map(door_test::Outcome::repair);
+    let repair = tested.iter().flatten().find_map(door_test::TestResult::repair);
     let change = repair.and_then(|repair| repair.change(&board).ok());
     let Some((repair, change)) =
         repair.zip(change).filter(|(_, change)| door_test::moves_commands(&board, change))
@@ -165,7 +165,7 @@ fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
         Remedy::GiveErrorlevel => Refusal::new(format!("{reason} Give it with --errorlevel N.")),
         Remedy::ConfirmMap(folder, map) => Refusal::new(format!(
             "{reason}\nCheck this map against the file and confirm it once:\n  doorwright menu map BOARD {} --in {folder}",
-            doors::spell_map(&map)
+            doors::map_as_text(&map)
         )),
         _ => reason,
     }

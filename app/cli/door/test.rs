@@ -11,8 +11,8 @@ use crate::board::disk::{self, Existing, Opened, Preferences};
 use crate::board::{Board, Change, Refusal};
 use crate::cli::session::{self, Saving};
 use crate::cli::{Failure, Outcome, Output};
-use crate::door_test::{self, Subject, Tester};
-use crate::preview::dosbox::Setup;
+use crate::door_test::{self, TestedDoor, Tester};
+use crate::preview::dosbox::DosboxSettings;
 use crate::preview::screen::Blink;
 
 #[derive(Args)]
@@ -45,17 +45,17 @@ impl Test {
         let mut opened = session::open(&self.board)?;
         let names =
             self.doors.iter().map(|door| door_name(&opened.board, door)).collect::<Result<Vec<_>, _>>()?;
-        let subjects = door_test::subjects(&opened.board, &names, self.node)?;
-        if subjects.is_empty() {
+        let tested_doors = door_test::doors_to_test(&opened.board, &names, self.node)?;
+        if tested_doors.is_empty() {
             return Err(Refusal::at(
                 self.board.display(),
                 "No menu lists a door. Name the folder of the door to test.",
             )
             .into());
         }
-        let mut results = self.test(&opened.board, &subjects)?;
+        let mut results = self.test(&opened.board, &tested_doors)?;
         if self.fix {
-            let fixed = self.repair(&mut opened, &subjects, &results, out)?;
+            let fixed = self.repair(&mut opened, &tested_doors, &results, out)?;
             door_test::merge(&mut results, &self.test(&opened.board, &fixed)?);
         }
         out.results(&results.iter().map(as_json).collect::<Vec<_>>(), results.iter().map(as_line))?;
@@ -63,14 +63,18 @@ impl Test {
         if let Some(folder) = &self.png {
             save_pictures(folder, &results)?;
         }
-        if results.iter().all(door_test::Outcome::works) { Ok(()) } else { Err(Failure::FoundErrors) }
+        if results.iter().all(door_test::TestResult::works) { Ok(()) } else { Err(Failure::FoundErrors) }
     }
 
-    fn test(&self, board: &Board, subjects: &[Subject]) -> Result<Vec<door_test::Outcome>, Refusal> {
-        let setup: Setup = self.programs.setup();
+    fn test(
+        &self,
+        board: &Board,
+        tested_doors: &[TestedDoor],
+    ) -> Result<Vec<door_test::TestResult>, Refusal> {
+        let setup: DosboxSettings = self.programs.setup();
         let results =
-            Tester { board, setup: &setup, stop: &AtomicBool::new(false) }.test(subjects, &|_| {})?;
-        if let Err(error) = door_test::remember(&Preferences::folder(), board, &results) {
+            Tester { board, setup: &setup, stop: &AtomicBool::new(false) }.test(tested_doors, &|_| {})?;
+        if let Err(error) = door_test::store_results(&Preferences::folder(), board, &results) {
             eprintln!("The results could not be kept for the window: {}", disk::explain(&error));
         }
         Ok(results)
@@ -80,23 +84,26 @@ impl Test {
     fn repair(
         &self,
         opened: &mut Opened,
-        subjects: &[Subject],
-        results: &[door_test::Outcome],
+        tested_doors: &[TestedDoor],
+        results: &[door_test::TestResult],
         out: &Output,
-    ) -> Result<Vec<Subject>, Failure> {
-        let repair_of = |subject: &Subject| {
-            results.iter().filter(|result| result.is_of(subject)).find_map(door_test::Outcome::repair)
+    ) -> Result<Vec<TestedDoor>, Failure> {
+        let repair_of = |tested_door: &TestedDoor| {
+            results.iter().filter(|result| result.is_of(tested_door)).find_map(door_test::TestResult::repair)
         };
-        let mut repairs: Vec<_> =
-            subjects.iter().filter_map(|subject| Some((subject, repair_of(subject)?))).collect();
+        let mut repairs: Vec<_> = tested_doors
+            .iter()
+            .filter_map(|tested_door| Some((tested_door, repair_of(tested_door)?)))
+            .collect();
         // From the end of SF.BAT upwards, so that added lines do not move those that are still to be changed.
         let in_main_batch = |edit: &&door_test::LineEdit| edit.file.dos_name() == "SF.BAT";
         repairs.sort_by_key(|(_, repair)| {
             std::cmp::Reverse(repair.edits.iter().find(in_main_batch).map(|edit| edit.line))
         });
         let (mut all, mut fixed) = (Change::default(), Vec::new());
-        for (subject, repair) in repairs {
-            let (board, door) = (opened.board.with(&all)?, format!("{} {}", subject.name, subject.title));
+        for (tested_door, repair) in repairs {
+            let (board, door) =
+                (opened.board.with(&all)?, format!("{} {}", tested_door.name, tested_door.title));
             match repair.change(&board) {
                 Ok(change)
                     if door_test::moves_commands(&board, &change)
@@ -111,7 +118,7 @@ impl Test {
                 Ok(change) => {
                     eprintln!("{door}: {}.", repair.label());
                     all = all.and(change);
-                    fixed.push(subject.clone());
+                    fixed.push(tested_door.clone());
                 }
                 Err(refusal) => eprintln!("{door} was not fixed. {refusal}"),
             }
@@ -124,7 +131,7 @@ impl Test {
     }
 }
 
-pub(super) fn as_json(result: &door_test::Outcome) -> serde_json::Value {
+pub(super) fn as_json(result: &door_test::TestResult) -> serde_json::Value {
     json!({
         "letter": result.door,
         "title": result.title,
@@ -139,12 +146,12 @@ pub(super) fn as_json(result: &door_test::Outcome) -> serde_json::Value {
     })
 }
 
-pub(super) fn as_line(result: &door_test::Outcome) -> String {
+pub(super) fn as_line(result: &door_test::TestResult) -> String {
     let fix = result.repair().map(|repair| format!(" With --fix: {}.", repair.label()));
     result.line() + &fix.unwrap_or_default()
 }
 
-fn save_pictures(folder: &Path, results: &[door_test::Outcome]) -> Result<(), Refusal> {
+fn save_pictures(folder: &Path, results: &[door_test::TestResult]) -> Result<(), Refusal> {
     let refusal = |error| Refusal::at(folder.display(), disk::explain(&error));
     std::fs::create_dir_all(folder).map_err(refusal)?;
     for result in results {

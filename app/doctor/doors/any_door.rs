@@ -3,13 +3,13 @@
 use doorwright_formats::Severity;
 use doorwright_formats::batch::{Command, Step, program_name};
 
-use super::commands::Line;
-use crate::actions::doors::{find_program, found};
+use super::commands::BatchLine;
+use crate::actions::doors::{existing_path, find_program};
 use crate::board::settings::Shell;
 use crate::doctor::Finding;
-use crate::doctor::routes::Purpose;
+use crate::doctor::routes::RouteKind;
 
-pub(super) fn findings(line: &Line<'_>) -> Vec<Finding> {
+pub(super) fn findings(line: &BatchLine<'_>) -> Vec<Finding> {
     let rules =
         [exit, windows_program, test_switch, pophint_left_loaded, hint_file_missing, runtime_off_the_path];
     rules.into_iter().filter_map(|rule| rule(line)).collect()
@@ -29,10 +29,10 @@ fn has_switch(arguments: &[String], switch: &str) -> bool {
     arguments.iter().any(|argument| argument.eq_ignore_ascii_case(switch))
 }
 
-fn exit(line: &Line<'_>) -> Option<Finding> {
+fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     let Command::Internal("EXIT", arguments) = &line.step.command else { return None };
     // SF.BAT's own EXIT is how a board goes down on purpose, and SPITFIRE gives its other menus a shell of their own.
-    if line.step.file.is_none() || line.purpose == Purpose::OtherMenu || has_switch(arguments, "/B") {
+    if line.step.file.is_none() || line.purpose == RouteKind::OtherMenu || has_switch(arguments, "/B") {
         return None;
     }
     let message = "EXIT does not go back to SF.BAT. It ends DOSBox, cmd.exe or a second COMMAND.COM, and the board with it. \
@@ -49,14 +49,14 @@ fn exit(line: &Line<'_>) -> Option<Finding> {
     })
 }
 
-fn windows_program(line: &Line<'_>) -> Option<Finding> {
+fn windows_program(line: &BatchLine<'_>) -> Option<Finding> {
     let Command::Run { program, .. } = &line.step.command else { return None };
     let severity = match line.board.settings().shell {
         Some(Shell::Dos) => Severity::Error,
         _ if line.purpose.is_for_a_caller() => Severity::Warning,
         _ => return None,
     };
-    let file = found(line.board, &find_program(line.board, &line.step.environment, program)?)?;
+    let file = existing_path(line.board, &find_program(line.board, &line.step.environment, program)?)?;
     let message = format!(
         "{} is a program for Windows or OS/2. DOS cannot run it, and it cannot use a DOS board's port. Use the DOS version.",
         file.dos_name()
@@ -64,7 +64,7 @@ fn windows_program(line: &Line<'_>) -> Option<Finding> {
     line.board.is_windows_program(&file).then(|| line.finding(severity, "windows-program", message))
 }
 
-fn test_switch(line: &Line<'_>) -> Option<Finding> {
+fn test_switch(line: &BatchLine<'_>) -> Option<Finding> {
     let Command::Run { program, arguments, .. } = &line.step.command else { return None };
     if !line.purpose.is_for_a_caller() || line.step.starts_batch || !has_switch(arguments, "/TEST") {
         return None;
@@ -82,7 +82,7 @@ fn test_switch(line: &Line<'_>) -> Option<Finding> {
     Some(line.replacing(finding, "Take /TEST off", without).only_when_asked())
 }
 
-fn pophint_left_loaded(line: &Line<'_>) -> Option<Finding> {
+fn pophint_left_loaded(line: &BatchLine<'_>) -> Option<Finding> {
     let unloads =
         |step: &Step| arguments_of(step, "POPHINT").is_some_and(|arguments| has_switch(arguments, "/U"));
     arguments_of(line.step, "POPHINT").filter(|_| line.purpose.is_for_a_caller() && !unloads(line.step))?;
@@ -92,7 +92,7 @@ fn pophint_left_loaded(line: &Line<'_>) -> Option<Finding> {
         .then(|| line.finding(Severity::Warning, "pophint-not-unloaded", message.to_owned()))
 }
 
-fn hint_file_missing(line: &Line<'_>) -> Option<Finding> {
+fn hint_file_missing(line: &BatchLine<'_>) -> Option<Finding> {
     let arguments = arguments_of(line.step, "POPHINT").filter(|arguments| !has_switch(arguments, "/U"))?;
     let fault = match arguments.first().filter(|first| !first.starts_with('/')) {
         None => {
@@ -117,13 +117,13 @@ fn hint_file_missing(line: &Line<'_>) -> Option<Finding> {
 }
 
 /// BASIC's runtime is on the board, but DOS would not find it from here.
-fn runtime_off_the_path(line: &Line<'_>) -> Option<Finding> {
+fn runtime_off_the_path(line: &BatchLine<'_>) -> Option<Finding> {
     const RUNTIME: &str = "BRUN30.EXE";
     arguments_of(line.step, "SUPERG")?;
     if find_program(line.board, &line.step.environment, RUNTIME).is_some() {
         return None;
     }
-    found(line.board, &line.step.environment.folder()?)?;
+    existing_path(line.board, &line.step.environment.folder()?)?;
     let folder = line.board.folders().find(|folder| line.board.find(folder, RUNTIME).is_some())?;
     let message = format!(
         "{RUNTIME} is in {}, which is not on the PATH, so Super Guppy does not start. LIB does not help. Copy it into \

@@ -5,20 +5,20 @@ use std::path::Path;
 use doorwright_formats::batch::{Batch, Command, Step, program_name};
 use doorwright_formats::{DosPath, Severity, is_dos_name};
 
-use super::report::Report;
+use super::unique_findings::UniqueFindings;
 use super::with_rewrite;
 use crate::actions::doors::{SpitfireNode, find_batch};
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, Place};
 use crate::doctor::Finding;
-use crate::doctor::routes::Purpose;
+use crate::doctor::routes::RouteKind;
 
 /// How the paths of Linux and macOS start. Anything else after a slash may be a DOS switch.
 const HOST_FOLDERS: [&str; 11] =
     ["/home/", "/mnt/", "/media/", "/opt/", "/root/", "/srv/", "/tmp/", "/usr/", "/var/", "/Users/", "~/"];
 
 /// A command that a door, an event or the start of SF.BAT runs.
-pub(super) struct Line<'a> {
+pub(super) struct BatchLine<'a> {
     pub board: &'a Board,
     pub home: &'a SpitfireNode,
     pub nodes: &'a [SpitfireNode],
@@ -28,7 +28,7 @@ pub(super) struct Line<'a> {
     pub earlier: &'a [Step],
     /// What may run before SPITFIRE starts again.
     pub later: &'a [Step],
-    pub purpose: Purpose,
+    pub purpose: RouteKind,
 }
 
 /// The path from a drive's root in an argument, which may be joined to a switch: `/PC:\SF`, `-d=\SF`.
@@ -43,11 +43,11 @@ pub(super) fn rooted_path_in(argument: &str) -> Option<&str> {
         .then(|| argument.get(start..))?
 }
 
-impl Line<'_> {
-    pub fn examine(&self, report: &mut Report) {
+impl BatchLine<'_> {
+    pub fn examine(&self, report: &mut UniqueFindings) {
         match self.host_path() {
             Some(finding) => report.extend([finding]),
-            None => self.report_absences(report),
+            None => self.report_missing_files(report),
         }
         report.extend([self.without_call(), self.removed_drop_file()].into_iter().flatten());
     }
@@ -151,7 +151,7 @@ impl Line<'_> {
             None => program.to_ascii_uppercase().ends_with(".BAT"),
         };
         // A called file may hand over to another, since DOS still comes back to SF.BAT from that one.
-        if !never_returns || self.step.file.is_some() || self.purpose == Purpose::OtherMenu {
+        if !never_returns || self.step.file.is_some() || self.purpose == RouteKind::OtherMenu {
             return None;
         }
         let message = format!(
@@ -173,7 +173,7 @@ impl Line<'_> {
         let name = name.to_ascii_uppercase();
         let place = self.step.environment.resolve(&format!("{folder}SFDOORS.DAT"))?.parent();
         let is_at_home = place.to_string().eq_ignore_ascii_case(&self.home.dos_folder.to_string());
-        if !(self.purpose == Purpose::Door
+        if !(self.purpose == RouteKind::Door
             && is_at_home
             && ["SFDOORS.DAT", "SFDOORS.*", "*.DAT", "*.*"].contains(&name.as_str()))
         {

@@ -6,7 +6,7 @@ use doorwright_formats::batch::Command;
 use doorwright_formats::door_config::is_drop_file_name;
 use doorwright_formats::{DosPath, Severity};
 
-use super::commands::{Line, rooted_path_in};
+use super::commands::{BatchLine, rooted_path_in};
 use crate::actions::doors::SpitfireNode;
 use crate::doctor::Finding;
 
@@ -51,7 +51,7 @@ pub(super) fn wrong_node_message(own: &SpitfireNode, owner: &SpitfireNode, path:
     )
 }
 
-pub(super) fn read_from_another_node(line: &Line<'_>) -> Option<Finding> {
+pub(super) fn read_from_another_node(line: &BatchLine<'_>) -> Option<Finding> {
     let words = match (&line.step.command, line.copy()) {
         _ if !line.purpose.is_for_a_caller() || line.step.conditional || line.step.starts_batch => {
             return None;
@@ -70,11 +70,11 @@ pub(super) fn read_from_another_node(line: &Line<'_>) -> Option<Finding> {
 
 /// The first node that copies a drop file to each place.
 #[derive(Default)]
-pub(super) struct Copies(HashMap<String, (u8, DosPath)>);
+pub(super) struct DropFileCopies(HashMap<String, (u8, DosPath)>);
 
-impl Copies {
+impl DropFileCopies {
     /// Takes note of a line, and reports it with its target if another node copies a drop file there too.
-    pub fn clash(&mut self, line: &Line<'_>) -> Option<(String, Finding)> {
+    pub fn clash(&mut self, line: &BatchLine<'_>) -> Option<(String, Finding)> {
         // A condition in front is usually the flag that keeps a second caller out.
         let (source, target) =
             line.copy().filter(|_| line.purpose.is_for_a_caller() && !line.step.conditional)?;
@@ -98,7 +98,7 @@ impl Copies {
     }
 }
 
-impl Line<'_> {
+impl BatchLine<'_> {
     /// Whether an `IF EXIST ... GOTO` stands between the block's label and this line.
     fn is_behind_a_flag(&self) -> bool {
         let batch = self.batch();

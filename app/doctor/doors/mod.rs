@@ -1,15 +1,15 @@
 //! Each node's door menu and SF.BAT, and the batch files that it starts.
 
-mod absences;
 mod any_door;
 mod batch_text;
 mod commands;
 mod drop_files;
+mod missing_files;
 mod named_configs;
-mod programs;
-mod report;
 #[cfg(test)]
 mod tests;
+mod trivia_and_guppy;
+mod unique_findings;
 mod walk;
 mod wiring;
 
@@ -17,7 +17,7 @@ use doorwright_formats::batch::{Batch, Repair, Wiring};
 use doorwright_formats::menu::Menu;
 use doorwright_formats::{Invalid, Problem, Severity};
 
-use self::report::Report;
+use self::unique_findings::UniqueFindings;
 use super::{Finding, RuleGroup};
 use crate::actions::doors::{self, SpitfireNode};
 use crate::board::{Board, BoardPath, Change, Refusal};
@@ -94,7 +94,7 @@ fn examine(board: &Board, all: &mut Vec<Finding>) {
             Err(_) => {}
         }
     }
-    let mut report = Report::default();
+    let mut report = UniqueFindings::default();
     report.extend(findings);
     walk::examine(board, &mut report);
     all.append(&mut report.findings);
@@ -119,7 +119,7 @@ fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings:
         let message = format!(
             "Its labels do not name door letters, so Doorwright goes by a guess ({}) and will not rewrite it. \
              Confirm the letter map on the Doors page, or with menu map.",
-            doors::spell_map(&map)
+            doors::map_as_text(&map)
         );
         findings.push(Finding::new(Severity::Note, "letter-map-unconfirmed", &home.batch_path, message));
     }

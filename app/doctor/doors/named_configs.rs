@@ -4,7 +4,7 @@ use doorwright_formats::door_config::Role;
 use doorwright_formats::{DosPath, Severity};
 
 use super::drop_files::{other_owner, wrong_node_message};
-use super::report::Report;
+use super::unique_findings::UniqueFindings;
 use crate::actions::door_files::{self, DoorFiles};
 use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, FileGroup, Place};
@@ -15,7 +15,7 @@ pub(super) fn examine(
     nodes: &[SpitfireNode],
     node: &SpitfireNode,
     door: &DoorFiles,
-    report: &mut Report,
+    report: &mut UniqueFindings,
 ) {
     for file in door.of_group(FileGroup::Config).filter(|file| file.named) {
         for value in door_files::values(board, &file.path) {

@@ -4,22 +4,22 @@ use std::collections::{BTreeMap, HashMap};
 
 use doorwright_formats::Severity;
 
-use super::commands::Line;
-use super::drop_files::{self, Copies};
-use super::report::Report;
-use super::{any_door, batch_text, named_configs, programs};
-use crate::actions::doors::{SpitfireNode, found};
+use super::commands::BatchLine;
+use super::drop_files::{self, DropFileCopies};
+use super::unique_findings::UniqueFindings;
+use super::{any_door, batch_text, named_configs, trivia_and_guppy};
+use crate::actions::doors::{SpitfireNode, existing_path};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::routes::Route;
 
-pub(super) fn examine(board: &Board, report: &mut Report) {
+pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
     let nodes = SpitfireNode::all(board);
     report.extend(drop_files::shared_homes(&nodes));
-    let mut about_commands = Report::default();
-    let mut copies = Copies::default();
+    let mut about_commands = UniqueFindings::default();
+    let mut copies = DropFileCopies::default();
     // Each batch file that runs, with its lines that run one of cmd.exe's own commands.
     let mut files = BTreeMap::<BoardPath, Vec<(usize, &'static str)>>::new();
-    let autoexec = r"C:\AUTOEXEC.BAT".parse().ok().and_then(|path| found(board, &path));
+    let autoexec = r"C:\AUTOEXEC.BAT".parse().ok().and_then(|path| existing_path(board, &path));
     files.extend(autoexec.map(|file| (file, Vec::new())));
     files.extend(nodes.iter().map(|node| (node.batch_path.clone(), Vec::new())));
     let mut examined = HashMap::new();
@@ -36,9 +36,9 @@ pub(super) fn examine(board: &Board, report: &mut Report) {
             }
             let Some(file) = route.file_of(board, step) else { continue };
             let (earlier, later) = (&steps[..index], &steps[index + 1..]);
-            let line = Line { board, home, nodes: &nodes, file: &file, step, earlier, later, purpose };
+            let line = BatchLine { board, home, nodes: &nodes, file: &file, step, earlier, later, purpose };
             line.examine(&mut about_commands);
-            about_commands.extend(programs::findings(&line));
+            about_commands.extend(trivia_and_guppy::findings(&line));
             about_commands.extend(any_door::findings(&line));
             about_commands.extend(drop_files::read_from_another_node(&line));
             if let Some((target, finding)) = copies.clash(&line) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use doorwright_formats::{Severity, is_dos_name};
 
-use super::used::{Reader, UsedFiles};
+use super::used::{ReadBy, UsedFiles};
 use crate::actions::doors::SpitfireNode;
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, EntryKind};
@@ -15,8 +15,8 @@ const DOOR_FILES: [&str; 9] = ["EXE", "COM", "BAT", "CFG", "DAT", "ANS", "ASC", 
 
 pub(super) fn examine(board: &Board, used: &UsedFiles, findings: &mut Vec<Finding>) {
     let mut paths: BTreeSet<_> =
-        used.texts.keys().chain(&used.folders).flat_map(|path| way_to(board, path)).collect();
-    paths.extend(used.folders.iter().flat_map(|folder| suspects(board, folder)));
+        used.texts.keys().chain(&used.folders).flat_map(|path| with_parents(board, path)).collect();
+    paths.extend(used.folders.iter().flat_map(|folder| doubtful_names(board, folder)));
     let spellings = paths.iter().flat_map(|path| board.spellings(&path.parent(), &path.name()));
     for path in &spellings.collect::<BTreeSet<_>>() {
         findings.extend(long_name(board, used, path).or_else(|| twin(board, path)));
@@ -24,14 +24,14 @@ pub(super) fn examine(board: &Board, used: &UsedFiles, findings: &mut Vec<Findin
 }
 
 /// A path and the folders above it, as far up as its drive's root or the board's folder.
-fn way_to(board: &Board, path: &BoardPath) -> Vec<BoardPath> {
+fn with_parents(board: &Board, path: &BoardPath) -> Vec<BoardPath> {
     let depth = board.dos_path(path).map_or(1, |dos| dos.names().len());
     let up = std::iter::successors(Some(path.clone()), |path| Some(path.parent()));
     up.take(depth).take_while(|path| *path != BoardPath::root()).collect()
 }
 
 /// What else in a door's folder has a twin, or looks like the door's own and has a long name.
-fn suspects(board: &Board, folder: &BoardPath) -> Vec<BoardPath> {
+fn doubtful_names(board: &Board, folder: &BoardPath) -> Vec<BoardPath> {
     let entries = board.entries(folder).unwrap_or_default();
     let twins = entries.chunk_by(|a, b| a.dos_name == b.dos_name).filter(|same| same.len() > 1).flatten();
     let long = entries.iter().filter(|entry| {
@@ -51,7 +51,7 @@ fn long_name(board: &Board, used: &UsedFiles, path: &BoardPath) -> Option<Findin
     let is_program = [".EXE", ".COM", ".BAT"].iter().any(|ending| path.dos_name().ends_with(ending));
     let is_needed = match used.texts.get(path) {
         _ if is_program => used.started.contains(path),
-        Some(Reader::LikelyDoor) => false,
+        Some(ReadBy::LikelyDoor) => false,
         _ => true,
     };
     // Windows gives a DOS program a short name for the folder that it is started in.

@@ -3,7 +3,7 @@
 use doorwright_formats::batch::{Batch, Disturbance, program_name};
 use doorwright_formats::{DosText, Severity};
 
-use super::used::Reader;
+use super::used::ReadBy;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::doctor::Finding;
 
@@ -12,18 +12,18 @@ const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// Gives a file's bytes without one kind of damage, or `None` if that takes a person.
 type Mend = fn(&[u8]) -> Option<Vec<u8>>;
 
-pub(super) fn examine(board: &Board, path: &BoardPath, reader: Reader, findings: &mut Vec<Finding>) {
+pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings: &mut Vec<Finding>) {
     let Some((bytes, kind)) = board.bytes(path).zip(board.kind(path)) else { return };
     let text = DosText::parse(bytes);
-    let is_screen = matches!(reader, Reader::Caller | Reader::CallerThroughSpitfire);
+    let is_screen = matches!(reader, ReadBy::Caller | ReadBy::CallerThroughSpitfire);
     let misread = "a DOS program may read several lines as one and fail";
     // A screen or a hint still shows, however badly.
     let (severity, lf_harm) = match reader {
-        Reader::Program => (Severity::Error, misread),
-        Reader::LikelyDoor => (Severity::Warning, misread),
-        Reader::Nothing => (Severity::Note, "DOS may misread it, should anything start it"),
-        Reader::HintCompiler => (Severity::Warning, "MAKEHINT may read several lines as one"),
-        Reader::Caller | Reader::CallerThroughSpitfire => {
+        ReadBy::Program => (Severity::Error, misread),
+        ReadBy::LikelyDoor => (Severity::Warning, misread),
+        ReadBy::Nothing => (Severity::Note, "DOS may misread it, should anything start it"),
+        ReadBy::HintCompiler => (Severity::Warning, "MAKEHINT may read several lines as one"),
+        ReadBy::Caller | ReadBy::CallerThroughSpitfire => {
             (Severity::Warning, "callers will see its lines step across the screen")
         }
     };
@@ -31,7 +31,7 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: Reader, findings:
     let mut report = |finding: Finding, label, mend| {
         let finding = with_fix(finding, bytes, kind, label, mend);
         // A file that is only likely to be a DOS config may be another program's, and right as it is.
-        findings.push(if matches!(reader, Reader::LikelyDoor | Reader::Nothing) {
+        findings.push(if matches!(reader, ReadBy::LikelyDoor | ReadBy::Nothing) {
             finding.only_when_asked()
         } else {
             finding
@@ -49,7 +49,7 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: Reader, findings:
     let is_foreign = |index: &usize| matches!(text.line_end(*index), Some(b"\n") | Some(b"\r"));
     // In a screen a bare CR is a way of drawing, and among lines that end in CR LF a bare LF is one of SPITFIRE's macros.
     let has_macros =
-        reader == Reader::CallerThroughSpitfire && memchr::memmem::find(bytes, b"\r\n").is_some();
+        reader == ReadBy::CallerThroughSpitfire && memchr::memmem::find(bytes, b"\r\n").is_some();
     let is_drawn = |index: &usize| is_screen && (has_macros || text.line_end(*index) == Some(b"\r"));
     if let Some(index) = (0..text.len()).find(|index| is_foreign(index) && !is_drawn(index)) {
         let end = if text.line_end(index) == Some(b"\n") { "LF" } else { "CR" };

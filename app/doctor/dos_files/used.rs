@@ -10,7 +10,7 @@ const TRIVIA_SCREENS: [&str; 3] = ["BSTITLE.", "BSMENU.", "BSHELP."];
 
 /// What reads a text file, which decides how much a flaw in it matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reader {
+pub(super) enum ReadBy {
     /// DOS or a door, for certain.
     Program,
     /// A door, to judge by the file's name and place.
@@ -29,7 +29,7 @@ pub(super) enum Reader {
 pub(super) struct UsedFiles {
     /// The folders of SPITFIRE and of doors.
     pub folders: BTreeSet<BoardPath>,
-    pub texts: BTreeMap<BoardPath, Reader>,
+    pub texts: BTreeMap<BoardPath, ReadBy>,
     /// The programs and batch files that some command starts.
     pub started: BTreeSet<BoardPath>,
 }
@@ -55,13 +55,13 @@ impl UsedFiles {
         let Some(door) = &route.door else { return };
         for file in &door.files {
             let reader = match file.group {
-                FileGroup::Config if file.named => Reader::Program,
-                FileGroup::Config => Reader::LikelyDoor,
-                FileGroup::Screen => Reader::Caller,
+                FileGroup::Config if file.named => ReadBy::Program,
+                FileGroup::Config => ReadBy::LikelyDoor,
+                FileGroup::Screen => ReadBy::Caller,
                 _ => continue,
             };
             let known = self.texts.entry(file.path.clone()).or_insert(reader);
-            *known = if reader == Reader::Program { reader } else { *known };
+            *known = if reader == ReadBy::Program { reader } else { *known };
         }
         self.folders.insert(door.folder.clone());
     }
@@ -72,37 +72,37 @@ impl UsedFiles {
         nodes: &[SpitfireNode],
         path: &BoardPath,
         kind: FileKind,
-    ) -> Option<Reader> {
+    ) -> Option<ReadBy> {
         let (folder, name) = (path.parent(), path.dos_name());
         let is_beside_a_door = self.folders.contains(&folder);
         let is_displayed =
             |node: &SpitfireNode| path.starts_with(node.display_folder.as_ref().unwrap_or(&node.folder));
         Some(match kind {
             FileKind::DoorMenu | FileKind::MainBatch | FileKind::TriviaConfig | FileKind::GuppyConfig => {
-                Reader::Program
+                ReadBy::Program
             }
             FileKind::Batch
                 if self.started.contains(path)
                     || name == "SUPERG"
                     || board.display_path(path) == r"C:\AUTOEXEC.BAT" =>
             {
-                Reader::Program
+                ReadBy::Program
             }
-            FileKind::DoorList if is_beside_a_door => Reader::Program,
+            FileKind::DoorList if is_beside_a_door => ReadBy::Program,
             // Without a SPITFIRE there is no telling what the board starts.
             FileKind::Batch if is_beside_a_door && nodes.iter().all(|node| node.wiring.is_err()) => {
-                Reader::Program
+                ReadBy::Program
             }
-            FileKind::Batch if is_beside_a_door => Reader::Nothing,
+            FileKind::Batch if is_beside_a_door => ReadBy::Nothing,
             _ if is_download_area(board, &folder) => return None,
-            FileKind::HintSource => Reader::HintCompiler,
+            FileKind::HintSource => ReadBy::HintCompiler,
             FileKind::Screen
                 if is_beside_a_door && TRIVIA_SCREENS.iter().any(|stem| name.starts_with(stem)) =>
             {
-                Reader::Caller
+                ReadBy::Caller
             }
             _ if (name.ends_with(".CLR") || name.ends_with(".BBS")) && nodes.iter().any(is_displayed) => {
-                Reader::CallerThroughSpitfire
+                ReadBy::CallerThroughSpitfire
             }
             _ => return None,
         })

@@ -21,7 +21,7 @@ use self::display::Display;
 use self::real::RealDoor;
 use self::run_dialog::{Answer, RunDialog};
 use super::{Cx, theme, widgets};
-use crate::preview::dosbox::{Plan, Setup};
+use crate::preview::dosbox::{DosboxSettings, Plan};
 use crate::preview::screen::Screen;
 use crate::preview::simulation::{Stage, Time};
 use crate::preview::{Player, PreviewTarget};
@@ -202,7 +202,8 @@ impl PreviewPane {
 
     fn run(&mut self, ctx: &Context, cx: &Cx<'_>, plan: Plan, preview_target: &PreviewTarget) {
         self.dialog = None;
-        self.real = Some(RealDoor::start(ctx, cx.board, plan, Setup::of(cx.preferences), preview_target));
+        self.real =
+            Some(RealDoor::start(ctx, cx.board, plan, DosboxSettings::of(cx.preferences), preview_target));
         self.take_keys();
         ctx.request_repaint();
     }

@@ -11,7 +11,7 @@ use super::display::{Display, Source};
 use crate::board::Board;
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;
-use crate::preview::dosbox::{Event, Mode, Plan, Report, Session, Setup, Verdict};
+use crate::preview::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
 use crate::preview::screen::{Line, Screen, Terminal};
 use crate::preview::simulation::Key;
 
@@ -49,7 +49,7 @@ impl RealDoor {
         ctx: &Context,
         board: &Board,
         plan: Plan,
-        setup: Setup,
+        setup: DosboxSettings,
         preview_target: &PreviewTarget,
     ) -> Self {
         let window = ctx.clone();

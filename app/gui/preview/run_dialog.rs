@@ -13,7 +13,7 @@ use crate::board::{Board, BoardPath, Program};
 use crate::gui::{Cx, Derived, theme, widgets};
 use crate::preview::PreviewTarget;
 use crate::preview::block::{DoorBlock, read_menu};
-use crate::preview::dosbox::{DropFiles, Folder, Mode, Plan, Setup};
+use crate::preview::dosbox::{DosboxSettings, DropFiles, Folder, Mode, Plan};
 use crate::preview::simulation::Stage;
 
 const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \
@@ -96,8 +96,8 @@ impl RunDialog {
 
     /// The plan as it stands, if it can be run.
     fn body(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, stage: &Stage<'_>) -> Option<Plan> {
-        let setup = Setup::of(cx.preferences);
-        let search = |setup: Setup| move || setup.find().map_err(|error| error.to_string());
+        let setup = DosboxSettings::of(cx.preferences);
+        let search = |setup: DosboxSettings| move || setup.find().map_err(|error| error.to_string());
         let found = self.dosbox.get(ui.ctx(), setup.program.clone(), || search(setup)).cloned();
         let plan = self.door_rows(ui, stage);
         let found_at = found.clone().and_then(Result::ok).map(|program| program.display().to_string());

@@ -11,13 +11,13 @@ use egui::Context;
 use crate::actions::door_name::DoorName;
 use crate::board::{Board, Refusal};
 use crate::doctor::Finding;
-use crate::door_test::{self, Outcome, Subject, Tester};
+use crate::door_test::{self, TestResult, TestedDoor, Tester};
 use crate::gui::{Cx, Job};
-use crate::preview::dosbox::Setup;
+use crate::preview::dosbox::DosboxSettings;
 
 pub struct DoorTests {
     /// The last result for each door and node.
-    pub results: Arc<Vec<Outcome>>,
+    pub results: Arc<Vec<TestResult>>,
     /// Goes up whenever the results change.
     pub(super) revision: u64,
     /// Where results are kept between runs of the program.
@@ -25,17 +25,17 @@ pub struct DoorTests {
     is_loaded: bool,
     round: Option<Round>,
     /// Finds out which results are stale.
-    check: Option<Job<Vec<Outcome>>>,
+    check: Option<Job<Vec<TestResult>>>,
     checked_revision: Option<u64>,
 }
 
 /// Dropping it ends every DOSBox that it started.
 struct Round {
-    waiting: Vec<Subject>,
+    waiting: Vec<TestedDoor>,
     total: usize,
-    tested: Receiver<Vec<Outcome>>,
+    tested: Receiver<Vec<TestResult>>,
     stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<Result<Vec<Outcome>, Refusal>>>,
+    thread: Option<JoinHandle<Result<Vec<TestResult>, Refusal>>>,
 }
 
 impl Drop for Round {
@@ -54,25 +54,30 @@ impl Cx<'_> {
 
     /// Starts a test that nobody asked for, unless there is no DOSBox or it is busy.
     pub fn test_if_possible(&mut self, door: DoorName) {
-        if self.door_tests().round.is_none() && Setup::of(self.preferences).find().is_ok() {
+        if self.door_tests().round.is_none() && DosboxSettings::of(self.preferences).find().is_ok() {
             self.test_doors(&[door]);
         }
     }
 
     /// Tests these doors, or with none every door, with every edit that has been made so far.
     pub fn test_doors(&mut self, doors: &[DoorName]) {
-        let (ctx, board, setup) = (self.ctx(), self.session.board.clone(), Setup::of(self.preferences));
-        match door_test::subjects(&board, doors, None) {
+        let (ctx, board, setup) =
+            (self.ctx(), self.session.board.clone(), DosboxSettings::of(self.preferences));
+        match door_test::doors_to_test(&board, doors, None) {
             _ if self.door_tests().round.is_some() => self.say("Tests are running already."),
-            Ok(subjects) if subjects.is_empty() => self.say("There is no door to test."),
-            Ok(subjects) => self.session.door_tests.start(&ctx, board, subjects, setup),
+            Ok(tested_doors) if tested_doors.is_empty() => self.say("There is no door to test."),
+            Ok(tested_doors) => self.session.door_tests.start(&ctx, board, tested_doors, setup),
             Err(refusal) => self.refuse(refusal),
         }
     }
 }
 
 /// What the doctor finds, after the tests that failed and still hold.
-pub(super) fn with_failed_tests(board: &Board, results: &[Outcome], findings: Vec<Finding>) -> Vec<Finding> {
+pub(super) fn with_failed_tests(
+    board: &Board,
+    results: &[TestResult],
+    findings: Vec<Finding>,
+) -> Vec<Finding> {
     let failed = results.iter().filter(|result| !result.is_stale).filter_map(|result| result.finding(board));
     failed.filter(|finding| !board.settings().silenced.contains(finding.rule)).chain(findings).collect()
 }
@@ -106,13 +111,13 @@ impl DoorTests {
     }
 
     /// A door's results, by node.
-    pub fn of<'a>(&'a self, door: &DoorName, title: &'a str) -> Vec<&'a Outcome> {
+    pub fn of<'a>(&'a self, door: &DoorName, title: &'a str) -> Vec<&'a TestResult> {
         let door = door.to_string();
         self.results.iter().filter(|result| result.door == door && result.title == title).collect()
     }
 
     pub fn is_waiting_for(&self, door: &DoorName) -> bool {
-        self.round.iter().flat_map(|round| &round.waiting).any(|subject| subject.name == *door)
+        self.round.iter().flat_map(|round| &round.waiting).any(|tested_door| tested_door.name == *door)
     }
 
     /// How many doors of the running round are done, and how many it has.
@@ -120,18 +125,18 @@ impl DoorTests {
         self.round.as_ref().map(|round| (round.total - round.waiting.len(), round.total))
     }
 
-    fn start(&mut self, ctx: &Context, board: Board, subjects: Vec<Subject>, setup: Setup) {
+    fn start(&mut self, ctx: &Context, board: Board, tested_doors: Vec<TestedDoor>, setup: DosboxSettings) {
         let ((tell, tested), stop) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
         let (ctx, home, waiting, stopping) =
-            (ctx.clone(), self.home.clone(), subjects.clone(), Arc::clone(&stop));
+            (ctx.clone(), self.home.clone(), tested_doors.clone(), Arc::clone(&stop));
         let thread = thread::spawn(move || {
             let results =
-                Tester { board: &board, setup: &setup, stop: &stopping }.test(&subjects, &|results| {
+                Tester { board: &board, setup: &setup, stop: &stopping }.test(&tested_doors, &|results| {
                     let _ = tell.send(results.to_vec());
                     ctx.request_repaint();
                 });
             if let (Some(home), Ok(results)) = (home, &results)
-                && let Err(error) = door_test::remember(&home, &board, results)
+                && let Err(error) = door_test::store_results(&home, &board, results)
             {
                 log::warn!("The results of the door tests could not be kept: {error}");
             }
@@ -156,7 +161,7 @@ impl DoorTests {
         loop {
             match round.tested.try_recv() {
                 Ok(new) => {
-                    round.waiting.retain(|subject| !new.iter().any(|result| result.is_of(subject)));
+                    round.waiting.retain(|tested_door| !new.iter().any(|result| result.is_of(tested_door)));
                     door_test::merge(Arc::make_mut(&mut self.results), &new);
                     self.revision += 1;
                 }
@@ -188,7 +193,10 @@ impl DoorTests {
         {
             let (board, known) = (board.clone(), self.results.to_vec());
             self.check = Some(Job::start(ctx, move || {
-                door_test::checked(&board, home.map_or(known, |home| door_test::remembered(&home, &board)))
+                door_test::with_stale_marks(
+                    &board,
+                    home.map_or(known, |home| door_test::load_results(&home, &board)),
+                )
             }));
         }
     }

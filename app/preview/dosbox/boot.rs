@@ -6,7 +6,7 @@
 use std::{fs, io};
 
 use super::Mode;
-use super::scratch::Scratch;
+use super::scratch::ScratchDrives;
 
 /// Built from the sources beside them, which say what they do.
 const MONITOR: &[u8] = include_bytes!("dos/monitor.com");
@@ -35,7 +35,7 @@ impl Hardware {
 
 /// Writes all that DOSBox needs in order to run `batch`. COM1 to COM4 connect to `tcp_ports`.
 pub(super) fn write(
-    scratch: &Scratch,
+    scratch: &ScratchDrives,
     batch: &[u8],
     hardware: Hardware,
     tcp_ports: [u16; 4],
@@ -55,7 +55,7 @@ pub(super) fn write(
 /// Counts the drives before ours are mounted, in case the user's own settings mounted one, and again
 /// after trying one more mount, which secure mode must refuse. All this happens on Z:, so that no
 /// program of the board can pass for MOUNT or CONFIG, and PATH finds those wherever this DOSBox keeps them.
-fn start_batch(scratch: &Scratch) -> String {
+fn start_batch(scratch: &ScratchDrives) -> String {
     let [tools, spare] = scratch.free_drives();
     let expect_drives = |count: usize| {
         format!(
@@ -83,7 +83,7 @@ fn start_batch(scratch: &Scratch) -> String {
 }
 
 /// One config serves DOSBox 0.74, DOSBox-X and Staging, since each skips the settings that it lacks.
-fn config(scratch: &Scratch, hardware: Hardware, tcp_ports: [u16; 4]) -> String {
+fn config(scratch: &ScratchDrives, hardware: Hardware, tcp_ports: [u16; 4]) -> String {
     let [tools, _] = scratch.free_drives();
     let serial = |(port, tcp_port): (u8, u16)| {
         let cable = format!("nullmodem server:127.0.0.1 port:{tcp_port} transparent:1 txdelay:2");

@@ -5,25 +5,25 @@ use std::time::Duration;
 use doorwright_formats::{DosText, is_dos_name};
 
 use super::boot::Hardware;
-use super::machine::{Machine, Mode, POLL};
-use super::scratch::{Scratch, Written};
-use super::{DosError, Setup};
+use super::process::{DosboxProcess, Mode, POLL};
+use super::scratch::{ScratchDrives, WrittenFile};
+use super::{DosError, DosboxSettings};
 
 /// What [`run_commands`] saw.
 #[derive(Debug, Clone)]
-pub struct Finished {
+pub struct CommandsResult {
     /// The last 25 lines of the DOS screen.
     pub output: String,
     /// The files that were created or changed.
-    pub written: Vec<Written>,
+    pub written: Vec<WrittenFile>,
     /// Whether the commands were still running when time ran out.
     pub timed_out: bool,
 }
 
-impl Finished {
+impl CommandsResult {
     /// The contents of a file that the commands created, by its name in any case.
     pub fn created(&self, name: &str) -> Option<&[u8]> {
-        let mut created = self.written.iter().filter(|file| file.how == super::How::Created);
+        let mut created = self.written.iter().filter(|file| file.change == super::FileChange::Created);
         created.find(|file| file.name().eq_ignore_ascii_case(name)).map(|file| file.bytes.as_slice())
     }
 }
@@ -31,13 +31,13 @@ impl Finished {
 /// Puts `files`, by their 8.3 names, on an empty C:\ and runs `commands` there. It blocks until they
 /// end or `timeout` passes. Each command is a batch line: the caller keeps users' text out of it.
 pub fn run_commands(
-    setup: &Setup,
+    setup: &DosboxSettings,
     files: &[(&str, &[u8])],
     commands: &[&str],
     timeout: Duration,
-) -> Result<Finished, DosError> {
+) -> Result<CommandsResult, DosError> {
     let program = setup.find()?;
-    let mut scratch = Scratch::new()?;
+    let mut scratch = ScratchDrives::new()?;
     scratch.make_folder(&r"C:\".parse()?)?;
     for (name, bytes) in files {
         if !is_dos_name(name) {
@@ -48,20 +48,20 @@ pub fn run_commands(
     let mut batch = DosText::default();
     batch.splice(0..0, commands)?;
     let hardware = Hardware { mode: Mode::Caller, caller_port: 1, has_own_fossil: false };
-    let mut machine = Machine::start(&program, &scratch, &batch.to_bytes(), hardware)?;
-    while !machine.has_exited() && machine.time() < timeout {
+    let mut dosbox = DosboxProcess::start(&program, &scratch, &batch.to_bytes(), hardware)?;
+    while !dosbox.has_exited() && dosbox.time() < timeout {
         std::thread::sleep(POLL);
-        machine.poll()?;
+        dosbox.poll()?;
     }
-    let timed_out = !machine.has_exited();
-    machine.end();
-    let output = std::mem::take(&mut machine.recording.screen);
-    if !timed_out && !machine.recording.has_finished {
+    let timed_out = !dosbox.has_exited();
+    dosbox.end();
+    let output = std::mem::take(&mut dosbox.recording.screen);
+    if !timed_out && !dosbox.recording.has_finished {
         return Err(DosError::Refused(format!(
             "DOSBox ended before the commands did. Its screen showed:\n{output}"
         )));
     }
-    Ok(Finished { output, written: scratch.written()?, timed_out })
+    Ok(CommandsResult { output, written: scratch.written()?, timed_out })
 }
 
 #[cfg(test)]
@@ -74,7 +74,8 @@ mod tests {
     #[ignore = "needs DOSBox"]
     fn commands_run_on_the_given_files_and_their_output_comes_back() {
         let commands = ["COPY in.txt OUT.TXT", "ECHO All done", "MISSING"];
-        let finished = run_commands(&Setup::default(), &[("in.txt", b"\x82\xFF")], &commands, LONG).unwrap();
+        let finished =
+            run_commands(&DosboxSettings::default(), &[("in.txt", b"\x82\xFF")], &commands, LONG).unwrap();
         assert_eq!(finished.created("out.txt"), Some(b"\x82\xFF".as_slice()));
         assert!(
             finished.output.contains("All done\n") && finished.output.contains("MISSING"),
@@ -88,7 +89,8 @@ mod tests {
     fn a_program_that_hangs_is_ended_and_its_screen_still_read() {
         let files = [("HANG.COM", b"\xEB\xFE".as_slice())];
         let commands = ["ECHO Before the hang", "HANG"];
-        let finished = run_commands(&Setup::default(), &files, &commands, Duration::from_secs(5)).unwrap();
+        let finished =
+            run_commands(&DosboxSettings::default(), &files, &commands, Duration::from_secs(5)).unwrap();
         assert!(finished.timed_out);
         assert_eq!(finished.output, "Before the hang");
     }
@@ -97,7 +99,7 @@ mod tests {
     #[ignore = "needs DOSBox"]
     fn a_command_cannot_mount_a_host_folder() {
         let commands = ["MOUNT D .", r"IF EXIST D:\DOSBOX.LOG ECHO MOUNTED"];
-        let finished = run_commands(&Setup::default(), &[], &commands, LONG).unwrap();
+        let finished = run_commands(&DosboxSettings::default(), &[], &commands, LONG).unwrap();
         assert!(
             finished.output.contains("not permitted") && !finished.output.contains("MOUNTED"),
             "{finished:?}"

@@ -9,8 +9,8 @@ use std::{fmt, fs, io};
 use doorwright_formats::{DosPath, Invalid};
 
 use super::DosError;
-use super::scratch::Scratch;
-use crate::actions::doors::found;
+use super::scratch::ScratchDrives;
+use crate::actions::doors::existing_path;
 use crate::board::{Board, Bytes, FileKind, disk};
 
 const MOST_FILES: usize = 20_000;
@@ -56,7 +56,7 @@ pub(super) fn copy_folders(
     board: &Board,
     folders: &[Folder],
     program_folders: &[DosPath],
-    scratch: &mut Scratch,
+    scratch: &mut ScratchDrives,
     stop: &AtomicBool,
 ) -> Result<Vec<String>, DosError> {
     let inside = board.drives().values().filter_map(|drive| dunce::canonicalize(drive).ok()).collect();
@@ -74,7 +74,7 @@ pub(super) fn copy_folders(
         match host_path(board, &folder.path) {
             Some(host) if host.is_dir() => copier.folder(&host, &folder.path, folder.subfolders)?,
             // It holds only unsaved files.
-            _ if found(board, &folder.path).is_some() => copier.scratch.make_folder(&folder.path)?,
+            _ if existing_path(board, &folder.path).is_some() => copier.scratch.make_folder(&folder.path)?,
             _ => copier.notes.push(format!("{} is not a folder of this board.", folder.path)),
         }
         copier.seen.clear();
@@ -94,7 +94,7 @@ pub(super) fn copy_folders(
 
 /// The board's file at a DOS path, with its unsaved edits, whether or not the board has read it.
 pub fn read_file(board: &Board, path: &DosPath) -> Option<Bytes> {
-    let known = found(board, path).and_then(|file| board.bytes(&file).cloned());
+    let known = existing_path(board, path).and_then(|file| board.bytes(&file).cloned());
     known.or_else(|| disk::read_limited(&host_path(board, path)?, FileKind::Other.size_limit()).ok())
 }
 
@@ -118,7 +118,7 @@ fn entries(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
 }
 
 struct Copier<'a> {
-    scratch: &'a mut Scratch,
+    scratch: &'a mut ScratchDrives,
     stop: &'a AtomicBool,
     /// A door's own folder is no download area, though its archive may have brought a FILES.BBS.
     program_folders: &'a [DosPath],
@@ -213,7 +213,7 @@ mod tests {
 
     /// Each copied file as `path=contents`, and the notes.
     fn copied(board: &Board, folders: &[&str]) -> (Vec<String>, String) {
-        let mut scratch = Scratch::new().unwrap();
+        let mut scratch = ScratchDrives::new().unwrap();
         let folders: Vec<_> = folders.iter().map(|folder| folder.parse().unwrap()).collect();
         let notes = copy_folders(
             board,

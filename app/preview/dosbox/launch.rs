@@ -6,20 +6,20 @@ use std::time::Duration;
 use doorwright_formats::DosPath;
 
 use super::boot::Hardware;
-use super::machine::Machine;
-use super::scratch::Scratch;
+use super::process::DosboxProcess;
+use super::scratch::ScratchDrives;
 use super::{
-    Action, DosError, Driver, DropFiles, Folder, Mode, Plan, Recording, Request, Setup, Written, copy,
-    kind_of,
+    DosError, DosboxSettings, Driver, DropFiles, FileAction, FileRequest, Folder, Mode, Plan, Recording,
+    WrittenFile, copy, drop_file_kind,
 };
-use crate::actions::doors::found;
+use crate::actions::doors::existing_path;
 use crate::board::Board;
 use crate::preview::screen::{Screen, Terminal};
 
 /// How often a run may begin anew with more of the board.
 const MOST_RESTARTS: usize = 8;
 
-pub enum News {
+pub enum LaunchEvent {
     /// The commands have begun, perhaps anew on a copy with one more folder.
     Started,
     /// The door sent these bytes to the caller.
@@ -39,7 +39,7 @@ pub struct Evidence {
     /// Whether DOSBox ended by itself.
     pub has_exited: bool,
     /// What the door wrote on the copy.
-    pub written: Vec<Written>,
+    pub written: Vec<WrittenFile>,
     /// What was guessed, or left out of the copy.
     pub notes: Vec<String>,
 }
@@ -59,10 +59,10 @@ impl Evidence {
 
 /// Dropping it ends DOSBox and then removes the copy.
 pub struct Launch<'a> {
-    machine: Machine,
-    scratch: Scratch,
+    dosbox: DosboxProcess,
+    scratch: ScratchDrives,
     board: &'a Board,
-    setup: &'a Setup,
+    setup: &'a DosboxSettings,
     stop: &'a AtomicBool,
     plan: Plan,
     notes: Vec<String>,
@@ -77,11 +77,11 @@ impl<'a> Launch<'a> {
     pub fn start(
         board: &'a Board,
         plan: Plan,
-        setup: &'a Setup,
+        setup: &'a DosboxSettings,
         stop: &'a AtomicBool,
     ) -> Result<Self, DosError> {
         let program = setup.find()?;
-        let mut scratch = Scratch::new()?;
+        let mut scratch = ScratchDrives::new()?;
         let mut notes = plan.notes.clone();
         notes.extend(copy::copy_folders(
             board,
@@ -97,7 +97,7 @@ impl<'a> Launch<'a> {
         let has_own_fossil = setup.fossil.trim().is_empty();
         let hardware = Hardware { mode: plan.mode, caller_port: plan.call.com_port, has_own_fossil };
         Ok(Self {
-            machine: Machine::start(&program, &scratch, &batch, hardware)?,
+            dosbox: DosboxProcess::start(&program, &scratch, &batch, hardware)?,
             // Somebody at DOSBox's own keyboard would lose their work.
             restarts_left: if plan.mode == Mode::Local { 0 } else { MOST_RESTARTS },
             scratch,
@@ -114,41 +114,43 @@ impl<'a> Launch<'a> {
 
     /// Takes in what has happened. If the door wants something of the board that the copy lacks, the
     /// run begins anew with it, unless a key has been typed.
-    pub fn poll(&mut self) -> Result<Vec<News>, DosError> {
+    pub fn poll(&mut self) -> Result<Vec<LaunchEvent>, DosError> {
         let was_sealed = self.recording().is_sealed;
-        let output = self.machine.poll()?;
-        if let Some(plan) = self.fuller_plan() {
+        let output = self.dosbox.poll()?;
+        if let Some(plan) = self.plan_with_missing_file() {
             let restarts_left = self.restarts_left - 1;
             *self = Self { restarts_left, ..Self::start(self.board, plan, self.setup, self.stop)? };
             return Ok(Vec::new());
         }
-        let mut news = Vec::from_iter((self.recording().is_sealed && !was_sealed).then_some(News::Started));
+        let mut events =
+            Vec::from_iter((self.recording().is_sealed && !was_sealed).then_some(LaunchEvent::Started));
         if !output.is_empty() {
             // In pieces, since a door may show something and clear it again within one read.
             for piece in output.chunks(64) {
                 self.terminal.feed(piece);
                 self.has_shown = self.has_shown || self.screen().visible_glyphs() > 0;
             }
-            self.machine.send(&self.terminal.take_replies());
-            news.push(News::Output(output));
+            self.dosbox.send(&self.terminal.take_replies());
+            events.push(LaunchEvent::Output(output));
         }
-        Ok(news)
+        Ok(events)
     }
 
-    fn fuller_plan(&mut self) -> Option<Plan> {
-        let requests = &self.machine.recording.requests;
+    fn plan_with_missing_file(&mut self) -> Option<Plan> {
+        let requests = &self.dosbox.recording.requests;
         let first = std::mem::replace(&mut self.requests_seen, requests.len());
         let new = requests.iter().skip(first).filter(|request| request.is_missing && self.restarts_left > 0);
         new.into_iter().find_map(|request| self.plan_for(request))
     }
 
     /// The plan under which `request` would have been met, if the real board would have met it.
-    fn plan_for(&self, request: &Request) -> Option<Plan> {
+    fn plan_for(&self, request: &FileRequest) -> Option<Plan> {
         let path = &request.path;
-        let exists =
-            |path: &DosPath| found(self.board, path).is_some() || copy::host_path(self.board, path).is_some();
+        let exists = |path: &DosPath| {
+            existing_path(self.board, path).is_some() || copy::host_path(self.board, path).is_some()
+        };
         let wants_drop_file = self.plan.drop_rule == DropFiles::WhereAsked
-            && kind_of(path).is_some()
+            && drop_file_kind(path).is_some()
             && exists(&path.parent())
             && !self.plan.drop_files.contains(path);
         if wants_drop_file {
@@ -159,7 +161,7 @@ impl<'a> Launch<'a> {
         let is_folder = copy::host_path(self.board, path).is_some_and(|host| host.is_dir());
         let folder = if is_folder { path.clone() } else { path.parent() };
         let is_copied = self.plan.all_folders(self.setup).iter().any(|copied| copied.covers(&folder));
-        if is_copied || !exists(if request.action == Action::Create { &folder } else { path }) {
+        if is_copied || !exists(if request.action == FileAction::Create { &folder } else { path }) {
             return None;
         }
         let mut plan = self.plan.clone();
@@ -169,11 +171,11 @@ impl<'a> Launch<'a> {
 
     pub fn type_bytes(&mut self, bytes: &[u8]) {
         self.restarts_left = 0;
-        self.machine.send(bytes);
+        self.dosbox.send(bytes);
     }
 
     pub fn recording(&self) -> &Recording {
-        &self.machine.recording
+        &self.dosbox.recording
     }
 
     /// What the caller sees.
@@ -182,18 +184,18 @@ impl<'a> Launch<'a> {
     }
 
     pub fn has_exited(&self) -> bool {
-        self.machine.has_exited()
+        self.dosbox.has_exited()
     }
 
     /// How long the commands have run, by DOS's own clock.
     pub fn time(&self) -> Duration {
-        self.machine.time()
+        self.dosbox.time()
     }
 
     /// Ends DOSBox, if it has not ended by itself.
     pub fn end(mut self) -> Result<Evidence, DosError> {
         let has_exited = self.has_exited();
-        self.machine.end();
+        self.dosbox.end();
         if !self.recording().is_sealed {
             return Err(DosError::Stopped);
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use doorwright_formats::hints::HintSource;
 use doorwright_formats::{Severity, is_dos_name};
 
-use super::{Setup, run_commands};
+use super::{DosboxSettings, run_commands};
 use crate::actions::hints::compile::{MAKEHINT, compiled_name};
 use crate::board::{FileKind, Refusal, disk};
 
@@ -14,7 +14,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// Runs `makehint` on a copy of the source, and returns the .HNT that it wrote. It blocks until DOSBox ends.
 pub fn compile_hints(
-    setup: &Setup,
+    setup: &DosboxSettings,
     makehint: &Path,
     source_name: &str,
     source: &[u8],

@@ -5,30 +5,30 @@ mod commands;
 mod copy;
 mod diagnosis;
 mod launch;
-mod machine;
 mod makehint;
 mod plan;
 mod port;
+mod process;
 mod record;
 mod report;
 mod scratch;
-mod script;
+mod scripted_keys;
 mod session;
-mod setup;
+mod settings;
 
-pub use commands::{Finished, run_commands};
+pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
-pub use diagnosis::{Cause, Clue, Diagnosis, Mention};
-pub use launch::{Evidence, Launch, News};
-pub use machine::{Mode, POLL};
+pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
+pub use launch::{Evidence, Launch, LaunchEvent};
 pub use makehint::compile_hints;
-pub use plan::{Driver, DropFiles, Plan, kind_of};
-pub use record::{Action, Recording, Request};
+pub use plan::{Driver, DropFiles, Plan, drop_file_kind};
+pub use process::{Mode, POLL};
+pub use record::{FileAction, FileRequest, Recording};
 pub use report::{Report, Verdict};
-pub use scratch::{How, Written};
-pub use script::visit;
+pub use scratch::{FileChange, WrittenFile};
+pub use scripted_keys::play_keys;
 pub use session::{Event, Session};
-pub use setup::Setup;
+pub use settings::DosboxSettings;
 
 /// Why DOSBox could not be run.
 #[derive(Debug, thiserror::Error)]

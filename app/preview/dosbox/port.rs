@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 
 /// A null-modem cable. Only this machine can reach it, and one peer at a time.
-pub(super) struct Port {
+pub(super) struct SerialPort {
     /// The TCP port that DOSBox connects to.
     pub number: u16,
     listener: TcpListener,
@@ -13,7 +13,7 @@ pub(super) struct Port {
     unsent: Vec<u8>,
 }
 
-impl Port {
+impl SerialPort {
     pub fn open() -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;

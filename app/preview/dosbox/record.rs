@@ -20,7 +20,7 @@ const DEVICES: [&str; 13] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
+pub enum FileAction {
     Open,
     Create,
     /// Ask whether it is there.
@@ -33,8 +33,8 @@ pub enum Action {
 
 /// One file or folder that a program asked for.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Request {
-    pub action: Action,
+pub struct FileRequest {
+    pub action: FileAction,
     /// From the drive's root, in capitals.
     pub path: DosPath,
     /// The current folder at the time.
@@ -46,7 +46,7 @@ pub struct Request {
     pub program: usize,
 }
 
-impl Request {
+impl FileRequest {
     pub fn name(&self) -> &str {
         self.path.names().last().map_or("", String::as_str)
     }
@@ -55,10 +55,10 @@ impl Request {
     pub fn summary(&self) -> String {
         let what = match self.action {
             _ if self.is_missing => "not found",
-            Action::Open => "opened",
-            Action::Create => "wrote",
-            Action::Look | Action::Enter => "found",
-            Action::Start => "started",
+            FileAction::Open => "opened",
+            FileAction::Create => "wrote",
+            FileAction::Look | FileAction::Enter => "found",
+            FileAction::Start => "started",
         };
         format!("{what}: {}", self.path)
     }
@@ -66,7 +66,7 @@ impl Request {
 
 /// A program that was started.
 #[derive(Debug, Clone)]
-pub struct Started {
+pub struct StartedProgram {
     pub path: DosPath,
     /// `None` while it runs.
     pub exit_code: Option<u8>,
@@ -100,8 +100,8 @@ impl Activity {
 pub struct Recording {
     /// Whether DOS has proved the seal and begun on the commands.
     pub is_sealed: bool,
-    pub requests: Vec<Request>,
-    pub programs: Vec<Started>,
+    pub requests: Vec<FileRequest>,
+    pub programs: Vec<StartedProgram>,
     /// Whether the last requests were made over and over.
     pub is_repeating: bool,
     /// The COM ports that FOSSIL or BIOS calls named.
@@ -238,13 +238,13 @@ impl Recording {
         const PATH_NOT_FOUND: u8 = 3;
         let Some(path) = self.resolve(name) else { return self.misspelt_call(name) };
         if name.iter().any(|byte| b"*?".contains(byte)) {
-            return self.request(Action::Enter, path.parent(), error == PATH_NOT_FOUND);
+            return self.request(FileAction::Enter, path.parent(), error == PATH_NOT_FOUND);
         }
         let action = match function {
-            0x3B => Action::Enter,
-            0x3C | 0x5B => Action::Create,
-            0x3D | 0x6C => Action::Open,
-            _ => Action::Look,
+            0x3B => FileAction::Enter,
+            0x3C | 0x5B => FileAction::Create,
+            0x3D | 0x6C => FileAction::Open,
+            _ => FileAction::Look,
         };
         // No such file, no such path, no such drive, no more files.
         let is_missing = matches!(error, 2 | PATH_NOT_FOUND | 15 | 18);
@@ -256,7 +256,7 @@ impl Recording {
     fn misspelt_call(&mut self, name: &[u8]) {
         let last = name.rsplit(|byte| b"\\/:".contains(byte)).next().and_then(|last| self.resolve(last));
         let count = self.requests.len();
-        last.into_iter().for_each(|path| self.request(Action::Open, path, true));
+        last.into_iter().for_each(|path| self.request(FileAction::Open, path, true));
         if let Some(request) = self.requests.get_mut(count) {
             request.misspelt = Some(cp437::decode(name));
         }
@@ -266,10 +266,10 @@ impl Recording {
         path.drive().is_some_and(|drive| drive == 'Z' || drive == self.tools_drive)
     }
 
-    fn request(&mut self, action: Action, path: DosPath, is_missing: bool) {
+    fn request(&mut self, action: FileAction, path: DosPath, is_missing: bool) {
         let Some(program) = self.running_program().filter(|_| !self.is_own(&path)) else { return };
         let request =
-            Request { action, path, folder: self.folder.clone(), is_missing, misspelt: None, program };
+            FileRequest { action, path, folder: self.folder.clone(), is_missing, misspelt: None, program };
         if DEVICES.contains(&request.name()) {
             return;
         }
@@ -285,7 +285,7 @@ impl Recording {
             self.resolve(name).filter(|path| !self.is_own(path) && self.programs.len() < MOST_PROGRAMS);
         self.running.push(path.as_ref().map(|_| self.programs.len()));
         if let Some(path) = path {
-            self.programs.push(Started { path, exit_code: None, screen: String::new() });
+            self.programs.push(StartedProgram { path, exit_code: None, screen: String::new() });
             self.progress += 1;
         }
     }
@@ -297,7 +297,7 @@ impl Recording {
                 (program.exit_code, program.screen) = (Some(exit_code), self.screen.clone());
             }
         } else if let Some(program) = self.programs.pop().filter(|_| matches!(error, 2 | 3)) {
-            self.request(Action::Start, program.path, true);
+            self.request(FileAction::Start, program.path, true);
         }
     }
 }
@@ -320,7 +320,7 @@ mod tests {
         let framed = records.map(|(kind, body)| [&[RECORD_MARK, kind, body.len() as u8], body].concat());
         let mut recording = Recording::new('X');
         framed.concat().chunks(2).for_each(|piece| recording.read(piece, 4));
-        let summaries: Vec<_> = recording.requests.iter().map(Request::summary).collect();
+        let summaries: Vec<_> = recording.requests.iter().map(FileRequest::summary).collect();
         assert_eq!(summaries, [r"not found: C:\DOORS\OLD\DOOR.SYS"]);
         assert_eq!((recording.programs[0].exit_code, &*recording.programs[0].screen), (Some(7), "Oops"));
         assert!(recording.sent_on.is_empty());

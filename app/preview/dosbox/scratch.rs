@@ -17,7 +17,7 @@ use crate::preview::screen::Art;
 const MOST_READ: u64 = 256 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum How {
+pub enum FileChange {
     Created,
     Appended,
     Changed,
@@ -26,17 +26,17 @@ pub enum How {
 
 /// A file that a DOS program touched.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Written {
+pub struct WrittenFile {
     /// Such as `C:\DOORS\TRIVIA\BSTRIVIA.ERR`.
     pub path: String,
-    pub how: How,
+    pub change: FileChange,
     /// The file, or only what was appended.
     pub bytes: Vec<u8>,
     /// The length and hash of the file as it was put on the copy.
     given: Option<(usize, u64)>,
 }
 
-impl Written {
+impl WrittenFile {
     pub fn name(&self) -> &str {
         self.path.rsplit('\\').next().unwrap_or_default()
     }
@@ -48,10 +48,10 @@ impl Written {
 
     /// The whole file as the program left it, given what it began as; `None` if it was deleted.
     pub fn whole(&self, began_as: Option<&[u8]>) -> Option<Vec<u8>> {
-        match self.how {
-            How::Deleted => None,
-            How::Appended => Some([began_as.unwrap_or_default(), &self.bytes].concat()),
-            How::Created | How::Changed => Some(self.bytes.clone()),
+        match self.change {
+            FileChange::Deleted => None,
+            FileChange::Appended => Some([began_as.unwrap_or_default(), &self.bytes].concat()),
+            FileChange::Created | FileChange::Changed => Some(self.bytes.clone()),
         }
     }
 
@@ -63,11 +63,11 @@ impl Written {
     /// Such as `C:\DOOR.LOG: created, 12 bytes`.
     pub fn summary(&self) -> String {
         let (path, size) = (&self.path, count(self.bytes.len(), "byte"));
-        match self.how {
-            How::Created => format!("{path}: created, {size}"),
-            How::Appended => format!("{path}: {size} added"),
-            How::Changed => format!("{path}: changed, now {size}"),
-            How::Deleted => format!("{path}: deleted"),
+        match self.change {
+            FileChange::Created => format!("{path}: created, {size}"),
+            FileChange::Appended => format!("{path}: {size} added"),
+            FileChange::Changed => format!("{path}: changed, now {size}"),
+            FileChange::Deleted => format!("{path}: deleted"),
         }
     }
 
@@ -80,14 +80,14 @@ impl Written {
 }
 
 /// A temporary folder with a folder for each drive. Every name in it is in capitals.
-pub(super) struct Scratch {
+pub(super) struct ScratchDrives {
     folder: TempDir,
     drives: BTreeSet<char>,
     /// The length and hash of each file as it was put there.
     given: HashMap<PathBuf, (usize, u64)>,
 }
 
-impl Scratch {
+impl ScratchDrives {
     pub fn new() -> Result<Self, DosError> {
         let folder = tempfile::Builder::new().prefix("doorwright-dos-").tempdir();
         let folder = folder.map_err(DosError::during("Making a scratch folder"))?;
@@ -139,7 +139,7 @@ impl Scratch {
     }
 
     /// Every file that is no longer as it was given, in order of path.
-    pub fn written(&self) -> Result<Vec<Written>, DosError> {
+    pub fn written(&self) -> Result<Vec<WrittenFile>, DosError> {
         let drives = self.drives.iter().map(|drive| self.root().join(drive.to_string()));
         let present = drives.flat_map(WalkDir::new).flatten().filter(|entry| entry.file_type().is_file());
         let files: BTreeSet<_> =
@@ -148,25 +148,25 @@ impl Scratch {
         written.collect::<io::Result<_>>().map_err(DosError::during("Reading what the program wrote"))
     }
 
-    fn compare(&self, file: &Path) -> io::Result<Option<Written>> {
+    fn compare(&self, file: &Path) -> io::Result<Option<WrittenFile>> {
         let mut bytes = Vec::new();
-        let how = if file.is_file() {
+        let change = if file.is_file() {
             io::Read::read_to_end(&mut io::Read::take(fs::File::open(file)?, MOST_READ), &mut bytes)?;
             match self.given.get(file) {
-                None => How::Created,
-                Some(&(length, sum)) if bytes.get(..length).map(hash) != Some(sum) => How::Changed,
+                None => FileChange::Created,
+                Some(&(length, sum)) if bytes.get(..length).map(hash) != Some(sum) => FileChange::Changed,
                 Some(&(length, _)) if length == bytes.len() => return Ok(None),
                 Some(&(length, _)) => {
                     bytes.drain(..length);
-                    How::Appended
+                    FileChange::Appended
                 }
             }
         } else {
-            How::Deleted
+            FileChange::Deleted
         };
         let names = file.strip_prefix(self.root()).unwrap_or(file).iter().map(|name| name.to_string_lossy());
         let path = names.collect::<Vec<_>>().join("\\").replacen('\\', ":\\", 1);
-        Ok(Some(Written { path, how, bytes, given: self.given.get(file).copied() }))
+        Ok(Some(WrittenFile { path, change, bytes, given: self.given.get(file).copied() }))
     }
 }
 
@@ -182,7 +182,7 @@ mod tests {
 
     #[test]
     fn only_what_differs_is_reported_and_of_a_log_only_its_new_lines() {
-        let mut scratch = Scratch::new().unwrap();
+        let mut scratch = ScratchDrives::new().unwrap();
         for name in ["same", "log", "changed", "gone"] {
             scratch.write(&format!(r"c:\door\{name}").parse().unwrap(), b"old").unwrap();
         }
@@ -191,7 +191,7 @@ mod tests {
             fs::write(folder.join(name), text).unwrap();
         }
         fs::remove_file(folder.join("GONE")).unwrap();
-        let summaries: Vec<_> = scratch.written().unwrap().iter().map(Written::summary).collect();
+        let summaries: Vec<_> = scratch.written().unwrap().iter().map(WrittenFile::summary).collect();
         let expected = [
             r"C:\DOOR\CHANGED: changed, now 5 bytes",
             r"C:\DOOR\GONE: deleted",

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use doorwright_formats::cp437;
 
-use super::{DosError, Evidence, Launch, Mode, News, POLL, Plan, Report, Setup, Verdict};
+use super::{DosError, DosboxSettings, Evidence, Launch, LaunchEvent, Mode, POLL, Plan, Report, Verdict};
 use crate::board::Board;
 use crate::preview::simulation::{Key, KeyCode};
 
 /// A door that leaves a key unanswered for this long may have hung.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const ANSWER_TIME: Duration = Duration::from_secs(2);
 
 pub enum Event {
     /// The commands have begun. It comes again if they begin anew, on a copy with one more folder.
@@ -42,7 +42,7 @@ pub struct Session {
 
 impl Session {
     /// Starts at once. `wake` is called after each event.
-    pub fn start(board: Board, plan: Plan, setup: Setup, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn start(board: Board, plan: Plan, setup: DosboxSettings, wake: impl Fn() + Send + 'static) -> Self {
         let ((tell, events), (input, typed)) = (mpsc::channel(), mpsc::channel());
         let signals = Arc::new(Signals::default());
         let shared = Arc::clone(&signals);
@@ -52,8 +52,8 @@ impl Session {
                     wake();
                 }
             };
-            let relay = Relay { signals: &shared, typed, tell: &tell };
-            tell(Event::Ended(relay.run(&board, plan, &setup).map(Box::new)));
+            let worker = SessionWorker { signals: &shared, typed, tell: &tell };
+            tell(Event::Ended(worker.run(&board, plan, &setup).map(Box::new)));
         });
         Self { events, input, signals, worker: Some(worker) }
     }
@@ -91,28 +91,28 @@ impl Drop for Session {
 }
 
 /// The worker's side of a session.
-struct Relay<'a> {
+struct SessionWorker<'a> {
     signals: &'a Signals,
     typed: mpsc::Receiver<Vec<u8>>,
     tell: &'a dyn Fn(Event),
 }
 
-impl Relay<'_> {
-    fn run(&self, board: &Board, plan: Plan, setup: &Setup) -> Result<Report, DosError> {
+impl SessionWorker<'_> {
+    fn run(&self, board: &Board, plan: Plan, setup: &DosboxSettings) -> Result<Report, DosError> {
         let mut launch = Launch::start(board, plan, setup, &self.signals.stop)?;
         self.signals.launched.store(true, SeqCst);
-        let mut talk = Talk::default();
+        let mut keys = KeyExchange::default();
         while !launch.has_exited() && !self.signals.stop.load(SeqCst) {
             if let Some(bytes) = self.typed.recv_timeout(POLL).ok().filter(|bytes| !bytes.is_empty()) {
-                talk.typed = true;
-                talk.unanswered_since.get_or_insert(launch.time());
+                keys.typed = true;
+                keys.unanswered_since.get_or_insert(launch.time());
                 launch.type_bytes(&bytes);
             }
-            for news in launch.poll()? {
-                (self.tell)(match news {
-                    News::Started => Event::Started,
-                    News::Output(bytes) => {
-                        talk = Talk { answered: talk.typed, unanswered_since: None, ..talk };
+            for event in launch.poll()? {
+                (self.tell)(match event {
+                    LaunchEvent::Started => Event::Started,
+                    LaunchEvent::Output(bytes) => {
+                        keys = KeyExchange { answered: keys.typed, unanswered_since: None, ..keys };
                         Event::Output(bytes)
                     }
                 });
@@ -122,22 +122,22 @@ impl Relay<'_> {
         if self.signals.abandoned.load(SeqCst) {
             return Err(DosError::Stopped);
         }
-        let is_ignored = talk.unanswered_since.is_some_and(|since| launch.time() >= since + PATIENCE);
+        let is_ignored = keys.unanswered_since.is_some_and(|since| launch.time() >= since + ANSWER_TIME);
         let evidence = launch.end()?;
-        let verdict = talk.verdict(&evidence, is_ignored);
+        let verdict = keys.verdict(&evidence, is_ignored);
         Ok(Report::new(board, verdict, evidence))
     }
 }
 
 /// What has passed between the door and the caller.
 #[derive(Default)]
-struct Talk {
+struct KeyExchange {
     typed: bool,
     answered: bool,
     unanswered_since: Option<Duration>,
 }
 
-impl Talk {
+impl KeyExchange {
     fn verdict(&self, evidence: &Evidence, is_ignored: bool) -> Verdict {
         match (evidence.has_exited, evidence.has_shown) {
             _ if evidence.plan.mode == Mode::Local => Verdict::Closed,

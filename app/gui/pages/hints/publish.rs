@@ -9,7 +9,7 @@ use crate::actions::hints::compile;
 use crate::actions::hints::convert::Format;
 use crate::board::{BoardPath, Refusal};
 use crate::gui::{Cx, Job, widgets};
-use crate::preview::dosbox::{Setup, compile_hints};
+use crate::preview::dosbox::{DosboxSettings, compile_hints};
 use crate::preview::hints::Options;
 
 #[derive(Default)]
@@ -69,7 +69,7 @@ impl Publish {
         if clicked || asked {
             let (makehint, text, source) = (board.host_path(&makehint), open.bytes.clone(), source.clone());
             let revision = board.revision_of(&source);
-            let setup = Setup::of(cx.preferences);
+            let setup = DosboxSettings::of(cx.preferences);
             self.compiling = Some(Job::start(ui.ctx(), move || {
                 let bytes = compile_hints(&setup, &makehint, &source.name(), &text)?;
                 Ok(Compiled { source, revision, bytes })

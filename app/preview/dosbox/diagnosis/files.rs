@@ -2,10 +2,10 @@
 
 use doorwright_formats::door_config::is_drop_file_name;
 
-use super::{Cause, Clue, Diagnosis, line_with, mentions, printed};
-use crate::actions::doors::found;
+use super::{Cause, Diagnosis, RepairClue, line_with, mentions, printed};
+use crate::actions::doors::existing_path;
 use crate::board::Board;
-use crate::preview::dosbox::{Action, Evidence, Request};
+use crate::preview::dosbox::{Evidence, FileAction, FileRequest};
 
 /// What a door opens on its way out, even after an error.
 const OPENED_WHILE_LEAVING: [&str; 5] = [".LOG", ".ERR", ".OVR", ".OVL", ".EXE"];
@@ -13,29 +13,31 @@ const COMPLAINTS: [&str; 9] =
     ["not found", "cannot", "can't", "could not", "couldn't", "unable", "error", "missing", "not exist"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(super) enum Failure {
     /// The door has failed, and the question is why.
-    Allowed,
+    Certain,
     /// The door may have ended in good order.
-    None,
+    Possible,
 }
 
-pub(super) fn is_drop_file(request: &Request) -> bool {
+pub(super) fn is_drop_file(request: &FileRequest) -> bool {
     is_drop_file_name(request.name())
 }
 
-pub(super) fn missing(board: &Board, evidence: &Evidence, doubt: Doubt) -> Option<Diagnosis> {
+pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> Option<Diagnosis> {
     let programs = &evidence.recording.programs;
     let has_stopped = |program: usize| {
         let code = programs.get(program).and_then(|program| program.exit_code);
-        match doubt {
-            Doubt::None => code.is_some_and(|code| code != 0) && line_with(evidence, &COMPLAINTS).is_some(),
-            Doubt::Allowed => code.is_some() || !evidence.has_shown,
+        match failure {
+            Failure::Possible => {
+                code.is_some_and(|code| code != 0) && line_with(evidence, &COMPLAINTS).is_some()
+            }
+            Failure::Certain => code.is_some() || !evidence.has_shown,
         }
     };
     // The earliest program comes first, since its failure starves those after it.
     let sure = (0..programs.len()).find_map(|program| {
-        let misses = unmet(evidence, program);
+        let misses = never_found(evidence, program);
         let named = misses.iter().copied().rfind(|miss| is_named_on_screen(evidence, miss));
         let drop_files = wanted_drop_files(evidence, program, &misses);
         match named {
@@ -53,7 +55,7 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, doubt: Doubt) -> Optio
 }
 
 /// What a program asked for in vain, and did not find or make under the same name afterwards.
-fn unmet(evidence: &Evidence, program: usize) -> Vec<&Request> {
+fn never_found(evidence: &Evidence, program: usize) -> Vec<&FileRequest> {
     let mut met = std::collections::HashSet::new();
     let mut misses = Vec::new();
     for request in evidence.recording.requests.iter().rev().filter(|request| request.program == program) {
@@ -67,17 +69,17 @@ fn unmet(evidence: &Evidence, program: usize) -> Vec<&Request> {
     misses
 }
 
-fn is_named_on_screen(evidence: &Evidence, miss: &Request) -> bool {
+fn is_named_on_screen(evidence: &Evidence, miss: &FileRequest) -> bool {
     // A name without an ending, such as MAIL, may be any word of the door's.
     let name = if miss.name().contains('.') { miss.name().to_owned() } else { miss.path.to_string() };
     printed(evidence).any(|line| line.to_ascii_uppercase().contains(&name))
 }
 
 /// The drop files that a program looked for, if it found none. Those that the board writes come first.
-fn wanted_drop_files(evidence: &Evidence, program: usize, misses: &[&Request]) -> Vec<Request> {
-    let has_one = |request: &Request| {
+fn wanted_drop_files(evidence: &Evidence, program: usize, misses: &[&FileRequest]) -> Vec<FileRequest> {
+    let has_one = |request: &FileRequest| {
         request.program == program
-            && request.action == Action::Open
+            && request.action == FileAction::Open
             && !request.is_missing
             && is_drop_file(request)
     };
@@ -86,7 +88,7 @@ fn wanted_drop_files(evidence: &Evidence, program: usize, misses: &[&Request]) -
     }
     let mut wanted: Vec<_> = misses.iter().copied().filter(|miss| is_drop_file(miss)).cloned().collect();
     let written = &evidence.plan.drop_files;
-    let rank = |miss: &Request| {
+    let rank = |miss: &FileRequest| {
         written.iter().position(|file| file.names().last().is_some_and(|name| name == miss.name()))
     };
     wanted.sort_by_key(|miss| rank(miss).unwrap_or(usize::MAX));
@@ -94,12 +96,12 @@ fn wanted_drop_files(evidence: &Evidence, program: usize, misses: &[&Request]) -
 }
 
 /// The last thing that any program asked for, if that was in vain.
-fn last_request(evidence: &Evidence) -> Option<&Request> {
-    let counts = |request: &&Request| {
+fn last_request(evidence: &Evidence) -> Option<&FileRequest> {
+    let counts = |request: &&FileRequest| {
         let is_leaving = OPENED_WHILE_LEAVING.iter().any(|ending| request.name().ends_with(ending));
         match request.is_missing {
-            true => !is_leaving || request.action != Action::Look,
-            false => request.action == Action::Open && !is_leaving,
+            true => !is_leaving || request.action != FileAction::Look,
+            false => request.action == FileAction::Open && !is_leaving,
         }
     };
     evidence
@@ -108,11 +110,11 @@ fn last_request(evidence: &Evidence) -> Option<&Request> {
         .iter()
         .rev()
         .find(counts)
-        .filter(|last| unmet(evidence, last.program).contains(last))
+        .filter(|last| never_found(evidence, last.program).contains(last))
 }
 
 /// Whether a door that asked for nothing after `miss` seems to have stopped because of it.
-fn gave_up(evidence: &Evidence, miss: &Request) -> bool {
+fn gave_up(evidence: &Evidence, miss: &FileRequest) -> bool {
     let complains = line_with(evidence, &COMPLAINTS).is_some();
     let program = evidence.recording.programs.get(miss.program);
     match program.and_then(|program| program.exit_code) {
@@ -123,7 +125,7 @@ fn gave_up(evidence: &Evidence, miss: &Request) -> bool {
     }
 }
 
-fn describe(board: &Board, evidence: &Evidence, requests: Vec<Request>) -> Diagnosis {
+fn describe(board: &Board, evidence: &Evidence, requests: Vec<FileRequest>) -> Diagnosis {
     let Some(miss) = requests.first() else { return Diagnosis::new(Cause::Unknown, "") };
     if let Some(name) = &miss.misspelt {
         let message = format!(
@@ -132,12 +134,12 @@ fn describe(board: &Board, evidence: &Evidence, requests: Vec<Request>) -> Diagn
         return Diagnosis::new(Cause::FileNotFound, message);
     }
     let (verb, cause) = match miss.action {
-        Action::Open | Action::Look => ("open", Cause::FileNotFound),
-        Action::Create => ("write", Cause::FileNotFound),
-        Action::Enter => ("use the folder", Cause::FileNotFound),
-        Action::Start => ("start", Cause::ProgramMissing),
+        FileAction::Open | FileAction::Look => ("open", Cause::FileNotFound),
+        FileAction::Create => ("write", Cause::FileNotFound),
+        FileAction::Enter => ("use the folder", Cause::FileNotFound),
+        FileAction::Start => ("start", Cause::ProgramMissing),
     };
-    let why = if miss.action != Action::Enter && found(board, &miss.path.parent()).is_none() {
+    let why = if miss.action != FileAction::Enter && existing_path(board, &miss.path.parent()).is_none() {
         "and that folder is not there".to_owned()
     } else if is_drop_file(miss) && miss.path.parent() != evidence.plan.start {
         format!("but the board writes its drop files in {}", evidence.plan.start)
@@ -153,5 +155,5 @@ fn describe(board: &Board, evidence: &Evidence, requests: Vec<Request>) -> Diagn
         diagnosis.message +=
             &format!(" That path is inside {file}, which only the door's setup program can change.");
     }
-    Diagnosis { clue: Clue::MissingFile(requests), ..diagnosis }
+    Diagnosis { clue: RepairClue::MissingFile(requests), ..diagnosis }
 }

@@ -4,10 +4,10 @@ use doorwright_formats::batch::{Command, Step};
 use doorwright_formats::door_config::{Role, recognise};
 use doorwright_formats::{DosPath, DosText};
 
-use crate::actions::doors::found;
+use crate::actions::doors::existing_path;
 use crate::board::{Board, BoardPath};
 use crate::preview::dosbox::plan::without_switch;
-use crate::preview::dosbox::{Action, Evidence, Request, read_file};
+use crate::preview::dosbox::{Evidence, FileAction, FileRequest, read_file};
 
 /// A value on one line of a text file.
 #[derive(Debug, Clone)]
@@ -25,13 +25,13 @@ pub struct Mention {
 fn opened(evidence: &Evidence) -> impl Iterator<Item = &DosPath> {
     let requests = evidence.recording.requests.iter().rev();
     requests
-        .filter(|request| request.action == Action::Open && !request.is_missing)
+        .filter(|request| request.action == FileAction::Open && !request.is_missing)
         .map(|request| &request.path)
 }
 
 /// Each value that can be recognised in the text files that the door read.
 fn in_configs(board: &Board, evidence: &Evidence) -> Vec<(Role, Mention)> {
-    let mut files: Vec<_> = opened(evidence).filter_map(|path| found(board, path)).collect();
+    let mut files: Vec<_> = opened(evidence).filter_map(|path| existing_path(board, path)).collect();
     files.dedup();
     let values = |file: BoardPath| {
         let values =
@@ -60,7 +60,7 @@ fn in_commands<'a>(board: &Board, evidence: &'a Evidence) -> Vec<(&'a Step, Ment
     words
 }
 
-pub(super) fn of_path(board: &Board, evidence: &Evidence, miss: &Request) -> Option<Mention> {
+pub(super) fn of_path(board: &Board, evidence: &Evidence, miss: &FileRequest) -> Option<Mention> {
     let configs = in_configs(board, evidence).into_iter().map(|(_, mention)| (mention.text.clone(), mention));
     let commands = in_commands(board, evidence).into_iter();
     let commands = commands.map(|(step, mention)| (step.environment.expand(&mention.text), mention));
@@ -85,7 +85,11 @@ pub(super) fn of_port(board: &Board, evidence: &Evidence, port: u8) -> Option<Me
 }
 
 /// The name of a binary file that the door read and that holds the folder of `miss`.
-pub(super) fn in_binary_file<'a>(board: &Board, evidence: &'a Evidence, miss: &Request) -> Option<&'a str> {
+pub(super) fn in_binary_file<'a>(
+    board: &Board,
+    evidence: &'a Evidence,
+    miss: &FileRequest,
+) -> Option<&'a str> {
     let folder = miss.path.parent();
     let wanted = format!("\\{}", folder.names().last().filter(|_| folder != miss.folder)?);
     let holds_it = |path: &&DosPath| {

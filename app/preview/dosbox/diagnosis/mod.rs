@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use mentions::Mention;
 
-use super::{Evidence, Request};
+use super::{Evidence, FileRequest};
 use crate::board::{Board, BoardPath};
 
 /// Scripts depend on these names.
@@ -31,10 +31,10 @@ pub enum Cause {
 
 /// What a repair has to go on.
 #[derive(Debug, Clone)]
-pub enum Clue {
+pub enum RepairClue {
     None,
     /// Every name under which the door looked for the file, the likeliest first.
-    MissingFile(Vec<Request>),
+    MissingFile(Vec<FileRequest>),
     MissingProgram(Step),
     Port(u8),
     Exit(Step),
@@ -49,12 +49,12 @@ pub struct Diagnosis {
     pub place: Option<(BoardPath, usize)>,
     /// Where the wrong path or port is written.
     pub mention: Option<Mention>,
-    pub clue: Clue,
+    pub clue: RepairClue,
 }
 
 impl Diagnosis {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into(), place: None, mention: None, clue: Clue::None }
+        Self { cause, message: message.into(), place: None, mention: None, clue: RepairClue::None }
     }
 
     /// For a run that let the caller down. The surer kinds of evidence come first.
@@ -67,7 +67,7 @@ impl Diagnosis {
             .or_else(|| missing_program.clone().filter(is_main).map(|(diagnosis, _)| diagnosis))
             .or_else(|| {
                 // A missing converter is why the drop file is missing.
-                let file = files::missing(board, evidence, files::Doubt::Allowed)?;
+                let file = files::missing(board, evidence, files::Failure::Certain)?;
                 let converter = missing_program.filter(|_| file.is_about_drop_file());
                 Some(converter.map_or(file, |(diagnosis, _)| diagnosis))
             })
@@ -78,21 +78,21 @@ impl Diagnosis {
     /// For a door that showed a screen and then ended: only what proves that it ended badly.
     pub fn of_exit(board: &Board, evidence: &Evidence) -> Option<Self> {
         runtime_error_200(evidence)
-            .or_else(|| files::missing(board, evidence, files::Doubt::None))
+            .or_else(|| files::missing(board, evidence, files::Failure::Possible))
             .or_else(|| line_with(evidence, &["runtime error "]).map(|_| without_cause(evidence)))
             .or_else(|| programs::never_returns(board, evidence))
     }
 
     /// For commands that have run to their end, or that cannot lead back whatever the door does.
-    pub fn of_way_back(board: &Board, evidence: &Evidence) -> Option<Self> {
+    pub fn of_return_to_board(board: &Board, evidence: &Evidence) -> Option<Self> {
         programs::never_returns(board, evidence)
     }
 
     pub fn is_about_drop_file(&self) -> bool {
-        matches!(&self.clue, Clue::MissingFile(requests) if requests.first().is_some_and(files::is_drop_file))
+        matches!(&self.clue, RepairClue::MissingFile(requests) if requests.first().is_some_and(files::is_drop_file))
     }
 
-    fn at_step(self, board: &Board, evidence: &Evidence, step: &Step, clue: fn(Step) -> Clue) -> Self {
+    fn at_step(self, board: &Board, evidence: &Evidence, step: &Step, clue: fn(Step) -> RepairClue) -> Self {
         let place = evidence.plan.file_of(board, step).map(|file| (file, step.line));
         Self { place, clue: clue(step.clone()), ..self }
     }
@@ -142,7 +142,7 @@ fn wrong_port(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
     let called = recording.called_on.first().filter(|_| !recording.called_on.contains(&right));
     let wrong = *recording.sent_on.first().or(called).filter(|_| !evidence.has_shown)?;
     let message = format!("The door talks on COM{wrong}, but the caller is on COM{right}.");
-    let diagnosis = Diagnosis { clue: Clue::Port(wrong), ..Diagnosis::new(Cause::WrongPort, message) };
+    let diagnosis = Diagnosis { clue: RepairClue::Port(wrong), ..Diagnosis::new(Cause::WrongPort, message) };
     Some(diagnosis.mentioned("port", mentions::of_port(board, evidence, wrong)))
 }
 

@@ -3,10 +3,10 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::batch::{Command, Step, program_name};
 
-use super::{Cause, Clue, Diagnosis, line_with, printed};
-use crate::actions::doors::{find_program, found, is_dos_tool};
+use super::{Cause, Diagnosis, RepairClue, line_with, printed};
+use crate::actions::doors::{existing_path, find_program, is_dos_tool};
 use crate::board::Board;
-use crate::preview::dosbox::{Action, Evidence};
+use crate::preview::dosbox::{Evidence, FileAction};
 
 /// What DOSBox 0.74 and Staging, and DOSBox-X, say of a program that they cannot find.
 const NO_SUCH_COMMAND: [&str; 2] = ["ILLEGAL COMMAND", "BAD COMMAND"];
@@ -25,7 +25,7 @@ fn program_of(step: &Step) -> Option<&str> {
 /// Whether a program of this name ran, or was written by one that did.
 fn has_appeared(evidence: &Evidence, program: &str) -> bool {
     let recording = &evidence.recording;
-    let created = recording.requests.iter().filter(|request| request.action == Action::Create);
+    let created = recording.requests.iter().filter(|request| request.action == FileAction::Create);
     let mut paths =
         recording.programs.iter().map(|program| &program.path).chain(created.map(|request| &request.path));
     paths.any(|path| program_name(&path.to_string()) == program_name(program))
@@ -54,14 +54,14 @@ pub(super) fn missing(board: &Board, evidence: &Evidence) -> Option<(Diagnosis, 
     let is_main = !ran(later) && (!evidence.has_shown || evidence.recording.programs.is_empty());
     let program = program_of(step)?.to_ascii_uppercase();
     let message = match step.environment.folder().and_then(in_capitals).filter(|_| !program.contains('\\')) {
-        Some(folder) if found(board, &folder).is_none() => {
+        Some(folder) if existing_path(board, &folder).is_none() => {
             format!("DOS cannot find the program {program}, because the folder {folder} is not there.")
         }
         Some(folder) => format!("DOS cannot find the program {program} in {folder} or along PATH."),
         None => format!("DOS cannot find the program {program}."),
     };
     let diagnosis = Diagnosis::new(Cause::ProgramMissing, message);
-    Some((diagnosis.at_step(board, evidence, step, Clue::MissingProgram), is_main))
+    Some((diagnosis.at_step(board, evidence, step, RepairClue::MissingProgram), is_main))
 }
 
 pub(super) fn for_windows(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
@@ -69,7 +69,8 @@ pub(super) fn for_windows(board: &Board, evidence: &Evidence) -> Option<Diagnosi
     let complaint = line_with(evidence, &WINDOWS_ONLY);
     // A DOS extender's program looks like one for Windows, but goes on to open files.
     let (_, program) = recording.programs.iter().enumerate().find(|(index, program)| {
-        let is_marked = found(board, &program.path).is_some_and(|file| board.is_windows_program(&file));
+        let is_marked =
+            existing_path(board, &program.path).is_some_and(|file| board.is_windows_program(&file));
         let complains = complaint.is_some_and(|line| program.screen.contains(line));
         (is_marked || complains) && !recording.requests.iter().any(|request| request.program == *index)
     })?;
@@ -97,7 +98,7 @@ pub(super) fn never_returns(board: &Board, evidence: &Evidence) -> Option<Diagno
             file_name(step),
             step.line
         );
-        return Some(diagnosis(message).at_step(board, evidence, step, Clue::Exit));
+        return Some(diagnosis(message).at_step(board, evidence, step, RepairClue::Exit));
     }
     let lacks_call = |step: &&Step| {
         step.file.is_none() && step.starts_batch && matches!(step.command, Command::Run { called: false, .. })
@@ -108,7 +109,7 @@ pub(super) fn never_returns(board: &Board, evidence: &Evidence) -> Option<Diagno
             let message = format!(
                 "{file} starts the batch file {program} without CALL, so the board never starts again."
             );
-            diagnosis(message).at_step(board, evidence, step, Clue::WithoutCall)
+            diagnosis(message).at_step(board, evidence, step, RepairClue::WithoutCall)
         }
         None => diagnosis("When the door ends, its commands do not lead back to SPITFIRE.".to_owned()),
     })

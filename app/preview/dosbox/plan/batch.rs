@@ -7,15 +7,15 @@ use doorwright_formats::{DosPath, DosText, is_dos_name};
 
 use super::{Folder, Plan};
 use crate::board::Board;
-use crate::preview::dosbox::scratch::Scratch;
-use crate::preview::dosbox::{DosError, Setup, read_file};
+use crate::preview::dosbox::scratch::ScratchDrives;
+use crate::preview::dosbox::{DosError, DosboxSettings, read_file};
 
 /// A program that only returns.
 const RETURN: &[u8] = b"\xC3";
 
 impl Plan {
     /// The plan's own folders, and those of its drop files and of the sysop's FOSSIL driver.
-    pub(in crate::preview::dosbox) fn all_folders(&self, setup: &Setup) -> Vec<Folder> {
+    pub(in crate::preview::dosbox) fn all_folders(&self, setup: &DosboxSettings) -> Vec<Folder> {
         let driver = setup.fossil.split_whitespace().next().filter(|_| host_fossil(setup).is_none());
         let driver =
             driver.and_then(|driver| Some(self.start.join(&driver.to_ascii_uppercase().parse().ok()?)));
@@ -32,8 +32,8 @@ impl Plan {
     pub(in crate::preview::dosbox) fn prepare(
         &self,
         board: &Board,
-        scratch: &mut Scratch,
-        setup: &Setup,
+        scratch: &mut ScratchDrives,
+        setup: &DosboxSettings,
     ) -> Result<Vec<u8>, DosError> {
         scratch.make_folder(&DosPath::root('C'))?;
         scratch.make_folder(&self.start)?;
@@ -62,7 +62,11 @@ impl Plan {
     }
 
     /// The command that loads the sysop's own FOSSIL driver, if one is named.
-    fn load_fossil(&self, scratch: &mut Scratch, setup: &Setup) -> Result<Option<String>, DosError> {
+    fn load_fossil(
+        &self,
+        scratch: &mut ScratchDrives,
+        setup: &DosboxSettings,
+    ) -> Result<Option<String>, DosError> {
         let Some((file, name)) = host_fossil(setup) else {
             // CALL starts a program just as well, and comes back from a batch file.
             return Ok(Some(setup.fossil.trim())
@@ -78,7 +82,7 @@ impl Plan {
     fn replace_drive_changes(
         &self,
         board: &Board,
-        scratch: &mut Scratch,
+        scratch: &mut ScratchDrives,
         monitor: &str,
     ) -> Result<(), DosError> {
         let changes = self.steps.iter().filter(|step| matches!(step.command, Command::Drive(_)));
@@ -111,7 +115,7 @@ fn drive_change(line: &str, monitor: &str) -> Option<String> {
 }
 
 /// The FOSSIL driver and its DOS name, when the setting is a host file rather than a DOS command.
-fn host_fossil(setup: &Setup) -> Option<(&Path, &str)> {
+fn host_fossil(setup: &DosboxSettings) -> Option<(&Path, &str)> {
     let file = Path::new(setup.fossil.trim());
     let name = file.file_name()?.to_str().filter(|name| is_dos_name(name))?;
     (file.is_absolute() && file.is_file()).then_some((file, name))

@@ -6,8 +6,8 @@ use doorwright_formats::drop_file::Kind;
 use doorwright_formats::guppy_config::GuppyConfig;
 use doorwright_formats::trivia_config::{self, Setting, TriviaConfig};
 
-use super::{Folder, Plan, kind_of};
-use crate::actions::doors::{find_program, found};
+use super::{Folder, Plan, drop_file_kind};
+use crate::actions::doors::{existing_path, find_program};
 use crate::board::{Board, Place, Program};
 use crate::preview::PreviewTarget;
 
@@ -43,7 +43,7 @@ impl Plan {
     fn add_named(&mut self, board: &Board, path: &DosPath) {
         let is_folder = |path: &DosPath| match board.locate(path) {
             Place::Unseen(_) => path.names().last().is_none_or(|name| !name.contains(['.', '*'])),
-            _ => found(board, path).is_some_and(|path| board.entries(&path).is_some()),
+            _ => existing_path(board, path).is_some_and(|path| board.entries(&path).is_some()),
         };
         if let Some(folder) = [path.clone(), path.parent()].into_iter().find(is_folder) {
             self.add_folder(folder, false);
@@ -96,7 +96,7 @@ impl Plan {
             PreviewTarget::Guppy { config, .. } => {
                 let path = GuppyConfig::parse(board.bytes(config)?).drop_file()?;
                 let path = board.dos_path(&config.parent())?.join(&path);
-                if kind_of(&path).is_some() { path } else { path.join(&"PCBOARD.SYS".parse().ok()?) }
+                if drop_file_kind(&path).is_some() { path } else { path.join(&"PCBOARD.SYS".parse().ok()?) }
             }
             _ => return None,
         };
@@ -119,7 +119,7 @@ impl Plan {
             };
             let paths =
                 || arguments.iter().filter_map(|argument| step.environment.resolve(without_switch(argument)));
-            names_one |= paths().any(|path| kind_of(&path).is_some() || is_start(&path));
+            names_one |= paths().any(|path| drop_file_kind(&path).is_some() || is_start(&path));
             if matches!(step.command, Command::Run { .. }) {
                 last_folder = step.environment.folder();
             }
@@ -149,7 +149,7 @@ impl Plan {
     }
 
     /// A door's folder comes with its subfolders, unless message bases and file areas may be among them.
-    pub(super) fn settle_subfolders(&mut self, board: &Board) {
+    pub(super) fn limit_subfolders(&mut self, board: &Board) {
         let homes = board.installs(Program::Spitfire);
         let homes: Vec<_> = homes.iter().filter_map(|home| board.dos_path(&home.folder)).collect();
         for folder in &mut self.folders {

@@ -15,7 +15,7 @@ pub use drivers::Driver;
 pub use folders::without_switch;
 
 use super::{DosError, Folder, Mode};
-use crate::actions::doors::{SpitfireNode, find_batch, found};
+use crate::actions::doors::{SpitfireNode, existing_path, find_batch};
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::preview::block::DoorBlock;
 use crate::preview::simulation::{Caller, Stage, Time, Unavailable};
@@ -89,7 +89,7 @@ impl Plan {
         if block.is_guessed {
             plan.notes.push("SF.BAT's labels do not name this letter, so its block is a guess until you confirm the letters.".to_owned());
         }
-        plan.settle_subfolders(board);
+        plan.limit_subfolders(board);
         Ok(plan)
     }
 
@@ -113,9 +113,10 @@ impl Plan {
             Command::Internal("COPY", arguments) => step.environment.resolve(arguments.first()?),
             _ => None,
         };
-        plan.drop_files.extend(trace.steps.iter().filter_map(copied).filter(|path| kind_of(path).is_some()));
+        plan.drop_files
+            .extend(trace.steps.iter().filter_map(copied).filter(|path| drop_file_kind(path).is_some()));
         plan.follow(board, &environment, trace.steps, &[]);
-        plan.settle_subfolders(board);
+        plan.limit_subfolders(board);
         Ok(plan)
     }
 
@@ -125,7 +126,7 @@ impl Plan {
         let mut plan = Self::new(program.dos_name(), start.clone(), Mode::Local);
         plan.script = vec![format!("CALL {}", program.dos_name().replace('%', "%%"))];
         plan.add_folder(start, true);
-        plan.settle_subfolders(board);
+        plan.limit_subfolders(board);
         Ok(plan)
     }
 
@@ -186,7 +187,7 @@ impl Plan {
     /// The batch file that a step stands in.
     pub fn file_of(&self, board: &Board, step: &Step) -> Option<BoardPath> {
         match &step.file {
-            Some(file) => found(board, file),
+            Some(file) => existing_path(board, file),
             None => self.batch_path.clone(),
         }
     }
@@ -202,7 +203,7 @@ impl Plan {
 
     /// A drop file as the door will find it.
     pub fn drop_file(&self, path: &DosPath) -> Result<(Kind, Vec<u8>), DosError> {
-        let kind = kind_of(path).ok_or_else(|| {
+        let kind = drop_file_kind(path).ok_or_else(|| {
             DosError::Refused(format!(
                 "{path} is not a drop file. Use SFDOORS.DAT, DOOR.SYS, DORINFO1.DEF, PCBOARD.SYS, CHAIN.TXT or CALLINFO.BBS."
             ))
@@ -217,7 +218,7 @@ fn dos_folder(board: &Board, folder: &BoardPath) -> Result<DosPath, Unavailable>
     board.dos_path(folder).ok_or_else(|| Unavailable(format!("{folder} is on no DOS drive.")))
 }
 
-pub fn kind_of(path: &DosPath) -> Option<Kind> {
+pub fn drop_file_kind(path: &DosPath) -> Option<Kind> {
     Kind::of_file_name(path.names().last()?)
 }
 

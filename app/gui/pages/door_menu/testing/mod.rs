@@ -7,7 +7,7 @@ mod tab;
 use egui::{ProgressBar, RichText, Ui};
 
 use crate::actions::door_name::DoorName;
-use crate::door_test::{Fault, Outcome};
+use crate::door_test::{Fault, TestResult};
 use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
 use crate::preview::dosbox::Cause;
@@ -105,10 +105,10 @@ fn in_short(fault: &Fault) -> &'static str {
 }
 
 /// The results that differ, each with the nodes that had it.
-fn distinct<'a>(results: impl IntoIterator<Item = &'a Outcome>) -> Vec<(&'a Outcome, Vec<u8>)> {
-    let mut groups = Vec::<(&Outcome, Vec<u8>)>::new();
+fn distinct<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> Vec<(&'a TestResult, Vec<u8>)> {
+    let mut groups = Vec::<(&TestResult, Vec<u8>)>::new();
     for result in results {
-        let is_alike = |other: &Outcome| other.door == result.door && other.message() == result.message();
+        let is_alike = |other: &TestResult| other.door == result.door && other.message() == result.message();
         match groups.iter_mut().find(|(first, _)| is_alike(first)) {
             Some((_, nodes)) => nodes.push(result.node),
             None => groups.push((result, vec![result.node])),

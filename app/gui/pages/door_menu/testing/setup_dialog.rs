@@ -8,7 +8,7 @@ use egui::Ui;
 use crate::board::{BoardPath, Refusal};
 use crate::door_test;
 use crate::gui::{Cx, widgets};
-use crate::preview::dosbox::{Event, Plan, Session, Setup, Written};
+use crate::preview::dosbox::{DosboxSettings, Event, Plan, Session, WrittenFile};
 
 pub(super) struct SetupDialog {
     name: String,
@@ -21,13 +21,13 @@ struct Ended {
     /// Whether the program came to its own end, and so has written its files whole.
     is_finished: bool,
     /// Each with whether to keep it.
-    files: Vec<(Written, bool)>,
+    files: Vec<(WrittenFile, bool)>,
 }
 
 impl SetupDialog {
     pub fn start(cx: &Cx<'_>, program: &BoardPath) -> Result<Self, Refusal> {
         let (plan, window) = (Plan::for_setup_program(cx.board, program)?, cx.ctx());
-        let session = Session::start(cx.board.clone(), plan, Setup::of(cx.preferences), move || {
+        let session = Session::start(cx.board.clone(), plan, DosboxSettings::of(cx.preferences), move || {
             window.request_repaint()
         });
         Ok(Self { name: program.dos_name(), session, ended: None })
@@ -58,7 +58,7 @@ impl SetupDialog {
             let Event::Ended(report) = event else { continue };
             let evidence = report?.evidence;
             let is_finished = evidence.recording.has_finished;
-            for file in evidence.written.iter().filter_map(|file| door_test::on_board(cx.board, file)) {
+            for file in evidence.written.iter().filter_map(|file| door_test::board_path_of(cx.board, file)) {
                 cx.follow(&file);
             }
             let files = evidence.written.into_iter().map(|file| (file, is_finished)).collect();

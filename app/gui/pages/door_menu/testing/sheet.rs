@@ -4,7 +4,7 @@ use egui::{Button, Color32, ColorImage, Image, Label, TextureHandle, TextureOpti
 
 use super::{distinct, in_short, node_list};
 use crate::board::diff::visible;
-use crate::door_test::Outcome;
+use crate::door_test::TestResult;
 use crate::gui::{theme, widgets};
 use crate::preview::screen::{Blink, PALETTE};
 
@@ -26,7 +26,7 @@ struct Tile {
 
 impl Sheet {
     /// Gives the door that was picked, and whether the sheet was closed.
-    pub fn show(&mut self, ui: &Ui, results: &[Outcome]) -> (Option<String>, bool) {
+    pub fn show(&mut self, ui: &Ui, results: &[TestResult]) -> (Option<String>, bool) {
         let tiles = self.tiles.get_or_insert_with(|| {
             distinct(results).into_iter().map(|(result, nodes)| Tile::new(ui, result, &nodes)).collect()
         });
@@ -51,7 +51,7 @@ impl Sheet {
 }
 
 impl Tile {
-    fn new(ui: &Ui, result: &Outcome, nodes: &[u8]) -> Self {
+    fn new(ui: &Ui, result: &TestResult, nodes: &[u8]) -> Self {
         let screen = result.first_screen().unwrap_or_default();
         let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
         let image = ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit));

@@ -8,7 +8,7 @@ use super::{distinct, node_list};
 use crate::actions::door_name::DoorName;
 use crate::board::BoardPath;
 use crate::board::diff::visible;
-use crate::door_test::{self, Outcome, Repair, Subject};
+use crate::door_test::{self, Repair, TestResult, TestedDoor};
 use crate::gui::{Cx, Memo, preview, theme, widgets};
 use crate::preview::dosbox::Cause;
 
@@ -42,7 +42,7 @@ impl TestTab {
         self.evidence.take_if(|(title, text)| !show_evidence(ui, title, text));
     }
 
-    fn result(&mut self, ui: &mut Ui, result: &Outcome, nodes: Option<String>) {
+    fn result(&mut self, ui: &mut Ui, result: &TestResult, nodes: Option<String>) {
         let colours = theme::colours(ui);
         let (sign, colour) = if result.works() { ("✓", colours.good) } else { ("✕", colours.error) };
         let on_nodes = nodes.map(|nodes| format!(" on {nodes}")).unwrap_or_default();
@@ -67,9 +67,9 @@ impl TestTab {
         });
     }
 
-    fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorName, worst: Option<&Outcome>) {
+    fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorName, worst: Option<&TestResult>) {
         let (board, is_idle) = (cx.board, cx.door_tests().progress().is_none());
-        let repair = worst.filter(|result| !result.is_stale).and_then(Outcome::repair);
+        let repair = worst.filter(|result| !result.is_stale).and_then(TestResult::repair);
         let label = match (repair, worst) {
             (Some(_), _) => "Fix and test again",
             (None, Some(_)) => "Test again",
@@ -82,12 +82,12 @@ impl TestTab {
         }
         // Only a menu's door has a preview beside it to play in.
         if matches!(door, DoorName::Letter(_)) && ui.button("Play it").clicked() {
-            let plan = |subjects: Vec<Subject>| {
-                let Some(subject) = subjects.first() else { return Ok(None) };
-                let node = worst.map(|result| result.node).or(subject.nodes.first().copied());
-                subject.plan(board, node.unwrap_or(1)).map(Some)
+            let plan = |tested_doors: Vec<TestedDoor>| {
+                let Some(tested_door) = tested_doors.first() else { return Ok(None) };
+                let node = worst.map(|result| result.node).or(tested_door.nodes.first().copied());
+                tested_door.plan(board, node.unwrap_or(1)).map(Some)
             };
-            match door_test::subjects(board, std::slice::from_ref(door), None).and_then(plan) {
+            match door_test::doors_to_test(board, std::slice::from_ref(door), None).and_then(plan) {
                 Ok(plan) => plan.into_iter().for_each(|plan| preview::play(cx, plan)),
                 Err(refusal) => cx.refuse(refusal),
             }
@@ -105,7 +105,7 @@ impl TestTab {
 }
 
 /// What a caller would go through.
-fn headline(result: &Outcome) -> &'static str {
+fn headline(result: &TestResult) -> &'static str {
     match result.fault.as_ref().map(|fault| fault.cause) {
         None => "Callers get its first screen and can play",
         Some(Cause::Hangs) => "Callers are left waiting",

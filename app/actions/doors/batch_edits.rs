@@ -24,7 +24,7 @@ pub(super) fn follow(
             };
             let guard =
                 certain_wiring(&after).is_ok_and(falls).then(|| return_strays(board, &home.folder).ok());
-            Ok(left_alone(home, edit).and(guard.flatten().unwrap_or_default()))
+            Ok(warn_of_unchanged_batch(home, edit).and(guard.flatten().unwrap_or_default()))
         }
         Edit::Add { commands, errorlevel, .. } => {
             let Some(door) = menu.doors().last() else { return Ok(Change::default()) };
@@ -34,7 +34,9 @@ pub(super) fn follow(
         Edit::Commands { letter, commands, errorlevel } => {
             give_commands(board, home, *letter, commands, *errorlevel, Wiring::set_commands)
         }
-        Edit::Remove(letter) if !reletters(home, edit) && !has_block(home, *letter) => Ok(Change::default()),
+        Edit::Remove(letter) if !changes_letters(home, edit) && !has_block(home, *letter) => {
+            Ok(Change::default())
+        }
         Edit::Remove(letter) => reorder(board, home, menu, |wiring| wiring.remove_door(*letter)),
         Edit::Move(letter, to) if letter != to => {
             reorder(board, home, menu, |wiring| wiring.move_door(*letter, *to))
@@ -48,12 +50,12 @@ pub fn return_strays(board: &Board, folder: &BoardPath) -> Result<Change, Refusa
     let home = SpitfireNode::read(board, folder);
     let wiring = certain_wiring(&home).map_err(|declined| declined.reason)?;
     let rewrite = wiring.return_strays().map_err(|why| Refusal::at(&home.batch_path, why))?;
-    Ok(finish(board, &home, wiring, &home.menu, rewrite)?
+    Ok(write_batch(board, &home, wiring, &home.menu, rewrite)?
         .described("Sent errorlevels without a door back to the board"))
 }
 
 /// What the sysop has to know when SF.BAT does not follow.
-pub(super) fn left_alone(home: &SpitfireNode, edit: &Edit) -> Change {
+pub(super) fn warn_of_unchanged_batch(home: &SpitfireNode, edit: &Edit) -> Change {
     let path = &home.batch_path;
     let next = Letter::from_index(home.menu.doors().len());
     match edit {
@@ -61,14 +63,14 @@ pub(super) fn left_alone(home: &SpitfireNode, edit: &Edit) -> Change {
             Change::default().warn(format!("{path} already has a block for the new door's letter, and that will run."))
         }
         Edit::Add { .. } => Change::default().warn(format!("{path} has no commands for the new door yet.")),
-        _ if reletters(home, edit) => Change::default().warn(format!(
+        _ if changes_letters(home, edit) => Change::default().warn(format!(
             "Doors changed letter and {path} was left alone, so they run the wrong commands until they are realigned."
         )),
         _ => Change::default(),
     }
 }
 
-fn reletters(home: &SpitfireNode, edit: &Edit) -> bool {
+fn changes_letters(home: &SpitfireNode, edit: &Edit) -> bool {
     match edit {
         Edit::Remove(letter) => letter.index() + 1 < home.menu.doors().len(),
         Edit::Move(letter, to) => letter != to,
@@ -99,7 +101,7 @@ pub(super) fn unconfirmed(home: &SpitfireNode, map: &LetterMap) -> Declined {
     }
 }
 
-fn uncertain(home: &SpitfireNode, why: impl std::fmt::Display) -> Declined {
+fn unsafe_to_rewrite(home: &SpitfireNode, why: impl std::fmt::Display) -> Declined {
     let reason = Refusal::new(format!("{} cannot be kept in step safely. {why}", home.batch_path));
     Declined { reason, remedy: Remedy::MenuOnly }
 }
@@ -113,16 +115,16 @@ pub(super) fn reorder(
     let wiring = certain_wiring(home)?;
     let levels = home.menu.doors().iter().filter_map(|door| wiring.errorlevel(door.letter));
     if let Some(level) = levels.into_iter().find(|level| home.trace(board, *level).passes_errorlevel_on) {
-        return Err(uncertain(
+        return Err(unsafe_to_rewrite(
             home,
             format!("It hands errorlevel {level} to another batch file, which tests it again."),
         ));
     }
-    let rewrite = rewrite(wiring).map_err(|why| uncertain(home, why))?;
-    Ok(finish(board, home, wiring, menu, rewrite)?)
+    let rewrite = rewrite(wiring).map_err(|why| unsafe_to_rewrite(home, why))?;
+    Ok(write_batch(board, home, wiring, menu, rewrite)?)
 }
 
-type Give = fn(&Wiring, Letter, &[String], &doorwright_formats::DosPath) -> Result<Rewrite, Invalid>;
+type BlockRewrite = fn(&Wiring, Letter, &[String], &doorwright_formats::DosPath) -> Result<Rewrite, Invalid>;
 
 fn give_commands(
     board: &Board,
@@ -130,7 +132,7 @@ fn give_commands(
     letter: Letter,
     commands: &[String],
     errorlevel: Option<u8>,
-    give: Give,
+    rewrite_block: BlockRewrite,
 ) -> Result<Change, Declined> {
     let (folder, earlier) = (&home.folder, home);
     let mut home = SpitfireNode::read(board, folder);
@@ -160,10 +162,10 @@ fn give_commands(
         let why = format!("It shows no pattern from which to tell the errorlevel of door {letter}.");
         return Err(Declined { reason: Refusal::at(&home.batch_path, why), remedy: Remedy::GiveErrorlevel });
     }
-    let rewrite = give(wiring, letter, &with_calls(board, &home, commands), &home.dos_folder);
+    let rewrite = rewrite_block(wiring, letter, &with_calls(board, &home, commands), &home.dos_folder);
     let remedy = if earlier.menu.door(letter).is_none() { Remedy::MenuOnly } else { Remedy::None };
     let rewrite = rewrite.map_err(|why| Declined { reason: Refusal::at(&home.batch_path, why), remedy })?;
-    Ok(finish(board, &home, wiring, &home.menu, rewrite)?)
+    Ok(write_batch(board, &home, wiring, &home.menu, rewrite)?)
 }
 
 /// The commands, with CALL before each that starts a batch file on some node. DOS would not come back without it.
@@ -214,7 +216,7 @@ fn check_errorlevel(
 }
 
 /// Writes SF.BAT, and remembers the letters' errorlevels if its labels will no longer tell them.
-fn finish(
+fn write_batch(
     board: &Board,
     home: &SpitfireNode,
     wiring: &Wiring,

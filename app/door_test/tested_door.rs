@@ -11,16 +11,20 @@ use crate::preview::simulation::{Caller, Stage};
 
 /// One door, with the nodes to test it on.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Subject {
+pub struct TestedDoor {
     pub name: DoorName,
     pub title: String,
     pub nodes: Vec<u8>,
 }
 
 /// The doors of these names, or with none every door, on one node or on all.
-pub fn subjects(board: &Board, names: &[DoorName], node: Option<u8>) -> Result<Vec<Subject>, Refusal> {
+pub fn doors_to_test(
+    board: &Board,
+    names: &[DoorName],
+    node: Option<u8>,
+) -> Result<Vec<TestedDoor>, Refusal> {
     let mut nodes = SpitfireNode::all(board);
-    let in_folder = |folder: &BoardPath| Subject::in_folder(board, folder, node);
+    let in_folder = |folder: &BoardPath| TestedDoor::in_folder(board, folder, node);
     if nodes.is_empty() && names.is_empty() {
         let is_door =
             |folder: &&BoardPath| own_batch(board, folder, 1).is_some() || board.kind_in(folder).is_some();
@@ -36,10 +40,10 @@ pub fn subjects(board: &Board, names: &[DoorName], node: Option<u8>) -> Result<V
     let mut named = Vec::new();
     for name in names {
         match name {
-            _ if named.iter().any(|subject: &Subject| subject.name == *name) => {}
+            _ if named.iter().any(|tested_door: &TestedDoor| tested_door.name == *name) => {}
             DoorName::Folder(folder) => named.push(in_folder(folder)?),
-            _ if listed.iter().any(|subject| subject.name == *name) => {
-                named.extend(listed.iter().filter(|subject| subject.name == *name).cloned());
+            _ if listed.iter().any(|tested_door| tested_door.name == *name) => {
+                named.extend(listed.iter().filter(|tested_door| tested_door.name == *name).cloned());
             }
             DoorName::Letter(letter) => return Err(Refusal::new(format!("The menu has no door {letter}."))),
         }
@@ -47,14 +51,14 @@ pub fn subjects(board: &Board, names: &[DoorName], node: Option<u8>) -> Result<V
     Ok(named)
 }
 
-fn on_menus(nodes: &[SpitfireNode]) -> Vec<Subject> {
-    let mut all = Vec::<Subject>::new();
+fn on_menus(nodes: &[SpitfireNode]) -> Vec<TestedDoor> {
+    let mut all = Vec::<TestedDoor>::new();
     for node in nodes {
         for door in node.menu.doors() {
             let name = DoorName::Letter(door.letter);
             match all.iter_mut().find(|known| known.name == name && known.title == door.title) {
                 Some(known) => known.nodes.push(node.number),
-                None => all.push(Subject { name, title: door.title.clone(), nodes: vec![node.number] }),
+                None => all.push(TestedDoor { name, title: door.title.clone(), nodes: vec![node.number] }),
             }
         }
     }
@@ -67,7 +71,7 @@ fn own_batch(board: &Board, folder: &BoardPath, node: u8) -> Option<BoardPath> {
     board.find(folder, &format!("RUN{node}.BAT")).or_else(|| board.find(folder, "RUNDOOR.BAT"))
 }
 
-impl Subject {
+impl TestedDoor {
     fn in_folder(board: &Board, folder: &BoardPath, node: Option<u8>) -> Result<Self, Refusal> {
         let has_batch = |node: &u8| *node == 1 || board.find(folder, &format!("RUN{node}.BAT")).is_some();
         let nodes = node.map_or_else(|| (1..=9).filter(has_batch).collect(), |node| vec![node]);

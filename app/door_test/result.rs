@@ -8,13 +8,15 @@ use doorwright_formats::drop_file::Kind;
 use doorwright_formats::{DosPath, Severity};
 use serde::{Deserialize, Serialize};
 
-use super::caller::Visit;
-use super::{Repair, Subject};
-use crate::actions::doors::{SpitfireNode, found};
+use super::call::CallResult;
+use super::{Repair, TestedDoor};
+use crate::actions::doors::{SpitfireNode, existing_path};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
 use crate::doctor::Finding;
-use crate::preview::dosbox::{Action, Cause, Driver, DropFiles, Evidence, Request, kind_of, read_file};
+use crate::preview::dosbox::{
+    Cause, Driver, DropFiles, Evidence, FileAction, FileRequest, drop_file_kind, read_file,
+};
 use crate::preview::screen::Screen;
 
 const MOST_FILES: usize = 300;
@@ -32,7 +34,7 @@ pub struct Fault {
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Outcome {
+pub struct TestResult {
     /// Its letter, or its folder.
     pub door: String,
     pub title: String,
@@ -58,10 +60,15 @@ pub struct Outcome {
     fingerprint: String,
 }
 
-impl Outcome {
-    pub(super) fn new(board: &Board, subject: &Subject, visit: Visit, repair: Option<Repair>) -> Self {
-        let is_pass = visit.diagnosis.is_none();
-        let fault = visit.diagnosis.map(|diagnosis| Fault {
+impl TestResult {
+    pub(super) fn new(
+        board: &Board,
+        tested_door: &TestedDoor,
+        call: CallResult,
+        repair: Option<Repair>,
+    ) -> Self {
+        let is_pass = call.diagnosis.is_none();
+        let fault = call.diagnosis.map(|diagnosis| Fault {
             is_about_drop_file: diagnosis.is_about_drop_file(),
             cause: diagnosis.cause,
             message: diagnosis.message,
@@ -69,9 +76,9 @@ impl Outcome {
             repair,
         });
         let (door, title, first_screen) =
-            (subject.name.to_string(), subject.title.clone(), visit.first_screen.to_bytes());
-        let mut outcome = Self { door, title, node: visit.node, fault, first_screen, ..Self::default() };
-        if let Some(evidence) = visit.evidence {
+            (tested_door.name.to_string(), tested_door.title.clone(), call.first_screen.to_bytes());
+        let mut outcome = Self { door, title, node: call.node, fault, first_screen, ..Self::default() };
+        if let Some(evidence) = call.evidence {
             (outcome.uses, outcome.needs) = (evidence.drivers_used(), evidence.needs());
             outcome.warnings = outcome.needs.iter().map(|driver| driver.warning()).collect();
             outcome.warnings.extend(drop_file_warning(board, &evidence).filter(|_| is_pass));
@@ -79,11 +86,11 @@ impl Outcome {
             let last = requests.iter().skip(requests.len().saturating_sub(MOST_FILES));
             let started =
                 evidence.recording.programs.iter().map(|program| format!("started: {}", program.path));
-            outcome.requests = started.chain(last.map(Request::summary)).collect();
-            outcome.files = files_that_matter(&evidence);
+            outcome.requests = started.chain(last.map(FileRequest::summary)).collect();
+            outcome.files = files_depended_on(&evidence);
             (outcome.notes, outcome.dos_screen) = (evidence.notes, evidence.recording.screen);
         }
-        outcome.fingerprint = outcome.fingerprint_on(board, subject);
+        outcome.fingerprint = outcome.fingerprint_on(board, tested_door);
         outcome
     }
 
@@ -91,8 +98,8 @@ impl Outcome {
         Self { door, ..self }
     }
 
-    pub fn is_of(&self, subject: &Subject) -> bool {
-        self.door == subject.name.to_string() && self.title == subject.title
+    pub fn is_of(&self, tested_door: &TestedDoor) -> bool {
+        self.door == tested_door.name.to_string() && self.title == tested_door.title
     }
 
     pub fn works(&self) -> bool {
@@ -148,13 +155,13 @@ impl Outcome {
         })
     }
 
-    pub(super) fn has_changed(&self, board: &Board, subject: &Subject) -> bool {
-        self.fingerprint != self.fingerprint_on(board, subject)
+    pub(super) fn has_changed(&self, board: &Board, tested_door: &TestedDoor) -> bool {
+        self.fingerprint != self.fingerprint_on(board, tested_door)
     }
 
-    fn fingerprint_on(&self, board: &Board, subject: &Subject) -> String {
+    fn fingerprint_on(&self, board: &Board, tested_door: &TestedDoor) -> String {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        subject.plan(board, self.node).map(|plan| plan.commands()).ok().hash(&mut hasher);
+        tested_door.plan(board, self.node).map(|plan| plan.commands()).ok().hash(&mut hasher);
         for file in &self.files {
             file.parse().ok().and_then(|path| read_file(board, &path)).hash(&mut hasher);
         }
@@ -163,7 +170,7 @@ impl Outcome {
 }
 
 /// Such as "21 tests: 20 passed, 1 failed".
-pub fn tally(outcomes: &[Outcome]) -> String {
+pub fn tally(outcomes: &[TestResult]) -> String {
     let failing = outcomes.iter().filter(|outcome| !outcome.works()).count();
     format!("{}: {} passed, {failing} failed", count(outcomes.len(), "test"), outcomes.len() - failing)
 }
@@ -174,7 +181,7 @@ fn is_rewritten(evidence: &Evidence, path: &DosPath) -> bool {
 }
 
 /// The programs, batch files and whatever the door only reads. What it writes changes with every call.
-fn files_that_matter(evidence: &Evidence) -> BTreeSet<String> {
+fn files_depended_on(evidence: &Evidence) -> BTreeSet<String> {
     let recording = &evidence.recording;
     let mut paths: Vec<_> = recording.programs.iter().map(|program| program.path.clone()).collect();
     for step in &evidence.plan.steps {
@@ -185,9 +192,11 @@ fn files_that_matter(evidence: &Evidence) -> BTreeSet<String> {
             paths.extend(names.iter().filter_map(|name| Some(folder.as_ref()?.join(&name.parse().ok()?))));
         }
     }
-    let asked =
-        recording.requests.iter().filter(|request| matches!(request.action, Action::Open | Action::Look));
-    let is_kept = |path: &DosPath| kind_of(path).is_none() && !is_rewritten(evidence, path);
+    let asked = recording
+        .requests
+        .iter()
+        .filter(|request| matches!(request.action, FileAction::Open | FileAction::Look));
+    let is_kept = |path: &DosPath| drop_file_kind(path).is_none() && !is_rewritten(evidence, path);
     paths.extend(asked.map(|request| request.path.clone()).filter(is_kept).take(MOST_FILES));
     paths.iter().map(DosPath::to_string).collect()
 }
@@ -195,12 +204,12 @@ fn files_that_matter(evidence: &Evidence) -> BTreeSet<String> {
 /// Says so if the door read a drop file that the real board may not give it.
 fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
     let (plan, requests) = (&evidence.plan, &evidence.recording.requests);
-    let is_read = |request: &&Request| request.action == Action::Open && !request.is_missing;
-    let read = requests.iter().filter(is_read).find(|request| kind_of(&request.path).is_some())?;
+    let is_read = |request: &&FileRequest| request.action == FileAction::Open && !request.is_missing;
+    let read = requests.iter().filter(is_read).find(|request| drop_file_kind(&request.path).is_some())?;
     let (path, name) = (&read.path, read.name());
     let is_converted =
-        requests.iter().any(|request| request.action == Action::Create && request.path == *path);
-    let is_on_board = found(board, &plan.start).and_then(|home| board.find(&home, name)).is_some();
+        requests.iter().any(|request| request.action == FileAction::Create && request.path == *path);
+    let is_on_board = existing_path(board, &plan.start).and_then(|home| board.find(&home, name)).is_some();
     if plan.drop_rule == DropFiles::WhereAsked {
         // If the commands copy the drop file, their source is the first of its name.
         let is_copied = plan.steps.iter().any(|step| matches!(step.command, Command::Internal("COPY", _)));
@@ -212,7 +221,7 @@ fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
         Some(format!(
             "The door read {path}, which is left from an earlier call: its commands do not renew it."
         ))
-    } else if kind_of(path) != Some(Kind::SfDoors) && !is_converted && !is_on_board {
+    } else if drop_file_kind(path) != Some(Kind::SfDoors) && !is_converted && !is_on_board {
         Some(format!(
             "The door read {name}, which SPITFIRE is not known to write. Check that your version does."
         ))

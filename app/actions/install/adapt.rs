@@ -4,7 +4,7 @@ use doorwright_formats::batch::Command;
 use doorwright_formats::{DosText, cp437};
 
 use super::arguments::{DOOR_FOLDER, DROP_FOLDER, Translator};
-use super::door_files::DoorFiles;
+use super::installed_files::InstalledFiles;
 use super::{
     Choices, Package, Proposal, config_values, configs, drop_files, is_plain_name, sample_batch,
     share_drop_folder,
@@ -20,30 +20,30 @@ const DROP_VARIABLE: &str = "DROP";
 /// Makes PCBOARD.SYS from SPITFIRE's own drop file.
 const CONVERTER: &str = "SFPCBDR";
 
-pub(super) struct Fitted {
+pub(super) struct DoorCommands {
     /// A door's commands, as templates.
     lines: Vec<String>,
     pub drop_file: String,
 }
 
-impl Fitted {
+impl DoorCommands {
     pub fn block(&self, facts: &NodeFacts) -> Vec<String> {
         let facts = NodeFacts { drop_file: self.drop_file.clone(), ..facts.clone() };
         self.lines.iter().map(|line| facts.fill(line)).collect()
     }
 }
 
-pub(super) fn fit(
+pub(super) fn to_board(
     board: &Board,
-    files: &mut DoorFiles<'_>,
+    files: &mut InstalledFiles<'_>,
     package: &Package,
     proposal: &Proposal,
     choices: &Choices,
-) -> Result<Fitted, Refusal> {
+) -> Result<DoorCommands, Refusal> {
     let translator = Translator { package, program: &proposal.program };
-    let batch_text = fit_batch_files(files, translator, proposal)?;
+    let batch_text = adapt_batch_files(files, translator, proposal)?;
     let commands = format!("{}\n{batch_text}", proposal.start);
-    let in_configs = fit_configs(files, translator, proposal, choices, &commands);
+    let in_configs = adapt_configs(files, translator, proposal, choices, &commands);
     let in_commands = commands.split([' ', '\n', '\\']).find_map(drop_files::of_name).map(str::to_owned);
     let drop_file = in_commands.or(in_configs.drop_file).unwrap_or_else(|| proposal.drop_file.clone());
 
@@ -76,11 +76,11 @@ pub(super) fn fit(
             proposal.folder
         ));
     }
-    Ok(Fitted { lines, drop_file })
+    Ok(DoorCommands { lines, drop_file })
 }
 
 /// The door's commands. A game whose name DOS cannot open, or a batch file would obey, runs from a copy.
-fn with_plain_program(files: &mut DoorFiles<'_>, proposal: &Proposal) -> String {
+fn with_plain_program(files: &mut InstalledFiles<'_>, proposal: &Proposal) -> String {
     let (program, start) = (&proposal.program, &proposal.start);
     let is_started = start.starts_with(stem(program)) && !is_plain_name(program);
     let Some(bytes) = files.as_found(program).filter(|_| is_started) else { return start.clone() };
@@ -98,8 +98,8 @@ fn with_plain_program(files: &mut DoorFiles<'_>, proposal: &Proposal) -> String 
 }
 
 /// Adapts the archive's batch files that the door's commands start. Returns their lines as templates.
-fn fit_batch_files(
-    files: &mut DoorFiles<'_>,
+fn adapt_batch_files(
+    files: &mut InstalledFiles<'_>,
     translator: Translator<'_>,
     proposal: &Proposal,
 ) -> Result<String, Refusal> {
@@ -149,25 +149,25 @@ fn started_batch_files(text: &str) -> Vec<String> {
 
 /// What a door's configs say of its drop file.
 #[derive(Default)]
-struct InConfigs {
+struct DropFileInConfigs {
     drop_file: Option<String>,
     tell_place: bool,
     /// Whether a config that all nodes share looks for it in the door's folder.
     need_copy: bool,
 }
 
-fn fit_configs(
-    files: &mut DoorFiles<'_>,
+fn adapt_configs(
+    files: &mut InstalledFiles<'_>,
     translator: Translator<'_>,
     proposal: &Proposal,
     choices: &Choices,
     commands: &str,
-) -> InConfigs {
+) -> DropFileInConfigs {
     let described = proposal.kind.as_ref().map(|kind| kind.configs.clone());
     let configs = described.unwrap_or_else(|| configs::of_unknown_door(translator, commands));
-    let adapter = config_values::Adapter { translator, choices };
+    let adapter = config_values::ConfigAdapter { translator, choices };
     let (mut found, last_node) =
-        (InConfigs::default(), proposal.kind.as_ref().map_or(u8::MAX, |kind| kind.last_node()));
+        (DropFileInConfigs::default(), proposal.kind.as_ref().map_or(u8::MAX, |kind| kind.last_node()));
     for config in &configs {
         let is_shared = config.node_file.is_none() || proposal.is_single;
         for facts in proposal.nodes.iter().take(if is_shared { 1 } else { usize::MAX }) {
@@ -183,24 +183,24 @@ fn fit_configs(
                 ..facts.clone()
             };
             let name = config.file_name(Some(node).filter(|_| !is_shared));
-            let told = adapter.adapt(files, config, &name, &facts);
-            if told.is_missing {
+            let in_config = adapter.adapt(files, config, &name, &facts);
+            if in_config.is_missing {
                 let advice = match translator.package.setup_program() {
                     Some(setup) => format!("Its setup program, {setup}, may write it."),
                     None => "Its documents say how to write it.".to_owned(),
                 };
                 files.note(format!("The door's commands name {name}, which the archive lacks. {advice}"));
             }
-            found.tell_place |= told.place;
-            found.need_copy |= told.place && goes_by_copy;
-            found.drop_file = found.drop_file.take().or(told.drop_file);
+            found.tell_place |= in_config.place;
+            found.need_copy |= in_config.place && goes_by_copy;
+            found.drop_file = found.drop_file.take().or(in_config.drop_file);
         }
     }
     found
 }
 
 /// The line that makes a drop file which SPITFIRE does not write, where the board has a program for that.
-fn converter(board: &Board, files: &mut DoorFiles<'_>, drop_file: &str) -> Vec<String> {
+fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> Vec<String> {
     let Some(node) = SpitfireNode::all(board)
         .into_iter()
         .next()

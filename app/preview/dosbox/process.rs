@@ -7,14 +7,14 @@ use std::{fs, thread};
 
 use super::DosError;
 use super::boot::{self, Hardware};
-use super::port::Port;
+use super::port::SerialPort;
 use super::record::Recording;
-use super::scratch::Scratch;
+use super::scratch::ScratchDrives;
 
 /// How long to sleep between looks at a running machine.
 pub const POLL: Duration = Duration::from_millis(5);
 /// How long a hung machine gets to show its screen.
-const LAST_LOOK: Duration = Duration::from_secs(3);
+const LAST_SCREEN_WAIT: Duration = Duration::from_secs(3);
 /// How long DOSBox may take to start, on the slowest of machines.
 const LONGEST_START: Duration = Duration::from_secs(120);
 /// After this long without a tick, the door has stopped DOS's clock, and the host's clock takes over.
@@ -31,12 +31,12 @@ pub enum Mode {
 }
 
 /// A running DOSBox. Dropping it ends the process.
-pub(super) struct Machine {
+pub(super) struct DosboxProcess {
     pub recording: Recording,
     process: Child,
     hardware: Hardware,
     /// COM1 to COM4.
-    ports: [Port; 4],
+    ports: [SerialPort; 4],
     folder: PathBuf,
     has_exited: bool,
     /// When MONITOR.COM was last heard from, or else when DOSBox was started.
@@ -45,16 +45,16 @@ pub(super) struct Machine {
     stood_still: Duration,
 }
 
-impl Machine {
+impl DosboxProcess {
     /// Mounts the scratch drives, seals them in and runs `batch`.
     pub fn start(
         program: &Path,
-        scratch: &Scratch,
+        scratch: &ScratchDrives,
         batch: &[u8],
         hardware: Hardware,
     ) -> Result<Self, DosError> {
         let start = || {
-            let ports = [Port::open()?, Port::open()?, Port::open()?, Port::open()?];
+            let ports = [SerialPort::open()?, SerialPort::open()?, SerialPort::open()?, SerialPort::open()?];
             boot::write(scratch, batch, hardware, ports.each_ref().map(|port| port.number))?;
             let folder = scratch.root().to_owned();
             let log = fs::File::create(folder.join(LOG))?;
@@ -145,7 +145,7 @@ impl Machine {
         while self.recording.is_sealed
             && !self.has_exited
             && self.recording.screens_seen == seen
-            && asked.elapsed() < LAST_LOOK
+            && asked.elapsed() < LAST_SCREEN_WAIT
             && self.poll().is_ok()
         {
             thread::sleep(POLL);
@@ -160,7 +160,7 @@ impl Machine {
     }
 }
 
-impl Drop for Machine {
+impl Drop for DosboxProcess {
     fn drop(&mut self) {
         self.kill();
     }

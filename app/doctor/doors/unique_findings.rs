@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use crate::doctor::Finding;
 
 #[derive(Default)]
-pub(super) struct Report {
+pub(super) struct UniqueFindings {
     pub findings: Vec<Finding>,
     said: HashSet<(&'static str, String)>,
 }
 
-impl Report {
+impl UniqueFindings {
     /// Adds a finding, unless its rule has already been reported about `subject`, such as a missing folder.
     pub fn add_about(&mut self, subject: &str, finding: Finding) {
         if self.said.insert((finding.rule, subject.to_uppercase())) {
@@ -19,7 +19,7 @@ impl Report {
     }
 }
 
-impl Extend<Finding> for Report {
+impl Extend<Finding> for UniqueFindings {
     /// Adds each finding, unless its rule has already been reported at its line.
     fn extend<T: IntoIterator<Item = Finding>>(&mut self, findings: T) {
         for finding in findings {

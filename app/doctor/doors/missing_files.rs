@@ -3,16 +3,16 @@
 use doorwright_formats::batch::{Command, Step, program_name};
 use doorwright_formats::{DosPath, Severity, is_dos_name};
 
-use super::commands::{Line, rooted_path_in};
-use super::report::Report;
-use crate::actions::doors::{find_program, found, is_dos_tool};
+use super::commands::{BatchLine, rooted_path_in};
+use super::unique_findings::UniqueFindings;
+use crate::actions::doors::{existing_path, find_program, is_dos_tool};
 use crate::board::{BoardPath, FileGroup, Place};
 
 /// cmd.exe's own commands, which to DOS are programs like any other.
 const CMD_COMMANDS: [&str; 6] = ["COLOR", "ENDLOCAL", "POPD", "SETLOCAL", "TIMEOUT", "TITLE"];
 
-impl Line<'_> {
-    pub fn report_absences(&self, report: &mut Report) {
+impl BatchLine<'_> {
+    pub fn report_missing_files(&self, report: &mut UniqueFindings) {
         if let Some((folder, harm)) = self.missing_folder() {
             let message = format!(
                 "The folder {} is not there{}, so {harm}. Create it, or correct the path.",
@@ -79,7 +79,7 @@ impl Line<'_> {
         Some((folders.into_iter().find(|folder| self.is_missing(folder))?, harm))
     }
 
-    fn report_missing_program(&self, report: &mut Report) {
+    fn report_missing_program(&self, report: &mut UniqueFindings) {
         let Command::Run { program, .. } = &self.step.command else { return };
         let (name, environment) = (program_name(program), &self.step.environment);
         let Some(path) = environment.resolve(program).filter(|path| self.is_missing(path)) else { return };
@@ -90,14 +90,13 @@ impl Line<'_> {
         {
             return;
         }
-        let sufferer = match self.purpose.is_for_a_caller() {
+        let harm = match self.purpose.is_for_a_caller() {
             true => "a caller who opens this door gets nothing",
             false => "this command fails",
         };
         let folder = shown(&path.parent());
         let place = if folder == self.home.dos_folder.to_string() { "SPITFIRE's folder" } else { &folder };
-        let message =
-            format!("{name} is not in {place} or on the PATH, so {sufferer}. Copy the program there.");
+        let message = format!("{name} is not in {place} or on the PATH, so {harm}. Copy the program there.");
         report.add_about(&path.to_string(), self.finding(Severity::Warning, "program-missing", message));
     }
 
@@ -118,7 +117,7 @@ impl Line<'_> {
         })
     }
 
-    fn report_missing_configs(&self, report: &mut Report) {
+    fn report_missing_configs(&self, report: &mut UniqueFindings) {
         let Command::Run { program, arguments, .. } = &self.step.command else { return };
         let name = program_name(program);
         let environment = &self.step.environment;
@@ -134,7 +133,7 @@ impl Line<'_> {
             let Some(file) = path.names().last().filter(|file| is_config_name(file)) else { continue };
             let is_beside_the_program = || {
                 let folder = find_program(self.board, environment, program)
-                    .and_then(|program| found(self.board, &program.parent()));
+                    .and_then(|program| existing_path(self.board, &program.parent()));
                 folder.is_some_and(|folder| self.board.find(&folder, file).is_some())
             };
             if self.is_missing(&path) && !self.is_missing(&path.parent()) && !is_beside_the_program() {

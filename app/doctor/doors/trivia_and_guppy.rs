@@ -4,14 +4,14 @@ use doorwright_formats::batch::{Command, Step, program_name};
 use doorwright_formats::trivia_config::{self, Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
-use super::commands::Line;
-use crate::actions::doors::{found, is_dos_tool};
+use super::commands::BatchLine;
+use crate::actions::doors::{existing_path, is_dos_tool};
 use crate::board::{BoardPath, Install, Place, Program};
 use crate::doctor::Finding;
 
 const DOOR_PATCH: &str = "DORPCH35.EXE";
 
-pub(super) fn findings(line: &Line<'_>) -> Vec<Finding> {
+pub(super) fn findings(line: &BatchLine<'_>) -> Vec<Finding> {
     let Command::Run { program, arguments, .. } = &line.step.command else { return Vec::new() };
     let findings = match program_name(program).as_str() {
         _ if line.step.starts_batch => return Vec::new(),
@@ -27,11 +27,11 @@ pub(super) fn findings(line: &Line<'_>) -> Vec<Finding> {
     findings.into_iter().flatten().collect()
 }
 
-fn current_folder(line: &Line<'_>) -> Option<BoardPath> {
-    found(line.board, &line.step.environment.folder()?)
+fn current_folder(line: &BatchLine<'_>) -> Option<BoardPath> {
+    existing_path(line.board, &line.step.environment.folder()?)
 }
 
-fn trivia_config(line: &Line<'_>, arguments: &[String]) -> Option<Finding> {
+fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> {
     // Other doors are called TRIVIA too.
     let folder = current_folder(line)?;
     let install =
@@ -69,14 +69,14 @@ fn trivia_config(line: &Line<'_>, arguments: &[String]) -> Option<Finding> {
 }
 
 /// The one node whose config reads its drop file from this SF.BAT's folder.
-fn own_node(line: &Line<'_>, install: &Install) -> Option<u8> {
+fn own_node(line: &BatchLine<'_>, install: &Install) -> Option<u8> {
     let drop_folder = |path| TriviaConfig::parse(line.board.bytes(path)?).path(Setting::DropFolder);
-    let is_home = |folder: DosPath| found(line.board, &folder).as_ref() == Some(&line.home.folder);
+    let is_home = |folder: DosPath| existing_path(line.board, &folder).as_ref() == Some(&line.home.folder);
     let mut own = install.configs.iter().filter(|(_, path)| drop_folder(path).is_some_and(is_home));
     own.next().filter(|_| own.next().is_none())?.0
 }
 
-fn guppy_config(line: &Line<'_>, arguments: &[String]) -> Option<Finding> {
+fn guppy_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> {
     current_folder(line)?;
     let fault = match arguments.iter().find(|argument| !argument.starts_with('/')) {
         None => "Super Guppy is started without the name of its config, so it cannot run. Start it as SUPERG SUPERG.CFG.".to_owned(),
@@ -88,7 +88,7 @@ fn guppy_config(line: &Line<'_>, arguments: &[String]) -> Option<Finding> {
     Some(line.finding(Severity::Error, "door-without-config", fault))
 }
 
-fn door_patch_mode(line: &Line<'_>) -> Option<Finding> {
+fn door_patch_mode(line: &BatchLine<'_>) -> Option<Finding> {
     let variables = line.step.environment.variables();
     let fault = match variables.get("DOORPCH") {
         Some(mode) if mode.trim().eq_ignore_ascii_case("PCB") || mode.contains('%') => return None,
@@ -97,11 +97,11 @@ fn door_patch_mode(line: &Line<'_>) -> Option<Finding> {
     };
     let message =
         format!("Super Guppy's Door Patch needs SET DOORPCH=PCB, and {fault}, so the door does not start.");
-    Some(setting(line, message, "SET DOORPCH=PCB"))
+    Some(missing_variable(line, message, "SET DOORPCH=PCB"))
 }
 
 /// LIB matters only when Door Patch is on the board, but not beside the door.
-fn door_patch_folder(line: &Line<'_>) -> Option<Finding> {
+fn door_patch_folder(line: &BatchLine<'_>) -> Option<Finding> {
     let (board, environment) = (line.board, &line.step.environment);
     let holds_it = |folder: &BoardPath| board.find(folder, DOOR_PATCH).is_some();
     let listed = environment.variables().get("LIB").into_iter().flat_map(|list| list.split(';'));
@@ -119,15 +119,15 @@ fn door_patch_folder(line: &Line<'_>) -> Option<Finding> {
     let message = format!(
         "{DOOR_PATCH} is in {folder}, and neither this block nor AUTOEXEC.BAT has {set}, so Super Guppy cannot find it."
     );
-    Some(setting(line, message, &set))
+    Some(missing_variable(line, message, &set))
 }
 
-fn setting(line: &Line<'_>, message: String, set: &str) -> Finding {
+fn missing_variable(line: &BatchLine<'_>, message: String, set: &str) -> Finding {
     let finding = line.finding(Severity::Error, "door-patch-variables", message);
     line.replacing(finding, &format!("Add {set}"), |text| vec![set.to_owned(), text.to_owned()])
 }
 
-fn converter(line: &Line<'_>) -> Option<Finding> {
+fn converter(line: &BatchLine<'_>) -> Option<Finding> {
     let might_convert = |step: &Step| match &step.command {
         Command::Run { program, .. } => !step.starts_batch && !is_dos_tool(&program_name(program)),
         Command::Internal("COPY", arguments) => {

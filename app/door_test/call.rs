@@ -7,32 +7,34 @@ use std::time::Duration;
 
 use doorwright_formats::batch::Command;
 
-use super::{Subject, Tester};
+use super::{TestedDoor, Tester};
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::{SpitfireNode, find_program};
-use crate::preview::dosbox::{Cause, Clue, Diagnosis, DosError, Evidence, Launch, News, POLL, Plan};
+use crate::preview::dosbox::{
+    Cause, Diagnosis, DosError, Evidence, Launch, LaunchEvent, POLL, Plan, RepairClue,
+};
 use crate::preview::screen::Screen;
 
 /// The key that is least likely to choose anything.
 const KEY: &[u8] = b" ";
 /// A screen counts as whole when the door has done nothing for this long.
-const SETTLED: Duration = Duration::from_millis(1200);
+const QUIET_TIME: Duration = Duration::from_millis(1200);
 /// A door that never settles gets the key, or passes once it has read it, after this long.
-const RESTLESS: Duration = Duration::from_secs(8);
+const LONGEST_BUSY_TIME: Duration = Duration::from_secs(8);
 /// The key has reached DOS by then.
-const KEY_UNDER_WAY: Duration = Duration::from_millis(400);
+const KEY_DELIVERY_TIME: Duration = Duration::from_millis(400);
 /// A door that reads the key without answering may only be showing an error for a few seconds.
-const WITHOUT_ANSWER: Duration = Duration::from_secs(3);
+const QUIET_TIME_WITHOUT_ANSWER: Duration = Duration::from_secs(3);
 /// A door that does nothing for this long has hung.
-const PATIENCE: Duration = Duration::from_secs(11);
+const HANG_TIME: Duration = Duration::from_secs(11);
 /// Unregistered doors make the caller wait, and watch the clock meanwhile.
-const PATIENCE_WITH_DELAY: Duration = Duration::from_secs(32);
+const HANG_TIME_WITH_DELAY: Duration = Duration::from_secs(32);
 /// For a first screen, and then for the key to be read, however busy the door is.
 const LONGEST_WAIT: Duration = Duration::from_secs(90);
 /// A screen with fewer glyphs may be only a line such as "Loading".
-const SPARSE: usize = 60;
+const FEWEST_GLYPHS: usize = 60;
 
-pub(super) struct Visit {
+pub(super) struct CallResult {
     pub node: u8,
     pub first_screen: Screen,
     /// `None` if the door works.
@@ -43,7 +45,7 @@ pub(super) struct Visit {
 
 /// When things last happened in a call.
 #[derive(Default)]
-struct Moments {
+struct CallTimes {
     progress: Duration,
     output: Duration,
     first_shown: Option<Duration>,
@@ -51,7 +53,7 @@ struct Moments {
 }
 
 #[derive(PartialEq, Eq)]
-enum Next {
+enum NextAction {
     Wait,
     Type,
     /// The door has read the key and is still there.
@@ -59,114 +61,119 @@ enum Next {
     GiveUp,
 }
 
-impl Moments {
-    fn next(&self, launch: &Launch<'_>) -> Next {
+impl CallTimes {
+    fn next(&self, launch: &Launch<'_>) -> NextAction {
         let (now, recording) = (launch.time(), launch.recording());
         let since = |moment: Duration| now.saturating_sub(moment);
         let quiet = since(self.progress);
         let patience = match self.first_shown {
-            Some(_) if recording.activity.read_clock() => PATIENCE_WITH_DELAY,
-            None if !recording.sent_on.is_empty() => WITHOUT_ANSWER,
-            _ => PATIENCE,
+            Some(_) if recording.activity.read_clock() => HANG_TIME_WITH_DELAY,
+            None if !recording.sent_on.is_empty() => QUIET_TIME_WITHOUT_ANSWER,
+            _ => HANG_TIME,
         };
         match (self.first_shown, self.typed) {
-            (Some(shown), None) if quiet >= SETTLED || since(shown) >= RESTLESS => Next::Type,
+            (Some(shown), None) if quiet >= QUIET_TIME || since(shown) >= LONGEST_BUSY_TIME => {
+                NextAction::Type
+            }
             (_, Some(typed))
                 if !recording.activity.has_unread_key()
-                    && launch.recording().has_ticked_since(typed + KEY_UNDER_WAY) =>
+                    && launch.recording().has_ticked_since(typed + KEY_DELIVERY_TIME) =>
             {
-                let settled = if self.output > typed { SETTLED } else { WITHOUT_ANSWER };
-                if quiet >= settled || since(typed) >= RESTLESS { Next::Pass } else { Next::Wait }
+                let settled = if self.output > typed { QUIET_TIME } else { QUIET_TIME_WITHOUT_ANSWER };
+                if quiet >= settled || since(typed) >= LONGEST_BUSY_TIME {
+                    NextAction::Pass
+                } else {
+                    NextAction::Wait
+                }
             }
             _ if quiet >= patience || since(self.first_shown.unwrap_or_default()) >= LONGEST_WAIT => {
-                Next::GiveUp
+                NextAction::GiveUp
             }
-            _ => Next::Wait,
+            _ => NextAction::Wait,
         }
     }
 }
 
 impl Tester<'_> {
-    pub(super) fn visit(self, subject: &Subject, node: u8) -> Result<Visit, DosError> {
+    pub(super) fn call_on_node(self, tested_door: &TestedDoor, node: u8) -> Result<CallResult, DosError> {
         let not_run = |cause, reason: String| {
             let diagnosis = Some(Diagnosis::new(cause, reason));
-            Ok(Visit { node, first_screen: Screen::new(), diagnosis, evidence: None })
+            Ok(CallResult { node, first_screen: Screen::new(), diagnosis, evidence: None })
         };
-        let mut plan = match subject.plan(self.board, node) {
+        let mut plan = match tested_door.plan(self.board, node) {
             Ok(plan) => plan,
             Err(refusal) => return not_run(Cause::NoCommands, refusal.to_string()),
         };
-        let visit = match self.call(plan.clone(), node) {
+        let call = match self.run_plan(plan.clone(), node) {
             Err(DosError::TooLarge(reason)) => return not_run(Cause::Unknown, reason),
-            visit => visit?,
+            call => call?,
         };
         // Where the board does not say, a door that puts node 2 on COM2 is more likely right than we are.
         let uses_nodes_port =
-            matches!(visit.diagnosis, Some(Diagnosis { clue: Clue::Port(port), .. }) if port == node);
-        let states_port = matches!(subject.name, DoorName::Letter(_))
+            matches!(call.diagnosis, Some(Diagnosis { clue: RepairClue::Port(port), .. }) if port == node);
+        let states_port = matches!(tested_door.name, DoorName::Letter(_))
             && SpitfireNode::numbered(self.board, node).is_ok_and(|node| node.com_port.is_some());
         if !uses_nodes_port || states_port || node > 4 {
-            return Ok(visit);
+            return Ok(call);
         }
         plan.call.com_port = node;
         plan.notes.push(format!(
             "The board's files do not say which port node {node} has, so it was tested on COM{node}."
         ));
-        self.call(plan, node)
+        self.run_plan(plan, node)
     }
 
-    fn call(self, plan: Plan, node: u8) -> Result<Visit, DosError> {
+    fn run_plan(self, plan: Plan, node: u8) -> Result<CallResult, DosError> {
         let mut launch = Launch::start(self.board, plan, self.setup, self.stop)?;
-        let (mut moments, mut progress, mut first_screen) = (Moments::default(), 0, None);
-        let mut next = Next::Wait;
-        while matches!(next, Next::Wait | Next::Type) && !launch.has_exited() {
-            for news in self.wait(&mut launch)? {
-                match news {
-                    News::Started => moments = Moments::default(),
-                    News::Output(_) => {
-                        (moments.output, moments.progress) = (launch.time(), launch.time());
-                        let is_visible = moments.typed.is_some() || launch.screen().visible_glyphs() > 0;
-                        moments.first_shown =
-                            moments.first_shown.or(Some(launch.time())).filter(|_| is_visible);
+        let (mut times, mut progress, mut first_screen) = (CallTimes::default(), 0, None);
+        let mut next = NextAction::Wait;
+        while matches!(next, NextAction::Wait | NextAction::Type) && !launch.has_exited() {
+            for event in self.wait(&mut launch)? {
+                match event {
+                    LaunchEvent::Started => times = CallTimes::default(),
+                    LaunchEvent::Output(_) => {
+                        (times.output, times.progress) = (launch.time(), launch.time());
+                        let is_visible = times.typed.is_some() || launch.screen().visible_glyphs() > 0;
+                        times.first_shown = times.first_shown.or(Some(launch.time())).filter(|_| is_visible);
                     }
                 }
             }
             if std::mem::replace(&mut progress, launch.recording().progress) != progress {
-                moments.progress = launch.time();
+                times.progress = launch.time();
             }
-            next = if launch.recording().is_sealed { moments.next(&launch) } else { Next::Wait };
-            if next == Next::Type {
+            next = if launch.recording().is_sealed { times.next(&launch) } else { NextAction::Wait };
+            if next == NextAction::Type {
                 first_screen = Some(launch.screen());
-                (moments.typed, moments.progress) = (Some(launch.time()), launch.time());
+                (times.typed, times.progress) = (Some(launch.time()), launch.time());
                 launch.type_bytes(KEY);
             }
         }
         let last_screen = launch.screen();
         let is_enough =
-            |first: &Screen| first.visible_glyphs() >= SPARSE.min(last_screen.visible_glyphs() / 4);
+            |first: &Screen| first.visible_glyphs() >= FEWEST_GLYPHS.min(last_screen.visible_glyphs() / 4);
         let mut first_screen = first_screen.filter(is_enough).unwrap_or(last_screen);
         first_screen.hide_cursor();
         let evidence = launch.end()?;
         let left_on_key = evidence.has_exited
-            && moments.typed.is_some()
+            && times.typed.is_some()
             && !evidence.recording.activity.has_unread_key()
             && evidence.recording.running_program().is_none();
         let diagnosis = match next {
             _ if left_on_key => Diagnosis::of_exit(self.board, &evidence),
-            Next::Pass if !evidence.has_exited => self.way_back(&evidence)?,
+            NextAction::Pass if !evidence.has_exited => self.check_return(&evidence)?,
             _ => Some(Diagnosis::of_failure(self.board, &evidence)),
         };
-        Ok(Visit { node, first_screen, diagnosis, evidence: Some(evidence) })
+        Ok(CallResult { node, first_screen, diagnosis, evidence: Some(evidence) })
     }
 
-    fn wait(self, launch: &mut Launch<'_>) -> Result<Vec<News>, DosError> {
+    fn wait(self, launch: &mut Launch<'_>) -> Result<Vec<LaunchEvent>, DosError> {
         std::thread::sleep(2 * POLL);
         if self.stop.load(Ordering::SeqCst) { Err(DosError::Stopped) } else { launch.poll() }
     }
 
     /// Nobody knows how to leave a door. So if its commands may not lead back to the board, they are run
     /// once more with programs that end at once.
-    fn way_back(self, played: &Evidence) -> Result<Option<Diagnosis>, DosError> {
+    fn check_return(self, played: &Evidence) -> Result<Option<Diagnosis>, DosError> {
         let mut plan = played.plan.clone();
         let mut may_leave = false;
         for step in &played.plan.steps {
@@ -182,13 +189,13 @@ impl Tester<'_> {
             }
         }
         if !may_leave {
-            return Ok(Diagnosis::of_way_back(self.board, played));
+            return Ok(Diagnosis::of_return_to_board(self.board, played));
         }
         plan.skipped.extend(played.recording.programs.iter().map(|program| program.path.clone()));
         let mut launch = Launch::start(self.board, plan, self.setup, self.stop)?;
-        while !launch.has_exited() && launch.time() < PATIENCE {
+        while !launch.has_exited() && launch.time() < HANG_TIME {
             self.wait(&mut launch)?;
         }
-        Ok(Diagnosis::of_way_back(self.board, &launch.end()?))
+        Ok(Diagnosis::of_return_to_board(self.board, &launch.end()?))
     }
 }

@@ -5,11 +5,13 @@ use doorwright_formats::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 
 use super::Repair;
-use crate::actions::doors::{SpitfireNode, found};
+use crate::actions::doors::{SpitfireNode, existing_path};
 use crate::board::{Board, BoardPath, FileGroup};
-use crate::preview::dosbox::{Action, Clue, Diagnosis, Evidence, Mention, Request, kind_of};
+use crate::preview::dosbox::{
+    Diagnosis, Evidence, FileAction, FileRequest, Mention, RepairClue, drop_file_kind,
+};
 
-pub(super) struct Candidates<'a> {
+pub(super) struct RepairCandidates<'a> {
     pub board: &'a Board,
     /// `None` for a door that no menu lists.
     pub node: Option<SpitfireNode>,
@@ -17,23 +19,23 @@ pub(super) struct Candidates<'a> {
     pub evidence: &'a Evidence,
 }
 
-impl Candidates<'_> {
+impl RepairCandidates<'_> {
     /// The likeliest first.
     pub fn all(&self) -> Vec<Repair> {
         let candidates = match &self.diagnosis.clue {
-            Clue::None => vec![],
-            Clue::MissingFile(misses) => match misses.first() {
+            RepairClue::None => vec![],
+            RepairClue::MissingFile(misses) => match misses.first() {
                 Some(miss) if self.diagnosis.is_about_drop_file() => {
                     vec![self.point_at_drop_file(miss), self.copy_drop_file(miss)]
                 }
                 Some(miss) => vec![self.point_at_own_folder(miss), self.start_in_own_folder(miss)],
                 None => vec![],
             },
-            Clue::MissingProgram(step) => vec![self.go_to_program(step)],
-            Clue::Port(wrong) if self.diagnosis.mention.is_none() => self.guess_port(*wrong),
-            Clue::Port(wrong) => vec![self.correct_port(*wrong)],
-            Clue::Exit(step) => vec![self.remove_exit(step)],
-            Clue::WithoutCall(step) => vec![self.add_call(step)],
+            RepairClue::MissingProgram(step) => vec![self.go_to_program(step)],
+            RepairClue::Port(wrong) if self.diagnosis.mention.is_none() => self.guess_port(*wrong),
+            RepairClue::Port(wrong) => vec![self.correct_port(*wrong)],
+            RepairClue::Exit(step) => vec![self.remove_exit(step)],
+            RepairClue::WithoutCall(step) => vec![self.add_call(step)],
         };
         candidates.into_iter().flatten().collect()
     }
@@ -59,9 +61,9 @@ impl Candidates<'_> {
     }
 
     /// Makes the path that led to `miss` lead to the same name in `folder`.
-    fn point_at(&self, miss: &Request, folder: &DosPath) -> Option<Repair> {
+    fn point_at(&self, miss: &FileRequest, folder: &DosPath) -> Option<Repair> {
         let mention = self.diagnosis.mention.as_ref()?;
-        let path = match mention.is_whole && miss.action != Action::Enter {
+        let path = match mention.is_whole && miss.action != FileAction::Enter {
             true => folder.join(&miss.name().parse().ok()?).to_string(),
             false => folder.to_string(),
         };
@@ -70,23 +72,23 @@ impl Candidates<'_> {
     }
 
     /// The board's own drop file of this name. PCBOARD.SYS takes a converter, so moving it mends nothing.
-    fn boards_drop_file(&self, miss: &Request) -> Option<DosPath> {
+    fn boards_drop_file(&self, miss: &FileRequest) -> Option<DosPath> {
         let plan = &self.evidence.plan;
         let file = plan.start.join(&miss.name().parse().ok()?);
         let is_written = plan.drop_files.contains(&file);
-        (is_written && kind_of(&file) != Some(Kind::PcBoard)).then_some(file)
+        (is_written && drop_file_kind(&file) != Some(Kind::PcBoard)).then_some(file)
     }
 
-    fn point_at_drop_file(&self, miss: &Request) -> Option<Repair> {
+    fn point_at_drop_file(&self, miss: &FileRequest) -> Option<Repair> {
         // Without SPITFIRE, nobody knows where the board writes it.
         self.node.as_ref()?;
         self.point_at(miss, &self.boards_drop_file(miss)?.parent())
     }
 
-    fn copy_drop_file(&self, miss: &Request) -> Option<Repair> {
+    fn copy_drop_file(&self, miss: &FileRequest) -> Option<Repair> {
         let (source, folder) = (self.boards_drop_file(miss)?, miss.path.parent());
         let mut lines = vec![format!("COPY {source} {folder} > NUL")];
-        if found(self.board, &folder).is_none() {
+        if existing_path(self.board, &folder).is_none() {
             lines.insert(0, format!(r"IF NOT EXIST {folder}\NUL MD {folder}"));
         }
         // One node must not overwrite the drop file in another's folder.
@@ -103,12 +105,12 @@ impl Candidates<'_> {
         self.insert_before(format!("copy {} to {folder}", miss.name()), in_main_batch, lines)
     }
 
-    fn program_of(&self, miss: &Request) -> Option<&DosPath> {
+    fn program_of(&self, miss: &FileRequest) -> Option<&DosPath> {
         Some(&self.evidence.recording.programs.get(miss.program)?.path)
     }
 
     /// The place among the steps of the one that started the program that asked, or else the last program.
-    fn step_of(&self, miss: &Request) -> Option<usize> {
+    fn step_of(&self, miss: &FileRequest) -> Option<usize> {
         let (steps, name) = (&self.evidence.plan.steps, program_name(&self.program_of(miss)?.to_string()));
         let starts_it = |step: &Step| {
             !step.starts_batch
@@ -121,20 +123,20 @@ impl Candidates<'_> {
     }
 
     /// The program's own folder, if it holds the file that was to be read.
-    fn own_folder(&self, miss: &Request) -> Option<DosPath> {
+    fn own_folder(&self, miss: &FileRequest) -> Option<DosPath> {
         let folder = self.program_of(miss)?.parent();
-        let holds_it = self.board.find(&found(self.board, &folder)?, miss.name()).is_some();
-        (holds_it || matches!(miss.action, Action::Create | Action::Enter)).then_some(folder)
+        let holds_it = self.board.find(&existing_path(self.board, &folder)?, miss.name()).is_some();
+        (holds_it || matches!(miss.action, FileAction::Create | FileAction::Enter)).then_some(folder)
     }
 
-    fn point_at_own_folder(&self, miss: &Request) -> Option<Repair> {
+    fn point_at_own_folder(&self, miss: &FileRequest) -> Option<Repair> {
         self.point_at(miss, &self.own_folder(miss)?)
     }
 
-    fn start_in_own_folder(&self, miss: &Request) -> Option<Repair> {
+    fn start_in_own_folder(&self, miss: &FileRequest) -> Option<Repair> {
         let folder = self.program_of(miss)?.parent();
         let below = miss.path.names().strip_prefix(miss.folder.names()).filter(|_| folder != miss.folder)?;
-        found(self.board, &folder.join(&below.join("\\").parse().ok()?))?;
+        existing_path(self.board, &folder.join(&below.join("\\").parse().ok()?))?;
         let step = self.evidence.plan.steps.get(self.step_of(miss)?)?;
         self.insert_before(format!("change to {folder}"), step, change_to(step, &folder))
     }
@@ -149,7 +151,7 @@ impl Candidates<'_> {
                 .any(|ending| self.board.find(folder, &format!("{name}.{ending}")).is_some())
         };
         let beside_batch =
-            step.file.as_ref().and_then(|file| found(self.board, &file.parent())).filter(holds_it);
+            step.file.as_ref().and_then(|file| existing_path(self.board, &file.parent())).filter(holds_it);
         let anywhere: Vec<_> = self.board.folders().filter(|folder| holds_it(folder)).cloned().collect();
         let only = <[BoardPath; 1]>::try_from(anywhere).ok().map(|[only]| only);
         let folder = self.board.dos_path(&beside_batch.or(only)?)?;
@@ -164,7 +166,8 @@ impl Candidates<'_> {
         let earlier = self.evidence.plan.steps.iter().take_while(|other| *other != step);
         let last_cd =
             earlier.filter(|other| other.file == step.file && matches!(other.command, Command::Cd(_))).last();
-        let is_lost = step.environment.folder().is_none_or(|folder| found(self.board, &folder).is_none());
+        let is_lost =
+            step.environment.folder().is_none_or(|folder| existing_path(self.board, &folder).is_none());
         match last_cd.filter(|cd| is_lost && !cd.conditional) {
             Some(cd) => self.edit_step(what, cd, |_| Some(lines)),
             None => self.insert_before(what, step, lines),
@@ -182,9 +185,9 @@ impl Candidates<'_> {
         const MOST_GUESSES: usize = 6;
         let right = self.evidence.plan.call.com_port;
         let requests = self.evidence.recording.requests.iter().rev();
-        let read =
-            requests.filter(|request| request.action == Action::Open && kind_of(&request.path).is_none());
-        let mut files: Vec<_> = read.filter_map(|request| found(self.board, &request.path)).collect();
+        let read = requests
+            .filter(|request| request.action == FileAction::Open && drop_file_kind(&request.path).is_none());
+        let mut files: Vec<_> = read.filter_map(|request| existing_path(self.board, &request.path)).collect();
         files.dedup();
         // A game's data files are full of small numbers too.
         files.sort_by_key(|file| FileGroup::by_name(file) != FileGroup::Config);
@@ -209,7 +212,7 @@ impl Candidates<'_> {
 
     /// Only from the end of a called batch file, where nothing follows that would then run.
     fn remove_exit(&self, step: &Step) -> Option<Repair> {
-        let text = DosText::parse(self.board.bytes(&found(self.board, step.file.as_ref()?)?)?);
+        let text = DosText::parse(self.board.bytes(&existing_path(self.board, step.file.as_ref()?)?)?);
         let is_inert = |line: String| {
             let line = line.trim().to_ascii_uppercase();
             line.is_empty() || line.starts_with(':') || line.split(' ').next() == Some("REM")

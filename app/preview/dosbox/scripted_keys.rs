@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::session::{Event, PATIENCE, Session};
+use super::session::{ANSWER_TIME, Event, Session};
 use super::{DosError, Report};
 use crate::preview::screen::{Screen, Terminal};
 use crate::preview::simulation::{Key, KeyCode};
@@ -17,7 +17,7 @@ const USUAL_TIMEOUT: Duration = Duration::from_secs(20);
 /// Types `keys` whenever the door falls quiet, and gives the last screen and the report. The visit lasts
 /// until the door exits or `timeout` passes; without one, until the keys are used up and it is quiet.
 /// All times are by DOS's own clock.
-pub fn visit(
+pub fn play_keys(
     session: &Session,
     keys: &[Key],
     timeout: Option<Duration>,
@@ -47,7 +47,7 @@ pub fn visit(
             last_typed = Some(now);
             pause = if key.code == KeyCode::Enter { NEW_SCREEN } else { BETWEEN_KEYS };
         } else if now >= timeout.unwrap_or(USUAL_TIMEOUT)
-            || timeout.is_none() && keys.peek().is_none() && quiet >= PATIENCE + NEW_SCREEN
+            || timeout.is_none() && keys.peek().is_none() && quiet >= ANSWER_TIME + NEW_SCREEN
         {
             session.stop();
         }

@@ -26,7 +26,7 @@ pub struct ChangedLine {
     pub to: String,
 }
 
-pub(super) struct DoorFiles<'a> {
+pub(super) struct InstalledFiles<'a> {
     board: &'a Board,
     package: &'a Package,
     folder: BoardPath,
@@ -40,7 +40,7 @@ pub(super) struct DoorFiles<'a> {
     pub keeps_names: bool,
 }
 
-impl<'a> DoorFiles<'a> {
+impl<'a> InstalledFiles<'a> {
     pub fn new(board: &'a Board, package: &'a Package, folder: BoardPath, replaces_all: bool) -> Self {
         let notes = package.notes.clone();
         Self {

@@ -8,14 +8,14 @@ use crate::board::disk::Preferences;
 const NAMES: [&str; 3] = ["dosbox", "dosbox-staging", "dosbox-x"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Setup {
+pub struct DosboxSettings {
     /// DOSBox's path or name; empty to look on PATH and in its usual places.
     pub program: String,
     /// A FOSSIL driver, as its DOS command or a host file; empty for Doorwright's own.
     pub fossil: String,
 }
 
-impl Setup {
+impl DosboxSettings {
     /// The user's settings. DOORWRIGHT_DOSBOX names the program where they do not.
     pub fn of(preferences: &Preferences) -> Self {
         let program =

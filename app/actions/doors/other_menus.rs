@@ -3,7 +3,7 @@
 use doorwright_formats::menu::{Letter, capitalise};
 
 use super::renumber::Renumbering;
-use super::{BatchPart, Declined, Edit, Remedy, Scope, SpitfireNode, edit_home};
+use super::{BatchHandling, Declined, Edit, Remedy, Scope, SpitfireNode, edit_home};
 use crate::board::{Board, Change, Refusal};
 
 /// Adds to `change`, which makes `edit` in `first`, the same for the other homes that `scope` reaches.
@@ -32,9 +32,9 @@ pub(super) fn repeat(
                 });
             }
             Some(_) if changes_letters || scope.all_nodes => {
-                (translate(board, first, &other, edit), BatchPart::Done)
+                (translate(board, first, &other, edit), BatchHandling::Done)
             }
-            None if scope.all_nodes => (translate(board, first, &other, edit), BatchPart::of(scope)),
+            None if scope.all_nodes => (translate(board, first, &other, edit), BatchHandling::of(scope)),
             _ => continue,
         };
         change = match translated {
