@@ -10,6 +10,9 @@ pub const WIDE_GAP: f32 = 16.0;
 pub const CONTROL_HEIGHT: f32 = 30.0;
 pub const ROW_HEIGHT: f32 = 32.0;
 pub const TABLE_ROW_HEIGHT: f32 = 28.0;
+/// For tables whose cells often take two lines.
+pub const TALL_TABLE_ROW_HEIGHT: f32 = 32.0;
+pub const TALL_TABLE_TEXT_SIZE: f32 = 13.0;
 /// The column of a form's labels.
 pub const LABEL_WIDTH: f32 = 116.0;
 pub const SIDEBAR_WIDTH: f32 = 168.0;

@@ -94,7 +94,10 @@ impl QuestionList {
         } else {
             "No question matches."
         };
-        let table = Table::new("Questions", COLUMNS, self.rows.len()).select_several().when_empty(when_empty);
+        let table = Table::new("Questions", COLUMNS, self.rows.len())
+            .tall_rows()
+            .select_several()
+            .when_empty(when_empty);
         let sort = Sort { column: self.sorted_by, is_reversed: self.is_reversed };
         let mut events = table.sorted(sort).show(ui, &mut self.selection, row);
         if events.picked {

@@ -170,16 +170,10 @@ impl QueueView {
             return;
         }
         let option = |(key, (alias, uploads)): (String, (&String, usize))| {
-            (
-                Some(key),
-                format!(
-                    "From {} ({uploads})",
-                    if alias.is_empty() { "no alias".to_owned() } else { visible(alias) }
-                ),
-            )
+            let alias = if alias.is_empty() { "no alias".to_owned() } else { visible(alias) };
+            (Some(key), format!("From {alias} ({uploads})"))
         };
-        let options =
-            std::iter::once((None, "From everyone".to_owned())).chain(callers.into_iter().map(option));
+        let options = std::iter::once((None, "Everyone".to_owned())).chain(callers.into_iter().map(option));
         let list = widgets::choice(ui, "From", &mut self.alias, options);
         Help::attach(&list, "From", "Shows one caller's uploads, to approve or reject them together.");
         if list.changed() {
@@ -236,7 +230,10 @@ impl QueueView {
             true => "No uploads are waiting. Save to put your decisions on the board.",
             false => "No uploads are waiting. When a caller writes one, it appears here.",
         };
-        let table = Table::new("Uploads", COLUMNS, self.shown.len()).select_several().when_empty(when_empty);
+        let table = Table::new("Uploads", COLUMNS, self.shown.len())
+            .tall_rows()
+            .select_several()
+            .when_empty(when_empty);
         let events = table.show(ui, &mut self.selection, row);
         if events.picked {
             (self.current, self.form) = (None, QuestionForm::default());

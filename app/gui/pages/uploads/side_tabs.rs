@@ -45,7 +45,7 @@ impl RejectedView {
                 .map(|text| RichText::new(visible(text)));
             Row::new(visible(&question.text), [text, answer.weak(), alias.weak()])
         };
-        let table = Table::new("Rejected uploads", COLUMNS, list.len());
+        let table = Table::new("Rejected uploads", COLUMNS, list.len()).tall_rows();
         table.when_empty("Nothing has been rejected. What you reject is kept here.").show(
             ui,
             &mut self.selection,

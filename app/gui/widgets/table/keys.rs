@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, Rect, Response, Ui};
 
-use super::{HEIGHT, Selection, Sort, Table, TableEvents};
+use super::{Selection, Sort, Table, TableEvents};
 use crate::gui::keyboard;
 
 impl Table<'_> {
@@ -38,7 +38,7 @@ impl Table<'_> {
         } else if self.is_reorderable && pressed(Modifiers::ALT, Key::ArrowDown) {
             events.moved = (current < last).then_some((current, current + 1));
         }
-        let page = ((body.height() / HEIGHT) as usize).saturating_sub(1).max(1);
+        let page = ((body.height() / self.row_height) as usize).saturating_sub(1).max(1);
         let moves = [
             (Key::ArrowUp, current.saturating_sub(1)),
             (Key::ArrowDown, current + 1),

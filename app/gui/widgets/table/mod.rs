@@ -4,24 +4,28 @@ mod columns;
 mod find;
 mod keys;
 mod selection;
+mod text;
 
 use egui::{
-    CursorIcon, Id, Key, Margin, Modifiers, Rect, Response, RichText, Role, Sense, Shape, Stroke, StrokeKind,
-    TextStyle, TextWrapMode, Ui, UiBuilder, WidgetInfo, WidgetText, pos2, vec2,
+    CursorIcon, Id, Key, Margin, Modifiers, Rangef, Rect, Response, RichText, Role, Sense, Shape, Stroke,
+    StrokeKind, Ui, UiBuilder, WidgetInfo, vec2,
 };
 use egui_extras::TableBuilder;
 
 pub use self::columns::{Column, Sort};
 pub use self::selection::Selection;
+use self::text::paint_cell;
+pub use self::text::paint_text;
 use crate::gui::{keyboard, theme};
 
-const HEIGHT: f32 = theme::TABLE_ROW_HEIGHT;
+const TITLES_HEIGHT: f32 = theme::TABLE_ROW_HEIGHT;
 
 #[must_use]
 pub struct Table<'a> {
     name: &'a str,
     columns: &'a [Column],
     rows: usize,
+    row_height: f32,
     height: Option<f32>,
     when_empty: &'a str,
     selects_several: bool,
@@ -50,13 +54,13 @@ pub struct TableEvents {
 }
 
 /// A row that is in sight.
-struct Drawn {
+struct DrawnRow {
     index: usize,
     name: String,
     texts: Vec<String>,
     /// The cells that were too narrow for their text.
     cut: Vec<String>,
-    top: f32,
+    y_range: Rangef,
 }
 
 impl Row {
@@ -78,6 +82,7 @@ impl<'a> Table<'a> {
             name,
             columns,
             rows,
+            row_height: theme::TABLE_ROW_HEIGHT,
             height: None,
             when_empty: "",
             selects_several,
@@ -89,6 +94,11 @@ impl<'a> Table<'a> {
     /// This high, titles included, and not as high as there is room. Needed inside anything that scrolls.
     pub fn height(self, height: f32) -> Self {
         Self { height: Some(height), ..self }
+    }
+
+    /// For texts such as questions, which often take two lines.
+    pub fn tall_rows(self) -> Self {
+        Self { row_height: theme::TALL_TABLE_ROW_HEIGHT, ..self }
     }
 
     pub fn when_empty(self, when_empty: &'a str) -> Self {
@@ -116,9 +126,9 @@ impl<'a> Table<'a> {
         mut row: impl FnMut(usize) -> Row,
     ) -> TableEvents {
         let id = ui.scope_id().with(("table", self.name));
-        let height = self.height.unwrap_or(ui.available_height()).max(2.0 * HEIGHT);
+        let height = self.height.unwrap_or(ui.available_height()).max(TITLES_HEIGHT + self.row_height);
         let (_, whole) = ui.allocate_space(vec2(ui.available_width(), height));
-        let (titles, body) = whole.split_top_bottom_at_y(whole.top() + HEIGHT);
+        let (titles, body) = whole.split_top_bottom_at_y(whole.top() + TITLES_HEIGHT);
         let focus = ui.interact(whole, id, Sense::focusable_noninteractive());
         focus.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, self.name));
 
@@ -129,7 +139,7 @@ impl<'a> Table<'a> {
         }
         selection.keep_within(self.rows);
         let mut events = self.take_keys(ui, &focus, selection, body);
-        let scrolls = self.rows as f32 * HEIGHT > body.height();
+        let scrolls = self.rows as f32 * self.row_height > body.height();
         let width = whole.width() - if scrolls { ui.spacing().scroll.allocated_width() } else { 0.0 };
         let placed = columns::place(ui, id, self.columns, width);
         let before = selection.current();
@@ -143,7 +153,7 @@ impl<'a> Table<'a> {
         inside.shrink_clip_rect(body);
         let backgrounds = inside.painter().add(Shape::Noop);
         let drawn = self.draw_rows(&mut inside, &placed, selection, row);
-        let place = |row: &Drawn| Rect::from_min_size(pos2(body.left(), row.top), vec2(width, HEIGHT));
+        let place = |row: &DrawnRow| Rect::from_x_y_ranges(body.left()..=body.left() + width, row.y_range);
         let mut shapes = Vec::new();
         for row in &drawn {
             let response = self.sense_row(&inside, id, place(row), row, selection, &mut events);
@@ -158,8 +168,7 @@ impl<'a> Table<'a> {
         inside.painter().set(backgrounds, shapes);
         events.moved = follow_drag(&inside, id, &drawn, selection).or(events.moved);
         if self.rows == 0 {
-            let first = Rect::from_min_size(body.min + vec2(theme::GAP, theme::GAP), vec2(width, HEIGHT));
-            inside.new_child(UiBuilder::new().max_rect(first)).weak(self.when_empty);
+            inside.new_child(UiBuilder::new().max_rect(body.shrink(theme::GAP))).weak(self.when_empty);
         }
 
         if events.entered {
@@ -182,7 +191,7 @@ impl<'a> Table<'a> {
         placed: &[columns::Placed],
         selection: &mut Selection,
         mut row: impl FnMut(usize) -> Row,
-    ) -> Vec<Drawn> {
+    ) -> Vec<DrawnRow> {
         let mut table =
             TableBuilder::new(ui).cell_margin(Margin::ZERO).min_scrolled_height(0.0).auto_shrink(false);
         for column in placed {
@@ -193,17 +202,17 @@ impl<'a> Table<'a> {
         }
         let mut all = Vec::new();
         table.body(|body| {
-            body.rows(HEIGHT, self.rows, |mut line| {
+            body.rows(self.row_height, self.rows, |mut line| {
                 let index = line.index();
                 let Row { name, cells } = row(index);
                 let texts = cells.iter().map(|cell| cell.text().to_owned()).collect();
-                let mut drawn = Drawn { index, name, texts, cut: Vec::new(), top: 0.0 };
+                let mut drawn = DrawnRow { index, name, texts, cut: Vec::new(), y_range: Rangef::NOTHING };
                 for column in placed {
                     let text = cells.get(column.index).cloned().unwrap_or_default();
                     line.col(|ui| {
                         let cell = ui.max_rect();
-                        drawn.top = cell.top();
-                        drawn.cut.extend(paint_text(ui, cell.with_min_x(cell.left() + theme::GAP), text));
+                        drawn.y_range = cell.y_range();
+                        drawn.cut.extend(paint_cell(ui, cell.with_min_x(cell.left() + theme::GAP), text));
                     });
                 }
                 all.push(drawn);
@@ -217,7 +226,7 @@ impl<'a> Table<'a> {
         ui: &Ui,
         table: Id,
         place: Rect,
-        row: &Drawn,
+        row: &DrawnRow,
         selection: &mut Selection,
         events: &mut TableEvents,
     ) -> Response {
@@ -258,7 +267,7 @@ fn background(ui: &Ui, row: &Response, is_selected: bool, has_keys: bool) -> Vec
 }
 
 /// Marks where a dragged row would land, and gives the move once it is let go.
-fn follow_drag(ui: &Ui, table: Id, drawn: &[Drawn], selection: &mut Selection) -> Option<(usize, usize)> {
+fn follow_drag(ui: &Ui, table: Id, drawn: &[DrawnRow], selection: &mut Selection) -> Option<(usize, usize)> {
     let slot = table.with("dragging");
     let from: usize = ui.data(|data| data.get_temp(slot))?;
     let (is_held, is_cancelled) =
@@ -268,7 +277,7 @@ fn follow_drag(ui: &Ui, table: Id, drawn: &[Drawn], selection: &mut Selection) -
         selection.select(from);
     }
     let pointer = ui.ctx().pointer_latest_pos().filter(|_| !is_cancelled)?;
-    let target = drawn.iter().rfind(|row| row.top <= pointer.y).or(drawn.first())?;
+    let target = drawn.iter().rfind(|row| row.y_range.min <= pointer.y).or(drawn.first())?;
     if !is_held {
         return (from != target.index).then_some((from, target.index));
     }
@@ -279,18 +288,8 @@ fn follow_drag(ui: &Ui, table: Id, drawn: &[Drawn], selection: &mut Selection) -
         selection.select(target.index.saturating_add_signed(step));
     }
     if from != target.index {
-        let y = if target.index < from { target.top + 1.0 } else { target.top + HEIGHT - 1.0 };
+        let y = if target.index < from { target.y_range.min + 1.0 } else { target.y_range.max - 1.0 };
         ui.painter().hline(ui.max_rect().x_range(), y, Stroke::new(2.0, theme::colours(ui).accent));
     }
     None
-}
-
-/// Paints one line at the left of `place`. Returns the text if it had to be cut with an ellipsis.
-pub fn paint_text(ui: &Ui, place: Rect, text: RichText) -> Option<String> {
-    let galley =
-        WidgetText::from(text).into_galley(ui, Some(TextWrapMode::Truncate), place.width(), TextStyle::Body);
-    let cut = galley.elided.then(|| galley.text().to_owned());
-    let corner = pos2(place.left(), place.center().y - galley.size().y / 2.0);
-    ui.painter().galley(corner, galley, theme::colours(ui).text);
-    cut
 }
