@@ -114,7 +114,8 @@ impl CallerForm {
     fn button(&mut self, ui: &mut Ui) {
         let text =
             format!("Level {}, {}", self.caller.security, if self.caller.ansi { "ANSI" } else { "plain" });
-        let button = ui.add(egui::Button::new(text).right_text("▾")).accessible_name("Caller");
+        let button =
+            ui.add(egui::Button::new(text).right_text(widgets::DROP_DOWN_SIGN)).accessible_name("Caller");
         let popup = Popup::from_toggle_button_response(&button)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         popup.width(300.0).show(|ui| {

@@ -1,6 +1,10 @@
 //! A drop-down list.
 
-use egui::{ComboBox, Key, Response, Ui};
+use egui::style::WidgetVisuals;
+use egui::{Align2, ComboBox, Key, Rect, Response, TextStyle, Ui};
+
+/// Marks a control that opens a list or a popup.
+pub const DROP_DOWN_SIGN: &str = "▾";
 
 /// A drop-down list with an accessible name. The response says whether the choice changed.
 pub fn choice<T: PartialEq>(
@@ -12,7 +16,8 @@ pub fn choice<T: PartialEq>(
     let options: Vec<_> = options.into_iter().collect();
     let chosen = options.iter().position(|(option, _)| option == value);
     let shown = chosen.and_then(|at| options.get(at)).map_or("", |(_, text)| text).to_owned();
-    let list = ComboBox::from_id_salt(name).selected_text(shown).width(0.0).truncate().show_ui(ui, |ui| {
+    let list = ComboBox::from_id_salt(name).selected_text(shown).icon(arrow).width(0.0).truncate();
+    let list = list.show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let texts = options.iter().map(|(_, text)| text).enumerate();
         let rows: Vec<_> = texts.map(|(at, text)| ui.selectable_label(Some(at) == chosen, text)).collect();
@@ -34,4 +39,9 @@ pub fn choice<T: PartialEq>(
         response.mark_changed();
     }
     response
+}
+
+fn arrow(ui: &Ui, place: Rect, visuals: &WidgetVisuals, _is_open: bool) {
+    let font = TextStyle::Button.resolve(ui.style());
+    ui.painter().text(place.right_center(), Align2::RIGHT_CENTER, DROP_DOWN_SIGN, font, visuals.text_color());
 }

@@ -16,6 +16,8 @@ pub fn dialog<R>(ui: &Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui
     let width = width.min(ui.ctx().content_rect().width() - 80.0);
     let shown = modal(title).frame(frame).show(ui.ctx(), |ui| {
         ui.set_width(width);
+        let is_typing = ui.ctx().text_edit_focused();
+        ui.data_mut(|data| data.insert_temp(was_typing(), is_typing));
         ui.heading(title);
         contents(ui)
     });
@@ -42,11 +44,23 @@ pub fn dialog_buttons<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     super::sides(ui, |_| {}, buttons)
 }
 
+/// Whether Enter has just ended the typing in a one-line box of this dialog, which stands for its main button.
+pub fn is_entered(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Enter))
+        && ui.memory(|memory| memory.focused().is_none())
+        && ui.data(|data| data.get_temp(was_typing())) == Some(true)
+}
+
+fn was_typing() -> Id {
+    Id::unique("was typing when the dialog began")
+}
+
 /// Gives `response` the keyboard whenever nothing else has it, as a dialog's main control should.
 pub fn focus_by_default(response: Response) -> Response {
-    // Nothing has the focus while Tab hands it on.
-    let is_tabbing = response.ctx.input(|input| input.key_pressed(Key::Tab));
-    if !is_tabbing && response.ctx.memory(|memory| memory.focused().is_none()) {
+    // Nothing has the focus while Tab hands it on, or while Enter leaves a box.
+    if response.ctx.input(|input| input.key_pressed(Key::Tab) || input.key_pressed(Key::Enter)) {
+        response.ctx.request_repaint();
+    } else if response.ctx.memory(|memory| memory.focused().is_none()) {
         response.request_focus();
     }
     response

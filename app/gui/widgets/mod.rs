@@ -16,8 +16,8 @@ use std::path::Path;
 
 use egui::{Button, Frame, Response, RichText, Stroke, Ui};
 
-pub use choice::choice;
-pub use dialog::{dialog, dialog_body, dialog_buttons, focus_by_default, modal};
+pub use choice::{DROP_DOWN_SIGN, choice};
+pub use dialog::{dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, modal};
 pub use diff::{diffs, summary};
 pub use field::{Field, Help, form_row, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
@@ -34,6 +34,11 @@ use super::theme;
 
 pub fn bold(text: impl Into<String>) -> RichText {
     RichText::new(text).font(theme::bold())
+}
+
+/// What an empty box shows, slanted so that it does not look like a value.
+pub fn placeholder(text: impl Into<String>) -> RichText {
+    RichText::new(text).italics()
 }
 
 pub fn subheading(ui: &mut Ui, text: &str) -> Response {
