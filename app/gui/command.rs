@@ -95,6 +95,11 @@ impl Command {
         }
     }
 
+    /// False for those that would leave a page's dialog half filled in, or open another over it.
+    pub fn works_under_a_dialog(self) -> bool {
+        !matches!(self, Self::Open | Self::Review | Self::Palette | Self::Go(_) | Self::Preview)
+    }
+
     /// The first shortcut as the sysop reads it, or nothing.
     pub fn shortcut_text(self, ctx: &egui::Context) -> String {
         self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()

@@ -50,11 +50,16 @@ fn moves_focus(event: &Event) -> bool {
 /// Holds back a Tab pressed while nothing has the focus, so that it can start in the page and not in the bars.
 pub(super) fn hold_first_tab(ctx: &Context) -> bool {
     let is_first = ctx.input(|input| input.key_pressed(Key::Tab) && !input.modifiers.any())
-        && ctx.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+        && ctx.memory(|memory| memory.focused().is_none())
+        && !has_dialog(ctx);
     if is_first {
         ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
     }
     is_first
+}
+
+pub(super) fn has_dialog(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.top_modal_layer().is_some())
 }
 
 /// Whether no dialog or open list covers this part of the window.
@@ -141,9 +146,8 @@ pub(super) fn scrolled_by_keys<R>(contents: impl FnOnce(&mut Ui) -> R) -> impl F
 fn take_page_keys(ui: &Ui) {
     let (view, all) = (ui.clip_rect(), ui.min_rect());
     let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
-    let is_in_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
     let is_near =
-        is_in_dialog || focused.is_none_or(|control| all.x_range().contains(control.rect.center().x));
+        has_dialog(ui.ctx()) || focused.is_none_or(|control| all.x_range().contains(control.rect.center().x));
     if all.height() <= view.height() || !is_near || !is_on_top(ui) {
         return;
     }

@@ -323,13 +323,16 @@ impl eframe::App for Window {
         self.take_dropped();
         let preview_has_keys =
             self.workspace.as_ref().is_some_and(|workspace| workspace.preview.has_keys(&self.ctx));
-        if let Some(command) = Command::pressed(&self.ctx, preview_has_keys) {
+        let page_has_dialog = self.dialog.is_none() && !preview_has_keys && keyboard::has_dialog(&self.ctx);
+        let is_allowed = |command: &Command| !page_has_dialog || command.works_under_a_dialog();
+        if let Some(command) = Command::pressed(&self.ctx, preview_has_keys).filter(is_allowed) {
             self.run(command);
         }
         let opening = self.opening.is_some();
         match &mut self.workspace {
             Some(workspace) => {
-                workspace.show(ui, &mut self.preferences).into_iter().for_each(|command| self.run(command))
+                let clicked = workspace.show(ui, &mut self.preferences);
+                clicked.into_iter().filter(is_allowed).for_each(|command| self.run(command))
             }
             None => {
                 let start = self.welcome.page(ui, &self.preferences, opening);
