@@ -25,6 +25,8 @@ pub struct Cx<'a> {
 #[derive(Default)]
 pub(super) struct FrameRequests {
     pub go: Option<(PageId, Option<Jump>)>,
+    /// The page that last sent the sysop to another. `None` once the sysop has chosen a page.
+    pub sender: Option<PageId>,
     pub preview_focus: bool,
     pub action: Option<PageAction>,
     /// The line whose field should take the focus.
@@ -64,6 +66,11 @@ impl<'a> Cx<'a> {
 
     pub fn go(&mut self, page: PageId) {
         self.asked.go = Some((page, None));
+    }
+
+    /// Returns to the page that sent the sysop here, if one did.
+    pub fn go_back(&mut self) {
+        self.asked.go = self.asked.sender.map(|page| (page, None));
     }
 
     /// Goes to the page of type `P`, and has it do something.

@@ -63,7 +63,7 @@ impl Workspace {
     }
 
     pub fn go(&mut self, page: PageId, jump: Option<Jump>) {
-        self.asked.go = Some((page, jump));
+        (self.asked.go, self.asked.sender) = (Some((page, jump)), None);
     }
 
     pub fn run(&mut self, ctx: &Context, command: Command) {
@@ -173,6 +173,9 @@ impl Workspace {
         dialogs::draft(ui, cx.session);
 
         cx.asked.field = None;
+        if cx.asked.go.is_some() {
+            cx.asked.sender = Some(self.page);
+        }
         if cx.asked.go.is_some() || cx.asked.action.is_some() || cx.asked.preview_focus {
             ui.ctx().request_repaint();
         }

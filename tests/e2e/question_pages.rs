@@ -109,7 +109,7 @@ fn the_bank_is_read_only_until_the_proposed_layout_is_confirmed() {
     window.click("Confirm the layout");
     window.save();
     assert!(questions::writable(window.board(), &BoardPath::new(UPLOADS)).is_ok());
-    window.go("Questions");
+    // Confirming leads back to the page that asked for it.
     window.press(Key::Delete);
     assert_eq!(bank(&window), before[1..]);
 }

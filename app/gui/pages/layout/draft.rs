@@ -7,14 +7,14 @@ use super::form;
 use crate::board::{Board, BoardPath};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Which {
+pub enum WhichFile {
     #[default]
     Bank,
     Uploads,
 }
 
 /// One file's layout.
-pub struct Sheet {
+pub struct FileLayout {
     pub description: Description,
     /// What the form started from: the confirmed layout, or else the proposed one.
     original: Description,
@@ -22,7 +22,7 @@ pub struct Sheet {
     pub proposal: Result<Proposal, Invalid>,
 }
 
-impl Sheet {
+impl FileLayout {
     fn new(confirmed: Option<&Layout>, proposal: &Result<Proposal, Invalid>) -> Self {
         let layout = confirmed.or(proposal.as_ref().ok().map(|proposal| &proposal.layout));
         let original = layout.map_or_else(form::starting_point, |layout| layout.description().clone());
@@ -45,8 +45,8 @@ impl Sheet {
 
 pub struct Draft {
     pub folder: BoardPath,
-    pub bank: Sheet,
-    pub uploads: Sheet,
+    pub bank: FileLayout,
+    pub uploads: FileLayout,
     /// Both descriptions before each correction, and after each that was undone.
     past: Vec<[Description; 2]>,
     future: Vec<[Description; 2]>,
@@ -55,10 +55,14 @@ pub struct Draft {
 impl Draft {
     pub fn new(board: &Board, folder: &BoardPath, proposals: &Proposals) -> Self {
         let settings = board.settings().folder(folder);
-        let bank =
-            Sheet::new(settings.and_then(|settings| settings.questions_layout.as_ref()), &proposals.bank);
-        let uploads =
-            Sheet::new(settings.and_then(|settings| settings.uploads_layout.as_ref()), &proposals.uploads);
+        let bank = FileLayout::new(
+            settings.and_then(|settings| settings.questions_layout.as_ref()),
+            &proposals.bank,
+        );
+        let uploads = FileLayout::new(
+            settings.and_then(|settings| settings.uploads_layout.as_ref()),
+            &proposals.uploads,
+        );
         Self { folder: folder.clone(), bank, uploads, past: Vec::new(), future: Vec::new() }
     }
 
@@ -78,10 +82,10 @@ impl Draft {
         }
     }
 
-    pub fn sheet(&self, which: Which) -> &Sheet {
+    pub fn file(&self, which: WhichFile) -> &FileLayout {
         match which {
-            Which::Bank => &self.bank,
-            Which::Uploads => &self.uploads,
+            WhichFile::Bank => &self.bank,
+            WhichFile::Uploads => &self.uploads,
         }
     }
 
@@ -103,13 +107,13 @@ impl Draft {
     }
 
     fn descriptions(&self) -> [Description; 2] {
-        [&self.bank, &self.uploads].map(|sheet| sheet.description.clone())
+        [&self.bank, &self.uploads].map(|file| file.description.clone())
     }
 
-    pub fn describe(&mut self, which: Which, description: Description) {
+    pub fn describe(&mut self, which: WhichFile, description: Description) {
         self.past.push(self.descriptions());
         self.future.clear();
-        if which == Which::Uploads {
+        if which == WhichFile::Uploads {
             self.uploads.description = description;
             return;
         }

@@ -11,8 +11,8 @@ use doorwright_formats::questions::Proposals;
 use doorwright_formats::{Question, Severity};
 use egui::{Context, Ui, UiBuilder};
 
-use self::draft::{Draft, Which};
-use self::reading::Reading;
+use self::draft::{Draft, WhichFile};
+use self::reading::DecodedFile;
 use super::{Badge, Entry, Page, Step};
 use crate::actions::categories::category_names;
 use crate::actions::questions::{self, layout_text};
@@ -32,9 +32,9 @@ pub struct LayoutPage {
     proposals: Derived<(BoardPath, u64), (BoardPath, Arc<Proposals>)>,
     /// With the board's revision and the proposals that it was made from.
     draft: Option<(u64, Arc<Proposals>, Draft)>,
-    which: Which,
+    which: WhichFile,
     tab: Tab,
-    readings: [Memo<reading::CacheKey, Reading>; 2],
+    readings: [Memo<reading::CacheKey, DecodedFile>; 2],
     selection: Selection,
     resizes_records: bool,
     previewed: Option<Question>,
@@ -83,15 +83,17 @@ impl LayoutPage {
         Some((Arc::clone(proposals), draft))
     }
 
-    fn reading(&mut self, board: &Board, draft: &Draft, which: Which) -> Arc<Reading> {
+    fn reading(&mut self, board: &Board, draft: &Draft, which: WhichFile) -> Arc<DecodedFile> {
         let path = path_of(board, &draft.folder, which);
-        let (own, bank) = (&draft.sheet(which).description, &draft.bank.description);
+        let (own, bank) = (&draft.file(which).description, &draft.bank.description);
         let cache_key = (board.revision(), own.clone(), bank.clone());
-        self.readings[which as usize].get(cache_key, || Reading::new(board, &path, own.clone(), bank.clone()))
+        self.readings[which as usize]
+            .get(cache_key, || DecodedFile::new(board, &path, own.clone(), bank.clone()))
     }
 
     fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut Draft) {
-        let [bank, uploads] = [Which::Bank, Which::Uploads].map(|which| self.reading(cx.board, draft, which));
+        let [bank, uploads] =
+            [WhichFile::Bank, WhichFile::Uploads].map(|which| self.reading(cx.board, draft, which));
         let is_settled =
             draft.bank.is_confirmed() && (draft.uploads.is_confirmed() || uploads.fitting().is_none());
         let state = match bank.fitting() {
@@ -111,8 +113,12 @@ impl LayoutPage {
                 self.tab = other;
             }
             let button = widgets::primary_button(ui, CONFIRM);
-            if !is_settled && ui.add_enabled(bank.fitting().is_some(), button).clicked() {
-                cx.apply(confirm(cx.board, draft, &bank, &uploads));
+            if !is_settled
+                && ui.add_enabled(bank.fitting().is_some(), button).clicked()
+                && cx.apply(confirm(cx.board, draft, &bank, &uploads))
+                && uploads.fitting().is_some()
+            {
+                cx.go_back();
             }
         });
         let [bank, uploads] = [("BSDATA.DAT", bank), ("UPLOAD.DAT", uploads)].map(|(name, reading)| {
@@ -122,13 +128,13 @@ impl LayoutPage {
             }
         });
         ui.horizontal(|ui| {
-            widgets::tabs(ui, &mut self.which, &[(Which::Bank, &bank), (Which::Uploads, &uploads)]);
+            widgets::tabs(ui, &mut self.which, &[(WhichFile::Bank, &bank), (WhichFile::Uploads, &uploads)]);
             ui.weak(if draft.is_shared() { "Both have the same records." } else { "Their records differ." });
         });
     }
 
     /// The bytes are always in sight: beside the table, or under it while the form is open.
-    fn sheet(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut Draft) -> Option<Question> {
+    fn records(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut Draft) -> Option<Question> {
         let (path, reading) =
             (path_of(cx.board, &draft.folder, self.which), self.reading(cx.board, draft, self.which));
         if let Some(fault) = cx.board.fault(&path) {
@@ -167,10 +173,10 @@ impl LayoutPage {
 
     fn form(&mut self, ui: &mut Ui, draft: &mut Draft, names: &[String; 16]) {
         let (mut description, mut keeps_size) =
-            (draft.sheet(self.which).description.clone(), !self.resizes_records);
+            (draft.file(self.which).description.clone(), !self.resizes_records);
         form::show(ui, &mut description, &mut keeps_size);
         self.resizes_records = !keeps_size;
-        if description != draft.sheet(self.which).description {
+        if description != draft.file(self.which).description {
             draft.describe(self.which, description.with_category_names(names));
             ui.ctx().request_repaint();
         }
@@ -178,16 +184,16 @@ impl LayoutPage {
 
     /// Buttons that put another layout in the form.
     fn start_over(&self, ui: &mut Ui, draft: &mut Draft) {
-        let sheet = draft.sheet(self.which);
-        let proposed = sheet.proposal.as_ref().ok().map(|proposal| proposal.layout.description());
+        let file = draft.file(self.which);
+        let proposed = file.proposal.as_ref().ok().map(|proposal| proposal.layout.description());
         let offers = [
-            ("Back to the confirmed", sheet.confirmed.as_ref().map(|layout| layout.description())),
-            ("Use the proposal", proposed.filter(|_| !sheet.is_confirmed() || self.tab == Tab::Form)),
+            ("Back to the confirmed", file.confirmed.as_ref().map(|layout| layout.description())),
+            ("Use the proposal", proposed.filter(|_| !file.is_confirmed() || self.tab == Tab::Form)),
             ("Same as BSDATA.DAT", Some(&draft.bank.description).filter(|_| !draft.is_shared())),
         ];
         let offers = offers
             .into_iter()
-            .filter_map(|(text, other)| Some((text, other.filter(|other| **other != sheet.description)?)));
+            .filter_map(|(text, other)| Some((text, other.filter(|other| **other != file.description)?)));
         let chosen = offers.take(2).filter(|(text, _)| ui.button(*text).clicked()).last();
         if let Some(description) = chosen.map(|(_, description)| description.clone()) {
             draft.describe(self.which, description);
@@ -205,7 +211,7 @@ impl Page for LayoutPage {
             return widgets::header(ui, "Layout", "reading the question files…", |_| {});
         };
         self.header(ui, cx, &mut draft);
-        let previewed = self.sheet(ui, cx, &mut draft);
+        let previewed = self.records(ui, cx, &mut draft);
         if previewed != self.previewed {
             // The preview was drawn before this.
             ui.ctx().request_repaint();
@@ -243,14 +249,19 @@ impl Page for LayoutPage {
     }
 }
 
-fn path_of(board: &Board, folder: &BoardPath, which: Which) -> BoardPath {
+fn path_of(board: &Board, folder: &BoardPath, which: WhichFile) -> BoardPath {
     match which {
-        Which::Bank => questions::bank_path(board, folder),
-        Which::Uploads => questions::uploads_path(board, folder),
+        WhichFile::Bank => questions::bank_path(board, folder),
+        WhichFile::Uploads => questions::uploads_path(board, folder),
     }
 }
 
-fn confirm(board: &Board, draft: &Draft, bank: &Reading, uploads: &Reading) -> Result<Change, Refusal> {
+fn confirm(
+    board: &Board,
+    draft: &Draft,
+    bank: &DecodedFile,
+    uploads: &DecodedFile,
+) -> Result<Change, Refusal> {
     let change = questions::confirm(board, &draft.folder, &bank.layout.clone()?, uploads.fitting())?;
     Ok(match uploads.fitting() {
         Some(_) => change,
@@ -260,10 +271,10 @@ fn confirm(board: &Board, draft: &Draft, bank: &Reading, uploads: &Reading) -> R
 }
 
 /// What to check before confirming: the finder's doubts, or why it found nothing, and the file's problems.
-fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: Which, reading: &Reading) {
-    let sheet = draft.sheet(which);
-    if !sheet.is_confirmed() {
-        match &sheet.proposal {
+fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: WhichFile, reading: &DecodedFile) {
+    let file = draft.file(which);
+    if !file.is_confirmed() {
+        match &file.proposal {
             Err(reason) => {
                 widgets::message(
                     ui,
@@ -277,7 +288,7 @@ fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: Which, reading: &
                  that each question has the right answer and category, then confirm. Until then the file is read-only.",
             )),
         }
-        let doubts = sheet.proposal.iter().flat_map(|proposal| &proposal.doubts);
+        let doubts = file.proposal.iter().flat_map(|proposal| &proposal.doubts);
         doubts.for_each(|doubt| widgets::message(ui, Severity::Warning, doubt));
         reading
             .problems()

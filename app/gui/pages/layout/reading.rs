@@ -19,7 +19,7 @@ const BYTES_WITHOUT_A_RECORD: usize = 600;
 /// The board's revision, and the descriptions of the file and of the bank.
 pub type CacheKey = (u64, Description, Description);
 
-pub struct Reading {
+pub struct DecodedFile {
     pub layout: Result<Layout, Invalid>,
     misfit: Option<Invalid>,
     problems: Vec<Problem>,
@@ -30,7 +30,7 @@ pub struct Reading {
     records: Vec<(usize, Vec<u8>)>,
 }
 
-impl Reading {
+impl DecodedFile {
     pub fn new(board: &Board, path: &BoardPath, description: Description, bank: Description) -> Self {
         let (layout, bytes) = (Layout::new(description), board.bytes(path).cloned().unwrap_or_default());
         let file = layout.as_ref().ok().map(|layout| read_through(board, path, layout));

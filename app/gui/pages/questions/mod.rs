@@ -211,7 +211,7 @@ pub(super) fn no_door(ui: &mut Ui, cx: &mut Cx<'_>) {
     }
 }
 
-/// Says why the question files are read-only. True if the sysop leaves for the Layout page.
+/// Says why the question files are read-only, with a way to the Layout page. True if the sysop takes it.
 pub(super) fn offer_layout(ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath, refusal: &Refusal) -> bool {
     let bank = questions::bank_path(cx.board, folder);
     let text = match cx.board.settings().layout_of(&bank) {
