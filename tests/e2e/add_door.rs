@@ -1,5 +1,7 @@
 //! The Add a door dialog.
 
+use egui::{Key, Modifiers};
+
 use crate::door_install::Download;
 use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
@@ -75,4 +77,26 @@ fn a_door_that_the_board_lacks_gets_its_configs_from_nothing() {
     window.click("Install");
     assert!(window.text("DOORS/GUPPY/SUPERG.CFG").starts_with("C:\\PCB\\PCBOARD.SYS\r\n"));
     assert_eq!(window.text("PCB/SUPERG"), "@ECHO OFF\r\nCALL C:\\DOORS\\GUPPY\\RUNDOOR.BAT\r\nBOARD\r\n");
+}
+
+#[test]
+fn enter_in_a_box_installs_and_enter_among_the_commands_does_not() {
+    let mut window = at_dialog(Scratch::sample());
+    window.click(r"C:\FILES\DICE10.ZIP");
+    window.fill("Command", "DICE");
+    window.press(Key::Enter);
+    assert_eq!(window.board().unsaved().count(), 0);
+    window.fill("Door's title", "Liar's Dice");
+    window.press(Key::Enter);
+    assert!(window.text("SF/SFDOOR.MNU").contains("Liar's Dice"));
+}
+
+#[test]
+fn no_shortcut_leaves_the_dialog_half_filled_in() {
+    let mut window = at_dialog(Scratch::sample());
+    for key in [Key::K, Key::F, Key::Num1, Key::O] {
+        window.press_with(Modifiers::COMMAND, key);
+    }
+    window.press(Key::Escape);
+    assert!(window.shows("Door A: ") && !window.shows("Archive or folder"));
 }

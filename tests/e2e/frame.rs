@@ -257,7 +257,7 @@ fn the_overview_leads_to_a_door_that_cannot_start() {
     let disk = Scratch::sample();
     std::fs::remove_file(disk.path("DOORS/HELLO/HELLO.COM")).unwrap();
     let mut window = WindowHarness::open(disk);
-    window.assert_shows("Mend a door that cannot start");
+    window.assert_shows("Mend door C, Hello Door");
     window.click("Show the problem");
     window.assert_shows(r"Show C:\SF\SF.BAT line");
 }

@@ -67,3 +67,18 @@ fn a_row_that_the_mouse_picks_takes_the_keys() {
     window.press(Key::Delete);
     window.assert_shows("Removed Hello Door");
 }
+
+#[test]
+fn a_fault_in_a_doors_own_config_marks_its_row_and_names_it_in_the_overview() {
+    let board = Scratch::sample();
+    board.write(
+        "DOORS/GUPPY/SUPERG.CFG",
+        board.text("DOORS/GUPPY/SUPERG.CFG").replace(r"C:\DOORS", r"C:\GONE"),
+    );
+    let mut window = WindowHarness::open(board);
+    window.assert_shows("Mend door B, Super Guppy");
+    window.go("Doors");
+    window.assert_shows("B, ⚠ Super Guppy");
+    window.click("Door B: Super Guppy");
+    window.assert_shows(r"C:\GONE");
+}

@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::letter_map::MapDialog;
-use super::view::View;
+use super::view::MenuView;
 use super::{Dialog, DoorMenuPage};
 use crate::actions::doors::{self, Declined, Remedy};
 use crate::board::diff::count;
@@ -13,7 +13,7 @@ use crate::gui::{Cx, widgets};
 const ACCEPT: &str = "Takes each door's commands as they are to be the right ones.";
 
 impl DoorMenuPage {
-    pub(super) fn offer_realigning(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &View) {
+    pub(super) fn offer_realigning(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let text = format!("Callers get the wrong game from {}.", count(view.crossed.len(), "door"));
         let (realign, accept) = widgets::sides(
             ui,

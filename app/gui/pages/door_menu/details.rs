@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use doorwright_formats::menu::{Access, Letter, SecurityLevel};
 use egui::{Button, Ui};
 
-use super::view::{Row, View};
+use super::view::{MenuView, Row};
 use crate::actions::doors::{self, CLOSED, Edit, Scope, who_may_enter};
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::gui::Cx;
@@ -31,7 +31,7 @@ impl Details {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        view: &View,
+        view: &MenuView,
         row: &Row,
         scope: Scope,
     ) -> Option<Edit> {
@@ -55,7 +55,7 @@ impl Details {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        view: &View,
+        view: &MenuView,
         row: &Row,
         edit: impl Fn(&Board, Edit) -> Result<Change, Refusal>,
     ) {
@@ -84,10 +84,11 @@ impl Details {
                 ui.add_enabled_ui(is_editable, |ui| field.edit(ui, cx, &commands, typed)).inner;
             self.typing.take_if(|_| !response.has_focus());
             field.problems(ui, cx, refusal.as_ref());
-            let in_block =
-                cx.findings.iter().filter(|one| one.file == view.home.batch_path && view.concerns(row, one));
-            in_block.for_each(|finding| super::placed_finding(ui, cx, finding));
             widgets::note(ui, whereabouts(view, row));
+            // Findings on the menu's line stand under the title.
+            let others =
+                cx.findings.iter().filter(|one| one.file != view.home.menu_path && view.concerns(row, one));
+            others.for_each(|finding| super::placed_finding(ui, cx, finding));
         });
     }
 
@@ -119,7 +120,7 @@ impl Details {
     }
 }
 
-fn whereabouts(view: &View, row: &Row) -> String {
+fn whereabouts(view: &MenuView, row: &Row) -> String {
     match (&view.home.wiring, &row.block, row.errorlevel) {
         (Err(why), ..) => why.to_string(),
         _ if view.is_guessed() => "Confirm the letter map to edit the commands.".to_owned(),
@@ -198,7 +199,7 @@ fn access_row(
     })
 }
 
-pub(super) fn buttons(ui: &mut Ui, view: &View, row: &Row) -> Option<Edit> {
+pub(super) fn buttons(ui: &mut Ui, view: &MenuView, row: &Row) -> Option<Edit> {
     let letter = row.door.letter;
     let to = |index: Option<usize>| {
         Some(Edit::Move(letter, Letter::from_index(index.filter(|to| *to < view.rows.len())?)?))

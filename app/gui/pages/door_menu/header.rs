@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use doorwright_formats::menu::Letter;
 use egui::{Button, Ui};
 
-use super::view::View;
+use super::view::MenuView;
 use super::{ADD, ADD_NODE, CONFIRM_MAP, DoorMenuPage, testing};
 use crate::actions::doors;
 use crate::board::BoardPath;
@@ -24,10 +24,11 @@ enum NodeChoice {
 }
 
 impl DoorMenuPage {
-    pub(super) fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &View) {
+    pub(super) fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let doors = view.rows.len();
         let how_many = match self.folders(cx.board).len() {
-            0 => format!("{doors} of {}", Letter::COUNT),
+            _ if !view.homes.is_empty() => format!("{doors} of {}", Letter::COUNT),
+            0 => String::new(),
             folders => folders.to_string(),
         };
         widgets::header(ui, "Doors", &how_many, |ui| {
@@ -55,7 +56,7 @@ impl DoorMenuPage {
     }
 
     /// Chooses the nodes that are shown and changed, or adds one.
-    fn node_picker(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &View) {
+    fn node_picker(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let (board, is_raw) = (cx.board, self.raw.is_some());
         let has_homes = view.homes.len() > 1;
         if view.homes.is_empty() || (is_raw && !has_homes) {
@@ -107,7 +108,7 @@ impl DoorMenuPage {
     }
 
     /// One line under the list: what most needs saying about the menu as a whole.
-    pub(super) fn footer(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &View) {
+    pub(super) fn footer(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let (home, others) = (&view.home, other_findings(cx, view));
         if cx.board.bytes(&home.batch_path).is_none() && cx.board.fault(&home.batch_path).is_none() {
             if widgets::notice_line(
@@ -136,7 +137,7 @@ impl DoorMenuPage {
 }
 
 /// What is wrong with either file outside the doors' own lines.
-fn other_findings<'a>(cx: &Cx<'a>, view: &View) -> Vec<&'a Finding> {
+fn other_findings<'a>(cx: &Cx<'a>, view: &MenuView) -> Vec<&'a Finding> {
     let home = &view.home;
     let is_elsewhere = |finding: &&Finding| {
         [&home.menu_path, &home.batch_path].contains(&&finding.file)

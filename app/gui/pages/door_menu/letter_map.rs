@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use doorwright_formats::batch::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
 
-use super::{MENU_ONLY, Outcome};
+use super::editing::{MENU_ONLY, Outcome};
 use crate::actions::doors::{self, SpitfireNode};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Refusal};

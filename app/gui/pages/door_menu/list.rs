@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use doorwright_formats::menu::Letter;
 use egui::{RichText, Ui};
 
-use super::view::{Row, View};
+use super::view::{MenuView, Row};
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::{Edit, who_may_enter};
 use crate::board::diff::visible;
@@ -21,7 +21,7 @@ const COLUMNS: &[Column] = &[
 ];
 
 /// Shows the list, and gives the edit that a drag or a key asks for.
-pub(super) fn show(ui: &mut Ui, cx: &Cx<'_>, view: &View, selection: &mut Selection) -> Option<Edit> {
+pub(super) fn show(ui: &mut Ui, cx: &Cx<'_>, view: &MenuView, selection: &mut Selection) -> Option<Edit> {
     let colours = theme::colours(ui);
     let table = Table::new("Doors", COLUMNS, view.rows.len()).when_empty("The menu has no doors yet.");
     let events = table.reorderable().show(ui, selection, |index| cells(colours, cx, view, &view.rows[index]));
@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, cx: &Cx<'_>, view: &View, selection: &mut Select
     }
 }
 
-fn cells(colours: &Colours, cx: &Cx<'_>, view: &View, row: &Row) -> widgets::Row {
+fn cells(colours: &Colours, cx: &Cx<'_>, view: &MenuView, row: &Row) -> widgets::Row {
     let (door, title) = (&row.door, visible(&row.door.title));
     let marked_title = match row.was {
         None => format!("{title}  (new)"),
@@ -39,9 +39,14 @@ fn cells(colours: &Colours, cx: &Cx<'_>, view: &View, row: &Row) -> widgets::Row
         Some(_) => title.clone(),
     };
     let is_crossed = view.crossed.iter().any(|crossed| crossed.door.letter == door.letter);
+    let mut problems =
+        cx.findings.iter().filter(|one| one.severity != Severity::Note && view.concerns(row, one));
     let marked_title = match missing_config(cx, view, row) {
         _ if is_crossed => RichText::new(format!("✕ {marked_title}  (wrong game)")).color(colours.error),
         Some(lack) => RichText::new(format!("⚠ {marked_title}  ({lack})")).color(colours.warning),
+        None if problems.next().is_some() => {
+            RichText::new(format!("⚠ {marked_title}")).color(colours.warning)
+        }
         None => marked_title.into(),
     };
     let who = match (row.rule_when_open, door.access) {
@@ -69,7 +74,7 @@ fn cells(colours: &Colours, cx: &Cx<'_>, view: &View, row: &Row) -> widgets::Row
 }
 
 /// What a door lacks, in a few words. The doctor must agree: it knows of files that a command makes first.
-fn missing_config(cx: &Cx<'_>, view: &View, row: &Row) -> Option<String> {
+fn missing_config(cx: &Cx<'_>, view: &MenuView, row: &Row) -> Option<String> {
     let is_reported = |name: &String| {
         cx.findings.iter().any(|one| one.message.contains(name) || one.file.dos_name() == *name)
     };

@@ -4,34 +4,35 @@ mod add_door;
 mod crossed;
 mod details;
 mod door_tabs;
+mod editing;
 mod folder_list;
 mod header;
 mod letter_map;
 mod list;
+mod raw_text;
 mod testing;
-mod view;
+pub(super) mod view;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use doorwright_formats::Severity;
-use doorwright_formats::menu::Letter;
-use egui::Ui;
+use doorwright_formats::menu::{Letter, Menu};
+use egui::{Context, Ui};
 
-use super::{Entry, Page};
+use super::{Badge, Entry, Page};
 use crate::actions::door_files::door_folders;
 use crate::actions::door_name::DoorName;
-use crate::actions::doors::{self, Declined, Edit, Remedy, Scope, SpitfireNode};
+use crate::actions::doors::{Edit, SpitfireNode};
 use crate::actions::install::has_archive_name;
 use crate::board::diff::visible;
-use crate::board::{Board, BoardPath, Change, Program, Refusal};
+use crate::board::{Board, BoardPath, Change, FileKind, Program};
 use crate::doctor::Finding;
 use crate::gui::widgets::{self, Selection};
 use crate::gui::{Cx, Memo};
 use crate::preview::PreviewTarget;
 use add_door::AddDoorDialog;
-use letter_map::MapDialog;
-use view::View;
+use editing::Dialog;
+use view::MenuView;
 
 const SET_UP: &str = "Set up a door by typing its command";
 const ADD: &str = "Add a door";
@@ -41,7 +42,8 @@ const CONFIRM_MAP: &str = "Confirm the letter map";
 #[derive(Default)]
 pub struct DoorMenuPage {
     picker: widgets::InstallPicker,
-    view: Memo<(u64, BoardPath, Option<u8>), View>,
+    view: Memo<(u64, BoardPath, Option<u8>), MenuView>,
+    total: Memo<u64, usize>,
     selection: Selection,
     /// A door that has just been moved or added, to select once the list has it there.
     arriving: Option<usize>,
@@ -76,13 +78,6 @@ const TABS: &[(Tab, &str)] = &[
     (Tab::Files, "Files"),
     (Tab::Test, "Test"),
 ];
-
-enum Dialog {
-    AddDoor(Box<AddDoorDialog>),
-    /// With the edit that waits for the map.
-    Map(MapDialog, Option<Edit>),
-    MenuOnly(Edit, Refusal),
-}
 
 impl Page for DoorMenuPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
@@ -149,6 +144,11 @@ impl Page for DoorMenuPage {
         board.bytes(&board.path_for(&home, "SFDOOR.MNU")).map(|_| PreviewTarget::Menu { home })
     }
 
+    fn badge(&mut self, _ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
+        let doors = *self.total.get(cx.board.revision(), || total(cx.board));
+        (doors > 0).then_some(Badge::Total(doors))
+    }
+
     fn reveal(&mut self, board: &Board, file: &BoardPath, line: Option<usize>) {
         if SpitfireNode::homes(board).iter().any(|home| home.folder == file.parent()) {
             self.picker.set(file.parent());
@@ -212,23 +212,9 @@ impl DoorMenuPage {
         self.folders.get(board.revision(), || door_folders(board))
     }
 
-    fn view(&mut self, board: &Board) -> Arc<View> {
+    fn view(&mut self, board: &Board) -> Arc<MenuView> {
         let (folder, node) = (self.folder(board), self.node);
-        self.view.get((board.revision(), folder.clone(), node), || View::of(board, &folder, node))
-    }
-
-    /// Opens the dialog, and lets `first` take its first step.
-    fn add_door(&mut self, cx: &mut Cx<'_>, first: impl FnOnce(&mut AddDoorDialog)) {
-        let mut dialog = AddDoorDialog::new(cx.board);
-        first(&mut dialog);
-        (self.raw, self.dialog) = (None, Some(Dialog::AddDoor(Box::new(dialog))));
-    }
-
-    fn edit_selected(&mut self, cx: &mut Cx<'_>, edit: fn(Letter) -> Edit) {
-        let view = self.view(cx.board);
-        if let Some(row) = view.rows.get(self.selection.current()) {
-            self.make(cx, &view.home.folder, edit(row.door.letter), self.scope(&view), Change::default());
-        }
+        self.view.get((board.revision(), folder.clone(), node), || MenuView::of(board, &folder, node))
     }
 
     fn test_selected(&mut self, cx: &mut Cx<'_>) {
@@ -241,16 +227,7 @@ impl DoorMenuPage {
         }
     }
 
-    fn add_node(&mut self, cx: &mut Cx<'_>) {
-        cx.apply(doors::add_node(cx.board, &self.folder(cx.board)));
-    }
-
-    pub(super) fn confirm_map(&mut self, cx: &mut Cx<'_>) {
-        let dialog = MapDialog::new(cx.board, &self.folder(cx.board));
-        (self.raw, self.dialog) = (None, Some(Dialog::Map(dialog, None)));
-    }
-
-    fn menu_entry(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &View, row: &view::Row) {
+    fn menu_entry(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView, row: &view::Row) {
         let (mut body, mut footer) = widgets::body_and_footer(ui);
         let scope = self.scope(view);
         let chosen = widgets::form(&mut body, "menu entry", |ui| self.details.show(ui, cx, view, row, scope));
@@ -269,37 +246,7 @@ impl DoorMenuPage {
         install.map_or_else(|| board.path_for(&BoardPath::root(), "SF"), |install| install.folder)
     }
 
-    fn scope(&self, view: &View) -> Scope {
-        Scope {
-            menu_only: false,
-            keep_screens: false,
-            all_nodes: view.homes.len() > 1 && self.all_nodes.unwrap_or(view.nodes_agree),
-        }
-    }
-
-    fn raw_text(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, home: &SpitfireNode) {
-        let Some(shown) = &mut self.raw else { return };
-        let other = Some(shown.clone()).filter(|file| ![&home.menu_path, &home.batch_path].contains(&file));
-        ui.horizontal(|ui| match other {
-            Some(file) => drop(widgets::subheading(ui, &cx.board.display_path(&file))),
-            None => {
-                for file in [&home.menu_path, &home.batch_path] {
-                    ui.selectable_value(shown, file.clone(), file.dos_name());
-                }
-            }
-        });
-        let is_being_read = cx.board.kind(shown).is_none() && cx.board.exists(shown);
-        if *shown == home.batch_path {
-            offer_batch(ui, cx, home);
-        } else if let (Err(why), false) = (cx.board.read(shown), is_being_read) {
-            widgets::message(ui, Severity::Note, &why.to_string());
-        } else if *shown == home.menu_path {
-            widgets::note(ui, "A door's letter is its line. SF.BAT does not follow what you do here.");
-        }
-        widgets::raw_editor(ui, cx, shown);
-    }
-
-    fn list(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &View) {
+    fn list(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         if let Some(row) = self.arriving.take() {
             self.selection.select(row);
             self.selection.focus();
@@ -312,102 +259,12 @@ impl DoorMenuPage {
             self.make(cx, &view.home.folder, edit, self.scope(view), Change::default());
         }
     }
-
-    /// Makes an edit on top of `first`, or opens the dialog that says why not.
-    fn make(&mut self, cx: &mut Cx<'_>, folder: &BoardPath, edit: Edit, scope: Scope, first: Change) {
-        let board = cx.board.with(&first).map_err(Declined::from);
-        match board.and_then(|board| doors::edit(&board, folder, &edit, scope)) {
-            Ok(change) => {
-                let description = change.description().to_owned();
-                if let (true, Edit::Move(_, to)) =
-                    (cx.apply(Ok(first.and(change).described(description))), edit)
-                {
-                    self.arriving = Some(to.index());
-                }
-            }
-            Err(Declined { reason, remedy }) => {
-                let board = cx.board.with(&first).unwrap_or_else(|_| cx.board.clone());
-                cx.apply(Ok(first));
-                match remedy {
-                    Remedy::None => cx.refuse(reason),
-                    Remedy::ConfirmMap(home, _) => {
-                        self.dialog = Some(Dialog::Map(MapDialog::new(&board, &home), Some(edit)));
-                    }
-                    Remedy::GiveErrorlevel | Remedy::MenuOnly => {
-                        self.dialog = Some(Dialog::MenuOnly(edit, reason))
-                    }
-                }
-            }
-        }
-    }
-
-    fn show_dialog(&mut self, ui: &Ui, cx: &mut Cx<'_>, view: &View) {
-        let (folder, scope) = (&view.home.folder, self.scope(view));
-        let menu_only = Scope { menu_only: true, ..scope };
-        match self.dialog.take() {
-            None => {}
-            Some(Dialog::AddDoor(mut dialog)) => match dialog.show(ui, cx, folder, scope) {
-                Outcome::Open => self.dialog = Some(Dialog::AddDoor(dialog)),
-                Outcome::Done(change) => {
-                    self.arriving = Some(match dialog.door_name() {
-                        Some(DoorName::Letter(letter)) => letter.index(),
-                        _ => view.rows.len(),
-                    });
-                    if let (true, Some(door)) = (cx.apply(Ok(change)), dialog.door_name()) {
-                        cx.test_if_possible(door);
-                    }
-                }
-                Outcome::MenuOnly | Outcome::Cancelled => {}
-            },
-            Some(Dialog::Map(mut dialog, waiting)) => {
-                match (dialog.show(ui, cx.board, waiting.is_some()), waiting) {
-                    (Outcome::Open, waiting) => self.dialog = Some(Dialog::Map(dialog, waiting)),
-                    (Outcome::Done(confirmed), Some(edit)) => self.make(cx, folder, edit, scope, confirmed),
-                    (Outcome::Done(confirmed), None) => drop(cx.apply(Ok(confirmed))),
-                    (Outcome::MenuOnly, Some(edit)) => {
-                        self.make(cx, folder, edit, menu_only, Change::default())
-                    }
-                    (Outcome::MenuOnly | Outcome::Cancelled, _) => {}
-                }
-            }
-            Some(Dialog::MenuOnly(edit, reason)) => match offer_menu_only(ui, &reason) {
-                Outcome::Open => self.dialog = Some(Dialog::MenuOnly(edit, reason)),
-                Outcome::MenuOnly => self.make(cx, folder, edit, menu_only, Change::default()),
-                Outcome::Done(_) | Outcome::Cancelled => {}
-            },
-        }
-    }
 }
 
-/// How one frame of a dialog ended.
-enum Outcome {
-    Open,
-    Done(Change),
-    MenuOnly,
-    Cancelled,
-}
-
-const MENU_ONLY: &str = "Change the menu alone";
-
-fn offer_menu_only(ui: &Ui, reason: &Refusal) -> Outcome {
-    let (outcome, escaped) = widgets::dialog(ui, "SF.BAT cannot follow", 520.0, |ui| {
-        widgets::message(ui, Severity::Warning, &reason.to_string());
-        ui.label("You can change the menu alone and repair SF.BAT yourself. Until you do, doors that changed letter run the wrong commands.");
-        widgets::dialog_buttons(ui, |ui| {
-            let cancelled =
-                widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Cancel"))).clicked();
-            let menu_only = ui.button(MENU_ONLY).clicked().then_some(Outcome::MenuOnly);
-            menu_only.or(cancelled.then_some(Outcome::Cancelled))
-        })
-    });
-    outcome.unwrap_or(if escaped { Outcome::Cancelled } else { Outcome::Open })
-}
-
-fn offer_batch(ui: &mut Ui, cx: &mut Cx<'_>, home: &SpitfireNode) {
-    let purpose = "SF.BAT starts SPITFIRE, and holds the commands that each door's letter runs.";
-    widgets::file_or_offer(ui, cx, &home.batch_path, purpose, |board| {
-        doors::create_batch(board, &home.folder)
-    });
+/// The doors of the longest menu, or without one the folders that look like doors.
+pub(super) fn total(board: &Board) -> usize {
+    let menus = board.files_of(FileKind::DoorMenu).filter_map(|path| board.bytes(path));
+    menus.map(|bytes| Menu::parse(bytes).doors().len()).max().unwrap_or_else(|| door_folders(board).len())
 }
 
 fn placed_finding(ui: &mut Ui, cx: &mut Cx<'_>, finding: &Finding) {

@@ -7,10 +7,10 @@ use doorwright_formats::menu::{Access, Door, Letter, Menu};
 
 use crate::actions::door_files::DoorFiles;
 use crate::actions::doors::{self, CrossedDoor, SpitfireNode};
-use crate::board::{Board, BoardPath};
+use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::Finding;
 
-pub(super) struct View {
+pub(in crate::gui::pages) struct MenuView {
     pub home: SpitfireNode,
     pub rows: Vec<Row>,
     pub crossed: Vec<CrossedDoor>,
@@ -24,8 +24,10 @@ pub(super) struct View {
     pub nodes_agree: bool,
 }
 
-pub(super) struct Row {
+pub(in crate::gui::pages) struct Row {
     pub door: Door,
+    /// Its configs and batch files.
+    files: Vec<BoardPath>,
     /// Its letter in the saved menu; `None` for a new door.
     pub was: Option<Letter>,
     pub rule_when_open: Option<Access>,
@@ -38,7 +40,7 @@ pub(super) struct Row {
     pub lacks: Vec<(u8, String)>,
 }
 
-impl View {
+impl MenuView {
     pub fn of(board: &Board, folder: &BoardPath, node: Option<u8>) -> Self {
         let nodes = SpitfireNode::all(board);
         let in_folder = || nodes.iter().filter(|other| other.folder == *folder);
@@ -48,6 +50,7 @@ impl View {
         let wiring = home.wiring.as_ref().ok();
         let row = |door: &Door| Row {
             door: door.clone(),
+            files: own_files(board, &home, door.letter),
             was: None,
             lacks: shown.iter().flat_map(|node| missing_configs(board, node, door.letter)).collect(),
             rule_when_open: home.rule_when_open(board, door),
@@ -76,11 +79,12 @@ impl View {
         self.home.wiring.as_ref().is_ok_and(|wiring| wiring.proposal().is_some())
     }
 
-    /// Whether a finding is about a door's line of the menu or its block.
+    /// Whether a finding is about a door's line of the menu, its block or its own files.
     pub fn concerns(&self, row: &Row, finding: &Finding) -> bool {
         let in_block = |line| row.lines().is_some_and(|lines| lines.contains(&line));
         (finding.file == self.home.menu_path && finding.line == Some(row.door.line))
             || (finding.file == self.home.batch_path && finding.line.is_some_and(in_block))
+            || row.files.contains(&finding.file)
     }
 }
 
@@ -89,6 +93,15 @@ impl Row {
     fn lines(&self) -> Option<RangeInclusive<usize>> {
         self.block.as_ref().map(|block| block.line..=block.line + block.commands.len() + 1)
     }
+}
+
+/// With the configs that it lacks, since a finding names those too.
+fn own_files(board: &Board, node: &SpitfireNode, letter: Letter) -> Vec<BoardPath> {
+    let Some(door) = DoorFiles::of_letter(board, node, letter) else { return Vec::new() };
+    let nodes = node.sharing_batch(board);
+    let missing = nodes.iter().flat_map(|node| door.missing_configs(board, node.number));
+    let present = door.of_group(FileGroup::Config).chain(door.of_group(FileGroup::Batch));
+    present.map(|file| file.path.clone()).chain(missing.map(|name| door.folder.join(&name))).collect()
 }
 
 fn missing_configs(board: &Board, node: &SpitfireNode, letter: Letter) -> Vec<(u8, String)> {

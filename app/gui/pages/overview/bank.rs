@@ -10,7 +10,7 @@ use crate::board::{Board, BoardPath};
 use crate::gui::{theme, widgets};
 
 /// One install of Big State Trivia, counted.
-pub(super) struct Bank {
+pub(super) struct BankCounts {
     folder: BoardPath,
     pub confirmed: bool,
     pub questions: usize,
@@ -18,7 +18,7 @@ pub(super) struct Bank {
     categories: Vec<(String, usize)>,
 }
 
-impl Bank {
+impl BankCounts {
     pub fn of(board: &Board, folder: BoardPath) -> Self {
         let file = |name| readable(board, &board.find(&folder, name)?).ok();
         let (bank, uploads) = (file("BSDATA.DAT"), file("UPLOAD.DAT"));
@@ -47,7 +47,7 @@ impl Bank {
     }
 }
 
-pub(super) fn chart(ui: &mut Ui, board: &Board, bank: &Bank) {
+pub(super) fn chart(ui: &mut Ui, board: &Board, bank: &BankCounts) {
     const NAME_WIDTH: f32 = 190.0;
     const COUNT_WIDTH: f32 = 56.0;
     widgets::card(ui, |ui| {

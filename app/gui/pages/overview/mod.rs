@@ -4,10 +4,10 @@ mod bank;
 mod next;
 
 use doorwright_formats::Severity;
-use doorwright_formats::menu::Menu;
 use egui::{Color32, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use self::bank::Bank;
+use self::bank::BankCounts;
+use super::door_menu::{self, view::MenuView};
 use super::problems::problems;
 use super::{Entry, Page, PageId};
 use crate::board::diff::count;
@@ -20,7 +20,9 @@ const COLUMNS: &[Column] =
 
 #[derive(Default)]
 pub struct OverviewPage {
-    banks: Derived<u64, Vec<Bank>>,
+    banks: Derived<u64, Vec<BankCounts>>,
+    doors: Memo<u64, usize>,
+    menus: Derived<u64, Vec<MenuView>>,
     files: Memo<u64, Vec<(FileKind, BoardPath, &'static str)>>,
     selection: Selection,
     /// A file that has no page of its own, open as text.
@@ -40,15 +42,25 @@ impl Page for OverviewPage {
         let banks = self.banks.get(ui.ctx(), board.revision(), || {
             let board = board.clone();
             move || {
-                board.installs(Program::Trivia).into_iter().map(|one| Bank::of(&board, one.folder)).collect()
+                board
+                    .installs(Program::Trivia)
+                    .into_iter()
+                    .map(|one| BankCounts::of(&board, one.folder))
+                    .collect()
             }
         });
         let banks = banks.map_or(&[][..], Vec::as_slice);
         widgets::header(ui, "Overview", "", |_| {});
-        let menus = board.files_of(FileKind::DoorMenu).filter_map(|path| board.bytes(path));
-        let doors = menus.map(|bytes| Menu::parse(bytes).doors().len()).max().unwrap_or(0);
+        let doors = *self.doors.get(board.revision(), || door_menu::total(board));
+        let menus = self.menus.get(ui.ctx(), board.revision(), || {
+            let board = board.clone();
+            move || {
+                let installs = board.installs(Program::Spitfire);
+                installs.iter().map(|install| MenuView::of(&board, &install.folder, None)).collect()
+            }
+        });
         tiles(ui, cx, doors, banks);
-        let steps = next::steps(cx, banks, doors > 0);
+        let steps = next::steps(cx, banks, menus.map_or(&[], Vec::as_slice), doors > 0);
         next::show(ui, cx, steps);
         banks.iter().for_each(|bank| bank::chart(ui, board, bank));
     }
@@ -103,7 +115,7 @@ impl Page for OverviewPage {
     }
 }
 
-fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[Bank]) {
+fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[BankCounts]) {
     let colours = theme::colours(ui);
     let open =
         problems(cx.findings).iter().filter(|problem| problem.first.severity != Severity::Note).count();

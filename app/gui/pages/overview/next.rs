@@ -3,12 +3,13 @@
 use doorwright_formats::Severity;
 use egui::{Label, RichText, Ui};
 
-use super::bank::Bank;
-use crate::board::diff::count;
+use super::bank::BankCounts;
+use crate::board::diff::{count, visible};
 use crate::board::{Board, FileKind};
 use crate::doctor::Finding;
 use crate::gui::pages::PageId;
 use crate::gui::pages::door_menu::DoorMenuPage;
+use crate::gui::pages::door_menu::view::MenuView;
 use crate::gui::pages::problems::{ProblemsPage, problems};
 use crate::gui::{Cx, theme, widgets};
 
@@ -49,16 +50,16 @@ pub(super) fn is_serious(finding: &Finding) -> bool {
     finding.severity == Severity::Error || STOPS_A_DOOR.contains(&finding.rule)
 }
 
-pub(super) fn steps(cx: &Cx<'_>, banks: &[Bank], has_doors: bool) -> Vec<Step> {
+pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_doors: bool) -> Vec<Step> {
     let mut steps = Vec::new();
-    if cx.board.files_of(FileKind::DoorMenu).next().is_none() {
+    if !has_doors && cx.board.files_of(FileKind::DoorMenu).next().is_none() {
         let why = "Open the folder that holds SPITFIRE and its doors, or start a menu here.";
         steps.push(Step::new(Severity::Note, "No door menu was found", why, "Go to Doors", |cx| {
             cx.go(PageId::DoorMenu)
         }));
     }
     if cx.findings.iter().any(|finding| finding.rule == UNCONFIRMED_MAP) {
-        let why = "SF.BAT's labels do not name letters. Until you confirm Doorwright's guess, doors cannot be moved.";
+        let why = "Doorwright has had to guess which part of SF.BAT starts each door. Until you confirm it, doors cannot be moved.";
         let confirm = |cx: &mut Cx<'_>| cx.go_and(DoorMenuPage::confirm_map);
         steps.push(Step::new(
             Severity::Warning,
@@ -79,7 +80,7 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[Bank], has_doors: bool) -> Vec<Step> {
             go,
         ));
     }
-    steps.extend(mending(cx.board, cx.findings));
+    steps.extend(mending(cx.board, cx.findings, menus));
     let uploads: usize = banks.iter().map(|bank| bank.uploads).sum();
     if uploads > 0 {
         let title = format!("Review {}", count(uploads, "upload"));
@@ -107,7 +108,7 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[Bank], has_doors: bool) -> Vec<Step> {
 }
 
 /// A step for each of the worst problems, and one for the rest.
-fn mending(board: &Board, findings: &[Finding]) -> Vec<Step> {
+fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step> {
     let problems = problems(findings);
     let placed = problems.iter().map(|problem| problem.first).enumerate();
     let mut open: Vec<_> = placed.filter(|(_, found)| found.severity != Severity::Note).collect();
@@ -116,9 +117,10 @@ fn mending(board: &Board, findings: &[Finding]) -> Vec<Step> {
     let show = |row| move |cx: &mut Cx<'_>| cx.go_and(move |page: &mut ProblemsPage, _| page.select(row));
     let (named, rest) = open.split_at(open.len().min(MOST_NAMED));
     let named = named.iter().map(|(row, found)| {
-        let title = match STOPS_A_DOOR.contains(&found.rule) {
-            true => "Mend a door that cannot start".to_owned(),
-            false => format!("Mend {}", found.file.dos_name()),
+        let door = menus.iter().find_map(|menu| menu.rows.iter().find(|row| menu.concerns(row, found)));
+        let title = match door {
+            Some(row) => format!("Mend door {}, {}", row.door.letter, visible(&row.door.title)),
+            None => format!("Mend {}", found.file.dos_name()),
         };
         Step::new(severity(found), title, problems[*row].message(board), "Show the problem", show(*row))
     });
@@ -127,7 +129,7 @@ fn mending(board: &Board, findings: &[Finding]) -> Vec<Step> {
         Step::new(
             severity(found),
             title,
-            "Each has its place, and many have a fix.",
+            "Problems says where each one is, and can fix many of them.",
             "Show the problems",
             show(*row),
         )

@@ -182,12 +182,16 @@ impl Form {
         {
             widgets::form_row(ui, label, NAME_HELP, |ui| {
                 let hint = if review.keeps_names {
-                    "Left alone: a key may depend on it"
+                    "Leave blank to keep a registered name"
                 } else {
-                    "Filled in where it is known"
+                    "Leave blank for the name in your other doors"
                 };
                 let mut text = name.clone().unwrap_or_default();
-                if ui.add(widgets::text_box(&mut text).hint_text(hint)).accessible_name(label).changed() {
+                if ui
+                    .add(widgets::text_box(&mut text).hint_text(widgets::placeholder(hint)))
+                    .accessible_name(label)
+                    .changed()
+                {
                     *name = Some(text);
                 }
             });

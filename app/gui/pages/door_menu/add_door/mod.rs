@@ -10,8 +10,9 @@ use std::sync::Arc;
 use doorwright_formats::Severity;
 use egui::{Context, Ui, UiBuilder, vec2};
 
+use super::ADD;
+use super::editing::Outcome;
 use super::letter_map::MapDialog;
-use super::{ADD, Outcome};
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::Scope;
 use crate::actions::install::Package;
@@ -152,6 +153,7 @@ impl NewDoor {
             let verb = if self.package.is_some() { "Install" } else { "Add to the menu" };
             let can_add = review.change.is_some() || !is_ready;
             self.is_accepted |= ui.add_enabled(can_add, widgets::primary_button(ui, verb)).clicked();
+            self.is_accepted |= widgets::is_entered(ui);
             ui.button("Cancel").clicked()
         });
         let is_done = is_ready && std::mem::take(&mut self.is_accepted);
