@@ -5,23 +5,23 @@ use doorwright_formats::{DosText, Invalid, cp437};
 use egui::Key;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Spot {
+pub struct TextPosition {
     pub line: usize,
     pub column: usize,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Caret {
-    pub head: Spot,
+    pub head: TextPosition,
     /// The selection's other end.
-    pub anchor: Spot,
+    pub anchor: TextPosition,
 }
 
 pub fn line(text: &DosText, line: usize) -> &[u8] {
     text.raw_line(line).unwrap_or_default()
 }
 
-impl Spot {
+impl TextPosition {
     pub fn within(self, text: &DosText) -> Self {
         let at = self.line.min(text.len().saturating_sub(1));
         Self { line: at, column: self.column.min(line(text, at).len()) }
@@ -81,22 +81,22 @@ fn stride<'a>(bytes: impl Iterator<Item = &'a u8> + Clone, by_word: bool) -> usi
 }
 
 impl Caret {
-    pub fn at(spot: Spot) -> Self {
+    pub fn at(spot: TextPosition) -> Self {
         Self { head: spot, anchor: spot }
     }
 
-    pub fn word_at(text: &DosText, spot: Spot) -> Self {
+    pub fn word_at(text: &DosText, spot: TextPosition) -> Self {
         let bytes = line(text, spot.line);
         let left = bytes.iter().take(spot.column).rev().take_while(|byte| is_in_word(byte)).count();
         let right = bytes.iter().skip(spot.column).take_while(|byte| is_in_word(byte)).count();
         Self {
-            anchor: Spot { column: spot.column - left, ..spot },
-            head: Spot { column: spot.column + right, ..spot },
+            anchor: TextPosition { column: spot.column - left, ..spot },
+            head: TextPosition { column: spot.column + right, ..spot },
         }
     }
 
     /// The selection's start and end.
-    pub fn span(self, text: &DosText) -> (Spot, Spot) {
+    pub fn span(self, text: &DosText) -> (TextPosition, TextPosition) {
         (self.head.min(self.anchor).within(text), self.head.max(self.anchor).within(text))
     }
 
@@ -124,7 +124,7 @@ impl Caret {
         let before =
             cp437::decode(line(text, start.line).split_at(start.column).0) + &typed.replace("\r\n", "\n");
         let mut lines: Vec<_> = before.split(['\n', '\r']).map(str::to_owned).collect();
-        let head = Spot {
+        let head = TextPosition {
             line: start.line + lines.len() - 1,
             column: lines.last().map_or(0, |last| last.chars().count()),
         };
@@ -162,12 +162,13 @@ mod tests {
     #[test]
     fn a_selection_over_lines_is_copied_and_replaced() {
         let mut source = HintSource::parse(b"on\x82\r\ntwo\nthree");
-        let mut caret = Caret { head: Spot { line: 0, column: 2 }, anchor: Spot { line: 1, column: 99 } };
+        let mut caret =
+            Caret { head: TextPosition { line: 0, column: 2 }, anchor: TextPosition { line: 1, column: 99 } };
         assert_eq!(caret.selected(source.lines()), "é\ntwo");
         caret.replace(&mut source, "e\r\nx").unwrap();
         assert_eq!(
             (source.to_bytes().as_slice(), caret.head),
-            (b"one\r\nx\nthree".as_slice(), Spot { line: 1, column: 1 })
+            (b"one\r\nx\nthree".as_slice(), TextPosition { line: 1, column: 1 })
         );
         assert!(caret.replace(&mut source, "€").is_err());
     }
@@ -175,8 +176,9 @@ mod tests {
     #[test]
     fn the_cursor_moves_by_words_and_over_line_ends() {
         let text = DosText::parse(b"  ab cd\nx");
-        let path =
-            std::iter::successors(Some(Spot::default()), |spot| spot.moved(&text, Key::ArrowRight, true, 1));
+        let path = std::iter::successors(Some(TextPosition::default()), |spot| {
+            spot.moved(&text, Key::ArrowRight, true, 1)
+        });
         let path: Vec<_> = path.take(6).map(|spot| (spot.line, spot.column)).collect();
         assert_eq!(path, [(0, 0), (0, 4), (0, 7), (1, 0), (1, 1), (1, 1)]);
     }

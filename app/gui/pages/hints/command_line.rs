@@ -17,7 +17,7 @@ const SWITCHES: [(Switch, &str); 5] = [
 ];
 
 #[derive(Default)]
-pub struct Builder {
+pub struct CommandLineForm {
     line: CommandLine,
     /// The code as typed, while it may be unfinished.
     code: Option<String>,
@@ -25,7 +25,7 @@ pub struct Builder {
     refusal: Option<Invalid>,
 }
 
-impl Builder {
+impl CommandLineForm {
     pub fn options(&self) -> Options {
         Options {
             hot_key: self.line.hot_key,

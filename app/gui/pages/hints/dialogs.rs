@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use doorwright_formats::Severity;
 use doorwright_formats::banks::Encoding;
 use doorwright_formats::hints::{Hints, Level};
-use egui::{Key, RichText, TextEdit, Ui};
+use egui::{RichText, TextEdit, Ui};
 
-use super::Open;
+use super::open_source::OpenSource;
 use crate::actions::hints::convert::{Format, Loaded};
 use crate::actions::hints::{create, usual_folder};
 use crate::board::diff::{count, visible};
@@ -24,12 +24,12 @@ const ENCODINGS: [(&str, &str); 3] =
 const MOST_NOTES: usize = 200;
 
 pub enum Dialog {
-    New(New),
+    New(NewSourceForm),
     Import {
         prompt: PathPrompt,
         asked: Option<PathBuf>,
         encoding: Encoding,
-        job: Option<Job<Result<New, Refusal>>>,
+        job: Option<Job<Result<NewSourceForm, Refusal>>>,
         refusal: Option<Refusal>,
     },
     Export(Export),
@@ -38,7 +38,7 @@ pub enum Dialog {
 
 /// A source that is about to be created, empty or imported.
 #[derive(Default)]
-pub struct New {
+pub struct NewSourceForm {
     hints: Hints,
     /// What each imported item is, and its text.
     outline: Vec<(Level, String)>,
@@ -61,7 +61,7 @@ enum Written {
 
 impl Dialog {
     pub fn new_source() -> Self {
-        Self::New(New::default())
+        Self::New(NewSourceForm::default())
     }
 
     pub fn import(asked: Option<PathBuf>) -> Self {
@@ -85,7 +85,7 @@ impl Dialog {
         slot: &mut Option<Self>,
         ui: &Ui,
         cx: &mut Cx<'_>,
-        open: Option<&mut Open>,
+        open: Option<&mut OpenSource>,
     ) -> Option<BoardPath> {
         let dialog = slot.as_mut()?;
         let title = match dialog {
@@ -119,7 +119,12 @@ impl Dialog {
             *job = Some(Job::start(ui.ctx(), move || {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 let hints = Loaded::open(&path, encoding)?.for_import()?;
-                Ok(New { outline: outline(&hints), hints, name: dos_stem(&stem), ..New::default() })
+                Ok(NewSourceForm {
+                    outline: outline(&hints),
+                    hints,
+                    name: dos_stem(&stem),
+                    ..NewSourceForm::default()
+                })
             }));
         }
         ui.horizontal(|ui| {
@@ -138,11 +143,10 @@ impl Dialog {
     }
 }
 
-impl New {
+impl NewSourceForm {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, created: &mut Option<BoardPath>) -> bool {
         let folder = usual_folder(cx.board);
         let suggested = dos_stem(&self.hints.title);
-        let mut entered = false;
         if !self.hints.topics.is_empty() {
             let questions = self.hints.topics.iter().map(|topic| topic.questions.len()).sum();
             ui.label(format!(
@@ -157,8 +161,9 @@ impl New {
             ("File name", in_folder.as_str(), &mut self.name, suggested.as_str()),
         ] {
             widgets::form_row(ui, label, help, |ui| {
-                let typed = ui.add(widgets::text_box(text).hint_text(placeholder)).accessible_name(label);
-                entered |= typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                let typed = ui
+                    .add(widgets::text_box(text).hint_text(widgets::placeholder(placeholder)))
+                    .accessible_name(label);
                 widgets::focus_by_default(typed);
                 widgets::note(ui, help);
             });
@@ -168,7 +173,7 @@ impl New {
         }
         self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
         let (confirmed, cancelled) = buttons(ui, "Create");
-        if confirmed || entered {
+        if confirmed || widgets::is_entered(ui) {
             let name = if self.name.trim().is_empty() { &suggested } else { &self.name };
             let made = create(cx.board, &folder, name, &self.hints)
                 .and_then(|(change, path)| cx.try_apply(&change).map(|()| path));
@@ -211,7 +216,7 @@ fn outline(hints: &Hints) -> Vec<(Level, String)> {
 }
 
 impl Export {
-    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &Open) -> bool {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &OpenSource) -> bool {
         self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
         if let Some(Ok(Written::Done(path, notes))) = &self.outcome {
             let wrote = format!("Wrote {}.", widgets::short_path(path));
@@ -269,7 +274,7 @@ fn write(hints: Loaded, format: Format, mut path: PathBuf, existing: Existing) -
     Ok(if is_written { Written::Done(path, converted.notes) } else { Written::InTheWay(path) })
 }
 
-fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, text: &mut String) -> bool {
+fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, text: &mut String) -> bool {
     ui.label("Each line or bullet becomes an answer. Wrapped lines are joined, and bullets and numbers go.");
     widgets::dialog_body(ui, |ui| {
         let typed = ui.add(TextEdit::multiline(text).desired_rows(8).desired_width(f32::INFINITY));

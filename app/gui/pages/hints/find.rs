@@ -6,8 +6,8 @@ use doorwright_formats::hints::HintSource;
 use doorwright_formats::{DosText, Invalid, cp437};
 use egui::{Button, Key, Ui};
 
-use super::Open;
-use super::caret::{self, Caret, Spot};
+use super::caret::{self, Caret, TextPosition};
+use super::open_source::OpenSource;
 use crate::board::diff::count;
 use crate::gui::{Cx, Memo, widgets};
 
@@ -20,7 +20,7 @@ pub struct Find {
     matches_case: bool,
     /// For each byte of the query, the two bytes that match it.
     pattern: Vec<[u8; 2]>,
-    found: Memo<(u64, Vec<[u8; 2]>), Vec<Spot>>,
+    found: Memo<(u64, Vec<[u8; 2]>), Vec<TextPosition>>,
 }
 
 impl Find {
@@ -51,7 +51,13 @@ impl Find {
     }
 
     /// Shows the bar, or the button that opens it. Returns a match for the editor to select.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, caret: Caret) -> Option<Caret> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        open: &mut OpenSource,
+        caret: Caret,
+    ) -> Option<Caret> {
         if !self.is_open {
             if ui.button("Find and replace").on_hover_text("Ctrl-F").clicked() {
                 self.open();
@@ -64,9 +70,9 @@ impl Find {
             self.find_row(ui, width, cx.board.revision_of(&open.file.path), open, (start, end))
         });
         let replaced = ui.horizontal(|ui| self.replace_row(ui, cx, width, open, caret));
-        let selected = |spot: Spot| Caret {
+        let selected = |spot: TextPosition| Caret {
             anchor: spot,
-            head: Spot { column: spot.column + self.pattern.len(), ..spot },
+            head: TextPosition { column: spot.column + self.pattern.len(), ..spot },
         };
         next.inner.or(replaced.inner).map(selected)
     }
@@ -76,9 +82,9 @@ impl Find {
         ui: &mut Ui,
         width: f32,
         revision: u64,
-        open: &Open,
-        (start, end): (Spot, Spot),
-    ) -> Option<Spot> {
+        open: &OpenSource,
+        (start, end): (TextPosition, TextPosition),
+    ) -> Option<TextPosition> {
         let typed = ui
             .add(widgets::text_box(&mut self.query).hint_text("Find").desired_width(width))
             .accessible_name("Find");
@@ -123,9 +129,9 @@ impl Find {
         ui: &mut Ui,
         cx: &mut Cx<'_>,
         width: f32,
-        open: &mut Open,
+        open: &mut OpenSource,
         mut caret: Caret,
-    ) -> Option<Spot> {
+    ) -> Option<TextPosition> {
         ui.add(widgets::text_box(&mut self.replacement).hint_text("Replace with").desired_width(width))
             .accessible_name("Replace with");
         let (one, all) = (ui.button("Replace").clicked(), ui.button("Replace all").clicked());
@@ -148,9 +154,10 @@ impl Find {
         None
     }
 
-    fn all(&self, text: &DosText) -> Vec<Spot> {
-        let in_line =
-            |line| self.matches(caret::line(text, line)).map(move |found| Spot { line, column: found.start });
+    fn all(&self, text: &DosText) -> Vec<TextPosition> {
+        let in_line = |line| {
+            self.matches(caret::line(text, line)).map(move |found| TextPosition { line, column: found.start })
+        };
         (0..text.len()).flat_map(in_line).collect()
     }
 
@@ -169,7 +176,7 @@ impl Find {
     }
 }
 
-fn first_from(found: &[Spot], from: Spot) -> Option<Spot> {
+fn first_from(found: &[TextPosition], from: TextPosition) -> Option<TextPosition> {
     found.iter().find(|spot| **spot >= from).or(found.first()).copied()
 }
 

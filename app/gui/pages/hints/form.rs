@@ -3,13 +3,13 @@
 use doorwright_formats::hints::{Level, Place};
 use egui::{Button, Key, Modifiers, Ui};
 
-use super::Open;
+use super::open_source::OpenSource;
 use crate::actions::hints::name;
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
 
 /// True when the sysop asks to paste answers.
-pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open) -> bool {
+pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) -> bool {
     // The buttons come first, so that a growing text or a warning cannot move them.
     let level = open.selection.map(Place::level);
     let adding = ui.horizontal_wrapped(|ui| {
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open) -> bool {
     adding.inner
 }
 
-fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, place: Place) {
+fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Place) {
     let (label, help, next) = match place.level() {
         Level::Topic => {
             ("Topic title", "A place or a part of the game. Ctrl-Enter adds a question.", Level::Question)
@@ -83,7 +83,7 @@ fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, place: Place) {
     }
 }
 
-fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, place: Place) {
+fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Place) {
     ui.horizontal_wrapped(|ui| {
         for (text, down, keys) in
             [("Move up", false, "Alt-Up in the outline"), ("Move down", true, "Alt-Down in the outline")]

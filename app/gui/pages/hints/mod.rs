@@ -5,7 +5,9 @@ mod command_line;
 mod dialogs;
 mod find;
 mod form;
+mod open_source;
 mod outline;
+mod palette;
 mod publish;
 mod source;
 mod source_line;
@@ -14,39 +16,22 @@ use std::path::Path;
 use std::sync::Arc;
 
 use doorwright_formats::Severity;
-use doorwright_formats::hints::{Fault, Level, Place};
+use doorwright_formats::hints::{Level, Place};
 use egui::{Frame, Panel, Ui};
 
 use super::{Entry, Page};
-use crate::actions::hints::convert::Format;
-use crate::actions::hints::{ChangeAndSelection, HintFile, compile};
+use crate::actions::hints::compile;
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, Bytes, Change, FileKind, Refusal};
+use crate::board::{Board, BoardPath, FileKind};
 use crate::gui::{Cx, theme, widgets};
 use crate::preview::PreviewTarget;
 use crate::preview::simulation::Simulation;
 use dialogs::Dialog;
+use open_source::OpenSource;
+use palette::Action;
 
 const NEW: &str = "New hint source";
 const IMPORT: &str = "Import hints from a walkthrough, UHS 88a or JSON";
-const ADD_TOPIC: &str = "Add a hint topic";
-const FIND: &str = "Find and replace in the hints";
-const REWRAP: &str = "Rewrap every answer";
-const COMPILE: &str = "Compile hints with MAKEHINT";
-const EXPORT_PAGE: &str = "Export hints as a web page";
-const EXPORT_UHS: &str = "Export hints as UHS 88a";
-const COMMAND_LINE: &str = "POPHINT's command line and hot key";
-
-#[derive(Clone, Copy)]
-enum Action {
-    New,
-    Import,
-    AddTopic,
-    Find,
-    Rewrap,
-    Export(Format),
-    Publish { compiles: bool },
-}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -59,7 +44,7 @@ enum Tab {
 #[derive(Default)]
 pub struct HintsPage {
     chosen: Option<BoardPath>,
-    open: Option<Open>,
+    open: Option<OpenSource>,
     tab: Tab,
     outline: outline::Outline,
     editor: source::Editor,
@@ -71,96 +56,6 @@ pub struct HintsPage {
     wants_topic: bool,
 }
 
-/// The source being edited, with what its views share.
-struct Open {
-    file: HintFile,
-    /// What `file` was read from or last wrote, so that the page's own edits are not read again.
-    bytes: Bytes,
-    faults: Arc<[Fault]>,
-    selection: Option<Place>,
-    /// Set when the form's box, or the source view, should take the keyboard.
-    wants_typing: bool,
-}
-
-impl Open {
-    fn read(board: &Board, path: &BoardPath) -> Option<Self> {
-        let (file, bytes) = (HintFile::read(board, path).ok()?, board.bytes(path)?.clone());
-        Some(Self { faults: file.source.faults().into(), file, bytes, selection: None, wants_typing: false })
-    }
-
-    /// Makes an edit here. If the board does not take the change, the next frame reads the board again.
-    fn edit<T>(
-        &mut self,
-        edit: impl FnOnce(&mut HintFile) -> Result<(Change, T), Refusal>,
-    ) -> Result<(Change, T), Refusal> {
-        let (change, outcome) = edit(&mut self.file)?;
-        self.bytes = change.files().find_map(|(_, bytes)| bytes.cloned()).unwrap_or_default();
-        self.faults = self.file.source.faults().into();
-        Ok((change, outcome))
-    }
-
-    fn change(
-        &mut self,
-        edit: impl FnOnce(&mut HintFile) -> Result<Change, Refusal>,
-    ) -> Result<Change, Refusal> {
-        self.edit(|file| Ok((edit(file)?, ()))).map(|(change, ())| change)
-    }
-
-    /// Applies an action that adds, moves or removes items, and selects what it names.
-    fn arrange(
-        &mut self,
-        cx: &mut Cx<'_>,
-        action: impl FnOnce(&mut HintFile) -> Result<ChangeAndSelection, Refusal>,
-    ) -> bool {
-        let (change, place) = match self.edit(action) {
-            Ok((change, place)) => (Ok(change), place),
-            Err(refusal) => (Err(refusal), None),
-        };
-        let applied = cx.apply(change);
-        self.selection = if applied { place } else { self.selection };
-        applied
-    }
-
-    fn add(&mut self, cx: &mut Cx<'_>, level: Level) {
-        let near = self.selection;
-        self.wants_typing = self.arrange(cx, |file| file.add(level, near));
-    }
-
-    fn step(&mut self, cx: &mut Cx<'_>, down: bool) {
-        if let Some((from, to)) = self.selection.and_then(|from| Some((from, self.file.step(from, down)?))) {
-            self.arrange(cx, |file| file.move_to(from, to));
-        }
-    }
-
-    /// Keeps the selection on an item that exists, if any does.
-    fn settle_selection(&mut self) {
-        let source = &self.file.source;
-        let lineage = std::iter::successors(self.selection, |place| place.parent()).chain([Place::Topic(0)]);
-        let mut nearest = lineage.filter_map(|place| {
-            Some(place.sibling(place.index().min(source.count(place.parent()).checked_sub(1)?)))
-        });
-        self.selection = nearest.next();
-    }
-
-    /// The faults on some lines, worst first on each.
-    fn faults_on(&self, lines: std::ops::Range<usize>) -> &[Fault] {
-        let first = |line| self.faults.partition_point(|fault| fault.problem.line <= Some(line));
-        self.faults.get(first(lines.start)..first(lines.end)).unwrap_or_default()
-    }
-
-    /// The faults on some lines, each with the button that repairs it.
-    fn show_faults(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, lines: std::ops::Range<usize>) {
-        const MOST_SHOWN: usize = 5;
-        for fault in self.faults_on(lines).iter().take(MOST_SHOWN).cloned().collect::<Vec<_>>() {
-            let line = fault.problem.line.unwrap_or(1);
-            widgets::message(ui, fault.problem.severity, &format!("Line {line}: {}", fault.problem.message));
-            if let Some(repair) = fault.repair.filter(|repair| ui.button(repair.label()).clicked()) {
-                cx.apply(self.change(|file| file.repair(&[repair])));
-            }
-        }
-    }
-}
-
 impl HintsPage {
     fn path(&self, board: &Board) -> Option<BoardPath> {
         let chosen = board.files_of(FileKind::HintSource).find(|path| Some(*path) == self.chosen.as_ref());
@@ -170,20 +65,21 @@ impl HintsPage {
     fn catch_up(&mut self, board: &Board) {
         let path = self.path(board);
         let old = self.open.take().filter(|open| Some(&open.file.path) == path.as_ref());
-        let is_current =
-            |open: &Open| board.bytes(&open.file.path).is_some_and(|bytes| Arc::ptr_eq(bytes, &open.bytes));
+        let is_current = |open: &OpenSource| {
+            board.bytes(&open.file.path).is_some_and(|bytes| Arc::ptr_eq(bytes, &open.bytes))
+        };
         self.open = match old {
             Some(open) if is_current(&open) => Some(open),
-            Some(old) => Open::read(board, &old.file.path).map(|new| {
+            Some(old) => OpenSource::read(board, &old.file.path).map(|new| {
                 self.editor.follow_change(old.file.source.lines(), new.file.source.lines());
-                Open { selection: old.selection, ..new }
+                OpenSource { selection: old.selection, ..new }
             }),
             None => {
                 self.editor = source::Editor::default();
-                path.and_then(|path| Open::read(board, &path))
+                path.and_then(|path| OpenSource::read(board, &path))
             }
         };
-        self.open.iter_mut().for_each(Open::settle_selection);
+        self.open.iter_mut().for_each(OpenSource::settle_selection);
     }
 
     fn header(&mut self, ui: &mut Ui, board: &Board) {
@@ -376,40 +272,7 @@ impl Page for HintsPage {
     }
 
     fn entries(&self, board: &Board) -> Vec<Entry> {
-        let files: Vec<_> = board
-            .files_of(FileKind::HintSource)
-            .filter_map(|path| HintFile::read(board, path).ok())
-            .collect();
-        let on_a_source = [
-            (ADD_TOPIC, Action::AddTopic),
-            (FIND, Action::Find),
-            (REWRAP, Action::Rewrap),
-            (COMPILE, Action::Publish { compiles: true }),
-            (EXPORT_PAGE, Action::Export(Format::Html)),
-            (EXPORT_UHS, Action::Export(Format::Uhs)),
-            (COMMAND_LINE, Action::Publish { compiles: false }),
-        ];
-        let mut entries: Vec<_> = [(NEW, Action::New), (IMPORT, Action::Import)]
-            .into_iter()
-            .chain(on_a_source.into_iter().filter(|_| !files.is_empty()))
-            .map(|(title, action)| Entry::action(title, move |page: &mut Self, cx| page.act(action, cx)))
-            .collect();
-        for HintFile { path, source } in &files {
-            entries.push(Entry::place(board.display_path(path), path, None));
-            let topics = (0..source.count(None)).map(Place::Topic);
-            let questions =
-                |topic: Place| (0..source.count(Some(topic))).filter_map(move |index| topic.child(index));
-            entries.extend(
-                topics.flat_map(|topic| std::iter::once(topic).chain(questions(topic))).filter_map(|place| {
-                    Some(Entry::place(
-                        source.text(place).filter(|text| !text.is_empty())?,
-                        path,
-                        source.lines_of(place)?.start + 1,
-                    ))
-                }),
-            );
-        }
-        entries
+        palette::entries(board)
     }
 
     fn dropped(&mut self, file: &Path, _cx: &mut Cx<'_>) -> bool {
@@ -419,28 +282,5 @@ impl Page for HintsPage {
             self.dialog = Some(Dialog::import(Some(file.to_owned())));
         }
         is_hints
-    }
-}
-
-impl HintsPage {
-    fn act(&mut self, action: Action, cx: &mut Cx<'_>) {
-        self.catch_up(cx.board);
-        match (action, &mut self.open) {
-            (Action::New, _) => self.dialog = Some(Dialog::new_source()),
-            (Action::Import, _) => self.dialog = Some(Dialog::import(None)),
-            (Action::Find, _) => {
-                self.tab = Tab::Source;
-                self.editor.find.open();
-            }
-            (Action::AddTopic, _) => (self.tab, self.wants_topic) = (Tab::Outline, true),
-            (Action::Rewrap, Some(open)) => drop(cx.apply(open.change(|file| file.rewrap(None)))),
-            (Action::Export(format), Some(open)) => {
-                self.dialog = Some(Dialog::export(format, cx.board, &open.file.path))
-            }
-            (Action::Rewrap | Action::Export(_), None) => {}
-            (Action::Publish { compiles }, _) => {
-                (self.tab, self.publish.wants_compiling) = (Tab::Publish, compiles)
-            }
-        }
     }
 }

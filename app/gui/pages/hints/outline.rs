@@ -6,7 +6,7 @@ use egui::{
     WidgetInfo, vec2,
 };
 
-use super::Open;
+use super::open_source::OpenSource;
 use crate::actions::hints::name;
 use crate::board::diff::visible;
 use crate::gui::widgets::{self, Help};
@@ -31,7 +31,7 @@ impl Default for Outline {
 }
 
 impl Outline {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, has_tools: bool) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, has_tools: bool) {
         if has_tools {
             let depths = [
                 (Level::Answer, "Show everything"),
@@ -69,7 +69,7 @@ impl Outline {
         });
     }
 
-    fn rows(&self, open: &Open) -> Vec<Place> {
+    fn rows(&self, open: &OpenSource) -> Vec<Place> {
         let source = &open.file.source;
         let lineage: Vec<_> = std::iter::successors(open.selection, |place| place.parent()).collect();
         let shown = |parent: Place| {
@@ -93,7 +93,7 @@ impl Outline {
         rows
     }
 
-    fn keys(&mut self, ui: &Ui, cx: &mut Cx<'_>, open: &mut Open, list: &Response, page: usize) {
+    fn keys(&mut self, ui: &Ui, cx: &mut Cx<'_>, open: &mut OpenSource, list: &Response, page: usize) {
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(list.id, arrows));
         let Some(place) = open.selection else { return };
@@ -140,7 +140,7 @@ impl Outline {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        open: &mut Open,
+        open: &mut OpenSource,
         list: &Response,
         rows: &[Place],
         view: Rect,
@@ -195,7 +195,7 @@ fn indent(place: Place) -> f32 {
     place.level() as u8 as f32 * (theme::GAP + theme::SMALL_GAP)
 }
 
-fn paint_row(ui: &Ui, open: &Open, place: Place, response: &Response, is_dragged: bool) {
+fn paint_row(ui: &Ui, open: &OpenSource, place: Place, response: &Response, is_dragged: bool) {
     let (source, colours) = (&open.file.source, theme::colours(ui));
     let text = visible(
         &source

@@ -3,8 +3,8 @@
 use doorwright_formats::Severity;
 use egui::Ui;
 
-use super::Open;
-use super::command_line::Builder;
+use super::command_line::CommandLineForm;
+use super::open_source::OpenSource;
 use crate::actions::hints::compile;
 use crate::actions::hints::convert::Format;
 use crate::board::{BoardPath, Refusal};
@@ -15,7 +15,7 @@ use crate::preview::hints::Options;
 #[derive(Default)]
 pub struct Publish {
     pub wants_compiling: bool,
-    builder: Builder,
+    builder: CommandLineForm,
     compiling: Option<Job<Result<Compiled, Refusal>>>,
 }
 
@@ -32,14 +32,14 @@ impl Publish {
     }
 
     /// Returns a format that the sysop wants to export to.
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &Open) -> Option<Format> {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &OpenSource) -> Option<Format> {
         let format = widgets::card(ui, exports);
         widgets::card(ui, |ui| self.compiler(ui, cx, open));
         widgets::card(ui, |ui| self.builder.show(ui, cx, &compile::compiled_path(cx.board, &open.file.path)));
         format
     }
 
-    fn compiler(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &Open) {
+    fn compiler(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &OpenSource) {
         let (board, source) = (cx.board, &open.file.path);
         let compiled = compile::compiled_path(board, source);
         let name = board.display_path(&compiled);

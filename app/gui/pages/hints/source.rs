@@ -7,9 +7,9 @@ use egui::{
     Ui, WidgetInfo, vec2,
 };
 
-use super::Open;
-use super::caret::{self, Caret, Spot};
+use super::caret::{self, Caret, TextPosition};
 use super::find::Find;
+use super::open_source::OpenSource;
 use super::source_line::{Grid, paint_line};
 use crate::gui::widgets::Help;
 use crate::gui::{Cx, theme};
@@ -34,47 +34,49 @@ impl Editor {
     }
 
     /// Selects a line, and asks for the keyboard in whichever view is shown.
-    pub fn go_to(&mut self, open: &mut Open, line: usize) {
-        self.select(open, Caret::at(Spot { line, column: 0 }));
+    pub fn go_to(&mut self, open: &mut OpenSource, line: usize) {
+        self.select(open, Caret::at(TextPosition { line, column: 0 }));
         open.wants_typing = true;
     }
 
     /// After an undo or a change from elsewhere, puts the cursor where the text now differs, if that is its line.
     pub fn follow_change(&mut self, old: &DosText, new: &DosText) {
         self.run = None;
-        let Spot { line, column } = self.caret.head;
+        let TextPosition { line, column } = self.caret.head;
         let (old, new) = (caret::line(old, line), caret::line(new, line));
         if old != new {
             let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-            self.caret =
-                Caret::at(Spot { line, column: new.len() - tail.min(old.len().saturating_sub(column)) });
+            self.caret = Caret::at(TextPosition {
+                line,
+                column: new.len() - tail.min(old.len().saturating_sub(column)),
+            });
         }
     }
 
-    fn select(&mut self, open: &mut Open, caret: Caret) {
+    fn select(&mut self, open: &mut OpenSource, caret: Caret) {
         (self.caret, self.wants_view, self.run) = (caret, true, None);
         self.lead(open);
     }
 
     /// Selects the item that the cursor is in.
-    fn lead(&mut self, open: &mut Open) {
+    fn lead(&mut self, open: &mut OpenSource) {
         open.selection = open.file.source.place_at(self.line()).or(open.selection);
         self.followed = open.selection;
     }
 
     /// Moves the cursor to an item that was selected elsewhere.
-    fn follow(&mut self, open: &Open) {
+    fn follow(&mut self, open: &OpenSource) {
         let source = &open.file.source;
         if std::mem::replace(&mut self.followed, open.selection) != open.selection
             && open.selection != source.place_at(self.line())
             && let Some(lines) = open.selection.and_then(|place| source.lines_of(place))
         {
             (self.caret, self.wants_view, self.run) =
-                (Caret::at(Spot::end_of(source.lines(), lines.start)), true, None);
+                (Caret::at(TextPosition::end_of(source.lines(), lines.start)), true, None);
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) {
         self.follow(open);
         let was_finding = self.find.is_open();
         if let Some(found) = self.find.show(ui, cx, open, self.caret) {
@@ -103,7 +105,7 @@ impl Editor {
         );
     }
 
-    fn show_text(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut Open, id: Id, view: Rect) {
+    fn show_text(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, id: Id, view: Rect) {
         let grid = Grid::new(ui, open.file.source.lines().len());
         let page = (view.height() / grid.character.y) as usize;
         let response = ui.interact(view.translate(grid.origin.to_vec2()), id, Sense::click_and_drag());
@@ -138,15 +140,16 @@ impl Editor {
         Help::attach(&response, "Source", HELP);
     }
 
-    fn point(&mut self, ui: &Ui, open: &mut Open, response: &Response, grid: &Grid) {
+    fn point(&mut self, ui: &Ui, open: &mut OpenSource, response: &Response, grid: &Grid) {
         let Some(pointer) = response.interact_pointer_pos() else { return };
         let text = open.file.source.lines();
         let spot = grid.spot_at(pointer).within(text);
         let (is_press, extends) = ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         let caret = match () {
-            () if response.triple_clicked() => {
-                Caret { anchor: Spot { column: 0, ..spot }, head: Spot::end_of(text, spot.line) }
-            }
+            () if response.triple_clicked() => Caret {
+                anchor: TextPosition { column: 0, ..spot },
+                head: TextPosition::end_of(text, spot.line),
+            },
             () if response.double_clicked() => Caret::word_at(text, spot),
             () if is_press && !extends => Caret::at(spot),
             () if is_press || response.dragged() => Caret { head: spot, ..self.caret },
@@ -159,7 +162,7 @@ impl Editor {
     }
 
     /// All of a frame's typing becomes one change.
-    fn keys(&mut self, ui: &Ui, cx: &mut Cx<'_>, open: &mut Open, id: Id, page: usize) {
+    fn keys(&mut self, ui: &Ui, cx: &mut Cx<'_>, open: &mut OpenSource, id: Id, page: usize) {
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(id, arrows));
         let (before, mut is_edited, mut ends_run) = (self.caret, false, false);
@@ -183,7 +186,7 @@ impl Editor {
     }
 
     /// Moves the cursor as an event asks, and returns the text that is to replace the selection, if any.
-    fn typed_by(&mut self, ui: &Ui, open: &Open, event: &Event, page: usize) -> Option<String> {
+    fn typed_by(&mut self, ui: &Ui, open: &OpenSource, event: &Event, page: usize) -> Option<String> {
         let text = open.file.source.lines();
         let (start, end) = self.caret.span(text);
         match event {
@@ -199,7 +202,7 @@ impl Editor {
         }
     }
 
-    fn key(&mut self, open: &Open, key: Key, modifiers: Modifiers, page: usize) -> Option<String> {
+    fn key(&mut self, open: &OpenSource, key: Key, modifiers: Modifiers, page: usize) -> Option<String> {
         let text = open.file.source.lines();
         let (start, end) = self.caret.span(text);
         let far = modifiers.command || modifiers.alt;
@@ -214,7 +217,8 @@ impl Editor {
                 return (self.caret.head != self.caret.anchor).then(String::new);
             }
             Key::A if modifiers.command => {
-                self.caret = Caret { anchor: Spot::default(), head: Spot::end_of(text, usize::MAX) }
+                self.caret =
+                    Caret { anchor: TextPosition::default(), head: TextPosition::end_of(text, usize::MAX) }
             }
             Key::ArrowLeft if start != end && !modifiers.shift => self.caret = Caret::at(start),
             Key::ArrowRight if start != end && !modifiers.shift => self.caret = Caret::at(end),

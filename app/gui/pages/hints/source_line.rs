@@ -6,9 +6,9 @@ use doorwright_formats::cp437;
 use doorwright_formats::hints::LineKind;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, TextStyle, Ui, Vec2, vec2};
 
-use super::Open;
-use super::caret::{self, Spot};
+use super::caret::{self, TextPosition};
 use super::find::Find;
+use super::open_source::OpenSource;
 use crate::gui::{theme, widgets};
 use crate::preview::screen::{Cell, Style};
 
@@ -41,13 +41,16 @@ impl Grid {
         Rect::from_min_max(corner(columns.start, line), corner(columns.end, line + 1))
     }
 
-    pub fn spot_at(&self, point: Pos2) -> Spot {
+    pub fn spot_at(&self, point: Pos2) -> TextPosition {
         let cells = (point - self.origin) / self.character;
-        Spot { line: cells.y as usize, column: (cells.x.round() as usize).saturating_sub(self.margin) }
+        TextPosition {
+            line: cells.y as usize,
+            column: (cells.x.round() as usize).saturating_sub(self.margin),
+        }
     }
 }
 
-pub fn paint_line(ui: &Ui, grid: &Grid, open: &Open, line: usize, selected: Range<usize>, find: &Find) {
+pub fn paint_line(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize, selected: Range<usize>, find: &Find) {
     let (source, colours, painter) = (&open.file.source, theme::colours(ui), ui.painter());
     let bytes = caret::line(source.lines(), line);
     let across = Rect::from_x_y_ranges(ui.clip_rect().x_range(), grid.rect(line, 0..0).y_range());
@@ -100,7 +103,7 @@ fn shown(bytes: &[u8]) -> String {
 }
 
 /// The margin stays in view when the text is scrolled sideways.
-fn paint_margin(ui: &Ui, grid: &Grid, open: &Open, line: usize) {
+fn paint_margin(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize) {
     let colours = theme::colours(ui);
     let left = ui.clip_rect().left();
     let margin = Rect::from_x_y_ranges(
