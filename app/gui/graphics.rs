@@ -20,9 +20,9 @@ use crate::board::disk::log::where_to_look;
 /// Leaves the choice to wgpu, which prefers a real graphics card and heeds `WGPU_BACKEND`.
 const ANY: &str = "any";
 
-/// In the order that they are tried. The others are wgpu's names.
+/// In the order that they are tried. The others are wgpu's names. On Windows, Vulkan is the likeliest to have failed.
 const BACK_ENDS: &[&str] =
-    if cfg!(windows) { &[ANY, "vulkan", "dx12", "gl"] } else { &[ANY, "vulkan", "gl"] };
+    if cfg!(windows) { &[ANY, "dx12", "gl", "vulkan"] } else { &[ANY, "vulkan", "gl"] };
 
 /// Tells the next process which back ends have failed.
 const FAILED: &str = "DOORWRIGHT_FAILED_GRAPHICS";
@@ -43,6 +43,9 @@ pub(super) fn run(
     app: impl FnOnce(&Context) -> Box<dyn eframe::App>,
 ) -> Result<(), Refusal> {
     let attempt = Attempt::new();
+    if cfg!(windows) && attempt.file.as_ref().is_some_and(|file| !file.exists()) {
+        attempt.outlast_crashes();
+    }
     if let (WgpuSetup::CreateNew(setup), [name, ..]) =
         (&mut options.wgpu_options.wgpu_setup, &attempt.order[..])
         && *name != ANY
@@ -105,9 +108,8 @@ impl Attempt {
 
     /// Returns only if there is no other back end, or the program cannot be started.
     fn start_next(&self) {
-        let ([this, _, ..], Ok(program)) = (&self.order[..], std::env::current_exe()) else { return };
-        let mut again = Command::new(program);
-        again.args(std::env::args_os().skip(1)).env(FAILED, format!("{} {this}", self.failed));
+        let ([this, _, ..], Some(mut again)) = (&self.order[..], this_program()) else { return };
+        again.env(FAILED, format!("{} {this}", self.failed));
         #[cfg(unix)]
         let _ = std::os::unix::process::CommandExt::exec(&mut again);
         #[cfg(not(unix))]
@@ -115,6 +117,31 @@ impl Attempt {
             std::process::exit(status.code().unwrap_or(1));
         }
     }
+
+    /// Runs the window in a second process, again after each crash. Returns only if that cannot be done.
+    fn outlast_crashes(&self) {
+        self.remember(0);
+        // The file tells the second process not to start a third.
+        let Some(mut again) = this_program().filter(|_| self.file.as_ref().is_some_and(|file| file.exists()))
+        else {
+            return;
+        };
+        for _ in 1..BACK_ENDS.len() {
+            match again.status().map(|status| status.code()) {
+                // Windows gives a crash a negative code.
+                Ok(Some(code @ 0..)) => std::process::exit(code),
+                Ok(_) => log::error!("The window crashed, so it is started again."),
+                Err(_) => return,
+            }
+        }
+    }
+}
+
+/// With the arguments that it was given.
+fn this_program() -> Option<Command> {
+    let mut command = Command::new(std::env::current_exe().ok()?);
+    command.args(std::env::args_os().skip(1));
+    Some(command)
 }
 
 /// The back ends that have not `failed`, going round from the `remembered` one.
