@@ -20,7 +20,7 @@ use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Wo
 use crate::board::{Board, BoardPath, Change, FileKind, FileOutcome, History, Keep, Refusal};
 use crate::doctor::{self, Finding};
 use door_tests::DoorTests;
-use drafting::Drafting;
+use drafting::DraftKeeper;
 
 /// After an edit of a file this large, checking and comparing wait for a pause, so that typing has the processor.
 const LARGE_FILE: usize = 256 * 1024;
@@ -47,14 +47,14 @@ pub(super) struct Session {
     findings: Derived<(u64, u64), Arc<Vec<Finding>>>,
     diffs: Derived<u64, Arc<Vec<FileDiff>>>,
     live_warnings: Memo<u64, Vec<String>>,
-    drafts: Drafting,
+    drafts: DraftKeeper,
     resting_until: Option<Instant>,
 }
 
 impl Session {
     /// `worker` has just opened `root`. Drafts are kept under `home`, if there is one.
     pub fn new(ctx: &Context, worker: Worker, root: PathBuf, home: Option<&Path>) -> Self {
-        let drafts = home.map_or_else(Drafting::default, |home| Drafting::start(ctx, home, &root));
+        let drafts = home.map_or_else(DraftKeeper::default, |home| DraftKeeper::start(ctx, home, &root));
         Self {
             board: Board::empty(root),
             history: History::default(),

@@ -20,7 +20,7 @@ pub struct BackupsPage {
     /// By the board's revision, which every save changes, ours or another Doorwright's.
     list: Derived<u64, Vec<Result<Backup, Refusal>>>,
     /// By the id of the selected save and of the newest, since later saves can bring files along.
-    contents: Derived<(String, Option<String>), Result<Contents, Refusal>>,
+    contents: Derived<(String, Option<String>), Result<BackupContents, Refusal>>,
     selection: Selection,
     /// The id of the save that the sysop picked, which stays selected as later ones come in above it.
     picked: Option<String>,
@@ -28,7 +28,7 @@ pub struct BackupsPage {
     restoring: bool,
 }
 
-struct Contents {
+struct BackupContents {
     files: Restorable,
     diffs: Vec<FileDiff>,
 }
@@ -105,7 +105,7 @@ impl BackupsPage {
             let (backup, later, settings) = (backup.clone(), later.to_vec(), cx.board.settings().clone());
             move || {
                 let files = backup.restorable(&later)?;
-                Ok(Contents { diffs: FileDiff::of_all(&files.own, &settings), files })
+                Ok(BackupContents { diffs: FileDiff::of_all(&files.own, &settings), files })
             }
         });
         widgets::form_header(ui, &format!("Save {}, {}", backup.id(), backup.local_time()), |_| {});

@@ -13,20 +13,20 @@ use crate::gui::Job;
 
 const DELAY: Duration = Duration::from_millis(500);
 
-type Place = Result<Arc<Drafts>, Refusal>;
+type DraftStore = Result<Arc<Drafts>, Refusal>;
 
 /// The default keeps no drafts.
 #[derive(Default)]
-pub(super) struct Drafting {
-    opening: Option<Job<(Place, Option<Draft>)>>,
-    place: Option<Place>,
+pub(super) struct DraftKeeper {
+    opening: Option<Job<(DraftStore, Option<Draft>)>>,
+    store: Option<DraftStore>,
     due: Option<Instant>,
     writing: Option<Job<Result<(), Refusal>>>,
     /// A failure is reported once, and not again after every edit.
     is_failing: bool,
 }
 
-impl Drafting {
+impl DraftKeeper {
     /// Keeps drafts of the board in `root` under the user's folder `home`.
     pub fn start(ctx: &Context, home: &Path, root: &Path) -> Self {
         let (store, root) = (home.join("drafts"), root.to_owned());
@@ -39,15 +39,15 @@ impl Drafting {
 
     /// The work that a crash left behind, once it has been found.
     pub fn take_left_behind(&mut self) -> Option<Draft> {
-        let (place, left_behind) = Job::finish(&mut self.opening)?;
-        self.place = Some(place);
+        let (store, left_behind) = Job::finish(&mut self.opening)?;
+        self.store = Some(store);
         left_behind
     }
 
     pub fn edited(&mut self, board: &Board, history: &History) {
         self.due.get_or_insert(Instant::now() + DELAY);
         // At once, so that a panic before the draft is due still finds this edit.
-        if let Some(Ok(drafts)) = &self.place {
+        if let Some(Ok(drafts)) = &self.store {
             drafts.set(SaveRequest::new(board, history));
         }
     }
@@ -59,12 +59,12 @@ impl Drafting {
     /// Starts a draft that is due. The error is that of an earlier one.
     pub fn go_on(&mut self, ctx: &Context, board: &Board, history: &History) -> Result<(), Refusal> {
         let ended = Job::finish(&mut self.writing);
-        if let (Some(due), Some(place), None) = (self.due, self.place.clone(), &self.writing) {
+        if let (Some(due), Some(store), None) = (self.due, self.store.clone(), &self.writing) {
             match due.checked_duration_since(Instant::now()) {
                 Some(wait) => ctx.request_repaint_after(wait),
                 None => {
-                    place.iter().for_each(|drafts| drafts.set(SaveRequest::new(board, history)));
-                    (self.due, self.writing) = (None, Some(Job::start(ctx, move || place?.write())));
+                    store.iter().for_each(|drafts| drafts.set(SaveRequest::new(board, history)));
+                    (self.due, self.writing) = (None, Some(Job::start(ctx, move || store?.write())));
                 }
             }
         }
@@ -74,7 +74,7 @@ impl Drafting {
     }
 
     pub fn close(self, ctx: &Context) {
-        if let Some(Ok(drafts)) = self.place {
+        if let Some(Ok(drafts)) = self.store {
             drafts.close();
             Job::start(ctx, move || drop(drafts));
         }

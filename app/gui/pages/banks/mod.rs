@@ -19,20 +19,20 @@ const IMPORT: &str = "Import a question bank";
 const EXPORT: &str = "Export the questions";
 const DUPLICATES: &str = "Find duplicates in the bank";
 
-type Opener = fn() -> Open;
+type NewDialog = fn() -> Dialog;
 
 /// Each dialog's button, its title in the palette, and how it opens.
-const DIALOGS: [(&str, &str, Opener); 3] = [
-    ("Import", IMPORT, || Open::Import(Box::default())),
-    ("Export", EXPORT, || Open::Export(Default::default())),
-    ("Find duplicates", DUPLICATES, || Open::Duplicates(Default::default())),
+const DIALOGS: [(&str, &str, NewDialog); 3] = [
+    ("Import", IMPORT, || Dialog::Import(Box::default())),
+    ("Export", EXPORT, || Dialog::Export(Default::default())),
+    ("Find duplicates", DUPLICATES, || Dialog::Duplicates(Default::default())),
 ];
 
 /// A page holds one of these, and hands on its palette actions and dropped files.
 #[derive(Default)]
-pub struct BankTools(Option<Open>);
+pub struct BankTools(Option<Dialog>);
 
-enum Open {
+enum Dialog {
     Import(Box<import::ImportDialog>),
     Export(export::ExportDialog),
     Duplicates(duplicates::DuplicatesDialog),
@@ -51,7 +51,7 @@ impl BankTools {
         let is_other = FileKind::by_name(&BoardPath::new(file)).is_some()
             || crate::actions::install::has_archive_name(&file.to_string_lossy());
         if !is_other {
-            self.0 = Some(Open::Import(Box::new(import::ImportDialog::of(file))));
+            self.0 = Some(Dialog::Import(Box::new(import::ImportDialog::of(file))));
         }
         !is_other
     }
@@ -69,9 +69,9 @@ impl BankTools {
     pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
         let (done, escaped) = match &mut self.0 {
             None => return,
-            Some(Open::Import(open)) => widgets::dialog(ui, IMPORT, 1200.0, |ui| open.show(ui, cx, folder)),
-            Some(Open::Export(open)) => widgets::dialog(ui, EXPORT, 600.0, |ui| open.show(ui, cx, folder)),
-            Some(Open::Duplicates(open)) => {
+            Some(Dialog::Import(open)) => widgets::dialog(ui, IMPORT, 1200.0, |ui| open.show(ui, cx, folder)),
+            Some(Dialog::Export(open)) => widgets::dialog(ui, EXPORT, 600.0, |ui| open.show(ui, cx, folder)),
+            Some(Dialog::Duplicates(open)) => {
                 widgets::dialog(ui, "Duplicates in the bank", 1200.0, |ui| open.show(ui, cx, folder))
             }
         };

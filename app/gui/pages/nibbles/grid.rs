@@ -22,7 +22,7 @@ pub fn height(square: f32) -> f32 {
 }
 
 /// Squares to make wall or floor. Those of one `run` undo together.
-pub struct Painted {
+pub struct PaintedSquares {
     pub cells: Vec<Cell>,
     pub wall: bool,
     pub run: u64,
@@ -41,7 +41,13 @@ impl Default for Grid {
 }
 
 impl Grid {
-    pub fn show(&mut self, ui: &mut Ui, maze: &Maze, faults: &[MazeFault], square: f32) -> Option<Painted> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        maze: &Maze,
+        faults: &[MazeFault],
+        square: f32,
+    ) -> Option<PaintedSquares> {
         let size = vec2(Maze::COLUMNS as f32, Maze::ROWS as f32) * square;
         let (rect, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
         Help::attach(&response, "Maze", HELP);
@@ -76,7 +82,7 @@ impl Grid {
         painted
     }
 
-    fn point(&mut self, ui: &Ui, response: &Response, maze: &Maze, square: f32) -> Option<Painted> {
+    fn point(&mut self, ui: &Ui, response: &Response, maze: &Maze, square: f32) -> Option<PaintedSquares> {
         let Some(pointer) = response.interact_pointer_pos() else {
             self.brush = None;
             return None;
@@ -94,16 +100,16 @@ impl Grid {
         let cells = line(std::mem::replace(&mut self.cursor, to), to);
         self.brush.take_if(|_| !response.is_pointer_button_down_on());
         response.request_focus();
-        Some(Painted { cells, wall, run })
+        Some(PaintedSquares { cells, wall, run })
     }
 
-    fn keys(&mut self, ui: &Ui, response: &Response, maze: &Maze) -> Option<Painted> {
+    fn keys(&mut self, ui: &Ui, response: &Response, maze: &Maze) -> Option<PaintedSquares> {
         if !response.has_focus() {
             return None;
         }
         let arrows = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
         ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, arrows));
-        let mut painted: Option<Painted> = None;
+        let mut painted: Option<PaintedSquares> = None;
         for event in ui.input(|input| input.events.clone()) {
             let Event::Key { key, pressed: true, modifiers, .. } = event else { continue };
             let step = match key {
@@ -118,7 +124,10 @@ impl Grid {
             self.cursor = self.cursor.step(step).unwrap_or(self.cursor);
             if modifiers.shift || step == (0, 0) {
                 let run = ui.ctx().cumulative_pass_nr();
-                painted.get_or_insert(Painted { cells: Vec::new(), wall, run }).cells.push(self.cursor);
+                painted
+                    .get_or_insert(PaintedSquares { cells: Vec::new(), wall, run })
+                    .cells
+                    .push(self.cursor);
             }
         }
         painted

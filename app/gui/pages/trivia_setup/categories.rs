@@ -24,7 +24,7 @@ const COUNT_WIDTH: f32 = 112.0;
 const MERGE_WIDTH: f32 = 96.0;
 
 /// One install's configs, and the one that the page is on.
-pub(super) struct Shown {
+pub(super) struct ShownConfig {
     pub folder: BoardPath,
     pub path: BoardPath,
     pub nodes: Vec<(Option<u8>, BoardPath, TriviaConfig)>,
@@ -54,7 +54,7 @@ impl Page for CategoriesPage {
             return widgets::raw_editor(ui, cx, &file.path);
         }
         let nodes = trivia_setup::node_configs(cx.board, &configs.folder);
-        self.names(ui, cx, &Shown { folder: configs.folder, path: file.path, nodes });
+        self.names(ui, cx, &ShownConfig { folder: configs.folder, path: file.path, nodes });
     }
 
     fn needs_width(&self) -> bool {
@@ -88,7 +88,7 @@ impl Page for CategoriesPage {
 }
 
 impl CategoriesPage {
-    fn names(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown) {
+    fn names(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig) {
         let Some((.., config)) =
             shown.nodes.iter().find(|(_, path, _)| *path == shown.path).or(shown.nodes.first())
         else {
@@ -141,7 +141,7 @@ impl CategoriesPage {
 fn row(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
-    shown: &Shown,
+    shown: &ShownConfig,
     category: Category,
     config: &TriviaConfig,
     counts: Option<[usize; 16]>,
@@ -215,7 +215,7 @@ fn cell(ui: &mut Ui, width: f32, text: RichText) {
 }
 
 /// Offers each node's spelling where they differ.
-fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &Shown, category: Category) {
+fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Category) {
     let mut spellings = BTreeMap::<String, Vec<String>>::new();
     for (node, _, config) in &shown.nodes {
         spellings.entry(config.category(category)).or_default().push(node_name(*node));
