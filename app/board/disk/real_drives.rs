@@ -53,12 +53,14 @@ impl RealDrives {
             batches.iter().filter_map(|batch| read_limited(batch, FileKind::MainBatch.size_limit()).ok());
         let names_root = |path: &DosPath| {
             let host = drives.host(path, root).filter(|_| path.is_rooted() && !path.names().is_empty());
-            host.and_then(|host| canonical(&host).ok()).is_some_and(|real| real.starts_with(root))
+            let mut hosts = host.into_iter().flat_map(on_each_node);
+            hosts.any(|host| canonical(&host).is_ok_and(|real| real.starts_with(root)))
         };
         let to_root: Vec<_> = texts.flat_map(|text| paths_in(&text)).filter(names_root).collect();
         drives.runs_here = own_letter == Some('C')
             || to_root.iter().any(|path| path.drive().is_some() && path.drive() == own_letter);
         drives.follow(batches);
+        drives.follow(other_nodes_batches(root));
         // For its PATH.
         drives.follow(vec![drive_root(root).join("AUTOEXEC.BAT")]);
         (!to_root.is_empty()).then_some(drives)
@@ -67,7 +69,8 @@ impl RealDrives {
     /// Takes note of the paths in a batch file or config. True if there are new folders to read.
     pub fn note(&mut self, file: &Path, text: &[u8]) -> bool {
         let folder = file.parent().unwrap_or(file);
-        let mut hosts: Vec<_> = paths_in(text).iter().filter_map(|path| self.host(path, folder)).collect();
+        let hosts = paths_in(text).into_iter().filter_map(|path| self.host(&path, folder));
+        let mut hosts: Vec<_> = hosts.flat_map(on_each_node).collect();
         hosts.retain(|host| self.mentioned.insert(host.clone()));
         self.follow(hosts)
     }
@@ -150,6 +153,43 @@ fn main_batches(root: &Path) -> Vec<PathBuf> {
     }
     let is_batch = |file: &PathBuf| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("BAT"));
     entries(root).map(|entry| entry.path()).filter(is_batch).collect()
+}
+
+/// The SF.BAT of `C:\SF2` and the like, for the `root` `C:\SF` or `C:\SF1`.
+fn other_nodes_batches(root: &Path) -> Vec<PathBuf> {
+    let (Some(parent), Some(name)) = (root.parent(), root.file_name()) else { return Vec::new() };
+    let folders = numbered(parent, name.to_string_lossy().trim_end_matches(|c: char| c.is_ascii_digit()));
+    folders.iter().map(|folder| folder.join("SF.BAT")).filter(|batch| batch.is_file()).collect()
+}
+
+/// `path`, and what it leads to if each variable in it, as in `C:\SF%NODE%`, is a node's number.
+fn on_each_node(path: PathBuf) -> Vec<PathBuf> {
+    let mut found = vec![PathBuf::new()];
+    for name in &path {
+        found = match name.to_string_lossy().split_once('%') {
+            Some((start, _)) => found.iter().flat_map(|folder| numbered(folder, start)).collect(),
+            None => found.iter().map(|folder| folder.join(name)).collect(),
+        };
+    }
+    found.retain(|other| *other != path);
+    found.push(path);
+    found
+}
+
+/// What is called `start` in `folder`, with or without a node's number after it.
+fn numbered(folder: &Path, start: &str) -> Vec<PathBuf> {
+    let is_numbered = |path: &PathBuf| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_uppercase();
+        stem.strip_prefix(&start.to_uppercase())
+            .is_some_and(|rest| rest.is_empty() || rest.parse::<u8>().is_ok())
+    };
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(is_numbered)
+        .collect()
 }
 
 fn is_system_folder(folder: &Path) -> bool {
