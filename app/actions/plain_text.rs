@@ -3,15 +3,22 @@
 use doorwright_formats::DosText;
 use similar::{Algorithm, DiffTag};
 
-use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::board::settings::SettingsFault;
+use crate::board::{Board, BoardPath, Change, FileKind, Refusal, Settings};
 
 /// A file's lines, joined by line feeds.
-pub fn text(bytes: &[u8]) -> String {
+pub fn text(path: &BoardPath, bytes: &[u8]) -> String {
+    if *path == Settings::path() {
+        return String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+    }
     DosText::parse(bytes).lines().collect::<Vec<_>>().join("\n")
 }
 
 /// Gives a file the lines of `text`. Lines that stay the same keep their bytes and their ends.
 pub fn set_text(board: &Board, path: &BoardPath, text: &str) -> Result<Change, Refusal> {
+    if *path == Settings::path() {
+        return set_settings_text(board, text);
+    }
     let mut file = DosText::parse(board.read(path)?);
     let old: Vec<String> = file.lines().collect();
     let lines = text.split('\n').filter(|_| !text.is_empty());
@@ -30,6 +37,18 @@ pub fn set_text(board: &Board, path: &BoardPath, text: &str) -> Result<Change, R
         change = change.and(super::categories::follow_edit(board, path, &bytes)?);
     }
     Ok(change.write(path, bytes))
+}
+
+/// Doorwright's own file is UTF-8, and is never left in a state that it could not read.
+fn set_settings_text(board: &Board, text: &str) -> Result<Change, Refusal> {
+    let path = Settings::path();
+    let has_dos_ends = board.read(&path)?.contains(&b'\r');
+    let bytes = text.replace('\n', if has_dos_ends { "\r\n" } else { "\n" }).into_bytes();
+    match Settings::parse(&bytes) {
+        Ok(_) => Ok(Change::new("Edited the text of board.toml").write(&path, bytes)),
+        Err(SettingsFault::Broken(why)) => Err(Refusal::new(why)),
+        Err(SettingsFault::Newer(_)) => Err(Refusal::new("Leave the version as it is.")),
+    }
 }
 
 #[cfg(test)]
@@ -54,7 +73,7 @@ mod tests {
 
         #[test]
         fn the_file_reads_back_as_what_was_typed(before in "[abc\n]{0,16}", typed in "[abc\n]{0,16}") {
-            prop_assert_eq!(text(&edited(before.as_bytes(), &typed)), typed);
+            prop_assert_eq!(text(&BoardPath::new("SF.BAT"), &edited(before.as_bytes(), &typed)), typed);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use doorwright_formats::Severity;
-use egui::{Response, RichText, Ui};
+use egui::{Response, Ui};
 
 use super::{Entry, Page};
 use crate::actions::settings;
@@ -28,19 +28,28 @@ pub struct SettingsPage {
     added: BTreeSet<char>,
     /// The label of the control that the palette has asked for.
     wanted: Option<&'static str>,
+    raw: bool,
 }
 
 impl Page for SettingsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         ui.set_max_width(WIDTH.min(ui.available_width()));
-        widgets::header(ui, "Settings", "", |_| {});
+        let has_file = cx.board.bytes(&Settings::path()).is_some();
+        widgets::header(ui, "Settings", "", |ui| {
+            if has_file {
+                widgets::raw_toggle(ui, &mut self.raw);
+            }
+        });
+        if has_file && self.raw {
+            return widgets::raw_editor(ui, cx, &Settings::path());
+        }
         widgets::findings(ui, cx, &Settings::path(), None);
         widgets::card(ui, |ui| {
             widgets::subheading(ui, "This board");
             widgets::note(ui, "Kept in .doorwright/board.toml, and written when you save.");
             self.drives(ui, cx);
             self.shell(ui, cx);
-            let help = "Megabytes that backups may take before the oldest go. The last save's always stays.";
+            let help = "When backups take more megabytes than this, the oldest are deleted. The newest is always kept.";
             let limit = cx.board.settings().backup_megabytes.to_string();
             let field = Field::new(BACKUP_SPACE, help).width(96.0);
             widgets::form_row(ui, BACKUP_SPACE, help, |ui| {
@@ -69,7 +78,9 @@ impl Page for SettingsPage {
     }
 
     fn entries(&self, _: &Board) -> Vec<Entry> {
-        let entry = |label| Entry::action(label, move |page: &mut Self, _| page.wanted = Some(label));
+        let entry = |label| {
+            Entry::action(label, move |page: &mut Self, _| (page.wanted, page.raw) = (Some(label), false))
+        };
         [MAP_DRIVE, SHELL, BACKUP_SPACE, DOSBOX, FOSSIL].map(entry).into()
     }
 }
@@ -164,7 +175,7 @@ fn look(ui: &mut Ui, cx: &mut Cx<'_>) {
 fn host_path(ui: &mut Ui, label: &str, help: &str, hint: &str, path: &mut Option<PathBuf>) -> Response {
     widgets::form_row(ui, label, help, |ui| {
         let mut text = path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        let text_box = widgets::text_box(&mut text).hint_text(RichText::new(hint).italics());
+        let text_box = widgets::text_box(&mut text).hint_text(widgets::placeholder(hint));
         let response = ui.add(text_box).accessible_name(label);
         if response.changed() {
             *path = (!text.is_empty()).then(|| text.into());

@@ -158,7 +158,7 @@ impl<'a> Field<'a> {
                 .min_size(vec2(0.0, theme::CONTROL_HEIGHT))
                 .align(if self.rows.is_some() { egui::Align2::LEFT_TOP } else { egui::Align2::LEFT_CENTER });
         }
-        let edit = edit.id(id).hint_text(RichText::new(self.placeholder).italics()).desired_width(self.width);
+        let edit = edit.id(id).hint_text(super::placeholder(self.placeholder)).desired_width(self.width);
         let response = ui.add(edit).accessible_name(self.label);
         Help::attach(&response, self.label, &self.full_help());
         if self.place.is_some_and(|(file, line)| cx.take_jump(file, line)) {

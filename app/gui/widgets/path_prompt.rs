@@ -34,7 +34,7 @@ impl PathPrompt {
                 ui.painter().layout_no_wrap(verb.to_owned(), theme::bold(), theme::colours(ui).text).size().x;
             let width = (ui.available_width() - verb_width - 136.0).max(80.0);
             let typed = ui
-                .add(super::text_box(&mut self.text).hint_text(name.to_owned()).desired_width(width))
+                .add(super::text_box(&mut self.text).hint_text(super::placeholder(name)).desired_width(width))
                 .accessible_name(name);
             let entered = typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             super::Help::attach(

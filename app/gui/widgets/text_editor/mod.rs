@@ -24,7 +24,7 @@ const MARGIN_WIDTH: f32 = 56.0;
 const LEAST_HEIGHT: f32 = 120.0;
 /// Kept under the text whether or not there are problems, so that the text never moves.
 const PROBLEMS_HEIGHT: f32 = 64.0;
-const HELP: &str = "The file's own text, in code page 437. Lines that you leave alone keep their bytes. \
+const HELP: &str = "The file's own text. Lines that you leave alone keep their bytes. \
                     Ctrl-F finds and replaces.";
 
 /// Where the view has to go in this frame.
@@ -50,7 +50,7 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
             "This file is over 1 MB, which is more than this editor takes.",
         );
     }
-    let (value, id) = (plain_text::text(bytes), Id::unique(("text editor", path)));
+    let (value, id) = (plain_text::text(path, bytes), Id::unique(("text editor", path)));
     let mut search: Search = ui.data(|data| data.get_temp(id.with("search"))).unwrap_or_default();
     let moved = search.bar(ui, cx, path, &value, id);
     let jump = cx.asked.field.take_if(|(file, _)| file == path).map(|(_, line)| Target::Line(line));
