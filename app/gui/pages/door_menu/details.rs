@@ -13,10 +13,9 @@ use crate::gui::widgets::{self, Field};
 pub(super) const TITLE_HELP: &str = "Each word gains a capital, as in SFDOOR. No commas.";
 pub(super) const ACCESS_HELP: &str = "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \
     written; SEC<=10 and SEC=10 are inferred, unless your file has a spelling of its own.";
-pub(super) const ERRORLEVEL_HELP: &str =
-    "What SPITFIRE exits with for this letter. SF.BAT shows no pattern, so see SPITFIRE's manual.";
-const COMMANDS_HELP: &str = "The door's block in SF.BAT, a DOS command a line, without its label and its last GOTO. \
-    A batch file gets its CALL.";
+pub(super) const ERRORLEVEL_HELP: &str = "What SPITFIRE exits with for this letter. Doorwright cannot tell from your SF.BAT, so look it up in SPITFIRE's manual.";
+const COMMANDS_HELP: &str = "The DOS commands that SF.BAT runs for this door, one on each line. Doorwright adds the \
+    label, the GOTO back to the board, and CALL before a batch file.";
 
 #[derive(Default)]
 pub(super) struct Details {
@@ -135,7 +134,9 @@ fn whereabouts(view: &MenuView, row: &Row) -> String {
         (Ok(wiring), _, Some(level)) => {
             let back =
                 wiring.way_back().map(|back| format!(" It will return with {back}.")).unwrap_or_default();
-            format!("Type the door's commands to give it a block, at errorlevel {level}.{back}")
+            format!(
+                "SF.BAT has no commands for this door. Those that you type will run at errorlevel {level}.{back}"
+            )
         }
         _ => "Give the errorlevel, then type the door's commands.".to_owned(),
     }
@@ -214,7 +215,7 @@ pub(super) fn buttons(ui: &mut Ui, view: &MenuView, row: &Row) -> Option<Edit> {
         Some(_) => ("Reopen door", "Gives the door its old access rule back.", Edit::Reopen(letter)),
         None => (
             "Close for now",
-            "Keeps callers out by the door's access rule. No letter changes.",
+            "Keeps callers out until you reopen it. Every door keeps its letter.",
             Edit::Close(letter),
         ),
     };

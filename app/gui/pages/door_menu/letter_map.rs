@@ -12,8 +12,7 @@ use crate::gui::{theme, widgets};
 
 const TITLE_WIDTH: f32 = 200.0;
 const LEVEL_WIDTH: f32 = 72.0;
-const HELP: &str =
-    "The errorlevel that SPITFIRE exits with for this letter. Leave it blank for a door that has no block.";
+const HELP: &str = "The errorlevel that SPITFIRE exits with for this letter. Leave it blank for a door that SF.BAT has no commands for.";
 
 pub(super) struct MapDialog {
     home: Box<SpitfireNode>,

@@ -25,7 +25,10 @@ impl DoorMenuPage {
         } else if let (Err(why), false) = (cx.board.read(shown), is_being_read) {
             widgets::message(ui, Severity::Note, &why.to_string());
         } else if *shown == home.menu_path {
-            widgets::note(ui, "A door's letter is its line. SF.BAT does not follow what you do here.");
+            widgets::note(
+                ui,
+                "The first line is door A, the second B, and so on. If you move lines here, SF.BAT is not changed to match.",
+            );
         }
         widgets::raw_editor(ui, cx, shown);
     }

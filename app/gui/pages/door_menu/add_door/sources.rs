@@ -68,7 +68,7 @@ impl Sources {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Picked> {
-        ui.label("Give the door's ZIP, ARJ or LZH archive, or a folder with its files. You will see what changes before anything does.");
+        ui.label("Give the door's ZIP, ARJ or LZH archive, or a folder with its files. Nothing changes until you have checked the proposal.");
         let mut picked = self.prompt.show(ui, "Archive or folder", Pick::File, "Read").map(Picked::Path);
         if !self.on_board.is_empty() {
             ui.add_space(theme::GAP);
