@@ -113,7 +113,10 @@ impl Window {
             Command::Quit => self.leave(Destination::Quit),
             Command::Review => self.dialog = self.workspace.is_some().then_some(Dialog::Review),
             Command::Help => self.dialog = Some(Dialog::Help(super::widgets::Help::of_focused(&self.ctx))),
-            Command::Palette => self.dialog = Some(Dialog::Palette(Palette::new(self.workspace.as_ref()))),
+            Command::Palette => {
+                let open = self.workspace.as_ref().map(|open| (&open.session.board, &open.pages[..]));
+                self.dialog = Some(Dialog::Palette(Palette::new(open)));
+            }
             Command::ZoomIn => self.preferences.zoom += ZOOM_STEP,
             Command::ZoomOut => self.preferences.zoom -= ZOOM_STEP,
             Command::ZoomReset => self.preferences.zoom = 1.0,

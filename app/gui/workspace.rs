@@ -6,7 +6,7 @@ use egui::{CentralPanel, Context, Frame, Rect, Stroke, Ui, UiBuilder};
 
 use super::command::Command;
 use super::cx::{Cx, FrameRequests};
-use super::pages::{Jump, Page, PageId, Step};
+use super::pages::{Jump, Page, PageId, Pages, Step};
 use super::preview::PreviewPane;
 use super::session::Session;
 use super::status_line::StatusLine;
@@ -184,12 +184,7 @@ impl Workspace {
 }
 
 /// Changes page, and has the new page do what was asked of it.
-fn follow_requests(
-    pages: &mut [(PageId, Box<dyn Page>)],
-    shown: &mut PageId,
-    unfolded: &mut bool,
-    cx: &mut Cx<'_>,
-) {
+fn follow_requests(pages: &mut Pages, shown: &mut PageId, unfolded: &mut bool, cx: &mut Cx<'_>) {
     let (wanted, jump) = match cx.asked.go.take() {
         Some((page, jump)) => (Some(page), jump),
         None => (None, cx.asked.action.take().map(Jump::Action)),
@@ -262,12 +257,7 @@ fn preview_width(ui: &Ui) -> f32 {
     if has_room { doubled } else { theme::PREVIEW_WIDTH }
 }
 
-fn offer_dropped(
-    pages: &mut [(PageId, Box<dyn Page>)],
-    shown: PageId,
-    file: &std::path::Path,
-    cx: &mut Cx<'_>,
-) {
+fn offer_dropped(pages: &mut Pages, shown: PageId, file: &std::path::Path, cx: &mut Cx<'_>) {
     let mut pages: Vec<_> = pages.iter_mut().collect();
     pages.sort_by_key(|(id, _)| *id != shown);
     match pages.into_iter().find_map(|(id, page)| page.dropped(file, cx).then_some(*id)) {

@@ -3,11 +3,11 @@
 use egui::{Key, Modifiers, RichText, Ui};
 
 use super::Answer;
+use crate::board::Board;
 use crate::gui::command::Command;
-use crate::gui::pages::{Jump, PageId};
+use crate::gui::pages::{Jump, PageId, Pages};
 use crate::gui::theme;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
-use crate::gui::workspace::Workspace;
 
 const ROWS: usize = 12;
 const COLUMNS: &[Column] = &[Column::growing("Name", 1.0), Column::fixed("Page or keys", 128.0)];
@@ -51,21 +51,22 @@ impl Item {
 }
 
 impl Palette {
-    pub fn new(workspace: Option<&Workspace>) -> Self {
+    /// `open` is the open board with its pages.
+    pub fn new(open: Option<(&Board, &Pages)>) -> Self {
         let is_offered = |command: &Command| match command {
             Command::Palette => false,
             Command::Open | Command::OpenSample | Command::Help | Command::Quit | Command::UseTheme(_) => {
                 true
             }
             Command::ZoomIn | Command::ZoomOut | Command::ZoomReset => true,
-            _ => workspace.is_some(),
+            _ => open.is_some(),
         };
         let commands = Command::all().filter(is_offered);
         let mut items: Vec<_> =
             commands.map(|command| Item::new(command.title(), Picked::Command(command))).collect();
-        if let Some(workspace) = workspace {
-            for (id, page) in &workspace.pages {
-                let entries = page.entries(&workspace.session.board).into_iter();
+        if let Some((board, pages)) = open {
+            for (id, page) in pages {
+                let entries = page.entries(board).into_iter();
                 items.extend(entries.map(|entry| Item::new(entry.title, Picked::Entry(*id, entry.jump))));
             }
         }
@@ -88,7 +89,7 @@ impl Palette {
             let typed = ui.add(
                 widgets::text_box(&mut self.query)
                     .id(id)
-                    .hint_text(RichText::new("A command, setting, door or hint").italics()),
+                    .hint_text(widgets::placeholder("A command, setting, door or hint")),
             );
             let found = matching(&self.items, &self.query);
             let from = if typed.accessible_name("Search").changed() { 0 } else { self.selection.current() };

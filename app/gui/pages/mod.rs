@@ -14,6 +14,7 @@ mod problems;
 pub mod questions;
 pub mod screens;
 mod settings;
+mod trivia_common;
 pub mod trivia_setup;
 pub mod uploads;
 
@@ -29,6 +30,8 @@ use super::Cx;
 use crate::board::{Board, BoardPath};
 use crate::preview::PreviewTarget;
 use crate::preview::simulation::Simulation;
+
+pub(super) type Pages = [(PageId, Box<dyn Page>)];
 
 pub trait Page: Any {
     /// The page's left side, or all of it when there is no preview and no form.

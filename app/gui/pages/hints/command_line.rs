@@ -50,8 +50,11 @@ impl CommandLineForm {
         });
         let help = "The DOS folder for POPHINT's hidden swap files.";
         widgets::form_row(ui, "/S Swap folder", help, |ui| {
-            ui.add(widgets::text_box(&mut self.line.swap_folder).hint_text("The current folder"))
-                .accessible_name("Swap folder");
+            ui.add(
+                widgets::text_box(&mut self.line.swap_folder)
+                    .hint_text(widgets::placeholder("The current folder")),
+            )
+            .accessible_name("Swap folder");
         });
         batch_line(ui, cx, "Before the game", "load", self.line.load_line());
         batch_line(ui, cx, "After the game", "unload", self.line.unload_line());

@@ -201,7 +201,9 @@ fn fill(ui: &mut Ui, name: &str, field: &mut Field, shape: Shape) {
     let typing =
         ui.memory(|memory| memory.has_focus(id)).then(|| ui.data(|data| data.get_temp(id))).flatten();
     let mut text: String = typing.unwrap_or(shown);
-    let response = ui.add(widgets::text_box(&mut text).id(id).hint_text("fill")).accessible_name(name);
+    let response = ui
+        .add(widgets::text_box(&mut text).id(id).hint_text(widgets::placeholder("fill")))
+        .accessible_name(name);
     Help::attach(
         &response,
         "Fill",

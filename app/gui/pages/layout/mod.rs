@@ -205,7 +205,7 @@ impl Page for LayoutPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let Some(folder) = self.folder(cx.board) else {
             widgets::header(ui, "Layout", "", |_| {});
-            return super::questions::no_door(ui, cx);
+            return super::trivia_common::no_door(ui, cx);
         };
         let Some((proposals, mut draft)) = self.take_draft(ui.ctx(), cx.board, &folder) else {
             return widgets::header(ui, "Layout", "reading the question files…", |_| {});
@@ -229,7 +229,7 @@ impl Page for LayoutPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        Some(super::questions::preview_target(self.folder(board)?, self.previewed.clone()))
+        Some(super::trivia_common::preview_target(self.folder(board)?, self.previewed.clone()))
     }
 
     fn badge(&mut self, _ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {

@@ -7,13 +7,13 @@ use egui::{Button, Key, Modifiers, Ui};
 
 use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
-use super::troubles;
 use crate::actions::categories::category_names;
 use crate::actions::questions;
 use crate::board::Refusal;
 use crate::board::diff::count;
 use crate::gui::Cx;
 use crate::gui::pages::layout::bytes_view;
+use crate::gui::pages::trivia_common::file_problems;
 use crate::gui::widgets::{self, QuestionForm};
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Details {
         }
         let selected = list.selected.first().and_then(|place| Some((*place, indexed_bank.question(*place)?)));
         let Some((place, question)) = selected else {
-            troubles(ui, cx, &indexed_bank.path);
+            file_problems(ui, cx, &indexed_bank.path);
             return None;
         };
         ui.add_enabled_ui(is_writable, |ui| selection_row(ui, cx, indexed_bank, &list.selected, &names));
@@ -81,7 +81,7 @@ impl Details {
                     })
                 });
             }
-            troubles(ui, cx, &indexed_bank.path);
+            file_problems(ui, cx, &indexed_bank.path);
         });
         Some(question)
     }

@@ -12,6 +12,7 @@ use crate::actions::categories::category_names;
 use crate::actions::questions::search::{Column as SortKey, SearchIndex};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
+use crate::gui::pages::trivia_common::category_name;
 use crate::gui::widgets::{self, Column, Help, Row, Selection, Sort, Table, TableEvents};
 use crate::gui::{Cx, Derived, Memo};
 
@@ -208,14 +209,5 @@ impl QuestionList {
         self.selected =
             self.selection.rows().into_iter().filter_map(|row| self.rows.get(row).copied()).collect();
         self.current = self.rows.get(self.selection.current()).copied().unwrap_or(self.current);
-    }
-}
-
-/// A category's name, or its number if it has none.
-pub fn category_name(category: Option<Category>, names: &[String; 16]) -> String {
-    match category.map(|category| (category, names[category.index()].trim())) {
-        None => "(none)".to_owned(),
-        Some((category, "")) => format!("{category} (no name)"),
-        Some((_, name)) => visible(name),
     }
 }

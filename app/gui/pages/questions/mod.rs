@@ -15,12 +15,12 @@ use self::details::Details;
 use self::indexed_bank::IndexedBank;
 pub(super) use self::layout_statuses::LayoutStatuses;
 use self::list::QuestionList;
-pub(super) use self::list::category_name;
 use super::banks::{BankTools, BulkEditDialog, Operation};
+use super::trivia_common::{no_door, preview_target};
 use super::{Badge, Entry, Page, PageId};
 use crate::actions::questions::{self, LayoutStatus};
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
+use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::gui::widgets::{self, InstallPicker};
 use crate::gui::{Cx, Derived, Memo};
 use crate::preview::PreviewTarget;
@@ -186,45 +186,6 @@ impl Page for QuestionsPage {
     fn dropped(&mut self, file: &Path, cx: &mut Cx<'_>) -> bool {
         self.folder(cx.board).is_some() && self.tools.dropped(file)
     }
-}
-
-/// A question as a caller would see it, or without one the whole door.
-pub(super) fn preview_target(folder: BoardPath, question: Option<Question>) -> PreviewTarget {
-    match question {
-        Some(question) => PreviewTarget::Question { folder, question },
-        None => PreviewTarget::trivia(folder, None),
-    }
-}
-
-/// The doctor's errors and warnings about a question file as a whole.
-pub(super) fn troubles(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
-    for finding in cx.findings_at(path, None).into_iter().filter(|found| found.severity != Severity::Note) {
-        widgets::finding(ui, cx, finding);
-    }
-}
-
-/// What a trivia page says on a board without the door.
-pub(super) fn no_door(ui: &mut Ui, cx: &mut Cx<'_>) {
-    let text = "This page is for the questions of Big State Trivia, and this board does not have that door.";
-    if widgets::banner(ui, Severity::Note, text, Some("Open Setup")) {
-        cx.go(PageId::TriviaSetup);
-    }
-}
-
-/// Says why the question files are read-only, with a way to the Layout page. True if the sysop takes it.
-pub(super) fn offer_layout(ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath, refusal: &Refusal) -> bool {
-    let bank = questions::bank_path(cx.board, folder);
-    let text = match cx.board.settings().layout_of(&bank) {
-        None if cx.board.bytes(&bank).is_some() => {
-            "The question files are read-only until you confirm their layout.".to_owned()
-        }
-        _ => refusal.to_string(),
-    };
-    let leaves = widgets::banner(ui, Severity::Warning, &text, Some("Open the layout"));
-    if leaves {
-        cx.go(PageId::Layout);
-    }
-    leaves
 }
 
 fn read_only_notice(ui: &mut Ui, cx: &mut Cx<'_>, layout_status: Option<&LayoutStatus>) {

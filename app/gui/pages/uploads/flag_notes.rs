@@ -12,7 +12,7 @@ use crate::actions::uploads::{self, Flag, Remedy, RepeatedQuestion, UploadId};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::gui::pages::banks::answers;
-use crate::gui::pages::questions::category_name;
+use crate::gui::pages::trivia_common::category_name;
 use crate::gui::{theme, widgets};
 
 /// What is known of one upload.

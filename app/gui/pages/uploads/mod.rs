@@ -85,7 +85,7 @@ impl Page for UploadsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let Some(folder) = self.folder(cx.board) else {
             widgets::header(ui, "Uploads", "", |_| {});
-            return super::questions::no_door(ui, cx);
+            return super::trivia_common::no_door(ui, cx);
         };
         let confirmed = Queue::open(cx.board, &folder);
         let read_only =
@@ -106,7 +106,7 @@ impl Page for UploadsPage {
             }
             Tab::Waiting => {
                 if let Some(refusal) = &read_only {
-                    super::questions::offer_layout(ui, cx, &folder, refusal);
+                    super::trivia_common::offer_layout(ui, cx, &folder, refusal);
                 }
                 queue.iter().for_each(|queue| self.queue.show(ui, cx, queue));
             }

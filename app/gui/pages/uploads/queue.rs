@@ -15,7 +15,7 @@ use crate::actions::uploads::{self, Queue, Remedy, UploadId};
 use crate::board::BoardPath;
 use crate::board::diff::{count, visible};
 use crate::gui::pages::banks::{BulkEditDialog, Operation};
-use crate::gui::pages::questions::{category_name, troubles};
+use crate::gui::pages::trivia_common::{category_name, file_problems};
 use crate::gui::widgets::{self, Column, Help, QuestionForm, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Memo, keyboard};
 
@@ -246,7 +246,7 @@ impl QueueView {
         let (board, folder) = (cx.board, self.folder.clone());
         let path = uploads_path(board, &folder);
         let (Some((id, question)), Some(layout)) = (self.current().cloned(), self.layout.clone()) else {
-            return troubles(ui, cx, &path);
+            return file_problems(ui, cx, &path);
         };
         let (names, selected) =
             (category_names(board, &folder).unwrap_or_default(), self.selection.rows().len());
@@ -270,7 +270,7 @@ impl QueueView {
                 self.steps.push_back(step);
                 ui.ctx().request_repaint();
             }
-            troubles(ui, cx, &path);
+            file_problems(ui, cx, &path);
         });
     }
 }

@@ -20,7 +20,7 @@ use crate::actions::import::{self, Choices, Exported, Plan};
 use crate::actions::questions::{bank_path, writable};
 use crate::board::diff::count;
 use crate::board::{BoardPath, Refusal};
-use crate::gui::pages::questions::offer_layout;
+use crate::gui::pages::trivia_common::offer_layout;
 use crate::gui::widgets::{self, Help, PathPrompt, Pick, Selection};
 use crate::gui::{Cx, Derived, Job, theme};
 
