@@ -8,6 +8,7 @@ use doorwright_formats::banks::Bank;
 use serde_json::{Value, json};
 
 use super::banks::Source;
+use super::questions::question_difference;
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
 use crate::actions::categories::category_names;
@@ -57,13 +58,8 @@ impl Import {
         self.saving.commit(&mut opened, &change, out)?;
         // A dry run has just shown the same difference.
         let shown = plan.changed().filter(|_| !self.saving.dry_run);
-        let difference = shown.flat_map(|(row, place, before)| {
-            [
-                format!("@ question {}", place + 1),
-                format!("- {}", one_line(before)),
-                format!("+ {}", one_line(&row.question)),
-            ]
-        });
+        let difference =
+            shown.flat_map(|(row, place, before)| question_difference(place, before, &row.question));
         out.results(&as_json(&source, &plan), difference.chain([summary(&source, &plan)]))
     }
 

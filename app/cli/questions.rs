@@ -224,3 +224,8 @@ fn reason(flag: &Flag) -> String {
         _ => flag.reason(),
     }
 }
+
+/// The lines that show one edited question, as in a dry run.
+pub(super) fn question_difference(place: usize, before: &Question, after: &Question) -> [String; 3] {
+    [format!("@ question {}", place + 1), format!("- {}", one_line(before)), format!("+ {}", one_line(after))]
+}

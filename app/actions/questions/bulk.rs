@@ -24,6 +24,8 @@ pub struct Edit {
     pub after: Question,
     /// The new record, or why the question does not fit and stays as it is.
     pub record: Result<Vec<u8>, String>,
+    /// What the sysop should check in the result.
+    pub doubt: Option<String>,
 }
 
 impl BulkEdit {
@@ -45,7 +47,7 @@ impl BulkEdit {
                 true => Err("Its record is damaged. Edit it by itself.".to_owned()),
                 false => layout.encode(&after, Some(old)).map_err(|invalid| invalid.to_string()),
             };
-            Some(Edit { place, before, after, record })
+            Some(Edit { place, before, after, record, doubt: None })
         };
         let edits = (0..file.len()).into_par_iter().filter_map(edited).collect();
         Ok(Self { path: path.clone(), revision: board.revision_of(path), verb: verb.to_owned(), edits })

@@ -20,6 +20,11 @@ use crate::board::{Board, BoardPath, Refusal};
 const QUESTION_WORDS: [&str; 9] = ["who", "whom", "whose", "what", "which", "where", "when", "why", "how"];
 const OPENING_VERBS: [&str; 9] = ["is", "are", "was", "were", "do", "does", "did", "can", "has"];
 
+/// Few names end like this.
+const ORDINARY_ENDINGS: [&str; 15] = [
+    "ed", "ing", "ly", "tion", "ist", "ical", "able", "ible", "ous", "ies", "ive", "n't", "'re", "'ve", "'ll",
+];
+
 /// How a text uses capitals.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Case {
@@ -78,7 +83,27 @@ pub fn spellings(board: &Board, folder: &BoardPath) -> Spellings {
 /// What tidying would do to the questions at `places` of a file, or to all of them.
 pub fn plan(board: &Board, path: &BoardPath, places: Option<&BTreeSet<usize>>) -> Result<BulkEdit, Refusal> {
     let spellings = spellings(board, &path.parent());
-    BulkEdit::new(board, path, places, "Tidied", |question| Some(tidied(question, &spellings)))
+    let mut plan =
+        BulkEdit::new(board, path, places, "Tidied", |question| Some(tidied(question, &spellings)))?;
+    plan.edits.iter_mut().for_each(|edit| edit.doubt = doubt(&edit.before, &spellings));
+    Ok(plan)
+}
+
+/// Names the words whose capitals are a guess. A question typed in capitals does not show which are names.
+fn doubt(question: &Question, spellings: &Spellings) -> Option<String> {
+    let text = Some(question.without_control_codes().text).filter(|text| Case::of(text) == Case::Capitals)?;
+    let later_words = pieces(&text).filter(|piece| is_word(piece)).skip(1);
+    let unknown: Vec<_> = later_words
+        .map(|word| word.strip_suffix("'S").unwrap_or(word))
+        .filter(|word| word.len() > 2 && word.chars().all(char::is_alphabetic))
+        .filter(|word| spellings.of_word(&word.to_lowercase()).is_none())
+        .collect();
+    (!unknown.is_empty()).then(|| {
+        format!(
+            "Check the capitals. Tidy cannot tell a name from an ordinary word in: {}.",
+            unknown.join(", ")
+        )
+    })
 }
 
 /// Choices keep their capitals, unless they and the question were typed in one case throughout.
@@ -153,7 +178,8 @@ fn recased(text: &str, spellings: &Spellings, is_choice: bool) -> String {
     (0..typed.len()).map(|at| if is_word(typed[at]) { spell(at) } else { typed[at].to_owned() }).collect()
 }
 
-/// Roman numerals, codes, two letters and words without a vowel are abbreviations. What the caller wrote in both cases stays.
+/// How to write a word that the bank has never used. Roman numerals, codes, pairs of letters and words without a
+/// vowel are taken for abbreviations. Any other word in capitals keeps its first, since more than half are names.
 fn unknown_word(typed: &str, word: &str) -> String {
     let starts_with_digit = word.starts_with(|first: char| first.is_ascii_digit());
     let is_ordinal =
@@ -161,6 +187,9 @@ fn unknown_word(typed: &str, word: &str) -> String {
     let is_numeral = word.chars().all(|letter| "ivx".contains(letter));
     let has_no_vowel = word.chars().all(|letter| letter.is_ascii_alphabetic() && !"aeiouy".contains(letter));
     let is_short = word.len() == 2 && !["de", "da", "la", "le", "el", "al"].contains(&word);
+    let has_ending = |ending: &&str| {
+        word.strip_suffix(*ending).is_some_and(|stem| stem.len() > 2 || ending.contains('\''))
+    };
     let as_typed = || typed.chars().take(word.chars().count()).collect();
     if is_ordinal {
         word.to_owned()
@@ -173,10 +202,10 @@ fn unknown_word(typed: &str, word: &str) -> String {
         as_typed()
     } else if let Some(name) = word.strip_prefix("mc") {
         format!("Mc{}", with_first_capital(name))
-    } else if word.starts_with("i'") {
-        with_first_capital(word)
-    } else {
+    } else if word.len() == 2 || (ORDINARY_ENDINGS.iter().any(has_ending) && !word.starts_with("i'")) {
         word.to_owned()
+    } else {
+        with_first_capital(word)
     }
 }
 

@@ -35,6 +35,14 @@ fn capitals_spacing_and_the_question_mark_are_mended() {
 }
 
 #[test]
+fn a_word_that_may_be_a_name_keeps_its_capital_and_is_pointed_out() {
+    let typed = question("WHO DIDN'T LIKE OPHELIA'S KNITTING IN HAMLET|LAERTES");
+    assert_eq!(tidied(&typed, &bank()), question("Who didn't like Ophelia's knitting in Hamlet?|Laertes"));
+    assert!(doubt(&typed, &bank()).unwrap().ends_with(": OPHELIA, KNITTING, HAMLET."));
+    assert_eq!(doubt(&question("WHICH STAR IS NEAREST TO TEXAS|THE SUN"), &bank()), None);
+}
+
+#[test]
 fn what_is_tidy_stays() {
     for line in [
         "Pluto is a planet|False",

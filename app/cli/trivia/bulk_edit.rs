@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use crate::actions::questions::bulk::{BulkEdit, Edit};
 use crate::actions::questions::{bank_path, uploads_path};
 use crate::actions::tidy;
-use crate::board::diff::one_line;
 use crate::board::{Board, BoardPath, Program, Refusal};
+use crate::cli::questions::question_difference;
 use crate::cli::session::{Saving, Target};
 use crate::cli::{Outcome, Output};
 
@@ -71,29 +71,30 @@ impl QuestionsToEdit {
 
         let (changed, skipped): (Vec<_>, Vec<_>) = plan.edits.iter().partition(|edit| edit.record.is_ok());
         // A dry run has just shown the same difference.
-        let difference = changed.iter().filter(|_| !self.saving.dry_run).flat_map(
-            |Edit { place, before, after, .. }| {
-                [
-                    format!("@ question {}", place + 1),
-                    format!("- {}", one_line(before)),
-                    format!("+ {}", one_line(after)),
-                ]
-            },
-        );
+        let shown = changed.iter().filter(|_| !self.saving.dry_run);
+        let difference = shown.flat_map(|edit| question_difference(edit.place, &edit.before, &edit.after));
+        let doubts = changed
+            .iter()
+            .filter_map(|edit| Some(format!("Question {}: {}", edit.place + 1, edit.doubt.as_ref()?)));
         let misfits = skipped.iter().filter_map(|Edit { place, before, record, .. }| {
-            Some(format!("Question {} stays as it is: {} {}", place + 1, before.text, record.as_ref().err()?))
+            Some(format!(
+                "Question {} (“{}”) is not changed. {}",
+                place + 1,
+                before.text,
+                record.as_ref().err()?
+            ))
         });
         let summary = format!("{} changed, {} would not fit", changed.len(), skipped.len());
         let listed =
             |edits: &[&Edit]| edits.iter().filter(|_| out.json).map(|edit| as_json(edit)).collect::<Vec<_>>();
         let value = json!({ "changed": listed(&changed), "skipped": listed(&skipped) });
-        out.results(&value, difference.chain(misfits).chain([summary]))
+        out.results(&value, difference.chain(doubts).chain(misfits).chain([summary]))
     }
 }
 
-fn as_json(Edit { place, before, after, record }: &Edit) -> Value {
+fn as_json(Edit { place, before, after, record, doubt }: &Edit) -> Value {
     let [from, to] = [before, after].map(|question| {
         json!({ "question": question.text, "answer": question.answer(), "wrong": question.wrong().collect::<Vec<_>>() })
     });
-    json!({ "number": place + 1, "from": from, "to": to, "reason": record.as_ref().err() })
+    json!({ "number": place + 1, "from": from, "to": to, "reason": record.as_ref().err(), "doubt": doubt })
 }

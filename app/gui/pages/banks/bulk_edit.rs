@@ -155,13 +155,14 @@ impl BulkEditDialog {
 
     fn list(&mut self, ui: &mut Ui, edits: &[Edit], when_empty: &str) {
         let row = |at: usize| {
-            let Edit { place, before, after, record } = &edits[at];
+            let Edit { place, before, after, record, doubt } = &edits[at];
             let [was, becomes] = [before, after].map(|question| {
                 visible(&if before.text == after.text { answers(question) } else { question.text.clone() })
             });
             let state = match record {
                 Err(_) => RichText::new("⚠ does not fit"),
-                Ok(_) => RichText::new(if self.left_out.contains(place) { "left out" } else { "" }).weak(),
+                Ok(_) if self.left_out.contains(place) => RichText::new("left out").weak(),
+                Ok(_) => RichText::new(if doubt.is_some() { "check names" } else { "" }),
             };
             let name = format!("Question {} becomes: {becomes}", place + 1);
             Row::new(
@@ -178,7 +179,7 @@ impl BulkEditDialog {
         let mut toggles = table.when_empty(when_empty).show(ui, &mut self.row, row).deleted;
         let current = edits.get(self.row.current());
         super::details(ui, DETAILS_HEIGHT, |ui| {
-            let Some(Edit { place, before, after, record }) = current else { return };
+            let Some(Edit { place, before, after, record, doubt }) = current else { return };
             for (lead, question) in [("Now", before), ("Afterwards", after)] {
                 ui.label(visible(&format!("{lead}: {}  {}", question.text, answers(question))));
             }
@@ -186,7 +187,10 @@ impl BulkEditDialog {
                 Err(reason) => widgets::message(ui, Severity::Warning, reason),
                 Ok(_) => {
                     let mut is_left_out = self.left_out.contains(place);
-                    toggles |= ui.checkbox(&mut is_left_out, "Leave this one as it is (Del)").changed();
+                    ui.horizontal(|ui| {
+                        toggles |= ui.checkbox(&mut is_left_out, "Leave this one as it is (Del)").changed();
+                        doubt.iter().for_each(|doubt| widgets::message(ui, Severity::Note, doubt));
+                    });
                 }
             }
         });
