@@ -209,9 +209,10 @@ fn a_walkthrough_keeps_its_accents_and_every_line_but_loses_colour_codes() {
     let text =
         "# Moor hints\n\nWritten by Kit\n\nPART ONE\n\nTHE BOG\n\nWhy?\n\x1B[32m- The cafe\u{301}.\x1B[0m\n";
     let scratch = Scratch::of(&[("moor.txt", text.as_bytes())]);
-    let topics = scratch.run(&["hints", "convert", "moor.txt", "--to", "json"]).ok().json();
+    let ran = scratch.run(&["hints", "convert", "moor.txt", "--to", "json"]).ok();
+    assert!(ran.err.contains("“PART ONE” is left out"), "{ran:#?}");
     assert_eq!(
-        topics,
+        ran.json(),
         json!([{ "title": "THE BOG", "questions": [{ "text": "Why?", "answers": ["The café."] }] }])
     );
     let source =

@@ -97,6 +97,14 @@ impl Loaded {
         if self.is_walkthrough {
             notes.extend(outline(&self.hints));
         }
+        notes.extend(self.hints.credits.iter().filter_map(|line| {
+            match format {
+                Format::Json => Some(format!("“{line}” is left out, because it is part of no hint.")),
+                _ => self
+                    .is_walkthrough
+                    .then(|| format!("“{line}” is part of no hint, so it is kept as a credit.")),
+            }
+        }));
         let bytes = match format {
             Format::Json => {
                 let json = serde_json::to_string_pretty(&self.hints.topics);
