@@ -1,5 +1,6 @@
 //! The difference between two versions of a file, for people: lines as lines, questions as questions.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
@@ -8,6 +9,7 @@ use doorwright_formats::{Question, cp437};
 use similar::DiffTag;
 
 use super::merge::{diff_pieces, lines, slice};
+use super::settings::OWN_FOLDER;
 use super::{BoardPath, FileKind, FileVersions, Settings};
 
 /// A longer diff ends with a count of what is left out.
@@ -48,15 +50,22 @@ impl Mark {
 
 impl FileDiff {
     pub fn new(file: &FileVersions, settings: &Settings) -> Self {
+        Self::through(file, settings.layout_of(&file.path))
+    }
+
+    fn through(file: &FileVersions, layout: Option<&Layout>) -> Self {
         let (before, after) = (slice(&file.before), slice(&file.after));
         let kind = FileKind::by_name(&file.path);
-        let (summary, lines) = match (settings.layout_of(&file.path), kind) {
-            (Some(layout), _) => question_diff(layout, before, after),
-            _ if !is_text(file) => (format!("from {} to {} bytes", before.len(), after.len()), Vec::new()),
-            (_, Some(FileKind::Settings | FileKind::AppData)) => line_diff(before, after, own_line),
-            _ => line_diff(before, after, cp437::decode),
+        let (summary, lines) = match layout {
+            Some(layout) => question_diff(layout, before, after),
+            None if !is_text(file) => {
+                (format!("changed, from {} to {} bytes", before.len(), after.len()), Vec::new())
+            }
+            None if is_own(&file.path) => line_diff(before, after, own_line),
+            None => line_diff(before, after, cp437::decode),
         };
         let summary = match (&file.before, &file.after) {
+            _ if kind == Some(FileKind::Settings) => settings_summary(file).to_owned(),
             (None, _) if !is_text(file) => format!("new file, {}", count(after.len(), "byte")),
             (None, _) => "new file".to_owned(),
             (_, None) => "deleted".to_owned(),
@@ -65,12 +74,18 @@ impl FileDiff {
         Self { path: file.path.clone(), summary, lines }
     }
 
-    /// The files of one save: the menu first and Doorwright's own last, and uploads told by where they went.
+    /// The files of one save, with the menu first and Doorwright's own last. The queue of uploads is summarised
+    /// by what became of them.
     pub fn of_all(files: &[FileVersions], settings: &Settings) -> Vec<Self> {
+        // A save that takes back a layout's confirmation still has that layout in its copy of the settings.
+        let own_settings: Vec<_> =
+            files.iter().filter(|file| file.path == Settings::path()).flat_map(settings_versions).collect();
+        let layout =
+            |path| [settings].into_iter().chain(&own_settings).find_map(|known| known.layout_of(path));
         let crowded = folders_with_many_files(files);
         let listed: BTreeSet<_> = crowded.values().flatten().collect();
         let single = files.iter().filter(|file| !listed.contains(&&file.path));
-        let mut diffs: Vec<_> = single.map(|file| Self::new(file, settings)).collect();
+        let mut diffs: Vec<_> = single.map(|file| Self::through(file, layout(&file.path))).collect();
         diffs.extend(crowded.iter().map(|((folder, mark), files)| Self {
             path: folder.clone(),
             summary: format!(
@@ -83,7 +98,7 @@ impl FileDiff {
         diffs.sort_by_key(|diff| match diff.kind() {
             Some(FileKind::DoorMenu) => 0,
             Some(FileKind::Screen) => 2,
-            Some(FileKind::Settings | FileKind::AppData) => 3,
+            _ if is_own(&diff.path) => 3,
             _ => 1,
         });
         if let Some(decisions) = upload_decisions(&diffs) {
@@ -139,6 +154,25 @@ impl fmt::Display for FileDiff {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}: {}", self.path, self.summary)?;
         self.lines.iter().try_for_each(|(mark, text)| writeln!(out, "{} {text}", mark.sign()))
+    }
+}
+
+fn is_own(path: &BoardPath) -> bool {
+    path.as_path().starts_with(OWN_FOLDER)
+}
+
+/// The board's settings before and after.
+fn settings_versions(file: &FileVersions) -> [Settings; 2] {
+    [&file.before, &file.after].map(|bytes| Settings::parse(slice(bytes)).unwrap_or_default())
+}
+
+fn settings_summary(file: &FileVersions) -> &'static str {
+    let [before, after] = settings_versions(file);
+    match after.layouts().count().cmp(&before.layouts().count()) {
+        Ordering::Less => "the question layout is no longer confirmed",
+        Ordering::Greater => "the question layout is confirmed",
+        Ordering::Equal if !after.layouts().eq(before.layouts()) => "the question layout changes",
+        Ordering::Equal => "Doorwright's settings for this board change",
     }
 }
 

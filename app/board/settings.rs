@@ -158,6 +158,11 @@ impl Settings {
         }
     }
 
+    /// Every confirmed layout.
+    pub(super) fn layouts(&self) -> impl Iterator<Item = &Layout> {
+        self.folders.values().flat_map(|folder| folder.questions_layout.iter().chain(&folder.uploads_layout))
+    }
+
     /// The drives that the sysop mapped, as absolute folders.
     pub(super) fn drives(&self, root: &Path) -> impl Iterator<Item = (char, PathBuf)> {
         self.drives.iter().map(move |(letter, folder)| {

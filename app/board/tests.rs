@@ -185,6 +185,18 @@ fn a_diff_shows_questions_as_questions() {
     assert_eq!(diff, "BSDATA.DAT: 1 question added\n@ question 2\n+ [2] two? = b\n");
 }
 
+#[test]
+fn taking_back_a_layout_is_said_in_words_and_last() {
+    let mut editor = Editor::of("BSDATA.DAT", "1one? a 2two? b ");
+    let before = editor.board.bytes(&Settings::path()).cloned();
+    editor.edit("1one? a ");
+    let mut files = vec![FileVersions { path: Settings::path(), before, after: None }];
+    files.extend(editor.board.unsaved_versions().pop());
+    let diffs = FileDiff::of_all(&files, &Settings::default());
+    let summaries: Vec<_> = diffs.iter().map(|diff| diff.summary.as_str()).collect();
+    assert_eq!(summaries, ["1 question removed", "the question layout is no longer confirmed"]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
 

@@ -115,13 +115,13 @@ impl Saving {
         if files.is_empty() {
             eprintln!("Nothing to change.");
         } else if self.dry_run {
+            eprintln!("Dry run, nothing written: {}.", change.description());
             let diff: String =
                 FileDiff::of_all(&files, opened.board.settings()).iter().map(FileDiff::to_string).collect();
             match out.json {
                 true => eprint!("{diff}"),
                 false => out.bytes(diff.as_bytes())?,
             }
-            eprintln!("Dry run, nothing written: {}.", change.description());
         } else {
             opened.record(&SpitfireNode::remember_commands(&opened.board));
             let saved = opened.save()?;

@@ -112,7 +112,13 @@ impl Backup {
             // Most are as the save left them, and need not be in memory twice.
             Some((file.path.clone(), file.after.clone().filter(|after| *after == bytes).unwrap_or(bytes)))
         };
-        Ok(Restorable { id: self.id(), on_disk: own.iter().filter_map(read).collect(), own, partners })
+        Ok(Restorable {
+            id: self.id(),
+            description: self.description().to_owned(),
+            on_disk: own.iter().filter_map(read).collect(),
+            own,
+            partners,
+        })
     }
 }
 
@@ -125,6 +131,7 @@ fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
 /// The files that restoring one save puts back.
 pub struct Restorable {
     id: String,
+    description: String,
     /// Those of the save itself.
     pub own: Vec<FileVersions>,
     partners: Vec<FileVersions>,
@@ -146,7 +153,8 @@ impl Restorable {
     /// Puts back the files as they were before the save. Questions, uploads and Doorwright's own lists keep what
     /// has been added to them since.
     pub fn change(&self, board: &Board) -> Change {
-        let mut change = Change::new(format!("Restored what stood before save {}", self.id)).restoring();
+        let mut change =
+            Change::new(format!("Took back save {} ({})", self.id, self.description)).restoring();
         for FileVersions { path, before, after } in &self.own {
             let current = board.current(path);
             let merged = match board.merger(path) {
@@ -163,8 +171,12 @@ impl Restorable {
             }
             change = change.set(path, merged.unwrap_or_else(|| before.clone()));
         }
+        let layouts = |board: &Board| board.settings().layouts().count();
+        if board.with(&change).is_ok_and(|restored| layouts(&restored) < layouts(board)) {
+            change = change.warn("The question files become read-only until you confirm their layout again.");
+        }
         self.partners.iter().fold(change, |change, FileVersions { path, before, .. }| {
-            let reason = format!("{path} goes back as well, so that each door runs its own commands.");
+            let reason = format!("{path} is restored too, because the door menu and SF.BAT must match.");
             change.set(path, before.clone()).warn(reason)
         })
     }

@@ -47,12 +47,14 @@ impl Review {
                         before: board.bytes(path).cloned(),
                         after: after.cloned(),
                     });
-                let diffs = versions.map(|file| FileDiff::new(&file, board.settings()));
-                let is_screen = |diff: &FileDiff| FileKind::by_name(&diff.path) == Some(FileKind::Screen);
-                let (screens, others): (Vec<_>, Vec<_>) = diffs.partition(is_screen);
-                let in_short =
-                    |diff| FileDiff { summary: "lists the new door".to_owned(), lines: Vec::new(), ..diff };
-                review.diffs.extend(others.into_iter().chain(screens.into_iter().map(in_short)));
+                let in_short = |diff: FileDiff| match FileKind::by_name(&diff.path) {
+                    Some(FileKind::Screen) => {
+                        FileDiff { summary: "lists the new door".to_owned(), lines: Vec::new(), ..diff }
+                    }
+                    _ => diff,
+                };
+                let diffs = FileDiff::of_all(&versions.collect::<Vec<_>>(), board.settings());
+                review.diffs.extend(diffs.into_iter().map(in_short));
                 review.change = Some(change);
             }
             Err(declined) => review.declined = Some(declined),
