@@ -89,7 +89,12 @@ impl<'a> Merger<'a> {
             }
             Self::Lines | Self::Config => merge_lines(&base_lines(), &our_lines(), &their_lines())?.concat(),
             Self::NumberedLines => merge_numbered(&base_lines(), &our_lines(), &their_lines())?.concat(),
-            Self::List => merge_list(&base_lines(), &our_lines(), &their_lines())?.concat(),
+            Self::List => {
+                // An editor may leave the last entry without a line end, and the next would run into it.
+                let ended = [base, ours, theirs].map(with_last_line_ended);
+                let [base, ours, theirs] = ended.each_ref().map(|bytes| lines(bytes));
+                merge_list(&base, &ours, &theirs)?.concat()
+            }
             Self::Records(layout) => merge_records(layout, [base, ours, theirs])?,
             Self::Settings => {
                 let merged = merge_lines(&base_lines(), &our_lines(), &their_lines())?.concat();
@@ -108,6 +113,12 @@ pub(super) fn slice(bytes: &Option<Bytes>) -> &[u8] {
 
 pub(super) fn lines(bytes: &[u8]) -> Vec<&[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+/// The bytes of a list with one entry a line, ready for another entry to be added.
+pub fn with_last_line_ended(bytes: &[u8]) -> Vec<u8> {
+    let is_ended = bytes.last().is_none_or(|last| *last == b'\n');
+    [bytes, if is_ended { b"" } else { b"\n" }].concat()
 }
 
 pub(super) fn diff_pieces(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {

@@ -35,6 +35,7 @@ pub use history::{History, UnsavedStep};
 pub use installs::{Install, Program};
 pub use kind::FileKind;
 pub use listing::{Entry, EntryKind, is_windows_program};
+pub use merge::with_last_line_ended;
 pub use outside_changes::{Content, FileOutcome, Keep, Update};
 pub use path::BoardPath;
 pub use settings::Settings;

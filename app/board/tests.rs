@@ -89,6 +89,12 @@ fn two_edits_of_one_line_clash() {
 }
 
 #[test]
+fn entries_of_a_list_stay_apart_when_one_writer_leaves_a_line_unended() {
+    check_merge(".doorwright/words.txt", ["a\n", "a\nours\n", "a\ntheirs"], Some("a\ntheirs\nours\n"));
+    check_merge(".doorwright/words.txt", ["a", "a\nours\n", "a\ntheirs"], Some("a\ntheirs\nours\n"));
+}
+
+#[test]
 fn a_configs_blank_lines_merge_by_their_number() {
     check_merge("BSTRIV.CFG", ["a\n\n\n\n", "a\n\n\nx\n", "a\ny\n\n\n"], Some("a\ny\n\nx\n"));
 }

@@ -8,7 +8,7 @@ use doorwright_formats::questions::QuestionFile;
 use super::{at, bank_path, rewrite, uploads_path, writable};
 use crate::board::diff::count;
 use crate::board::settings::OWN_FOLDER;
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change, Refusal, with_last_line_ended};
 
 /// The file, or why no repair of it can be trusted.
 pub fn repairable<'a>(board: &'a Board, path: &BoardPath) -> Result<QuestionFile<'a>, Refusal> {
@@ -40,10 +40,8 @@ pub fn set_cut_record_aside(board: &Board, path: &BoardPath) -> Result<Change, R
         return Err(Refusal::at(path, "Its last record is whole."));
     }
     let set_aside_path = BoardPath::new(OWN_FOLDER).join("cut-records.jsonl");
-    let mut kept =
-        if board.exists(&set_aside_path) { board.read(&set_aside_path)?.to_vec() } else { Vec::new() };
+    let mut kept = board.bytes(&set_aside_path).map(|bytes| with_last_line_ended(bytes)).unwrap_or_default();
     let entry = serde_json::json!({ "file": path.to_string(), "record": cp437::decode(file.tail()) });
-    kept.extend(kept.last().filter(|last| **last != b'\n').map(|_| b'\n'));
     kept.extend(format!("{entry}\n").bytes());
     let change = Change::new(format!("Set the cut record of {} aside in {set_aside_path}", path.name()));
     Ok(change.write(&set_aside_path, kept).write(path, file.without_tail().map_err(at(path))?))

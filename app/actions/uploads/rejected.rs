@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Queue, quoted};
 use crate::actions::duplicates::{DuplicateIndex, Likeness};
 use crate::board::settings::{OWN_FOLDER, folder_key};
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change, Refusal, with_last_line_ended};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rejected {
@@ -55,10 +55,7 @@ pub(super) fn add(
     records: &[&[u8]],
     waiting: &[Question],
 ) -> Result<Change, Refusal> {
-    let mut bytes = board.bytes(&path()).map(|bytes| bytes.to_vec()).unwrap_or_default();
-    if bytes.last().is_some_and(|last| *last != b'\n') {
-        bytes.push(b'\n');
-    }
+    let mut bytes = board.bytes(&path()).map(|bytes| with_last_line_ended(bytes)).unwrap_or_default();
     let waiting = DuplicateIndex::new(waiting);
     for record in records {
         let question = layout.decode(record);
