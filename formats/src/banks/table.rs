@@ -69,11 +69,11 @@ impl Header {
         let mut columns: Vec<_> = named.collect();
         columns.sort();
         let has = |columns: &[(Column, usize)], wanted| columns.iter().any(|(column, _)| *column == wanted);
-        // In "Q,A" the A is no choice.
-        if let [(Column::Question, _), .., (last @ Column::Choice(1), _)] = columns.as_mut_slice() {
-            *last = Column::Answer;
+        let mut answered = has(&columns, Column::Correct) || has(&columns, Column::Answer);
+        // In the header "Q,A", the A is the answer and not the first choice.
+        if !answered && let Some((last @ Column::Choice(1), _)) = columns.last_mut() {
+            (*last, answered) = (Column::Answer, true);
         }
-        let answered = has(&columns, Column::Correct) || has(&columns, Column::Answer);
         (has(&columns, Column::Question) && answered).then_some(Self { row, separator, columns })
     }
 

@@ -32,6 +32,11 @@ fn open_trivia_db_has_its_entities_decoded() {
 }
 
 #[test]
+fn a_tables_only_choice_column_is_kept_beside_its_answer() {
+    check("Question,Answer,Option 1\nIs Mars red?,Yes,No\n", &["2 |Is Mars red?|Yes|No"]);
+}
+
+#[test]
 fn a_broken_json_question_loses_no_other() {
     check(
         "[\n{\"question\":\"A?\",\"answer\":\"a\"},\n{\"question\":\"B?\" \"answer\":\"b\"},\n\
