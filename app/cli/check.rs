@@ -76,5 +76,10 @@ fn as_json(finding: &Finding) -> serde_json::Value {
 fn as_line(finding: &Finding) -> String {
     let severity = format!("{:?}", finding.severity).to_lowercase();
     let fixable = if finding.unattended_fix().is_some() { ", fixable" } else { "" };
-    visible(&format!("{severity}: {}: {} [{}{fixable}]", finding.place(), finding.message, finding.rule))
+    visible(&format!(
+        "{severity}: {}: {} [{}{fixable}]",
+        finding.place(),
+        super::questions::with_command_to_confirm(&finding.message),
+        finding.rule
+    ))
 }

@@ -114,7 +114,7 @@ pub fn main() -> ExitCode {
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::FoundErrors) => return ExitCode::FAILURE,
         Err(Failure::Output(error)) => (1, format!("Standard output: {}", disk::explain(&error))),
-        Err(Failure::Refused(refusal)) => (1, refusal.to_string()),
+        Err(Failure::Refused(refusal)) => (1, questions::with_command_to_confirm(&refusal.to_string())),
         Err(Failure::WrongCall(message)) => (2, message),
     };
     eprintln!("doorwright: {message}");

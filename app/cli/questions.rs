@@ -229,3 +229,11 @@ fn reason(flag: &Flag) -> String {
 pub(super) fn question_difference(place: usize, before: &Question, after: &Question) -> [String; 3] {
     [format!("@ question {}", place + 1), format!("- {}", one_line(before)), format!("+ {}", one_line(after))]
 }
+
+/// A message about an unconfirmed layout names a page of the window. This adds the command that does the same.
+pub(super) fn with_command_to_confirm(message: &str) -> String {
+    match message.ends_with(questions::UNCONFIRMED) {
+        true => format!("{message} Or run: doorwright trivia layout BOARD --accept"),
+        false => message.to_owned(),
+    }
+}

@@ -40,7 +40,7 @@ fn the_proposal_reads_the_sample_as_its_own_layout_does_and_writes_nothing() {
         (&known["record_size"], &known["header_size"])
     );
     run(&board, "trivia layout . --accept --dry-run").ok();
-    run(&board, "trivia merge .").refused("not confirmed");
+    run(&board, "trivia merge .").refused("Or run: doorwright trivia layout BOARD --accept");
     assert_eq!(rules(&board), ["questions-unconfirmed"]);
     assert_eq!(board.files(), before);
 }

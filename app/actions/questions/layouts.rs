@@ -41,8 +41,8 @@ impl LayoutStatus {
     }
 }
 
-const UNCONFIRMED: &str = "Its layout is not confirmed, so it is read-only. Check and confirm the layout on \
-                           the Layout page, or with: doorwright trivia layout BOARD --accept";
+pub const UNCONFIRMED: &str =
+    "Its layout is not confirmed, so it is read-only. Check and confirm the layout on the Layout page.";
 
 fn misfit(reason: impl std::fmt::Display) -> String {
     format!(

@@ -14,8 +14,8 @@ use doorwright_formats::questions::{MOST_QUESTIONS_IN_16_BITS, QuestionFile};
 use doorwright_formats::{Category, Invalid, Question};
 
 pub use layouts::{
-    LayoutStatus, bank_path, check_confirmable, confirm, layout_status, propose, read_through, readable,
-    uploads_path, writable,
+    LayoutStatus, UNCONFIRMED, bank_path, check_confirmable, confirm, layout_status, propose, read_through,
+    readable, uploads_path, writable,
 };
 
 use crate::board::diff::count;
