@@ -101,9 +101,9 @@ impl History {
         let mut linked: BTreeSet<_> =
             self.steps_to_replay().flat_map(|step| step.paths.iter().cloned()).collect();
         if !linked.is_empty() || has_menu_and_batch(board.unsaved()) {
-            let door_files =
-                board.files().filter(|(_, kind)| matches!(kind, FileKind::DoorMenu | FileKind::MainBatch));
-            linked.extend(door_files.map(|(path, _)| path.clone()));
+            linked.extend(
+                board.files_of(FileKind::DoorMenu).chain(board.files_of(FileKind::MainBatch)).cloned(),
+            );
         }
         linked
     }

@@ -72,8 +72,7 @@ impl Hints {
 }
 
 fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &Output) -> Outcome {
-    let source = disk::read_limited(file, FileKind::HintSource.size_limit());
-    let source = source.map_err(|error| Refusal::at(file.display(), disk::explain(&error)))?;
+    let source = disk::read_file(file, FileKind::HintSource.size_limit())?;
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let makehint =
         makehint.or_else(|| find_makehint(folder)).ok_or_else(|| Refusal::new(compile::NO_MAKEHINT))?;
@@ -106,8 +105,7 @@ fn find_in(folder: &Path, name: &str) -> Option<PathBuf> {
 /// A .HNT cannot be read back into a source, so the one that is replaced is kept beside it.
 fn replace(target: &Path, bytes: &[u8]) -> Result<(), Refusal> {
     if target.exists() {
-        let old = disk::read_limited(target, FileKind::CompiledHints.size_limit());
-        let old = old.map_err(|error| Refusal::at(target.display(), disk::explain(&error)))?;
+        let old = disk::read_file(target, FileKind::CompiledHints.size_limit())?;
         if *old != bytes {
             let kept = target.with_extension("HN~");
             disk::export(&kept, "hn~", &old, Existing::Replace)?;

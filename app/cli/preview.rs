@@ -227,8 +227,7 @@ pub(super) struct Render {
 impl Render {
     pub fn run(self, out: &Output) -> Outcome {
         let place = self.file.display();
-        let file = disk::read_limited(&self.file, FileKind::Screen.size_limit());
-        let file = file.map_err(|error| Refusal::at(&place, disk::explain(&error)))?;
+        let file = disk::read_file(&self.file, FileKind::Screen.size_limit())?;
         let art =
             as_sent(&self.file.file_name().unwrap_or_default().to_string_lossy(), &file, &Caller::default());
         let screen = art.whole().map_err(|reason| Refusal::at(&place, reason))?;

@@ -39,8 +39,7 @@ pub struct Converted {
 impl Loaded {
     /// Reads a file from anywhere on the host. Refusals name it. Only a walkthrough needs `encoding`.
     pub fn open(path: &Path, encoding: Encoding) -> Result<Self, Refusal> {
-        let bytes = disk::read_limited(path, FileKind::HintSource.size_limit())
-            .map_err(|error| Refusal::at(path.display(), disk::explain(&error)))?;
+        let bytes = disk::read_file(path, FileKind::HintSource.size_limit())?;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         Self::parse(&name, &bytes, encoding).map_err(|refusal| Refusal::at(path.display(), refusal))
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::read::{explain, read_limited};
+use super::read::{explain, read_file, read_limited};
 use crate::board::Refusal;
 use crate::board::archive::{Archive, MOST_BYTES};
 
@@ -37,8 +37,7 @@ fn read_folder(folder: &Path, mut archive: Archive) -> Result<Archive, Refusal> 
     }
     files.sort();
     for (name, path) in files {
-        let bytes =
-            read_limited(&path, MOST_BYTES).map_err(|error| Refusal::at(path.display(), explain(&error)))?;
+        let bytes = read_file(&path, MOST_BYTES)?;
         archive.add_file(&name, bytes.len() as u64, || Ok(std::sync::Arc::unwrap_or_clone(bytes)))?;
     }
     Ok(archive)

@@ -7,6 +7,7 @@ use super::files::{Disk, LARGEST_FILE};
 use super::read::read_limited;
 use super::save_record::{SaveRecord, SaveStage, numbered};
 use crate::board::merge::Merger;
+use crate::board::replay::{has_menu_and_batch, is_door_file};
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{
     Board, BoardPath, Bytes, Change, Content, FileKind, FileVersions, History, Refusal, Settings, Update,
@@ -97,8 +98,8 @@ impl Backup {
         for backup in later.iter().rev() {
             let is_held = |path: &BoardPath| own.iter().chain(&partners).any(|file| file.path == *path);
             let is_brought = |path: &BoardPath| {
-                matches!(FileKind::by_name(path), Some(FileKind::DoorMenu | FileKind::MainBatch))
-                    && !is_held(path)
+                !is_held(path)
+                    && is_door_file(path)
                     && backup.paths().any(|other| are_partners(path, other) && is_held(other))
             };
             if backup.paths().any(is_brought) {
@@ -123,9 +124,7 @@ impl Backup {
 }
 
 fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
-    use FileKind::{DoorMenu, MainBatch};
-    let kinds = [one, other].map(FileKind::by_name);
-    one.parent() == other.parent() && kinds.contains(&Some(DoorMenu)) && kinds.contains(&Some(MainBatch))
+    one.parent() == other.parent() && has_menu_and_batch([one, other].into_iter())
 }
 
 /// The files that restoring one save puts back.

@@ -31,7 +31,7 @@ pub use archive::read_archive;
 pub use backups::{Backup, Restorable, backups};
 pub use export::{Existing, export};
 pub use preferences::{Preferences, Theme};
-pub use read::{explain, read_limited, size_text};
+pub use read::{explain, read_file, read_limited, size_text};
 pub use sample::{sample_files, write_sample};
 pub use save::{SaveRequest, Saved};
 pub use scan::Progress;

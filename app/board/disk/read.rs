@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::in_use;
-use crate::board::Bytes;
+use crate::board::{Bytes, Refusal};
 
 /// Short, because the scanner tries such a file again at each poll.
 const IN_USE_WAIT: Duration = Duration::from_millis(200);
@@ -15,6 +15,11 @@ const IN_USE_WAIT: Duration = Duration::from_millis(200);
 /// Reads an ordinary file, refusing one over `limit` bytes before reading any of it.
 pub fn read_limited(path: &Path, limit: u64) -> io::Result<Bytes> {
     in_use::retry(IN_USE_WAIT, || read_once(path, limit))
+}
+
+/// As [`read_limited`], with a refusal that names the file.
+pub fn read_file(path: &Path, limit: u64) -> Result<Bytes, Refusal> {
+    read_limited(path, limit).map_err(|error| Refusal::at(path.display(), explain(&error)))
 }
 
 fn read_once(path: &Path, limit: u64) -> io::Result<Bytes> {

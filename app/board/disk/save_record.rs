@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::files::{Disk, LARGEST_FILE};
-use super::read::{explain, read_limited};
+use super::read::read_file;
 use crate::board::merge::slice;
 use crate::board::settings::VERSION;
-use crate::board::{BoardPath, Bytes, FileVersions, Refusal};
+use crate::board::{BoardPath, FileVersions, Refusal};
 
 /// How far a record has come. Each stage is the name of its manifest, so a rename moves it on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl SaveRecord {
     pub fn read(folder: &Path, stage: SaveStage) -> Result<Self, Refusal> {
         let path = stage.manifest_in(folder);
         let refuse = |reason: String| Refusal::at(path.display(), reason);
-        let bytes = read_limited(&path, LARGEST_FILE).map_err(|error| refuse(explain(&error)))?;
+        let bytes = read_file(&path, LARGEST_FILE)?;
         let manifest: Manifest = serde_json::from_slice(&bytes)
             .map_err(|error| refuse(format!("The file is damaged ({error}). The copies beside it can be put back by hand; then move its folder away.")))?;
         if manifest.version > VERSION {
@@ -126,10 +126,8 @@ impl SaveRecord {
 
     pub fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
         let versions = |(index, item): (usize, &ManifestFile)| {
-            let read = |side, kept: bool| -> Result<Option<Bytes>, Refusal> {
-                let path = self.copy(index, side, &item.path);
-                let bytes = kept.then(|| read_limited(&path, LARGEST_FILE));
-                bytes.transpose().map_err(|error| Refusal::at(path.display(), explain(&error)))
+            let read = |side, kept: bool| {
+                kept.then(|| read_file(&self.copy(index, side, &item.path), LARGEST_FILE)).transpose()
             };
             let (before, after) = (read("before", item.existed)?, read("after", item.exists)?);
             Ok(FileVersions { path: item.path.clone(), before, after })

@@ -46,13 +46,11 @@ pub(super) fn commit(
         let _ = discard(disk, settings, &record);
         return Err(refusal);
     }
-    let mut replace_each = files.iter().enumerate().map(|(index, file)| {
+    let replaced = files.iter().enumerate().try_for_each(|(index, file)| {
         let staged = staged(disk, &record, index, &file.path);
         replace::run(disk, settings, file, &staged, Direction::Saving)
     });
-    let Err(refusal) = replace_each
-        .try_for_each(|done| done)
-        .and_then(|()| record.advance(disk, SaveStage::Replacing, SaveStage::Done))
+    let Err(refusal) = replaced.and_then(|()| record.advance(disk, SaveStage::Replacing, SaveStage::Done))
     else {
         return Ok(record.id());
     };

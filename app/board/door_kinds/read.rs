@@ -143,8 +143,8 @@ fn check_setting(setting: &Setting, config: &ConfigKind, earlier: &[&str]) -> Ch
         let has_keyword = setting.keyword.as_ref().is_some_and(|keyword| !keyword.trim().is_empty());
         require(has_keyword, "keyword", "A setting needs its keyword.")?;
     }
-    let in_its_place = config.settings.iter().take_while(|other| !std::ptr::eq(*other, setting));
-    let is_free = in_its_place.into_iter().all(|other| other.place() != setting.place());
+    let mut above = config.settings.iter().take_while(|other| !std::ptr::eq(*other, setting));
+    let is_free = above.all(|other| other.place() != setting.place());
     require(
         is_free,
         if setting.line.is_some() { "line" } else { "keyword" },

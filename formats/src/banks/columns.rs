@@ -48,11 +48,10 @@ impl Column {
     }
 
     fn numbered(name: &str) -> Option<Self> {
-        let without = |prefixes: &[&str], name| strip_any(name, prefixes);
         let nouns = ["answer", "choice", "option", "alternative", "response", "ans", "opt"];
-        let wrong = without(&["wrong", "incorrect", "distractor", "false", "decoy", "other"], name);
+        let wrong = without_prefix(&["wrong", "incorrect", "distractor", "false", "decoy", "other"], name);
         let label = wrong.unwrap_or(name);
-        let number = match without(&nouns, label).unwrap_or(label).as_bytes() {
+        let number = match without_prefix(&nouns, label).unwrap_or(label).as_bytes() {
             [] if wrong.is_some() => 0,
             [letter @ b'a'..=b'h'] => u32::from(letter - b'a') + 1,
             digits => str::from_utf8(digits).ok()?.parse().ok().filter(|number| *number <= 26)?,
@@ -61,6 +60,6 @@ impl Column {
     }
 }
 
-fn strip_any<'a>(name: &'a str, prefixes: &[&str]) -> Option<&'a str> {
+fn without_prefix<'a>(prefixes: &[&str], name: &'a str) -> Option<&'a str> {
     prefixes.iter().find_map(|prefix| name.strip_prefix(prefix))
 }
