@@ -99,7 +99,10 @@ pub fn rename(board: &Board, folder: &BoardPath, category: Category, name: &str)
     TriviaConfig::default().set_category(category, name)?;
     let nodes = board.install(Program::Trivia, folder.clone()).configs;
     if nodes.is_empty() {
-        return Err(Refusal::at(folder, "The folder has no config to hold a category's name."));
+        return Err(Refusal::at(
+            folder,
+            "Categories are named in the door's config, and this folder has none.",
+        ));
     }
     let change = Change::new(match name.trim() {
         "" => format!("Cleared category {category}"),

@@ -268,7 +268,8 @@ impl Step {
         match self.files.iter().find(is_changed_menu) {
             Some(menu) if has_menu_and_batch(self.files.iter().map(|file| &file.path)) => Err(Refusal::at(
                 &menu.path,
-                "The menu has been changed outside Doorwright since. Going back could cross its doors, so this step stays.",
+                "This step cannot be undone or redone. The menu has since been changed outside Doorwright, \
+                 so letters could end up running the wrong doors.",
             )),
             _ => self.files.iter().map(|file| file.destination(board)).collect(),
         }
@@ -283,7 +284,8 @@ impl FileStep {
         let merged = board.merger(&self.path).merge(start, &known, &current).map_err(|_| {
             Refusal::at(
                 &self.path,
-                "The same place has been changed outside Doorwright since, so this step stays.",
+                "This step cannot be undone or redone. The same part of the file has since been changed \
+                 outside Doorwright.",
             )
         })?;
         Ok((known, merged))

@@ -137,7 +137,7 @@ impl FileKind {
         } else if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
             "The file was saved as UTF-16 (\"Unicode\"), which DOS cannot read. Save it again as ANSI or plain text."
         } else if is_binary(bytes) {
-            "The file holds binary data where text belongs, so it is left alone. Put back a good copy."
+            "This should be a text file, but it holds binary data. Doorwright will not change it. Put back a good copy."
         } else {
             return None;
         };

@@ -27,15 +27,15 @@ impl Board {
     }
 
     fn moved_commands(&self, path: &BoardPath) -> Option<String> {
-        const WHY: &str = "DOS resumes a running batch file by position";
+        const WHY: &str = "DOS loses its place in a batch file whose lines move while it runs";
         match self.disturbance(path)? {
             Disturbance::None => None,
             Disturbance::Commands => Some(format!(
-                "Commands in {path} move, and {WHY}: no caller may be inside a door, nor an event running, \
-                 during the save."
+                "Save only when no caller is inside a door and no event is running. Commands in {path} move, \
+                 and {WHY}."
             )),
             Disturbance::Board => Some(format!(
-                "The line that starts SPITFIRE moves in {path}, and {WHY}: stop the board before the save."
+                "Stop the board before you save. The line that starts SPITFIRE moves in {path}, and {WHY}."
             )),
         }
     }
@@ -44,8 +44,8 @@ impl Board {
         let is_recent = self.modified(in_use)?.elapsed().unwrap_or_default() < PLAYING;
         (is_recent && self.unsaved().any(|unsaved| unsaved.parent() == in_use.parent())).then(|| {
             format!(
-                "A node may be playing Big State Trivia: {in_use} was written within the hour. Its uploads are \
-                 kept, but it may not see this save until its next game."
+                "A caller may be playing Big State Trivia: {in_use} was written in the last hour. Their \
+                 uploads are safe, but they may not see your changes until their next game."
             )
         })
     }

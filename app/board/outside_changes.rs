@@ -173,7 +173,7 @@ impl History {
             });
             theirs = theirs.set(&file.path, file.before);
         }
-        let mut mine = Change::new("Kept the doors as they were here");
+        let mut mine = Change::new("Kept your version of the doors");
         if together.len() > 1 {
             theirs = theirs.described("Took the doors from the disk");
             mine = self.stop_replaying().into_iter().fold(mine, |mine, (path, bytes)| mine.set(&path, bytes));

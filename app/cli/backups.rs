@@ -23,7 +23,7 @@ pub(super) struct Restore {
     board: PathBuf,
     /// A save's id, as `backups` lists it [default: the last save]
     id: Option<String>,
-    /// SPITFIRE is not running, so the line of SF.BAT that starts it may move
+    /// Confirm that the board is stopped. Needed when the line of SF.BAT that starts SPITFIRE would move
     #[arg(long)]
     board_stopped: bool,
     #[command(flatten)]
@@ -70,11 +70,11 @@ impl Restore {
         let backups: Vec<_> = listed.into_iter().flatten().collect();
         let is_meant = |backup: &Backup| self.id.as_ref().is_none_or(|id| backup.id() == *id);
         let at = backups.iter().position(is_meant).ok_or_else(|| {
-            let which = self.id.as_ref().map_or_else(String::new, |id| format!(" {id}"));
-            Refusal::at(
-                self.board.display(),
-                format!("There is no backup{which}. `doorwright backups` lists them."),
-            )
+            let reason = match &self.id {
+                Some(id) => format!("There is no backup {id}. `doorwright backups` lists them."),
+                None => "There is no backup, because nothing has been saved to this board yet.".to_owned(),
+            };
+            Refusal::at(self.board.display(), reason)
         })?;
         let (later, backup) = (&backups[..at], &backups[at]);
         let change = opened.restoring(&backup.restorable(later)?);

@@ -69,7 +69,7 @@ impl Merge {
 pub(super) struct Source {
     /// A question bank: JSON, OpenTriviaQA, .qa, MoxQuizz, an IRC bot's list, CSV or TSV
     pub file: PathBuf,
-    /// The file's encoding, such as windows-1252 or cp437, if it is not UTF-8 and has no mark
+    /// The file's encoding, such as windows-1252 or cp437, if it is not UTF-8
     #[arg(long, default_value = "utf-8", hide_default_value = true)]
     encoding: Encoding,
 }

@@ -64,7 +64,8 @@ impl Rename {
                     categories::question_counts(board, folder).map_or(0, |counts| counts[category.index()]);
                 match former.filter(|_| held > 0) {
                     Some(former) => renaming.warn(format!(
-                        "Category {category} keeps the {} of \"{former}\". --move-to N moves them, and --delete deletes them.",
+                        "Category {category} still holds {} from \"{former}\". To move them, add --move-to N. \
+                         To delete them, add --delete.",
                         count(held, "question")
                     )),
                     None => renaming,

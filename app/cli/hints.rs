@@ -109,7 +109,7 @@ fn replace(target: &Path, bytes: &[u8]) -> Result<(), Refusal> {
         if *old != bytes {
             let kept = target.with_extension("HN~");
             disk::export(&kept, "hn~", &old, Existing::Replace)?;
-            eprintln!("The one before is kept as {}.", kept.display());
+            eprintln!("The previous version is kept as {}.", kept.display());
         }
     }
     disk::export(target, "hnt", bytes, Existing::Replace).map(drop)

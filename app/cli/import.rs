@@ -23,13 +23,13 @@ pub(super) struct Import {
     target: Target,
     #[command(flatten)]
     source: Source,
-    /// The category, 1 to 16, for every new question. Without it, the file's categories go to those of the same name
+    /// The category, 1 to 16, for every new question. Without it, categories are matched by name
     #[arg(long, value_name = "N")]
     category: Option<Category>,
     /// Send one of the file's categories to category N
     #[arg(long, value_name = "NAME=N", value_parser = mapping)]
     map: Vec<(String, Category)>,
-    /// Where wrong choices are missing or too long, take like answers of the same category. Each is listed
+    /// Replace missing or overlong wrong choices with similar answers from the same category, and list them
     #[arg(long)]
     propose_choices: bool,
     /// Write the skipped questions to this new CSV file, to correct and import later
@@ -84,7 +84,8 @@ impl Import {
         }
         let corrects = source.entries.iter().any(|entry| entry.correction.is_some());
         if choices.categories.is_empty() && !offered.is_empty() && !corrects {
-            let message = "None of the file's categories has the name of one of the board's. Add --category N or --map NAME=N.";
+            let message =
+                "No category in the file matches one of the board's. Add --category N or --map NAME=N.";
             return Err(Failure::WrongCall(message.to_owned()));
         }
         Ok(choices)

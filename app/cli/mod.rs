@@ -79,7 +79,7 @@ enum Command {
     Hints(hints::Hints),
     /// List the saves that can be restored
     Backups(backups::List),
-    /// Put back what stood before a save
+    /// Put the files back as they were before a save
     Restore(backups::Restore),
     /// Print the man page or a shell's completions
     Generate(generate::Generate),

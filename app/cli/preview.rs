@@ -219,7 +219,7 @@ pub(super) struct Render {
     /// Where to save the picture; without this the screen's text is printed
     #[arg(long, value_name = "OUT")]
     png: Option<PathBuf>,
-    /// Draw blinking text on bright backgrounds, even if no SAUCE record asks for that
+    /// Show bright backgrounds instead of blinking (iCE colours), even if the file does not ask for them
     #[arg(long)]
     bright_backgrounds: bool,
 }

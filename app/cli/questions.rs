@@ -136,7 +136,7 @@ impl FileLayout {
 pub(super) struct List {
     #[command(flatten)]
     target: Target,
-    /// List the callers' uploads that wait, with their flags, instead of the bank
+    /// List the callers' waiting uploads, with their flags, instead of the bank
     #[arg(long)]
     uploads: bool,
 }
@@ -154,7 +154,7 @@ impl List {
         let file = questions::readable(board, &path)?;
         if board.settings().layout_of(&path).is_none() {
             eprintln!(
-                "{path}: Its layout is not confirmed, so this is a proposed reading. See: doorwright trivia layout"
+                "{path}: Its layout is not confirmed, so the questions may be misread. See: doorwright trivia layout"
             );
         }
         file.problems().iter().for_each(|problem| eprintln!("Warning: {path}: {}", problem.message));

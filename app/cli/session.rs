@@ -15,7 +15,7 @@ use crate::board::{Board, BoardPath, Change, Install, Place, Program, Refusal};
 pub(super) struct Target {
     /// The board's folder
     pub board: PathBuf,
-    /// Which of several installs: a folder of the board, or its DOS path
+    /// The folder to work on, if the board has the program in several: its path in the board, or its DOS path
     #[arg(long = "in", value_name = "DIR")]
     pub within: Option<String>,
 }
@@ -72,7 +72,7 @@ impl Target {
             installs.retain(|install| Some(&install.folder) == folder.as_ref());
             return installs
                 .pop()
-                .ok_or_else(|| Refusal::new(format!("{name} is not in {within}. The choices: {choices}.")));
+                .ok_or_else(|| Refusal::new(format!("{name} is not in {within}. Pick one: {choices}.")));
         }
         match <[Install; 1]>::try_from(installs) {
             Ok([only]) => Ok(only),

@@ -11,7 +11,7 @@ use super::{Outcome, Output, banks, category, import, questions};
 pub(super) enum Trivia {
     /// Show how the question files are laid out, as confirmed or as worked out from their bytes
     Layout(questions::ShowLayout),
-    /// List the questions, or the uploads that wait
+    /// List the questions, or the waiting uploads
     List(questions::List),
     /// Rename a category in every node's config, or merge it into another
     Category(category::Rename),
@@ -21,7 +21,7 @@ pub(super) enum Trivia {
     Flags(flags::Flags),
     /// Mend the capitals, spacing, question marks and control codes of the questions
     Tidy(bulk_edit::Tidy),
-    /// Replace a text in the questions and their answers
+    /// Find and replace text in the questions and their answers
     Replace(bulk_edit::Replace),
     /// Add the new questions of a question bank, or apply the corrections in a file exported with --ids
     Import(import::Import),

@@ -58,7 +58,7 @@ impl Simulation for ScreenFile {
             note += &format!(" SAUCE: {}.", if credits.is_empty() { "untitled" } else { &credits });
         }
         if self.art.has_unix_lines {
-            note += " Its lines end in LF alone. They are shown as if in CR LF; under DOS they would slant.";
+            note += " Its lines end in LF instead of CR LF. Under DOS, each would start where the last one ended.";
         }
         Some(note)
     }

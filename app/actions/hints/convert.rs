@@ -51,7 +51,7 @@ impl Loaded {
         let source = HintSource::parse(bytes);
         let mut loaded = if extension.eq_ignore_ascii_case("HNT") {
             return Err(Refusal::new(
-                "The layout of a compiled .HNT file is unpublished. Use its source, the .TXT file.",
+                "Doorwright cannot read a compiled .HNT file. Use its source, the .TXT file.",
             ));
         } else if is_uhs(bytes) {
             Self { hints: Hints::from_uhs(bytes)?, source: None, is_walkthrough: false }
@@ -165,7 +165,7 @@ fn notes_on(source: &HintSource, format: Format) -> Result<Vec<String>, Refusal>
             return Err(Refusal::new(note));
         }
         notes.push(if is_layout(problem.rule) {
-            note + " (The converted file has this right.)"
+            note + " (This is corrected in the converted file.)"
         } else {
             note
         });

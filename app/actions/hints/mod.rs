@@ -64,7 +64,7 @@ impl HintFile {
         let (Level::Answer, Some(start), Some(end)) =
             (answer.level(), self.source.text(first), self.source.text(second))
         else {
-            return Err(Refusal::new("Select an answer that has another beside it."));
+            return Err(Refusal::new("Select an answer of a question that has at least two."));
         };
         let change = self.edit(format!("Joined {} and {}", name(first), name(second)), |source| {
             source.set_text(first, &fitted_to_popup(&format!("{start} {end}")))?;

@@ -73,15 +73,15 @@ impl Row {
     pub fn reason(&self) -> Option<String> {
         Some(match &self.verdict {
             Verdict::New(_) | Verdict::Changed { .. } | Verdict::Unchanged => return None,
-            Verdict::Clash(reason) => format!("It clashes with the board. {reason}"),
-            Verdict::LeftOut => "Its category is not mapped to one of the sixteen.".to_owned(),
+            Verdict::Clash(reason) => format!("The correction is not made. {reason}"),
+            Verdict::LeftOut => "Its category is not mapped to one of the board's.".to_owned(),
             Verdict::Misfit(reason) => format!("It does not fit. {reason}"),
             Verdict::Repeats { likeness: Likeness::Duplicate, question, place } => {
                 format!("It is a duplicate of {place}: {}", question.text)
             }
             Verdict::Repeats { question, place, .. } => {
                 format!(
-                    "It is in conflict with {place}, whose answer is {}: {}",
+                    "It is in conflict with {place}, which asks the same but has the answer {}: {}",
                     question.answer(),
                     question.text
                 )

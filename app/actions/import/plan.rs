@@ -185,15 +185,16 @@ fn warnings(rows: &[Row], bank: &QuestionFile, names: Option<&[String; 16]>) -> 
     let with_choices = written().filter(|question| question.choices.len() > 1).count();
     if room == 1 && with_choices > 0 {
         let affected = count(with_choices, "question");
-        warnings
-            .push(format!("This bank's answers are typed, so the wrong choices of {affected} are left out."));
+        warnings.push(format!(
+            "Callers type their answers in this bank, so the wrong choices of {affected} are left out."
+        ));
     }
     let has_blanks = |question: &Question| !question.text.is_empty() && question.wrong().count() + 1 < room;
     let with_blanks = written().filter(|question| has_blanks(question)).count();
     if with_blanks > 0 && !bank.is_empty() && !bank.questions().any(|question| has_blanks(&question)) {
         warnings.push(format!(
-            "{} would leave some of the {room} choices blank, and none in the bank does. The door may show \
-             blank choices to callers.",
+            "{} would have fewer than {room} choices, unlike those in the bank. The door may show blank \
+             choices to callers.",
             count(with_blanks, "question")
         ));
     }

@@ -44,7 +44,7 @@ impl BulkEdit {
             let before = layout.decode(old);
             let after = edit(&before).filter(|after| *after != before)?;
             let record = match layout.is_damaged(old) {
-                true => Err("Its record is damaged. Edit it by itself.".to_owned()),
+                true => Err("Its record is damaged. Open the question and correct it by hand.".to_owned()),
                 false => layout.encode(&after, Some(old)).map_err(|invalid| invalid.to_string()),
             };
             Some(Edit { place, before, after, record, doubt: None })

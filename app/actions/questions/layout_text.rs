@@ -75,7 +75,7 @@ pub fn new_records(layout: &Layout) -> String {
     let unknown = places(layout).filter(|(_, field)| field.role == Role::Unknown);
     let fills: Vec<_> = unknown.map(|(place, field)| format!("{} at {place}", fill(layout, field))).collect();
     match fills.is_empty() {
-        true => "Every field has a role, so a new record holds nothing but its question.".to_owned(),
+        true => "Every field is known, so new questions need no filler.".to_owned(),
         false => format!("Unknown fields are kept in old records. New records get {}.", fills.join(", ")),
     }
 }

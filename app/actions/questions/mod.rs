@@ -22,8 +22,8 @@ use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// What the sysop is told before any question changes its place.
-pub const POSITIONS_SHIFT: &str = "Later questions move up. The door probably remembers who answered what by \
-    position, so until the month ends callers may be asked some again and miss others.";
+pub const POSITIONS_SHIFT: &str = "Later questions move up and get new numbers. The door probably remembers \
+    answered questions by number, so until the month ends callers may see some again and miss others.";
 
 /// How many questions each of the sixteen categories holds.
 pub fn counts(file: &QuestionFile) -> [usize; 16] {
@@ -63,9 +63,8 @@ pub fn append(
     let bytes = file.rebuild(file.records().chain(records.iter().map(AsRef::as_ref))).map_err(at(path))?;
     let change = Change::default().write(path, bytes);
     Ok(match file.len() + records.len() > MOST_QUESTIONS_IN_16_BITS {
-        true => {
-            change.warn("The bank holds more than 32,767 questions, where a 16-bit door may stop counting.")
-        }
+        true => change
+            .warn("The bank holds more than 32,767 questions. A 16-bit door may miss the rest, or fail."),
         false => change,
     })
 }

@@ -43,7 +43,8 @@ pub fn set_cut_record_aside(board: &Board, path: &BoardPath) -> Result<Change, R
     let mut kept = board.bytes(&set_aside_path).map(|bytes| with_last_line_ended(bytes)).unwrap_or_default();
     let entry = serde_json::json!({ "file": path.to_string(), "record": cp437::decode(file.tail()) });
     kept.extend(format!("{entry}\n").bytes());
-    let change = Change::new(format!("Set the cut record of {} aside in {set_aside_path}", path.name()));
+    let change =
+        Change::new(format!("Moved the incomplete last record of {} to {set_aside_path}", path.name()));
     Ok(change.write(&set_aside_path, kept).write(path, file.without_tail().map_err(at(path))?))
 }
 
@@ -64,7 +65,7 @@ pub fn remove_control_codes(board: &Board, path: &BoardPath) -> Result<Change, R
     if places.is_empty() {
         return Err(Refusal::at(
             path,
-            "Nothing whole would be left of these questions. Edit or delete them.",
+            "These questions would be incomplete without their control codes. Edit or delete them.",
         ));
     }
     let bytes =

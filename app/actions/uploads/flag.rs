@@ -12,7 +12,7 @@ pub const SWITCHES: [(&str, &str); 14] = [
     ("conflict", "The same question is there with another answer"),
     ("similar", "The same question is there in other words"),
     ("rejected-before", "The question was sent before, and rejected"),
-    ("language", "A word of the word list, disguised or not"),
+    ("language", "A word on the word list, even in disguise"),
     ("insult", "An insult to the sysop, a caller or the board"),
     ("advert", "An advert"),
     ("junk", "Mashed keys, line noise, a test or a message"),
@@ -129,7 +129,7 @@ impl Flag {
             Self::Category(Some(category)) => {
                 format!("Category {category} has no name, so no caller can pick it. Choose another.")
             }
-            Self::Category(None) => "Its category is none of the sixteen. Choose one.".to_owned(),
+            Self::Category(None) => "It has no valid category. Choose one.".to_owned(),
             Self::Misfit(reason) => format!("It does not fit the bank's layout. {reason}"),
             Self::ControlCodes => "It holds control codes, which can move a caller's cursor.".to_owned(),
             Self::Repeats(RepeatedQuestion { likeness, in_bank, .. }) => {

@@ -14,7 +14,7 @@ use crate::actions::duplicates::{DuplicateIndex, Likeness, Match, english};
 use crate::actions::tidy::Case;
 use crate::board::{Board, BoardPath};
 
-pub(super) const DAMAGED: &str = "A quote or a comma in it has split it into the wrong fields.";
+pub(super) const DAMAGED: &str = "A quote or comma that the caller typed has mixed up its fields.";
 
 /// The flags of each upload, and after them its suggestions, less those that are switched off.
 /// The layouts need not be confirmed. On a large bank this takes a moment.

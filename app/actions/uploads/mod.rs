@@ -99,7 +99,7 @@ impl<'a> Queue<'a> {
         let unreachable =
             unnamed(category_names(self.board, &self.folder).as_ref(), used).into_iter().map(|category| {
                 format!(
-                    "Category {category} has no name, so no caller will be asked what you approved into it."
+                    "Category {category} has no name, so callers will not see the questions that you approved for it."
                 )
             });
         Ok(losses(layouts).into_iter().chain(unreachable).fold(change, Change::warn))
@@ -160,7 +160,7 @@ fn for_bank(record: &[u8], (uploads, bank): (&Layout, &Layout)) -> Result<Vec<u8
     if let Some(gap) = flags::unplayable(&question) {
         Err(refusal(&gap))
     } else if question.category.is_none() {
-        Err(refusal(&"It is in none of the sixteen categories."))
+        Err(refusal(&"It has no valid category."))
     } else if uploads.is_damaged(record) {
         Err(refusal(&flags::DAMAGED))
     } else if uploads.shares_records_with(bank) {
@@ -178,7 +178,9 @@ fn losses((uploads, bank): (&Layout, &Layout)) -> Vec<String> {
     }
     if uploads.choice_count() > bank.choice_count() {
         let room = count(bank.choice_count(), "answer");
-        losses.push(format!("BSDATA.DAT holds {room} a question, so approved uploads lose wrong choices."));
+        losses.push(format!(
+            "BSDATA.DAT has room for {room} per question, so approved uploads lose some wrong choices."
+        ));
     }
     losses
 }

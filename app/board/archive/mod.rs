@@ -76,7 +76,7 @@ impl Archive {
         let Some(path) = self.register(entry, false)? else { return Ok(()) };
         match read() {
             Ok(bytes) if bytes.len() as u64 == size => drop(self.files.insert(path, Arc::new(bytes))),
-            Ok(_) => return Err(self.damaged(entry, "it has another size than the archive says")),
+            Ok(_) => return Err(self.damaged(entry, "its size is not what the archive says")),
             Err(error) => return Err(self.damaged(entry, error)),
         }
         Ok(())

@@ -142,9 +142,9 @@ fn arj(archive: &mut Archive, bytes: &[u8]) -> Result<(), Refusal> {
         match header.file_type {
             _ if header.is_garbled() => return Err(archive.refuse_entry(&name, ENCRYPTED)),
             _ if header.is_volume() || header.is_ext_file() => {
-                return Err(
-                    archive.refuse("This is one part of several. Unpack them, and install the folder.")
-                );
+                return Err(archive.refuse(
+                    "This is one part of a split archive. Unpack all the parts, and install the folder.",
+                ));
             }
             _ if header.compressed_size as usize > bytes.len() => {
                 return Err(archive.damaged(&name, "cut short"));

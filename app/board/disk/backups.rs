@@ -164,7 +164,7 @@ impl Restorable {
             };
             if merged.is_none() && current.is_some() && current != *after && current != *before {
                 change = change.warn(format!(
-                    "{path} has changed since save {}, and those changes are undone too.",
+                    "{path} was also changed after save {}. Restoring it takes back those later changes too.",
                     self.id
                 ));
             }

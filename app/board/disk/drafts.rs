@@ -142,7 +142,8 @@ impl Draft {
             {
                 Some(merged) => change.set(&file.path, merged),
                 None => change.set(&file.path, file.after.clone()).warn(format!(
-                    "{} was changed in the same place after this work was left. Saving replaces that change.",
+                    "{} was changed on disk, in a place that your recovered work changes too. Saving \
+                     replaces the version on disk.",
                     file.path
                 )),
             }

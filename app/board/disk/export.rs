@@ -29,7 +29,7 @@ pub fn export(path: &Path, extension: &str, bytes: &[u8], existing: Existing) ->
     if is_boards_name || real.iter().any(|name| name == OWN_FOLDER) {
         return Err(Refusal::at(
             path.display(),
-            "A board uses files of this name. Pick another, since an export would replace the file with no backup.",
+            "This is the name of one of a board's own files, and an export makes no backup. Pick another name.",
         ));
     }
     let holds_something = fs::metadata(&real).is_ok_and(|old| old.is_file() && old.len() > 0);

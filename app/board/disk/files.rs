@@ -232,7 +232,7 @@ impl Disk {
         let own = self.root.join(OWN_FOLDER);
         if own.is_file() {
             let reason =
-                "This is a file, where Doorwright keeps its folder of backups. Move it away and save again.";
+                "Doorwright needs this name for its folder of backups. Rename the file and save again.";
             return Err(Refusal::at(OWN_FOLDER, reason));
         }
         self.create_folder(&own)?;

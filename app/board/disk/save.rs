@@ -105,7 +105,9 @@ pub(super) fn recover(disk: &Disk) -> Vec<String> {
         let _lock = disk.lock()?;
         recover_earlier_saves(disk, &settings)
     });
-    recovered.unwrap_or_else(|refusal| vec![format!("An earlier save could not be put right. {refusal}")])
+    recovered.unwrap_or_else(|refusal| {
+        vec![format!("An interrupted save could not be finished or undone. {refusal}")]
+    })
 }
 
 fn recover_earlier_saves(disk: &Disk, settings: &Settings) -> Result<Vec<String>, Refusal> {
@@ -135,7 +137,8 @@ fn merge_with_disk(disk: &Disk, request: &SaveRequest) -> Result<Vec<FileVersion
         let real = disk.real(&file.path);
         let merger = Merger::of(&file.path, &request.settings);
         let merge = |onto: &Option<Bytes>| {
-            let reason = "The same place was changed outside Doorwright, so nothing was saved.";
+            let reason =
+                "Another program changed the part of this file that you edited, so nothing was saved.";
             merger.merge(&file.before, &file.after, onto).map_err(|_| Refusal::at(&file.path, reason))
         };
         // Two nodes can share one file through a link.

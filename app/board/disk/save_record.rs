@@ -108,10 +108,14 @@ impl SaveRecord {
         let path = stage.manifest_in(folder);
         let refuse = |reason: String| Refusal::at(path.display(), reason);
         let bytes = read_file(&path, LARGEST_FILE)?;
-        let manifest: Manifest = serde_json::from_slice(&bytes)
-            .map_err(|error| refuse(format!("The file is damaged ({error}). The copies beside it can be put back by hand; then move its folder away.")))?;
+        let manifest: Manifest = serde_json::from_slice(&bytes).map_err(|error| {
+            refuse(format!(
+                "This backup's list of files is damaged ({error}). Copy back by hand any files that you \
+                 need from its folder, then move that folder out of the board."
+            ))
+        })?;
         if manifest.version > VERSION {
-            return Err(refuse("A newer Doorwright wrote this.".to_owned()));
+            return Err(refuse("A newer Doorwright wrote this. Upgrade to read it.".to_owned()));
         }
         Ok(Self { folder: folder.to_owned(), manifest })
     }

@@ -200,7 +200,7 @@ impl Scanner {
             Some(Ok(None)) => Content::Absent,
             Some(Err(error)) => Content::Unreadable(explain(&error)),
             None => Content::Unreadable(format!(
-                "The board's door files together pass the limit of {}.",
+                "The file was not read, because the board's files together are over the limit of {}.",
                 size_text(TOTAL_LIMIT)
             )),
         };

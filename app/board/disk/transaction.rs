@@ -58,7 +58,7 @@ pub(super) fn commit(
         Ok(Recovery::Finished) => Ok(record.id()),
         Ok(Recovery::Undone(_)) => Err(refusal),
         Err(_) => Err(Refusal::new(format!(
-            "{refusal} The save is half done; the next save or open puts that right."
+            "{refusal} The save is half done. It will be finished or undone when you next save or open the board."
         ))),
     }
 }
@@ -82,7 +82,7 @@ pub(super) fn recover(disk: &Disk, settings: &Settings, folder: &Path) -> Result
             // Nothing is staged until the manifest is whole.
             Err(_) => disk.remove_folder(folder)?,
         }
-        return Ok("An earlier save was interrupted and has been undone: the board is as it was before it."
+        return Ok("An earlier save was interrupted and has been undone. It changed no file of the board."
             .to_owned());
     }
     let record = SaveRecord::read(folder, SaveStage::Replacing)?;
@@ -93,7 +93,8 @@ pub(super) fn recover(disk: &Disk, settings: &Settings, folder: &Path) -> Result
         Recovery::Undone(left) => {
             let names: Vec<_> = left.iter().map(BoardPath::to_string).collect();
             format!(
-                "{interrupted} and has been undone, but for {}, changed since. Its backup is kept.",
+                "{interrupted} and has been undone, except in {}, which changed again afterwards. The \
+                 previous version is in Backups.",
                 names.join(" and ")
             )
         }

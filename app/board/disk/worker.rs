@@ -94,7 +94,7 @@ impl Drop for Worker {
 /// Turns a panic into a refusal, so that whoever waits gets an answer.
 fn catching_panics<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
-        Err(Refusal::new(format!("Doorwright met an internal error. {}", log::where_to_look())))
+        Err(Refusal::new(format!("Doorwright had an internal error. {}", log::where_to_look())))
     })
 }
 

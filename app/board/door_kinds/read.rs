@@ -148,10 +148,10 @@ fn check_setting(setting: &Setting, config: &ConfigKind, earlier: &[&str]) -> Ch
     require(
         is_free,
         if setting.line.is_some() { "line" } else { "keyword" },
-        "An earlier setting has the same place.",
+        "An earlier setting has the same line or keyword.",
     )?;
     let can_switch = setting.value_type != ValueType::Switch || config.style == Style::Keywords;
-    require(can_switch, "type", "A switch is a keyword that stands alone. Here, use choices instead.")?;
+    require(can_switch, "type", "A switch works only with style = \"keywords\". Use choices instead.")?;
     let has_choices = setting.value_type != ValueType::Choice || !setting.choices.is_empty();
     require(has_choices, "type", "A choice needs choices = [[\"value\", \"title\"], ...].")?;
     require(
@@ -183,5 +183,5 @@ fn check_placeholders(key: &'static str, text: &str) -> Checked {
         return Ok(());
     }
     let known = facts.placeholders().map(|(name, _)| name).join(", ");
-    Err((key, format!("Only these can stand in braces: {known}.")))
+    Err((key, format!("Only these names can be used in braces: {known}.")))
 }

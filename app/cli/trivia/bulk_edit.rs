@@ -34,7 +34,7 @@ pub struct Replace {
 struct QuestionsToEdit {
     #[command(flatten)]
     target: Target,
-    /// Change the callers' uploads that wait, instead of the bank
+    /// Change the callers' waiting uploads, instead of the bank
     #[arg(long)]
     uploads: bool,
     #[command(flatten)]

@@ -212,10 +212,10 @@ impl Simulation for Guppy {
         ];
         let fixed = [
             "The door's wording, keys, colours and layout are not published. These are Doorwright's own.",
-            "Cards come from one shuffled pack, and each is the one to beat next. A player may stop early.",
+            "Cards come from one shuffled pack, and each card is compared with the one before. A player may stop early.",
             "A Joker leaves half the bankroll, rounded down, and does not also take the bet.",
-            "The bulletin outlasts the month. The caller is the sysop when their name is that of lines 3 and 4.",
-            "Scores start empty and show real names: SUPERG.DAT and SUPERG.ALS are not published.",
+            "The bulletin is kept when a new month starts. A caller with the name on lines 3 and 4 of the config is the sysop.",
+            "Scores start empty and show real names: the formats of SUPERG.DAT and SUPERG.ALS are not published.",
         ];
         adjustable.into_iter().chain(fixed.map(Assumption::fixed)).collect()
     }

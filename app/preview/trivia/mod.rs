@@ -37,7 +37,7 @@ const ASCII_BULLETIN: Control = Control::Named("ASCII bulletin");
 /// What even a single question has to assume.
 const WORDING: [&str; 3] = [
     "The door's wording, colours and layout are not published. These are Doorwright's own.",
-    "Choices are lettered in the order stored. A lone answer is typed, ignoring case and punctuation.",
+    "Choices are lettered in the order stored. Without choices, the caller types the answer, and case and punctuation are ignored.",
     "The manual does not say what the status bars show.",
 ];
 
@@ -283,7 +283,7 @@ impl Simulation for Trivia {
         let fixed = [
             "Menu keys are read from BSMENU where it shows them; otherwise they are P, U, S, A, H and Q.",
             "A game keeps to one category and asks at random. Its clock stops during chat.",
-            "Questions are remembered by their place in the file. Aliases outlast the month.",
+            "Questions are remembered by their place in the file. Aliases are kept when a new month starts.",
             "Any key but 0 on line 4 counts as registered; only the door can check it.",
             "Scores start empty: the layout of BSUSER.DAT and BSSCORES.DAT is not published.",
         ];

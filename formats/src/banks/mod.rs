@@ -144,7 +144,7 @@ fn read(text: &str, reader: &mut Reader) -> Result<Format, Invalid> {
         Err(Invalid::new(
             "No questions were recognised. A spreadsheet needs a header row with a Question column and an \
              Answer column. The other formats are JSON, OpenTriviaQA, Good Time Trivia, MoxQuizz and lines \
-             of question*answer. A file in UTF-16 without a mark needs its encoding picked.",
+             of question*answer. If the file is in UTF-16, choose that encoding.",
         ))
     }
 }

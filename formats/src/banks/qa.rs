@@ -67,7 +67,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) {
                 if !lost {
                     reader.report(
                         first.line,
-                        "A question, its answer and its points should follow, a line each.",
+                        "Three lines are expected here: a question, its answer and its points.",
                     );
                 }
                 lost = !first.is_number();

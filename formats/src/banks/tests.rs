@@ -74,7 +74,7 @@ fn good_time_trivia_takes_its_category_and_first_answer_from_metadata() {
 
 #[test]
 fn a_qa_question_with_a_line_too_few_or_many_shifts_no_other() {
-    let fault = "A question, its answer and its points should follow, a line each.";
+    let fault = "Three lines are expected here: a question, its answer and its points.";
     check(
         "One?\na\n\nTwo?\n2\n10\n\nThree,\nin two lines?\nc\n10\nFour?\nd\n10\n",
         &["4 |Two?|2", "12 |Four?|d", &format!("1 {fault}"), &format!("8 {fault}")],

@@ -102,7 +102,7 @@ pub(crate) fn misplaced(text: &DosText, place: usize, landmark: fn(&str) -> bool
     let extra = found.checked_sub(place).filter(|&extra| extra > 0)?;
     let lines = if extra == 1 { "1 line".to_owned() } else { format!("{extra} lines") };
     let message = format!(
-        "Every setting stands {lines} too low, so the door will read the wrong value for each. \
+        "Every setting is {lines} too far down, so the door will read the wrong value for each. \
          A config can hold no heading, comment or spare blank line."
     );
     let fault = Fault::new(Problem::new(Severity::Error, "config-shifted", 1, message));

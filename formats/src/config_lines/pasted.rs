@@ -68,7 +68,7 @@ impl Pasted {
             count => format!("{count} lines, from this one to line {last}"),
         };
         let message = format!(
-            "A config cannot hold {what}, as this one does on {place}. The door takes each whole line \
+            "This config has {what} on {place}. The door takes each whole line \
              as a value, and will fail or show it to callers. Leave only the values."
         );
         let values = (first..=last).map(|line| self.value(line).to_owned());

@@ -59,7 +59,7 @@ pub(super) fn setting_flaw(setting: Setting, value: &str) -> Option<Flaw> {
 
 pub(super) fn pair_flaw(bank: &str, ties: &str) -> Option<Flaw> {
     let message = "Ties are set on line 6, which the door reads only when line 5 holds a number, so callers \
-                   may not get the game you chose. Give break the bank a value.";
+        may not get the game you chose. Set \"Break the bank\" on line 5.";
     (!ties.trim().is_empty() && count(bank).is_none()).then(|| Flaw::error("guppy-ties-need-bank", message))
 }
 

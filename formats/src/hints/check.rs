@@ -98,8 +98,8 @@ impl HintSource {
                 faults.add(Error, "hint-indent", line, message, Some(RepairKind::Indent { line }));
             }
             LineKind::Stray => {
-                let message = "This text belongs to no answer, so players will not see it. Only an answer can go \
-                               on over several lines. Start it with ; to make it a comment.";
+                let message = "This text belongs to no answer, so players will not see it. Only an answer can have \
+                    several lines. Start it with ; to make it a comment.";
                 faults.add(
                     Warning,
                     "hint-stray-line",
@@ -155,7 +155,7 @@ impl HintSource {
         let (line, level) = (item.lines.start, item.head.level);
         if !item.head.in_capitals {
             let message = format!(
-                "MAKEHINT's manual writes {} in capitals, and it may not read others.",
+                "MAKEHINT's manual writes {} in capitals. MAKEHINT may not read it in small letters.",
                 level.keyword()
             );
             faults.add(Warning, "hint-keyword-case", line, message, Some(RepairKind::Capitals { line }));

@@ -72,7 +72,7 @@ impl HotKey {
     /// The combination of `shifts` and the key of that name, such as `A`, `F5` or `[`.
     pub fn new(shifts: impl IntoIterator<Item = ShiftKey>, key: &str) -> Result<Self, Invalid> {
         let (scan_code, _) = keys().find(|(_, name)| name.eq_ignore_ascii_case(key)).ok_or_else(|| {
-            Invalid::new(format!("{key} has no scan code here. Use a letter, a digit or F1 to F12."))
+            Invalid::new(format!("{key} cannot be a hot key. Use a letter, a digit or F1 to F12."))
         })?;
         match shifts.into_iter().fold(0, |bits, shift| bits | shift as u8) {
             0 => Err(Invalid::new("A hot key needs Alt, Ctrl or a Shift key held with it.")),

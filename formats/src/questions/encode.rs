@@ -96,7 +96,7 @@ impl RecordWriter<'_> {
             0 => Ok(()),
             _ if length > room => Err(too_long("The question", length, room)),
             over => Err(Invalid::new(format!(
-                "Wrapped at spaces, the question runs {over} characters past its last line. Shorten it."
+                "The question is {over} characters too long once it is split into this file's lines. Shorten it."
             ))),
         }
     }
@@ -153,11 +153,12 @@ impl RecordWriter<'_> {
     fn store(&mut self, (index, field): (usize, &Field), text: &[u8], what: &str) -> Result<(), Invalid> {
         let (shape, quoted) = (self.layout.shape(), field.storage == Storage::Quoted);
         if (quoted || shape == Shape::Quoted) && text.contains(&b'"') {
-            let reason = format!("{what} has a double quote, which would end it early in this file. Use '.");
+            let reason =
+                format!("{what} has a double quote, which this file cannot store. Use an apostrophe.");
             return Err(Invalid::new(reason));
         }
         if !quoted && shape == Shape::Quoted && text.contains(&b',') {
-            return Err(Invalid::new(format!("{what} has a comma, which would end it early in this file.")));
+            return Err(Invalid::new(format!("{what} has a comma, which this file cannot store.")));
         }
         let bytes = field.store_text(shape, text, self.record.raw(index));
         self.edits.push((index, bytes.ok_or_else(|| too_long(what, text.len(), field.capacity()))?));

@@ -28,7 +28,8 @@ impl QuestionFile<'_> {
         } else if checked == 0 && self.tail_has_every_answer() {
             "The file holds one question, which is shorter than the layout's record."
         } else if self.tail_may_end_the_last_record() {
-            "The bytes left over at the end may belong to the last question, with a header that much longer."
+            "Some bytes are left over at the end. They may be part of the last question, if the header is longer \
+             than the layout says."
         } else if self.questions_start_in_mid_word() {
             "Its questions start in the middle of a word, so the header is wrong, or the file ends in \
              something that no layout can describe."

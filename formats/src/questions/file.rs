@@ -115,8 +115,8 @@ impl<'a> QuestionFile<'a> {
         let (count, mut problems) = (self.len(), Vec::new());
         if !self.tail().is_empty() {
             let message = format!(
-                "The last record is cut short: {} bytes follow the {count} whole ones. Every question \
-                 that the door adds after it will be misaligned. Set the cut record aside.",
+                "The last record is cut short: it has only {} bytes, after {count} whole records. Every \
+                 question that the door adds after it will be garbled. Set the cut record aside.",
                 self.tail().len()
             );
             problems.push(Problem::new(Severity::Error, "questions-cut-record", None, message));

@@ -59,7 +59,9 @@ impl<'a> QuestionFile<'a> {
             return Ok(());
         }
         if self.layout().description().count.is_some() && self.header_is_a_question() {
-            return Err(Invalid::new("A question stands where the layout has the count of questions."));
+            return Err(Invalid::new(
+                "The layout expects a count of the questions at the start, but a question is there.",
+            ));
         }
         if let Some(stated) = stated.filter(|stated| *stated > count * 2 + MOST_MISSING) {
             return Err(Invalid::new(format!(

@@ -214,7 +214,7 @@ fn check_roles(fields: &[Field]) -> Result<(), Invalid> {
         (_, 1.., 1.., _) => "Use either choices or wrong answers, not both.",
         (_, _, 1, _) => "One choice is too few. Make it the answer, or add another.",
         (_, _, 0, 1) => "A right choice needs at least two fields that are choices.",
-        (1, _, _, 1) => "Either the answer or the right choice says what is right. Make the other unknown.",
+        (1, _, _, 1) => "Use either an answer field or a right choice field, not both. Mark one as unknown.",
         (_, _, 2.., _) => "Choices need a field that says which is right: the right choice, or the answer.",
         _ => "One field must be the answer, or several must be choices.",
     };
@@ -227,23 +227,23 @@ fn check_field(shape: Shape, field: &Field) -> Result<(), Invalid> {
     if field.first.is_name() {
         require(field.role == Role::Category, "cannot be a category's name")?;
         let is_text = Storage::options(shape, Role::Question).contains(&field.storage);
-        require(is_text, "is a name, so it is stored as the question is")?;
+        require(is_text, "is a name, so it must be stored as text")?;
     }
     if field.role.is_number() && field.storage.is_binary() {
         let is_floating = floating::STORAGES.contains(&field.storage);
-        require(!is_floating || field.width == 4, "is floating point, so it has 4 bytes")?;
-        require(field.width <= 4, "is a binary number, so it has 1 to 4 bytes")?;
+        require(!is_floating || field.width == 4, "is floating point, so it must have 4 bytes")?;
+        require(field.width <= 4, "is a binary number, so it must have 1 to 4 bytes")?;
         require(matches!(field.first, First::Zero | First::One), "is a binary number, not a letter")?;
     }
     let fill = cp437::encode(&field.fill).map_err(|_| Invalid::new("has a fill that DOS cannot show"))?;
-    require(fill.len() <= field.width, "has a fill longer than itself")?;
+    require(fill.len() <= field.width, "has a fill that is longer than the field")?;
     let breaks_record = |byte: &u8| match byte {
         b'\r' | b'\n' | 0x1A => shape != Shape::Fixed,
         b'"' => shape == Shape::Quoted || field.storage == Storage::Quoted,
         b',' => shape == Shape::Quoted && field.storage != Storage::Quoted,
         _ => false,
     };
-    require(!fill.iter().any(breaks_record), "has a fill that would end it early")
+    require(!fill.iter().any(breaks_record), "has a fill with a quote, comma or line end in it")
 }
 
 fn check_count(description: &Description, count: &Count) -> Result<(), Invalid> {

@@ -119,7 +119,7 @@ pub(super) fn category_flaw(name: &str) -> Option<Flaw> {
     }
     (length > LONGEST_CATEGORY).then(|| {
         let message = format!(
-            "This name has {length} characters, and a caller's screen only {LONGEST_CATEGORY}. Shorten it."
+            "This name has {length} characters, and a caller's screen has room for {LONGEST_CATEGORY}. Shorten it."
         );
         Flaw::error("trivia-category-name", message)
     })

@@ -205,7 +205,7 @@ fn valued(raw: &[u8], count: Count) -> Option<(Count, u64)> {
 fn header_doubt(file: &QuestionFile<'_>) -> Option<String> {
     match file.stated_count() {
         Some(stated) if stated != file.len() && file.tail().is_empty() => Some(format!(
-            "The header's number, {stated}, is taken for a count of the questions, though there are {}.",
+            "The number {stated} in the header seems to count the questions, but there are {}.",
             file.len()
         )),
         None if file.layout().description().header > 0 => {

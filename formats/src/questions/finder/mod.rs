@@ -90,7 +90,8 @@ fn find(bytes: &[u8], evidence: Evidence<'_>) -> Result<Proposal, Invalid> {
     let mut proposal = found.ok_or_else(|| Invalid::new(why_none(bytes)))?;
     let count = QuestionFile::parse(bytes, &proposal.layout).len();
     if count < ENOUGH_QUESTIONS {
-        let doubt = format!("This comes from few records ({count}), so check every column and its width.");
+        let doubt =
+            format!("There are few records to learn from ({count}), so check every column and its width.");
         proposal.doubts.push(doubt);
     }
     Ok(proposal)
@@ -110,7 +111,7 @@ fn why_none(bytes: &[u8]) -> &'static str {
         "Its fields are separated by tabs or semicolons, as a spreadsheet saves them, where BASIC reads \
          commas. Put back the door's own file, and import this one."
     } else {
-        "Its bytes do not repeat as records of a category, a question and an answer. It may be compressed, \
+        "No records with a category, a question and an answer were found in it. It may be compressed, \
          scrambled or damaged, or name categories that the config does not have."
     }
 }

@@ -13,8 +13,8 @@ const SAMPLE_RECORDS: usize = 300;
 const TRIAL_RECORDS: usize = 80;
 const BEST_QUALITY: f64 = 5.0;
 const RARE_RECORDS: usize = 40;
-const LEFTOVERS: &str = "Leftover memory follows the texts. It is taken for room in them, though it could hide a \
-                         field that never changes.";
+const LEFTOVERS: &str = "The texts are followed by leftover bytes. Doorwright treats these as spare room, but they could be \
+    a field that never changes.";
 
 /// Some records of a file, then perhaps some uploads.
 #[derive(Clone)]

@@ -161,7 +161,9 @@ pub(super) fn assign_answers(
         if !std::mem::replace(&mut alias_found, true) {
             columns[stranger].field.role = Role::Alias;
             if score < 1.3 {
-                doubts.push("The column taken for the alias could be one more answer.".to_owned());
+                doubts.push(
+                    "The column that is read as the alias could be one more answer instead.".to_owned(),
+                );
             }
         }
     }

@@ -11,8 +11,8 @@ use crate::questions::{Field, First, Role, Shape, Storage};
 const SCREEN_LINE: usize = 79;
 const LONGEST_STRING: usize = 255;
 const ALIAS_WIDTHS: std::ops::RangeInclusive<usize> = 10..=41;
-const GUESSED_ALIAS: &str = "No question here has an alias. A field that is always blank is taken to be for it; \
-                             if you are unsure, make that field unknown.";
+const GUESSED_ALIAS: &str = "No question here has an alias. Doorwright assumes that a field which is always blank is for the \
+    alias. If you are unsure, mark that field as unknown.";
 
 pub(super) fn fields(
     shape: Shape,
