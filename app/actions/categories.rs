@@ -116,8 +116,8 @@ pub fn rename(board: &Board, folder: &BoardPath, category: Category, name: &str)
     })
 }
 
-/// What has to follow when a config's text is edited: a new name for a category that records spell out.
-/// Names that only change places take their questions along by themselves.
+/// When a config's text is edited, renames a category in the question files that store categories by name.
+/// Names that only swap lines need nothing, since their questions still have the right name.
 pub fn follow_edit(board: &Board, config: &BoardPath, edited: &[u8]) -> Result<Change, Refusal> {
     let (before, folder) = (board.read(config)?, config.parent());
     let mut change = Change::default();

@@ -53,7 +53,7 @@ impl Change {
 
     /// Adds the files and warnings of `later`, which was worked out on [`Board::with`] this change.
     pub fn and(mut self, later: Self) -> Self {
-        // An intent that is played again would lose the other part's edit of the same file.
+        // If only one of the two edits of a file has an intent, replaying it would lose the other. Drop the intents.
         let is_mixed = |path| self.intents.files.contains(path) != later.intents.files.contains(path);
         let mixes = later.files.keys().any(|path| self.files.contains_key(path) && is_mixed(path));
         self.intents = if mixes { Intents::default() } else { self.intents.then(later.intents) };
@@ -62,8 +62,8 @@ impl Change {
         self
     }
 
-    /// Says how to make the change again, which is done in place of merging when its files, a menu or
-    /// an SF.BAT change on disk before it is saved. What `intent` returns should have an intent too.
+    /// Gives the change an intent: a function that makes it again. If its files, a menu or an SF.BAT change on disk
+    /// before the save, that is called instead of merging lines. What it returns should have an intent too.
     pub fn with_intent(
         mut self,
         intent: impl Fn(&Board) -> Result<Self, Refusal> + Send + Sync + 'static,
@@ -83,7 +83,7 @@ impl Change {
         self
     }
 
-    /// Marks a keystroke that was worked out from where the typing began, and not from the last keystroke.
+    /// Marks a keystroke whose change replaces those of the earlier keystrokes, instead of adding to them.
     pub fn retyped(mut self) -> Self {
         self.retyped = true;
         self

@@ -25,7 +25,7 @@ pub enum Mark {
     Added,
     /// Taken out of this file and put in another.
     Moved,
-    /// Not of the file: a place or a remark.
+    /// Not a line of the file, but a heading such as "line 12", or a remark.
     Remark,
 }
 
@@ -119,7 +119,7 @@ impl FileDiff {
     }
 }
 
-/// Such as "53 moved to the bank, 2 rejected", if that accounts for all that left the one queue among `diffs`.
+/// Such as "53 moved to the bank, 2 rejected", if `diffs` have one queue and that explains all that left it.
 pub fn upload_decisions(diffs: &[FileDiff]) -> Option<String> {
     let queues: Vec<_> = diffs.iter().filter(|diff| diff.kind() == Some(FileKind::Uploads)).collect();
     let [queue] = queues[..] else { return None };
@@ -138,7 +138,7 @@ pub fn upload_decisions(diffs: &[FileDiff]) -> Option<String> {
     let (left, came) =
         (marked(Some(queue), &[Mark::Removed, Mark::Moved]), marked(Some(queue), &[Mark::Added]));
     let (rejected, brought_back) = (marked(rejects, &[Mark::Added]), marked(rejects, &[Mark::Removed]));
-    // An edited upload leaves the queue and comes again.
+    // An edited upload shows as one removed and one added.
     let edited = came.saturating_sub(brought_back);
     let approved = left.checked_sub(edited + rejected)?;
     let parts = [(approved, "moved to the bank"), (rejected, "rejected"), (edited, "edited")];

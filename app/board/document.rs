@@ -41,7 +41,7 @@ impl Document {
 
     pub fn refresh(&mut self) {
         self.revision = next_revision();
-        // With the edits undone, nothing stands in the way of the disk's version.
+        // Once the edits are undone there is no clash, so the disk's version is taken.
         if self.saved == self.current
             && let Some(on_disk) = self.clash.take()
         {

@@ -17,7 +17,7 @@ pub struct History {
     redo: Vec<Step>,
     pub(super) unsaved: Vec<UnsavedStep>,
     typing: Option<u64>,
-    /// While door edits clash with the disk: how the sysop knew the files that only the disk changed.
+    /// While door edits clash with the disk: the earlier bytes of the files that changed only on disk.
     pub(super) versions_before_clash: BTreeMap<BoardPath, Option<Bytes>>,
 }
 
@@ -46,7 +46,7 @@ pub(super) struct FileStep {
 }
 
 impl History {
-    /// Makes `change`. It is no step, and the answer is `false`, if it alters no byte.
+    /// Makes `change`. If it alters no byte, this returns `false` and adds no undo step.
     pub fn apply(&mut self, board: &mut Board, change: &Change) -> Result<bool, Refusal> {
         change.files().try_for_each(|(path, _)| board.check_writable(path, change))?;
         let altered = change.files().filter(|(path, bytes)| board.current(path).as_ref() != *bytes);
@@ -91,7 +91,7 @@ impl History {
         Ok(true)
     }
 
-    /// Makes a change of Doorwright's own records. It is no step, so Undo passes over it.
+    /// Makes a change to Doorwright's own records, without an undo step.
     pub fn record(&mut self, board: &mut Board, change: &Change) {
         for (path, bytes) in change.files() {
             if board.current(path).as_ref() != bytes && board.check_writable(path, change).is_ok() {
@@ -193,7 +193,8 @@ impl History {
         self.unsaved.push(step);
     }
 
-    /// Call before a file is altered by anything but a step: the nearest steps keep the version they knew.
+    /// Call before anything but a step alters a file. The next undo and redo steps of that file keep `version`,
+    /// because their deltas apply only to it.
     pub(super) fn remember_version(&mut self, path: &BoardPath, version: Option<Bytes>) {
         remember_in_nearest_step(&mut self.undo, path, &version);
         remember_in_nearest_step(&mut self.redo, path, &version);
@@ -226,7 +227,7 @@ impl History {
         Ok(Step { about: step.about, files })
     }
 
-    /// Gives files their `targets` and returns the way back.
+    /// Gives files the bytes in `targets`, and returns the steps that reverse that.
     pub(super) fn move_to(
         &mut self,
         board: &mut Board,
@@ -256,7 +257,7 @@ impl History {
     }
 }
 
-/// The version that a step knew, and that version with the outside changes since.
+/// The bytes that a step leads to: without the outside changes made since, and merged with them.
 type Destination = (Option<Bytes>, Option<Bytes>);
 
 impl Step {

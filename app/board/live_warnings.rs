@@ -10,13 +10,13 @@ use super::{Board, BoardPath, FileKind};
 const PLAYING: Duration = Duration::from_secs(60 * 60);
 
 impl Board {
-    /// Reasons to pick the moment for saving what is unsaved now.
+    /// Warnings about saving the unsaved edits while the board is running.
     pub fn live_warnings(&self) -> Vec<String> {
         let moved = self.unsaved().filter_map(|path| self.moved_commands(path));
         moved.chain(self.files_of(FileKind::TriviaInUse).filter_map(|path| self.playing(path))).collect()
     }
 
-    /// Whether saving now would derail an SF.BAT that is running.
+    /// Whether saving would move the line of SF.BAT that starts SPITFIRE.
     pub fn moves_spitfire(&self) -> bool {
         self.unsaved().any(|path| self.disturbance(path) == Some(Disturbance::Board))
     }

@@ -235,7 +235,7 @@ fn merge_records(layout: &Layout, versions: [&[u8]; 3]) -> Result<Vec<u8>, Clash
     let [base_records, our_records, their_records] =
         [&base, &ours, &theirs].map(|file| file.records().collect::<Vec<_>>());
     let records = merge_list(&base_records, &our_records, &their_records)?;
-    // The frame brings the record that is cut short, which one of them may have completed or set aside.
+    // A cut-short last record comes from the writer who changed it, by completing it or setting it aside.
     let tail = pick(base.tail(), ours.tail(), theirs.tail()).ok_or(Clash)?;
     let frame = if tail == theirs.tail() { &theirs } else { &ours };
     frame.rebuild(records).map_err(|_| Clash)

@@ -15,7 +15,7 @@ pub enum Content {
     Unreadable(String),
 }
 
-/// News from the disk.
+/// The folders and files that the scanner has found changed.
 #[derive(Debug, Default)]
 pub struct Update {
     /// A folder's entries, or `None` when it is gone.

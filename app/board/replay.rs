@@ -108,7 +108,7 @@ impl History {
         linked
     }
 
-    /// Takes in changes to tied files: by making the edits again, or else by leaving the choice to the sysop.
+    /// Takes in outside changes to linked files: by making the edits again, or else by leaving the choice to the sysop.
     pub(super) fn absorb_linked(
         &mut self,
         board: &mut Board,

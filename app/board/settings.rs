@@ -74,7 +74,7 @@ pub struct FolderSettings {
     /// How many bytes of BSTRIVIA.ERR the sysop has seen.
     pub errors_seen: Option<usize>,
 
-    /// By hint source: its date, in seconds since 1970, when compiling it gave the .HNT file that was already there.
+    /// Hint sources whose .HNT file looks older but is current, each with its own date in seconds since 1970.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub compiled_hints: BTreeMap<String, i64>,
 

@@ -116,12 +116,12 @@ pub fn is_optional_in_answer(word: &[u8]) -> bool {
     matches!(word, b"ocean" | b"sea" | b"river" | b"island" | b"islands" | b"mountains" | b"desert" | b"jr")
 }
 
-/// Whether this word turns a question round.
+/// Whether this word reverses a question's meaning.
 pub fn is_negation(word: &str) -> bool {
     matches!(word, "not" | "never" | "except" | "non")
 }
 
-/// Whether this is an answer of a question that has only two.
+/// Whether the answer is true, false, yes or no.
 pub fn is_two_way(answer: &str) -> bool {
     ["true", "false", "yes", "no"].iter().any(|word| answer.eq_ignore_ascii_case(word))
 }

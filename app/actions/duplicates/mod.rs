@@ -29,7 +29,7 @@ use by_key::{Keys, QuestionsByKey};
 use compare::QuestionWords;
 use summary::QuestionSummary;
 
-/// Keys are followed, rarest first, until they would lead to this many questions.
+/// The most questions that are looked at for one question, starting with those that share its rarest word.
 /// With `MAX_COMPARED` it bounds the work for one question, so a whole bank takes linear time.
 const MAX_CANDIDATES: usize = 500;
 /// Only those with the closest summaries are compared word by word, which is the slow part.

@@ -10,7 +10,7 @@ pub fn each_word(text: &str, mut visit: impl FnMut(&[u8], bool)) {
     for byte in text.bytes().chain([b' ']) {
         if byte.is_ascii_alphanumeric() {
             capital = if length == 0 { byte.is_ascii_uppercase() } else { capital };
-            // Letters beyond the buffer take turns in its last place.
+            // In a word longer than the buffer, each further letter overwrites the last.
             length = (length + 1).min(word.len());
             word[length - 1] = byte.to_ascii_lowercase();
         } else if length > 0 && byte != b'\'' {

@@ -1,4 +1,4 @@
-//! Proposes wrong choices for a question whose own are missing or too long. They are the answers of like
+//! Proposes wrong choices for a question whose own are missing or too long. They are the answers of similar
 //! questions in its category: "Which river...?" gets other rivers, and a year gets other years.
 
 use std::hash::BuildHasher;
@@ -56,7 +56,7 @@ enum AnswerKind {
     Words,
 }
 
-/// Answers that could stand in for each other. The more of it is known, the better they do.
+/// Answers that could replace each other. The more fields are known, the more alike they are.
 #[derive(PartialEq, Eq, Hash)]
 struct AnswerGroup {
     category: Option<Category>,
@@ -102,7 +102,7 @@ impl<'a> SimilarAnswers<'a> {
         match opposite(question.answer()) {
             Some(other) if wrong.is_empty() => wrong.push(other),
             Some(_) => {}
-            // Choices that were never written cannot be what "All of these" means.
+            // "All of these" would be false of choices that Doorwright adds.
             None if refers_to_other_choices(question.answer()) => return question.clone(),
             None => self.fill(question, &mut wrong, wanted),
         }

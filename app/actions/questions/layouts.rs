@@ -64,7 +64,8 @@ fn contents<'a>(board: &'a Board, path: &BoardPath) -> Result<&'a [u8], Refusal>
     Ok(if board.exists(path) { board.read(path)? } else { &[] })
 }
 
-/// A question file through any layout. A hole in UPLOAD.DAT is no upload, but one in the bank keeps its place.
+/// A question file through any layout. Records of NULs are skipped in UPLOAD.DAT, but kept in the bank so that
+/// its questions keep their numbers.
 pub fn read_through<'a>(board: &'a Board, path: &BoardPath, layout: &Layout) -> QuestionFile<'a> {
     let file = QuestionFile::parse(contents(board, path).unwrap_or_default(), layout);
     if is_bank(path) { file } else { file.without_holes() }
@@ -135,20 +136,20 @@ pub fn propose(board: &Board, folder: &BoardPath) -> Arc<Proposals> {
     proposals
 }
 
-/// A layout must be borne out by its file. Callers' untidy uploads need only fit, if a bank with the same
-/// records bears it out for them.
+/// A layout can be confirmed only if its file gives evidence for it. Callers' uploads are often untidy, so they
+/// need only fit when the bank has questions in the same record layout.
 pub fn check_confirmable(
     board: &Board,
     path: &BoardPath,
     layout: &Layout,
     bank: Option<&Layout>,
 ) -> Result<(), Invalid> {
-    let vouches = |bank: &Layout| {
+    let is_same_as_bank = |bank: &Layout| {
         bank.shares_records_with(layout)
             && !read_through(board, &bank_path(board, &path.parent()), bank).is_empty()
     };
-    let is_trusted =
-        board.settings().layout_of(path) == Some(layout) || !is_bank(path) && bank.is_some_and(vouches);
+    let is_trusted = board.settings().layout_of(path) == Some(layout)
+        || !is_bank(path) && bank.is_some_and(is_same_as_bank);
     let file = read_through(board, path, layout);
     if is_trusted { file.check_fit() } else { file.check_evidence() }
 }

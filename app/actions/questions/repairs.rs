@@ -1,4 +1,4 @@
-//! Repairs to a question file. Each removes or overwrites bytes, so each needs the file to bear its layout out.
+//! Repairs to a question file. Each removes or overwrites bytes, so each needs good evidence for the layout.
 
 use std::collections::BTreeSet;
 

@@ -4,7 +4,7 @@ use doorwright_formats::Category;
 use doorwright_formats::questions::QuestionFile;
 use memchr::memmem::Finder;
 
-/// Parts an entry. It sorts before every character and is never in a word that is searched for.
+/// Separates an entry's fields. It sorts before every character and is never in a word that is searched for.
 const SEPARATOR: u8 = b'\t';
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]

@@ -26,7 +26,7 @@ pub const SWITCHES: [(&str, &str); 14] = [
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Flag {
-    /// It lacks what the sentence says.
+    /// Something is missing, as this sentence says.
     Incomplete(&'static str),
     /// This category has no name, or it has none of the sixteen.
     Category(Option<Category>),
@@ -114,7 +114,7 @@ impl Flag {
         !matches!(self, Self::Typos(_) | Self::BetterCategory(..) | Self::NoCapitals)
     }
 
-    /// Whether the upload is not worth polishing.
+    /// Whether the upload is junk or a duplicate, so that suggestions would be wasted on it.
     pub(super) fn is_worthless(&self) -> bool {
         matches!(self, Self::Junk(_) | Self::Repeats(RepeatedQuestion { likeness: Likeness::Duplicate, .. }))
     }

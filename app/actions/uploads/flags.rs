@@ -60,7 +60,7 @@ pub fn flags(
     waiting.par_iter().enumerate().map(flags_of).collect()
 }
 
-/// What every upload is held against.
+/// The bank, lists and indexes that every upload is checked against.
 struct UploadChecker<'a> {
     bank: Option<&'a QuestionFile<'a>>,
     uploads: &'a QuestionFile<'a>,

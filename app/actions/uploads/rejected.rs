@@ -21,7 +21,7 @@ pub struct Rejected {
     folder: String,
     /// The record, each byte as its character in code page 437.
     record: String,
-    /// The same question was left waiting, so this does not speak against it.
+    /// It was rejected as a copy of an upload that was left waiting, so that one is not flagged for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) second_copy: bool,
 }

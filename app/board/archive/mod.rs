@@ -25,7 +25,7 @@ pub struct Archive {
     pub name: String,
     pub files: BTreeMap<String, Bytes>,
     pub folders: BTreeSet<String>,
-    /// Each path as DOS would cut it to 8.3, with the entry that brought it.
+    /// The entries so far, by their paths as DOS would shorten them to 8.3.
     seen: BTreeMap<String, SeenEntry>,
     used: Totals,
 }
@@ -37,7 +37,7 @@ struct SeenEntry {
     is_folder: bool,
 }
 
-/// How much of the limits is taken, by this archive and the one around it.
+/// What counts towards the limits so far, including the archive that contains this one.
 #[derive(Debug, Clone, Copy, Default)]
 struct Totals {
     bytes: u64,
@@ -105,7 +105,7 @@ impl Archive {
         }
     }
 
-    /// Notes an entry and the folders above it. Returns its path, or `None` if it is no part of a door.
+    /// Records an entry and the folders above it. Returns its path, or `None` for a hidden file to skip.
     fn register(&mut self, entry: &str, is_folder: bool) -> Result<Option<String>, Refusal> {
         let names = names::of_entry(entry).map_err(|fault| self.refuse_entry(entry, fault))?;
         let (mut path, mut short_path) = (String::new(), String::new());

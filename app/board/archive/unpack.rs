@@ -94,7 +94,7 @@ fn unknown_method(archive: &Archive, entry: &str) -> Refusal {
     archive.refuse_entry(entry, fault)
 }
 
-/// Reads one byte more than was promised, so that a lie shows without being believed.
+/// Reads at most one byte more than `size`: enough to notice a wrong size, without unpacking without limit.
 fn read_promised(reader: impl Read, size: u64) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(size as usize);
     reader.take(size + 1).read_to_end(&mut bytes)?;

@@ -34,7 +34,8 @@ mod unix {
         let _ = file.set_permissions(Permissions::from_mode(mode));
     }
 
-    /// Hands `folder` back to the owner of the folder above it, if root has it. Version 0.1.0 left it so.
+    /// Hands `folder` back to the owner of the folder above it, if root owns it, as it may after a save by
+    /// version 0.1.0.
     pub fn return_to_owner(folder: &Path) {
         let is_roots = |entry: &Metadata| entry.uid() == ROOT;
         let Some(Ok(owner)) = folder.parent().map(fs::metadata) else { return };
@@ -42,7 +43,7 @@ mod unix {
             return;
         }
         for entry in walkdir::WalkDir::new(folder).contents_first(true).into_iter().flatten() {
-            // A file with a second name may be anybody's.
+            // A hard link may lead to somebody else's file.
             if fs::symlink_metadata(entry.path())
                 .is_ok_and(|found| is_roots(&found) && (found.is_dir() || found.nlink() == 1))
             {
@@ -51,7 +52,7 @@ mod unix {
         }
     }
 
-    /// What all the names of a file share, if it has several. Replacing it would cut the others off.
+    /// The device and inode of a file that has hard links. Replacing it by a rename would break those.
     pub fn hard_link_id(path: &Path) -> Option<(u64, u64)> {
         fs::metadata(path).ok().filter(|file| file.nlink() > 1).map(|file| (file.dev(), file.ino()))
     }

@@ -1,4 +1,4 @@
-//! The saves that a board has kept, and putting back what stood before one.
+//! The saves that a board has kept, and restoring the files as they were before one.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -91,8 +91,8 @@ impl Backup {
         self.record.manifest.files.iter().map(|item| &item.path)
     }
 
-    /// Reads what [`Restorable::change`] needs. A menu and its SF.BAT go back together: where this save
-    /// holds one, a `later` save that changed both brings the other. Those come newest first, as listed.
+    /// Reads what [`Restorable::change`] needs. A menu and its SF.BAT must be restored together. If this save
+    /// has only one of them, the other comes from the first `later` save that changed both. `later` is newest first.
     pub fn restorable(&self, later: &[Self]) -> Result<Restorable, Refusal> {
         let (own, mut partners) = (self.record.files()?, Vec::<FileVersions>::new());
         for backup in later.iter().rev() {
@@ -131,7 +131,7 @@ fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
 pub struct Restorable {
     id: String,
     description: String,
-    /// Those of the save itself.
+    /// The files of the save itself, without `partners`.
     pub own: Vec<FileVersions>,
     partners: Vec<FileVersions>,
     /// What the disk holds for `own`. The board may never have read some, such as a door's programs.

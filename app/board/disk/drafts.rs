@@ -71,8 +71,8 @@ impl Drafts {
         older.iter().try_for_each(|(_, folder)| disk.remove_folder(folder))
     }
 
-    /// Call when the sysop has saved the work or let it go. It does not wait for a draft that is being written:
-    /// that names no board any more, and goes when this is dropped.
+    /// Call when the sysop has saved or discarded the work. It only removes the file that names the board, so it
+    /// need not wait for a draft that is being written. The drafts are deleted when this is dropped.
     pub fn close(&self) {
         let _ = fs::remove_file(self.folder.join("board"));
     }
@@ -125,7 +125,7 @@ impl Draft {
         })
     }
 
-    /// The work as one change, carried onto whatever the files hold now.
+    /// The work as one change, merged with whatever the files hold now.
     pub fn resume(&self, board: &Board) -> Change {
         // A menu and its SF.BAT are never merged separately, since that can cross doors.
         let door_files = || self.files.iter().filter(|file| is_door_file(&file.path));

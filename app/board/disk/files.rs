@@ -187,7 +187,7 @@ impl Disk {
     pub fn create_folder(&self, path: &Path) -> Result<(), Refusal> {
         let missing: Vec<_> = path.ancestors().take_while(|folder| !folder.is_dir()).collect();
         for folder in missing.into_iter().rev() {
-            // Unlike `create_dir`, this lets another Doorwright be first.
+            // Unlike `create_dir`, this does not fail if another Doorwright has just made the folder.
             self.run(folder, |folder| fs::create_dir_all(folder))?;
             File::open(folder).iter().for_each(|new| access::inherit(new, folder));
             self.mark_folder_unflushed(folder);

@@ -33,7 +33,7 @@ pub(super) fn all(paths: &BTreeSet<PathBuf>) -> io::Result<()> {
 
 fn one(path: &Path) -> io::Result<()> {
     if path.is_dir() {
-        // Not every system can flush a folder, and its entries stand either way.
+        // Not every system can flush a folder, and the save has succeeded either way.
         let _ = File::open(path).and_then(|folder| file(&folder));
         return Ok(());
     }

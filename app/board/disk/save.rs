@@ -87,14 +87,14 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
     let deleted: Vec<_> =
         files.iter().filter(|file| file.after.is_none()).map(|file| file.path.clone()).collect();
     let backup = transaction::commit(disk, &request.settings, &request.description, false, files)?;
-    // The save stands whatever happens to these, and the next one tries them again.
+    // The save has succeeded even if these fail, and the next one tries them again.
     notes.extend(late_uploads::collect(disk, &request.settings).ok().flatten());
     backups::remove_emptied_folders(disk, &deleted);
     let _ = backups::prune(disk, &request.settings);
     Ok(Saved { backup: Some(backup), notes, replayed: None })
 }
 
-/// The only write that opening makes: settles an interrupted save and collects late uploads.
+/// The only write that opening makes: finishes or undoes an interrupted save, and collects late uploads.
 pub(super) fn recover(disk: &Disk) -> Vec<String> {
     let settings = stored_settings(disk);
     let has_late_questions = settings.as_ref().is_ok_and(|settings| late_uploads::is_waiting(disk, settings));

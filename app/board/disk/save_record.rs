@@ -26,7 +26,7 @@ pub(super) struct Manifest {
     /// Seconds since 1970.
     pub time: i64,
     pub description: String,
-    /// Doorwright's own doing, and so not listed as a backup.
+    /// Made by Doorwright without being asked, and so not listed as a backup.
     pub automatic: bool,
     pub files: Vec<ManifestFile>,
 }
@@ -124,7 +124,7 @@ impl SaveRecord {
     pub fn advance(&self, disk: &Disk, from: SaveStage, to: SaveStage) -> Result<(), Refusal> {
         disk.flush()?;
         disk.rename(&from.manifest_in(&self.folder), &to.manifest_in(&self.folder))?;
-        // The rename stands either way.
+        // The rename has succeeded even if this fails.
         disk.flush().or(Ok(()))
     }
 

@@ -69,7 +69,7 @@ pub(super) struct Scanner {
     to_read: Queue,
     to_list: Queue,
     to_identify: Queue,
-    /// Polling goes round the folders that hold no known file; this is where it stopped.
+    /// Each poll checks a few of the folders that hold no known file. The next one starts here.
     polled_up_to: BoardPath,
 }
 

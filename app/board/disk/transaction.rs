@@ -28,7 +28,7 @@ pub(super) fn commit(
     automatic: bool,
     mut files: Vec<FileVersions>,
 ) -> Result<String, Refusal> {
-    // Files that gain come before files that lose, so a question that moves is never in neither.
+    // Files that grow are written first, so that a question which moves is always in at least one of them.
     files.sort_by_key(|file| {
         let loses = file.after.is_none() || slice(&file.after).len() < slice(&file.before).len();
         (loses, FileKind::by_name(&file.path) == Some(FileKind::Uploads))
@@ -163,7 +163,7 @@ fn finish_or_undo(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Resu
             left.push(file.path.clone());
             continue;
         };
-        // A name of its own: the first staged file being there means "never replaced".
+        // This needs another name, because a staged file under the usual one means "never replaced".
         let staged = staged(disk, record, index, &file.path).with_extension("old");
         let back = FileVersions { path: file.path.clone(), before: on_disk, after: restored };
         stage(disk, &back, &staged)?;

@@ -1,4 +1,4 @@
-//! The system's word that something changed. Polling finds what it misses, so its failures are harmless.
+//! File change events from the operating system. Polling finds what it misses, so its failures are harmless.
 
 use std::path::{Path, PathBuf};
 

@@ -97,13 +97,13 @@ impl DoorKind {
         self.start.is_empty() || words.any(|word| program_name(word) == program)
     }
 
-    /// One of these starts some name in any folder that holds this door.
+    /// Prefixes of file names. A folder that holds this door has a file that starts with one of them.
     pub(super) fn name_starts(&self) -> impl Iterator<Item = &str> {
         let patterns = self.recognise.iter().take(1).flat_map(|either| either.split('|'));
         patterns.map(|pattern| pattern.split_once(NODE).map_or(pattern, |(start, _)| start))
     }
 
-    /// A longer number would seldom leave a config an 8.3 name.
+    /// The default is 99, because a longer number would seldom fit in a config's 8.3 name.
     pub fn last_node(&self) -> u8 {
         self.most_nodes.unwrap_or(99)
     }

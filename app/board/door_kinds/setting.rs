@@ -80,7 +80,7 @@ impl Setting {
         let (place, is_blank) = (self.place(), value.trim().is_empty());
         match self.value_type {
             ValueType::Switch => config.switch(&place, value.trim().eq_ignore_ascii_case("yes")),
-            // A keyword without its number is no number at all.
+            // A keyword without its value would be invalid, so the whole line goes.
             ValueType::Number | ValueType::Choice if is_blank && self.keyword.is_some() => {
                 config.switch(&place, false)
             }

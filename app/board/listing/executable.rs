@@ -5,10 +5,10 @@ pub const PROGRAM_START_BYTES: usize = 2048;
 
 /// Whether a file that starts with these bytes is a program for Windows or OS/2.
 ///
-/// Such a program starts with a tiny DOS one that only prints an apology. Programs for DOS extenders have the
+/// Such a program starts with a tiny DOS stub that only prints a message. Programs for DOS extenders have the
 /// same second header, but behind a real loader, which is longer and says no such thing.
 pub fn is_windows_program(start: &[u8]) -> bool {
-    const APOLOGIES: [&str; 4] = ["DOS MODE", "WIN32", "WINDOWS", "OS/2"];
+    const STUB_MESSAGES: [&str; 4] = ["DOS MODE", "WIN32", "WINDOWS", "OS/2"];
     let second_header =
         start.get(0x3C..).and_then(<[u8]>::first_chunk).map(|at| u32::from_le_bytes(*at) as usize);
     let parts =
@@ -16,8 +16,8 @@ pub fn is_windows_program(start: &[u8]) -> bool {
     let Some((dos_part, rest)) = parts.filter(|_| start.starts_with(b"MZ")) else { return false };
     let text = String::from_utf8_lossy(dos_part).to_ascii_uppercase();
     let has_no_loader = dos_part.len() <= 0x100 && rest.starts_with(b"PE\0\0");
-    let apologises = APOLOGIES.iter().any(|word| text.contains(word));
-    has_no_loader || (apologises && [b"PE", b"NE", b"LX"].iter().any(|mark| rest.starts_with(*mark)))
+    let has_stub_message = STUB_MESSAGES.iter().any(|word| text.contains(word));
+    has_no_loader || (has_stub_message && [b"PE", b"NE", b"LX"].iter().any(|mark| rest.starts_with(*mark)))
 }
 
 #[cfg(test)]

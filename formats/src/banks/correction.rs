@@ -45,7 +45,7 @@ pub struct Correction {
     pub(super) given: GivenColumns,
 }
 
-/// What a row says. What it does not, as when a column was deleted, stays as it is.
+/// Which optional columns a row has. The question keeps its old values for the others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct GivenColumns {
     pub author: bool,
@@ -72,7 +72,7 @@ impl Correction {
         Ok(Some(Self { place, fingerprint: Fingerprint(hash), given }))
     }
 
-    /// `stored` with what differs in `row`. What only the trip through a file has changed stays as stored.
+    /// `stored` with what differs in `row`. Differences that only exporting caused, such as spacing, are ignored.
     pub fn apply(&self, stored: &Question, row: &Question) -> Question {
         let exported = |text: &str| tidy(&without_control_codes(text).replace('\u{A0}', " "));
         let kept = |new: &str| {

@@ -54,7 +54,7 @@ impl Pasted {
         self.line(line).is_some_and(|line| line.numbered || line.commented)
     }
 
-    /// One fault for all that was pasted: repairing a line at a time would hide the habit.
+    /// One fault for all that was pasted: once some lines were repaired, the others might not be recognised.
     pub(crate) fn fault(&self) -> Option<Fault> {
         let touched: Vec<_> = (1..=self.lines.len()).filter(|&line| self.touches(line)).collect();
         let (first, last) = (*touched.first()?, *touched.last()?);

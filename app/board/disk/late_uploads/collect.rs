@@ -39,7 +39,7 @@ fn layout_of<'a>(disk: &Disk, settings: &'a Settings, note: &ReplacementNote) ->
     settings.layout_of(&note.path).filter(|_| disk.allows_writing(settings, &note.path))
 }
 
-/// The last note of each file in which a door has written over an upload that we added.
+/// For each file in which a door has overwritten an upload that Doorwright added, its latest note.
 fn with_overwritten(disk: &Disk, settings: &Settings) -> Vec<ReplacementNote> {
     let last_notes: BTreeMap<_, _> = replaced(disk).map(|held| (held.note.path.clone(), held.note)).collect();
     let has_overwritten = |note: &ReplacementNote| {

@@ -24,7 +24,7 @@ use records::{AddedUpload, end_of_records};
 
 /// No door stays open this long.
 const HELD_SECONDS: i64 = 2 * 24 * 60 * 60;
-/// Past this, the oldest held banks go early. Each save of a bank holds one.
+/// Each save of a bank holds the old file. Once those take more than this, the oldest are deleted early.
 const HELD_BANK_BYTES: usize = 256 << 20;
 
 /// `N.json`, about the held file `N.dat`.
@@ -33,13 +33,13 @@ struct ReplacementNote {
     path: BoardPath,
     /// Seconds since 1970.
     time: i64,
-    /// How far the held file has been taken in.
+    /// How many bytes of the held file are already in the live one.
     taken: usize,
     /// Where the records of the file that replaced it ended.
     written: usize,
     /// The length of a text file's Ctrl-Z and what follows it.
     trailer: usize,
-    /// The uploads in the file that replaced it which no door put there.
+    /// The uploads that Doorwright itself added to the live file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     added: Vec<AddedUpload>,
 }
@@ -57,11 +57,11 @@ struct ReplacedFile {
     note: ReplacementNote,
     note_path: PathBuf,
     file: PathBuf,
-    /// A copy of the part that has been taken in, to notice a record written over another. Only of fixed uploads.
+    /// A copy of the first `taken` bytes, to notice an overwritten record. Only for uploads of a fixed size.
     seen: PathBuf,
 }
 
-/// Takes hold of `file` if it is a question file. Call it before a rename replaces that.
+/// Keeps a link to `file` if it is a question file. Call it before a rename replaces that.
 pub(super) fn hold(
     disk: &Disk,
     settings: &Settings,

@@ -17,7 +17,7 @@ pub(super) struct AddedUpload {
 }
 
 impl AddedUpload {
-    /// What to look after once `new` has replaced `old`.
+    /// The added uploads to keep watching once `new` has replaced `old`.
     pub fn after_save(earlier: &[Self], old: &QuestionFile<'_>, new: &QuestionFile<'_>) -> Vec<Self> {
         let (in_old, in_new): (HashSet<_>, HashSet<_>) = (written(old).collect(), written(new).collect());
         let was_added: HashSet<_> = earlier.iter().map(|added| added.record.as_slice()).collect();
@@ -64,8 +64,8 @@ pub(super) fn append(layout: &Layout, bytes: &[u8], records: &[&[u8]]) -> Option
     file.rebuild(file.records().chain(records.iter().copied())).ok()
 }
 
-/// The live file with what the held one has gained past `taken`, and how far that is then taken in.
-/// `seam` is where the last save left off, and so where the pieces of a record split by it meet.
+/// The live file with the records that the held one has after byte `taken`, and the new value for `taken`.
+/// `seam` is where the last save's bytes end in the live file. A record that the save split is rejoined there.
 pub(super) fn join(
     layout: &Layout,
     held: &[u8],

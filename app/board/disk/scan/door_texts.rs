@@ -45,11 +45,11 @@ impl FolderUse {
     pub fn wants(self, path: &BoardPath, size: u64, start: &[u8], followed: usize) -> bool {
         let name = path.dos_name();
         // A drop file holds a caller's password, and like a log or a flag it changes with every call.
-        let is_passing = is_drop_file_name(&name) || name.ends_with(".LOG") || name.ends_with(".FLG");
+        let is_temporary = is_drop_file_name(&name) || name.ends_with(".LOG") || name.ends_with(".FLG");
         match FileGroup::by_name(path) {
             _ if self == Self::Collection || size > LARGEST_CONFIG_OR_SCREEN => false,
             FileGroup::Config => followed < 2 * MOST_FOLLOWED && is_text(start),
-            _ if followed >= MOST_FOLLOWED || is_passing => false,
+            _ if followed >= MOST_FOLLOWED || is_temporary => false,
             FileGroup::Screen => self.has_door_screens(),
             _ => self == Self::HoldsProgram && (1..=LARGEST_OTHER).contains(&size) && is_text(start),
         }

@@ -12,7 +12,7 @@ const USUAL_RANK: usize = 2;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Marker {
     None,
-    /// The lower its rank, the more it heads.
+    /// With its rank: 1 for the highest level, as in Markdown.
     Heading(usize),
     /// `Q:`
     Question,

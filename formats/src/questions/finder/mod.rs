@@ -55,7 +55,7 @@ struct Evidence<'a> {
     uploads: &'a [u8],
     /// The category names in order, blank where unused.
     names: &'a [String],
-    /// The other file's layout, whose habits settle ties.
+    /// The other file's layout. Of two equally good readings, the one more like it wins.
     other_layout: Option<&'a Layout>,
 }
 
