@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use doorwright::board::Board;
-use doorwright::board::disk::Opened;
+use doorwright::board::disk::OpenedBoard;
 use doorwright::door_test::{Tester, doors_to_test};
 use doorwright::preview::dosbox::{DosboxSettings, Event, Session};
 use doorwright_formats::drop_file::{Call, Kind};
@@ -25,7 +25,7 @@ const ROUNDS: usize = 5;
 fn main() {
     let root = tempfile::tempdir().unwrap();
     write_board(root.path());
-    let (board, setup) = (Opened::open(root.path()).unwrap().board, DosboxSettings::load());
+    let (board, setup) = (OpenedBoard::open(root.path()).unwrap().board, DosboxSettings::load());
 
     let started = Instant::now();
     let tester = Tester { board: &board, setup: &setup, stop: &AtomicBool::new(false) };

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use doorwright::actions::doors::{self, Edit, Scope};
-use doorwright::board::disk::Opened;
+use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Change, History};
 use doorwright::doctor;
 
@@ -21,10 +21,10 @@ fn main() {
     println!("checking an SF.BAT of 2,900 SET lines: {megabytes:.1} MB");
 
     let grown = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/boards/grown");
-    let check = median(|| doctor::examine(&Opened::open(&grown).unwrap().board).len());
+    let check = median(|| doctor::examine(&OpenedBoard::open(&grown).unwrap().board).len());
     println!("opening and checking the grown board: {check:.1?}");
 
-    let board = Opened::open(&grown).unwrap().board;
+    let board = OpenedBoard::open(&grown).unwrap().board;
     let mut slowest = Duration::ZERO;
     for (name, edit) in edits() {
         let time = median(|| {

@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use doorwright::actions::install::{self, Choices, Package};
-use doorwright::board::disk::{self, Opened};
+use doorwright::board::disk::{self, OpenedBoard};
 use doorwright::board::{Board, Refusal};
 use rand::{RngExt, SeedableRng};
 
@@ -20,7 +20,7 @@ fn main() {
     let (folder, made) = (scratch.path().join("board"), scratch.path().join("MOAT20.ZIP"));
     disk::write_sample(&folder).unwrap();
     make_archive(&made);
-    let board = Opened::open(&folder).unwrap().board;
+    let board = OpenedBoard::open(&folder).unwrap().board;
     let others =
         std::env::var_os("ARCHIVES").into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
     for path in [made].into_iter().chain(others.map(|entry| entry.unwrap().path())) {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use doorwright::actions::import::{Choices, Plan};
 use doorwright::actions::questions;
 use doorwright::actions::questions::search::{Column, SearchIndex};
-use doorwright::board::disk::Opened;
+use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath};
 use doorwright::gui::{Start, Window};
 use doorwright_formats::banks::{Bank, Encoding};
@@ -55,7 +55,7 @@ fn main() {
             let (folder, layout) = (tempfile::tempdir().unwrap(), layout(shape));
             let bytes = bank(&layout, count);
             std::fs::write(folder.path().join("BSDATA.DAT"), &bytes).unwrap();
-            let mut opened = Opened::open(folder.path()).unwrap();
+            let mut opened = OpenedBoard::open(folder.path()).unwrap();
             opened
                 .apply(&questions::confirm(&opened.board, &BoardPath::root(), &layout, None).unwrap())
                 .unwrap();
@@ -123,7 +123,7 @@ fn opening(folder: &Path, layout: &Layout, size: usize) {
         black_box(file.question(0));
     });
     let board = median(51, || {
-        let opened = Opened::open(folder).unwrap();
+        let opened = OpenedBoard::open(folder).unwrap();
         black_box(questions::writable(&opened.board, &path).unwrap().question(0));
     });
     let [bank_ratio, board_ratio] = [bank, board].map(|time| time.div_duration_f64(reading));
@@ -131,7 +131,7 @@ fn opening(folder: &Path, layout: &Layout, size: usize) {
     println!("  open its board   {board:.2?}, {board_ratio:.1} times");
     let before = LIVE.load(Relaxed);
     PEAK.store(before, Relaxed);
-    let opened = Opened::open(folder).unwrap();
+    let opened = OpenedBoard::open(folder).unwrap();
     black_box(SearchIndex::new(&questions::writable(&opened.board, &path).unwrap(), Column::Number));
     let ratio = (PEAK.load(Relaxed) - before) as f64 / size as f64;
     println!("  peak memory      {ratio:.2} times its size, with the search index (target: 3)");

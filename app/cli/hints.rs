@@ -8,7 +8,7 @@ use doorwright_formats::banks::Encoding;
 use super::session::Saving;
 use super::{Outcome, Output};
 use crate::actions::hints::compile::{self, MAKEHINT};
-use crate::actions::hints::convert::{Format, Loaded};
+use crate::actions::hints::convert::{Format, LoadedHints};
 use crate::board::diff::visible;
 use crate::board::disk::{self, Existing};
 use crate::board::{FileKind, Refusal};
@@ -55,14 +55,14 @@ impl Hints {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
             Self::Convert { file, to, encoding } => {
-                let converted = Loaded::open(&file, encoding)?
+                let converted = LoadedHints::open(&file, encoding)?
                     .convert(to)
                     .map_err(|refusal| Refusal::at(file.display(), refusal))?;
                 converted.notes.iter().for_each(|note| eprintln!("{}: {}", file.display(), visible(note)));
                 out.bytes(&converted.bytes)
             }
             Self::Show { file, mono, on_top } => {
-                let loaded = Loaded::open(&file, Encoding::default())?;
+                let loaded = LoadedHints::open(&file, Encoding::default())?;
                 let source = loaded.to_source().map_err(|refusal| Refusal::at(file.display(), refusal))?;
                 Ok(HintWindow::new(source, mono).run(&visible(&loaded.hints.title), on_top)?)
             }

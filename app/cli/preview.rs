@@ -12,7 +12,7 @@ use crate::board::{Board, BoardPath, FileKind, Program, Refusal, disk};
 use crate::preview::PreviewTarget;
 use crate::preview::screen::{Blink, Screen};
 use crate::preview::screen_file::as_sent;
-use crate::preview::simulation::{Caller, Control, Key, Simulation, Stage, Time, UnknownKey};
+use crate::preview::simulation::{Caller, Control, Key, PreviewContext, Simulation, Time, UnknownKey};
 
 /// The most ticks that one `<Wait-N>` plays.
 const MOST_TICKS: usize = 100_000;
@@ -39,7 +39,7 @@ pub(super) struct Preview {
     #[arg(long)]
     test: bool,
     #[command(flatten)]
-    visit: Visit,
+    visit: CallerOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,7 +53,7 @@ enum Door {
 
 /// Who calls, and where the last screen goes.
 #[derive(Args)]
-pub(super) struct Visit {
+pub(super) struct CallerOptions {
     /// The caller's name
     #[arg(long, default_value_t = Caller::default().name)]
     name: String,
@@ -68,7 +68,7 @@ pub(super) struct Visit {
     png: Option<PathBuf>,
 }
 
-impl Visit {
+impl CallerOptions {
     pub fn caller(&self) -> Caller {
         Caller { name: self.name.clone(), security: self.security, ansi: !self.plain }
     }
@@ -89,8 +89,9 @@ impl Preview {
         let mut now = jiff::ZonedDateTime::now().date().at(12, 0, 0, 0);
         let caller = self.visit.caller();
         let preview_target = self.preview_target(&board)?;
-        let start =
-            |now| preview_target.start(&Stage { board: &board, caller: &caller, now, seed: self.seed });
+        let start = |now| {
+            preview_target.start(&PreviewContext { board: &board, caller: &caller, now, seed: self.seed })
+        };
         let mut simulation = start(now).map_err(Refusal::from)?;
         for step in &self.keys.0 {
             match *step {

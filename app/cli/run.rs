@@ -6,12 +6,12 @@ use clap::Args;
 use doorwright_formats::DosPath;
 use doorwright_formats::menu::Letter;
 
-use super::preview::Visit;
+use super::preview::CallerOptions;
 use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::Refusal;
 use crate::preview::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
-use crate::preview::simulation::{Key, Stage};
+use crate::preview::simulation::{Key, PreviewContext};
 
 #[derive(Args)]
 pub(super) struct Run {
@@ -37,7 +37,7 @@ pub(super) struct Run {
     #[command(flatten)]
     programs: Programs,
     #[command(flatten)]
-    visit: Visit,
+    visit: CallerOptions,
 }
 
 /// `[--dosbox PROGRAM] [--fossil DRIVER]`.
@@ -71,14 +71,14 @@ impl Run {
         let keys = Key::parse_all(&self.keys).map_err(|unknown| Failure::WrongCall(unknown.to_string()))?;
         let board = session::open(&self.target.board)?.board;
         let node = self.target.node(&board, self.node)?;
-        let stage = Stage {
+        let context = PreviewContext {
             board: &board,
             caller: &self.visit.caller(),
             now: jiff::ZonedDateTime::now().datetime(),
             seed: 0,
         };
         let mut plan =
-            Plan::for_door(&stage, &node, self.letter, DropFiles::Helpful).map_err(Refusal::from)?;
+            Plan::for_door(&context, &node, self.letter, DropFiles::Helpful).map_err(Refusal::from)?;
         plan = plan.with_saved_folders(&board, &node.folder);
         plan.folders.extend(self.copy);
         plan.drop_files.extend(self.drop_file);

@@ -7,7 +7,7 @@ use clap::Args;
 use super::{Outcome, Output};
 use crate::actions::doors::SpitfireNode;
 use crate::board::diff::FileDiff;
-use crate::board::disk::Opened;
+use crate::board::disk::OpenedBoard;
 use crate::board::{Board, BoardPath, Change, Install, Place, Program, Refusal};
 
 /// `BOARD [--in DIR]`.
@@ -28,15 +28,15 @@ pub(super) struct Saving {
     pub dry_run: bool,
 }
 
-pub(super) fn open(folder: &Path) -> Result<Opened, Refusal> {
-    let opened = Opened::open(folder)?;
+pub(super) fn open(folder: &Path) -> Result<OpenedBoard, Refusal> {
+    let opened = OpenedBoard::open(folder)?;
     opened.notes.iter().for_each(|note| eprintln!("{note}"));
     Ok(opened)
 }
 
 impl Target {
     /// Opens the board and picks the install of `program` that the call means.
-    pub fn open(&self, program: Program) -> Result<(Opened, Install), Refusal> {
+    pub fn open(&self, program: Program) -> Result<(OpenedBoard, Install), Refusal> {
         let opened = open(&self.board)?;
         let install = self.install(&opened.board, program)?;
         Ok((opened, install))
@@ -106,7 +106,7 @@ pub(super) fn node_config(install: &Install, node: Option<u8>) -> Result<&(Optio
 
 impl Saving {
     /// Saves `change`, or prints its diff. With `--json` the diff goes to standard error.
-    pub fn commit(&self, opened: &mut Opened, change: &Change, out: &Output) -> Outcome {
+    pub fn commit(&self, opened: &mut OpenedBoard, change: &Change, out: &Output) -> Outcome {
         opened.apply(change)?;
         for warning in change.warnings().iter().chain(&opened.board.live_warnings()) {
             eprintln!("Warning: {warning}");

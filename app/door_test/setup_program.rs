@@ -62,7 +62,7 @@ pub fn setup_change(board: &Board, program: &str, files: &[&WrittenFile]) -> Res
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::disk::Opened;
+    use crate::board::disk::OpenedBoard;
     use crate::preview::dosbox::{DosboxSettings, Mode, Plan, Session, play_keys};
 
     #[test]
@@ -82,7 +82,7 @@ mod tests {
         for (name, text) in [("SETUP.BAT", commands), ("OLD.DAT", "\0old"), ("GONE.DAT", "\0")] {
             std::fs::write(root.path().join("GAME").join(name), text).unwrap();
         }
-        let mut opened = Opened::open(root.path()).unwrap();
+        let mut opened = OpenedBoard::open(root.path()).unwrap();
         let mut plan = Plan::for_setup_program(&opened.board, &BoardPath::new("GAME/SETUP.BAT")).unwrap();
         plan.mode = Mode::Caller;
         let session = Session::start(opened.board.clone(), plan, DosboxSettings::default(), || {});

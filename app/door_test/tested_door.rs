@@ -7,7 +7,7 @@ use crate::actions::doors::SpitfireNode;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::preview::dosbox::{DropFiles, Plan};
-use crate::preview::simulation::{Caller, Stage};
+use crate::preview::simulation::{Caller, PreviewContext};
 
 /// One door, with the nodes to test it on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,13 +87,13 @@ impl TestedDoor {
             DoorName::Letter(letter) => {
                 let node = SpitfireNode::numbered(board, node)?;
                 caller.security = admitted_level(&node, *letter, caller.security);
-                let stage = Stage { board, caller: &caller, now, seed: 0 };
-                let plan = Plan::for_door(&stage, &node, *letter, DropFiles::AsTheBoardDoes)?;
+                let context = PreviewContext { board, caller: &caller, now, seed: 0 };
+                let plan = Plan::for_door(&context, &node, *letter, DropFiles::AsTheBoardDoes)?;
                 Ok(plan.with_saved_folders(board, &node.folder))
             }
             DoorName::Folder(folder) => {
-                let stage = Stage { board, caller: &caller, now, seed: 0 };
-                Ok(Plan::for_folder(&stage, folder, node, folder_commands(board, folder, node)?)?)
+                let context = PreviewContext { board, caller: &caller, now, seed: 0 };
+                Ok(Plan::for_folder(&context, folder, node, folder_commands(board, folder, node)?)?)
             }
         }
     }

@@ -8,7 +8,9 @@ use super::PreviewTarget;
 use super::block::{DoorBlock, read_menu};
 use super::screen::{Area, Art, COLUMNS, Colour, Screen, Terminal};
 use super::screen_file::as_sent;
-use super::simulation::{Assumption, Caller, Control, Key, Simulation, Stage, Started, Time, Unavailable};
+use super::simulation::{
+    Assumption, Caller, Control, Key, PreviewContext, Simulation, Started, Time, Unavailable,
+};
 use crate::actions::doors::{SpitfireNode, screens};
 use crate::board::{Board, BoardPath};
 
@@ -43,14 +45,14 @@ struct DoorMenu {
     complaint: Option<String>,
 }
 
-pub fn start(home: &BoardPath, stage: &Stage<'_>) -> Started {
+pub fn start(home: &BoardPath, context: &PreviewContext<'_>) -> Started {
     Ok(Box::new(DoorMenu {
-        menu: read_menu(stage.board, home)?,
-        own_screen: own_screen(home, stage),
-        board: stage.board.clone(),
+        menu: read_menu(context.board, home)?,
+        own_screen: own_screen(home, context),
+        board: context.board.clone(),
         home: home.clone(),
-        caller: stage.caller.clone(),
-        seed: stage.seed,
+        caller: context.caller.clone(),
+        seed: context.seed,
         scene: Scene::Menu,
         visited: BTreeMap::new(),
         complaint: None,
@@ -61,7 +63,10 @@ fn level_of(caller: &Caller) -> SecurityLevel {
     SecurityLevel::new(caller.security).unwrap_or(SecurityLevel::MAX)
 }
 
-fn own_screen(home: &BoardPath, &Stage { board, caller, .. }: &Stage<'_>) -> Option<(String, Art)> {
+fn own_screen(
+    home: &BoardPath,
+    &PreviewContext { board, caller, .. }: &PreviewContext<'_>,
+) -> Option<(String, Art)> {
     let path = screens::for_caller(board, &SpitfireNode::read(board, home), level_of(caller), caller.ansi)?;
     Some((path.dos_name(), as_sent(&path.dos_name(), board.bytes(&path)?, caller)))
 }
@@ -108,8 +113,8 @@ impl DoorMenu {
 
     fn enter(&mut self, letter: Letter, now: Time) -> Result<(), Unavailable> {
         if !self.visited.get_mut(&letter).is_some_and(|door| door.call_again(now)) {
-            let stage = Stage { board: &self.board, caller: &self.caller, now, seed: self.seed };
-            self.visited.insert(letter, self.subject_of(letter)?.start(&stage)?);
+            let context = PreviewContext { board: &self.board, caller: &self.caller, now, seed: self.seed };
+            self.visited.insert(letter, self.subject_of(letter)?.start(&context)?);
         }
         Ok(())
     }
@@ -193,18 +198,20 @@ impl Simulation for DoorMenu {
         }
     }
 
-    fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
+    fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
         let same_home = matches!(preview_target, PreviewTarget::Menu { home } if *home == self.home);
-        let Some(menu) = read_menu(stage.board, &self.home).ok().filter(|_| same_home) else { return false };
+        let Some(menu) = read_menu(context.board, &self.home).ok().filter(|_| same_home) else {
+            return false;
+        };
         // Whoever edits the menu wants to see it, and not the door that was open.
         if menu.to_bytes() != self.menu.to_bytes() || matches!(self.scene, Scene::Notice { .. }) {
             self.scene = Scene::Menu;
         }
-        (self.menu, self.board, self.caller) = (menu, stage.board.clone(), stage.caller.clone());
-        self.own_screen = own_screen(&self.home, stage);
+        (self.menu, self.board, self.caller) = (menu, context.board.clone(), context.caller.clone());
+        self.own_screen = own_screen(&self.home, context);
         let mut visited = std::mem::take(&mut self.visited);
         visited.retain(|letter, door| {
-            self.subject_of(*letter).is_ok_and(|preview_target| door.update(&preview_target, stage))
+            self.subject_of(*letter).is_ok_and(|preview_target| door.update(&preview_target, context))
         });
         self.visited = visited;
         self.complaint = None;
@@ -290,7 +297,8 @@ mod tests {
         let board = Board::from_files(&[("SF/SFDOOR.MNU", menu), ("SF/SF.BAT", BATCH)]);
         let (caller, now) = (Caller { security, ..Caller::default() }, Time::default());
         let mut menu =
-            start(&BoardPath::new("SF"), &Stage { board: &board, caller: &caller, now, seed: 1 }).unwrap();
+            start(&BoardPath::new("SF"), &PreviewContext { board: &board, caller: &caller, now, seed: 1 })
+                .unwrap();
         Key::parse_all(keys).unwrap().into_iter().for_each(|key| menu.key(key, now));
         menu
     }

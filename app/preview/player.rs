@@ -5,8 +5,8 @@ use std::time::Duration;
 use jiff::SignedDuration;
 
 use super::PreviewTarget;
-use super::screen::{Art, Line, Screen};
-use super::simulation::{Caller, Control, Key, Simulation, Stage, Started, Time};
+use super::screen::{Art, ModemLine, Screen};
+use super::simulation::{Caller, Control, Key, PreviewContext, Simulation, Started, Time};
 
 /// How often the screen moves on while bytes are arriving.
 const FRAME: SignedDuration = SignedDuration::from_millis(25);
@@ -18,7 +18,7 @@ pub struct Player {
     simulation: Started,
     /// What the simulation shows, which the line may not have delivered yet.
     wanted: Screen,
-    line: Line,
+    line: ModemLine,
     baud: Option<u32>,
     clock: Time,
     /// What the sysop has set, by the assumption's text, to set again after a restart.
@@ -26,15 +26,15 @@ pub struct Player {
 }
 
 impl Player {
-    pub fn start(preview_target: &PreviewTarget, stage: &Stage<'_>, baud: Option<u32>) -> Self {
+    pub fn start(preview_target: &PreviewTarget, context: &PreviewContext<'_>, baud: Option<u32>) -> Self {
         let mut player = Self {
             preview_target: preview_target.clone(),
-            seen: (stage.board.revision(), stage.caller.clone()),
-            simulation: preview_target.start(stage),
+            seen: (context.board.revision(), context.caller.clone()),
+            simulation: preview_target.start(context),
             wanted: Screen::new(),
-            line: Line::default(),
+            line: ModemLine::default(),
             baud,
-            clock: stage.now,
+            clock: context.now,
             adjusted: Vec::new(),
         };
         player.replay();
@@ -56,41 +56,41 @@ impl Player {
     }
 
     /// Takes in whatever has changed since the last call, the time included.
-    pub fn follow(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) {
-        self.pass_time(stage.now);
+    pub fn follow(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) {
+        self.pass_time(context.now);
         if self.preview_target == *preview_target
-            && self.seen.0 == stage.board.revision()
-            && self.seen.1 == *stage.caller
+            && self.seen.0 == context.board.revision()
+            && self.seen.1 == *context.caller
         {
             return;
         }
         self.preview_target = preview_target.clone();
-        self.seen = (stage.board.revision(), stage.caller.clone());
-        if self.simulation.as_mut().is_ok_and(|simulation| simulation.update(preview_target, stage)) {
+        self.seen = (context.board.revision(), context.caller.clone());
+        if self.simulation.as_mut().is_ok_and(|simulation| simulation.update(preview_target, context)) {
             return self.act(|_| {});
         }
         let shown = self.art().cloned();
-        self.begin(stage);
+        self.begin(context);
         if shown.as_ref() == self.art() { self.act(|_| {}) } else { self.replay() }
     }
 
     /// Starts again from nothing but the sysop's adjustments.
-    pub fn restart(&mut self, stage: &Stage<'_>) {
-        self.begin(stage);
+    pub fn restart(&mut self, context: &PreviewContext<'_>) {
+        self.begin(context);
         self.replay();
     }
 
     /// Lets the caller in again, on the same scoreboard if the simulation keeps one.
-    pub fn call_again(&mut self, stage: &Stage<'_>) {
-        if self.simulation.as_mut().is_ok_and(|simulation| simulation.call_again(stage.now)) {
+    pub fn call_again(&mut self, context: &PreviewContext<'_>) {
+        if self.simulation.as_mut().is_ok_and(|simulation| simulation.call_again(context.now)) {
             self.replay();
         } else {
-            self.restart(stage);
+            self.restart(context);
         }
     }
 
-    fn begin(&mut self, stage: &Stage<'_>) {
-        self.simulation = self.preview_target.start(stage);
+    fn begin(&mut self, context: &PreviewContext<'_>) {
+        self.simulation = self.preview_target.start(context);
         let Ok(simulation) = &mut self.simulation else { return };
         for (text, value) in &self.adjusted {
             if let Some(index) =
@@ -127,8 +127,8 @@ impl Player {
     }
 
     fn replay(&mut self) {
-        self.line = self.art().map_or_else(Line::default, |art| {
-            let mut line = Line::new(art.terminal());
+        self.line = self.art().map_or_else(ModemLine::default, |art| {
+            let mut line = ModemLine::new(art.terminal());
             line.send(art.bytes());
             line
         });
@@ -187,20 +187,20 @@ mod tests {
 
     const NOON: Time = Time::constant(1994, 5, 1, 12, 0, 0, 0);
 
-    fn at<T>(seconds: i64, file: &str, action: impl FnOnce(&PreviewTarget, &Stage<'_>) -> T) -> T {
+    fn at<T>(seconds: i64, file: &str, action: impl FnOnce(&PreviewTarget, &PreviewContext<'_>) -> T) -> T {
         let board = Board::from_files(&[("BSTITLE.ANS", file)]);
         let now = NOON.saturating_add(SignedDuration::from_secs(seconds));
         let preview_target = PreviewTarget::ScreenFile { path: BoardPath::new("BSTITLE.ANS") };
-        action(&preview_target, &Stage { board: &board, caller: &Caller::default(), now, seed: 1 })
+        action(&preview_target, &PreviewContext { board: &board, caller: &Caller::default(), now, seed: 1 })
     }
 
     #[test]
     fn a_file_arrives_at_the_lines_speed_and_then_nothing_is_due() {
         let file = "x".repeat(400);
         let mut player =
-            at(0, &file, |preview_target, stage| Player::start(preview_target, stage, Some(2400)));
+            at(0, &file, |preview_target, context| Player::start(preview_target, context, Some(2400)));
         for (seconds, arrived, due) in [(0, 0, true), (1, 240, true), (2, 400, false)] {
-            at(seconds, &file, |preview_target, stage| player.follow(preview_target, stage));
+            at(seconds, &file, |preview_target, context| player.follow(preview_target, context));
             assert_eq!(player.screen(0).text().matches('x').count(), arrived);
             assert_eq!(player.next_change().is_some(), due);
         }
@@ -208,10 +208,10 @@ mod tests {
 
     #[test]
     fn a_changed_file_is_drawn_again_or_refused() {
-        let mut player = at(0, "old", |preview_target, stage| Player::start(preview_target, stage, None));
-        at(1, "new", |preview_target, stage| player.follow(preview_target, stage));
+        let mut player = at(0, "old", |preview_target, context| Player::start(preview_target, context, None));
+        at(1, "new", |preview_target, context| player.follow(preview_target, context));
         assert_eq!(player.screen(0).text().trim(), "new");
-        at(2, "\x1B[1000000000B", |preview_target, stage| player.follow(preview_target, stage));
+        at(2, "\x1B[1000000000B", |preview_target, context| player.follow(preview_target, context));
         assert!(player.simulation().err().unwrap().contains("below row 20000"));
     }
 }

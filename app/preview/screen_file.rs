@@ -1,7 +1,7 @@
 //! A screen file of the board, as a caller would receive it.
 
 use super::screen::{Art, Screen};
-use super::simulation::{Assumption, Caller, Key, Simulation, Stage, Started, Time, Unavailable};
+use super::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Started, Time, Unavailable};
 use crate::board::{BoardPath, FileKind};
 
 struct ScreenFile {
@@ -10,11 +10,11 @@ struct ScreenFile {
     size: (usize, usize),
 }
 
-pub fn start(path: &BoardPath, stage: &Stage<'_>) -> Started {
-    let board = stage.board;
+pub fn start(path: &BoardPath, context: &PreviewContext<'_>) -> Started {
+    let board = context.board;
     // A screen is read only once it is asked for, so for a moment it is blank.
     let is_unread = board.kind(path).is_none() && board.exists(path);
-    let art = as_sent(&path.dos_name(), if is_unread { &[] } else { board.read(path)? }, stage.caller);
+    let art = as_sent(&path.dos_name(), if is_unread { &[] } else { board.read(path)? }, context.caller);
     let whole = art.whole().map_err(|reason| Unavailable(format!("{path} is not shown. {reason}")))?;
     Ok(Box::new(ScreenFile { name: path.dos_name(), size: (whole.width(), whole.height()), art }))
 }

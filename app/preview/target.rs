@@ -3,7 +3,7 @@
 use doorwright_formats::Question;
 use doorwright_formats::hints::Place;
 
-use super::simulation::{Stage, Started};
+use super::simulation::{PreviewContext, Started};
 use crate::board::BoardPath;
 
 /// What to preview.
@@ -39,23 +39,23 @@ impl PreviewTarget {
     }
 
     /// Starts this preview target's simulation.
-    pub fn start(&self, stage: &Stage<'_>) -> Started {
+    pub fn start(&self, context: &PreviewContext<'_>) -> Started {
         match self {
-            Self::Menu { home } => super::menu::start(home, stage),
+            Self::Menu { home } => super::menu::start(home, context),
 
-            Self::Trivia { .. } => super::trivia::start(self, stage),
+            Self::Trivia { .. } => super::trivia::start(self, context),
 
-            Self::Question { folder, question } => super::trivia::start_question(folder, question, stage),
+            Self::Question { folder, question } => super::trivia::start_question(folder, question, context),
 
-            Self::Guppy { config, test } => super::guppy::start(config, *test, stage),
+            Self::Guppy { config, test } => super::guppy::start(config, *test, context),
 
             Self::Hints { source, selection, options } => {
-                super::hints::start(source, *selection, *options, stage)
+                super::hints::start(source, *selection, *options, context)
             }
 
-            Self::Nibbles { levels, level } => super::nibbles::start(levels.as_ref(), *level, stage),
+            Self::Nibbles { levels, level } => super::nibbles::start(levels.as_ref(), *level, context),
 
-            Self::ScreenFile { path } => super::screen_file::start(path, stage),
+            Self::ScreenFile { path } => super::screen_file::start(path, context),
         }
     }
 }

@@ -104,13 +104,15 @@ fn after_a_save_by_root_or_by_a_member_of_the_group_the_owner_can_still_save() {
 #[test]
 fn compiling_to_the_same_bytes_ends_the_warning_by_a_save_and_leaves_the_files_date_alone() {
     use doorwright::actions::hints::compile;
-    use doorwright::board::{BoardPath, disk::Opened};
+    use doorwright::board::{BoardPath, disk::OpenedBoard};
     let board = Scratch::of(&[("A.TXT", b"TOPIC 1 A\r\nQUESTION 1 B\r\nANSWER 1 C\r\n"), ("A.HNT", b"same")]);
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
     std::fs::File::options().write(true).open(board.path("A.HNT")).unwrap().set_modified(long_ago).unwrap();
     assert!(board.run(&["check", "."]).out.contains("hint-stale"));
-    let mut opened = Opened::open(board.root()).unwrap();
-    opened.apply(&compile::keep(&opened.board, &BoardPath::new("A.TXT"), "same".into()).unwrap()).unwrap();
+    let mut opened = OpenedBoard::open(board.root()).unwrap();
+    opened
+        .apply(&compile::store_compiled(&opened.board, &BoardPath::new("A.TXT"), "same".into()).unwrap())
+        .unwrap();
     opened.save().unwrap();
     assert!(!board.run(&["check", "."]).out.contains("hint-stale"));
     assert_eq!(std::fs::metadata(board.path("A.HNT")).unwrap().modified().unwrap(), long_ago);

@@ -33,7 +33,7 @@ pub fn is_stale(board: &Board, source: &BoardPath) -> bool {
 }
 
 /// Puts what MAKEHINT made of `source` on the board.
-pub fn keep(board: &Board, source: &BoardPath, bytes: Vec<u8>) -> Result<Change, Refusal> {
+pub fn store_compiled(board: &Board, source: &BoardPath, bytes: Vec<u8>) -> Result<Change, Refusal> {
     let target = compiled_path(board, source);
     let is_same = board.saved_bytes(&target).is_some_and(|old| **old == bytes);
     let change = Change::new(format!("Compiled {}", target.name())).write(&target, bytes);

@@ -22,7 +22,7 @@ pub enum Format {
 }
 
 /// A hint file of any format that can be read.
-pub struct Loaded {
+pub struct LoadedHints {
     pub hints: Hints,
     /// The file itself, if it is a source.
     source: Option<HintSource>,
@@ -36,7 +36,7 @@ pub struct Converted {
     pub notes: Vec<String>,
 }
 
-impl Loaded {
+impl LoadedHints {
     /// Reads a file from anywhere on the host. Refusals name it. Only a walkthrough needs `encoding`.
     pub fn open(path: &Path, encoding: Encoding) -> Result<Self, Refusal> {
         let bytes = disk::read_file(path, FileKind::HintSource.size_limit())?;

@@ -42,7 +42,7 @@ use files::Disk;
 use scan::Scanner;
 
 /// A board read to the end, for commands and tests that can wait.
-pub struct Opened {
+pub struct OpenedBoard {
     pub board: Board,
     /// What recovery did on opening.
     pub notes: Vec<String>,
@@ -51,7 +51,7 @@ pub struct Opened {
     disk: Disk,
 }
 
-impl Opened {
+impl OpenedBoard {
     pub fn open(folder: &Path) -> Result<Self, Refusal> {
         let disk = Disk::at(folder)?;
         let notes = save::recover(&disk);

@@ -43,12 +43,12 @@ impl Live {
         self.0.path().join(name)
     }
 
-    fn open(&self) -> Opened {
-        Opened::open(self.0.path()).unwrap()
+    fn open(&self) -> OpenedBoard {
+        OpenedBoard::open(self.0.path()).unwrap()
     }
 
     /// The board opened and edited to `files`, but not saved.
-    fn edited(&self, files: Files) -> Opened {
+    fn edited(&self, files: Files) -> OpenedBoard {
         let edit = |change: Change, (name, text): (&str, Option<&str>)| {
             change.set(&BoardPath::new(name), text.map(|text| Arc::new(text.into())))
         };
@@ -58,11 +58,11 @@ impl Live {
     }
 
     /// As `edited`, with `hook` called before each file operation, with its number.
-    fn hooked(&self, files: Files, hook: impl Fn(usize) -> io::Result<()> + Send + 'static) -> Opened {
+    fn hooked(&self, files: Files, hook: impl Fn(usize) -> io::Result<()> + Send + 'static) -> OpenedBoard {
         let count = AtomicUsize::new(0);
         let disk =
             Disk::at(self.0.path()).unwrap().hooked(move || hook(count.fetch_add(1, Ordering::SeqCst)));
-        Opened { disk, ..self.edited(files) }
+        OpenedBoard { disk, ..self.edited(files) }
     }
 
     fn text(&self, name: &str) -> String {

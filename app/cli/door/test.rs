@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::door_name;
-use crate::board::disk::{self, Existing, Opened, Preferences};
+use crate::board::disk::{self, Existing, OpenedBoard, Preferences};
 use crate::board::{Board, Change, Refusal};
 use crate::cli::session::{self, Saving};
 use crate::cli::{Failure, Outcome, Output};
@@ -83,7 +83,7 @@ impl Test {
     /// Saves the repairs together, and gives the doors that they were for.
     fn repair(
         &self,
-        opened: &mut Opened,
+        opened: &mut OpenedBoard,
         tested_doors: &[TestedDoor],
         results: &[door_test::TestResult],
         out: &Output,

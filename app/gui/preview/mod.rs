@@ -23,7 +23,7 @@ use self::run_dialog::{Answer, RunDialog};
 use super::{Cx, theme, widgets};
 use crate::preview::dosbox::{DosboxSettings, Plan};
 use crate::preview::screen::Screen;
-use crate::preview::simulation::{Stage, Time};
+use crate::preview::simulation::{PreviewContext, Time};
 use crate::preview::{Player, PreviewTarget};
 
 #[derive(Default)]
@@ -129,8 +129,8 @@ impl PreviewPane {
             Some(real::Next::Leave) => self.real = None,
         }
         let caller = &self.caller.caller;
-        let stage = Stage { board: cx.board, caller, now: now(ui.ctx()), seed: self.seed };
-        match self.dialog.as_mut().map(|dialog| dialog.show(ui, cx, &stage)) {
+        let context = PreviewContext { board: cx.board, caller, now: now(ui.ctx()), seed: self.seed };
+        match self.dialog.as_mut().map(|dialog| dialog.show(ui, cx, &context)) {
             Some(Answer::Run(plan)) => self.run(ui.ctx(), cx, *plan, preview_target),
             Some(Answer::Cancel) => self.dialog = None,
             Some(Answer::Waiting) | None => {}
@@ -142,13 +142,13 @@ impl PreviewPane {
             cx.follow(path);
         }
         let (caller, now) = (self.caller.caller.clone(), now(ui.ctx()));
-        let stage = Stage { board: cx.board, caller: &caller, now, seed: self.seed };
+        let context = PreviewContext { board: cx.board, caller: &caller, now, seed: self.seed };
         let baud = self.display.baud;
         let player = self
             .players
             .entry(discriminant(preview_target))
-            .or_insert_with(|| Player::start(preview_target, &stage, baud));
-        player.follow(preview_target, &stage);
+            .or_insert_with(|| Player::start(preview_target, &context, baud));
+        player.follow(preview_target, &context);
         let action =
             controls::header(ui, cx.board, player, &mut self.caller, &mut self.display).or(self.asked.take());
         if action.is_some() || self.caller.caller != caller {
@@ -173,10 +173,10 @@ impl PreviewPane {
         match action {
             Some(PreviewAction::Restart) => {
                 self.seed += 1;
-                player.restart(&Stage { seed: self.seed, ..stage });
+                player.restart(&PreviewContext { seed: self.seed, ..context });
             }
             Some(PreviewAction::CallAgain) => {
-                player.call_again(&stage);
+                player.call_again(&context);
                 self.take_keys();
             }
             Some(PreviewAction::Assumptions) => self.shows_assumptions = true,

@@ -12,7 +12,7 @@ use crate::board::Board;
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;
 use crate::preview::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
-use crate::preview::screen::{Line, Screen, Terminal};
+use crate::preview::screen::{ModemLine, Screen, Terminal};
 use crate::preview::simulation::Key;
 
 const MARK: &str = "real, under DOSBox";
@@ -35,7 +35,7 @@ pub(super) struct RealDoor {
     /// The kind of preview that it was started from.
     origin: Discriminant<PreviewTarget>,
     session: Session,
-    line: Line,
+    line: ModemLine,
     /// The window's time when the line last moved.
     carried: f64,
     started: bool,
@@ -59,7 +59,7 @@ impl RealDoor {
             is_door: !plan.drop_files.is_empty(),
             origin: discriminant(preview_target),
             session: Session::start(board.clone(), plan, setup, move || window.request_repaint()),
-            line: Line::new(Terminal::live()),
+            line: ModemLine::new(Terminal::live()),
             carried: ctx.input(|input| input.time),
             started: false,
             awaited: None,
@@ -79,7 +79,8 @@ impl RealDoor {
         while let Some(event) = self.session.next_event(Duration::ZERO) {
             match event {
                 Event::Started => {
-                    (self.started, self.awaited, self.line) = (true, Some(time), Line::new(Terminal::live()))
+                    (self.started, self.awaited, self.line) =
+                        (true, Some(time), ModemLine::new(Terminal::live()))
                 }
                 Event::Output(bytes) => {
                     self.line.send(&bytes);

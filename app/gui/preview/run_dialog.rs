@@ -14,7 +14,7 @@ use crate::gui::{Cx, Derived, theme, widgets};
 use crate::preview::PreviewTarget;
 use crate::preview::block::{DoorBlock, read_menu};
 use crate::preview::dosbox::{DosboxSettings, DropFiles, Folder, Mode, Plan};
-use crate::preview::simulation::Stage;
+use crate::preview::simulation::PreviewContext;
 
 const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \
                             The door runs on this copy, with your unsaved edits, so the board cannot change.";
@@ -75,9 +75,9 @@ impl RunDialog {
         Self { door: door.cloned(), doors, form: None, dosbox: Derived::default() }
     }
 
-    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, stage: &Stage<'_>) -> Answer {
+    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, context: &PreviewContext<'_>) -> Answer {
         let (answer, escaped) = widgets::dialog(ui, "Run a real door in DOSBox", 680.0, |ui| {
-            let plan = widgets::dialog_body(ui, |ui| self.body(ui, cx, stage));
+            let plan = widgets::dialog_body(ui, |ui| self.body(ui, cx, context));
             widgets::dialog_buttons(ui, |ui| {
                 let start = ui.add_enabled(plan.is_some(), widgets::primary_button(ui, "Start"));
                 let start = if plan.is_some() { widgets::focus_by_default(start) } else { start };
@@ -95,11 +95,11 @@ impl RunDialog {
     }
 
     /// The plan as it stands, if it can be run.
-    fn body(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, stage: &Stage<'_>) -> Option<Plan> {
+    fn body(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, context: &PreviewContext<'_>) -> Option<Plan> {
         let setup = DosboxSettings::of(cx.preferences);
         let search = |setup: DosboxSettings| move || setup.find().map_err(|error| error.to_string());
         let found = self.dosbox.get(ui.ctx(), setup.program.clone(), || search(setup)).cloned();
-        let plan = self.door_rows(ui, stage);
+        let plan = self.door_rows(ui, context);
         let found_at = found.clone().and_then(Result::ok).map(|program| program.display().to_string());
         widgets::form_row(ui, "DOSBox", DOSBOX_HELP, |ui| {
             setting(
@@ -119,7 +119,7 @@ impl RunDialog {
         plan.filter(|_| found_at.is_some())
     }
 
-    fn door_rows(&mut self, ui: &mut Ui, stage: &Stage<'_>) -> Option<Plan> {
+    fn door_rows(&mut self, ui: &mut Ui, context: &PreviewContext<'_>) -> Option<Plan> {
         let Some(door) = &mut self.door else {
             widgets::message(
                 ui,
@@ -132,7 +132,7 @@ impl RunDialog {
             if widgets::choice(ui, "Door to run", door, self.doors.clone()).changed() {
                 self.form = None;
             }
-            let form = self.form.get_or_insert_with(|| Form::new(stage, door));
+            let form = self.form.get_or_insert_with(|| Form::new(context, door));
             match form {
                 Ok(form) => {
                     form.proposed.notes.iter().for_each(|note| widgets::message(ui, Severity::Warning, note))
@@ -169,11 +169,12 @@ impl Door {
 }
 
 impl Form {
-    fn new(stage: &Stage<'_>, door: &Door) -> Result<Self, String> {
-        let node = SpitfireNode::read(stage.board, &door.home);
+    fn new(context: &PreviewContext<'_>, door: &Door) -> Result<Self, String> {
+        let node = SpitfireNode::read(context.board, &door.home);
         let proposed =
-            Plan::for_door(stage, &node, door.letter, DropFiles::Helpful).map_err(|reason| reason.0)?;
-        let folders = lines(&proposed.clone().with_saved_folders(stage.board, &door.home).folders).join("\n");
+            Plan::for_door(context, &node, door.letter, DropFiles::Helpful).map_err(|reason| reason.0)?;
+        let folders =
+            lines(&proposed.clone().with_saved_folders(context.board, &door.home).folders).join("\n");
         Ok(Self {
             folders,
             drop_files: lines(&proposed.drop_files).join("\n"),

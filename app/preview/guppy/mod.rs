@@ -18,7 +18,9 @@ use self::saved_scores::SavedScores;
 use super::PreviewTarget;
 use super::game_common::{ADD_CALLERS, Calendar, made_up_alias};
 use super::screen::Screen;
-use super::simulation::{Assumption, Caller, Control, Key, Simulation, Stage, Started, Time, Unavailable};
+use super::simulation::{
+    Assumption, Caller, Control, Key, PreviewContext, Simulation, Started, Time, Unavailable,
+};
 use crate::board::BoardPath;
 
 // Both are rare in play, and a sysop should not have to wait for them.
@@ -70,12 +72,12 @@ struct Guppy {
 }
 
 /// Starts the game on the config at `path`; `test` is its `/TEST`.
-pub(super) fn start(path: &BoardPath, test: bool, stage: &Stage<'_>) -> Started {
-    Ok(Box::new(Guppy::new(read(stage, path)?, test, stage.caller, stage.now, stage.seed)))
+pub(super) fn start(path: &BoardPath, test: bool, context: &PreviewContext<'_>) -> Started {
+    Ok(Box::new(Guppy::new(read(context, path)?, test, context.caller, context.now, context.seed)))
 }
 
-fn read(stage: &Stage<'_>, path: &BoardPath) -> Result<GuppyConfig, Unavailable> {
-    let bytes = stage.board.read(path).map_err(|reason| Unavailable(reason.to_string()))?;
+fn read(context: &PreviewContext<'_>, path: &BoardPath) -> Result<GuppyConfig, Unavailable> {
+    let bytes = context.board.read(path).map_err(|reason| Unavailable(reason.to_string()))?;
     Ok(GuppyConfig::parse(bytes))
 }
 
@@ -165,9 +167,9 @@ impl Simulation for Guppy {
         self.caller_key(key);
     }
 
-    fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
+    fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
         let PreviewTarget::Guppy { config, test } = preview_target else { return false };
-        read(stage, config).map(|config| self.refresh(config, *test, stage.caller)).is_ok()
+        read(context, config).map(|config| self.refresh(config, *test, context.caller)).is_ok()
     }
 
     fn tick(&mut self, now: Time) {

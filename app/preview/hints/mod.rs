@@ -11,7 +11,9 @@ use doorwright_formats::hints::{HintSource, HotKey, POPUP_WIDTH, Place};
 
 use super::PreviewTarget;
 use super::screen::{Screen, wrap};
-use super::simulation::{Assumption, Control, Key, KeyCode, Simulation, Stage, Started, Time, Unavailable};
+use super::simulation::{
+    Assumption, Control, Key, KeyCode, PreviewContext, Simulation, Started, Time, Unavailable,
+};
 use crate::board::{BoardPath, Bytes};
 use adventure::Adventure;
 
@@ -54,16 +56,21 @@ struct Row {
     starts_item: bool,
 }
 
-pub fn start(path: &BoardPath, selection: Option<Place>, options: Options, stage: &Stage<'_>) -> Started {
-    let bytes = stage.board.read(path).map_err(|refusal| Unavailable(refusal.to_string()))?;
-    let mut popup = Popup::over_a_game(HintSource::parse(bytes), for_caller(options, stage));
+pub fn start(
+    path: &BoardPath,
+    selection: Option<Place>,
+    options: Options,
+    context: &PreviewContext<'_>,
+) -> Started {
+    let bytes = context.board.read(path).map_err(|refusal| Unavailable(refusal.to_string()))?;
+    let mut popup = Popup::over_a_game(HintSource::parse(bytes), for_caller(options, context));
     popup.bytes = bytes.clone();
     popup.follow(selection);
     Ok(Box::new(popup))
 }
 
-fn for_caller(options: Options, stage: &Stage<'_>) -> Options {
-    Options { black_and_white: options.black_and_white || !stage.caller.ansi, ..options }
+fn for_caller(options: Options, context: &PreviewContext<'_>) -> Options {
+    Options { black_and_white: options.black_and_white || !context.caller.ansi, ..options }
 }
 
 impl Popup {
@@ -246,16 +253,16 @@ impl Simulation for Popup {
         }
     }
 
-    fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
+    fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
         let PreviewTarget::Hints { source, selection, options } = preview_target else { return false };
-        let Some(bytes) = stage.board.bytes(source) else { return false };
+        let Some(bytes) = context.board.bytes(source) else { return false };
         let old = std::mem::replace(&mut self.bytes, bytes.clone());
         if !Bytes::ptr_eq(&old, bytes) {
             reread::reread(&mut self.source, &old, bytes);
         }
         // A new hot key is there to be tried.
         self.is_open &= options.hot_key == self.options.hot_key;
-        self.options = for_caller(*options, stage);
+        self.options = for_caller(*options, context);
         self.follow(*selection);
         true
     }

@@ -10,7 +10,7 @@ use jiff::SignedDuration;
 
 use super::PreviewTarget;
 use super::screen::Screen;
-use super::simulation::{Assumption, Key, KeyCode, Simulation, Stage, Started, Time, Unavailable};
+use super::simulation::{Assumption, Key, KeyCode, PreviewContext, Simulation, Started, Time, Unavailable};
 use crate::actions::levels::{LevelFiles, OWN_LEVELS};
 use crate::board::{Board, BoardPath};
 use game::{DOWN, Event, Game, LEFT, RIGHT, Rules, UP};
@@ -56,8 +56,8 @@ pub struct Nibbles {
     seed: u64,
 }
 
-pub fn start(levels: Option<&BoardPath>, level: Option<usize>, stage: &Stage<'_>) -> Started {
-    Ok(Box::new(Nibbles::new(GameSetup::read(stage.board, levels, level)?, stage.seed)))
+pub fn start(levels: Option<&BoardPath>, level: Option<usize>, context: &PreviewContext<'_>) -> Started {
+    Ok(Box::new(Nibbles::new(GameSetup::read(context.board, levels, level)?, context.seed)))
 }
 
 impl GameSetup {
@@ -210,9 +210,9 @@ impl Simulation for Nibbles {
         }
     }
 
-    fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
+    fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
         let PreviewTarget::Nibbles { levels, level } = preview_target else { return false };
-        let Ok(setup) = GameSetup::read(stage.board, levels.as_ref(), *level) else { return false };
+        let Ok(setup) = GameSetup::read(context.board, levels.as_ref(), *level) else { return false };
         if setup != self.setup {
             self.setup = setup;
             self.open();

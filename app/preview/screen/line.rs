@@ -11,14 +11,14 @@ const BITS_A_BYTE: f64 = 10.0;
 
 /// A terminal with the bytes that are still on their way to it.
 #[derive(Debug, Clone, Default)]
-pub struct Line {
+pub struct ModemLine {
     pub terminal: Terminal,
     waiting: VecDeque<u8>,
     /// The part of a byte that has been carried already.
     carried: f64,
 }
 
-impl Line {
+impl ModemLine {
     pub fn new(terminal: Terminal) -> Self {
         Self { terminal, ..Self::default() }
     }
@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn at_2400_baud_240_characters_arrive_in_a_second() {
-        let mut line = Line::default();
+        let mut line = ModemLine::default();
         line.send(&[b'x'; 1000]);
         (0..64).for_each(|_| line.carry(Duration::from_secs(1) / 64, Some(2400)));
         assert_eq!(line.terminal.screen().text().matches('x').count(), 240);
@@ -98,7 +98,7 @@ mod tests {
 
     #[test]
     fn a_redraw_ends_on_the_wanted_screen() {
-        let mut line = Line::default();
+        let mut line = ModemLine::default();
         for title in ["One", "Another"] {
             let mut wanted = Screen::new();
             wanted.banner(2, title);

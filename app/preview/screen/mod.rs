@@ -12,7 +12,7 @@ mod terminal;
 pub use art::{Art, Sauce, TooLarge};
 pub use cell::{Cell, Colour, Style};
 pub use draw::{Area, Border, wrap};
-pub use line::Line;
+pub use line::ModemLine;
 pub use picture::{Blink, CELL_SIZE, PALETTE};
 pub use terminal::Terminal;
 

@@ -31,7 +31,7 @@ impl Default for Caller {
 
 /// All that a simulation starts from.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct PreviewContext<'a> {
     /// With its unsaved edits.
     pub board: &'a Board,
     pub caller: &'a Caller,
@@ -97,7 +97,7 @@ pub trait Simulation {
 
     /// Takes in a changed board, another caller or another preview target, keeping the game or scoreboard.
     /// `false` means that it cannot, and a new simulation is started instead.
-    fn update(&mut self, _subject: &PreviewTarget, _stage: &Stage<'_>) -> bool {
+    fn update(&mut self, _subject: &PreviewTarget, _stage: &PreviewContext<'_>) -> bool {
         false
     }
 

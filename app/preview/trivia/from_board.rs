@@ -12,7 +12,7 @@ use super::{Opening, Trivia};
 use crate::actions::questions::propose;
 use crate::board::{Board, BoardPath, Bytes, Program};
 use crate::preview::PreviewTarget;
-use crate::preview::simulation::{Stage, Started, Unavailable};
+use crate::preview::simulation::{PreviewContext, Started, Unavailable};
 
 const UNCONFIRMED: &str = "The questions are read through a layout that is not confirmed yet.";
 
@@ -34,17 +34,17 @@ impl Bank for StoredBank {
 }
 
 /// Starts the door for either of its subjects.
-pub(in crate::preview) fn start(preview_target: &PreviewTarget, stage: &Stage<'_>) -> Started {
-    let (setup, opening) = read(preview_target, stage.board, None)?;
-    Ok(Box::new(Trivia::new(setup, opening, stage.caller, stage.now, stage.seed)))
+pub(in crate::preview) fn start(preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> Started {
+    let (setup, opening) = read(preview_target, context.board, None)?;
+    Ok(Box::new(Trivia::new(setup, opening, context.caller, context.now, context.seed)))
 }
 
 pub(in crate::preview) fn start_question(
     folder: &BoardPath,
     question: &Question,
-    stage: &Stage<'_>,
+    context: &PreviewContext<'_>,
 ) -> Started {
-    Ok(Box::new(OneQuestion::new(question, config(stage.board, folder, None).ok(), stage.caller)))
+    Ok(Box::new(OneQuestion::new(question, config(context.board, folder, None).ok(), context.caller)))
 }
 
 /// A node's config; without a node, the unnumbered one or else the lowest node's.

@@ -29,7 +29,7 @@ use self::upload::Upload;
 use super::PreviewTarget;
 use super::game_common::{ADD_CALLERS, Calendar};
 use super::screen::Screen;
-use super::simulation::{Assumption, Caller, Control, Key, Simulation, Stage, Time};
+use super::simulation::{Assumption, Caller, Control, Key, PreviewContext, Simulation, Time};
 
 const ANSI_BULLETIN: Control = Control::Named("ANSI bulletin");
 const ASCII_BULLETIN: Control = Control::Named("ASCII bulletin");
@@ -234,11 +234,11 @@ impl Simulation for Trivia {
         }
     }
 
-    fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
-        let Ok((setup, opening)) = from_board::read(preview_target, stage.board, Some(&self.setup)) else {
+    fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
+        let Ok((setup, opening)) = from_board::read(preview_target, context.board, Some(&self.setup)) else {
             return false;
         };
-        self.refresh(setup, opening, stage.caller);
+        self.refresh(setup, opening, context.caller);
         true
     }
 

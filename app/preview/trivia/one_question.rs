@@ -7,7 +7,7 @@ use super::asking::AskedQuestion;
 use super::{WORDING, draw, from_board};
 use crate::preview::PreviewTarget;
 use crate::preview::screen::Screen;
-use crate::preview::simulation::{Assumption, Caller, Key, Simulation, Stage, Time};
+use crate::preview::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Time};
 
 pub(super) struct OneQuestion {
     asking: AskedQuestion,
@@ -53,9 +53,9 @@ impl Simulation for OneQuestion {
         }
     }
 
-    fn update(&mut self, preview_target: &PreviewTarget, stage: &Stage<'_>) -> bool {
+    fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
         let PreviewTarget::Question { folder, question } = preview_target else { return false };
-        let fresh = Self::new(question, from_board::config(stage.board, folder, None).ok(), stage.caller);
+        let fresh = Self::new(question, from_board::config(context.board, folder, None).ok(), context.caller);
         let before = std::mem::replace(self, fresh);
         if before.asking.question == *question {
             self.asking = before.asking;

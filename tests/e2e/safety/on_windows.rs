@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use doorwright::board::disk::Opened;
+use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{BoardPath, Place};
 use tempfile::TempDir;
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
@@ -50,7 +50,7 @@ fn a_board_on_the_real_drive_finds_and_saves_its_doors_and_reads_nothing_else() 
     write(&other.path().join("PRIVATE.BAT"), "");
     write(&doors.path().join(r"UNUSED\OLD.BAT"), "");
 
-    let mut opened = Opened::open(home.path()).unwrap();
+    let mut opened = OpenedBoard::open(home.path()).unwrap();
     let play = BoardPath::new(door.join("PLAY.BAT"));
     assert_eq!(
         opened.board.locate(&play.as_path().to_str().unwrap().parse().unwrap()),
@@ -63,7 +63,7 @@ fn a_board_on_the_real_drive_finds_and_saves_its_doors_and_reads_nothing_else() 
     opened.save().unwrap();
     assert_eq!(fs::read(play.as_path()).unwrap(), b"GAME /N\r\n");
 
-    let whole_drive = Opened::open(Path::new(r"C:\")).unwrap().board;
+    let whole_drive = OpenedBoard::open(Path::new(r"C:\")).unwrap().board;
     let has_read = |file: &Path| whole_drive.bytes(&BoardPath::from_host(whole_drive.root(), file)).is_some();
     assert!(has_read(play.as_path()) && !has_read(&other.path().join("PRIVATE.BAT")));
 }
@@ -74,7 +74,7 @@ fn a_copy_of_a_board_never_reaches_the_real_one() {
     let (home, doors) = (top_folder(), top_folder());
     write_board(home.path().to_str().unwrap(), doors.path().to_str().unwrap());
     let copy = Scratch::copy_of(home.path());
-    assert_eq!(Opened::open(copy.root()).unwrap().board.folders().count(), 1);
+    assert_eq!(OpenedBoard::open(copy.root()).unwrap().board.folders().count(), 1);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn short_names_lead_to_folders_with_spaces_and_accents() {
     assert!(short_home.contains('~') && short_door.contains('~'), "{short_home} {short_door}");
     write_board(&short_home, &short_door);
     for opened_as in [home.as_path(), Path::new(&short_home)] {
-        let board = Opened::open(opened_as).unwrap().board;
+        let board = OpenedBoard::open(opened_as).unwrap().board;
         assert_eq!(board.locate(&short_door.parse().unwrap()), Place::Found(BoardPath::new(&door)));
         assert!(board.bytes(&BoardPath::new(door.join("PLAY.BAT"))).is_some());
         assert_eq!(board.dos_path(&BoardPath::root()).unwrap().to_string(), short_home.to_uppercase());

@@ -1,7 +1,7 @@
 //! Doors stay with their commands when the files change outside Doorwright.
 
 use doorwright::actions::doors::{self, Edit, Scope, SpitfireNode};
-use doorwright::board::disk::Opened;
+use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Content, FileKind, History, Keep, Update};
 
 use crate::scratch::Scratch;
@@ -45,7 +45,7 @@ fn doors_of(board: &Board) -> String {
 }
 
 fn saved_doors(board: &Scratch) -> String {
-    doors_of(&Opened::open(board.root()).unwrap().board)
+    doors_of(&OpenedBoard::open(board.root()).unwrap().board)
 }
 
 fn crossed(board: &Scratch) -> Option<String> {
@@ -105,7 +105,7 @@ fn edit(board: &Board, edit: &Edit) -> doorwright::board::Change {
 #[test]
 fn the_loser_of_a_race_makes_its_edit_again() {
     let board = board_of(PLAIN);
-    let mut slow = Opened::open(board.root()).unwrap();
+    let mut slow = OpenedBoard::open(board.root()).unwrap();
     let add = Edit::Add {
         title: "New".into(),
         access: "5".parse().unwrap(),
@@ -126,7 +126,7 @@ fn the_loser_of_a_race_makes_its_edit_again() {
 /// A board with an unsaved move of Poker to A, which is told of the disk's files one at a time.
 fn moved_while(outside: impl Fn(&Scratch)) -> (Board, History) {
     let disk = board_of(PLAIN);
-    let (mut board, mut history) = (Opened::open(disk.root()).unwrap().board, History::default());
+    let (mut board, mut history) = (OpenedBoard::open(disk.root()).unwrap().board, History::default());
     let change = edit(&board, &Edit::Move("D".parse().unwrap(), "A".parse().unwrap()));
     history.apply(&mut board, &change).unwrap();
     outside(&disk);

@@ -2,7 +2,7 @@
 
 use doorwright::actions::doors::SpitfireNode;
 use doorwright::board::Board;
-use doorwright::board::disk::Opened;
+use doorwright::board::disk::OpenedBoard;
 
 use crate::scratch::Scratch;
 
@@ -29,7 +29,7 @@ fn node_file(number: u8) -> Vec<u8> {
 }
 
 fn nodes(board: &Scratch) -> Vec<SpitfireNode> {
-    SpitfireNode::all(&Opened::open(board.root()).unwrap().board)
+    SpitfireNode::all(&OpenedBoard::open(board.root()).unwrap().board)
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn a_record_begun_at_any_moment_of_a_save_and_ended_after_it_is_kept_whole() {
             false => Ok(()),
         };
         let opened = live.hooked(AFTER, begin);
-        Opened { disk: opened.disk.impatient(), ..opened }.save().unwrap();
+        OpenedBoard { disk: opened.disk.impatient(), ..opened }.save().unwrap();
         let mut door = if reopens { live.appender() } else { door.lock().unwrap().take().unwrap() };
         door.write_all(b"te?d ").unwrap();
         live.appender().write_all(b"1next?e ").unwrap();
@@ -55,7 +55,7 @@ fn a_record_that_stays_half_written_through_two_saves_is_completed_from_the_old_
     let mut emptied = AFTER;
     emptied[1] = Some("1la");
     let opened = live.edited(emptied);
-    Opened { disk: opened.disk.impatient(), ..opened }.save().unwrap();
+    OpenedBoard { disk: opened.disk.impatient(), ..opened }.save().unwrap();
     door.write_all(b"te?d ").unwrap();
     assert!(live.open().notes.concat().contains("Collected 1 question"));
     door.write_all(b"1more?e ").unwrap();

@@ -3,7 +3,7 @@
 use super::*;
 
 /// Many files in new folders, one of them larger than any that is read unasked.
-fn install(opened: &mut Opened) {
+fn install(opened: &mut OpenedBoard) {
     let small = (0..300).map(|number| (format!("DOORS/GAME/{}/{number}.DAT", number % 7), vec![1; 100]));
     let large = ("DOORS/GAME/WORLD.DAT".to_owned(), vec![2; 9 << 20]);
     let write = |change: Change, (name, bytes): (String, Vec<u8>)| change.write(&BoardPath::new(name), bytes);

@@ -8,7 +8,7 @@ use doorwright_formats::hints::{Hints, Level};
 use egui::{RichText, TextEdit, Ui};
 
 use super::open_source::OpenSource;
-use crate::actions::hints::convert::{Format, Loaded};
+use crate::actions::hints::convert::{Format, LoadedHints};
 use crate::actions::hints::{create, usual_folder};
 use crate::board::diff::{count, visible};
 use crate::board::disk::{self, Existing};
@@ -118,7 +118,7 @@ impl Dialog {
             let encoding = *encoding;
             *job = Some(Job::start(ui.ctx(), move || {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-                let hints = Loaded::open(&path, encoding)?.for_import()?;
+                let hints = LoadedHints::open(&path, encoding)?.for_import()?;
                 Ok(NewSourceForm {
                     outline: outline(&hints),
                     hints,
@@ -256,14 +256,19 @@ impl Export {
         if let Some((path, existing)) = target {
             let (format, name, bytes) = (self.format, open.file.path.name(), open.bytes.clone());
             self.job = Some(Job::start(ui.ctx(), move || {
-                write(Loaded::parse(&name, &bytes, Encoding::default())?, format, path, existing)
+                write(LoadedHints::parse(&name, &bytes, Encoding::default())?, format, path, existing)
             }));
         }
         widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
     }
 }
 
-fn write(hints: Loaded, format: Format, mut path: PathBuf, existing: Existing) -> Result<Written, Refusal> {
+fn write(
+    hints: LoadedHints,
+    format: Format,
+    mut path: PathBuf,
+    existing: Existing,
+) -> Result<Written, Refusal> {
     let converted = hints.convert(format)?;
     let is_fitting =
         |given: &str| [extension(format), "htm"].iter().any(|known| given.eq_ignore_ascii_case(known));

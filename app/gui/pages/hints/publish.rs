@@ -86,7 +86,7 @@ impl Publish {
             }
             let target = compile::compiled_path(cx.board, &source);
             cx.say(format!("{} already holds these hints.", target.name()));
-            compile::keep(cx.board, &source, bytes)
+            compile::store_compiled(cx.board, &source, bytes)
         });
         cx.apply(change);
     }

@@ -18,7 +18,7 @@ use super::{DosError, Folder, Mode};
 use crate::actions::doors::{SpitfireNode, existing_path, find_batch};
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::preview::block::DoorBlock;
-use crate::preview::simulation::{Caller, Stage, Time, Unavailable};
+use crate::preview::simulation::{Caller, PreviewContext, Time, Unavailable};
 
 /// Where a run puts drop files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,15 +61,15 @@ pub struct Plan {
 impl Plan {
     /// Runs a door's block as SPITFIRE would on `node`, for the stage's caller.
     pub fn for_door(
-        stage: &Stage<'_>,
+        context: &PreviewContext<'_>,
         node: &SpitfireNode,
         letter: Letter,
         drop_rule: DropFiles,
     ) -> Result<Self, Unavailable> {
-        let board = stage.board;
+        let board = context.board;
         let block = DoorBlock::on_node(board, node, letter)?;
         let mut plan = Self::new(block.title.clone(), block.home.clone(), Mode::Caller);
-        plan.call = call(board, stage.caller, stage.now, &block.home);
+        plan.call = call(board, context.caller, context.now, &block.home);
         plan.call.node = node.node(board).min(9);
         plan.call.com_port = node.com_port.filter(|port| (1..=4).contains(port)).unwrap_or(1);
         if let Some(sysop) = &node.sysop {
@@ -95,15 +95,15 @@ impl Plan {
 
     /// Runs `commands` in the folder of a door that no menu lists.
     pub fn for_folder(
-        stage: &Stage<'_>,
+        context: &PreviewContext<'_>,
         folder: &BoardPath,
         node: u8,
         commands: Vec<String>,
     ) -> Result<Self, Unavailable> {
-        let board = stage.board;
+        let board = context.board;
         let start = dos_folder(board, folder)?;
         let mut plan = Self::new(folder.dos_name(), start.clone(), Mode::Caller);
-        plan.call = call(board, stage.caller, stage.now, &start);
+        plan.call = call(board, context.caller, context.now, &start);
         (plan.call.node, plan.drop_rule) = (node, DropFiles::WhereAsked);
         let environment = drivers::autoexec(board).environment.in_folder(&start);
         let batch = Batch::parse(commands.join("\r\n").as_bytes());
@@ -252,9 +252,10 @@ mod tests {
         let files =
             [&[("SF/SFDOOR.MNU", "Game,0"), ("SF/SF.BAT", &batch), ("ELSE/X.BAT", "")], others].concat();
         let board = Board::from_files(&files);
-        let stage = Stage { board: &board, caller: &Caller::default(), now: Time::default(), seed: 0 };
+        let context =
+            PreviewContext { board: &board, caller: &Caller::default(), now: Time::default(), seed: 0 };
         let plan =
-            Plan::for_door(&stage, &SpitfireNode::all(&board)[0], "A".parse().unwrap(), DropFiles::Helpful)
+            Plan::for_door(&context, &SpitfireNode::all(&board)[0], "A".parse().unwrap(), DropFiles::Helpful)
                 .unwrap();
         let folders: Vec<_> = plan.folders.iter().map(Folder::to_string).collect();
         let outside_home = plan.drop_files.iter().filter(|path| path.parent() != plan.start);
