@@ -171,6 +171,10 @@ impl NewSourceForm {
         if !self.outline.is_empty() {
             self.show_outline(ui);
         }
+        if !self.hints.credits.is_empty() {
+            let lines = visible(&self.hints.credits.join(" / "));
+            ui.add(egui::Label::new(format!("Part of no hint, and kept as comments: {lines}")).truncate());
+        }
         self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
         let (confirmed, cancelled) = buttons(ui, "Create");
         if confirmed || widgets::is_entered(ui) {
@@ -228,10 +232,7 @@ impl Export {
             widgets::dialog_body(ui, |ui| {
                 notes.iter().take(MOST_NOTES).for_each(|note| widgets::message(ui, Severity::Note, note));
                 if notes.len() > MOST_NOTES {
-                    ui.label(format!(
-                        "And {} more. The command hints convert lists them all.",
-                        notes.len() - MOST_NOTES
-                    ));
+                    ui.label(format!("And {} more.", notes.len() - MOST_NOTES));
                 }
             });
             return widgets::dialog_buttons(ui, |ui| widgets::focus_by_default(ui.button("Done")).clicked());
