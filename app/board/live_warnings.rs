@@ -31,11 +31,11 @@ impl Board {
         match self.disturbance(path)? {
             Disturbance::None => None,
             Disturbance::Commands => Some(format!(
-                "Save only when no caller is inside a door and no event is running. Commands in {path} move, \
-                 and {WHY}."
+                "Commands in {path} move, so no caller may be inside a door, and no event may be running, \
+                 when you save. {WHY}."
             )),
             Disturbance::Board => Some(format!(
-                "Stop the board before you save. The line that starts SPITFIRE moves in {path}, and {WHY}."
+                "The line that starts SPITFIRE moves in {path}, so stop the board before the save. {WHY}."
             )),
         }
     }

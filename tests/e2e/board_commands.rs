@@ -43,7 +43,7 @@ fn a_fix_is_listed_as_a_backup_and_restored_byte_for_byte() {
     assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\n");
     board.run(&["restore", ".", "99"]).refused("no backup 99");
     board.write(".doorwright/backups/2/save.json", "{");
-    board.run(&["restore", "."]).refused("save.json: The file is damaged");
+    board.run(&["restore", "."]).refused("save.json: This backup's list of files is damaged");
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn restoring_an_older_menu_brings_its_batch_file_along() {
     board.run(&["menu", "set", ".", "A", "--title", "Quiz"]).ok();
     board.run(&["menu", "move", ".", "D", "A"]).ok();
     let said = board.run(&["restore", ".", "1"]).ok().err;
-    assert!(said.contains("SF.BAT goes back as well") && said.contains("changed since save 1"), "{said}");
+    assert!(said.contains("SF.BAT is restored too") && said.contains("changed after save 1"), "{said}");
     assert_eq!(files(), before);
 }
 
@@ -80,7 +80,7 @@ fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
 fn a_merge_warns_while_a_node_is_playing() {
     let board = Scratch::sample();
     board.write("DOORS/TRIVIA/BSTRIVIA.USE", "1");
-    assert!(board.run(&["trivia", "merge", "."]).ok().err.contains("A node may be playing"));
+    assert!(board.run(&["trivia", "merge", "."]).ok().err.contains("A caller may be playing"));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn broken_settings_are_left_alone_and_newer_ones_stop_saving() {
 fn a_file_in_the_place_of_doorwrights_folder_is_named_and_kept() {
     let board = worn();
     board.write(".doorwright", "mine");
-    board.run(&["check", ".", "--fix"]).refused(".doorwright: This is a file");
+    board.run(&["check", ".", "--fix"]).refused(".doorwright: Doorwright needs this name");
     assert_eq!(board.text(".doorwright"), "mine");
 }
 

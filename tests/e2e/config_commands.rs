@@ -19,7 +19,7 @@ fn a_category_is_renamed_in_every_node_and_keeps_its_questions() {
     let (before, bank) = (NODES.map(|node| board.text(node)), board.read(BANK));
     let ran = board.run(&["trivia", "category", ".", "2", "Cafés"]).ok();
     assert_eq!(NODES.map(|node| board.text(node)), before.map(|text| text.replace("Geography", "Cafés")));
-    assert!(board.read(BANK) == bank && ran.err.contains("questions of \"Geography\""), "{ran:?}");
+    assert!(board.read(BANK) == bank && ran.err.contains("questions from \"Geography\""), "{ran:?}");
 }
 
 #[test]

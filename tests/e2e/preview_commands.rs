@@ -76,7 +76,7 @@ fn render_refuses_what_it_cannot_draw_and_never_replaces_its_input() {
     let before = board.files();
     board.run(&["render", "FAR.ANS", "--png", "out.png"]).refused("FAR.ANS: It moves the cursor below row");
     board.run(&["render", "NONE.ANS", "--png", "out.png"]).refused("NONE.ANS");
-    board.run(&["render", "OK.ANS", "--png", "./OK.ANS"]).refused("would replace");
+    board.run(&["render", "OK.ANS", "--png", "./OK.ANS"]).refused("an export makes no backup");
     assert_eq!(board.files(), before);
 }
 

@@ -90,7 +90,7 @@ fn several_questions_are_deleted_by_keyboard_after_a_warning() {
     let mut expected = bank(&window);
     window.press(Key::ArrowDown);
     window.press_with(Modifiers::SHIFT, Key::ArrowDown);
-    window.assert_shows("remembers who answered what by position");
+    window.assert_shows("remembers answered questions by number");
     window.press(Key::Delete);
     expected.drain(1..3);
     assert_eq!(bank(&window), expected);

@@ -17,7 +17,7 @@ fn an_export_replaces_only_a_file_of_its_own_type() {
     let before = board.files();
     let render = |png| board.run(&["render", "X.ANS", "--png", png]);
     for name in ["SF.BAT", "UPLOAD.DAT", "BSTRIV.CFG", ".doorwright/words.txt"] {
-        render(name).refused("A board uses files of this name");
+        render(name).refused("one of a board's own files");
     }
     render("LORD/PLAYER.DAT").refused("This is not a .png file");
     assert_eq!(board.files(), before);

@@ -145,7 +145,7 @@ fn blank_choices_and_a_wrong_encoding_are_each_said_once_and_007_is_a_name() {
     board.write("sheet.csv", b"category,question,answer,wrong\n007,Who is Q?,A,B\n7,Is ice cold?,Yes,No\n7,Caf\xE9?,A,B\n7,Th\xE9?,A,B\n");
     let ran = run(&board, "trivia import . sheet.csv").ok();
     assert!(ran.out.contains("1 added, 3 skipped") && ran.err.contains("is not mapped"), "{ran:#?}");
-    assert_eq!([ran.err.matches("is not UTF-8").count(), ran.err.matches("choices blank").count()], [1, 1]);
+    assert_eq!([ran.err.matches("is not UTF-8").count(), ran.err.matches("blank choices").count()], [1, 1]);
 }
 
 #[test]

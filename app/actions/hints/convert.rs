@@ -51,7 +51,7 @@ impl LoadedHints {
         let source = HintSource::parse(bytes);
         let mut loaded = if extension.eq_ignore_ascii_case("HNT") {
             return Err(Refusal::new(
-                "Doorwright cannot read a compiled .HNT file. Use its source, the .TXT file.",
+                "A .HNT file cannot be read, because its format is unpublished. Use its source, the .TXT file.",
             ));
         } else if is_uhs(bytes) {
             Self { hints: Hints::from_uhs(bytes)?, source: None, is_walkthrough: false }

@@ -34,7 +34,7 @@ fn each_question_is_added_whole_or_passed_over_with_the_reason() {
         plan.rows.iter().map(|row| row.reason().unwrap_or_default()).collect::<Vec<_>>(),
         [
             "It is a duplicate of question 1 of the bank: Red planet?",
-            "It is in conflict with question 1 of the bank, whose answer is Mars: Red planet?",
+            "It is in conflict with question 1 of the bank, which asks the same but has the answer Mars: Red planet?",
             "",
             "It is a duplicate of line 4 of the file: \"Ringed\" planet?",
             "It does not fit. The question has 48 characters, and this file has room for 30.",

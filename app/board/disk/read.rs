@@ -29,7 +29,7 @@ fn read_once(path: &Path, limit: u64) -> io::Result<Bytes> {
     }
     let too_large = |size| {
         let message = format!(
-            "The file is too large: it has {}, and the limit for this kind of file is {}",
+            "The file takes {}, over the limit of {} for this kind of file",
             size_text(size),
             size_text(limit)
         );

@@ -207,7 +207,7 @@ fn a_clash_a_read_only_file_or_a_locked_one_stops_the_whole_save() {
         assert!(refusal.starts_with("SF.BAT: ") && refusal.contains(reason), "{refusal}");
         assert_eq!(live.texts(), before);
     };
-    check("changed outside", &|path| fs::write(path, "theirs\r\n").ok().and(None));
+    check("Another program changed", &|path| fs::write(path, "theirs\r\n").ok().and(None));
     check("in use", &|path| File::open(path).ok().inspect(|file| file.lock().unwrap()));
     check("read-only", &|path| {
         let mut permissions = fs::metadata(path).unwrap().permissions();

@@ -214,9 +214,11 @@ impl Simulation for Guppy {
         ];
         let fixed = [
             "The door's wording, keys, colours and layout are not published. These are Doorwright's own.",
-            "Cards come from one shuffled pack, and each card is compared with the one before. A player may stop early.",
+            "Cards come from one shuffled pack, and each card is compared with the one before. A player \
+             may stop early.",
             "A Joker leaves half the bankroll, rounded down, and does not also take the bet.",
-            "The bulletin is kept when a new month starts. A caller with the name on lines 3 and 4 of the config is the sysop.",
+            "The bulletin is kept when a new month starts. A caller with the name on lines 3 and 4 of the \
+             config is the sysop.",
             "Scores start empty and show real names: the formats of SUPERG.DAT and SUPERG.ALS are not published.",
         ];
         adjustable.into_iter().chain(fixed.map(Assumption::fixed)).collect()

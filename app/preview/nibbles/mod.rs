@@ -256,7 +256,8 @@ impl Simulation for Nibbles {
 
     fn assumptions(&self) -> Vec<Assumption> {
         [
-            "As in version 4.1: where the snake starts, its growth of 2 per apple, the extra life per level, and the speeds.",
+            "As in version 4.1: where the snake starts, its growth of 2 per apple, the extra life per \
+             level, and the speeds.",
             "F3 on the opening screen gives infinite lives, and F4 in a game skips the level. The manual names only F3, and not where to press it.",
             "A crash starts the level again with all its apples. An open edge counts as a wall.",
             "Apples fall only where the snake can get to.",

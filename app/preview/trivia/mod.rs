@@ -37,7 +37,8 @@ const ASCII_BULLETIN: Control = Control::Named("ASCII bulletin");
 /// What even a single question has to assume.
 const WORDING: [&str; 3] = [
     "The door's wording, colours and layout are not published. These are Doorwright's own.",
-    "Choices are lettered in the order stored. Without choices, the caller types the answer, and case and punctuation are ignored.",
+    "Choices are lettered in the order stored. Without choices, the caller types the answer, and case and \
+     punctuation are ignored.",
     "The manual does not say what the status bars show.",
 ];
 

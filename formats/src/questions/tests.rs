@@ -95,7 +95,7 @@ fn what_does_not_fit_is_refused_with_the_reason() {
         (fixed(Nul), ask("Which?", &["typed"], 0), "needs a wrong answer"),
         (fixed(Nul), ask("Which?", &["seven", "b"], 0), "has 5 characters, and this file has room for 4"),
         (fixed(Padded), ask("An overlong question here?", &["a", "b"], 0), "room for 21"),
-        (fixed(Padded), ask("A mouthwatering?", &["a", "b"], 0), "past its last line"),
+        (fixed(Padded), ask("A mouthwatering?", &["a", "b"], 0), "14 characters too long"),
         (lines(), ask("Two\nlines?", &["a", "b"], 0), "one line"),
         (lines(), ask("5 €?", &["a", "b"], 0), "DOS has no character"),
         (quoted(), ask("Say \"hi\"?", &["a"], 0), "double quote"),

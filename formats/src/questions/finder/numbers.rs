@@ -246,6 +246,7 @@ fn mark_answer_by_place(columns: &mut [Column<'_>], choices: &[usize], doubts: &
         columns[*index].field.role = if *index == answer { Role::Answer } else { Role::Wrong };
     }
     doubts.push(format!(
-        "No field says which choice is right, so Doorwright assumes that it is the {which}. Check some answers that you know."
+        "No field says which choice is right, so Doorwright assumes that it is the {which}. Check some \
+         answers that you know."
     ));
 }

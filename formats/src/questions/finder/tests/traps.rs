@@ -122,7 +122,7 @@ fn aliases_that_only_the_last_questions_have_are_found_in_leftover_memory() {
         [with_strings(question, string), string(&question.author, 26)].concat()
     });
     assert_eq!(read_bank(&bytes), questions);
-    assert!(find_layouts(&bytes, &[], &names(8)).bank.unwrap().doubts[0].starts_with("Leftover memory"));
+    assert!(find_layouts(&bytes, &[], &names(8)).bank.unwrap().doubts[0].contains("leftover bytes"));
 }
 
 #[test]
