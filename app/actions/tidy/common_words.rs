@@ -19,5 +19,5 @@ pub fn is_common(word: &str) -> bool {
         let stem = word.strip_suffix(*ending).filter(|stem| stem.len() > 2);
         stem.is_some_and(|stem| WORDS.contains_key(stem) || WORDS.contains_key(&format!("{stem}e")))
     };
-    WORDS.contains_key(word) || ["s", "es", "ed", "ing", "er", "ly"].iter().any(has_stem)
+    WORDS.contains_key(word) || ["s", "es", "ed", "ing", "er", "est", "ly"].iter().any(has_stem)
 }

@@ -165,7 +165,7 @@ fn recased(text: &str, spellings: &Spellings, is_choice: bool) -> String {
         let spelled = match in_pair.or_else(|| spellings.of_word(word)) {
             _ if is_initial => word.to_uppercase(),
             Some(known) => known.to_owned(),
-            None => unknown_word(typed[at], word),
+            None => unknown_word(typed[at], word, at.checked_sub(2).map_or("", |previous| &small[previous])),
         };
         let ends_sentence =
             at >= 2 && before.ends_with(' ') && before.contains(['.', '?', '!']) && typed[at - 2].len() > 3;
@@ -179,8 +179,9 @@ fn recased(text: &str, spellings: &Spellings, is_choice: bool) -> String {
 }
 
 /// How to write a word that the bank has never used. Roman numerals, codes, pairs of letters and words without a
-/// vowel are taken for abbreviations. Any other word in capitals keeps its first, since more than half are names.
-fn unknown_word(typed: &str, word: &str) -> String {
+/// vowel are taken for abbreviations. More than half of the others are names, so one typed in capitals keeps its
+/// first capital, unless its ending or the word before it makes a name unlikely.
+fn unknown_word(typed: &str, word: &str, previous_word: &str) -> String {
     let starts_with_digit = word.starts_with(|first: char| first.is_ascii_digit());
     let is_ordinal =
         starts_with_digit && ["st", "nd", "rd", "th", "0s"].iter().any(|ending| word.ends_with(ending));
@@ -190,6 +191,9 @@ fn unknown_word(typed: &str, word: &str) -> String {
     let has_ending = |ending: &&str| {
         word.strip_suffix(*ending).is_some_and(|stem| stem.len() > 2 || ending.contains('\''))
     };
+    let is_ordinary = word.len() == 2
+        || ORDINARY_ENDINGS.iter().any(has_ending)
+        || ["a", "an", "his", "her", "its", "their"].contains(&previous_word);
     let as_typed = || typed.chars().take(word.chars().count()).collect();
     if is_ordinal {
         word.to_owned()
@@ -202,7 +206,7 @@ fn unknown_word(typed: &str, word: &str) -> String {
         as_typed()
     } else if let Some(name) = word.strip_prefix("mc") {
         format!("Mc{}", with_first_capital(name))
-    } else if word.len() == 2 || (ORDINARY_ENDINGS.iter().any(has_ending) && !word.starts_with("i'")) {
+    } else if is_ordinary && !word.starts_with("i'") {
         word.to_owned()
     } else {
         with_first_capital(word)

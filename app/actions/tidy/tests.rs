@@ -18,8 +18,8 @@ fn bank() -> Spellings {
 fn capitals_spacing_and_the_question_mark_are_mended() {
     for (typed, expected) in [
         (
-            "WHO IS MCCOY'S BOSS IN STAR TREK???|JAMES T. KIRK",
-            "Who is McCoy's boss in Star Trek?|James T. Kirk",
+            "WHO IS MCCOY'S CAPTAIN IN STAR TREK???|JAMES T. KIRK",
+            "Who is McCoy's captain in Star Trek?|James T. Kirk",
         ),
         ("which star did JFK see , in texas ?|sirius", "Which star did JFK see, in texas?|sirius"),
         (
@@ -27,6 +27,7 @@ fn capitals_spacing_and_the_question_mark_are_mended() {
             "Which star did JFK see in Texas?|DeForest Kelley",
         ),
         ("WHO WON WORLD WAR II IN THE 1940S|THE USA", "Who won world war II in the 1940s?|The USA"),
+        ("IS AN OKAPI THE LIGHTEST MAMMAL|NO", "Is an okapi the lightest mammal?|No"),
         ("Which Berries Are Used To Make Gin|Juniper", "Which Berries are used to make Gin?|Juniper"),
         ("Who  sang\x08g Waterloo,first|ABBA", "Who sang Waterloo, first?|ABBA"),
     ] {
