@@ -25,11 +25,6 @@ pub fn cache_key(board: &Board, folder: &BoardPath) -> CacheKey {
     (board.revision_of(&bank), board.settings().layout_of(&bank).cloned())
 }
 
-/// The names in the install's first readable config.
-pub fn category_names(board: &Board, folder: &BoardPath) -> Option<[String; 16]> {
-    board.category_names(folder)
-}
-
 /// Those of the `used` categories that have no name, once each and in order. None, if the names are unknown.
 pub fn unnamed(names: Option<&[String; 16]>, used: impl IntoIterator<Item = Category>) -> BTreeSet<Category> {
     let lacks_name =
@@ -74,7 +69,7 @@ pub fn merge(board: &Board, folder: &BoardPath, from: Category, into: Category) 
     if board.bytes(&uploads).is_some_and(|bytes| !bytes.is_empty()) {
         change = change.and(questions::move_category(board, &uploads, from, into)?);
     }
-    let names = category_names(board, folder).unwrap_or_default();
+    let names = board.category_names(folder).unwrap_or_default();
     let called = |category: Category| match names[category.index()].as_str() {
         "" => format!("category {category}"),
         name => format!("\"{name}\""),
@@ -125,7 +120,7 @@ pub fn follow_edit(board: &Board, config: &BoardPath, edited: &[u8]) -> Result<C
         return Ok(change);
     }
     let [old, new] = [&before[..], edited].map(|bytes| TriviaConfig::parse(bytes).categories());
-    let in_force = category_names(board, &folder).unwrap_or_default();
+    let in_force = board.category_names(&folder).unwrap_or_default();
     let bank = questions::bank_path(board, &folder);
     for category in Category::all() {
         let former = &old[category.index()];
@@ -145,7 +140,7 @@ fn rename_in_records(
     category: Category,
     name: &str,
 ) -> Result<Change, Refusal> {
-    let mut names = category_names(board, folder).unwrap_or_default();
+    let mut names = board.category_names(folder).unwrap_or_default();
     let former = std::mem::replace(&mut names[category.index()], name.to_owned());
     let (bank, mut change) = (questions::bank_path(board, folder), Change::default());
     for path in [&bank, &questions::uploads_path(board, folder)] {

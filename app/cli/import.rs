@@ -11,7 +11,6 @@ use super::banks::Source;
 use super::questions::question_difference;
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
-use crate::actions::categories::category_names;
 use crate::actions::import::{self, Choices, Exported, Plan, Row, Verdict, Written};
 use crate::board::diff::{count, one_line};
 use crate::board::disk::Existing;
@@ -50,7 +49,7 @@ impl Import {
         let (mut opened, install) = self.target.open(Program::Trivia)?;
         let source = self.source.load()?;
         let choices =
-            self.choices(&source, &category_names(&opened.board, &install.folder).unwrap_or_default())?;
+            self.choices(&source, &opened.board.category_names(&install.folder).unwrap_or_default())?;
         let plan = Plan::new(&opened.board, &install.folder, &source, &choices, &|_, _| true)?;
         let change = plan.change(&opened.board, &install.folder)?;
         self.report(&source, &plan, out);

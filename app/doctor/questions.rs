@@ -4,7 +4,7 @@ use doorwright_formats::questions::QuestionFile;
 use doorwright_formats::{Category, Severity};
 
 use super::{Finding, RuleGroup};
-use crate::actions::categories::{category_names, has_too_few_questions};
+use crate::actions::categories::has_too_few_questions;
 use crate::actions::questions::{self, LayoutStatus, repairs};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
@@ -56,7 +56,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
         let Some(layout) = layout_status.layout() else { continue };
         let file = questions::read_through(board, path, layout);
         examine_records(board, path, &file, is_bank, findings);
-        if let Some(names) = category_names(board, &path.parent()).filter(|_| is_bank) {
+        if let Some(names) = board.category_names(&path.parent()).filter(|_| is_bank) {
             examine_categories(path, &file, &names, findings);
         }
     }

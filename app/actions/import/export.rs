@@ -6,7 +6,6 @@ use doorwright_formats::banks::{Bank, Export, csv_with_ids};
 use doorwright_formats::{Category, Question};
 
 use super::Plan;
-use crate::actions::categories::category_names;
 use crate::actions::questions::{bank_path, readable};
 use crate::board::disk::{self, Existing};
 use crate::board::{Board, BoardPath, Refusal};
@@ -52,7 +51,7 @@ impl Exported {
             !is_unused && (only.is_none() || question.category == only)
         };
         let questions: Vec<_> = bank.questions().enumerate().filter(is_wanted).collect();
-        let mut names = category_names(board, folder).unwrap_or_default();
+        let mut names = board.category_names(folder).unwrap_or_default();
         for (name, category) in
             names.iter_mut().zip(Category::all()).filter(|(name, _)| name.trim().is_empty())
         {

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::source::category_called;
 use super::wrong_choices::SimilarAnswers;
 use super::{Choices, Row, Verdict, corrections, fitting, place_of};
-use crate::actions::categories::{self, category_names, unnamed};
+use crate::actions::categories::{self, unnamed};
 use crate::actions::duplicates::{DuplicateIndex, Likeness, Match, Progress};
 use crate::actions::questions::{append, bank_path, replace_records, writable};
 use crate::board::diff::count;
@@ -38,7 +38,7 @@ impl Plan {
         let mut new_names = choices.new_names.clone();
         new_names.retain(|category, _| choices.categories.values().any(|used| used == category));
         let board = &board.with(&name_categories(board, folder, &new_names)?)?;
-        let (bank, names) = (writable(board, &bank_path(board, folder))?, category_names(board, folder));
+        let (bank, names) = (writable(board, &bank_path(board, folder))?, board.category_names(folder));
         let (layout, known_names) = (bank.layout().clone(), names.clone().unwrap_or_default());
         let row = |(at, entry)| first_verdict(at, entry, choices, &known_names, &layout);
         let mut rows: Vec<_> = source.entries.par_iter().enumerate().map(row).collect();

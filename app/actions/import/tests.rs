@@ -2,7 +2,6 @@ use doorwright_formats::Category;
 use doorwright_formats::banks::{Bank, Encoding};
 
 use super::*;
-use crate::actions::categories::category_names;
 use crate::actions::duplicates::Progress;
 use crate::actions::questions::writable;
 use crate::actions::uploads::tests::board;
@@ -22,7 +21,7 @@ Cooking,Spice from a crocus?,Saffron,Mace
 fn plan(edit: impl FnOnce(&mut Choices), progress: Progress) -> Result<(Board, Plan), Refusal> {
     let (board, root) = (board(30, &["1|Red planet?|Mars|Venus"], &[]), BoardPath::root());
     let source = Bank::parse(SOURCE.as_bytes(), Encoding::default())?;
-    let mut choices = Choices::by_name(&source, &category_names(&board, &root).unwrap());
+    let mut choices = Choices::by_name(&source, &board.category_names(&root).unwrap());
     edit(&mut choices);
     Plan::new(&board, &root, &source, &choices, progress).map(|plan| (board, plan))
 }

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use doorwright_formats::Invalid;
 use doorwright_formats::questions::{Layout, Proposal, Proposals, QuestionFile, find_layouts};
 
-use crate::actions::categories::category_names;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 
 /// What is known of a question file's layout. Only a confirmed one may be written through.
@@ -124,7 +123,7 @@ pub fn propose(board: &Board, folder: &BoardPath) -> Arc<Proposals> {
 
     let paths = [bank_path(board, folder), uploads_path(board, folder)];
     let revisions = paths.each_ref().map(|path| board.revision_of(path));
-    let cache_key = (revisions, category_names(board, folder).unwrap_or_default());
+    let cache_key = (revisions, board.category_names(folder).unwrap_or_default());
     if let Some((_, proposals)) = recent().iter().find(|(known, _)| *known == cache_key) {
         return Arc::clone(proposals);
     }

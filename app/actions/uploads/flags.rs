@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use super::suggestions::BankKnowledge;
 use super::word_list::WordList;
 use super::{Flag, RepeatedQuestion, choices, junk, rejected};
-use crate::actions::categories::category_names;
 use crate::actions::duplicates::{DuplicateIndex, Likeness, Match, english};
 use crate::actions::tidy::Case;
 use crate::board::{Board, BoardPath};
@@ -40,7 +39,7 @@ pub fn flags(
         waiting_index: DuplicateIndex::new(&waiting),
         rejected_index: DuplicateIndex::new(&rejected),
         knowledge: BankKnowledge::new(&bank_index),
-        names: category_names(board, folder),
+        names: board.category_names(folder),
         words: WordList::of(board),
         aliases: junk::aliases(&waiting),
         usual_counts: usual_choice_counts(&sample, uploads.layout()),

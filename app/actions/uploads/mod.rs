@@ -21,7 +21,7 @@ use doorwright_formats::questions::{Layout, QuestionFile, Role};
 pub use flag::{Flag, Remedy, RepeatedQuestion, SWITCHES, switch};
 pub use flags::flags;
 
-use super::categories::{category_names, unnamed};
+use super::categories::unnamed;
 use super::questions::{append, bank_path, read_through, uploads_path, writable};
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Change, Refusal};
@@ -97,7 +97,7 @@ impl<'a> Queue<'a> {
         let change = change.and(append(&bank_path(self.board, &self.folder), &bank, &records)?);
         let used = taken.iter().filter_map(|record| self.file.layout().category(record));
         let unreachable =
-            unnamed(category_names(self.board, &self.folder).as_ref(), used).into_iter().map(|category| {
+            unnamed(self.board.category_names(&self.folder).as_ref(), used).into_iter().map(|category| {
                 format!(
                     "Category {category} has no name, so callers will not see the questions that you approved for it."
                 )

@@ -6,7 +6,6 @@ use doorwright_formats::banks::Export;
 use doorwright_formats::{Category, Severity};
 use egui::Ui;
 
-use crate::actions::categories::category_names;
 use crate::actions::import::{ExportFormat, Exported, Written};
 use crate::board::diff::count;
 use crate::board::disk::Existing;
@@ -49,7 +48,7 @@ impl ExportDialog {
         widgets::form_row(ui, "Questions", "Unsaved changes are included.", |ui| {
             let options = category_options(
                 Some("All categories"),
-                &category_names(cx.board, folder).unwrap_or_default(),
+                &cx.board.category_names(folder).unwrap_or_default(),
             );
             widgets::choice(ui, "Questions to export", &mut self.category, options);
         });

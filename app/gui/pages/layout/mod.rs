@@ -14,7 +14,6 @@ use egui::{Context, Ui, UiBuilder};
 use self::draft::{Draft, WhichFile};
 use self::reading::DecodedFile;
 use super::{Badge, Entry, Page, Step};
-use crate::actions::categories::category_names;
 use crate::actions::questions::{self, layout_text};
 use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
 use crate::gui::widgets::{self, InstallPicker, Selection};
@@ -142,7 +141,7 @@ impl LayoutPage {
             return None;
         }
         reading.summary(ui);
-        let names = category_names(cx.board, &draft.folder).unwrap_or_default();
+        let names = cx.board.category_names(&draft.folder).unwrap_or_default();
         let (_, room) = ui.allocate_space(ui.available_size());
         let left_width = if self.tab == Tab::Form { FORM_WIDTH } else { room.width() * 0.63 };
         let (left, right) = room.split_left_right_at_x(room.left() + left_width);

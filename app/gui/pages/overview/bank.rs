@@ -3,7 +3,6 @@
 use doorwright_formats::Category;
 use egui::{Align2, Rect, RichText, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
-use crate::actions::categories::category_names;
 use crate::actions::questions::readable;
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
@@ -27,7 +26,7 @@ impl BankCounts {
         {
             counts[category.index()] += 1;
         }
-        let names = category_names(board, &folder).unwrap_or_default();
+        let names = board.category_names(&folder).unwrap_or_default();
         let categories = Category::all()
             .zip(names)
             .zip(counts)

@@ -7,7 +7,6 @@ use egui::{Button, Key, Modifiers, Ui};
 
 use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
-use crate::actions::categories::category_names;
 use crate::actions::questions;
 use crate::board::Refusal;
 use crate::board::diff::count;
@@ -56,7 +55,7 @@ impl Details {
         list: &mut QuestionList,
         is_writable: bool,
     ) -> Option<Question> {
-        let names = category_names(cx.board, &indexed_bank.path.parent()).unwrap_or_default();
+        let names = cx.board.category_names(&indexed_bank.path.parent()).unwrap_or_default();
         if self.new.is_some() && is_writable {
             return self.new_question(ui, cx, indexed_bank, list, &names);
         }

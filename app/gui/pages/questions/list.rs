@@ -8,7 +8,6 @@ use doorwright_formats::questions::QuestionFile;
 use egui::{Key, RichText, Ui};
 
 use super::indexed_bank::{CacheKey, IndexedBank};
-use crate::actions::categories::category_names;
 use crate::actions::questions::search::{Column as SortKey, SearchIndex};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
@@ -74,7 +73,7 @@ impl QuestionList {
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, indexed_bank: &IndexedBank) -> TableEvents {
-        let names = category_names(cx.board, &indexed_bank.path.parent()).unwrap_or_default();
+        let names = cx.board.category_names(&indexed_bank.path.parent()).unwrap_or_default();
         let before = self.current;
         self.search_row(ui, cx, &names);
         self.follow(ui, indexed_bank);

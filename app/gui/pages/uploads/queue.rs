@@ -9,7 +9,6 @@ use egui::{Button, Context, Key, Modifiers, RichText, Ui};
 
 use super::flag_notes::{self, Review};
 use super::keys::{self, Step};
-use crate::actions::categories::category_names;
 use crate::actions::questions::uploads_path;
 use crate::actions::uploads::{self, Queue, Remedy, UploadId};
 use crate::board::BoardPath;
@@ -212,7 +211,7 @@ impl QueueView {
 
     /// `page` is only for its colours, since the table borrows `ui`.
     fn table(&mut self, page: &Ui, ui: &mut Ui, cx: &Cx<'_>, queue: &Queue) {
-        let names = category_names(cx.board, &self.folder).unwrap_or_default();
+        let names = cx.board.category_names(&self.folder).unwrap_or_default();
         let reviews = self.reviews.latest();
         let row = |row: usize| {
             let (id, question) = &self.uploads[self.shown[row]];
@@ -249,7 +248,7 @@ impl QueueView {
             return file_problems(ui, cx, &path);
         };
         let (names, selected) =
-            (category_names(board, &folder).unwrap_or_default(), self.selection.rows().len());
+            (board.category_names(&folder).unwrap_or_default(), self.selection.rows().len());
         let title = match selected {
             1 => format!("Upload {} of {}", self.selection.current() + 1, self.shown.len()),
             _ => format!("{} selected", count(selected, "upload")),

@@ -14,7 +14,6 @@ use egui::{Ui, UiBuilder, vec2};
 use self::details::Details;
 use self::outcomes::{Outcomes, Tab};
 use super::export::FileSaver;
-use crate::actions::categories::category_names;
 use crate::actions::duplicates::Progress;
 use crate::actions::import::{self, Choices, Exported, Plan};
 use crate::actions::questions::{bank_path, writable};
@@ -79,7 +78,7 @@ impl ImportDialog {
             widgets::note(ui, "You can also drop the file on the window.");
             return cancel_button(ui);
         };
-        let names = category_names(cx.board, folder).unwrap_or_default();
+        let names = cx.board.category_names(folder).unwrap_or_default();
         self.load(ui, &file, &names);
         self.file_row(ui, &file);
         match self.source.clone() {
