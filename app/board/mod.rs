@@ -1,6 +1,7 @@
 //! The open board. [`Board`] is wholly in memory; [`disk`] fills it and writes it back.
 
 pub mod archive;
+mod cache;
 mod category_names;
 mod change;
 mod delta;
@@ -55,6 +56,7 @@ pub struct Board {
     door_kinds: Arc<door_kinds::DoorKinds>,
     guessed_drive_c: PathBuf,
     revision: u64,
+    cache: cache::Cache,
 }
 
 impl Board {
@@ -192,7 +194,7 @@ impl Board {
         let document = documents.entry(path.clone()).or_insert_with(|| Document::new(kind));
         edit(document);
         document.refresh();
-        self.revision = document.revision;
+        let revision = document.revision;
         let affects_layouts = matches!(document.kind, FileKind::Settings | FileKind::TriviaConfig);
         if document.kind == FileKind::Settings {
             let parsed = document.current.as_deref().map(|bytes| Settings::parse(bytes)).transpose();
@@ -206,6 +208,7 @@ impl Board {
         if affects_layouts {
             self.give_layouts_their_category_names();
         }
+        self.set_revision(revision);
     }
 }
 

@@ -100,7 +100,7 @@ impl History {
                 None => folders.remove(&path),
             };
         }
-        board.revision = next_revision();
+        board.set_revision(next_revision());
         // Settings first: they hold the layouts by which question files merge.
         update.files.sort_by_key(|(_, kind, _)| *kind != FileKind::Settings);
         let linked = self.linked_door_files(board);

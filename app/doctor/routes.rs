@@ -1,7 +1,6 @@
 //! Everything that a node can run: each door, each event, the start of SF.BAT, and the other menus' batch files.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use doorwright_formats::batch::{Command, Step, Trace};
 
@@ -11,7 +10,7 @@ use crate::board::{Board, BoardPath};
 
 /// The commands that follow from one thing that happens on a node.
 pub(super) struct Route {
-    pub node: Rc<SpitfireNode>,
+    pub node: Arc<SpitfireNode>,
     pub purpose: RouteKind,
     /// The batch file in which the commands begin.
     pub batch: BoardPath,
@@ -30,24 +29,15 @@ pub(super) enum RouteKind {
     StartUp,
 }
 
-thread_local! {
-    /// The routes of the last board revision that was examined. Several groups of rules go over them.
-    static LAST_FOLLOWED: RefCell<Option<(u64, Rc<[Route]>)>> = const { RefCell::new(None) };
-}
-
 impl Route {
-    /// Every node's, in order of node.
-    pub fn all(board: &Board) -> Rc<[Self]> {
-        let kept = LAST_FOLLOWED.take().filter(|(revision, _)| *revision == board.revision());
-        let follow = || {
-            SpitfireNode::all(board).into_iter().flat_map(|node| Self::of(board, &Rc::new(node))).collect()
-        };
-        let routes: Rc<[Self]> = kept.map_or_else(follow, |(_, routes)| routes);
-        LAST_FOLLOWED.set(Some((board.revision(), routes.clone())));
-        routes
+    /// Every node's routes, in order of node. Several groups of rules go over them.
+    pub fn all(board: &Board) -> Arc<Vec<Self>> {
+        board.cached(|board| {
+            SpitfireNode::all(board).into_iter().flat_map(|node| Self::of(board, &Arc::new(node))).collect()
+        })
     }
 
-    fn of(board: &Board, node: &Rc<SpitfireNode>) -> Vec<Self> {
+    fn of(board: &Board, node: &Arc<SpitfireNode>) -> Vec<Self> {
         let mut routes = Vec::new();
         if let Ok(wiring) = &node.wiring {
             for level in wiring.errorlevels() {
@@ -66,7 +56,7 @@ impl Route {
 
     fn new(
         board: &Board,
-        node: &Rc<SpitfireNode>,
+        node: &Arc<SpitfireNode>,
         purpose: RouteKind,
         batch: &BoardPath,
         trace: Trace,

@@ -1,7 +1,6 @@
 //! One node of a SPITFIRE board: its folders, its menu, its SF.BAT, and what each door runs there.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use doorwright_formats::batch::{Batch, Command, Environment, LetterMap, Trace, Wiring, program_name};
 use doorwright_formats::menu::{Access, Door, Letter, Menu, SecurityLevel};
@@ -51,64 +50,46 @@ pub struct SpitfireNode {
     pub start_up: Trace,
 }
 
-thread_local! {
-    /// The nodes of the last few board revisions, oldest first. Every rule and page asks for them.
-    static LAST_FOUND: RefCell<Vec<(u64, Rc<[SpitfireNode]>)>> = const { RefCell::new(Vec::new()) };
-}
-
-fn with_nodes<T>(board: &Board, pick: impl FnOnce(&[SpitfireNode]) -> T) -> T {
-    /// One edit looks at the board before it, after it, and in between.
-    const REVISIONS_KEPT: usize = 4;
-    let is_this = |(revision, _): &&(u64, _)| *revision == board.revision();
-    let kept = LAST_FOUND.with_borrow(|found| found.iter().find(is_this).map(|(_, nodes)| Rc::clone(nodes)));
-    let nodes = kept.unwrap_or_else(|| {
-        let nodes: Rc<[SpitfireNode]> = node_finder::find(board).into();
-        LAST_FOUND.with_borrow_mut(|found| {
-            found.drain(..found.len().saturating_sub(REVISIONS_KEPT - 1));
-            found.push((board.revision(), nodes.clone()));
-        });
-        nodes
-    });
-    pick(&nodes)
+/// Every rule and page asks for the nodes, and finding them traces SF.BAT.
+fn nodes(board: &Board) -> Arc<Vec<SpitfireNode>> {
+    board.cached(node_finder::find)
 }
 
 impl SpitfireNode {
     /// Every node, in order of number.
     pub fn all(board: &Board) -> Vec<Self> {
-        with_nodes(board, <[Self]>::to_vec)
+        nodes(board).to_vec()
     }
 
     /// The first node of each home folder, for work that is done once for each menu.
     pub fn homes(board: &Board) -> Vec<Self> {
-        with_nodes(board, |nodes| {
-            let is_first = |node: &&Self| {
-                !nodes.iter().any(|other| other.folder == node.folder && other.number < node.number)
-            };
-            nodes.iter().filter(is_first).cloned().collect()
-        })
+        let nodes = nodes(board);
+        let is_first = |node: &&Self| {
+            !nodes.iter().any(|other| other.folder == node.folder && other.number < node.number)
+        };
+        nodes.iter().filter(is_first).cloned().collect()
     }
 
     /// The first node of a home folder, which need not hold anything yet.
     pub fn read(board: &Board, folder: &BoardPath) -> Self {
-        with_nodes(board, |nodes| nodes.iter().find(|node| node.folder == *folder).cloned())
-            .unwrap_or_else(|| node_finder::lone_node(board, folder))
+        let first = nodes(board).iter().find(|node| node.folder == *folder).cloned();
+        first.unwrap_or_else(|| node_finder::lone_node(board, folder))
     }
 
     pub fn numbered(board: &Board, number: u8) -> Result<Self, Refusal> {
-        with_nodes(board, |nodes| {
-            nodes.iter().find(|node| node.number == number).cloned().ok_or_else(|| {
-                let choices: Vec<_> =
-                    nodes.iter().map(|node| format!("{} in {}", node.number, node.folder)).collect();
-                let choices = if choices.is_empty() { "none".to_owned() } else { choices.join(", ") };
-                Refusal::new(format!("There is no node {number}. This board's nodes: {choices}."))
-            })
+        let nodes = nodes(board);
+        nodes.iter().find(|node| node.number == number).cloned().ok_or_else(|| {
+            let choices: Vec<_> =
+                nodes.iter().map(|node| format!("{} in {}", node.number, node.folder)).collect();
+            let choices = if choices.is_empty() { "none".to_owned() } else { choices.join(", ") };
+            Refusal::new(format!("There is no node {number}. This board's nodes: {choices}."))
         })
     }
 
     /// The nodes that run this node's SF.BAT, itself included.
     pub fn sharing_batch(&self, board: &Board) -> Vec<Self> {
         let shares = |node: &&Self| node.batch_path == self.batch_path;
-        let nodes: Vec<_> = with_nodes(board, |nodes| nodes.iter().filter(shares).cloned().collect());
+        let nodes: Vec<_> = nodes(board).iter().filter(shares).cloned().collect();
         if nodes.is_empty() { vec![self.clone()] } else { nodes }
     }
 
@@ -171,7 +152,7 @@ impl SpitfireNode {
     pub fn rule_when_open(&self, board: &Board, door: &Door) -> Option<Access> {
         let kept_in =
             |folder: &BoardPath| board.settings().folder(folder)?.closed_doors.get(&door.title)?.parse().ok();
-        let elsewhere = || with_nodes(board, |nodes| nodes.iter().find_map(|node| kept_in(&node.folder)));
+        let elsewhere = || nodes(board).iter().find_map(|node| kept_in(&node.folder));
         (door.access == Some(CLOSED)).then(|| kept_in(&self.folder).or_else(elsewhere))?
     }
 }
