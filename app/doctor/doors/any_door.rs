@@ -38,8 +38,7 @@ fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     let message = "EXIT does not go back to SF.BAT. It ends DOSBox, cmd.exe or a second COMMAND.COM, and the board with it. \
                    Let this batch file run to its end instead.";
     let finding = line.finding(Severity::Error, "batch-exit", message.to_owned());
-    let batch = line.batch();
-    let mut below = (line.step.line + 1..).map_while(|number| batch.line(number));
+    let mut below = (line.step.line + 1..).map_while(|number| line.batch.line(number));
     let is_last = below.all(|text| text.trim().is_empty() || text.trim_start().starts_with(':'));
     // Something else may start this file in a shell of its own, and need the EXIT.
     Some(if is_last {

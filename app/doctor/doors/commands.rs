@@ -23,6 +23,8 @@ pub(super) struct BatchLine<'a> {
     pub home: &'a SpitfireNode,
     pub nodes: &'a [SpitfireNode],
     pub file: &'a BoardPath,
+    /// That file's contents.
+    pub batch: &'a Batch,
     pub step: &'a Step,
     /// What has run since SPITFIRE exited.
     pub earlier: &'a [Step],
@@ -52,13 +54,9 @@ impl BatchLine<'_> {
         report.extend([self.without_call(), self.removed_drop_file()].into_iter().flatten());
     }
 
-    pub fn batch(&self) -> Batch {
-        self.board.bytes(self.file).map(|bytes| Batch::parse(bytes)).unwrap_or_default()
-    }
-
     /// The line as it is written, with its variables.
-    pub fn text(&self) -> Option<String> {
-        self.batch().line(self.step.line).map(str::to_owned)
+    pub fn text(&self) -> Option<&str> {
+        self.batch.line(self.step.line)
     }
 
     /// " on node 2" where a variable may make the line differ from node to node.

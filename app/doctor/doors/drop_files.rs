@@ -101,9 +101,9 @@ impl DropFileCopies {
 impl BatchLine<'_> {
     /// Whether an `IF EXIST ... GOTO` stands between the block's label and this line.
     fn is_behind_a_flag(&self) -> bool {
-        let batch = self.batch();
-        let above =
-            (1..self.step.line).rev().map_while(|number| batch.line(number).map(str::to_ascii_uppercase));
+        let above = (1..self.step.line)
+            .rev()
+            .map_while(|number| self.batch.line(number).map(str::to_ascii_uppercase));
         let mut block = above
             .take_while(|text| !text.trim_start().starts_with(':') || text.trim_start().starts_with("::"));
         block.any(|text| text.contains("IF EXIST") && text.contains("GOTO"))

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use doorwright_formats::Severity;
+use doorwright_formats::batch::Batch;
 
 use super::commands::BatchLine;
 use super::drop_files::{self, DropFileCopies};
@@ -22,7 +23,7 @@ pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
     let autoexec = r"C:\AUTOEXEC.BAT".parse().ok().and_then(|path| existing_path(board, &path));
     files.extend(autoexec.map(|file| (file, Vec::new())));
     files.extend(nodes.iter().map(|node| (node.batch_path.clone(), Vec::new())));
-    let mut examined = HashMap::new();
+    let (mut examined, mut parsed) = (HashMap::new(), HashMap::new());
     for route in Route::all(board).iter() {
         for file in route.started.iter().filter(|file| FileGroup::by_name(file) == FileGroup::Batch) {
             files.entry(file.clone()).or_default();
@@ -36,7 +37,10 @@ pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
             }
             let Some(file) = route.file_of(board, step) else { continue };
             let (earlier, later) = (&steps[..index], &steps[index + 1..]);
-            let line = BatchLine { board, home, nodes: &nodes, file: &file, step, earlier, later, purpose };
+            let parse = || board.bytes(&file).map(|bytes| Batch::parse(bytes)).unwrap_or_default();
+            let batch = parsed.entry(file.clone()).or_insert_with(parse);
+            let line =
+                BatchLine { board, home, nodes: &nodes, file: &file, batch, step, earlier, later, purpose };
             line.examine(&mut about_commands);
             about_commands.extend(trivia_and_guppy::findings(&line));
             about_commands.extend(any_door::findings(&line));
