@@ -226,7 +226,8 @@ fn with_remedy(declined: Declined) -> Refusal {
     Refusal::new(format!("{}{alone}", with_advice(declined)))
 }
 
-fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
+/// The reason, and the command or flag that lets the edit go ahead.
+pub(super) fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
     let advice = match remedy {
         Remedy::None | Remedy::MenuOnly => return reason,
         Remedy::ConfirmMap(folder, map) => format!(

@@ -69,16 +69,9 @@ fn trivia_files(board: &Board, install: &Install, findings: &mut Vec<Finding>) {
 
 /// They may lie anywhere that PATH or LIB leads, so any copy on the board will do.
 fn guppy_libraries(board: &Board, install: &Install) -> Option<Finding> {
-    let holds = |folder, name: &str| {
-        board
-            .entries(folder)
-            .unwrap_or_default()
-            .binary_search_by(|entry| entry.dos_name.as_str().cmp(name))
-            .is_ok()
-    };
     let missing: Vec<_> = GUPPY_LIBRARIES
         .into_iter()
-        .filter(|name| !board.folders().any(|folder| holds(folder, name)))
+        .filter(|name| !board.folders().any(|folder| board.find(folder, name).is_some()))
         .collect();
     let message = format!(
         "No folder of this board holds {}, without which Super Guppy will not start. Both of its libraries come in DORPCH35.ZIP.",

@@ -94,10 +94,6 @@ impl TestResult {
         outcome
     }
 
-    pub(super) fn named(self, door: String) -> Self {
-        Self { door, ..self }
-    }
-
     pub fn is_of(&self, tested_door: &TestedDoor) -> bool {
         self.door == tested_door.name.to_string() && self.title == tested_door.title
     }

@@ -21,7 +21,7 @@ pub fn load_results(home: &Path, board: &Board) -> Vec<TestResult> {
 /// Each result whose door is still there, under the letter that it has now.
 fn current(board: &Board, outcomes: Vec<TestResult>) -> Vec<(TestedDoor, TestResult)> {
     let listed = doors_to_test(board, &[], None).unwrap_or_default();
-    let with_door = |outcome: TestResult| {
+    let with_door = |mut outcome: TestResult| {
         let mut same_title =
             listed.iter().filter(|door| door.title == outcome.title && door.nodes.contains(&outcome.node));
         let same_letter = same_title.clone().find(|door| door.name.to_string() == outcome.door);
@@ -31,8 +31,8 @@ fn current(board: &Board, outcomes: Vec<TestResult>) -> Vec<(TestedDoor, TestRes
                 .pop()
         };
         let tested_door = same_letter.or(same_title.next()).cloned().or_else(by_folder)?;
-        let door = tested_door.name.to_string();
-        Some((tested_door, outcome.named(door)))
+        outcome.door = tested_door.name.to_string();
+        Some((tested_door, outcome))
     };
     outcomes.into_iter().filter_map(with_door).collect()
 }

@@ -1,11 +1,11 @@
 //! SF.BAT's half of an edit to the menu.
 
 use doorwright_formats::Invalid;
-use doorwright_formats::batch::{Batch, Command, LetterMap, Rewrite, Wiring};
+use doorwright_formats::batch::{Batch, LetterMap, Rewrite, Wiring};
 use doorwright_formats::menu::{Letter, Menu};
 
 use super::spitfire_node::confirmed_letters;
-use super::{Declined, Edit, Remedy, SpitfireNode, change_folder, confirm_map, find_batch};
+use super::{Declined, Edit, Remedy, SpitfireNode, change_folder, confirm_map, find_batch, lacks_call};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// The change to SF.BAT that goes with `edit`. `home` is from before the edit; `board` and `menu` are from after.
@@ -173,18 +173,10 @@ fn with_calls(board: &Board, home: &SpitfireNode, commands: &[String]) -> Vec<St
     let (block, find) = (Batch::of_lines(commands), |at: &_, name: &str| find_batch(board, at, name));
     let mut commands = commands.to_vec();
     let nodes = home.sharing_batch(board);
-    let lacks_call = |step: &doorwright_formats::batch::Step| match &step.command {
-        Command::Run { program, called: false, .. } if step.file.is_none() => {
-            match find(&step.environment, program) {
-                // One that ends by starting the board again is meant to take over.
-                Some((_, batch)) => !batch.trace(step.environment.clone(), &find).returns,
-                None => program.to_ascii_uppercase().ends_with(".BAT"),
-            }
-        }
-        _ => false,
-    };
     let mut steps = nodes.iter().flat_map(|node| block.trace(node.environment.clone(), &find).steps);
-    let Some(line) = steps.find(lacks_call).map(|step| step.line) else { return commands };
+    let Some(line) = steps.find(|step| lacks_call(board, step)).map(|step| step.line) else {
+        return commands;
+    };
     match commands.get_mut(line - 1).zip(block.line_with_call(line)) {
         Some((command, called)) => *command = called,
         None => return commands,

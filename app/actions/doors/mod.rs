@@ -22,7 +22,9 @@ pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
 pub use letter_map::{confirm_map, map_as_text};
 pub use new_node::add_node;
-pub use programs::{existing_path, find_batch, find_program, is_dos_tool, main_program};
+pub use programs::{
+    existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program, trace_autoexec,
+};
 pub use realign::{accept_wiring, realign};
 pub use spitfire_node::{CLOSED, SpitfireNode};
 

@@ -7,7 +7,7 @@ use doorwright_formats::batch::{Batch, Command, Environment, Trace, Wiring, prog
 use doorwright_formats::menu::Menu;
 use doorwright_formats::spitfire::{NodeFile, SystemFile, is_node_number};
 
-use super::programs::{existing_path, find_batch, find_program};
+use super::programs::{existing_path, find_batch, find_program, trace_autoexec};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};
 use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
 
@@ -32,7 +32,7 @@ struct HomeFolder {
 
 /// Every node, in order of number.
 pub(super) fn find(board: &Board) -> Vec<SpitfireNode> {
-    let after_autoexec = after_autoexec(board);
+    let after_autoexec = trace_autoexec(board).environment;
     let launches = launches(board, &after_autoexec);
     let folders = board.installs(Program::Spitfire).into_iter().map(|install| install.folder);
     let mut homes: Vec<_> =
@@ -55,7 +55,7 @@ pub(super) fn find(board: &Board) -> Vec<SpitfireNode> {
 
 /// The node that a folder would be if it were a home.
 pub(super) fn lone_node(board: &Board, folder: &BoardPath) -> SpitfireNode {
-    HomeFolder::read(board, folder.clone(), &after_autoexec(board), &[]).node(board, 1)
+    HomeFolder::read(board, folder.clone(), &trace_autoexec(board).environment, &[]).node(board, 1)
 }
 
 pub(super) fn number_in_name(folder: &BoardPath) -> Option<u8> {
@@ -261,13 +261,6 @@ fn system_file(board: &Board, folder: &BoardPath) -> SystemFile {
         .bytes(&board.path_for(folder, "SFSYSTEM.DAT"))
         .map(|bytes| SystemFile::parse(bytes))
         .unwrap_or_default()
-}
-
-/// The variables that AUTOEXEC.BAT sets.
-fn after_autoexec(board: &Board) -> Environment {
-    let at_root = Environment::default().in_folder(&DosPath::root('C'));
-    let autoexec = find_batch(board, &at_root, "AUTOEXEC.BAT").map(|(_, batch)| batch).unwrap_or_default();
-    autoexec.trace(at_root, &|at, name| find_batch(board, at, name)).environment
 }
 
 /// Each start of an SF.BAT by another batch file, such as AUTOEXEC.BAT or NODE2.BAT.

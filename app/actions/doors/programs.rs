@@ -1,7 +1,7 @@
 //! Finding what a command starts, as DOS would.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Batch, Command, Environment, Step, program_name};
+use doorwright_formats::batch::{Batch, Command, Environment, Step, Trace, program_name};
 
 use crate::board::{Board, BoardPath, FileKind, Place};
 
@@ -37,6 +37,27 @@ pub fn find_batch(board: &Board, environment: &Environment, program: &str) -> Op
     let path = find_program(board, environment, program)?;
     let is_batch = |file: &BoardPath| matches!(board.kind(file), Some(FileKind::Batch | FileKind::MainBatch));
     Some((path.clone(), Batch::parse(board.bytes(&existing_path(board, &path).filter(is_batch)?)?)))
+}
+
+/// Whether a line of the traced file starts a batch file without CALL, so that DOS never comes back.
+/// A batch file that ends by starting the board again needs no CALL. Nor does one that is started by
+/// a called file, since DOS still comes back to the file that made the call.
+pub fn lacks_call(board: &Board, step: &Step) -> bool {
+    let (Command::Run { program, called: false, .. }, None) = (&step.command, &step.file) else {
+        return false;
+    };
+    let find = |environment: &_, program: &str| find_batch(board, environment, program);
+    match find(&step.environment, program) {
+        Some((_, batch)) => !batch.trace(step.environment.clone(), &find).returns,
+        None => program.to_ascii_uppercase().ends_with(".BAT"),
+    }
+}
+
+/// What AUTOEXEC.BAT runs, and the variables that it leaves.
+pub fn trace_autoexec(board: &Board) -> Trace {
+    let at_root = Environment::default().in_folder(&DosPath::root('C'));
+    let batch = find_batch(board, &at_root, "AUTOEXEC.BAT").map(|(_, batch)| batch).unwrap_or_default();
+    batch.trace(at_root, &|at, name| find_batch(board, at, name))
 }
 
 /// The name of the program that a door is for: the last that it is sure to run, converters and

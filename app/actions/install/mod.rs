@@ -131,9 +131,9 @@ pub fn install(
 }
 
 fn show_same_screens(one: &SpitfireNode, other: &SpitfireNode) -> bool {
-    let titles =
-        |home: &SpitfireNode| home.menu.doors().iter().map(|door| door.title.clone()).collect::<Vec<_>>();
-    one.display_folder.is_some() && one.display_folder == other.display_folder && titles(one) == titles(other)
+    one.display_folder.is_some()
+        && one.display_folder == other.display_folder
+        && one.titles() == other.titles()
 }
 
 fn add_to_menu(

@@ -7,9 +7,10 @@ use serde_json::json;
 
 use super::test::{as_json, as_line};
 use crate::actions::door_name::DoorName;
-use crate::actions::doors::{self, Declined, Remedy, Scope};
+use crate::actions::doors::Scope;
 use crate::actions::install::{self, ChangedLine, Choices, Installation, Package};
 use crate::board::{Board, Refusal, disk};
+use crate::cli::menu::with_advice;
 use crate::cli::session::{Saving, open};
 use crate::cli::{Outcome, Output};
 use crate::door_test::{self, LineEdit};
@@ -158,17 +159,6 @@ fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<door_t
     let note = format!("The door failed its first test, so this was done too: {}.", repair.label());
     installed.change = std::mem::take(&mut installed.change).and(change).warn(note);
     door_test::test_one(&repaired, &installed.name)
-}
-
-fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
-    match remedy {
-        Remedy::GiveErrorlevel => Refusal::new(format!("{reason} Give it with --errorlevel N.")),
-        Remedy::ConfirmMap(folder, map) => Refusal::new(format!(
-            "{reason}\nCheck this map against the file and confirm it once:\n  doorwright menu map BOARD {} --in {folder}",
-            doors::map_as_text(&map)
-        )),
-        _ => reason,
-    }
 }
 
 fn lines(installed: &Installation) -> Vec<String> {

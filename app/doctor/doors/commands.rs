@@ -7,7 +7,7 @@ use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::unique_findings::UniqueFindings;
 use super::with_rewrite;
-use crate::actions::doors::{SpitfireNode, find_batch};
+use crate::actions::doors::{SpitfireNode, lacks_call};
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, Place};
 use crate::doctor::Finding;
@@ -142,14 +142,8 @@ impl BatchLine<'_> {
     }
 
     fn without_call(&self) -> Option<Finding> {
-        let Command::Run { program, called: false, .. } = &self.step.command else { return None };
-        let find = |environment: &_, program: &str| find_batch(self.board, environment, program);
-        let never_returns = match find(&self.step.environment, program) {
-            Some((_, batch)) => !batch.trace(self.step.environment.clone(), &find).returns,
-            None => program.to_ascii_uppercase().ends_with(".BAT"),
-        };
-        // A called file may hand over to another, since DOS still comes back to SF.BAT from that one.
-        if !never_returns || self.step.file.is_some() || self.purpose == RouteKind::OtherMenu {
+        let Command::Run { program, .. } = &self.step.command else { return None };
+        if self.purpose == RouteKind::OtherMenu || !lacks_call(self.board, self.step) {
             return None;
         }
         let message = format!(

@@ -1,10 +1,10 @@
 //! The drivers that the copy provides, and whether the real board loads them.
 
-use doorwright_formats::batch::{Command, Environment, Step, Trace, program_name};
-use doorwright_formats::{DosPath, cp437};
+use doorwright_formats::batch::{Command, Step, program_name};
+use doorwright_formats::cp437;
 use serde::{Deserialize, Serialize};
 
-use crate::actions::doors::find_batch;
+use crate::actions::doors::trace_autoexec;
 use crate::board::Board;
 use crate::preview::dosbox::read_file;
 
@@ -43,12 +43,6 @@ impl Driver {
     }
 }
 
-pub(super) fn autoexec(board: &Board) -> Trace {
-    let at_root = Environment::default().in_folder(&DosPath::root('C'));
-    let batch = find_batch(board, &at_root, "AUTOEXEC.BAT").map(|(_, batch)| batch).unwrap_or_default();
-    batch.trace(at_root, &|at, name| find_batch(board, at, name))
-}
-
 /// What CONFIG.SYS, AUTOEXEC.BAT and `steps` load, each with the file that does it.
 pub(super) fn loaded<'a>(board: &Board, steps: impl Iterator<Item = &'a Step>) -> Vec<(Driver, String)> {
     let of_step = |step: &Step, own_file: &str| {
@@ -59,7 +53,7 @@ pub(super) fn loaded<'a>(board: &Board, steps: impl Iterator<Item = &'a Step>) -
     };
     let mut loaded =
         Vec::from_iter(in_config_sys(board).into_iter().map(|driver| (driver, "CONFIG.SYS".to_owned())));
-    loaded.extend(autoexec(board).steps.iter().filter_map(|step| of_step(step, "AUTOEXEC.BAT")));
+    loaded.extend(trace_autoexec(board).steps.iter().filter_map(|step| of_step(step, "AUTOEXEC.BAT")));
     loaded.extend(steps.filter_map(|step| of_step(step, "SF.BAT")));
     loaded.sort_by_key(|(driver, _)| *driver);
     loaded.dedup_by_key(|(driver, _)| *driver);

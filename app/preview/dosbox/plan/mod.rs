@@ -15,7 +15,7 @@ pub use drivers::Driver;
 pub use folders::without_switch;
 
 use super::{DosError, Folder, Mode};
-use crate::actions::doors::{SpitfireNode, existing_path, find_batch};
+use crate::actions::doors::{SpitfireNode, existing_path, find_batch, trace_autoexec};
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::preview::block::DoorBlock;
 use crate::preview::simulation::{Caller, PreviewContext, Time, Unavailable};
@@ -105,7 +105,7 @@ impl Plan {
         let mut plan = Self::new(folder.dos_name(), start.clone(), Mode::Caller);
         plan.call = call(board, context.caller, context.now, &start);
         (plan.call.node, plan.drop_rule) = (node, DropFiles::WhereAsked);
-        let environment = drivers::autoexec(board).environment.in_folder(&start);
+        let environment = trace_autoexec(board).environment.in_folder(&start);
         let batch = Batch::parse(commands.join("\r\n").as_bytes());
         let trace = batch.trace(environment.clone(), &|at, name| find_batch(board, at, name));
         plan.script = commands;
