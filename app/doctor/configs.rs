@@ -8,11 +8,11 @@ use doorwright_formats::{Category, Problem, Severity};
 
 use super::routes::Route;
 use super::{Finding, RuleGroup};
-use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value};
+use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
 use crate::actions::door_files::DoorFiles;
 use crate::actions::doors::SpitfireNode;
 use crate::actions::trivia_setup;
-use crate::board::door_kinds::{Role, ValueType};
+
 use crate::board::{Board, BoardPath, Program, Refusal};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
@@ -184,14 +184,7 @@ fn missing_folders(
         else {
             continue;
         };
-        let harm = match (value.setting.role, value.setting.value_type) {
-            (Some(Role::DropFolder | Role::DropPath), _) => {
-                "the door will not find the drop file and will send the caller back"
-            }
-            (_, ValueType::File) => "the door cannot read or write its file there",
-            _ => "the door will not find what it keeps there",
-        };
-        let message = format!("There is no folder {folder}, so {harm}. Create it, or correct the path.");
+        let message = missing_folder_message(&folder, value.setting.role);
         findings.push(
             Finding::new(Severity::Warning, "config-folder-missing", &file.path, message).at(value.line),
         );

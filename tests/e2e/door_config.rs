@@ -80,6 +80,16 @@ fn one_bad_value_or_name_refuses_the_whole_call() {
 }
 
 #[test]
+fn a_path_into_a_missing_folder_is_written_with_a_warning() {
+    let disk = miner_board(MINER_CONFIG);
+    let set = |door, setting| disk.run(&["door", "config", ".", door, setting]).ok().err;
+    assert!(set("A", r"Drop=C:\NODE9").contains(r"Warning: There is no folder C:\NODE9,"));
+    assert!(disk.text("MINER/MINE1.OPT").contains("NODE9"));
+    assert!(set("B", r"drop-path=C:\NODE9\DOOR.SYS").contains(r"Warning: There is no folder C:\NODE9,"));
+    assert!(!set("A", r"Drop=C:\SF").contains("Warning"));
+}
+
+#[test]
 fn an_unknown_door_shows_what_can_be_recognised() {
     let disk = miner_board(MINER_CONFIG);
     disk.run(&["door", "config", ".", "B", r"drop-path=C:\SF\DOOR.SYS", "com-port=COM1"]).ok();

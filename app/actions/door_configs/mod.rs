@@ -15,8 +15,20 @@ pub use file::{ConfigFile, Value};
 pub use nodes::{known_names, new_config, node_name};
 
 use super::door_files::DoorFiles;
-use crate::board::door_kinds::{DoorKind, Setting};
+use crate::board::door_kinds::{DoorKind, Role, Setting};
 use crate::board::{Board, BoardPath, Change, Place, Refusal};
+
+/// What to tell the sysop about a folder that a config names and that does not exist.
+pub fn missing_folder_message(folder: &DosPath, role: Option<Role>) -> String {
+    let harm = match role {
+        Some(Role::DropFolder | Role::DropPath) => {
+            "the door will not find its drop file and will send the caller back"
+        }
+        _ => "the door cannot read or write its files there",
+    };
+    let folder = folder.to_string().to_uppercase();
+    format!("There is no folder {folder}, so {harm}. Create it, or correct the path.")
+}
 
 /// The configs in one door's folder.
 #[derive(Debug, Clone, PartialEq)]

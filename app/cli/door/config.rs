@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::door_name;
-use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value};
+use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
 use crate::actions::door_files::DoorFiles;
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::SpitfireNode;
@@ -169,11 +169,12 @@ impl Config {
             .and_then(|found| found.line);
         let place = line.map_or_else(|| file.path.to_string(), |line| format!("{} line {line}", file.path));
         let change = change.map_err(|reason| Refusal::at(place, reason))?;
-        Ok(match setting.registered {
-            true => change
-                .warn(format!("If the door is registered, its key may depend on \"{}\".", setting.label)),
-            false => change,
-        })
+        let missing = configs.missing_folder(board, &Value { setting, text: value.to_owned(), line });
+        let about_folder = missing.map(|folder| missing_folder_message(&folder, setting.role));
+        let about_key = setting
+            .registered
+            .then(|| format!("If the door is registered, its key may depend on \"{}\".", setting.label));
+        Ok(about_folder.into_iter().chain(about_key).fold(change, Change::warn))
     }
 }
 

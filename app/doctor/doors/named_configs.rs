@@ -5,6 +5,7 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::drop_files::{other_owner, wrong_node_message};
 use super::unique_findings::UniqueFindings;
+use crate::actions::door_configs::missing_folder_message;
 use crate::actions::door_files::{self, DoorFiles};
 use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, FileGroup, Place};
@@ -32,13 +33,7 @@ pub(super) fn examine(
                 || (path.names().len() == 1 && !value.value.contains('.'));
             let folder = if is_folder { path } else { path.parent() };
             if door.kind.is_none() && matches!(board.locate(&folder), Place::Missing(_)) {
-                let harm = match is_drop_path {
-                    true => "the door will not find its drop file and will send the caller back",
-                    false => "the door cannot find or write its files there",
-                };
-                let folder = folder.to_string().to_uppercase();
-                let message =
-                    format!("There is no folder {folder}, so {harm}. Create it, or correct the path.");
+                let message = missing_folder_message(&folder, Some(value.role));
                 report
                     .add_about(&format!("{} {folder}", file.path), finding("config-folder-missing", message));
             }
