@@ -181,10 +181,10 @@ impl DoorConfigs {
 
     fn drop_facts(&self, board: &Board, node: u8) -> NodeFacts {
         let door_folder = board.dos_path(&self.folder).map(|path| path.to_string()).unwrap_or_default();
-        let homes = spitfire_homes(board);
-        let home = homes.get(usize::from(node).saturating_sub(1)).or(homes.first());
+        let nodes = SpitfireNode::all(board);
+        let home = home_of(board, &nodes, node).or_else(|| Some(nodes.first()?.dos_folder.to_string()));
         NodeFacts {
-            drop_folder: home.unwrap_or(&door_folder).clone(),
+            drop_folder: home.unwrap_or_else(|| door_folder.clone()),
             drop_file: self.kind.drop_files.first().cloned().unwrap_or_default(),
             door_folder,
             ..NodeFacts::default()
@@ -223,14 +223,16 @@ fn own_drop_path(board: &Board, model: &str, model_node: u8, node: u8) -> Option
         .strip_suffix(&model_node.to_string())
         .filter(|stem| !stem.ends_with(|c: char| c.is_ascii_digit()));
     let in_its_home = || {
-        let homes = spitfire_homes(board);
-        homes.get(usize::from(node).checked_sub(1)?).filter(|_| homes.contains(&folder.to_owned())).cloned()
+        let nodes = SpitfireNode::all(board);
+        home_of(board, &nodes, node)
+            .filter(|_| nodes.iter().any(|other| other.dos_folder.to_string() == folder))
     };
     let own = stem.map(|stem| format!("{stem}{node}")).or_else(in_its_home)?;
     Some(own + &last)
 }
 
-/// The DOS path of each node's SPITFIRE folder, in order.
-fn spitfire_homes(board: &Board) -> Vec<String> {
-    SpitfireNode::all(board).iter().map(|node| node.dos_folder.to_string()).collect()
+/// The DOS path of the SPITFIRE folder of the node that doors know by `number`.
+fn home_of(board: &Board, nodes: &[SpitfireNode], number: u8) -> Option<String> {
+    let node = nodes.iter().find(|node| node.node(board) == number);
+    Some(node.or_else(|| nodes.iter().find(|node| node.number == number))?.dos_folder.to_string())
 }

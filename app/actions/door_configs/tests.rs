@@ -46,6 +46,13 @@ fn new_nodes_follow_a_numbered_folder_up_to_the_fourth() {
 }
 
 #[test]
+fn a_created_config_reads_the_drop_file_of_the_node_with_its_number() {
+    let board = Board::from_files(&[("SF1/SFDOOR.MNU", ""), ("SF3/SFDOOR.MNU", ""), ("SF4/SFDOOR.MNU", "")]);
+    let config = text(&board, configs(&board, "lord", "LORD").create(&board, Some(3)), "LORD/NODE3.DAT");
+    assert!(config.contains(r"C:\SF3"), "{config}");
+}
+
+#[test]
 fn any_config_but_the_last_can_be_removed() {
     let board = with_node(&trivia_board("T/BSTRIV1.CFG", r"C:\SF\"));
     let board = board.with(&configs(&board, "trivia", "T").remove_node(&board, Some(1)).unwrap()).unwrap();
