@@ -96,7 +96,7 @@ fn with_own_batch(
             configs.iter().fold(renumbering.line(line), |line, (old, new)| rename_in(&line, old, new))
         };
         let bytes = with_lines(board.read(&path)?, renumber)?;
-        change = change.write(&home.join(path.dos_name()), bytes);
+        change = change.write(&new_path(board, &home, &path.dos_name())?, bytes);
     }
     let change = change.warn(format!(
         "{home}/SF.BAT is a copy of {}, with the folder and the node's number changed where they could be told. Look \
