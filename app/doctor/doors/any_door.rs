@@ -74,10 +74,12 @@ fn test_switch(line: &BatchLine<'_>) -> Option<Finding> {
     };
     let message = format!("/TEST is left on, so {effect}. Take it off when you have finished testing.");
     let finding = line.finding(Severity::Warning, "door-test-switch", message);
-    let at = line.text()?.to_ascii_uppercase().find(" /TEST");
-    let Some(at) = at else { return Some(finding) };
+    let is_switch = |word: &&str| word.eq_ignore_ascii_case("/TEST");
+    if !line.text()?.split(' ').any(|word| is_switch(&word)) {
+        return Some(finding);
+    }
     let without =
-        |text: &str| vec![[text.get(..at), text.get(at + " /TEST".len()..)].into_iter().flatten().collect()];
+        |text: &str| vec![text.split(' ').filter(|word| !is_switch(word)).collect::<Vec<_>>().join(" ")];
     Some(line.replacing(finding, "Take /TEST off", without).only_when_asked())
 }
 

@@ -177,6 +177,8 @@ impl BatchLine<'_> {
         Some(match (verb, paths.next()) {
             _ if name != "SFDOORS.DAT" => finding,
             ("DEL" | "ERASE", _) => self.replacing(finding, "Remove the line", |_| Vec::new()),
+            // The paths have one node's values in place of their variables, and must not be written back.
+            _ if self.text().is_some_and(|text| text.contains('%')) => finding,
             (_, Some(target)) => {
                 let copy = format!("COPY {source} {}{target}", if verb == "MOVE" { "" } else { folder });
                 self.replacing(finding, "Copy it instead", |line| {

@@ -244,3 +244,28 @@ fn no_removal_is_advised_on_a_guessed_letter_map() {
     let unused = found.iter().find(|finding| finding.rule == "block-without-door").unwrap();
     assert!(!unused.message.contains("remove"), "{}", unused.message);
 }
+
+#[test]
+fn taking_off_the_test_switch_leaves_a_longer_switch_whole() {
+    check_fix("\\GAME\\GO /TESTED /TEST", &[], "door-test-switch", "\\GAME\\GO /TESTED");
+}
+
+#[test]
+fn no_fix_writes_one_nodes_values_into_a_batch_file_that_nodes_share() {
+    let has_fix = |block: &str, rule: &str| {
+        let batch = format!(
+            "SET NODE=%1\n:LOOP\nCD\\SF%NODE%\nSPITFIRE\nIF ERRORLEVEL 41 GOTO END\nIF ERRORLEVEL 40 GOTO DOOR_A\n\
+             GOTO END\n:DOOR_A\n{block}\nGOTO LOOP\n:END\n"
+        );
+        let found = findings(&Board::from_files(&[
+            ("SF1/SF.BAT", batch.as_str()),
+            ("SF1/SFDOOR.MNU", "Game,10\n"),
+            ("SF2/SFDOOR.MNU", "Game,10\n"),
+            ("T/TRIVIA.EXE", ""),
+            ("T/BSTRIV1.CFG", "C:\\SF1\\\r\nDOOR.SYS\r\n"),
+        ]));
+        found.iter().find(|finding| finding.rule == rule).unwrap().fix.is_some()
+    };
+    assert!(!has_fix(r"MOVE SFDOORS.DAT C:\T\NODE%NODE%", "drop-file-removed"));
+    assert!(!has_fix("CD\\T\nTRIVIA", "door-without-config"));
+}

@@ -60,7 +60,9 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
         trivia_config::file_name(node),
         line.board.display_path(&folder)
     ));
-    Some(match own_node(line, &install).filter(|_| node.is_none() && line.step.file.is_none()) {
+    // A node's number can be written only into a file that no other node runs.
+    let is_own_file = line.step.file.is_none() && line.home.sharing_batch(line.board).len() == 1;
+    Some(match own_node(line, &install).filter(|_| node.is_none() && is_own_file) {
         Some(own) => line.replacing(finding, &format!("Start it as node {own}"), |text| {
             vec![format!("{} {own}", text.trim_end())]
         }),
