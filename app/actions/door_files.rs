@@ -103,9 +103,19 @@ pub fn door_folders(board: &Board) -> Vec<BoardPath> {
         .files()
         .filter(|(path, _)| matches!(FileGroup::by_name(path), FileGroup::Batch | FileGroup::Config));
     let mut folders: BTreeSet<_> = texts.map(|(path, _)| path.parent()).collect();
-    folders.retain(|folder| *folder != BoardPath::root() && board.files_in(folder).iter().any(is_program));
+    folders
+        .retain(|folder| board.files_in(folder).iter().any(is_program) && !is_system_folder(board, folder));
     folders.extend(board.door_kinds().all().iter().flat_map(|kind| board.folders_of(kind)));
     folders.into_iter().collect()
+}
+
+/// Whether a folder is the board software's own, a mailer's or DOS's, which all look much like a door's.
+fn is_system_folder(board: &Board, folder: &BoardPath) -> bool {
+    /// Those programs, their lists of users and of doors, and the folder that a board keeps its doors in.
+    const SIGNS: &str = "BBS.EXE BOARD.EXE MAX.EXE OPUS.EXE PCBOARD.EXE PCBOARDM.EXE PROBOARD.EXE QUICKBBS.EXE \
+                         RA.EXE RBBS-PC.EXE RENEGADE.EXE SBBS.EXE TELEGARD.EXE WILDCAT.EXE WWIV.EXE BT.EXE \
+                         FD.EXE FDISK.EXE FORMAT.COM CONFIG.RA PCBOARD.DAT USERS.BBS DOORS.DAT DOORS";
+    *folder == BoardPath::root() || SIGNS.split(' ').any(|name| board.find(folder, name).is_some())
 }
 
 /// The paths, drop files, ports and labelled names in any text file that the board has read.

@@ -154,3 +154,17 @@ fn a_new_node_does_not_take_the_port_of_the_one_it_is_copied_from() {
     let added = configs(&board, "lord", "L").add_node(&board);
     assert_eq!(text(&board, added, "L/NODE2.DAT"), "BBSDROP C:\\N2\n;COMPORT 1\n");
 }
+
+#[test]
+fn without_spitfire_the_board_softwares_own_folder_is_not_a_door() {
+    let names = [
+        "PCB/PCBOARD.EXE",
+        "PCB/BOARD.BAT",
+        "OTHER/RARE.EXE",
+        "OTHER/RUN.BAT",
+        "OTHER/DOORS/GOLF/GOLF.EXE",
+        "OTHER/DOORS/GOLF/GO.BAT",
+    ];
+    let board = Board::from_files(&names.map(|name| (name, "")));
+    assert_eq!(door_files::door_folders(&board), [BoardPath::new("OTHER/DOORS/GOLF")]);
+}
