@@ -75,6 +75,21 @@ fn a_screen_that_cannot_be_redrawn_is_left_and_its_wrong_entries_are_named() {
 }
 
 #[test]
+fn a_likely_door_screen_whose_list_cannot_be_read_is_named_when_the_menu_changes() {
+    let board = Scratch::sample();
+    board.write("SF/DISPLAY/DOOR10.BBS", "A is the quiz, and B is the fish.\r\n");
+    board.write(
+        "SF/DISPLAY/GAMES.BBS",
+        "1 Big State Trivia\r\n2 Super Guppy\r\n3 Hello Door\r\n4 Nibbles\r\n",
+    );
+    board.write("SF/DISPLAY/NEWS.BBS", "Ada has won at Nibbles.\r\n");
+    let ran = board.run(&["menu", "move", ".", "B", "A"]).ok();
+    assert!(ran.err.contains("can update in DOOR10.BBS or GAMES.BBS."), "{ran:?}");
+    let ran = board.run(&["menu", "set", ".", "A", "--run", "FISH"]).ok();
+    assert!(!ran.err.contains("DOOR10.BBS"), "{ran:?}");
+}
+
+#[test]
 fn the_preview_shows_the_screen_of_the_callers_level_with_its_macros() {
     let board = Scratch::sample();
     board

@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use doorwright_formats::cp437;
 use doorwright_formats::door_screen::{Correction, DoorScreen};
 use doorwright_formats::menu::{Access, Door, Menu, SecurityLevel};
 use rayon::prelude::*;
 
 use super::{CLOSED, SpitfireNode};
 use crate::board::{Board, BoardPath, Change, FileKind};
+
+/// Only this much of a file is searched for the doors' titles.
+const LARGEST_SCREEN: usize = 16 << 10;
 
 /// A node's door screens. Where no display folder is known, they are looked for in and under its home folder.
 pub fn door_screens(board: &Board, home: &SpitfireNode) -> Vec<(BoardPath, DoorScreen)> {
@@ -73,10 +77,36 @@ pub fn follow(before: &Board, after: &Board) -> Change {
         if let Some(door) = added.filter(|_| is_unlisted && !corrections.is_empty()) {
             change = change.warn(format!("None of the callers' door screens lists {}.", door.title));
         }
-        done.extend(screens.into_iter().map(|(path, _)| path));
+        if listing(&menu) != listing(&home.menu) {
+            let mut unrecognised = files(before, &home);
+            unrecognised
+                .retain(|path| !done.contains(*path) && screens.iter().all(|(known, _)| known != *path));
+            change = change.and(warn_of_unrecognised(before, &home.menu, &unrecognised));
+        }
+        done.extend(files(before, &home).into_iter().cloned());
         change = change.and(change_from(before, corrections));
     }
     change
+}
+
+/// A warning about those of `files` that seem to be door screens, by their names or the titles in them.
+fn warn_of_unrecognised(board: &Board, menu: &Menu, files: &[&BoardPath]) -> Change {
+    let has_most_titles = |bytes: &[u8]| {
+        let text = cp437::decode(bytes.get(..LARGEST_SCREEN).unwrap_or(bytes)).to_ascii_uppercase();
+        let shown = menu.doors().iter().filter(|door| text.contains(&door.title.to_ascii_uppercase()));
+        shown.count() > (menu.doors().len() / 2).max(1)
+    };
+    let is_likely = |path: &&&BoardPath| {
+        path.dos_name().contains("DOOR") || board.bytes(path).is_some_and(|bytes| has_most_titles(bytes))
+    };
+    let names: Vec<_> = files.iter().filter(is_likely).map(|path| path.name()).collect();
+    if names.is_empty() {
+        return Change::default();
+    }
+    Change::default().warn(format!(
+        "Doorwright found no list of doors that it can update in {}. If callers pick doors from there, correct the list by hand.",
+        names.join(" or ")
+    ))
 }
 
 /// Makes a node's screens agree with a menu that was edited elsewhere, going by the titles that they show.
