@@ -48,11 +48,6 @@ impl Wiring {
             &back,
             home,
         );
-        if !self.levels.known.contains_key(&letter) {
-            rewriter.notes.push(format!(
-                "Door {letter} gets errorlevel {level}, which continues the file's own pattern, and returns with {back}."
-            ));
-        }
         let mut intent = IntendedChanges::from([(level, None)]);
         if let Some(rewrite) = self.reuse_block(letter, &commands, &intent) {
             return Ok(rewrite);

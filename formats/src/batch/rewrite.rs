@@ -19,7 +19,7 @@ use crate::menu::Letter;
 pub struct Rewrite {
     /// The whole file.
     pub bytes: Vec<u8>,
-    /// What the sysop would not expect, in sentences, such as an exit guard that moved up.
+    /// What the sysop would not expect, in sentences, such as that an unused block was removed.
     pub notes: Vec<String>,
 }
 
@@ -71,12 +71,6 @@ impl<'a> Rewriter<'a> {
         let origin = self.draft.origin(rung.line);
         let label = self.neutral_label(rung)?;
         let line = origin.and_then(|origin| self.draft.now(origin)).unwrap_or(rung.line);
-        let was_so = origin.and_then(|origin| self.wiring.batch.statements.get(origin)?.target())
-            == Some(label.as_str());
-        if was_so && rung.level == level {
-            self.notes
-                .push(format!("The line that jumps to {label} moves up from errorlevel {level} to {above}."));
-        }
         self.draft.insert(line, &[self.wiring.in_style(&format!("IF ERRORLEVEL {above} GOTO "), &label)])
     }
 

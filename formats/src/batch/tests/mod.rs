@@ -161,7 +161,7 @@ fn a_new_door_never_takes_a_removed_doors_room_unannounced() {
 #[test]
 fn a_new_door_continues_the_pattern_and_the_guard_moves_up() {
     let rewrite = add(&wiring(LETTERED, 4), 'D', &[r"CD\GOLF", "GOLF"]);
-    assert!(rewrite.as_ref().unwrap().notes.join(" ").contains("moves up from errorlevel 43 to 44"));
+    assert_eq!(rewrite.as_ref().unwrap().notes, [""; 0]);
     let expected = LETTERED.replace("43 GOTO END", "44 GOTO END\nIF ERRORLEVEL 43 GOTO DOOR_D");
     let after = text(rewrite);
     assert_eq!(after, expected.replace(":EVENT_A", ":DOOR_D\nCD\\GOLF\nGOLF\nGOTO LOOP\n\n:EVENT_A"));
