@@ -11,12 +11,14 @@ use super::{TestedDoor, Tester};
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::{SpitfireNode, find_program};
 use crate::preview::dosbox::{
-    Cause, Diagnosis, DosError, Evidence, Launch, LaunchEvent, POLL, Plan, RepairClue,
+    Cause, Diagnosis, DosError, Evidence, Launch, LaunchEvent, POLL, Plan, RepairClue, error_on,
 };
 use crate::preview::screen::Screen;
 
 /// The key that is least likely to choose anything.
 const KEY: &[u8] = b" ";
+/// For an error message that ignores other keys. It shows whether the door goes on after the error.
+const ENTER: &[u8] = b"\r";
 /// A screen counts as whole when the door has done nothing for this long.
 const QUIET_TIME: Duration = Duration::from_millis(1200);
 /// A door that never settles gets the key, or passes once it has read it, after this long.
@@ -126,7 +128,8 @@ impl Tester<'_> {
     fn run_plan(self, plan: Plan, node: u8) -> Result<CallResult, DosError> {
         let mut launch = Launch::start(self.board, plan, self.setup, self.stop)?;
         let (mut times, mut progress, mut first_screen) = (CallTimes::default(), 0, None);
-        let mut next = NextAction::Wait;
+        let (mut next, mut last_key, mut error_at_key) = (NextAction::Wait, KEY, None);
+        let error_shown = |launch: &Launch<'_>| error_on(&launch.screen().text()).map(str::to_owned);
         while matches!(next, NextAction::Wait | NextAction::Type) && !launch.has_exited() {
             for event in self.wait(&mut launch)? {
                 match event {
@@ -142,10 +145,14 @@ impl Tester<'_> {
                 times.progress = launch.time();
             }
             next = if launch.recording().is_sealed { times.next(&launch) } else { NextAction::Wait };
+            if next == NextAction::Pass && last_key != ENTER && error_shown(&launch).is_some() {
+                (next, last_key) = (NextAction::Type, ENTER);
+            }
             if next == NextAction::Type {
-                first_screen = Some(launch.screen());
+                first_screen.get_or_insert_with(|| launch.screen());
+                error_at_key = error_shown(&launch);
                 (times.typed, times.progress) = (Some(launch.time()), launch.time());
-                launch.type_bytes(KEY);
+                launch.type_bytes(last_key);
             }
         }
         let last_screen = launch.screen();
@@ -153,14 +160,20 @@ impl Tester<'_> {
             |first: &Screen| first.visible_glyphs() >= FEWEST_GLYPHS.min(last_screen.visible_glyphs() / 4);
         let mut first_screen = first_screen.filter(is_enough).unwrap_or(last_screen);
         first_screen.hide_cursor();
+        // A door may clear its error away as it leaves.
+        let error = error_at_key.filter(|_| launch.has_exited()).or_else(|| error_shown(&launch));
         let evidence = launch.end()?;
         let left_on_key = evidence.has_exited
             && times.typed.is_some()
             && !evidence.recording.activity.has_unread_key()
             && evidence.recording.running_program().is_none();
-        let diagnosis = match next {
+        let is_playing = next == NextAction::Pass && !evidence.has_exited;
+        let diagnosis = match error {
+            Some(error) if left_on_key || is_playing => {
+                Some(Diagnosis::of_error_screen(self.board, &evidence, &error))
+            }
             _ if left_on_key => Diagnosis::of_exit(self.board, &evidence),
-            NextAction::Pass if !evidence.has_exited => self.check_return(&evidence)?,
+            _ if is_playing => self.check_return(&evidence)?,
             _ => Some(Diagnosis::of_failure(self.board, &evidence)),
         };
         Ok(CallResult { node, first_screen, diagnosis, evidence: Some(evidence) })

@@ -18,7 +18,7 @@ mod settings;
 
 pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
-pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
+pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, error_on};
 pub use launch::{Evidence, Launch, LaunchEvent};
 pub use makehint::compile_hints;
 pub use plan::{Driver, DropFiles, Plan, drop_file_kind};

@@ -18,6 +18,8 @@ pub(super) enum Failure {
     Certain,
     /// The door may have ended in good order.
     Possible,
+    /// The door has stopped at an error message, and may still be running.
+    ErrorShown,
 }
 
 pub(super) fn is_drop_file(request: &FileRequest) -> bool {
@@ -33,6 +35,7 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> O
                 code.is_some_and(|code| code != 0) && line_with(evidence, &COMPLAINTS).is_some()
             }
             Failure::Certain => code.is_some() || !evidence.has_shown,
+            Failure::ErrorShown => true,
         }
     };
     // The earliest program comes first, since its failure starves those after it.

@@ -1,5 +1,6 @@
 //! Why a door failed, from what it asked of DOS and what the screens show.
 
+mod error_screen;
 mod files;
 mod mentions;
 mod programs;
@@ -7,6 +8,7 @@ mod programs;
 use doorwright_formats::batch::Step;
 use serde::{Deserialize, Serialize};
 
+pub use error_screen::error_on;
 pub use mentions::Mention;
 
 use super::{Evidence, FileRequest};
@@ -81,6 +83,15 @@ impl Diagnosis {
             .or_else(|| files::missing(board, evidence, files::Failure::Possible))
             .or_else(|| line_with(evidence, &["runtime error "]).map(|_| without_cause(evidence)))
             .or_else(|| programs::never_returns(board, evidence))
+    }
+
+    /// For a door that showed the caller `error` and got no further, although it read keys.
+    pub fn of_error_screen(board: &Board, evidence: &Evidence, error: &str) -> Self {
+        let mut diagnosis = runtime_error_200(evidence)
+            .or_else(|| files::missing(board, evidence, files::Failure::ErrorShown))
+            .unwrap_or_else(|| Self::new(Cause::Unknown, "The door stops at an error message."));
+        diagnosis.message += &format!(" The caller sees: \"{error}\"");
+        diagnosis
     }
 
     /// For commands that have run to their end, or that cannot lead back whatever the door does.

@@ -2,6 +2,14 @@
 ; line 1 and its port on line 2. It exits silently if it lacks either file, and when Esc is pressed.
 ; With -DDEMANDING it also needs a record lock, a shell, and LORD's way of opening a file.
 ; With -DPATCHED_PASCAL it first pauses as a door does that was patched against runtime error 200.
+; -DGREETING changes what it shows, and -DEXIT_KEY the key that ends it.
+
+%ifndef GREETING
+%define GREETING "Welcome to the test door"
+%endif
+%ifndef EXIT_KEY
+%define EXIT_KEY 27
+%endif
 
         org 100h
 
@@ -65,7 +73,7 @@
         int 14h
 echo:   mov ah, 2
         int 14h
-        cmp al, 27
+        cmp al, EXIT_KEY
         je done
         mov ah, 1
         int 14h
@@ -92,7 +100,7 @@ open:   mov ax, 3D00h
         int 21h
         ret
 
-greeting db "Welcome to the test door"
+greeting db GREETING
 .end:
 optional db "OPTIONAL.DAT", 0
 config   db "GAME.CFG", 0

@@ -128,6 +128,28 @@ fn each_cause_is_told_from_the_others_and_the_board_stays_as_it_was() {
 
 #[test]
 #[ignore = "needs DOSBox and nasm"]
+fn a_door_that_shows_an_error_and_waits_for_a_key_fails() {
+    let doors = [
+        ("Bad config. Press any key", b' ', Some("unknown"), "The caller sees: \"Bad config."),
+        ("Error in GAME.CFG. Press Enter", b'\r', Some("unknown"), "Error in GAME.CFG"),
+        ("Cannot open OPTIONAL.DAT", 27, Some("file-not-found"), r"C:\GAME\OPTIONAL.DAT"),
+        ("OPTIONAL.DAT not found. Using defaults", 27, None, "shows a screen"),
+        ("You cannot win. Press any key", b' ', None, "shows a screen"),
+    ];
+    let blocks: Vec<_> = (0..doors.len()).map(|index| format!("CD \\GAME\nGAME{index}")).collect();
+    let board = board_with(&blocks.iter().map(String::as_str).collect::<Vec<_>>());
+    board.write("GAME/GAME.CFG", GOOD_CONFIG);
+    for (index, (text, key, ..)) in doors.iter().enumerate() {
+        let program = door(&[&format!("-DGREETING='{text}'"), &format!("-DEXIT_KEY={key}")]);
+        board.write(&format!("GAME/GAME{index}.COM"), program);
+    }
+    let results = test(&board, &[]);
+    assert_eq!(results.len(), doors.len());
+    results.iter().zip(doors).for_each(|(result, (.., cause, words))| check(result, cause, words));
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
 fn a_pass_says_what_only_the_test_provided() {
     let board = board_with(&["CD \\GAME\nGAME", "\\GAME\\HELLO C:\\SF"]);
     board.write("GAME/GAME.COM", door(&["-DDEMANDING"]));
