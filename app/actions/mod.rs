@@ -11,6 +11,7 @@ pub mod hints;
 pub mod import;
 pub mod install;
 pub mod levels;
+pub mod new_node;
 pub mod plain_text;
 pub mod questions;
 pub mod settings;

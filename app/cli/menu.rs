@@ -8,6 +8,7 @@ use serde_json::json;
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
 use crate::actions::doors::{self, Declined, Edit, Remedy, Scope, SpitfireNode};
+use crate::actions::new_node::add_node;
 use crate::board::diff::visible;
 use crate::board::{Board, Change, Refusal};
 
@@ -179,8 +180,7 @@ impl Menu {
             }
             Self::AddNode { target, saving } => {
                 let mut opened = super::session::open(&target.board)?;
-                let change =
-                    doors::add_node(&opened.board, &first_home(&target, &opened.board, true)?.folder)?;
+                let change = add_node(&opened.board, &first_home(&target, &opened.board, true)?.folder)?;
                 saving.commit(&mut opened, &change, out)
             }
             Self::Map { target, pairs, .. } if pairs.is_empty() => show_map(&target, out),

@@ -4,7 +4,7 @@ mod batch_edits;
 mod closed_door_rules;
 mod crossed;
 mod letter_map;
-mod new_node;
+
 mod node_finder;
 mod other_menus;
 mod programs;
@@ -21,11 +21,13 @@ use doorwright_formats::menu::{Access, Letter, Menu, capitalise};
 pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
 pub use letter_map::{confirm_map, map_as_text};
-pub use new_node::add_node;
+
 pub use programs::{
     existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program, trace_autoexec,
 };
 pub use realign::{accept_wiring, realign};
+pub(super) use renumber::Renumbering;
+pub(super) use spitfire_node::MENU_BATCHES;
 pub use spitfire_node::{CLOSED, SpitfireNode};
 
 use super::batch_text::{batch_path, dos_file, go_to};
@@ -237,7 +239,7 @@ pub fn who_may_enter(access: Access) -> String {
     }
 }
 
-fn change_folder(
+pub(super) fn change_folder(
     board: &Board,
     folder: &BoardPath,
     description: String,

@@ -13,7 +13,7 @@ const NODE_PREFIXES: [&str; 5] = ["/N", "-N", "/N:", "NODE", "NODE="];
 /// Commands whose first argument is the node.
 const TAKE_NODE: [&str; 3] = ["TRIVIA", "BSTRIV", "START"];
 
-pub(super) struct Renumbering {
+pub struct Renumbering {
     /// The two nodes' DOS folders, in capitals.
     pub folders: [String; 2],
     pub numbers: [u8; 2],

@@ -14,7 +14,7 @@ use crate::board::{Board, BoardPath, Refusal};
 pub const CLOSED: Access = Access::AtLeast(SecurityLevel::MAX);
 
 /// The batch files with which SPITFIRE runs doors from its other menus.
-pub(super) const MENU_BATCHES: [&str; 3] = ["SFMAIN.BAT", "SFMESS.BAT", "SFFILE.BAT"];
+pub const MENU_BATCHES: [&str; 3] = ["SFMAIN.BAT", "SFMESS.BAT", "SFFILE.BAT"];
 
 /// One node's door files as they stand, unsaved edits included. Nodes may share any of their files.
 #[derive(Clone)]

@@ -10,6 +10,7 @@ use super::letter_map::MapDialog;
 use super::view::MenuView;
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::{self, Declined, Edit, Remedy, Scope};
+use crate::actions::new_node::add_node;
 use crate::board::{BoardPath, Change, Refusal};
 use crate::gui::{Cx, widgets};
 
@@ -36,7 +37,7 @@ impl DoorMenuPage {
     }
 
     pub(super) fn add_node(&mut self, cx: &mut Cx<'_>) {
-        cx.apply(doors::add_node(cx.board, &self.folder(cx.board)));
+        cx.apply(add_node(cx.board, &self.folder(cx.board)));
     }
 
     pub(in crate::gui::pages) fn confirm_map(&mut self, cx: &mut Cx<'_>) {

@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 
 use doorwright_formats::DosText;
 
-use super::renumber::Renumbering;
-use super::spitfire_node::MENU_BATCHES;
-use super::{SpitfireNode, change_folder};
-use crate::actions::batch_text::{dos_file, go_to};
-use crate::actions::door_configs::DoorConfigs;
-use crate::actions::door_files::DoorFiles;
+use super::batch_text::{dos_file, go_to};
+use super::door_configs::DoorConfigs;
+use super::door_files::DoorFiles;
+use super::doors::{MENU_BATCHES, Renumbering, SpitfireNode, change_folder};
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 
 /// Adds the next node, modelled on the one in `folder`. The change's warnings say what is left to do.
