@@ -120,7 +120,7 @@ fn board_with_named_categories() -> Board {
 fn questions_follow_their_category_however_it_is_renamed() {
     let board = board_with_named_categories();
     let configs = ["T/BSTRIV1.CFG", "T/BSTRIV2.CFG"].map(BoardPath::new);
-    let text = plain_text::text(board.read(&configs[0]).unwrap());
+    let text = plain_text::text(&configs[0], board.read(&configs[0]).unwrap());
     let typed = |config: usize, names| {
         plain_text::set_text(&board, &configs[config], &text.replace("Art\nMaps", names))
     };
