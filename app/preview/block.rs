@@ -50,9 +50,12 @@ impl DoorBlock {
         };
         Ok(Self {
             title,
-            home: board
-                .dos_path(&home.folder)
-                .ok_or_else(|| Refusal::at(&home.folder, "This is on no DOS drive."))?,
+            home: board.dos_path(&home.folder).ok_or_else(|| {
+                Refusal::at(
+                    &home.folder,
+                    "This folder is on none of the DOS drives. Map its drive in Settings.",
+                )
+            })?,
             commands: wiring.block(letter).map(|block| block.commands).unwrap_or_default(),
             script,
             environment: home.environment.clone(),
@@ -73,17 +76,18 @@ impl DoorBlock {
 
     /// The simulation of the first program in the block that has one.
     pub fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        self.steps.iter().filter(|step| !step.starts_batch).find_map(|step| subject_of(board, step))
+        self.steps.iter().filter(|step| !step.starts_batch).find_map(|step| preview_target_of(board, step))
     }
 }
 
-fn subject_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
+fn preview_target_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
     let Command::Run { program, arguments, .. } = &step.command else { return None };
     let program = step.environment.resolve(program)?;
     let name = program.names().last()?.to_ascii_uppercase();
     let here = existing_path(board, &program.parent());
-    let mut plain = arguments.iter().filter(|argument| !argument.starts_with('/'));
-    let named = plain.next().and_then(|argument| existing_path(board, &step.environment.resolve(argument)?));
+    let first_argument = arguments.iter().find(|argument| !argument.starts_with('/'));
+    let first_path = first_argument.and_then(|argument| step.environment.resolve(argument));
+    let named = first_path.as_ref().and_then(|path| existing_path(board, path));
     match name.split('.').next()? {
         "TRIVIA" => {
             let node = arguments.first().and_then(|node| node.parse().ok());
@@ -101,8 +105,7 @@ fn subject_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
             level: None,
         }),
         "POPHINT" => {
-            let compiled =
-                step.environment.resolve(arguments.iter().find(|argument| !argument.starts_with('/'))?)?;
+            let compiled = first_path?;
             let source = format!("{}.TXT", compiled.names().last()?.split('.').next()?);
             let source = board.find(&existing_path(board, &compiled.parent())?, &source)?;
             Some(PreviewTarget::Hints { source, selection: None, options: Default::default() })

@@ -29,7 +29,7 @@ impl ModemLine {
 
     /// Drops what is waiting, and sends instead what turns the terminal's screen into `wanted`.
     pub fn redraw(&mut self, wanted: &Screen) {
-        self.waiting = strokes(&self.terminal.screen(), wanted).into();
+        self.waiting = ansi_between(&self.terminal.screen(), wanted).into();
     }
 
     pub fn is_busy(&self) -> bool {
@@ -47,7 +47,7 @@ impl ModemLine {
 }
 
 /// ANSI that turns one screen into another: from blank, if that is shorter, as a door would.
-fn strokes(shown: &Screen, wanted: &Screen) -> Vec<u8> {
+fn ansi_between(shown: &Screen, wanted: &Screen) -> Vec<u8> {
     let afresh = [b"\x1B[0m\x1B[2J".as_slice(), &changes(&Screen::new(), wanted)].concat();
     std::cmp::min_by_key(changes(shown, wanted), afresh, Vec::len)
 }

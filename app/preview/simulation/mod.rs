@@ -97,7 +97,7 @@ pub trait Simulation {
 
     /// Takes in a changed board, another caller or another preview target, keeping the game or scoreboard.
     /// `false` means that it cannot, and a new simulation is started instead.
-    fn update(&mut self, _subject: &PreviewTarget, _stage: &PreviewContext<'_>) -> bool {
+    fn update(&mut self, _target: &PreviewTarget, _context: &PreviewContext<'_>) -> bool {
         false
     }
 

@@ -33,7 +33,7 @@ impl Bank for StoredBank {
     }
 }
 
-/// Starts the door for either of its subjects.
+/// Starts the door for a [`PreviewTarget::Trivia`].
 pub(in crate::preview) fn start(preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> Started {
     let (setup, opening) = read(preview_target, context.board, None)?;
     Ok(Box::new(Trivia::new(setup, opening, context.caller, context.now, context.seed)))
