@@ -39,7 +39,7 @@ fn each_question_is_added_whole_or_passed_over_with_the_reason() {
             "It does not fit. The question has 48 characters, and this file has room for 30.",
             "It does not fit. It has 3 choices, and this file has room for 2.",
             "It does not fit. This file offers 2 choices, so the question needs a wrong answer too.",
-            "Its category is not mapped to one of the sixteen.",
+            "Its category is not mapped to one of the board's.",
         ]
     );
     assert_eq!(plan.rows[2].respelled, [("“Ringed” planet?".to_owned(), "\"Ringed\" planet?".to_owned())]);
