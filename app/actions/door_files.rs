@@ -43,7 +43,7 @@ impl DoorFiles {
         let folder = steps.iter().rev().filter(runs_main).find_map(|step| door_folder(board, node, step))?;
         let mut named: BTreeSet<_> = steps.iter().flat_map(|step| named_by(board, step)).collect();
         named.remove(&node.batch_path);
-        // What else lies in SPITFIRE's own folder is not the door's.
+        // If the door runs in SPITFIRE's folder, only the files that its commands name are the door's.
         let listed = if folder == node.folder { Vec::new() } else { files_below(board, &folder) };
         let runs =
             steps.iter().filter_map(run_by).map(|(program, given)| (program_name(program), given.to_vec()));

@@ -17,7 +17,7 @@ use crate::doctor::{self, Finding};
 pub(super) struct Check {
     /// The board's folder
     board: PathBuf,
-    /// Make every repair that has only one sensible form, then list what is left
+    /// Repair the problems that have one safe fix, then list what is left
     #[arg(long)]
     fix: bool,
     /// Switch a rule off for this board from now on

@@ -26,7 +26,7 @@ pub(super) enum Menu {
     Add {
         #[command(flatten)]
         editing: Editing,
-        /// What the menu shows; each word gains a capital
+        /// The door's title on the menu. Each word will start with a capital
         title: String,
         /// Who may enter: '>=10', '<=10' or '=10'
         #[arg(long, value_name = "RULE")]
@@ -41,7 +41,7 @@ pub(super) enum Menu {
         editing: Editing,
         /// The door's letter
         letter: String,
-        /// What the menu shows; each word gains a capital
+        /// The door's title on the menu. Each word will start with a capital
         #[arg(long)]
         title: Option<String>,
         /// Who may enter: '>=10', '<=10' or '=10'
@@ -63,11 +63,11 @@ pub(super) enum Menu {
     Close(OneDoor),
     /// Give a closed door its old access rule back
     Reopen(OneDoor),
-    /// Make SF.BAT and the screens follow a menu that was edited elsewhere
+    /// Make SF.BAT and the callers' screens match a menu that was changed in another editor
     Realign {
         #[command(flatten)]
         target: Target,
-        /// Change nothing, and take each door's commands as they are to be the right ones
+        /// Leave SF.BAT as it is, and record that each door already runs the right commands
         #[arg(long, conflicts_with_all = ["all_nodes", "keep_screens"])]
         accept: bool,
         /// Leave the callers' screens alone
@@ -134,7 +134,7 @@ pub(super) struct Block {
     /// A line of the door's block in SF.BAT; repeat it for each line
     #[arg(long, value_name = "COMMAND")]
     run: Vec<String>,
-    /// The errorlevel of the door's letter, where SF.BAT shows no pattern
+    /// The door's errorlevel, if Doorwright cannot work it out from SF.BAT
     #[arg(long, value_name = "N")]
     errorlevel: Option<u8>,
 }
@@ -210,7 +210,7 @@ impl Editing {
     }
 }
 
-/// The home that the call means. For every node at once, letters are those of the first.
+/// The node that the command is about. With `--all-nodes`, letters are those of the first node.
 fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<SpitfireNode, Refusal> {
     let first =
         SpitfireNode::homes(board).into_iter().next().filter(|_| all_nodes && target.within.is_none());

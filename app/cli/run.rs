@@ -22,7 +22,8 @@ pub(super) struct Run {
     /// Keys to type whenever the door falls quiet, as in 'ab<Enter><Esc>'
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     keys: String,
-    /// Let the door run for this many seconds. Without it the run ends once the keys are typed and the door is quiet, or after 20
+    /// Let the door run for this many seconds. Without it, the run ends once the keys are typed and the door
+    /// is quiet, or after 20 seconds
     #[arg(long, value_name = "S", value_parser = seconds)]
     timeout: Option<Duration>,
     /// The node to call
@@ -43,7 +44,7 @@ pub(super) struct Run {
 /// `[--dosbox PROGRAM] [--fossil DRIVER]`.
 #[derive(Args)]
 pub(super) struct Programs {
-    /// The DOSBox program, in place of the setting or PATH
+    /// The DOSBox program to run, instead of the one in your settings or on the PATH
     #[arg(long, value_name = "PROGRAM")]
     dosbox: Option<String>,
     /// A FOSSIL driver to load in place of Doorwright's own: its DOS command, or a file of this machine

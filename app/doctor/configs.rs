@@ -52,7 +52,7 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     examine,
 };
 
-/// With any of these, a line's number no longer says what it holds.
+/// After any of these problems, the settings are not on the lines where they belong.
 const SHIFTED_LINE_RULES: [&str; 3] = ["config-not-text", "config-shifted", "config-pasted"];
 
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
@@ -79,7 +79,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A folder's trivia configs, without those that would only add noise to a comparison.
+/// A folder's trivia configs, without those whose settings are on the wrong lines.
 pub(super) fn readable_trivia_configs(
     board: &Board,
     folder: &BoardPath,
@@ -226,7 +226,7 @@ fn differing_categories(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], finding
     for category in Category::all() {
         let names: Vec<_> = nodes.iter().map(|(_, path, config)| (path, config.category(category))).collect();
         let votes = |name: &String| names.iter().filter(|(_, other)| other == name).count();
-        // The last of equals wins, so the lowest node is the yardstick.
+        // `max_by_key` takes the last of equals, so after `rev` the lowest node wins a tie.
         let Some((usual_path, usual)) = names.iter().rev().max_by_key(|(_, name)| votes(name)) else {
             return;
         };

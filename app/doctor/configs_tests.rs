@@ -1,4 +1,4 @@
-//! The rules of `configs`, `surroundings` and `dos_files`.
+//! The rules of `configs`, `door_dependencies` and `dos_files`.
 
 use doorwright_formats::Category;
 use doorwright_formats::trivia_config::{Setting, TriviaConfig};

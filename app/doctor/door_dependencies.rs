@@ -1,4 +1,4 @@
-//! What Big State Trivia and Super Guppy need around them, and what they leave behind.
+//! The other files that Big State Trivia and Super Guppy need, and Trivia's error log.
 
 use doorwright_formats::trivia_config::{Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};

@@ -15,7 +15,8 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
     let mut reported = Vec::new();
     for home in SpitfireNode::homes(board) {
-        // Realigning crossed doors redraws the screens too. Until then a screen may be what is right.
+        // While doors are crossed, the screen may be right and the menu wrong. Realigning redraws the
+        // screens.
         if !doors::crossed(board, &home).is_empty() {
             continue;
         }

@@ -19,11 +19,11 @@ use crate::preview::screen::Screen;
 const KEY: &[u8] = b" ";
 /// For an error message that ignores other keys. It shows whether the door goes on after the error.
 const ENTER: &[u8] = b"\r";
-/// A screen counts as whole when the door has done nothing for this long.
+/// A screen counts as fully drawn when the door has done nothing for this long.
 const QUIET_TIME: Duration = Duration::from_millis(1200);
-/// A door that never settles gets the key, or passes once it has read it, after this long.
+/// A door that never falls quiet gets the key after this long, and passes this long after it has read it.
 const LONGEST_BUSY_TIME: Duration = Duration::from_secs(8);
-/// The key has reached DOS by then.
+/// A typed key has reached DOS after this long.
 const KEY_DELIVERY_TIME: Duration = Duration::from_millis(400);
 /// A door that reads the key without answering may only be showing an error for a few seconds.
 const QUIET_TIME_WITHOUT_ANSWER: Duration = Duration::from_secs(3);
@@ -31,7 +31,7 @@ const QUIET_TIME_WITHOUT_ANSWER: Duration = Duration::from_secs(3);
 const HANG_TIME: Duration = Duration::from_secs(11);
 /// Unregistered doors make the caller wait, and watch the clock meanwhile.
 const HANG_TIME_WITH_DELAY: Duration = Duration::from_secs(32);
-/// For a first screen, and then for the key to be read, however busy the door is.
+/// The limit on waiting for a first screen, and then for the key to be read, however busy the door is.
 const LONGEST_WAIT: Duration = Duration::from_secs(90);
 /// A screen with fewer glyphs may be only a line such as "Loading".
 const FEWEST_GLYPHS: usize = 60;
@@ -110,7 +110,8 @@ impl Tester<'_> {
             Err(DosError::TooLarge(reason)) => return not_run(Cause::Unknown, reason),
             call => call?,
         };
-        // Where the board does not say, a door that puts node 2 on COM2 is more likely right than we are.
+        // If the board does not state the node's port, a door that uses COM2 on node 2 is probably right, so
+        // it is tested again on that port.
         let uses_nodes_port =
             matches!(call.diagnosis, Some(Diagnosis { clue: RepairClue::Port(port), .. }) if port == node);
         let states_port = matches!(tested_door.name, DoorName::Letter(_))
@@ -184,8 +185,8 @@ impl Tester<'_> {
         if self.stop.load(Ordering::SeqCst) { Err(DosError::Stopped) } else { launch.poll() }
     }
 
-    /// Nobody knows how to leave a door. So if its commands may not lead back to the board, they are run
-    /// once more with programs that end at once.
+    /// The test does not know which keys quit a door. So if the door's commands may not lead back to the
+    /// board, they are run again with each program replaced by one that ends at once.
     fn check_return(self, played: &Evidence) -> Result<Option<Diagnosis>, DosError> {
         let mut plan = played.plan.clone();
         let mut may_leave = false;

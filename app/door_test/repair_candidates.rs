@@ -71,7 +71,8 @@ impl RepairCandidates<'_> {
         self.replace_mention("path", mention, &(path + ending))
     }
 
-    /// The board's own drop file of this name. PCBOARD.SYS takes a converter, so moving it mends nothing.
+    /// The board's own drop file of this name. PCBOARD.SYS does not count, because only a converter writes
+    /// it.
     fn boards_drop_file(&self, miss: &FileRequest) -> Option<DosPath> {
         let plan = &self.evidence.plan;
         let file = plan.start.join(&miss.name().parse().ok()?);
@@ -100,7 +101,8 @@ impl RepairCandidates<'_> {
                 lines.iter().map(|line| format!(r#"IF "{variable}"=="{}" {line}"#, node.number)).collect();
         }
         let mut so_far = self.evidence.plan.steps.get(..=self.step_of(miss)?)?.iter();
-        // Each node's SF.BAT knows its own folder, which a batch file that they share does not.
+        // The COPY names this node's folder, so it goes into SF.BAT and not into a batch file that nodes
+        // share.
         let in_main_batch = so_far.rfind(|step| step.file.is_none() || self.node.is_none())?;
         self.insert_before(format!("copy {} to {folder}", miss.name()), in_main_batch, lines)
     }

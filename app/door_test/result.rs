@@ -44,7 +44,7 @@ pub struct TestResult {
     pub uses: Vec<Driver>,
     /// Those that it uses and the board does not load.
     pub needs: Vec<Driver>,
-    /// What the result rests on that the real board may not provide.
+    /// What the test provided and the real board may not.
     pub warnings: Vec<String>,
     /// What was guessed, or left out of the copy.
     pub notes: Vec<String>,

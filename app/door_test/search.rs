@@ -72,7 +72,7 @@ impl Tester<'_> {
     ) -> Result<Option<Repair>, DosError> {
         let message = |call: &CallResult| call.diagnosis.as_ref().map(|diagnosis| diagnosis.message.clone());
         let Some(diagnosis) = &call.diagnosis else { return Ok(Some(Repair::default())) };
-        // A guess proves right only by making the door work at once.
+        // A guessed repair is kept only if the door works with no further repair.
         let is_guess = diagnosis.cause == Cause::WrongPort && diagnosis.mention.is_none();
         for repair in self.candidates(tested_door, call).into_iter().filter(|_| steps_left > 0) {
             let Ok(board) = repair.change(self.board).and_then(|change| self.board.with(&change)) else {

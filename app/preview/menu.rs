@@ -279,7 +279,7 @@ impl Simulation for DoorMenu {
         if let Control::Named(_) = control {
             return self.in_door(|door| door.control(control, now));
         }
-        // A new day dawns for every door.
+        // A change of date applies to every door.
         let doors = self.visited.values_mut().filter(|door| door.controls().contains(&control));
         doors.for_each(|door| door.control(control, now));
         self.in_door(|_| {});

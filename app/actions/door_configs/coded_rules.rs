@@ -1,4 +1,5 @@
-//! The rules that a kind can name because a table cannot say them. They live in the formats crate.
+//! Config rules that span several lines, which a kind's TOML file cannot express and so names instead. Their
+//! code is in the formats crate.
 
 use doorwright_formats::guppy_config::{self, GuppyConfig};
 use doorwright_formats::trivia_config::{self, TriviaConfig, category_line};
@@ -35,7 +36,7 @@ pub(super) fn category(rules: Option<CodedRules>, line: Option<usize>) -> Option
     Category::all().find(|&one| rules == Some(CodedRules::Trivia) && Some(category_line(one)) == line)
 }
 
-/// Line 6 needs a line 5, so choosing ties spells out the default that a blank one stood for.
+/// Super Guppy reads line 6 (ties) only if line 5 is filled in, so a blank line 5 gets its default.
 fn set_guppy(
     mut config: GuppyConfig,
     setting: guppy_config::Setting,

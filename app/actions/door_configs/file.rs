@@ -59,7 +59,7 @@ impl ConfigFile {
             .write(&self.path, bytes))
     }
 
-    /// The same on plain bytes.
+    /// Like [`set`](Self::set), for a file's bytes.
     pub fn with_value(&self, bytes: &[u8], setting: &Setting, value: &str) -> Result<Vec<u8>, Refusal> {
         let value = if setting.capitals { value.to_ascii_uppercase() } else { value.to_owned() };
         let coded = self.kind.rules.zip(setting.line);

@@ -61,7 +61,8 @@ impl DoorConfigs {
         Self { kind: kind.clone(), folder: folder.clone(), files }
     }
 
-    /// Any door's. One that no kind describes gets a kind made of what can be recognised in its configs.
+    /// The configs of any door. A door that no kind describes gets a kind made of what can be recognised in
+    /// its configs.
     pub fn of_door(board: &Board, door: &DoorFiles) -> Self {
         match &door.kind {
             Some(kind) => Self::new(board, kind, &door.folder),
@@ -94,14 +95,14 @@ impl DoorConfigs {
         (0..self.kind.configs.len()).filter_map(|index| of(index, node).or_else(|| of(index, None))).collect()
     }
 
-    /// Whose configs a door's commands make it read when they run on `node`.
+    /// The node whose configs the door reads when its commands run on `node`; `None` for the unnumbered ones.
     pub fn node_read_by(&self, door: &DoorFiles, node: u8) -> Option<u8> {
         let is_named = |path: &BoardPath| door.files.iter().any(|file| file.named && file.path == *path);
         let by_node = |file: &&ConfigFile| file.described().node_file.is_some();
         if let Some(named) = self.files.iter().filter(by_node).find(|file| is_named(&file.path)) {
             return named.node;
         }
-        // Such commands differ from a node's own by having fewer arguments.
+        // A command for the unnumbered config is recognised by having fewer arguments than one for a node.
         let shape = |line: &str| {
             (program_name(line.split(' ').next().unwrap_or(line)), line.split_whitespace().count() - 1)
         };

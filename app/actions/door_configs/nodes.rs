@@ -13,8 +13,8 @@ pub fn node_name(node: Option<u8>) -> String {
     node.map_or_else(|| "Single node".to_owned(), |node| format!("Node {node}"))
 }
 
-/// The names of the board and its sysop, as far as the board states them.
-/// Most doors come with a sample config that names another board, so only kinds that come without one are asked.
+/// The names of the board and its sysop, as far as the board states them. Most doors come with a sample
+/// config that names another board, so only the configs of Trivia and Super Guppy, which do not, are read.
 pub fn known_names(board: &Board) -> NodeFacts {
     let kinds = board.door_kinds().all().iter().filter(|kind| kind.rules.is_some());
     let doors: Vec<_> = kinds.flat_map(|kind| DoorConfigs::of_kind(board, kind)).collect();
@@ -45,7 +45,7 @@ pub fn new_config(config: &ConfigKind, facts: &NodeFacts) -> Vec<u8> {
             .into_iter()
             .chain([facts.fill(&setting.default)])
             .filter(|value| setting.fault(value).is_none());
-        // A value that the file cannot hold gives way to the next, and in the end to a blank that the doctor reports.
+        // Write the first value that the file can hold. The last is blank, which the doctor then reports.
         for value in values.chain([unset.to_owned()]) {
             if setting.write(&mut file, &value).is_ok() {
                 break;
@@ -192,7 +192,7 @@ impl DoorConfigs {
     }
 }
 
-/// Another node's config, with this node's number and drop path where those can be told.
+/// Another node's config, with this node's number and drop path where those can be worked out.
 fn copy_for_node(board: &Board, model: &ConfigFile, node: u8) -> Result<Vec<u8>, Refusal> {
     let mut bytes = board.read(&model.path)?.to_vec();
     for value in model.values(board)?.iter().filter(|_| model.node.unwrap_or(1) != node) {

@@ -47,7 +47,8 @@ pub(super) fn configs(board: &Board, door: &DoorFiles) -> DoorConfigs {
     }
 }
 
-/// The names that SPITFIRE or any config gives the board and its sysop, by which a bare line can be told.
+/// The names that SPITFIRE or any config gives the board and its sysop, so that a line with only a name can
+/// be recognised.
 fn names_on(board: &Board) -> Vec<(Role, String)> {
     let stated = known_names(board);
     let mut names: Vec<_> = NAMES.into_iter().filter_map(|role| Some((role, stated.of(role)?))).collect();

@@ -1,4 +1,4 @@
-//! SF.BAT's half of an edit to the menu.
+//! Changing SF.BAT to match an edit of the menu.
 
 use doorwright_formats::Invalid;
 use doorwright_formats::batch::{Batch, LetterMap, Rewrite, Wiring};
@@ -45,7 +45,7 @@ pub(super) fn follow(
     }
 }
 
-/// Sends the errorlevels that are no door's own, but would start one, back to the board.
+/// Sends errorlevels that belong to no door, but would start one, back to the board.
 pub fn return_strays(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
     let home = SpitfireNode::read(board, folder);
     let wiring = certain_wiring(&home).map_err(|declined| declined.reason)?;
@@ -136,7 +136,8 @@ fn give_commands(
 ) -> Result<Change, Declined> {
     let (folder, earlier) = (&home.folder, home);
     let mut home = SpitfireNode::read(board, folder);
-    // The pattern gives a new letter an errorlevel that has a block, and nothing says that it is a door's.
+    // The pattern may give a new letter an errorlevel that already has a block, which may not be a door's.
+    // Then the sysop has to give the errorlevel.
     let is_in_doubt =
         home.wiring.as_ref().is_ok_and(|wiring| wiring.proposal().is_some() || !wiring.is_free(letter));
     let taken = earlier.wiring.as_ref().ok().filter(|_| is_in_doubt && earlier.menu.door(letter).is_none());
@@ -181,7 +182,7 @@ fn with_calls(board: &Board, home: &SpitfireNode, commands: &[String]) -> Vec<St
         Some((command, called)) => *command = called,
         None => return commands,
     }
-    // The lines below it had seemed out of reach.
+    // The trace stopped at that line, so the lines below it have not been checked yet.
     with_calls(board, home, &commands)
 }
 
@@ -207,7 +208,7 @@ fn check_errorlevel(
     Err(Refusal::at(&home.batch_path, fault).into())
 }
 
-/// Writes SF.BAT, and remembers the letters' errorlevels if its labels will no longer tell them.
+/// Writes SF.BAT. If its labels no longer show the letters' errorlevels, those are stored in the settings.
 fn write_batch(
     board: &Board,
     home: &SpitfireNode,

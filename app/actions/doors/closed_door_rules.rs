@@ -1,11 +1,11 @@
-//! The rules that closed doors get back when they reopen.
+//! Remembering the access rule of each closed door, so that it gets the rule back when it reopens.
 
 use doorwright_formats::menu::Menu;
 
 use super::{CLOSED, Edit, SpitfireNode};
 use crate::board::{Board, Change, Refusal};
 
-/// Keeps the old rule of each closed door, under its title, and of no other.
+/// Stores the old rule of each closed door under its title, and forgets the rules of doors that are open.
 pub(super) fn remember_rules(
     board: &Board,
     home: &SpitfireNode,
@@ -49,7 +49,7 @@ pub(super) fn remember_rules(
     }
     let copies = SpitfireNode::homes(board).into_iter().filter(|other| other.folder != home.folder);
     board.change_settings(String::new(), |settings| {
-        // A copy of this home has gone by its rules so far, and must not lose them.
+        // A folder that was copied from this one has been using these rules, so it gets its own copy of them.
         for copy in copies {
             for door in copy.menu.doors().iter().filter(|door| door.access == Some(CLOSED)) {
                 if let Some(rule) = old.get(&door.title) {

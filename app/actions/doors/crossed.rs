@@ -9,7 +9,7 @@ use doorwright_formats::menu::{Door, Letter, Menu};
 use super::SpitfireNode;
 use crate::board::Board;
 
-/// Which block is really a door's.
+/// Which block of SF.BAT holds a door's own commands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum OwnBlock {
     /// The one that this letter runs today.
@@ -27,12 +27,12 @@ pub struct CrossedDoor {
     pub runs: Option<String>,
 }
 
-/// How a menu's doors and the blocks of SF.BAT belong together, when that is not how they are wired.
+/// Which block each door of a menu should run, when SF.BAT sends some of them elsewhere.
 pub(super) struct CrossedWiring {
     /// For each door of the menu.
     pub sources: Vec<OwnBlock>,
     pub doors: Vec<CrossedDoor>,
-    /// The map that this rests on, if the sysop has yet to confirm it.
+    /// The letter map that was assumed, if the sysop has not confirmed it.
     pub unconfirmed: Option<LetterMap>,
 }
 
@@ -42,8 +42,8 @@ pub fn crossed(board: &Board, home: &SpitfireNode) -> Vec<CrossedDoor> {
 }
 
 impl SpitfireNode {
-    /// The letter map that the sysop has yet to confirm. SF.BAT's own proposal bends to fit a menu that was edited
-    /// elsewhere, and confirming that one would hide the crossed doors.
+    /// The letter map that the sysop has yet to confirm. `Wiring::proposal` picks the map that best fits the
+    /// titles, even after the menu was edited elsewhere. Confirming that map would hide the crossed doors.
     pub fn proposed_map(&self, board: &Board) -> Option<LetterMap> {
         let proposal = self.wiring.as_ref().ok()?.proposal()?;
         CrossedWiring::find(board, self)
@@ -91,7 +91,8 @@ impl CrossedWiring {
         let Some(proposal) = wiring.proposal() else {
             return BlockMatcher::new(&home.menu, wiring, remembered).crossing();
         };
-        // The proposal bends to fit the titles. Doors are crossed only if no first errorlevel fits them all.
+        // The proposed map is chosen to fit the titles, so it proves nothing. Try consecutive errorlevels
+        // instead: the doors are crossed only if they are not all off by the same amount.
         let map = consecutive_map(wiring, proposal)?;
         let wiring = Wiring::read(&home.batch, &home.menu, &map).ok()?;
         let crossing = BlockMatcher::new(&home.menu, &wiring, remembered).crossing()?;
@@ -144,7 +145,7 @@ impl<'a> BlockMatcher<'a> {
         self.match_by_memory();
         let by_memory = self.displaced().count();
         self.match_by_names();
-        // One name in the wrong place may be chance, unless its block is left without a door.
+        // A single match at another letter may be chance, unless that letter is past the end of the menu.
         let is_left_over = |letter: Letter| letter.index() >= self.doors.len();
         if by_memory == 0 && self.displaced().count() < 2 && !self.displaced().any(is_left_over) {
             return None;
@@ -205,7 +206,7 @@ impl<'a> BlockMatcher<'a> {
         }
     }
 
-    /// Goes by headings, labels, folders and programs, the clearest likeness first.
+    /// Matches titles with the blocks' headings, labels, folders and programs, the best match first.
     fn match_by_names(&mut self) {
         let doors = self.unmatched();
         let titles: Vec<_> = doors.iter().map(|door| door.title.as_str()).collect();
@@ -237,7 +238,8 @@ impl<'a> BlockMatcher<'a> {
         }
     }
 
-    /// Doors that nothing else identifies get the blocks between their neighbours', if the numbers agree.
+    /// Gives unmatched doors the blocks that lie between their neighbours' blocks, if there are as many
+    /// blocks as doors.
     fn match_by_neighbours(&mut self) {
         for door in self.unmatched() {
             if self.remembered.get(&door.title).is_some_and(String::is_empty) {

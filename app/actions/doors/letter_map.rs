@@ -25,7 +25,7 @@ pub fn confirm_map(board: &Board, folder: &BoardPath, map: &LetterMap) -> Result
     }
     let mut change = record_map(board, &home, map)?;
     if map.iter().any(|(letter, level)| wiring.errorlevel(*letter) != Some(*level)) {
-        // What was remembered under another map says nothing about this one.
+        // Commands that were remembered under another map may be another door's.
         let forgotten = change_folder(&board.with(&change)?, folder, String::new(), |settings| {
             settings.door_commands.clear()
         })?;
@@ -53,7 +53,8 @@ fn record_map(board: &Board, home: &SpitfireNode, map: &LetterMap) -> Result<Cha
     )
 }
 
-/// Where SF.BAT speaks against a map. The sysop may know better: labels go stale when doors are moved by hand.
+/// A warning for each letter on which SF.BAT disagrees with a map. The sysop may know better: labels go stale
+/// when doors are moved by hand.
 fn map_warnings(home: &SpitfireNode, map: &LetterMap) -> Vec<String> {
     let Ok(by_labels) = Wiring::read(&home.batch, &home.menu, &LetterMap::new()) else { return Vec::new() };
     let doubt = |(letter, level): (&Letter, &u8)| {

@@ -161,7 +161,8 @@ fn edit_home(
     if is_crossed || change.files().all(|(path, bytes)| bytes == board.bytes(path)) {
         return Ok(change);
     }
-    // Doors that change letter without SF.BAT are crossed, and what they ran before is what mends them.
+    // If doors change letter and SF.BAT does not follow, they are crossed. Remember the commands that they
+    // had under the old menu, because realigning needs those.
     let mut right = board.with(&change)?;
     if part == BatchHandling::LeaveAlone && matches!(edit, Edit::Remove(_) | Edit::Move(..)) {
         right = right.with(&Change::default().write(&home.menu_path, home.menu.to_bytes()))?;

@@ -16,9 +16,9 @@ use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
 struct MainBatch {
     path: BoardPath,
     batch: Batch,
-    /// What it starts with when no other batch file is known to start it.
+    /// Its folder and variables when no other batch file is known to start it.
     after_autoexec: Environment,
-    /// What it starts with from each batch file that does.
+    /// Its folder and variables from each batch file that does start it.
     launches: Vec<Environment>,
     /// What stands for the node in it.
     variable: Option<String>,
@@ -53,7 +53,7 @@ pub(super) fn find(board: &Board) -> Vec<SpitfireNode> {
     nodes
 }
 
-/// The node that a folder would be if it were a home.
+/// The node that a folder would have if SPITFIRE ran there.
 pub(super) fn lone_node(board: &Board, folder: &BoardPath) -> SpitfireNode {
     HomeFolder::read(board, folder.clone(), &trace_autoexec(board).environment, &[]).node(board, 1)
 }
@@ -66,7 +66,8 @@ pub(super) fn number_in_name(folder: &BoardPath) -> Option<u8> {
         .filter(|node| *node > 0)
 }
 
-/// Each home's stated number, or else its place, or else the lowest number that is free.
+/// Each home folder's node number: the one that it states, else its place in the list, else the lowest free
+/// one.
 fn number(homes: &[HomeFolder]) -> Vec<u8> {
     let mut taken = BTreeSet::new();
     // A copied folder still states the number of the one that it was copied from.
@@ -78,8 +79,8 @@ fn number(homes: &[HomeFolder]) -> Vec<u8> {
     numbers.flatten().collect()
 }
 
-/// Gives each home without an SF.BAT the one that starts SPITFIRE there, as by `CD\SF%NODE%`.
-/// A folder that only lends its SF.BAT is no home.
+/// A home folder without an SF.BAT uses the one that starts SPITFIRE there, for example after `CD\SF%NODE%`.
+/// A folder that holds that SF.BAT but no menu is not a home folder itself.
 fn share_batch_files(board: &Board, homes: &mut Vec<HomeFolder>) {
     let lenders: Vec<_> =
         homes.iter().map(|home| home.main.clone()).filter(|main| board.exists(&main.path)).collect();

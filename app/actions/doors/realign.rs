@@ -72,7 +72,7 @@ fn rewire(board: &Board, home: &SpitfireNode, crossing: &CrossedWiring) -> Resul
     Ok(change.and(remembered))
 }
 
-/// Takes the doors as they are wired, when the sysop knows better than the doctor.
+/// Records each door's present commands as its own, for a sysop who knows that the doors are not crossed.
 pub fn accept_wiring(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
     Ok(remember(board, &SpitfireNode::read(board, folder))?
         .described("Confirmed that each door runs the right commands"))
@@ -80,7 +80,7 @@ pub fn accept_wiring(board: &Board, folder: &BoardPath) -> Result<Change, Refusa
 
 impl SpitfireNode {
     /// What a save has to remember about menus and batch files that were changed as text, or by a fix.
-    /// Crossed doors keep what was remembered before, which is what mends them.
+    /// Crossed doors keep what was remembered before, because realigning needs it.
     pub fn remember_commands(board: &Board) -> Change {
         let settings = Settings::path();
         let is_being_removed = board.is_unsaved(&settings) && board.bytes(&settings).is_none();
@@ -88,7 +88,7 @@ impl SpitfireNode {
         let mut change = Change::default();
         for home in Self::homes(board).into_iter().filter(|home| is_edited(home) && !is_being_removed) {
             if CrossedWiring::find(board, &home).is_none() {
-                // The save matters more than the note.
+                // A failure to remember the commands must not stop the save.
                 let noted = board.with(&change).and_then(|board| remember(&board, &home));
                 change = change.and(noted.unwrap_or_default());
             }
@@ -97,7 +97,7 @@ impl SpitfireNode {
     }
 }
 
-/// Notes which commands each title of a home has on `board`, which may be later than `home`.
+/// Records each title's commands as they are on `board`, which may have changed since `home` was read.
 pub(super) fn remember(board: &Board, home: &SpitfireNode) -> Result<Change, Refusal> {
     let (Some(menu), Some(batch)) = (board.bytes(&home.menu_path), board.bytes(&home.batch_path)) else {
         return Ok(Change::default());

@@ -1,4 +1,4 @@
-//! One node's commands and settings as another node needs them.
+//! Rewriting one node's commands and settings for another node.
 
 use doorwright_formats::batch::program_name;
 

@@ -36,7 +36,7 @@ fn also_shown_by(board: &Board, home: &SpitfireNode, path: &BoardPath) -> Vec<Sp
     SpitfireNode::homes(board).into_iter().filter(shares).collect()
 }
 
-/// A home that shows this screen for a different menu, so that no drawing can be right for both.
+/// The folder of another node that shows this screen for a different menu. No screen can be right for both.
 pub fn other_menu(board: &Board, home: &SpitfireNode, path: &BoardPath) -> Option<BoardPath> {
     let differs = |other: &SpitfireNode| listing(&other.menu) != listing(&home.menu);
     also_shown_by(board, home, path).into_iter().find(differs).map(|other| other.folder)
@@ -152,7 +152,7 @@ pub fn for_caller(board: &Board, home: &SpitfireNode, level: SecurityLevel, ansi
     door_screens(board, home).into_iter().filter_map(rank).min().map(|(.., path)| path)
 }
 
-/// All that a screen can show of a menu.
+/// The parts of a menu that matter to a screen.
 fn listing(menu: &Menu) -> Vec<(&str, Option<Access>)> {
     menu.doors().iter().map(|door| (door.title.as_str(), door.access)).collect()
 }

@@ -40,9 +40,9 @@ pub struct SpitfireNode {
     pub batch_path: BoardPath,
     /// Empty if the file is missing or refused.
     pub menu: Menu,
-    /// Likewise.
+    /// Empty if the file is missing or refused.
     pub batch: Batch,
-    /// Or why SF.BAT cannot be followed.
+    /// Which block each door runs, or why SF.BAT cannot be followed.
     pub wiring: Result<Wiring, Refusal>,
     /// The folder, variables and arguments when SPITFIRE exits on this node.
     pub environment: Environment,
@@ -147,8 +147,8 @@ impl SpitfireNode {
         given.or_else(|| node_finder::number_in_name(&self.folder)).unwrap_or(1)
     }
 
-    /// The rule that a closed door gets back when it opens; `None` for a door that is not closed.
-    /// A home that was copied with the door closed goes by the rule that its original keeps.
+    /// The rule that a closed door gets back when it opens; `None` for a door that is not closed. If a node's
+    /// folder was copied while the door was closed, the rule is taken from the original folder.
     pub fn rule_when_open(&self, board: &Board, door: &Door) -> Option<Access> {
         let kept_in =
             |folder: &BoardPath| board.settings().folder(folder)?.closed_doors.get(&door.title)?.parse().ok();

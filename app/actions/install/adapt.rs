@@ -1,4 +1,4 @@
-//! Fitting a door's batch files and configs to the board, so that every node's door finds its drop file.
+//! Adapting a door's batch files and configs to the board, so that every node's door finds its drop file.
 
 use doorwright_formats::batch::Command;
 use doorwright_formats::{DosText, cp437};
@@ -79,7 +79,8 @@ pub(super) fn to_board(
     Ok(DoorCommands { lines, drop_file })
 }
 
-/// The door's commands. A game whose name DOS cannot open, or a batch file would obey, runs from a copy.
+/// The door's commands. If the game's name is not a DOS name, or has characters that are special in a batch
+/// file, it runs from a renamed copy.
 fn with_plain_program(files: &mut InstalledFiles<'_>, proposal: &Proposal) -> String {
     let (program, start) = (&proposal.program, &proposal.start);
     let is_started = start.starts_with(stem(program)) && !is_plain_name(program);

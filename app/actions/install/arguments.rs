@@ -25,7 +25,7 @@ pub(super) enum ArgumentKind {
     Switch,
 }
 
-/// Reads words for one door.
+/// Turns the arguments in one door's samples and documents into templates.
 #[derive(Clone, Copy)]
 pub(super) struct Translator<'a> {
     pub package: &'a Package,

@@ -89,13 +89,14 @@ impl ConfigAdapter<'_> {
         }
     }
 
-    /// The settings that can be told in an unknown config, and the facts with the drop file that it should name.
+    /// The settings that can be recognised in an unknown config, and the facts with the drop file that it
+    /// should name.
     fn recognised(&self, bytes: &[u8], facts: &NodeFacts) -> (Vec<Setting>, NodeFacts) {
         let Translator { package, program } = self.translator;
         let found = recognise(bytes, &[]);
         let text = doorwright_formats::cp437::decode(bytes).to_ascii_uppercase();
         let named = found.iter().find_map(|found| drop_files::of_name(found.value.rsplit('\\').next()?));
-        // Another line may say which kind of drop file it is, and that line cannot be told.
+        // Another line may give the type of drop file. That line cannot be recognised, so the type must stay.
         let may_switch = !text.contains("TYPE")
             && !text.contains("LINE #")
             && drop_files::is_read_by(package, program, &facts.drop_file);

@@ -5,7 +5,7 @@ use doorwright_formats::cp437;
 use crate::board::archive::{Archive, extension, stem};
 
 const EXTENSIONS: &[&str] = &["DIZ", "DOC", "TXT", "1ST", "ME", "NOW", "NFO", "FAQ", "MAN", "MD", "!!!"];
-/// Most telling first. Any file whose name starts like one of these is a document.
+/// The most useful first. Any file whose name starts like one of these is a document.
 const NAMES: &[&str] = &["FILE_ID", "INSTALL", "SYSOP", "READ", "QUICK", "MANUAL"];
 const MOST_DOCUMENTS: usize = 40;
 const LONGEST_TEXT: usize = 256 << 10;

@@ -65,7 +65,7 @@ impl<'a> InstalledFiles<'a> {
         self.package.archive.files.contains_key(name) || self.board.exists(&self.path(name))
     }
 
-    /// Whether any of the archive's files gives way to the sysop's.
+    /// Whether any file that is already in the folder is kept instead of the archive's.
     pub fn keeps_any(&self) -> bool {
         self.package.archive.files.keys().any(|name| self.is_sysops(name))
     }

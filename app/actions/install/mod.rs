@@ -1,7 +1,7 @@
 //! Installing a door: its files, its configs for each node, its menu line and its block, as one change.
 //!
 //! [`Package::examine`] looks at the archive alone, [`propose`] decides what it would be on a board, and
-//! [`install`] makes the change. The sysop's [`Choices`] go before whatever is proposed.
+//! [`install`] makes the change. The sysop's [`Choices`] override whatever is proposed.
 
 mod adapt;
 mod arguments;

@@ -41,7 +41,7 @@ impl Package {
         programs::the_game(&self.programs).map(|program| program.path.as_str())
     }
 
-    /// The programs against which nothing speaks.
+    /// The programs that could be the game.
     pub fn may_be_game(&self) -> impl Iterator<Item = &str> {
         let games = self.programs.iter().filter(|program| program.purpose == Purpose::Game);
         games.map(|program| program.path.as_str())
@@ -63,7 +63,8 @@ impl Package {
             self.programs.first().map(|program| &program.path).or_else(|| self.inner_archives().next());
         let Some((folder, _)) = first.and_then(|path| path.rsplit_once('\\')) else { return self };
         let folder = folder.to_owned();
-        // The folders above it lose their names too. Of two files that then meet, the game's own wins.
+        // Files in the folders above it move to the top too. If two then have one name, the game's own is
+        // kept.
         let lift = |path: &str| {
             let shared =
                 folder.split('\\').zip(path.split('\\')).take_while(|(ours, its)| ours == its).count();

@@ -10,7 +10,7 @@ use super::drop_files;
 use crate::board::archive::{Archive, extension, is_archive, stem};
 use crate::board::is_windows_program;
 
-/// A game with this score is more than the only program at hand.
+/// From this score on, there is real evidence that a program is the game.
 pub(super) const CONVINCING: i32 = 5;
 /// The best program must lead by this much to be taken without asking.
 const CLEAR_LEAD: i32 = 2;
@@ -40,7 +40,7 @@ const WORDS_FOR_THE_GAME: &[&str] = &["MAIN ", "THE GAME", "THE DOOR", "ITSELF",
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
-    /// Nothing speaks against its being the game.
+    /// It could be the game.
     Game,
     Setup,
     Editor,

@@ -246,7 +246,7 @@ fn is_single(kind: &DoorKind, nodes: &[NodeFacts], names: &[String]) -> bool {
     matches!(nodes, [only] if only.node == "1") && kind.configs.iter().all(suits)
 }
 
-/// The kind's commands with their slots left open.
+/// The kind's commands, with `{node}` and the other placeholders still in them.
 fn kinds_start(kind: &DoorKind, names: &[String], is_single: bool) -> String {
     let slot = |name: &str| format!("{{{name}}}");
     let open = NodeFacts {

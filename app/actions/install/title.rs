@@ -45,7 +45,8 @@ fn has_version(line: &str) -> bool {
     line.split_whitespace().take_while(|word| !word.ends_with(['!', '?'])).any(is_version)
 }
 
-/// The words of a line before its version, author or art. They hold nothing that a batch file would obey.
+/// The words of a line before its version, author or art. They hold no character that is special in a batch
+/// file.
 fn title_in(line: &str) -> Option<String> {
     let line = line.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
     let end = line.find(|c: char| !c.is_ascii_alphanumeric() && !" '&:.-".contains(c)).unwrap_or(line.len());

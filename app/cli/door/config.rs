@@ -24,7 +24,7 @@ pub(in crate::cli) struct Config {
     /// The settings to change, by the names that the list shows
     #[arg(value_name = "NAME=VALUE", value_parser = name_and_value)]
     changes: Vec<(String, String)>,
-    /// Whose configs; the first node's if left out
+    /// Which node's configs to use. Without it, the first node's
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
     node: Option<u8>,
     /// Make the changes in every node's copy of the config
@@ -88,7 +88,7 @@ impl Config {
         out.results(&rows, lines)
     }
 
-    /// The door's configs, and the node whose copies the call means.
+    /// The door's configs, and the node whose copies the command is about.
     fn configs(&self, board: &Board) -> Result<(DoorConfigs, Option<u8>), Refusal> {
         let nodes = SpitfireNode::all(board);
         let asked = nodes.iter().find(|node| self.node.is_none_or(|number| node.number == number));

@@ -24,7 +24,7 @@ pub(in crate::cli) struct Install {
     /// Who may enter: '>=10', '<=10' or '=10'. Needed on a board with SPITFIRE's menu
     #[arg(long, value_name = "RULE")]
     access: Option<String>,
-    /// What the menu shows
+    /// The door's title on the menu
     #[arg(long)]
     title: Option<String>,
     /// Where the door goes. A door that is already there is updated
@@ -36,19 +36,19 @@ pub(in crate::cli) struct Install {
     /// Which of the archive's programs is the game
     #[arg(long, value_name = "NAME", conflicts_with = "run")]
     program: Option<String>,
-    /// The errorlevel of the door's letter, where SF.BAT shows no pattern
+    /// The door's errorlevel, if Doorwright cannot work it out from SF.BAT
     #[arg(long, value_name = "N")]
     errorlevel: Option<u8>,
-    /// Write this name into the configs, even where a registration key depends on it
+    /// The board's name to write into the door's configs, even if a registration key depends on it
     #[arg(long, value_name = "NAME")]
     board_name: Option<String>,
-    /// Likewise
+    /// The sysop's name to write into the door's configs, even if a registration key depends on it
     #[arg(long, value_name = "NAME")]
     sysop_name: Option<String>,
     /// The drop file that the board writes, such as DOOR.SYS
     #[arg(long, value_name = "NAME")]
     drop_file: Option<String>,
-    /// Where the board writes it; repeat it for each node
+    /// The folder in which the board writes the drop file; repeat it for each node
     #[arg(long, value_name = "DOSPATH")]
     drop_folder: Vec<String>,
     /// Also replace the settings and players' data that are already in the folder

@@ -28,7 +28,7 @@ pub(in crate::cli) struct Test {
     /// Save each repair that made its door work on the copy
     #[arg(long)]
     fix: bool,
-    /// The board is not running, so a repair may move commands in SF.BAT
+    /// Confirm that the board is not running, so that a repair may move commands in SF.BAT
     #[arg(long, requires = "fix")]
     board_stopped: bool,
     /// Save each door's first screen as a picture in this folder

@@ -31,7 +31,8 @@ fn has_switch(arguments: &[String], switch: &str) -> bool {
 
 fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     let Command::Internal("EXIT", arguments) = &line.step.command else { return None };
-    // SF.BAT's own EXIT is how a board goes down on purpose, and SPITFIRE gives its other menus a shell of their own.
+    // An EXIT in SF.BAT itself takes the board down on purpose. SFMAIN.BAT and its like run in a shell of
+    // their own, so they may use EXIT too.
     if line.step.file.is_none() || line.purpose == RouteKind::OtherMenu || has_switch(arguments, "/B") {
         return None;
     }

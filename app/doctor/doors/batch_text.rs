@@ -1,4 +1,4 @@
-//! What the text of a batch file shows, whatever runs it.
+//! Faults that show in a batch file's text, without tracing it.
 
 use doorwright_formats::Severity;
 use doorwright_formats::batch::Batch;

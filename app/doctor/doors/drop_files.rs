@@ -1,4 +1,4 @@
-//! Nodes that would hand a door each other's caller.
+//! Nodes that read or overwrite each other's drop files.
 
 use std::collections::HashMap;
 
@@ -27,7 +27,7 @@ pub(super) fn shared_homes(nodes: &[SpitfireNode]) -> impl Iterator<Item = Findi
     })
 }
 
-/// The other node whose home folder `path` is, or whose drop file.
+/// The other node that `path` belongs to, as its home folder or one of its drop files.
 pub(super) fn other_owner<'a>(
     nodes: &'a [SpitfireNode],
     own: &SpitfireNode,

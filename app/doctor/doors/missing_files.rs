@@ -100,7 +100,8 @@ impl BatchLine<'_> {
         report.add_about(&path.to_string(), self.finding(Severity::Warning, "program-missing", message));
     }
 
-    /// Whether a list of folders that lacks the word PATH would have led to the program. That line is the fault.
+    /// Whether an earlier list of folders would have led to the program if it had the word PATH in front.
+    /// That line is then reported instead.
     fn is_on_a_mistyped_path(&self, program: &str) -> bool {
         self.earlier.iter().any(|step| match &step.command {
             Command::Run { program: first, arguments, .. }

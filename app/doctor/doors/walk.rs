@@ -1,4 +1,4 @@
-//! Follows every route of every node, and puts each command on the way to the rules about commands.
+//! Goes through every route of every node, and checks each command on it.
 
 use std::collections::{BTreeMap, HashMap};
 

@@ -30,7 +30,8 @@ fn with_parents(board: &Board, path: &BoardPath) -> Vec<BoardPath> {
     up.take(depth).take_while(|path| *path != BoardPath::root()).collect()
 }
 
-/// What else in a door's folder has a twin, or looks like the door's own and has a long name.
+/// The files in a door's folder whose names differ only in case, or that seem to be the door's and have long
+/// names.
 fn doubtful_names(board: &Board, folder: &BoardPath) -> Vec<BoardPath> {
     let entries = board.entries(folder).unwrap_or_default();
     let twins = entries.chunk_by(|a, b| a.dos_name == b.dos_name).filter(|same| same.len() > 1).flatten();

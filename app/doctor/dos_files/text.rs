@@ -9,7 +9,7 @@ use crate::doctor::Finding;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 
-/// Gives a file's bytes without one kind of damage, or `None` if that takes a person.
+/// Gives a file's bytes with one kind of damage repaired, or `None` if it must be repaired by hand.
 type Mend = fn(&[u8]) -> Option<Vec<u8>>;
 
 pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings: &mut Vec<Finding>) {

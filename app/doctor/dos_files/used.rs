@@ -1,4 +1,4 @@
-//! Which of a board's files its doors use. What lies in a download area is none of the doctor's business.
+//! Which of a board's files its doors use. Files in download areas are not checked.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -21,7 +21,7 @@ pub(super) enum ReadBy {
     Caller,
     /// A caller's terminal, after SPITFIRE has put in its macros.
     CallerThroughSpitfire,
-    /// A batch file beside a door that nothing is seen to start.
+    /// Nothing: it is a batch file in a door's folder that no command starts.
     Nothing,
 }
 

@@ -143,7 +143,7 @@ impl<'a> Launch<'a> {
         new.into_iter().find_map(|request| self.plan_for(request))
     }
 
-    /// The plan under which `request` would have been met, if the real board would have met it.
+    /// A plan that also provides the file of `request`, if the real board would have that file.
     fn plan_for(&self, request: &FileRequest) -> Option<Plan> {
         let path = &request.path;
         let exists = |path: &DosPath| {

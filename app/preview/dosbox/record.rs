@@ -98,7 +98,7 @@ impl Activity {
 
 #[derive(Debug, Clone)]
 pub struct Recording {
-    /// Whether DOS has proved the seal and begun on the commands.
+    /// Whether DOS has proved that it can reach only the copy, and has started on the commands.
     pub is_sealed: bool,
     pub requests: Vec<FileRequest>,
     pub programs: Vec<StartedProgram>,
@@ -117,7 +117,7 @@ pub struct Recording {
     pub screen: String,
     pub screens_seen: usize,
     pub activity: Activity,
-    /// Counts whatever shows that the door is getting on with something.
+    /// Goes up whenever the door uses the disk or starts a program.
     pub progress: usize,
     ticks: u32,
     tools_drive: char,

@@ -7,7 +7,7 @@ use crate::board::Board;
 pub enum Verdict {
     /// The door talked with the caller and gave the line back.
     Returned,
-    /// It spoke, but ended before a key was typed.
+    /// It showed something, but ended before a key was typed.
     ReturnedAtOnce,
     /// It ended, but its commands did not lead back to the board.
     NeverReturned,
@@ -15,7 +15,7 @@ pub enum Verdict {
     ExitedSilently,
     /// It was still running and had shown nothing.
     NeverSpoke,
-    /// It spoke, and then answered no key.
+    /// It showed something, and then answered no key.
     Hung,
     /// It answered keys at first, but not the last ones.
     WentQuiet,
@@ -28,7 +28,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Whether a caller would have been let down.
+    /// Whether a caller would have been unable to play, or to get back to the board.
     pub fn is_failure(self) -> bool {
         matches!(
             self,

@@ -1,4 +1,4 @@
-//! A whole visit to a real door with nobody at the keyboard.
+//! Running a real door with a list of keys, and nobody at the keyboard.
 
 use std::time::Duration;
 

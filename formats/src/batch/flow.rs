@@ -48,7 +48,7 @@ impl Position {
     }
 }
 
-/// The next thing that can be seen to happen, labels and certain jumps aside.
+/// The next thing that DOS does, after passing over labels and following jumps that are sure to be taken.
 #[derive(Debug, PartialEq)]
 enum Event<'a> {
     End,
@@ -65,7 +65,8 @@ impl Batch {
         self.labels.get(&(shell, shell.key(label))).copied()
     }
 
-    /// Every label that a line might jump to. `GOTO NODE%N%` might reach any that starts with NODE.
+    /// The line of every label that a line might jump to. `GOTO NODE%N%` might reach any that starts with
+    /// NODE.
     pub(super) fn jump_targets(&self, statement: &Statement) -> Vec<usize> {
         let Some(target) = statement.target() else { return Vec::new() };
         let Some((known, _)) = target.split_once('%') else {

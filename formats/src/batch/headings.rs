@@ -1,4 +1,4 @@
-//! The comments that sysops put above their doors' blocks, and what a block says about whose it is.
+//! The comments that sysops put above their doors' blocks, and matching a block's text with a door's title.
 
 use std::ops::Range;
 

@@ -36,7 +36,8 @@ pub(super) struct Ladder {
     pub rungs: Vec<Rung>,
     /// For each errorlevel, the place in `rungs` of the last one that it takes.
     routes: Vec<Option<usize>>,
-    /// The lines on the way from the top of the file to SPITFIRE. To reach one is to return.
+    /// The lines on the way from the top of the file to SPITFIRE. A block that reaches one has returned to
+    /// the board.
     board_lines: BTreeSet<usize>,
 }
 
@@ -46,8 +47,8 @@ impl Batch {
         self.lines().filter(|(_, statement)| statement.starts_spitfire()).map(|(line, _)| line)
     }
 
-    /// The one of those that stands right above the first ladder, or else the first. A mailer's part
-    /// of the file may start SPITFIRE too, and jump to the same ladder.
+    /// The line that starts SPITFIRE right above the first ladder, or else the first line that starts it. A
+    /// mailer's part of the file may start SPITFIRE too, and jump to the same ladder.
     pub(super) fn start(&self) -> Option<usize> {
         let with_rung = |start: usize| Some((start, self.rungs_after(start).first()?.line));
         let Some((first, rung)) = self.starts().find_map(with_rung) else { return self.starts().next() };
@@ -112,7 +113,7 @@ impl Ladder {
         self.rungs.get((*self.routes.get(usize::from(level))?)?)
     }
 
-    /// The same, if the rung is written for that very level.
+    /// The rung that an errorlevel takes, if that rung tests for exactly this level.
     pub fn own(&self, level: u8) -> Option<&Rung> {
         self.taken(level).filter(|rung| rung.level == level)
     }

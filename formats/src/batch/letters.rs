@@ -17,7 +17,8 @@ const DOOR_WORDS: [&str; 4] = ["DOOR", "DOOR_", "DOOR-", "DR_"];
 /// How a file's labels name letters.
 #[derive(Debug, Clone, Default)]
 pub(super) struct LabelNaming {
-    /// Further prefixes, which the labels of two or more known doors share, or those of nearly all blocks.
+    /// Prefixes beside [`DOOR_WORDS`]: those shared by the labels of two or more known doors, or of nearly
+    /// all blocks.
     learned: BTreeSet<String>,
     has_door_r: bool,
 }
@@ -58,8 +59,9 @@ impl LabelNaming {
     }
 }
 
-/// The sysop's own word for a door, as in `GAMEA` or `DRA`. It takes four labels, and three in four of all
-/// blocks, lettered upwards from the lowest: a few lettered chores, or games of one series, are no proof.
+/// The sysop's own word for a door, as in `GAMEA` or `DRA`. At least four labels, and three quarters of all
+/// blocks, must have it, with letters that rise from A. Fewer could be lettered chores, or games of one
+/// series.
 fn common_prefix(batch: &Batch, ladder: &Ladder) -> Option<String> {
     let blocks = ladder.rungs.iter().filter(|rung| might_be_door(batch, ladder, rung));
     let labels: BTreeMap<_, _> = blocks.map(|rung| (rung.level, rung.label.to_ascii_uppercase())).collect();
@@ -121,7 +123,7 @@ fn position(letter: Letter, counts_gaps: bool) -> i32 {
     if counts_gaps { letter.to_char() as i32 - 'A' as i32 } else { letter.index() as i32 }
 }
 
-/// The errorlevels that can be told from a file and the sysop's confirmations.
+/// The errorlevels that can be worked out from a file and the sysop's confirmations.
 #[derive(Debug, Clone, Default)]
 pub(super) struct LetterErrorlevels {
     /// Confirmed, or written in a label.
@@ -157,7 +159,7 @@ impl LetterErrorlevels {
         let known = named
             .filter(|named| named.values().is_sorted_by(|a, b| a < b))
             .unwrap_or_else(|| confirmed.clone());
-        // One door shows no step, unless a guard stands right above it.
+        // One door is too few to show a pattern, unless a guard has the next errorlevel.
         let guarded =
             |level: u8| ladder.own(level.checked_add(1)?).filter(|rung| ladder.is_guard(batch, rung));
         let only =

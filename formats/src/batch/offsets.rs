@@ -12,7 +12,7 @@ use crate::{DosText, Invalid};
 
 /// The comment that fills the room a removed line leaves, followed by as many spaces as it takes.
 const SPARE: &str = "REM spare";
-/// More filling than this in one place costs more in clutter than it saves.
+/// The most padding that is put in one place. Beyond it, later commands are moved instead.
 const MOST_FILLING: usize = 4 * LONGEST_LINE;
 
 /// What replacing a batch file does to a DOS that is running it.
@@ -57,8 +57,8 @@ impl Batch {
         upsets.chain(takes_room.then_some(Disturbance::Commands)).max().unwrap_or(Disturbance::None)
     }
 
-    /// Whether a spare line is still spare. A caller may be inside the door that an earlier save removed,
-    /// and DOS would resume anywhere in its room.
+    /// Whether the bytes of a `REM spare` line still run nothing in `new`. A caller may be inside the door
+    /// that an earlier save removed, and DOS would resume anywhere among those bytes.
     fn keeps_room(&self, line: usize, offsets: &[usize], new: &Batch, new_offsets: &[usize]) -> bool {
         let (Some(start), Some(end)) = (offsets.get(line), offsets.get(line + 1)) else { return true };
         let Some(next) = new.resumed_line(new_offsets, start + SPARE.len()) else { return false };
@@ -192,7 +192,7 @@ impl<'a> EditedBatch<'a> {
         Ok(())
     }
 
-    /// The edited file with its commands where they were, if a little filling achieves that.
+    /// The edited file with its commands at their old byte offsets, if a little padding achieves that.
     pub fn with_offsets_kept(&self) -> Option<Batch> {
         let mut draft = self.clone();
         let offsets = self.original.offsets();
@@ -208,7 +208,8 @@ impl<'a> EditedBatch<'a> {
         Some(draft.batch).filter(|batch| self.original.disturbance(batch) == Disturbance::None)
     }
 
-    /// The edited file with its commands where they were, or else without any spare room.
+    /// The edited file with its commands at their old byte offsets or, if they have to move, without any
+    /// padding.
     pub fn finish(mut self) -> Result<Batch, Invalid> {
         let batch = match self.with_offsets_kept() {
             Some(batch) => batch,
@@ -324,7 +325,8 @@ impl<'a> EditedBatch<'a> {
         Ok(())
     }
 
-    /// Replaces lines with a spare one, which takes up their room if that holds later commands in place.
+    /// Replaces lines with `REM spare`, which is later padded to their length if that keeps later commands in
+    /// place.
     pub fn replace_with_spare(&mut self, lines: Range<usize>) -> Result<(), Invalid> {
         self.splice(lines, &[SPARE])
     }

@@ -159,7 +159,7 @@ impl Wiring {
         self.ladder.own(errorlevel).is_some_and(|rung| rung.label.to_ascii_uppercase().contains("EVENT"))
     }
 
-    /// Each rung whose own errorlevel never reaches it, with the one that takes it first.
+    /// Each rung that its own errorlevel never reaches, with the earlier rung that catches that errorlevel.
     pub(super) fn shadowed_rungs(&self) -> impl Iterator<Item = (&Rung, &Rung)> {
         self.ladder.rungs.iter().filter_map(|rung| {
             let above = self.ladder.taken(rung.level).filter(|above| above.line < rung.line)?;

@@ -1,5 +1,5 @@
-//! Rewriting SF.BAT when doors change letter. Blocks stay where they are: the ladder's jumps are
-//! dealt out again, and labels that name a letter take the new one.
+//! Rewriting SF.BAT when doors change letter. Blocks stay where they are. The ladder's jumps get other
+//! targets, and labels that name a letter are renamed.
 
 use std::collections::BTreeMap;
 
@@ -62,7 +62,7 @@ impl Wiring {
         Ok(rewrite)
     }
 
-    /// A confirmed map outlives the file that it was confirmed for, or may have been mistyped.
+    /// Refuses a letter map that fits no block. It may have been mistyped, or confirmed for an older SF.BAT.
     fn check_map(&self) -> Result<(), Invalid> {
         let has_blocks = self.ladder.rungs.iter().any(|rung| might_be_door(&self.batch, &self.ladder, rung));
         if has_blocks && self.letters().all(|letter| self.door_rung(letter).is_none()) {

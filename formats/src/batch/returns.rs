@@ -15,7 +15,8 @@ use crate::{DosPath, Invalid, Problem, Severity};
 /// The letters whose blocks are doors', each with that door's title if it is known.
 pub(super) type Titles = BTreeMap<Letter, Option<String>>;
 
-/// Errorlevels that have no jump of their own, and so start a door: a jump means "this level or more".
+/// Errorlevels that have no rung of their own and start a door by accident, because a rung means "this level
+/// or more".
 #[derive(Debug, Clone)]
 pub(super) struct StrayErrorlevels {
     pub levels: RangeInclusive<u8>,
@@ -34,7 +35,7 @@ impl Wiring {
         self.usual_ending().map(text).or_else(to_loop).or_else(|| restart().map(text))
     }
 
-    /// The errorlevels that are no door's own but would start one, at lines of SF.BAT.
+    /// The errorlevels that belong to no door but would start one, at lines of SF.BAT.
     pub fn stray_problems(&self) -> Vec<Problem> {
         let problem = |strays: StrayErrorlevels| {
             let message = format!(
@@ -165,7 +166,8 @@ impl Wiring {
                 .filter(|other| other.target().unwrap_or_default().eq_ignore_ascii_case(target))
                 .count()
         };
-        // What a single door goes on to, such as another game or its own tidying, is not a way back.
+        // A jump that only one door makes, to another game or to its own clean-up, is not a model for new
+        // doors.
         let goes_back = |ending: &Statement| {
             let is_way_back = |line: usize| {
                 ladder.returns_from(batch, line)

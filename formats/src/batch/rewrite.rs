@@ -74,7 +74,7 @@ impl<'a> Rewriter<'a> {
         self.draft.insert(line, &[self.wiring.in_style(&format!("IF ERRORLEVEL {above} GOTO "), &label)])
     }
 
-    /// A name for where a rung leads that will not be taken for a door's.
+    /// A label for the place where a rung leads, with a name that cannot be mistaken for a door's.
     pub fn neutral_label(&mut self, rung: &Rung) -> Result<String, Invalid> {
         let ladder = self.draft.batch.ladder()?;
         let is_neutral = (ladder.is_guard(&self.draft.batch, rung) || ladder.is_event(rung))
@@ -145,7 +145,8 @@ impl<'a> Rewriter<'a> {
     }
 }
 
-/// The errorlevels that run something else in `new` than they should: the lowest of each stretch.
+/// The errorlevels that run the wrong commands in `new`. Of a range that behaves alike, only the lowest is
+/// given.
 pub(super) fn differences(old: &Batch, new: &Batch, intent: &IntendedChanges) -> Vec<u8> {
     let starts: Vec<_> = old.starts().zip(new.starts()).collect();
     let is_right = |level: u8| {
@@ -154,7 +155,7 @@ pub(super) fn differences(old: &Batch, new: &Batch, intent: &IntendedChanges) ->
             old.behaves_like(Position::after(*was, source), new, Position::after(*is, level))
         })
     };
-    // Errorlevels between two that some line tests for all go the same way, so the lowest stands for them.
+    // All errorlevels from one tested level up to the next behave alike, so only the lowest is compared.
     let conditions = old.statements.iter().chain(&new.statements).flat_map(|one| &one.conditions);
     let tested = conditions.filter_map(|condition| match condition.test {
         Test::Errorlevel(level) => u8::try_from(level).ok(),

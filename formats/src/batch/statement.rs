@@ -110,7 +110,7 @@ impl Statement {
         self.conditions.is_empty() && self.target().is_some()
     }
 
-    /// Whether DOS passes over the line.
+    /// Whether the line does nothing: a blank, a comment or a label.
     pub fn is_inert(&self) -> bool {
         matches!(self.command, Command::Nothing | Command::Label(_))
     }

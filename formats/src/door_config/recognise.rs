@@ -1,4 +1,4 @@
-//! The values that can be told by their look in a config that nobody has described.
+//! Recognising values by their form in a config that nobody has described.
 
 use serde::Deserialize;
 
@@ -79,7 +79,8 @@ pub fn recognise(bytes: &[u8], names: &[(Role, String)]) -> Vec<Recognised> {
 /// The same and, in a file that plainly has keywords, the value of every other keyword too.
 pub fn recognise_with_keywords(bytes: &[u8], names: &[(Role, String)]) -> Vec<Recognised> {
     let found = recognise(bytes, names);
-    // "Old Mill" could be a keyword and its value, so the recognised values have to show the habit.
+    // "Old Mill" could be a keyword and its value, so a blank counts as a separator only if every recognised
+    // value follows a keyword.
     let by_blank = !found.is_empty() && found.iter().all(|found| !found.keyword.is_empty());
     each_line(bytes, |line| match line.values(names) {
         values if values.is_empty() => line.after_keyword(by_blank).into_iter().collect(),
@@ -120,7 +121,7 @@ impl Line<'_> {
         self.value(Place::Words(self.number, 1), Role::Unknown).filter(|_| is_set_off && is_keyword)
     }
 
-    /// The first value that its own look gives away, and those straight after it.
+    /// The first word that looks like a path, a drop file or a port, and any such words straight after it.
     fn paths_and_ports(&self) -> Vec<Recognised> {
         let spans = words(self.text);
         let word = |index: usize| self.text.get(spans.get(index)?.clone());
@@ -154,7 +155,7 @@ impl Line<'_> {
         word == 0 || (is_keyword && is_one_word && !before.contains(';'))
     }
 
-    /// A name or a port's number, which only its keyword, its comment or `names` can give away.
+    /// A name or a port's number. These are recognised only by their keyword, their comment or `names`.
     fn labelled(&self, names: &[(Role, String)]) -> Option<Recognised> {
         let after_sign = self.text.find(['=', ':']).and_then(|sign| self.text.get(..sign));
         let starts = [0, 1, after_sign.map_or(0, |keyword| words(keyword).len())];

@@ -44,7 +44,7 @@ pub(super) struct Canvas {
     pub rows: Vec<Row>,
     pub strokes: Vec<Stroke>,
     pub jumps: Vec<Jump>,
-    /// How the artist gets from one pen to another.
+    /// The bytes that the file itself uses for each change of colour, so that edits can use the same.
     pub pen_changes: HashMap<(Pen, Pen), Range<usize>>,
     pub line_end: &'static [u8],
 }

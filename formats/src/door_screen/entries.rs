@@ -132,7 +132,8 @@ fn key_at(cells: &Row, row: usize, column: usize) -> Option<Key> {
     Some(Key { row, column, span, style: (glyph(-left), glyph(right)), follows_text })
 }
 
-/// Leaves out the letters that a sentence or a title mentions: those do not stand under another key.
+/// Leaves out letters that are part of a sentence or a title. Unlike real keys, they do not line up with
+/// others.
 fn listed(keys: Vec<&Key>, key_first: bool) -> Vec<&Key> {
     let under = |key: &Key| keys.iter().filter(|other| other.column == key.column).count();
     let has_company = |key: &Key| {
@@ -183,7 +184,7 @@ fn read_titles(rows: &[Row], keys: &[&Key], key_first: bool, titles: &[Words]) -
             likeness: None,
         });
     }
-    // Of two claims as good as each other, that of an entry in a full column goes first.
+    // If two entries match a door equally well, the one in the column with more keys gets it.
     let company = |entry: &Entry| keys.iter().filter(|key| key.column == entry.key_column).count();
     claims.sort_by_cached_key(|(rank, entry, ..)| Reverse((*rank, company(&entries[*entry]))));
     for (rank @ (is_same, _, likeness, _), index, door, cut) in &claims {

@@ -1,4 +1,4 @@
-//! One entry's cells, lifted off the screen to be given another letter, title or column.
+//! A copy of one entry's cells, which can be given another letter, title or column.
 
 use std::ops::Range;
 
@@ -44,7 +44,7 @@ impl EntryCells {
         (0..self.cells.len()).any(|at| self.cells[at].is_word() && !is_own(&at))
     }
 
-    /// The same style with nothing that is said of this door alone.
+    /// The entry without its description, as a model for a new door.
     pub fn without_description(mut self) -> Self {
         let own = self.key_span.start.min(self.title.start)..self.key_span.end.max(self.title.end);
         let filler = self.cells.get(self.title.end + 1).copied().filter(Cell::is_filler);

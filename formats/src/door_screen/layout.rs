@@ -39,9 +39,9 @@ pub(super) struct Layout {
     pub columns: Vec<Column>,
     /// One for each entry.
     pub places: Vec<EntryPlace>,
-    /// The screen without its doors.
+    /// The screen with the doors' entries erased.
     pub bare: Vec<Row>,
-    /// The same without Quit and the other entries.
+    /// The screen with every entry erased, Quit and Goodbye too.
     pub frame: Vec<Row>,
 }
 
@@ -114,7 +114,8 @@ impl Layout {
         Self { columns, places, bare, frame }
     }
 
-    /// The lists that doors stay in. Headings part them, and so does anything that is tied to one entry's place.
+    /// The groups within which doors may change places. A heading starts a new group. If any entry has text
+    /// that cannot move with it, each entry is a group of its own.
     pub fn lists(&self, entries: &[Entry]) -> Vec<List> {
         let has_text_before = |place: &EntryPlace| {
             let before = self.bare[place.row][..place.span.start].rsplit(Cell::is_art).next();

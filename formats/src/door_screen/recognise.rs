@@ -68,7 +68,7 @@ impl Audience {
     }
 }
 
-/// Parts what a screen lists into its doors and the rest, if it is a door screen.
+/// Splits a screen's entries into doors and the rest; `None` if it is not a door screen.
 pub(super) fn doors_among(
     name: &str,
     rows: &[Row],
@@ -130,7 +130,7 @@ fn is_out_of_date(doors: &[Entry], menu: &Menu, is_called_doors: bool) -> bool {
     initials * 2 <= doors.len() && (is_called_doors || is_whole_menu)
 }
 
-/// Gives an entry with an unknown title the door that its neighbours leave for it.
+/// Matches an entry whose title is unknown with the door that lies between its neighbours' doors.
 fn placed_by_letter(mut doors: Vec<Entry>, menu: &Menu) -> Vec<Entry> {
     let shift =
         |entry: &Entry| entry.likeness.and(Some(entry.door? as isize - entry.letter()?.index() as isize));

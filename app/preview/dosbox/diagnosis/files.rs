@@ -1,4 +1,5 @@
-//! Which of the files that a door did not find, if any, is why it failed. Most doors look for many that they can do without.
+//! Picking the missing file that made a door fail, if one did. Most doors look for many files that they can
+//! do without.
 
 use doorwright_formats::door_config::is_drop_file_name;
 
@@ -38,7 +39,7 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> O
             Failure::ErrorShown => true,
         }
     };
-    // The earliest program comes first, since its failure starves those after it.
+    // The earliest program comes first, because later ones may fail only for lack of its output.
     let sure = (0..programs.len()).find_map(|program| {
         let misses = never_found(evidence, program);
         let named = misses.iter().copied().rfind(|miss| is_named_on_screen(evidence, miss));
@@ -57,7 +58,7 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> O
     Some(describe(board, evidence, requests))
 }
 
-/// What a program asked for in vain, and did not find or make under the same name afterwards.
+/// The files that a program did not find, and did not find or create under the same name later.
 fn never_found(evidence: &Evidence, program: usize) -> Vec<&FileRequest> {
     let mut met = std::collections::HashSet::new();
     let mut misses = Vec::new();
@@ -98,7 +99,7 @@ fn wanted_drop_files(evidence: &Evidence, program: usize, misses: &[&FileRequest
     wanted
 }
 
-/// The last thing that any program asked for, if that was in vain.
+/// The last file that any program asked for, if it was not found.
 fn last_request(evidence: &Evidence) -> Option<&FileRequest> {
     let counts = |request: &&FileRequest| {
         let is_leaving = OPENED_WHILE_LEAVING.iter().any(|ending| request.name().ends_with(ending));
@@ -122,7 +123,8 @@ fn gave_up(evidence: &Evidence, miss: &FileRequest) -> bool {
     let program = evidence.recording.programs.get(miss.program);
     match program.and_then(|program| program.exit_code) {
         _ if complains => true,
-        // Words that are no complaint give some other reason, such as that the game is closed.
+        // If it printed something that is not an error, it had another reason, such as that the game is
+        // closed.
         Some(code) => code != 0 || printed(evidence).all(str::is_empty),
         None => evidence.recording.is_repeating,
     }

@@ -67,7 +67,7 @@ pub(super) fn of_path(board: &Board, evidence: &Evidence, miss: &FileRequest) ->
     let leads_there = |(value, mention): (String, Mention)| {
         let path = miss.folder.join(&value.to_ascii_uppercase().parse().ok()?);
         let is_whole = path == miss.path;
-        // A door's own folder is named for many reasons.
+        // A mention of the door's own folder proves nothing, since configs name it for many reasons.
         (is_whole || path == miss.path.parent() && path != miss.folder)
             .then_some(Mention { is_whole, ..mention })
     };

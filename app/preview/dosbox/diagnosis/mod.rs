@@ -59,7 +59,7 @@ impl Diagnosis {
         Self { cause, message: message.into(), place: None, mention: None, clue: RepairClue::None }
     }
 
-    /// For a run that let the caller down. The surer kinds of evidence come first.
+    /// For a run in which the caller could not play. The surer kinds of evidence come first.
     pub fn of_failure(board: &Board, evidence: &Evidence) -> Self {
         let missing_program = programs::missing(board, evidence);
         let is_main = |(_, is_main): &(Self, bool)| *is_main;
@@ -77,7 +77,8 @@ impl Diagnosis {
             .unwrap_or_else(|| without_cause(evidence))
     }
 
-    /// For a door that showed a screen and then ended: only what proves that it ended badly.
+    /// For a door that showed a screen and then ended. It is `None` unless there is proof that the door ended
+    /// badly.
     pub fn of_exit(board: &Board, evidence: &Evidence) -> Option<Self> {
         runtime_error_200(evidence)
             .or_else(|| files::missing(board, evidence, files::Failure::Possible))
@@ -196,7 +197,7 @@ fn without_cause(evidence: &Evidence) -> Diagnosis {
     let has_words = |line: &&str| line.contains(char::is_alphabetic);
     let on_dos = without_commands(dos_screen).filter(has_words).last();
     let for_caller = evidence.caller_screen.lines().map(str::trim).rfind(has_words);
-    // Under a copy of what the caller saw, DOS's screen has only the door's status bar.
+    // If DOS's screen mirrors the caller's, its last line is only the door's status bar.
     let is_copy = for_caller.is_some_and(|line| dos_screen.contains(line));
     let has_error = on_dos.is_some_and(|line| line.to_lowercase().contains("error"));
     let last_words = if is_copy && !has_error { for_caller } else { on_dos.or(for_caller) };

@@ -18,7 +18,7 @@ pub(super) struct WantedEntry {
     pub letter: Letter,
     /// The entry that shows this door at present.
     pub entry: Option<usize>,
-    /// Its title, where the screen's own words will not do.
+    /// Its title, if the text on the screen has to change.
     pub title: Option<String>,
 }
 
