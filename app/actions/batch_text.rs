@@ -24,7 +24,8 @@ pub fn batch_path(text: &str) -> Result<DosPath, Refusal> {
     match path.names().iter().find(|name| !is_plain_name(name)) {
         Some(name) if is_device(name) => Err(Refusal::new(format!("{name} is the name of a DOS device."))),
         Some(name) => Err(Refusal::new(format!(
-            "{name} cannot go into a batch file. Use up to 8 letters and digits, without spaces or any of % & ^ ` ; , = +."
+            "{name} cannot go into a batch file. Use up to 8 letters and digits, without spaces or any of \
+             % & ^ ` ; , = +."
         ))),
         None => Ok(path),
     }

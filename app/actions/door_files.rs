@@ -129,7 +129,7 @@ pub fn replace(board: &Board, path: &BoardPath, old: &Recognised, value: &str) -
     let mut config = DoorConfig::parse(board.read(path)?, Style::Lines, &USUAL_COMMENTS);
     let place = format!("{} line {}", path.name(), old.line);
     if config.get(&old.place).as_ref() != Some(&old.value) {
-        return Err(Refusal::at(place, format!("It no longer says {}.", old.value)));
+        return Err(Refusal::at(place, format!("This line has changed, and no longer says {}.", old.value)));
     }
     config.set(&old.place, value).map_err(|reason| Refusal::at(&place, reason))?;
     Ok(Change::new(format!("Changed {} to {value} in {place}", old.value)).write(path, config.to_bytes()))

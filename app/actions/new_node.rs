@@ -34,12 +34,13 @@ pub fn add_node(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
         }
     }
     let in_home = match node.folder == model.folder {
-        true => format!("Its drop files go to {}, like the other nodes'.", node.dos_folder),
+        true => format!("It will write its drop files in {}, as the other nodes do.", node.dos_folder),
         false => format!("Copy SPITFIRE's own programs and menus into {}.", node.dos_folder),
     };
     Ok(change.warn(format!(
-        "Left to do in SPITFIRE itself: raise the number of nodes to {number}, and give the new node its number, COM \
-         port and modem. {in_home} Doorwright does not write SFNODE.DAT or SFSYSTEM.DAT. Then check the COM port in the doors' new configs, and test the doors on node {number}."
+        "Left to do in SPITFIRE itself: raise the number of nodes to {number}, and give the new node its \
+         number, COM port and modem. {in_home} Then check the COM port in the doors' new configs, and test \
+         the doors on node {number}."
     )))
 }
 
@@ -81,7 +82,9 @@ fn with_own_batch(
     number: u8,
 ) -> Result<(Change, SpitfireNode), Refusal> {
     let home = new_home(board, model, number)?;
-    let dos_folder = board.dos_path(&home).ok_or_else(|| Refusal::at(&home, "This is on no DOS drive."))?;
+    let dos_folder = board.dos_path(&home).ok_or_else(|| {
+        Refusal::at(&home, "This folder is not on any of the board's DOS drives. Map its drive in Settings.")
+    })?;
     let renumbering = Renumbering {
         folders: [model.dos_folder.to_string(), dos_folder.to_string()],
         numbers: [model.node(board), number],
@@ -97,8 +100,8 @@ fn with_own_batch(
         change = change.write(&new_path(board, &home, &path.dos_name())?, bytes);
     }
     let change = change.warn(format!(
-        "{home}/SF.BAT is a copy of {}, with the folder and the node's number changed where they could be told. Look \
-         through it for COM ports, and for timed events that only one node should run.",
+        "{home}/SF.BAT is a copy of {}, with the new node's folder and number put in. Check it for anything \
+         else that differs by node, such as COM ports, and for timed events that only one node should run.",
         model.batch_path
     ));
     let node = SpitfireNode::read(&board.with(&change)?, &home);
@@ -122,7 +125,10 @@ fn new_home(board: &Board, model: &SpitfireNode, number: u8) -> Result<BoardPath
 
 fn new_path(board: &Board, folder: &BoardPath, name: &str) -> Result<BoardPath, Refusal> {
     match board.find(folder, name) {
-        Some(taken) => Err(Refusal::at(taken, "The new node needs this file, and one is already there.")),
+        Some(taken) => Err(Refusal::at(
+            taken,
+            "The new node needs a file of this name, but one is already there. Move it away first.",
+        )),
         None => Ok(board.path_for(folder, name)),
     }
 }

@@ -76,8 +76,15 @@ fn as_json(finding: &Finding) -> serde_json::Value {
 fn as_line(finding: &Finding) -> String {
     let severity = format!("{:?}", finding.severity).to_lowercase();
     let fixable = if finding.unattended_fix().is_some() { ", fixable" } else { "" };
+    // The window shows the same messages, so they name its pages and no command.
+    let advice = match finding.rule {
+        "doors-crossed" => " Or run menu realign.",
+        "letter-map-unconfirmed" => " You can also confirm it with menu map.",
+        "batch-cmd-syntax" if finding.severity == Severity::Note => " Or pass --shell dos or --shell cmd.",
+        _ => "",
+    };
     visible(&format!(
-        "{severity}: {}: {} [{}{fixable}]",
+        "{severity}: {}: {}{advice} [{}{fixable}]",
         finding.place(),
         super::questions::with_command_to_confirm(&finding.message),
         finding.rule

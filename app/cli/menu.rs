@@ -198,6 +198,7 @@ impl Editing {
             Some(_) => self.target.node(&opened.board, self.node)?.folder,
             None => first_home(&self.target, &opened.board, self.all_nodes)?.folder,
         };
+        warn_if_crossed(&opened.board, &SpitfireNode::read(&opened.board, &folder));
         let scope =
             Scope { menu_only: self.menu_only, keep_screens: self.keep_screens, all_nodes: self.all_nodes };
         let (mut all, mut descriptions) = (Change::default(), Vec::new());
@@ -217,11 +218,20 @@ fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<Spitfir
     first.map_or_else(|| target.node(board, None), Ok)
 }
 
+fn warn_if_crossed(board: &Board, home: &SpitfireNode) {
+    if !doors::crossed(board, home).is_empty() {
+        eprintln!(
+            "Some doors run the wrong game, because the menu and SF.BAT are out of step. Mend that with \
+             menu realign."
+        );
+    }
+}
+
 fn with_remedy(declined: Declined) -> Refusal {
     let alone = match declined.remedy {
         Remedy::None => "",
-        Remedy::MenuOnly => "\nPass --menu-only to change the menu alone.",
-        Remedy::ConfirmMap(..) | Remedy::GiveErrorlevel => "\nOr pass --menu-only to change the menu alone.",
+        Remedy::MenuOnly => "\nPass --menu-only to change only the menu.",
+        Remedy::ConfirmMap(..) | Remedy::GiveErrorlevel => "\nOr pass --menu-only to change only the menu.",
     };
     Refusal::new(format!("{}{alone}", with_advice(declined)))
 }
@@ -246,11 +256,7 @@ fn list(target: &Target, node: Option<u8>, out: &Output) -> Outcome {
     for problem in home.menu.problems() {
         eprintln!("{} line {}: {}", home.menu_path, problem.line.unwrap_or(1), visible(&problem.message));
     }
-    if !doors::crossed(board, &home).is_empty() {
-        eprintln!(
-            "The menu and SF.BAT are out of step, so some doors run the wrong game. See check, and menu realign."
-        );
-    }
+    warn_if_crossed(board, &home);
     let wiring = home.wiring.as_ref().ok().filter(|wiring| wiring.proposal().is_none());
     let as_json = |door: &Door| {
         let block = wiring.and_then(|wiring| wiring.block(door.letter));
@@ -280,7 +286,7 @@ fn show_map(target: &Target, out: &Output) -> Outcome {
     let wiring = home.wiring?;
     if wiring.proposal().is_some() {
         eprintln!(
-            "This map is only proposed. Check it against {}, then pass it to menu map.",
+            "This map is only a guess. Check it against {}, then pass it to menu map.",
             home.batch_path
         );
     }

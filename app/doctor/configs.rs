@@ -23,18 +23,18 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
         ("config-value", "A value that the door's kind does not allow."),
         ("config-folder-missing", "A folder that a config names and that is not there."),
         ("config-not-text", "A config that is not plain text."),
-        ("config-shifted", "A heading, or a line left out, that puts settings on the wrong lines."),
+        ("config-shifted", "An extra or missing line that puts settings on the wrong lines."),
         ("config-pasted", "A manual's comments or line numbers pasted into a config."),
         ("config-blank", "A line that needs a value and has none."),
-        ("config-blanks", "Blanks around a path or a file's name."),
-        ("config-path", "A path that DOS cannot follow, or a file where a folder belongs, or the reverse."),
+        ("config-blanks", "Spaces around a path or a file's name."),
+        ("config-path", "A path that DOS cannot follow, or a file and a folder mixed up."),
         ("host-path", "A Linux, macOS or network path where a DOS path belongs."),
         ("trivia-line-count", "Fewer than 26 lines."),
         ("trivia-extra-lines", "Text after line 26."),
         ("trivia-capitals", "Small letters on line 1 or 2."),
         ("trivia-drop-file", "A drop file that the door cannot read."),
         ("trivia-internal", "Line 3 is not N."),
-        ("trivia-hidden-characters", "Trailing blanks or control codes on line 4, 7 or 8."),
+        ("trivia-hidden-characters", "Trailing spaces or control codes on line 4, 7 or 8."),
         ("trivia-limit", "Games a day or minutes a game that are not a number from 1 to 32767."),
         ("trivia-unregistered", "Limits other than 3 games and 10 minutes without a key."),
         ("trivia-same-bulletin", "Both score bulletins written to one file."),
@@ -57,7 +57,7 @@ const SHIFTED_LINE_RULES: [&str; 3] = ["config-not-text", "config-shifted", "con
 
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
     for (path, mistake) in board.door_kinds().mistakes() {
-        let message = format!("{} Until it is mended, this kind of door is not used.", mistake.message);
+        let message = format!("{} Doorwright ignores this file until you correct it.", mistake.message);
         findings.push(Finding::new(Severity::Error, "door-kind-mistake", path, message).at(mistake.line));
     }
     let mut on_menus = None;
@@ -161,7 +161,7 @@ fn missing_config(board: &Board, configs: &DoorConfigs, node: Option<u8>) -> Opt
     let path = board.path_for(&configs.folder, missing.first()?);
     let on_node = node.map(|node| format!(" on node {node}")).unwrap_or_default();
     let message = format!(
-        "{} is here without {}, so it cannot start{on_node}. Create it in the door's settings.",
+        "{} has no {}, so it cannot start{on_node}. Create the file in the door's settings.",
         configs.kind.name,
         missing.join(" or "),
     );
@@ -256,8 +256,8 @@ fn shared_drop_files(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], findings: 
         let file = format!("{}\\{name}", folder.to_string().trim_end_matches('\\').to_ascii_uppercase());
         if let Some((other, _)) = seen.iter().find(|(_, other)| *other == file) {
             let message = format!(
-                "Node {other} also reads {file}, so two callers at once could play under one name, unless \
-                 each node has its own drive. Give this node a folder of its own."
+                "Node {other} also reads {file}, so two callers at once could play under one name. Unless \
+                 each node has its own drive, give this node a folder of its own."
             );
             findings.push(Finding::new(Severity::Note, "trivia-shared-drop-file", path, message).at(1));
         }

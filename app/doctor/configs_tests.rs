@@ -72,7 +72,7 @@ fn sf_bat_is_mended_only_below_the_line_that_is_running() {
     assert_eq!(fixed(&below, "SF/SF.BAT"), format!("{top}GOTO LOOP\r\n").as_bytes());
     for (file, rule) in [(top.replace("\r\n", "\n"), "line-ends"), (format!("\u{FEFF}{top}"), "utf8-mark")] {
         let finding = found(&Board::from_files(&[("SF/SF.BAT", file + "GOTO LOOP\r\n")]), rule).remove(0);
-        assert!(finding.fix.is_none() && finding.message.contains("Stop the board"), "{finding:?}");
+        assert!(finding.fix.is_none() && finding.message.contains("stop the board"), "{finding:?}");
     }
 }
 

@@ -16,10 +16,7 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
             "support-file-missing",
             "A screen, question file or library that the door needs and that is not there.",
         ),
-        (
-            "drop-file-unconfirmed",
-            "A drop file that SPITFIRE may not write, with no sign of anything that does.",
-        ),
+        ("drop-file-unconfirmed", "A drop file that SPITFIRE may not write, and that is not on the disk."),
         ("trivia-crashed", "Lines in BSTRIVIA.ERR that have not been marked as seen."),
     ],
     examine,
@@ -56,10 +53,16 @@ fn trivia_files(board: &Board, install: &Install, findings: &mut Vec<Finding>) {
     let is_missing = |name: &&str| board.find(&install.folder, name).is_none();
     let screens: Vec<_> = TRIVIA_SCREENS.into_iter().filter(is_missing).collect();
     let screens = (!screens.is_empty()).then(|| {
-        format!("The door's folder lacks {}, so callers may meet an error instead of a screen. Copy from the door's archive, or draw your own.", screens.join(", "))
+        format!(
+            "The door's folder lacks {}, so callers may meet an error instead of a screen. Copy the \
+             missing screens from the door's archive, or draw your own.",
+            screens.join(", ")
+        )
     });
     let questions = is_missing(&"BSDATA.DAT").then(|| {
-        "The door's folder lacks BSDATA.DAT, so callers will have no questions. Copy it from the door's archive.".to_owned()
+        "The door's folder lacks BSDATA.DAT, so callers will have no questions. Copy it from the door's \
+         archive."
+            .to_owned()
     });
     let messages = questions.into_iter().chain(screens);
     findings.extend(
@@ -74,7 +77,8 @@ fn guppy_libraries(board: &Board, install: &Install) -> Option<Finding> {
         .filter(|name| !board.folders().any(|folder| board.find(folder, name).is_some()))
         .collect();
     let message = format!(
-        "No folder of this board holds {}, without which Super Guppy will not start. Both of its libraries come in DORPCH35.ZIP.",
+        "Super Guppy will not start without {}, and no folder of this board has it. Copy it from \
+         DORPCH35.ZIP.",
         missing.join(" or ")
     );
     let config = first_config(install).filter(|_| !missing.is_empty())?;
@@ -92,7 +96,8 @@ fn drop_file_note(
     let folder = config.path(Setting::DropFolder).and_then(|folder| locate(board, path, &folder));
     let was_written = matches!(folder, Some(Place::Found(folder)) if board.find(&folder, &name).is_some());
     let message = format!(
-        "Your version of SPITFIRE may not write {name}. If the door sends callers straight back, run a converter first."
+        "Your version of SPITFIRE may not write {name}. If the door sends callers straight back, start its \
+         commands with a program that converts the drop file."
     );
     (!was_written).then(|| {
         Finding::new(Severity::Note, "drop-file-unconfirmed", path, message).at(Setting::DropFile.line())
@@ -104,7 +109,8 @@ fn new_errors(board: &Board, log: &BoardPath) -> Option<Finding> {
     let lines = trivia_setup::unseen_errors(board, log);
     let ((first, _), (_, last)) = lines.first().zip(lines.last())?;
     let message = format!(
-        "The door has crashed on a caller: this log has {}, ending \"{}\". Read it on the Trivia Setup page, and mark it as seen there.",
+        "The door crashed while a caller was playing. This log has {}, and the last is \"{}\". Read it on \
+         the Trivia Setup page, and mark it as seen there.",
         count(lines.len(), "new line"),
         last.chars().take(120).collect::<String>(),
     );

@@ -64,7 +64,8 @@ fn examine_constants(board: &Board, files: &LevelFiles, constants: &Constants, f
     for (difficulty, count) in files.overruns(board) {
         let (name, files) = (Setting::Levels.name(difficulty), files.clone());
         let message = format!(
-            "{name} asks for more levels than the {count} in {}, so the game would play whatever follows them. Lower it, or add levels.",
+            "{name} asks for more levels than the {count} in {}, so the game would read past the last \
+             level and show rubbish. Lower it, or add levels.",
             files.levels.name()
         );
         let finding = Finding::new(Severity::Error, "nibbles-too-few-levels", &files.constants, message);

@@ -15,7 +15,7 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
         ("questions-unconfirmed", "A question file whose proposed layout has not been confirmed."),
         ("questions-no-layout", "A question file in which no layout was found."),
         ("questions-misfit", "A question file that no longer fits its confirmed layout."),
-        ("questions-cut-record", "A last record cut short, after which every new one is misaligned."),
+        ("questions-cut-record", "An incomplete last record, which garbles any that are added after it."),
         ("questions-count", "A count in the header that disagrees with the records."),
         ("questions-control-codes", "Questions that hold control codes, as arrow keys and backspaces leave."),
         ("questions-too-many", "More than 32,767 questions."),
@@ -111,7 +111,8 @@ fn may_draw_with_control_codes(file: &QuestionFile) -> bool {
 fn control_codes(path: &BoardPath, file: &QuestionFile) -> Option<Finding> {
     let places = repairs::with_control_codes(file);
     let message = format!(
-        "There are control codes in {}, starting with number {}. They can move a caller's cursor or clear the screen.",
+        "There are control codes in {}, starting with number {}. They can move a caller's cursor or clear \
+         the screen.",
         count(places.len(), "question"),
         places.first()? + 1
     );
@@ -134,7 +135,8 @@ fn examine_categories(
                 Severity::Warning,
                 "questions-unnamed-category",
                 format!(
-                    "Category {category} has no name but holds {}, which callers cannot pick. Name it, or move them.",
+                    "Category {category} has no name but holds {}, which callers cannot pick. Name it, or \
+                     move them.",
                     count(held, "question")
                 ),
             ),
@@ -142,14 +144,16 @@ fn examine_categories(
                 Severity::Note,
                 "questions-empty-category",
                 format!(
-                    "Category {category}, {name}, has no questions for a caller who picks it. Add some, or clear its name."
+                    "Category {category}, {name}, has no questions for a caller who picks it. Add some, or \
+                     clear its name."
                 ),
             ),
             (name, held) if has_too_few_questions(&counts, category) => report(
                 Severity::Note,
                 "questions-running-dry",
                 format!(
-                    "Category {category}, {name}, is running dry: it has only {}. Add some, or merge it into another.",
+                    "Category {category}, {name}, is running low: it has only {}. Add some, or merge it \
+                     into another.",
                     count(held, "question")
                 ),
             ),
@@ -166,7 +170,7 @@ fn examine_categories(
             false => "Sort by category to find them.",
         };
         let message = format!(
-            "Callers cannot reach {} whose category is not in the config. {advice}",
+            "Callers are never asked {} whose category is not in the config. {advice}",
             count(strays, "question")
         );
         report(Severity::Warning, "questions-unnamed-category", message);

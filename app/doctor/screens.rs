@@ -32,9 +32,15 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
             let rival = screens::other_menu(board, &home, &path);
             match (&correction.bytes, &rival) {
                 (_, Some(other)) => {
-                    message += &format!(" The node in {other} shows it too, and has another menu.")
+                    message += &format!(
+                        " The node in {other} shows the same screen for a different menu, so give each \
+                         node a screen of its own."
+                    )
                 }
-                (Err(why), _) => message += &format!(" Correct it in your drawing program. {why}"),
+                (Err(why), _) => {
+                    message +=
+                        &format!(" Doorwright cannot redraw it. {why} Correct it in your drawing program.")
+                }
                 _ => {}
             }
             let mut finding = Finding::new(Severity::Warning, "screen-stale", &path, message);

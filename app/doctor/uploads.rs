@@ -19,7 +19,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
             && !file.is_empty()
         {
             let message = format!(
-                "Waiting for review: {}. No caller is asked an upload until it is approved.",
+                "Waiting for review: {}. Callers are not asked these questions until you approve them.",
                 count(file.len(), "upload")
             );
             findings.push(Finding::new(Severity::Note, "uploads-waiting", path, message));

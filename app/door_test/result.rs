@@ -215,11 +215,13 @@ fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
         Some(format!("The door read {path}, which the test wrote. Set your board to write it there."))
     } else if !plan.drop_files.contains(path) && !is_rewritten(evidence, path) {
         Some(format!(
-            "The door read {path}, which is left from an earlier call: its commands do not renew it."
+            "The door read an old copy of {path}, so it will get the wrong caller's name. Add a command \
+             that copies the new drop file there."
         ))
     } else if drop_file_kind(path) != Some(Kind::SfDoors) && !is_converted && !is_on_board {
         Some(format!(
-            "The door read {name}, which SPITFIRE is not known to write. Check that your version does."
+            "The door read {name}, which the test provided. Check that your version of SPITFIRE writes \
+             that file."
         ))
     } else {
         None

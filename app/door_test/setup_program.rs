@@ -48,7 +48,8 @@ pub fn setup_change(board: &Board, program: &str, files: &[&WrittenFile]) -> Res
             .ok_or_else(|| Refusal::at(&file.path, "This is outside the board's folder."))?;
         let before = if board.exists(&path) { Some(board.read(&path)?.as_slice()) } else { None };
         if !file.began_as(before) {
-            let reason = "The file changed on the board while the program ran, and that change would be lost. Run the program again.";
+            let reason = "This file changed on the board while the setup program ran, and keeping the \
+                          program's version would lose that change. Run the program again.";
             return Err(Refusal::at(&file.path, reason));
         }
         change = match file.whole(before) {

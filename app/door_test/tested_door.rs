@@ -123,7 +123,8 @@ fn folder_commands(board: &Board, folder: &BoardPath, node: u8) -> Result<Vec<St
     own_batch(board, folder, node).map(call).or_else(by_kind).or_else(by_name).ok_or_else(|| {
         Refusal::at(
             folder,
-            "Nothing says how this door starts. Put its commands in a RUNDOOR.BAT in this folder.",
+            "Doorwright does not know how to start this door. Put its commands in a RUNDOOR.BAT in this \
+             folder.",
         )
     })
 }

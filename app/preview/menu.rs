@@ -253,10 +253,11 @@ impl Simulation for DoorMenu {
         let own = [
             match self.own_screen {
                 Some(_) => {
-                    "A door screen is taken to be for the level in its name. One without a level is shown to the other callers."
+                    "A door screen with a security level in its name is shown to callers of that level. \
+                     Other callers get the screen without a level."
                 }
                 None => {
-                    "No door screen was found for this level, so the look and wording are Doorwright's, after SFDOOR's own menu."
+                    "No door screen was found for this level, so Doorwright draws a menu like SFDOOR's own."
                 }
             },
             "A door that the caller may not enter, or whose rule cannot be read, does not open.",

@@ -108,7 +108,7 @@ fn an_edit_waits_for_the_letter_map_and_then_goes_ahead() {
 fn an_uncertain_rewrite_says_why_and_offers_the_menu_alone() {
     let mut window = with_batch("MAILER\r\n");
     window.click("Remove door");
-    window.assert_shows("No line of it starts SPITFIRE");
+    window.assert_shows("No line of this file starts SPITFIRE");
     window.click("Change the menu alone");
     assert_eq!(
         (window.text("SFDOOR.MNU").as_str(), window.text("SF.BAT").as_str()),

@@ -92,7 +92,7 @@ fn labels_that_name_games_wait_for_the_map_which_is_confirmed_once() {
 #[test]
 fn menu_only_leaves_the_batch_file_alone_and_says_so() {
     let board = by_game();
-    assert!(board.run(&["menu", "remove", ".", "A", "--menu-only"]).ok().err.contains("was left alone"));
+    assert!(board.run(&["menu", "remove", ".", "A", "--menu-only"]).ok().err.contains("was not changed"));
     assert_eq!(
         (board.read("sfdoor.mnu").as_slice(), board.read("sf.bat").as_slice()),
         (&b"Darts,SEC=5 \r\n\x1a"[..], BY_GAME)

@@ -36,7 +36,7 @@ impl ConfigFile {
     pub fn read(&self, board: &Board) -> Result<DoorConfig, Refusal> {
         match board.read(&self.path)? {
             bytes if is_text(bytes) => Ok(self.described().parse(bytes)),
-            _ => Err(Refusal::at(&self.path, "The file is not plain text, so it is left alone.")),
+            _ => Err(Refusal::at(&self.path, "The file is not plain text, so Doorwright cannot edit it.")),
         }
     }
 

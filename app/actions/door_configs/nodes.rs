@@ -131,13 +131,15 @@ impl DoorConfigs {
         if self.nodes() == [None] {
             // The unnumbered config stays: a running batch file may still start the door on it.
             change = change.and(self.create(board, Some(1))?).warn(format!(
-                "Node 1 has a config of its own. Change \"{}\" to \"{}\" where node 1 starts the door, then remove the single node's config.",
+                "Node 1 now has a config of its own. In the commands that start the door on node 1, change \
+                 \"{}\" to \"{}\". Then remove the config under \"Single node\".",
                 self.command(board, None),
                 self.command(board, Some(1)),
             ));
         }
         Ok(change.and(self.create(board, Some(node))?).warn(format!(
-            "Node {node} must start the door with \"{}\". Check that its config leads to its own drop file.",
+            "Node {node} must start the door with \"{}\". Check that the new config has the path of that \
+             node's drop file.",
             self.command(board, Some(node)),
         )))
     }

@@ -10,7 +10,7 @@ use crate::board::door_kinds::{ConfigKind, DoorKind, Setting, ValueType};
 use crate::board::{Board, BoardPath, FileGroup};
 
 const NAMES: [Role; 4] = [Role::BoardName, Role::SysopName, Role::SysopFirstName, Role::SysopLastName];
-const HELP: &str = "Doorwright does not know this door, and goes by how the value looks.";
+const HELP: &str = "Doorwright does not know this door, so it has guessed what this setting is for.";
 
 pub(super) fn configs(board: &Board, door: &DoorFiles) -> DoorConfigs {
     // Where the commands name GAME2.CFG, GAME1.CFG is another node's, even if GAME2.CFG is missing.

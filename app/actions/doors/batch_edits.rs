@@ -59,12 +59,13 @@ pub(super) fn warn_of_unchanged_batch(home: &SpitfireNode, edit: &Edit) -> Chang
     let path = &home.batch_path;
     let next = Letter::from_index(home.menu.doors().len());
     match edit {
-        Edit::Add { .. } if next.is_some_and(|letter| has_block(home, letter)) => {
-            Change::default().warn(format!("{path} already has a block for the new door's letter, and that will run."))
-        }
+        Edit::Add { .. } if next.is_some_and(|letter| has_block(home, letter)) => Change::default().warn(
+            format!("{path} already has commands for the new door's letter, so the new door will run those."),
+        ),
         Edit::Add { .. } => Change::default().warn(format!("{path} has no commands for the new door yet.")),
         _ if changes_letters(home, edit) => Change::default().warn(format!(
-            "Doors changed letter and {path} was left alone, so they run the wrong commands until they are realigned."
+            "Some doors have new letters, but {path} was not changed. They will run the wrong commands \
+             until you realign them."
         )),
         _ => Change::default(),
     }
@@ -94,7 +95,7 @@ fn certain_wiring(home: &SpitfireNode) -> Result<&Wiring, Declined> {
 }
 
 pub(super) fn unconfirmed(home: &SpitfireNode, map: &LetterMap) -> Declined {
-    let why = "Its labels do not say which errorlevel belongs to each door's letter.";
+    let why = "The labels in this file do not show which errorlevel belongs to each door's letter.";
     Declined {
         reason: Refusal::at(&home.batch_path, why),
         remedy: Remedy::ConfirmMap(home.folder.clone(), map.clone()),
@@ -102,7 +103,8 @@ pub(super) fn unconfirmed(home: &SpitfireNode, map: &LetterMap) -> Declined {
 }
 
 fn unsafe_to_rewrite(home: &SpitfireNode, why: impl std::fmt::Display) -> Declined {
-    let reason = Refusal::new(format!("{} cannot be kept in step safely. {why}", home.batch_path));
+    let reason =
+        Refusal::new(format!("Doorwright cannot safely change {} to match the menu. {why}", home.batch_path));
     Declined { reason, remedy: Remedy::MenuOnly }
 }
 
@@ -117,7 +119,7 @@ pub(super) fn reorder(
     if let Some(level) = levels.into_iter().find(|level| home.trace(board, *level).passes_errorlevel_on) {
         return Err(unsafe_to_rewrite(
             home,
-            format!("It hands errorlevel {level} to another batch file, which tests it again."),
+            format!("It passes errorlevel {level} on to another batch file, which tests it again."),
         ));
     }
     let rewrite = rewrite(wiring).map_err(|why| unsafe_to_rewrite(home, why))?;
@@ -144,7 +146,8 @@ fn give_commands(
     let taken = taken.and_then(|wiring| wiring.errorlevel(letter).zip(wiring.block(letter)));
     if let (Some((level, block)), None) = (&taken, errorlevel) {
         let why = format!(
-            "By the file's pattern door {letter} has errorlevel {level}, but that already runs {}.",
+            "Door {letter} would get errorlevel {level}, the next in this file's pattern, but that \
+             errorlevel already runs {}.",
             block.label
         );
         return Err(Declined { reason: Refusal::at(&home.batch_path, why), remedy: Remedy::GiveErrorlevel });
@@ -160,7 +163,10 @@ fn give_commands(
     }
     let wiring = certain_wiring(&home)?;
     if wiring.errorlevel(letter).is_none() {
-        let why = format!("It shows no pattern from which to tell the errorlevel of door {letter}.");
+        let why = format!(
+            "The errorlevels in this file follow no pattern, so Doorwright cannot tell which one door \
+             {letter} has."
+        );
         return Err(Declined { reason: Refusal::at(&home.batch_path, why), remedy: Remedy::GiveErrorlevel });
     }
     let rewrite = rewrite_block(wiring, letter, &with_calls(board, &home, commands), &home.dos_folder);

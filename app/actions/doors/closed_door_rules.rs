@@ -21,14 +21,17 @@ pub(super) fn remember_rules(
     match edit {
         Edit::Close(letter) if home.menu.existing(*letter)?.access != Some(CLOSED) => {
             let door = home.menu.existing(*letter)?;
-            let access =
-                door.access.ok_or_else(|| Refusal::new("Give the door a rule to reopen with first."))?;
+            let access = door.access.ok_or_else(|| {
+                Refusal::new(
+                    "This door has no access rule to go back to when it reopens. Set who may enter first.",
+                )
+            })?;
             let is_twin = |other: &&_| home.rule_when_open(board, other).is_some_and(|rule| rule != access);
             if let Some(twin) =
                 home.menu.doors().iter().filter(|other| other.title == door.title).find(is_twin)
             {
                 return Err(Refusal::new(format!(
-                    "Door {} is closed under the same title. Rename one.",
+                    "Door {} has the same title and is closed too. Rename one of them first.",
                     twin.letter
                 )));
             }

@@ -15,7 +15,9 @@ pub fn confirm_map(board: &Board, folder: &BoardPath, map: &LetterMap) -> Result
         let twin = map.iter().find(|(other, its)| *other != letter && *its == level);
         let fault = match twin {
             Some((twin, _)) => format!("Doors {letter} and {twin} cannot both have errorlevel {level}."),
-            None if *level == 0 => format!("Door {letter} cannot have errorlevel 0, which means no request."),
+            None if *level == 0 => {
+                format!("Door {letter} cannot have errorlevel 0. Give it a number from 1 to 255.")
+            }
             None if wiring.is_event(*level) => {
                 format!("Errorlevel {level} runs a timed event, not door {letter}.")
             }
@@ -62,11 +64,15 @@ fn map_warnings(home: &SpitfireNode, map: &LetterMap) -> Vec<String> {
         let labelled = by_labels.block(*letter).zip(by_labels.errorlevel(*letter));
         match labelled.filter(|(_, its)| by_labels.proposal().is_none() && its != level) {
             Some((block, its)) => Some(format!(
-                "{path} jumps to {} at errorlevel {its}, and this map gives door {letter} {level}. Check the map.",
+                "In {path}, the block {} has errorlevel {its}, but this map gives door {letter} errorlevel \
+                 {level}. Check the map.",
                 block.label
             )),
             None => (home.menu.door(*letter).is_some() && by_labels.block_at(*level).is_none()).then(|| {
-                format!("{path} has no block for errorlevel {level}, which this map gives door {letter}.")
+                format!(
+                    "This map gives door {letter} errorlevel {level}, but {path} has no commands for that \
+                     errorlevel."
+                )
             }),
         }
     };

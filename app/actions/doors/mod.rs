@@ -145,13 +145,13 @@ fn edit_home(
         matches!(edit, Edit::Add { .. } | Edit::Commands { .. } | Edit::Remove(_) | Edit::Move(..));
     let wired = match part {
         BatchHandling::LeaveAlone if matches!(edit, Edit::Commands { .. }) => {
-            let why = "A door's commands are in SF.BAT, so the menu alone cannot change them.";
+            let why = "A door's commands are in SF.BAT, so they cannot be changed without changing SF.BAT.";
             return Err(Refusal::new(why).into());
         }
         BatchHandling::LeaveAlone => batch_edits::warn_of_unchanged_batch(home, edit),
         BatchHandling::Follow if is_crossed && needs_wiring => {
-            let why = "It is out of step with SF.BAT, so this would change another door's commands. Realign the \
-                       doors first, on the Doors page or with menu realign.";
+            let why = "This menu is out of step with SF.BAT, so the edit would change another door's \
+                       commands. Realign the doors first.";
             return Err(Refusal::at(&home.menu_path, why).into());
         }
         BatchHandling::Follow => batch_edits::follow(&board.with(&change)?, home, edit, &menu)?,
@@ -207,7 +207,7 @@ fn edit_menu(board: &Board, home: &SpitfireNode, edit: &Edit, menu: &mut Menu) -
         Edit::Reopen(letter) => {
             let access = home.rule_when_open(board, door(letter)?).ok_or_else(|| {
                 Refusal::new(format!(
-                    "Door {letter} was not closed with Doorwright. Set who may enter instead."
+                    "Door {letter} was not closed with Doorwright. To open it, set who may enter."
                 ))
             })?;
             menu.set_access(*letter, access)?;
@@ -225,7 +225,7 @@ pub fn create_batch(board: &Board, folder: &BoardPath) -> Result<Change, Refusal
     lines.extend(["SPITFIRE", "GOTO END", "", ":END"].map(str::to_owned));
     let change = Change::new("Created SF.BAT").write(&home.batch_path, dos_file(&lines)?);
     Ok(change.warn(
-        "The new SF.BAT has no timed events. SPITFIRE's manual lists the errorlevels that it exits with.",
+        "The new SF.BAT has no timed events. To add them, look up their errorlevels in SPITFIRE's manual.",
     ))
 }
 

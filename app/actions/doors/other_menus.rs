@@ -23,7 +23,7 @@ pub(super) fn repeat(
         let (translated, part) = match twin {
             Some(twin) if changes_letters && twin.titles() != other.titles() => {
                 let why = format!(
-                    "It lists other doors than {}, and both run {}.",
+                    "This menu lists different doors from {}, but both menus use {}.",
                     twin.menu_path, twin.batch_path
                 );
                 return Err(Declined {
@@ -64,7 +64,7 @@ pub(super) fn update(
     };
     match rule(was, edit) == rule(is, &updated) {
         true => Ok(updated),
-        false => Err("who may enter the door was changed too".to_owned()),
+        false => Err("somebody else also changed who may enter the door".to_owned()),
     }
 }
 

@@ -28,7 +28,7 @@ pub fn realign(board: &Board, folder: &BoardPath, scope: Scope) -> Result<Change
         }
     }
     let description = match mended {
-        0 => "Made the screens follow the menu".to_owned(),
+        0 => "Updated the callers' screens to match the menu".to_owned(),
         _ => format!("Gave {} their own commands back", count(mended, "door")),
     };
     let folder = folder.clone();
@@ -43,7 +43,8 @@ fn rewire(board: &Board, home: &SpitfireNode, crossing: &CrossedWiring) -> Resul
     }
     if let Some(other) = home.sharing_batch(board).iter().find(|other| other.titles() != home.titles()) {
         let why = format!(
-            "It lists other doors than {}, and both run {}. Make the two menus alike first.",
+            "This menu lists different doors from {}, but both menus use {}. Make the two menus the same \
+             first.",
             home.menu_path, home.batch_path
         );
         return Err(Refusal::at(&other.menu_path, why).into());
@@ -55,8 +56,9 @@ fn rewire(board: &Board, home: &SpitfireNode, crossing: &CrossedWiring) -> Resul
             OwnBlock::Missing => None,
             OwnBlock::Unknown => {
                 let why = format!(
-                    "Doorwright cannot tell which commands belong to door {}, {}. If it was renamed, give it its old \
-                     title for now; if it is new, take it off the menu and add it afterwards.",
+                    "Doorwright cannot tell which commands belong to door {}, {}. If you renamed it, give \
+                     it its old title until the doors are realigned. If it is new, take it off the menu and \
+                     add it again afterwards.",
                     door.letter, door.title
                 );
                 return Err(Refusal::at(&home.menu_path, why).into());

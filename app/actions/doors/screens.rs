@@ -65,7 +65,8 @@ pub fn follow(before: &Board, after: &Board) -> Change {
             match also_shown_by(before, &home, path).into_iter().find(still_needs_it) {
                 Some(other) if !correction.wrong.is_empty() => {
                     change = change.warn(format!(
-                        "{path} was not redrawn, because the node in {} shows it too and keeps the old menu. On this node: {}.",
+                        "{path} was not redrawn, because the node in {} shows the same screen and still \
+                         has the old menu. These entries are wrong for this node: {}.",
                         other.folder,
                         correction.wrong.join("; ")
                     ));
@@ -104,7 +105,8 @@ fn warn_of_unrecognised(board: &Board, menu: &Menu, files: &[&BoardPath]) -> Cha
         return Change::default();
     }
     Change::default().warn(format!(
-        "Doorwright found no list of doors that it can update in {}. If callers pick doors from there, correct the list by hand.",
+        "Doorwright found no list of doors that it can update in {}. If callers pick doors from there, \
+         correct the list by hand.",
         names.join(" or ")
     ))
 }

@@ -144,7 +144,7 @@ fn a_map_that_the_labels_contradict_is_confirmed_with_a_warning() {
     };
     assert!(
         warnings(&[('A', 41), ('B', 42)])
-            .contains("jumps to DOOR_A at errorlevel 40, and this map gives door A 41")
+            .contains("DOOR_A has errorlevel 40, but this map gives door A errorlevel 41")
     );
     assert_eq!(warnings(&[('A', 40), ('B', 41)]), "");
 }
@@ -153,7 +153,7 @@ fn a_map_that_the_labels_contradict_is_confirmed_with_a_warning() {
 fn doors_are_not_relettered_by_a_map_that_matches_none_of_the_blocks() {
     let board = one_node(&BATCH.replace("DOOR_A", "QUIZ").replace("DOOR_B", "DARTS"));
     let confirming = confirm_map(&board, &home(), &[(key('A'), 50), (key('B'), 51)].into()).unwrap();
-    assert!(confirming.warnings()[0].contains("no block for errorlevel 50"));
+    assert!(confirming.warnings()[0].contains("errorlevel 50, but SF/SF.BAT has no commands"));
     let board = board.with(&confirming).unwrap();
     for one in [Edit::Remove(key('A')), Edit::Move(key('B'), key('A'))] {
         let declined = edit(&board, &home(), &one, Scope::default()).unwrap_err();
@@ -166,7 +166,7 @@ fn a_new_door_whose_errorlevel_is_taken_asks_for_another() {
     let batch = BATCH.replace("42 GOTO END", "43 GOTO END\nIF ERRORLEVEL 42 GOTO MAIL");
     let board = one_node(&batch.replace(":END", ":MAIL\nTOSS\nGOTO LOOP\n:END"));
     let declined = edit(&board, &home(), &add(&["CHESS"], None), Scope::default()).unwrap_err();
-    assert!(declined.reason.to_string().contains("errorlevel 42, but that already runs MAIL"));
+    assert!(declined.reason.to_string().contains("but that errorlevel already runs MAIL"));
     assert_eq!(declined.remedy, Remedy::GiveErrorlevel);
     let board = after(&board, &[add(&["CHESS"], Some(50))], Scope::default());
     assert!(doors(&board, "SF")[2].ends_with("50: CHESS"), "{:?}", doors(&board, "SF"));

@@ -190,7 +190,7 @@ fn adapt_configs(
                     Some(setup) => format!("Its setup program, {setup}, may write it."),
                     None => "Its documents say how to write it.".to_owned(),
                 };
-                files.note(format!("The door's commands name {name}, which the archive lacks. {advice}"));
+                files.note(format!("The door's commands name {name}, which is not in the archive. {advice}"));
             }
             found.tell_place |= in_config.place;
             found.need_copy |= in_config.place && goes_by_copy;
@@ -213,6 +213,9 @@ fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> 
         return vec![format!("{CONVERTER} /14 /P {DROP_FOLDER}")];
     }
     let such_as = if drop_file == "PCBOARD.SYS" { format!(", such as {CONVERTER},") } else { String::new() };
-    files.note(format!("The door reads {drop_file}. If your SPITFIRE does not write it, put a converter{such_as} first in the door's commands."));
+    files.note(format!(
+        "The door reads {drop_file}. If your SPITFIRE does not write it, put a converter{such_as} first in \
+         the door's commands."
+    ));
     Vec::new()
 }

@@ -61,7 +61,9 @@ impl ConfigAdapter<'_> {
                 .filter(|_| !new.is_empty())
                 .map_or_else(|| setting.write(&mut config, &new).map_err(|why| why.to_string()), Err);
             if let Err(why) = written {
-                files.note(format!("{name} still needs \"{new}\". {why}"));
+                files.note(format!(
+                    "Doorwright could not write \"{new}\" into {name}, so set it by hand. {why}"
+                ));
             }
         }
         files.rewrite(name, &before, config.to_bytes());

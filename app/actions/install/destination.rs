@@ -74,9 +74,10 @@ pub(super) fn host_folder(board: &Board, folder: &DosPath) -> Result<BoardPath, 
         Place::Unseen(_) => {
             Err(Refusal::at(folder, "This is outside the folder that is open. Open the whole drive."))
         }
-        Place::Unmapped(drive) => {
-            Err(Refusal::at(folder, format!("Say which folder is drive {drive}: in Settings.")))
-        }
+        Place::Unmapped(drive) => Err(Refusal::at(
+            folder,
+            format!("Doorwright does not know where drive {drive}: is. Choose its folder in Settings."),
+        )),
     }
 }
 

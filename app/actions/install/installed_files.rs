@@ -148,8 +148,12 @@ impl<'a> InstalledFiles<'a> {
                 change = change.write(&self.path(folder).join(PLACEHOLDER), Vec::new());
             }
         }
-        let kept_note = some_of(kept.iter().map(|(name, _)| *name))
-            .map(|names| format!("Kept as they are, since they differ from the archive's: {names}."));
+        let kept_note = some_of(kept.iter().map(|(name, _)| *name)).map(|names| {
+            format!(
+                "These files were already in the folder and differ from the archive's, so they were kept: \
+                 {names}."
+            )
+        });
         let long_note =
             some_of(archive.long_names()).map(|names| format!("DOS cannot open these long names: {names}."));
         self.notes.iter().cloned().chain(kept_note).chain(long_note).fold(change, Change::warn)

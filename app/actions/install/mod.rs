@@ -220,9 +220,15 @@ fn pcboard_files(
             Some(path) => {
                 let lines = ["@ECHO OFF".to_owned(), format!("CALL {batch_file}"), "BOARD".to_owned()];
                 change = change.write(&path, dos_file(&lines)?);
-                files.note(format!("On PCBoard, add {name} to DOORS.DAT: that file runs the door."));
+                files.note(format!(
+                    "On PCBoard, add {name} to DOORS.DAT. It is the batch file that starts this door."
+                ));
             }
-            None => files.note("PCBoard starts the file that DOORS.DAT names for the door. Have that file CALL this one, and end with BOARD.".to_owned()),
+            None => files.note(
+                "On PCBoard, write a batch file that CALLs the door's batch file and then runs BOARD, and \
+                 add it to DOORS.DAT."
+                    .to_owned(),
+            ),
         }
     }
     Ok(change)

@@ -99,13 +99,17 @@ impl Package {
             };
             if inner.best_score().is_none() && inner.inner_archives().next().is_some() {
                 refusal.get_or_insert(inner.archive.refuse(
-                    "It holds yet another archive, and the limit is 2 archives deep. Unpack the outer one first.",
+                    "It holds yet another archive, and the limit is 2 archives deep. Unpack the outer one \
+                     first.",
                 ));
             }
             let mut whole = self.archive.clone();
             whole.files.remove(path);
             put_into(&mut whole, "", inner.archive);
-            let notes = [self.notes.clone(), vec![format!("The door was inside {path}, which is unpacked.")]];
+            let notes = [
+                self.notes.clone(),
+                vec![format!("The door was inside a second archive, {path}, which was unpacked too.")],
+            ];
             let whole = Self::of(whole, notes.concat());
             if whole.best_score() > best.as_ref().unwrap_or(&self).best_score() {
                 best = Some(whole);
@@ -147,7 +151,9 @@ impl Package {
         if archive.files.keys().eq(self.archive.files.keys()) && archive.folders == self.archive.folders {
             return Ok(self);
         }
-        let note = "The files are laid out as INSTALL.BAT would have done, so do not run it.".to_owned();
+        let note =
+            "Doorwright has put the files where INSTALL.BAT would put them, so do not run INSTALL.BAT."
+                .to_owned();
         Ok(Self::of(archive, [self.notes, vec![note]].concat()))
     }
 }

@@ -72,14 +72,18 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
     let mut notes = Vec::new();
     for (file, _) in kinds.mistakes() {
         notes.push(format!(
-            "{file} has a mistake, so that kind of door is not used. Problems and check show it."
+            "{file} has a mistake, so Doorwright ignores that description of a door. The list of problems \
+             says what is wrong."
         ));
     }
     if let Some((copy, letter)) =
         copies.iter().find_map(|copy| on_menu.get_key_value(copy)).filter(|_| updates.is_none())
     {
         let copy = board.display_path(copy);
-        notes.push(format!("Door {letter} already runs this game from {copy}, and is left alone. To update it instead, give that folder."));
+        notes.push(format!(
+            "Door {letter} already runs this game from {copy}, so this will be a second copy. To update \
+             door {letter} instead, install into that folder."
+        ));
     }
     if updates.is_none() {
         title = unused_title(board, &title);

@@ -54,7 +54,7 @@ impl Config {
         let mut opened = session::open(&self.board)?;
         for (path, mistake) in opened.board.door_kinds().mistakes() {
             eprintln!(
-                "Warning: {path} line {}: {} This kind of door is not used.",
+                "Warning: {path} line {}: {} Doorwright ignores this file until you correct it.",
                 mistake.line, mistake.message
             );
         }
@@ -72,11 +72,15 @@ impl Config {
         if !self.changes.is_empty() {
             self.saving.commit(&mut opened, &change, out)?;
         } else if !left_out.is_empty() {
-            eprintln!("These are not in the file, and can be set: {}.", left_out.join(", "));
+            eprintln!("These settings are not in the file, but you can add them: {}.", left_out.join(", "));
         } else if rows.is_empty() {
-            let setup = configs.kind.setup.as_ref().map(|setup| format!(" Its own {setup} changes them."));
+            let setup = configs
+                .kind
+                .setup
+                .as_ref()
+                .map(|setup| format!(" Use the door's own {setup} to change its settings."));
             eprintln!(
-                "Door {} has no settings in text that Doorwright can recognise.{}",
+                "Doorwright recognises no settings in the text files of door {}.{}",
                 self.door,
                 setup.unwrap_or_default()
             );
@@ -97,7 +101,10 @@ impl Config {
             (DoorName::Letter(letter), Some(node)) => {
                 node.menu.existing(letter)?;
                 let door = DoorFiles::of_letter(board, node, letter).ok_or_else(|| {
-                    Refusal::new(format!("The commands of door {letter} lead to no folder of this board. Name the door by its folder instead."))
+                    Refusal::new(format!(
+                        "The commands of door {letter} lead to no folder of this board. Name the door by \
+                         its folder instead."
+                    ))
                 })?;
                 (door, asked.map(|node| node.node(board)))
             }

@@ -79,8 +79,8 @@ impl Install {
             install::install(&opened.board, &package, &proposal, &choices).map_err(with_advice)?;
         if installed.keeps_names {
             eprintln!(
-                "The board's and sysop's names in the door's config are left as they are, since a registration \
-                 key may depend on them. Change them with `door config`."
+                "The board's name and the sysop's name in the door's config were not changed, because a \
+                 registration key may depend on them. Change them with `door config`."
             );
         }
         let is_tested = !self.no_test && !self.saving.dry_run;
@@ -156,7 +156,8 @@ fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<door_t
             commands.flat_map(|command| if command == old { new.clone() } else { vec![command] }).collect();
         installed.changed.push(ChangedLine { file, line, from: old, to: new.join("\n") });
     }
-    let note = format!("The door failed its first test, so this was done too: {}.", repair.label());
+    let note =
+        format!("The door failed its first test, so Doorwright also made this repair: {}.", repair.label());
     installed.change = std::mem::take(&mut installed.change).and(change).warn(note);
     door_test::test_one(&repaired, &installed.name)
 }

@@ -111,8 +111,8 @@ impl Test {
                         && !self.saving.dry_run =>
                 {
                     eprintln!(
-                        "{door} was not fixed: the repair moves commands in SF.BAT, which would derail a running \
-                         board. Stop the board, and add --board-stopped."
+                        "{door} was not fixed: the repair moves commands in SF.BAT, so a running board \
+                         would lose its place in that file. Stop the board, and add --board-stopped."
                     );
                 }
                 Ok(change) => {

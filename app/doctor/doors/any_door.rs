@@ -36,8 +36,8 @@ fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     if line.step.file.is_none() || line.purpose == RouteKind::OtherMenu || has_switch(arguments, "/B") {
         return None;
     }
-    let message = "EXIT does not go back to SF.BAT. It ends DOSBox, cmd.exe or a second COMMAND.COM, and the board with it. \
-                   Let this batch file run to its end instead.";
+    let message = "EXIT does not go back to SF.BAT. It closes the DOS session, which takes the board down. \
+                   Remove it, and let this batch file run to its end.";
     let finding = line.finding(Severity::Error, "batch-exit", message.to_owned());
     let mut below = (line.step.line + 1..).map_while(|number| line.batch.line(number));
     let is_last = below.all(|text| text.trim().is_empty() || text.trim_start().starts_with(':'));
@@ -58,7 +58,8 @@ fn windows_program(line: &BatchLine<'_>) -> Option<Finding> {
     };
     let file = existing_path(line.board, &find_program(line.board, &line.step.environment, program)?)?;
     let message = format!(
-        "{} is a program for Windows or OS/2. DOS cannot run it, and it cannot use a DOS board's port. Use the DOS version.",
+        "{} is a program for Windows or OS/2. DOS cannot run it, and even under Windows it cannot talk to \
+         a DOS board's caller. Use the door's DOS version.",
         file.dos_name()
     );
     line.board.is_windows_program(&file).then(|| line.finding(severity, "windows-program", message))
@@ -97,10 +98,9 @@ fn pophint_left_loaded(line: &BatchLine<'_>) -> Option<Finding> {
 fn hint_file_missing(line: &BatchLine<'_>) -> Option<Finding> {
     let arguments = arguments_of(line.step, "POPHINT").filter(|arguments| !has_switch(arguments, "/U"))?;
     let fault = match arguments.first().filter(|first| !first.starts_with('/')) {
-        None => {
-            "POPHINT is started without a hint file, so callers get no hints. Give the file's name first."
-                .to_owned()
-        }
+        None => "POPHINT is started without a hint file, so callers get no hints. Put the hint file's name \
+                 after POPHINT."
+            .to_owned(),
         Some(name) => {
             let spellings = [name.clone(), format!("{name}.HNT")];
             let paths: Option<Vec<_>> =
@@ -110,7 +110,8 @@ fn hint_file_missing(line: &BatchLine<'_>) -> Option<Finding> {
                 .all(|path| line.is_missing(path) && !line.is_missing(&path.parent()))
                 .then_some(())?;
             format!(
-                "The hint file {} is not there, so callers get no hints. Compile it with MAKEHINT, or correct the name.",
+                "The hint file {} is not there, so callers get no hints. Compile it with MAKEHINT, or \
+                 correct the name.",
                 name.to_uppercase()
             )
         }
@@ -128,8 +129,8 @@ fn runtime_off_the_path(line: &BatchLine<'_>) -> Option<Finding> {
     existing_path(line.board, &line.step.environment.folder()?)?;
     let folder = line.board.folders().find(|folder| line.board.find(folder, RUNTIME).is_some())?;
     let message = format!(
-        "{RUNTIME} is in {}, which is not on the PATH, so Super Guppy does not start. LIB does not help. Copy it into \
-         the door's folder, or add that folder to the PATH.",
+        "{RUNTIME} is in {}, which is not on the PATH, so Super Guppy does not start. Copy the file into \
+         the door's folder, or add its folder to the PATH. Setting LIB is not enough.",
         line.board.display_path(folder)
     );
     Some(line.finding(Severity::Warning, "support-file-missing", message))

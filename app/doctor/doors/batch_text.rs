@@ -46,7 +46,8 @@ fn cmd_syntax(file: &BoardPath, lines: &[(usize, &str)], shell: Option<Shell>) -
         (Some(Shell::Dos), _) => {
             let warning = |(line, part): &(usize, &str)| {
                 let message = format!(
-                    "Only Windows' cmd.exe knows {part}, and this board runs in DOS, so this line fails."
+                    "This line fails, because it uses {part}, which works only in Windows' cmd.exe, and \
+                     this board runs in DOS."
                 );
                 finding(Severity::Warning, *line, message)
             };
@@ -55,15 +56,15 @@ fn cmd_syntax(file: &BoardPath, lines: &[(usize, &str)], shell: Option<Shell>) -
         (None, [(line, part), others @ ..]) => {
             let more = match others.len() {
                 0 => String::new(),
-                others => format!(" (and {} below)", count(others, "line")),
+                others => format!(" The same goes for {} below.", count(others, "line")),
             };
             let message = format!(
-                "Only Windows' cmd.exe knows {part}{more}. That is fine if cmd.exe runs this board, and fails in DOS. \
-                 Say which it is in Settings, or with check --shell."
+                "This line uses {part}, which works in Windows' cmd.exe but fails in DOS.{more} Say in \
+                 Settings which of the two runs this board."
             );
             let note = finding(Severity::Note, *line, message);
             vec![
-                note.with_fix("It runs in cmd.exe", |board| set_shell(board, Some(Shell::Cmd)))
+                note.with_fix("The board runs in cmd.exe", |board| set_shell(board, Some(Shell::Cmd)))
                     .only_when_asked(),
             ]
         }

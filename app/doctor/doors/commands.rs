@@ -136,8 +136,10 @@ impl BatchLine<'_> {
         if self.board.settings().shell == Some(Shell::Cmd) || self.text()?.contains('"') {
             return None;
         }
-        let message =
-            format!("{name} is not an 8.3 name, so DOS may not find it. Rename it, here and on disk.");
+        let message = format!(
+            "{name} is not an 8.3 name, so DOS may not find it. Shorten the name, both in this command and \
+             on the disk."
+        );
         Some(self.finding(Severity::Warning, "batch-host-path", message))
     }
 
@@ -147,7 +149,8 @@ impl BatchLine<'_> {
             return None;
         }
         let message = format!(
-            "{program} is a batch file run without CALL, so DOS never comes back and the board stays down. Put CALL in front."
+            "{program} is a batch file run without CALL, so DOS never comes back and the board stays down. \
+             Put CALL in front."
         );
         let finding = self.finding(Severity::Error, "batch-without-call", message);
         Some(with_rewrite(self.board, finding, "Add CALL", |batch| batch.with_call(self.step.line)))
@@ -171,8 +174,9 @@ impl BatchLine<'_> {
         {
             return None;
         }
-        let message = "SPITFIRE needs SFDOORS.DAT when the door returns, and this takes it away, so the caller cannot \
-                       get back to the board. Copy it instead, and leave it there.";
+        let message = "This line removes SFDOORS.DAT, which SPITFIRE needs when the door ends, so the \
+                       caller cannot get back to the board. Leave the file in place, and give the door a \
+                       copy if it needs one.";
         let finding = self.finding(Severity::Error, "drop-file-removed", message.to_owned());
         Some(match (verb, paths.next()) {
             _ if name != "SFDOORS.DAT" => finding,

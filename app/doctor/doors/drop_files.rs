@@ -42,8 +42,8 @@ pub(super) fn other_owner<'a>(
 
 pub(super) fn wrong_node_message(own: &SpitfireNode, owner: &SpitfireNode, path: &DosPath) -> String {
     format!(
-        "On node {} the door is sent to {}, which is node {}'s, so it takes that node's caller for its own. Node {0}'s \
-         drop files are in {}.",
+        "On node {} the door reads {}, which belongs to node {}, so it will get the wrong caller's name. \
+         Node {0}'s drop files are in {}.",
         own.number,
         path.to_string().to_uppercase(),
         owner.number,

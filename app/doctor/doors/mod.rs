@@ -32,16 +32,16 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
         ("menu-too-many-doors", "More than 24 doors."),
         (
             "batch-not-followed",
-            "A menu with doors whose SF.BAT is missing, never starts SPITFIRE, or has no ladder that can be followed.",
+            "An SF.BAT that is missing, never starts SPITFIRE, or is too unusual to follow.",
         ),
-        ("letter-map-unconfirmed", "Labels that do not name letters, before the letter map is confirmed."),
+        ("letter-map-unconfirmed", "A guess at each door's errorlevel that you have not confirmed."),
         ("doors-crossed", "Doors that run other doors' commands, as after the menu was edited elsewhere."),
-        ("errorlevel-falls-into-door", "An errorlevel that is no door's own, and would start one."),
-        ("door-without-block", "A door for which the ladder has no jump of its own."),
-        ("block-without-door", "A block at the errorlevel of a letter that has no door."),
+        ("errorlevel-falls-into-door", "An errorlevel that belongs to no door, but would start one."),
+        ("door-without-block", "A door without its own IF ERRORLEVEL line in SF.BAT."),
+        ("block-without-door", "Commands in SF.BAT for a letter that has no door."),
         ("batch-missing-label", "A GOTO whose label is not there."),
         ("batch-labels-alike", "Labels that are alike in their first 8 characters."),
-        ("batch-ladder-order", "A ladder that does not descend."),
+        ("batch-ladder-order", "IF ERRORLEVEL lines that are not in order, highest first."),
         ("batch-fall-through", "A block that runs on into the next, or off the end of the file."),
         ("batch-long-line", "A command of more than 127 characters."),
         ("batch-without-call", "A batch file run without CALL, which never returns."),
@@ -117,8 +117,8 @@ fn examine_menu(home: &SpitfireNode, findings: &mut Vec<Finding>) {
 fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings: &mut Vec<Finding>) {
     if let Some(map) = home.proposed_map(board) {
         let message = format!(
-            "Its labels do not name door letters, so Doorwright goes by a guess ({}) and will not rewrite it. \
-             Confirm the letter map on the Doors page, or with menu map.",
+            "The labels in this file do not show which errorlevel each door has, so Doorwright has \
+             guessed: {}. It will not change the file until you confirm this letter map on the Doors page.",
             doors::map_as_text(&map)
         );
         findings.push(Finding::new(Severity::Note, "letter-map-unconfirmed", &home.batch_path, message));
@@ -163,7 +163,7 @@ fn with_rewrite(
     let path: BoardPath = finding.file.clone();
     let Some(examined) = board.bytes(&path).cloned() else { return finding };
     let Ok(bytes) = rewrite(&Batch::parse(&examined)) else {
-        finding.message += " Stop the board first: DOS is running this file, and would lose its place in it.";
+        finding.message += " Stop the board before you edit this file, or DOS will lose its place in it.";
         return finding;
     };
     let description = format!("{label} in {path}");

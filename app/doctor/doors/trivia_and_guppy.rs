@@ -81,10 +81,19 @@ fn own_node(line: &BatchLine<'_>, install: &Install) -> Option<u8> {
 fn guppy_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> {
     current_folder(line)?;
     let fault = match arguments.iter().find(|argument| !argument.starts_with('/')) {
-        None => "Super Guppy is started without the name of its config, so it cannot run. Start it as SUPERG SUPERG.CFG.".to_owned(),
+        None => "Super Guppy is started without the name of its config, so it cannot run. Start it as \
+                 SUPERG SUPERG.CFG."
+            .to_owned(),
         Some(config) => {
-            let path = line.step.environment.resolve(config).filter(|path| matches!(line.board.locate(path), Place::Missing(_)))?;
-            format!("Super Guppy is started with {path}, which is not there, so it cannot run. Create that config.")
+            let path = line
+                .step
+                .environment
+                .resolve(config)
+                .filter(|path| matches!(line.board.locate(path), Place::Missing(_)))?;
+            format!(
+                "Super Guppy is started with {path}, which is not there, so it cannot run. Create that \
+                 config."
+            )
         }
     };
     Some(line.finding(Severity::Error, "door-without-config", fault))
@@ -94,11 +103,10 @@ fn door_patch_mode(line: &BatchLine<'_>) -> Option<Finding> {
     let variables = line.step.environment.variables();
     let fault = match variables.get("DOORPCH") {
         Some(mode) if mode.trim().eq_ignore_ascii_case("PCB") || mode.contains('%') => return None,
-        Some(mode) => format!("it is {mode} here"),
-        None => "neither this block nor AUTOEXEC.BAT sets it".to_owned(),
+        Some(mode) => format!("DOORPCH is set to {mode} here"),
+        None => "neither the door's commands nor AUTOEXEC.BAT has that line".to_owned(),
     };
-    let message =
-        format!("Super Guppy's Door Patch needs SET DOORPCH=PCB, and {fault}, so the door does not start.");
+    let message = format!("Super Guppy does not start without SET DOORPCH=PCB, and {fault}.");
     Some(missing_variable(line, message, "SET DOORPCH=PCB"))
 }
 
@@ -119,7 +127,8 @@ fn door_patch_folder(line: &BatchLine<'_>) -> Option<Finding> {
     let folder = board.dos_path(board.folders().find(|folder| holds_it(folder))?)?;
     let set = format!("SET LIB={}", folder.to_string().replace('%', "%%"));
     let message = format!(
-        "{DOOR_PATCH} is in {folder}, and neither this block nor AUTOEXEC.BAT has {set}, so Super Guppy cannot find it."
+        "Super Guppy cannot find {DOOR_PATCH}, which is in {folder}. Add {set} to the door's commands or \
+         to AUTOEXEC.BAT."
     );
     Some(missing_variable(line, message, &set))
 }
@@ -137,8 +146,9 @@ fn converter(line: &BatchLine<'_>) -> Option<Finding> {
         }
         _ => false,
     };
-    let message = "Super Guppy reads PCBoard's PCBOARD.SYS, and nothing before it here writes one, so it may not know \
-                   the caller. Run a converter first, such as SFPCBDR /14 /P and the folder on its config's line 1.";
+    let message = "Super Guppy reads the caller's name from PCBOARD.SYS, and no command before it writes \
+                   that file. Run a converter first, such as SFPCBDR /14 /P followed by the folder on line \
+                   1 of Super Guppy's config.";
     (!line.earlier.iter().any(might_convert))
         .then(|| line.finding(Severity::Warning, "door-without-converter", message.to_owned()))
 }

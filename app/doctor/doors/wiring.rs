@@ -15,8 +15,8 @@ pub(super) fn crossed_doors(board: &Board, home: &SpitfireNode) -> Option<Findin
         format!("{}, {}, runs {}", door.letter, door.title, runs.as_deref().unwrap_or("no game"))
     };
     let message = format!(
-        "The menu and SF.BAT are out of step, so callers get the wrong game from {}: {}. Realign them on the Doors \
-         page, or with menu realign.",
+        "The menu and SF.BAT are out of step, so callers get the wrong game from {}: {}. Realign them on \
+         the Doors page.",
         count(crossed.len(), "door"),
         crossed.iter().map(describe).collect::<Vec<_>>().join("; ")
     );

@@ -60,7 +60,7 @@ fn long_name(board: &Board, used: &UsedFiles, path: &BoardPath) -> Option<Findin
         Some(Shell::Cmd) if is_folder => return None,
         None if is_folder && uses_cmd_syntax(board) => (Severity::Note, "unless Windows runs this board"),
         _ if is_needed => (Severity::Warning, "so a door that needs it will fail"),
-        _ => (Severity::Note, "but nothing is seen to use it"),
+        _ => (Severity::Note, "but no door seems to use it"),
     };
     let message = format!(
         "DOS cannot open \"{name}\" by that name, {harm}. A DOS name has at most 8 characters, a dot and 3 more, \
@@ -79,8 +79,8 @@ fn twin(board: &Board, path: &BoardPath) -> Option<Finding> {
         .find(&path.parent(), &path.name())
         .filter(|first| first != path && first.dos_name() == path.dos_name())?;
     let message = format!(
-        "{} in the same folder is the same name to DOS, so a door may open either. Doorwright uses {0}. \
-         Keep the right one, and move the other away.",
+        "This folder also has {}. DOS cannot tell the two names apart, so a door may open either file. \
+         Doorwright uses {0}. Keep the right one, and move the other away.",
         first.name()
     );
     Some(Finding::new(Severity::Error, "names-differ-in-case", path, message))

@@ -21,7 +21,7 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings:
     let (severity, lf_harm) = match reader {
         ReadBy::Program => (Severity::Error, misread),
         ReadBy::LikelyDoor => (Severity::Warning, misread),
-        ReadBy::Nothing => (Severity::Note, "DOS may misread it, should anything start it"),
+        ReadBy::Nothing => (Severity::Note, "DOS may misread the file if it is ever run"),
         ReadBy::HintCompiler => (Severity::Warning, "MAKEHINT may read several lines as one"),
         ReadBy::Caller | ReadBy::CallerThroughSpitfire => {
             (Severity::Warning, "callers will see its lines step across the screen")
@@ -68,7 +68,8 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings:
             None => "Retype the characters that code page 437 lacks.",
         };
         let message = format!(
-            "The text was saved as UTF-8, so callers will see two or three wrong characters for each \"{sample}\". {remedy}"
+            "The text was saved as UTF-8, so callers will see two or three wrong characters for each \
+             \"{sample}\". {remedy}"
         );
         report(
             Finding::new(severity.max(Severity::Warning), "utf8-text", path, message).at(index + 1),
@@ -99,7 +100,8 @@ fn modern_colours(path: &BoardPath, text: &DosText) -> Option<Finding> {
 fn with_fix(mut finding: Finding, bytes: &[u8], kind: FileKind, label: &'static str, mend: Mend) -> Finding {
     let Some(mended) = mend(bytes) else { return finding };
     if disturbance(kind, bytes, &mended) == Disturbance::Board {
-        finding.message += " Stop the board first and use a text editor: DOS is running this file, and would lose its place in it.";
+        finding.message +=
+            " Use a text editor, and stop the board first, or DOS will lose its place in this file.";
         return finding;
     }
     let path = finding.file.clone();

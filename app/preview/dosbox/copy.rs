@@ -149,7 +149,9 @@ impl Copier<'_> {
         if let Some((list, _)) = entries.iter().find(|(name, _)| FILE_LISTS.contains(&name.as_str()))
             && !self.program_folders.contains(path)
         {
-            self.notes.push(format!("{path} was left empty: its {list} marks it as a download area."));
+            self.notes.push(format!(
+                "The files in {path} were not copied, because its {list} marks it as a download area."
+            ));
             return Ok(());
         }
         // DOS could not name the others, `.doorwright` among them.
@@ -183,8 +185,9 @@ impl Copier<'_> {
         self.bytes += fs::metadata(&host).map_or(0, |file| file.len());
         if self.files > MOST_FILES || self.bytes > MOST_BYTES {
             return Err(DosError::TooLarge(format!(
-                "The folders to copy hold more than {MOST_FILES} files or {} MB, the limit for a scratch \
-                 copy; it was passed at {path}. List fewer folders, or take /S off one.",
+                "The folders to copy hold more than {MOST_FILES} files or {} MB, which is the limit for a \
+                 scratch copy. Copying stopped at {path}. List fewer folders, or leave out the subfolders \
+                 (/S) of one.",
                 MOST_BYTES >> 20
             )));
         }
@@ -245,7 +248,7 @@ mod tests {
         let (_root, board) = on_disk(&["a.dat", "games/sffiles.bbs", "games/x.zip", "uploads/y.zip"]);
         let (files, notes) = copied(&board, &[r"C:\ /S", r"C:\GAMES"]);
         assert_eq!(files, ["C/A.DAT=saved"]);
-        assert!(notes.contains(r"C:\GAMES was left empty") && notes.contains(r"C:\UPLOADS was left out"));
+        assert!(notes.contains(r"C:\GAMES were not copied") && notes.contains(r"C:\UPLOADS was left out"));
     }
 
     #[test]

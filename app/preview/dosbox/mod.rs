@@ -34,9 +34,9 @@ pub use settings::DosboxSettings;
 #[derive(Debug, thiserror::Error)]
 pub enum DosError {
     #[error(
-        "DOSBox was not found. Install it (on Debian or Ubuntu: apt install dosbox; elsewhere from \
-         dosbox.com, dosbox-x.com or dosbox-staging.org), and if it is still not found, name it in the \
-         \"Run in DOSBox\" settings or in the variable DOORWRIGHT_DOSBOX."
+        "DOSBox was not found. Install it from dosbox.com, dosbox-x.com or dosbox-staging.org, or on \
+         Debian or Ubuntu with apt install dosbox. If it is installed, give its path in the \"Run in \
+         DOSBox\" settings or in the variable DOORWRIGHT_DOSBOX."
     )]
     NotFound,
     #[error(

@@ -43,7 +43,7 @@ impl Verdict {
             Self::NeverReturned => "The door ended, but the board did not start again.",
             Self::ExitedSilently => "The door exited without sending anything that a caller could see.",
             Self::NeverSpoke => "The door did not exit, and the caller's screen stayed blank.",
-            Self::Hung => "The door spoke, but answered none of the keys typed.",
+            Self::Hung => "The door showed a screen, but answered none of the keys typed.",
             Self::WentQuiet => {
                 "The door did not answer the last keys typed. It has hung, or it ignores them."
             }

@@ -39,7 +39,9 @@ impl DosboxSettings {
                 on_path.or_else(installed).ok_or(DosError::NotFound)?
             }
             named => which::which(named).ok().or_else(|| program_in(Path::new(named))).ok_or_else(|| {
-                DosError::Refused(format!("DOSBox was named as {named}, but there is no such program."))
+                DosError::Refused(format!(
+                    "Doorwright was told to run DOSBox as {named}, but there is no such program."
+                ))
             })?,
         };
         std::path::absolute(found).map_err(DosError::during("Finding DOSBox"))

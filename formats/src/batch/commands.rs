@@ -29,8 +29,9 @@ impl Wiring {
         let sharers = differences(&self.batch, &new, &IntendedChanges::new());
         let sharers =
             sharers.into_iter().filter(|level| *level != rung.level).filter_map(|level| self.describe(level));
-        let notes =
-            sharers.map(|other| format!("{other} runs these commands too, and changes with them.")).collect();
+        let notes = sharers
+            .map(|other| format!("{other} runs the same commands, so this change applies to it too."))
+            .collect();
         Ok(Rewrite { bytes: new.to_bytes(), notes })
     }
 
@@ -40,9 +41,12 @@ impl Wiring {
         let mut rewriter = Rewriter::new(self)?;
         let level = self.needed_errorlevel(letter)?;
         self.check_free(letter, level)?;
-        let back = self
-            .way_back()
-            .ok_or_else(|| Invalid::new("It has no label above SPITFIRE for a door to return to."))?;
+        let back = self.way_back().ok_or_else(|| {
+            Invalid::new(
+                "There is no label above the SPITFIRE line for a door to jump back to. Add one, such as \
+                 :LOOP.",
+            )
+        })?;
         let commands = self.ending_at_home(
             &commands.iter().map(|line| returning(line)).collect::<Vec<_>>(),
             &back,
@@ -86,7 +90,9 @@ impl Wiring {
         let mut rewriter =
             Rewriter::new(self).ok().filter(|_| self.ladder.returns_from(&self.batch, block.line - 1))?;
         if block.commands.iter().any(|line| !Statement::parse(line).is_inert()) {
-            rewriter.notes.push(format!("The block {} had no door. Its commands are replaced.", block.label));
+            rewriter
+                .notes
+                .push(format!("The new door's commands replace those of the unused block {}.", block.label));
         }
         rewriter.replace_commands(&block.label, commands).ok()?;
         // The errorlevels above a spare block end there harmlessly, but must not start its new door.
@@ -212,8 +218,12 @@ impl Rewriter<'_> {
         let last_door =
             ends.filter_map(|label| self.draft.now(ladder.commands(old, label).end)).max().unwrap_or(0);
         let after_doors = gaps.iter().find(|gap| **gap > last_door).or(gaps.last());
-        let after_doors =
-            *after_doors.ok_or_else(|| Invalid::new("Every line below its ladder runs on into the next."))?;
+        let after_doors = *after_doors.ok_or_else(|| {
+            Invalid::new(
+                "There is no safe place for the new door's commands, because no block below the IF \
+                 ERRORLEVEL lines ends in a GOTO.",
+            )
+        })?;
         let spaced = old.statements.iter().skip(ladder.start).any(Statement::is_blank);
         let spaced: Vec<_> = spaced.then(String::new).into_iter().chain(block.iter().cloned()).collect();
         let with = |line: usize, lines: &[String]| {

@@ -77,13 +77,14 @@ fn read_rung(line: usize, statement: &Statement) -> Option<Rung> {
 
 impl Ladder {
     pub fn read(batch: &Batch) -> Result<Self, Invalid> {
-        let start = batch
-            .start()
-            .ok_or_else(|| Invalid::new("No line of it starts SPITFIRE, so its doors cannot be found."))?;
+        let start = batch.start().ok_or_else(|| {
+            Invalid::new("No line of this file starts SPITFIRE, so Doorwright cannot find the doors in it.")
+        })?;
         let rungs = batch.rungs_after(start);
         if rungs.len() > 256 {
             return Err(Invalid::new(
-                "Its ladder has more lines than there are errorlevels, so it is not followed.",
+                "This file has more than 256 IF ERRORLEVEL lines after SPITFIRE, which is more than \
+                 Doorwright follows.",
             ));
         }
         let routes = (0..=u8::MAX).map(|level| route(batch, &rungs, start, level)).collect();

@@ -119,7 +119,7 @@ impl Batch {
     fn ladder(&self) -> Result<Ladder, Invalid> {
         if self.statements.len() > MOST_LINES {
             return Err(Invalid::new(format!(
-                "It has more than {MOST_LINES} lines, the most that Doorwright follows."
+                "This file has more than {MOST_LINES} lines, the most that Doorwright follows."
             )));
         }
         Ladder::read(self)

@@ -179,7 +179,7 @@ impl<'a> EditedBatch<'a> {
             texts.iter().map(|text| text.as_ref().chars().count()).find(|count| *count > LONGEST_LINE)
         {
             return Err(Invalid::new(format!(
-                "DOS reads 127 characters of a line, and this one has {long}."
+                "DOS reads only 127 characters of a line, and this one has {long}."
             )));
         }
         if self.origins.len() + texts.len() > MOST_LINES {
@@ -222,15 +222,15 @@ impl<'a> EditedBatch<'a> {
         let line_of = |batch: &Batch, line| batch.text.raw_line(line).map(<[u8]>::to_vec);
         if let Some(line) = (0..=start).find(|line| line_of(self.original, *line) != line_of(&batch, *line)) {
             return Err(Invalid::new(format!(
-                "Line {} would have to change, and it is not below the line that starts SPITFIRE. \
-                 DOS could then resume the running file in the wrong place.",
+                "Line {} would have to change. Doorwright changes only lines below the one that starts \
+                 SPITFIRE, because a running board could lose its place in the file.",
                 line + 1
             )));
         }
         if self.original.disturbance(&batch) == Disturbance::Board {
             return Err(Invalid::new(
-                "A second line that starts SPITFIRE would have to move, and DOS could then resume the running \
-                 file in the wrong place.",
+                "A second line that starts SPITFIRE would have to move, and a running board could then \
+                 lose its place in the file.",
             ));
         }
         Ok(batch)

@@ -97,8 +97,8 @@ impl Wiring {
         let sorted = self.shadowed_rungs().next().and_then(|_| self.sorted_ladder());
         let disorder = self.shadowed_rungs().map(|(rung, above)| {
             let message = format!(
-                "IF ERRORLEVEL means that level or more, so line {} takes errorlevel {} first, and {} runs in place \
-                 of {}. Put the highest errorlevel first.",
+                "IF ERRORLEVEL means that level or more, so line {} catches errorlevel {} first, and {} \
+                 runs instead of {}. Put the highest errorlevel first.",
                 above.line + 1,
                 rung.level,
                 above.label,
@@ -134,7 +134,7 @@ impl Wiring {
         let problem = |door: &Door| {
             let Door { letter, title, .. } = door;
             let fate = match self.errorlevel(*letter).and_then(|level| self.ladder.taken(level)) {
-                Some(rung) => format!("lands at :{}", rung.label),
+                Some(rung) => format!("gets the commands under :{}", rung.label),
                 None => "gets no game".to_owned(),
             };
             let message = format!(
@@ -171,7 +171,7 @@ impl Wiring {
     /// Advice to remove something is given only when the letter map is certain.
     fn unless_guessed(&self, advice: &'static str) -> &'static str {
         if self.proposal().is_some() {
-            "That rests on a guessed letter map, so confirm the map first."
+            "The letter map is only a guess, so confirm it before you change anything."
         } else {
             advice
         }
@@ -188,7 +188,7 @@ impl Wiring {
         for (place, rung) in rungs.iter().zip(sorted) {
             draft.set(place.line, &self.batch.statements.get(rung.line)?.text).ok()?;
         }
-        Some(Repair { action: "Put the ladder in order".into(), bytes: draft.finish().ok()?.to_bytes() })
+        Some(Repair { action: "Put the errorlevels in order".into(), bytes: draft.finish().ok()?.to_bytes() })
     }
 
     fn block_without_door(&self, rung: &Rung) -> Option<Problem> {
@@ -232,12 +232,12 @@ impl Wiring {
             return None;
         }
         let fate = match next.and_then(|(_, one)| one.label()) {
-            Some(label) => format!("goes on into :{label}"),
+            Some(label) => format!("carries on into :{label}"),
             None => "reaches the end of the file".to_owned(),
         };
         let message = format!(
-            "The block :{} does not end in a GOTO, so after it DOS {fate} and not back to the board. End it with a \
-             jump to the board's loop.",
+            "The block :{} does not end in a GOTO, so DOS {fate} instead of returning to the board. End \
+             the block with a GOTO to the label above SPITFIRE.",
             rung.label
         );
         Some((

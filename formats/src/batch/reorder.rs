@@ -66,7 +66,8 @@ impl Wiring {
     fn check_map(&self) -> Result<(), Invalid> {
         let has_blocks = self.ladder.rungs.iter().any(|rung| might_be_door(&self.batch, &self.ladder, rung));
         if has_blocks && self.letters().all(|letter| self.door_rung(letter).is_none()) {
-            let reason = "It has blocks, but none at any door's errorlevel. Confirm the letter map again.";
+            let reason = "None of this file's blocks has the errorlevel of any door, so the letter map may \
+                          be wrong. Confirm the letter map again.";
             return Err(Invalid::new(reason));
         }
         Ok(())
@@ -126,7 +127,8 @@ impl Wiring {
     fn check_ladder(&self) -> Result<(), Invalid> {
         if let Some((rung, above)) = self.shadowed_rungs().find(|(rung, _)| self.is_doors(rung.level)) {
             return Err(Invalid::new(format!(
-                "Its ladder is out of order: line {} takes errorlevel {} before line {} can. Repair that first.",
+                "The IF ERRORLEVEL lines are out of order: line {} catches errorlevel {} before line {} \
+                 can. Put them in order first.",
                 above.line + 1,
                 rung.level,
                 rung.line + 1
@@ -142,7 +144,8 @@ impl Wiring {
     pub(super) fn needed_errorlevel(&self, letter: Letter) -> Result<u8, Invalid> {
         self.errorlevel(letter).ok_or_else(|| {
             Invalid::new(format!(
-                "It shows no pattern from which to tell door {letter}'s errorlevel. Give that errorlevel."
+                "The errorlevels in this file follow no pattern, so Doorwright cannot tell which one door \
+                 {letter} has. Give its errorlevel."
             ))
         })
     }
@@ -247,7 +250,8 @@ impl Rewriter<'_> {
             old.lines().filter(|(_, one)| one.target().is_some_and(|target| target.contains('%')));
         match computed.find(|(_, one)| old.jump_targets(one).iter().any(is_renamed)) {
             Some((line, _)) => Err(Invalid::new(format!(
-                "Line {} jumps to a label that comes from a variable, and that label may be one that has to change.",
+                "Line {} builds a label's name from a variable, so it could jump to a label that this edit \
+                 renames.",
                 line + 1
             ))),
             None => Ok(()),

@@ -39,8 +39,8 @@ impl Wiring {
     pub fn stray_problems(&self) -> Vec<Problem> {
         let problem = |strays: StrayErrorlevels| {
             let message = format!(
-                "If SPITFIRE exits with {}, DOS starts {}, whoever is calling: IF ERRORLEVEL means that level or \
-                 more, and no line catches it first. Send it back to the board.",
+                "If SPITFIRE exits with {}, DOS starts {} by mistake, because IF ERRORLEVEL means that \
+                 level or more. Add a line that sends that errorlevel back to the board.",
                 spell(&strays.levels),
                 strays.door
             );
@@ -219,7 +219,8 @@ impl Rewriter<'_> {
             }
             if let Some(first) = strays.levels.clone().find(|level| !intent.contains_key(level)) {
                 self.notes.push(format!(
-                    "An exit with {} would have started {}. It returns to the board instead.",
+                    "If SPITFIRE had exited with {}, DOS would have started {} by mistake. It now goes \
+                     back to the board instead.",
                     spell(&(first..=*strays.levels.end())),
                     strays.door
                 ));
@@ -239,8 +240,9 @@ impl Rewriter<'_> {
         let batch = &self.draft.batch;
         let restart =
             batch.statements.iter().position(|one| one.restarts_board() && one.conditions.is_empty());
-        let line = restart
-            .ok_or_else(|| Invalid::new("It has no label above SPITFIRE for an errorlevel to return to."))?;
+        let line = restart.ok_or_else(|| {
+            Invalid::new("There is no label above the SPITFIRE line to jump back to. Add one, such as :LOOP.")
+        })?;
         if let Some(label) =
             line.checked_sub(1).and_then(|above| batch.label_at(above)).filter(|label| is_kept(label))
         {

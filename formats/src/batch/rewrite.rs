@@ -37,7 +37,8 @@ impl<'a> Rewriter<'a> {
     pub fn new(wiring: &'a Wiring) -> Result<Self, Invalid> {
         if wiring.proposal().is_some() {
             return Err(Invalid::new(
-                "Its labels do not say which errorlevel each door has. Confirm the letter map.",
+                "The labels in this file do not show which errorlevel each door has. Confirm the letter \
+                 map.",
             ));
         }
         Ok(Self { wiring, draft: EditedBatch::new(&wiring.batch), notes: Vec::new() })
@@ -135,11 +136,11 @@ impl<'a> Rewriter<'a> {
             None if self.wiring.batch.behaves_like(Position::at(0), &new, Position::at(0)) => {
                 Ok(Rewrite { bytes: new.to_bytes(), notes: self.notes })
             }
-            None => Err(Invalid::new("It would run other commands before it starts SPITFIRE.")),
+            None => Err(Invalid::new("The edit would change the commands that run before SPITFIRE starts.")),
             Some(level) => Err(Invalid::new(format!(
-                "Errorlevel {level} would not run the right commands afterwards. That happens when a block tests \
-                 SPITFIRE's errorlevel again or jumps back into the ladder, when labels are alike in their first \
-                 8 characters, or when there is a second ladder."
+                "After the edit, errorlevel {level} would run the wrong commands. Look for a block that \
+                 tests SPITFIRE's errorlevel again or jumps back to the IF ERRORLEVEL lines, for labels \
+                 whose first 8 characters are the same, and for a second set of IF ERRORLEVEL lines."
             ))),
         }
     }

@@ -179,7 +179,7 @@ impl Wiring {
             } else if (tests_it && matches!(statement.command, Command::Run { .. } | Command::Set(..)))
                 || statement.text.to_ascii_uppercase().contains("%ERRORLEVEL%")
             {
-                "acts on the errorlevel in another way than IF ERRORLEVEL n GOTO"
+                "uses the errorlevel in some way other than IF ERRORLEVEL n GOTO"
             } else if line == end
                 && ladder.rungs.is_empty()
                 && statement.runs_program()
@@ -189,7 +189,10 @@ impl Wiring {
             } else {
                 continue;
             };
-            return Err(Invalid::new(format!("Line {} {fault}, so its doors cannot be followed.", line + 1)));
+            return Err(Invalid::new(format!(
+                "Line {} {fault}, so Doorwright cannot tell which commands each door runs.",
+                line + 1
+            )));
         }
         Ok(())
     }

@@ -96,7 +96,8 @@ impl DoorScreen {
         let doubts = after.doors().iter().filter(|door| self.may_be_for(door));
         correction.remarks.extend(doubts.map(|door| {
             format!(
-                "Doorwright cannot tell whether {} {} belongs there, and has not added it.",
+                "Doorwright cannot tell whether door {}, {}, belongs on this screen, so it has not added \
+                 it.",
                 door.letter, door.title
             )
         }));
@@ -181,7 +182,7 @@ impl DoorScreen {
         if std::str::from_utf8(&self.canvas.bytes)
             .is_ok_and(|text| text.contains(|one: char| one > '\u{7FF}'))
         {
-            return Err(Invalid::new("It was saved as UTF-8, which callers cannot read."));
+            return Err(Invalid::new("It was saved as UTF-8, which callers' terminals cannot show."));
         }
         if let Some(other) =
             self.others.iter().find(|other| wanted.iter().any(|one| one.letter.to_char() == other.key))
@@ -189,7 +190,7 @@ impl DoorScreen {
             return Err(Invalid::new(format!("It uses {} for {}.", other.key, other.text)));
         }
         if wanted.iter().filter_map(|one| one.title.as_deref()).any(|title| !is_inert(title)) {
-            return Err(Invalid::new("SPITFIRE would take part of the title for a macro."));
+            return Err(Invalid::new("SPITFIRE would mistake part of the title for a display macro."));
         }
         let redrawn = redraw::redraw(&self.canvas, &self.entries, &self.others, wanted)?;
         // The result is read like any other screen, and each letter must stand beside its own door.
@@ -199,7 +200,10 @@ impl DoorScreen {
             found.iter().any(|entry| entry.letter() == Some(one.letter) && is_own(entry))
         };
         match wanted.iter().find(|one| !is_there(one)) {
-            Some(one) => Err(Invalid::new(format!("The entry for door {} would not be clear.", one.letter))),
+            Some(one) => Err(Invalid::new(format!(
+                "The entry for door {} would be hard to tell from the text around it.",
+                one.letter
+            ))),
             None => Ok(redrawn),
         }
     }

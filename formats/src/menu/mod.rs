@@ -75,8 +75,8 @@ impl Menu {
         let mut problems: Vec<_> = self.doors.iter().flat_map(|door| self.door_problems(door)).collect();
         let last_door = self.doors.last().map_or(0, |door| door.line);
         if let Some(blank) = self.text.lines().take(last_door).position(|line| is_blank(&line)) {
-            let message = "A blank line stands above a door. If SPITFIRE gives it a letter, each door below \
-                           runs the wrong game. Remove the blank line.";
+            let message = "There is a blank line above a door. If SPITFIRE gives it a letter, each door \
+                           below runs the wrong game. Remove the blank line.";
             problems.push(Problem::new(Severity::Warning, "menu-blank-line", blank + 1, message));
         }
         if let Some((index, _)) = self.listings().nth(Letter::COUNT) {
@@ -206,7 +206,8 @@ impl Menu {
         };
         if let Some(fault) = fault {
             let message = format!(
-                "Door {letter} has no readable access rule, so the wrong callers may be let in or kept out. {fault}"
+                "Door {letter} has no readable access rule, so the wrong callers may be let in or kept \
+                 out. {fault}"
             );
             problems.push(Problem::new(Severity::Error, "menu-access", line, message));
         }

@@ -2,7 +2,8 @@
 
 /// An error counts only among this many lines of text at the end of the screen.
 const LAST_LINES: usize = 6;
-const COMPLAINTS: &str = "error|fatal|not found|cannot|cant|could not|couldnt|unable|missing|not exist|invalid|bad|corrupt|corrupted|failed";
+const COMPLAINTS: &str = "error|fatal|not found|cannot|cant|could not|couldnt|unable|missing|not \
+                          exist|invalid|bad|corrupt|corrupted|failed";
 /// Games complain too: "You cannot go that way". An error is about one of these, or names a file.
 const SUBJECTS: &str =
     "file|files|config|configuration|cfg|setup|path|directory|dropfile|fossil|com port|runtime";

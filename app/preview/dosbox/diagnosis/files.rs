@@ -134,7 +134,8 @@ fn describe(board: &Board, evidence: &Evidence, requests: Vec<FileRequest>) -> D
     let Some(miss) = requests.first() else { return Diagnosis::new(Cause::Unknown, "") };
     if let Some(name) = &miss.misspelt {
         let message = format!(
-            "The door tried to open \"{name}\", which is not a DOS path. Check its config and its command line."
+            "The door tried to open \"{name}\", which is not a DOS path. Check its config and its command \
+             line."
         );
         return Diagnosis::new(Cause::FileNotFound, message);
     }

@@ -178,7 +178,7 @@ fn without_cause(evidence: &Evidence) -> Diagnosis {
         }
         None if evidence.has_exited => (Cause::Unknown, "The commands started no program.".to_owned()),
         _ if program.is_none() => {
-            (Cause::Hangs, "The batch file waits for a key, or goes round in circles.".to_owned())
+            (Cause::Hangs, "The batch file waits for a key, or is stuck in a loop.".to_owned())
         }
         _ if evidence.has_shown && recording.activity.has_unread_key() => {
             (Cause::Hangs, format!("{name} showed a screen, but never read the caller's keys."))
@@ -188,7 +188,7 @@ fn without_cause(evidence: &Evidence) -> Diagnosis {
         }
         _ if recording.activity.read_keyboard() => (
             Cause::Hangs,
-            format!("{name} waits for the board's own keyboard, and shows the caller nothing."),
+            format!("{name} waits for a key on the sysop's keyboard, and shows the caller nothing."),
         ),
         _ => (Cause::Hangs, format!("{name} kept running without showing the caller anything.")),
     };

@@ -57,7 +57,7 @@ pub(super) fn missing(board: &Board, evidence: &Evidence) -> Option<(Diagnosis, 
         Some(folder) if existing_path(board, &folder).is_none() => {
             format!("DOS cannot find the program {program}, because the folder {folder} is not there.")
         }
-        Some(folder) => format!("DOS cannot find the program {program} in {folder} or along PATH."),
+        Some(folder) => format!("DOS cannot find the program {program} in {folder} or on the PATH."),
         None => format!("DOS cannot find the program {program}."),
     };
     let diagnosis = Diagnosis::new(Cause::ProgramMissing, message);

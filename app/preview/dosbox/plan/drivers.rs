@@ -30,7 +30,7 @@ impl Driver {
     /// For a door that used it, on a board that does not load it.
     pub fn warning(self) -> String {
         format!(
-            "The door needs {}, which the test provided but the board's start-up files do not load.",
+            "The door needs {}. The test provided it, but the board's start-up files do not load it.",
             self.name()
         )
     }

@@ -126,7 +126,8 @@ impl Plan {
         }
         if let Some(folder) = last_folder.filter(|folder| !names_one && !is_start(folder)) {
             self.notes.push(format!(
-                "Nothing says where this door looks for its drop file, so {folder} gets every kind. On the real board something must put it there."
+                "The door's commands do not say where its drop file is, so Doorwright put one of each kind \
+                 in {folder}. If the door looks there, the real board must copy its drop file there too."
             ));
             self.add_every_drop_file(&folder);
         }

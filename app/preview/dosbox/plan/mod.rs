@@ -87,7 +87,11 @@ impl Plan {
             }
         }
         if block.is_guessed {
-            plan.notes.push("SF.BAT's labels do not name this letter, so its block is a guess until you confirm the letters.".to_owned());
+            plan.notes.push(
+                "Doorwright has guessed which commands in SF.BAT belong to this door. Confirm the letter \
+                 map to be sure."
+                    .to_owned(),
+            );
         }
         plan.limit_subfolders(board);
         Ok(plan)
@@ -205,7 +209,8 @@ impl Plan {
     pub fn drop_file(&self, path: &DosPath) -> Result<(Kind, Vec<u8>), DosError> {
         let kind = drop_file_kind(path).ok_or_else(|| {
             DosError::Refused(format!(
-                "{path} is not a drop file. Use SFDOORS.DAT, DOOR.SYS, DORINFO1.DEF, PCBOARD.SYS, CHAIN.TXT or CALLINFO.BBS."
+                "{path} is not a drop file. Use SFDOORS.DAT, DOOR.SYS, DORINFO1.DEF, PCBOARD.SYS, \
+                 CHAIN.TXT or CALLINFO.BBS."
             ))
         })?;
         let mut call = self.call.clone();
@@ -215,7 +220,9 @@ impl Plan {
 }
 
 fn dos_folder(board: &Board, folder: &BoardPath) -> Result<DosPath, Unavailable> {
-    board.dos_path(folder).ok_or_else(|| Unavailable(format!("{folder} is on no DOS drive.")))
+    board.dos_path(folder).ok_or_else(|| {
+        Unavailable(format!("{folder} is not on any of the board's DOS drives. Map its drive in Settings."))
+    })
 }
 
 pub fn drop_file_kind(path: &DosPath) -> Option<Kind> {

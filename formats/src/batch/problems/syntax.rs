@@ -45,7 +45,8 @@ impl Batch {
         }
         let number_is_a_variable =
             test.to_ascii_uppercase().starts_with("ERRORLEVEL") && statement.text.contains('%');
-        let advice = "It knows IF EXIST file, IF ERRORLEVEL number, and IF text==text with two equals signs.";
+        let advice =
+            "Write it as IF EXIST file, IF ERRORLEVEL number, or IF text==text with two equals signs.";
         (!number_is_a_variable && statement.cmd_syntax().is_none()).then(|| (problem(advice), None))
     }
 
@@ -90,12 +91,15 @@ impl Batch {
                 Some((run.iter().take(at).find(takes_it)?, hidden))
             })?;
             let message = format!(
-                "IF ERRORLEVEL means that level or more, so line {} takes errorlevel {} first, and this line never \
-                 acts. Put the highest errorlevel first.",
+                "IF ERRORLEVEL means that level or more, so line {} catches errorlevel {} first, and this \
+                 line has no effect. Put the highest errorlevel first.",
                 above.0 + 1,
                 hidden.2?
             );
-            Some((Problem::new(Severity::Error, "batch-ladder-order", hidden.0 + 1, message), self.sorted(run)))
+            Some((
+                Problem::new(Severity::Error, "batch-ladder-order", hidden.0 + 1, message),
+                self.sorted(run),
+            ))
         })
         .collect()
     }
@@ -109,7 +113,7 @@ impl Batch {
         for ((index, ..), (_, statement, _)) in run.iter().zip(sorted) {
             draft.set(*index, &statement.text).ok()?;
         }
-        Some(Repair { action: "Put the tests in order".into(), bytes: draft.finish().ok()?.to_bytes() })
+        Some(Repair { action: "Put the errorlevels in order".into(), bytes: draft.finish().ok()?.to_bytes() })
     }
 }
 
@@ -135,12 +139,12 @@ fn wrapped_errorlevel(line: usize, statement: &Statement) -> Option<Problem> {
         _ => None,
     })?;
     let effect = match level % 256 {
-        0 => "0, which every program's errorlevel reaches, so nothing below this line is ever tested"
-            .to_owned(),
+        0 => "0, so this test is always true".to_owned(),
         wrapped => format!("{wrapped}, so this line acts on errorlevels that were not meant for it"),
     };
     let message = format!(
-        "Errorlevels end at 255. DOS reads {level} as {effect}. Correct the number, or remove the line."
+        "The highest errorlevel is 255. DOS reads {level} as {effect}. Correct the number, or remove the \
+         line."
     );
     Some(Problem::new(Severity::Error, "batch-errorlevel-range", line, message))
 }

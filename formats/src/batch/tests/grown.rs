@@ -90,7 +90,7 @@ fn errorlevels_that_fall_into_a_door_return_to_the_board_after_any_edit_of_the_l
     assert!(before.stray_problems()[0].message.contains("errorlevel 44 to 49, DOS starts Shell"));
     let edits = [before.move_door(key('D'), key('A')), before.remove_door(key('B')), before.return_strays()];
     for (rewrite, doors) in edits.into_iter().zip([4, 3, 4]) {
-        assert!(rewrite.as_ref().unwrap().notes.concat().contains("44 to 49 would have started Shell"));
+        assert!(rewrite.as_ref().unwrap().notes.concat().contains("44 to 49, DOS would have started Shell"));
         let after = text(rewrite);
         assert_eq!([44, 49].map(|level| programs(&after, level).len()), [0, 0], "{after}");
         assert_eq!(programs(&after, 50), programs(GROWN, 50));

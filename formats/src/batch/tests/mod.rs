@@ -205,8 +205,8 @@ fn no_errorlevel_is_invented_or_taken_from_an_event() {
 fn a_rewrite_that_is_not_certain_is_refused_with_the_reason() {
     for (old, new, reason) in [
         ("CD\\SF\n", "IF EXIST AGAIN GOTO DOOR_C\n", "Line 3 would have to change"),
-        ("CALL PACK.BAT", "GOTO DOOR_%1", "comes from a variable"),
-        ("CD\\POKER\n", "ECHO %ERRORLEVEL%\n", "Errorlevel 41 would not run"),
+        ("CALL PACK.BAT", "GOTO DOOR_%1", "name from a variable"),
+        ("CD\\POKER\n", "ECHO %ERRORLEVEL%\n", "errorlevel 41 would run the wrong"),
         ("SPITFIRE\n", "SPITFIRE\nIF ERRORLEVEL 22 GOTO EVENT_A\n", "out of order"),
     ] {
         let refusal =
@@ -223,7 +223,7 @@ fn doors_that_are_started_without_a_rung_are_not_taken_for_doors_without_a_block
             "22 IF NOT ERRORLEVEL 40 GOTO EVENT_A",
             "Line 10 leads",
         ),
-        ("41 GOTO DOOR_B", "41 CALL DARTS", "Line 7 acts on the errorlevel"),
+        ("41 GOTO DOOR_B", "41 CALL DARTS", "Line 7 uses the errorlevel"),
         ("SPITFIRE\n", "SPITFIRE\nLOGIT\n", "Line 5 runs a program"),
     ] {
         let refusal =
@@ -279,7 +279,7 @@ fn editing_commands_keeps_the_rest_and_names_who_shares_them() {
     let shared = LETTERED.replace("CHESS\nGOTO LOOP", "CHESS");
     assert_eq!(
         set(&shared, &["GO"]).unwrap().notes,
-        ["Door A runs these commands too, and changes with them."]
+        ["Door A runs the same commands, so this change applies to it too."]
     );
     for refused in ["GOTO NOWHERE", ":DOOR_C", &"X".repeat(128), "€"] {
         assert!(set(LETTERED, &[refused]).is_err(), "{refused}");

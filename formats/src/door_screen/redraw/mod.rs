@@ -64,7 +64,7 @@ pub(super) fn redraw(
         };
         drawing.draw_lists(lists, wanted)?;
         let canvas = drawing.write(canvas).ok_or_else(|| {
-            Invalid::new("The way it moves the cursor leaves no safe place for the change.")
+            Invalid::new("It moves the cursor around in a way that Doorwright cannot safely edit.")
         })?;
         Ok(Redrawn { canvas, remarks: drawing.remarks })
     };
@@ -149,7 +149,7 @@ impl Drawing<'_> {
             && places.iter().filter(|other| other.rows_below > 0).count() * 2 <= places.len()
         {
             return Err(Invalid::new(format!(
-                "The text under {} may or may not belong to it.",
+                "Doorwright cannot tell whether the text under {} belongs to that door.",
                 self.entries[entry].text
             )));
         }

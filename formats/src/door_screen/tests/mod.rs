@@ -219,7 +219,7 @@ fn a_new_door_goes_below_entries_that_form_no_columns() {
 fn a_door_that_may_be_above_the_screens_level_is_mentioned_and_not_added() {
     let add = |menu: &mut Menu| menu.add("Darts", ">=15".parse()?).map(drop);
     let done = edited("GAMES.BBS", "<A> LORD\n<B> TradeWars\n<D> Usurper\n", add);
-    assert!(done.wrong.is_empty() && done.remarks[0].contains("cannot tell whether E Darts"));
+    assert!(done.wrong.is_empty() && done.remarks[0].contains("cannot tell whether door E, Darts"));
 }
 
 #[test]

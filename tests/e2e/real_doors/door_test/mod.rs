@@ -158,7 +158,7 @@ fn a_pass_says_what_only_the_test_provided() {
     let results = test(&board, &[]);
     check(&results[0], None, "needs SHARE");
     assert_eq!((&results[0]["needs"], &results[1]["needs"]), (&json!(["fossil", "share"]), &json!([])));
-    check(&results[1], None, "DORINFO1.DEF, which SPITFIRE is not known to write");
+    check(&results[1], None, "DORINFO1.DEF, which the test provided");
 
     board.write("CONFIG.SYS", "DEVICE=C:\\UTIL\\X00.SYS E\r\n");
     board.write("AUTOEXEC.BAT", "LH C:\\DOS\\SHARE\r\n");
