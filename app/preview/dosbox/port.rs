@@ -21,6 +21,10 @@ impl SerialPort {
         Ok(Self { number, listener, stream: None, is_open: false, unsent: Vec::new() })
     }
 
+    pub fn was_connected(&self) -> bool {
+        self.stream.is_some()
+    }
+
     /// Whatever has arrived.
     pub fn read(&mut self) -> Vec<u8> {
         // Some DOSBoxes hang up when a driver drops DTR, and call again when it is raised.

@@ -17,6 +17,9 @@ pub const POLL: Duration = Duration::from_millis(5);
 const LAST_SCREEN_WAIT: Duration = Duration::from_secs(3);
 /// How long DOSBox may take to start, on the slowest of machines.
 const LONGEST_START: Duration = Duration::from_secs(120);
+const LONGEST_CONNECTING: Duration = Duration::from_secs(5);
+const NOT_CONNECTED: &str = "DOSBox started, but did not connect its serial ports to Doorwright. A firewall may be \
+    blocking connections within this computer, or this DOSBox was built without null-modem support.";
 /// After this long without a tick, the door has stopped DOS's clock, and the host's clock takes over.
 const STOPPED_CLOCK: Duration = Duration::from_secs(5);
 const LOG: &str = "dosbox.log";
@@ -81,6 +84,10 @@ impl DosboxProcess {
     /// Takes in what DOS has reported, and gives what it has sent to the caller.
     pub fn poll(&mut self) -> Result<Vec<u8>, DosError> {
         self.has_exited = !matches!(self.process.try_wait(), Ok(None));
+        // DOSBox connects its ports before it starts DOS, so this is asked before they are read.
+        let should_be_connected = !self.recording.is_sealed
+            && self.last_heard.elapsed() > LONGEST_CONNECTING
+            && self.folder.join(boot::BOOTED).exists();
         let mut to_caller = Vec::new();
         for (number, port) in (1..).zip(&mut self.ports) {
             let bytes = port.read();
@@ -94,6 +101,9 @@ impl DosboxProcess {
             } else {
                 self.recording.sent_on.insert(number);
             }
+        }
+        if should_be_connected && !self.ports.iter().any(SerialPort::was_connected) {
+            return Err(DosError::Refused(NOT_CONNECTED.to_owned()));
         }
         if !self.recording.is_sealed {
             self.stood_still = Duration::ZERO;

@@ -30,18 +30,20 @@ fn a_door_cannot_mount_a_folder_of_this_computer() {
 #[test]
 #[ignore = "needs DOSBox"]
 #[cfg(unix)]
-fn a_dosbox_that_has_another_drive_or_no_secure_mode_is_refused() {
+fn a_dosbox_that_has_another_drive_no_secure_mode_or_no_null_modem_is_refused() {
     use std::os::unix::fs::PermissionsExt;
     let (outside, tools) = (Scratch::of(&[]), Scratch::of(&[]));
     let dosbox = std::env::var("DOORWRIGHT_DOSBOX").unwrap_or("dosbox".to_owned());
     let own_mount = format!("sed -i 's|^@ECHO OFF|MOUNT E {}|' dosbox.conf", outside.root().display());
-    for (name, fault) in
-        [("mounts", own_mount.as_str()), ("insecure", "sed -i /securemode/d tools/START.BAT")]
-    {
+    for (name, fault, reason) in [
+        ("mounts", own_mount.as_str(), "could not be sealed"),
+        ("insecure", "sed -i /securemode/d tools/START.BAT", "could not be sealed"),
+        ("unconnected", "sed -i 's/=nullmodem.*/=disabled/' dosbox.conf", "did not connect"),
+    ] {
         tools.write(name, format!("#!/bin/sh\n{fault}\nexec '{dosbox}' \"$@\"\n"));
         std::fs::set_permissions(tools.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
         let arguments = ["door", "test", ".", "--dosbox", &tools.path(name).display().to_string()];
-        intruder(&outside).run(&arguments).refused("could not be sealed");
+        intruder(&outside).run(&arguments).refused(reason);
     }
     assert_eq!(outside.files(), []);
 }
