@@ -19,6 +19,7 @@ mod window;
 mod workspace;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use crate::board::disk::Theme;
 pub use cx::Cx;
@@ -43,7 +44,22 @@ pub fn run(start: Start, theme: Option<Theme>) -> Result<(), Refusal> {
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([800.0, 560.0]);
     let remembered = home.join("window.ron");
-    run_native(viewport, Some(remembered), |ctx| Box::new(Window::new(ctx, home, start, theme)))
+    let is_first_start = !remembered.exists();
+    run_native(viewport, Some(remembered), |ctx| {
+        if is_first_start {
+            ctx.on_begin_pass("small screen", Arc::new(|ui| fill_small_screen(ui.ctx())));
+        }
+        Box::new(Window::new(ctx, home, start, theme))
+    })
+}
+
+/// A window as high as the screen would have its last rows under the task bar.
+fn fill_small_screen(ctx: &egui::Context) {
+    const TITLE_AND_TASK_BARS: f32 = 80.0;
+    let screen = ctx.input(|input| input.viewport().monitor_size).filter(|_| ctx.cumulative_frame_nr() == 1);
+    if screen.is_some_and(|screen| ctx.content_rect().height() + TITLE_AND_TASK_BARS > screen.y) {
+        ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+    }
 }
 
 /// Opens a native window with Doorwright's icon. Its size and place are kept in the file `remembered`.
