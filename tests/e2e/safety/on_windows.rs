@@ -70,6 +70,24 @@ fn a_board_on_the_real_drive_finds_and_saves_its_doors_and_reads_nothing_else() 
 
 #[test]
 #[ignore = "needs to write at the top of C:, as under Wine"]
+fn other_nodes_folders_are_found_beside_the_board_and_through_variables() {
+    let top = top_folder();
+    let at = |name: &str| top.path().join(name).to_str().unwrap().to_owned();
+    write_board(&at("SF"), &at("GAME%NODE%"));
+    write_board(&at("SF2"), &at("OTHER"));
+    for folder in ["GAME1", "GAME2", "GAMEOLD", "SFOLD"] {
+        write(&top.path().join(folder).join("PLAY.BAT"), "GAME\r\n");
+    }
+    let board = OpenedBoard::open(&top.path().join("SF")).unwrap().board;
+    let has_read =
+        |folder: &&str| board.bytes(&BoardPath::new(top.path().join(folder).join("PLAY.BAT"))).is_some();
+    let read: Vec<_> = ["GAME1", "GAME2", "OTHER", "GAMEOLD", "SFOLD"].into_iter().filter(has_read).collect();
+    assert_eq!(read, ["GAME1", "GAME2", "OTHER"]);
+    assert_eq!(board.installs(doorwright::board::Program::Spitfire).len(), 2);
+}
+
+#[test]
+#[ignore = "needs to write at the top of C:, as under Wine"]
 fn a_copy_of_a_board_never_reaches_the_real_one() {
     let (home, doors) = (top_folder(), top_folder());
     write_board(home.path().to_str().unwrap(), doors.path().to_str().unwrap());
