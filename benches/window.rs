@@ -149,6 +149,7 @@ impl Running {
         let start = Instant::now();
         let mut command = Command::new(std::env::current_exe().unwrap());
         command.args(["--window", what]).arg(home).env("TMPDIR", home.parent().unwrap());
+        command.env("DOORWRIGHT_HOME", home);
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let (lines, (sender, frames)) =
             (BufReader::new(child.stdout.take().unwrap()).lines(), std::sync::mpsc::channel());
