@@ -93,7 +93,7 @@ impl FileDiff {
                 files.len(),
                 if *mark == Mark::Added { "added" } else { "deleted" }
             ),
-            lines: files.iter().map(|file| (*mark, file.dos_name())).collect(),
+            lines: files.iter().map(|file| (*mark, name_within(folder, file))).collect(),
         }));
         diffs.sort_by_key(|diff| match diff.kind() {
             Some(FileKind::DoorMenu) => 0,
@@ -193,12 +193,30 @@ fn is_text(file: &FileVersions) -> bool {
 /// The folders that gain or lose many whole files, as a door's does when it is installed, each with those files.
 fn folders_with_many_files(files: &[FileVersions]) -> BTreeMap<(BoardPath, Mark), Vec<&BoardPath>> {
     let mut folders = BTreeMap::<_, Vec<_>>::new();
-    for file in files.iter().filter(|file| file.before.is_none() || file.after.is_none()) {
-        let mark = if file.before.is_none() { Mark::Added } else { Mark::Removed };
-        folders.entry((file.path.parent(), mark)).or_default().push(&file.path);
+    let mark = |file: &FileVersions| if file.before.is_none() { Mark::Added } else { Mark::Removed };
+    let is_menus = |file: &FileVersions| {
+        matches!(FileKind::by_name(&file.path), Some(FileKind::DoorMenu | FileKind::MainBatch))
+    };
+    let whole =
+        files.iter().filter(|file| (file.before.is_none() || file.after.is_none()) && !is_menus(file));
+    let touched: BTreeSet<_> = whole.clone().map(|file| (file.path.parent(), mark(file))).collect();
+    for file in whole {
+        // A door's subfolders count as part of it. Outer folders sort first.
+        let holds = |(folder, how): &&(BoardPath, Mark)| {
+            *how == mark(file) && file.path.starts_with(folder) && !folder.name().is_empty()
+        };
+        let folder = touched.iter().find(holds).cloned().unwrap_or_else(|| (file.path.parent(), mark(file)));
+        folders.entry(folder).or_default().push(&file.path);
     }
     folders.retain(|_, files| files.len() > MOST_WHOLE_FILES);
     folders
+}
+
+fn name_within(folder: &BoardPath, file: &BoardPath) -> String {
+    match file.parent() {
+        parent if parent == *folder => file.dos_name(),
+        parent => format!("{}\\{}", name_within(folder, &parent), file.dos_name()),
+    }
 }
 
 type SummaryAndLines = (String, Vec<(Mark, String)>);
@@ -249,6 +267,7 @@ fn describe(
 ) -> SummaryAndLines {
     let mut lines = Vec::new();
     let (mut removed, mut added, mut left_out) = (0, 0, 0);
+    let mut is_in_place = true;
     for group in similar::group_diff_ops(diff_pieces(old, new), context) {
         if let Some(first) = group.first().filter(|_| lines.len() < MOST_LINES) {
             lines.push((Mark::Remark, format!("{noun} {}", first.new_range().start + 1)));
@@ -267,6 +286,7 @@ fn describe(
                 }
             }
         }
+        is_in_place &= added == removed;
     }
     if left_out > 0 {
         lines.push((Mark::Remark, format!("and {left_out} more")));
@@ -275,7 +295,7 @@ fn describe(
         (0, 0) => format!("the same {noun}s"),
         (_, 0) => format!("{} added", count(added, noun)),
         (0, _) => format!("{} removed", count(removed, noun)),
-        _ if added == removed => format!("{} changed", count(added, noun)),
+        _ if is_in_place => format!("{} changed", count(added, noun)),
         _ => format!("{} added, {removed} removed", count(added, noun)),
     };
     (summary, lines)

@@ -155,8 +155,24 @@ impl History {
 
     /// The unsaved steps in one line, as the name of a save.
     pub fn summary(&self, board: &Board) -> String {
-        let mut descriptions: Vec<_> =
-            self.unsaved_steps(board).map(|step| step.description.as_str()).collect();
+        let is_of_questions = |step: &UnsavedStep| {
+            use FileKind::{AppData, Questions, Uploads};
+            step.paths
+                .iter()
+                .all(|path| matches!(FileKind::by_name(path), Some(Questions | Uploads | AppData)))
+        };
+        let (steps, mut descriptions) = (self.unsaved_steps(board).collect::<Vec<_>>(), Vec::new());
+        // Twenty decided uploads must not crowd out the door that was removed after them.
+        for run in steps.chunk_by(|one, next| is_of_questions(one) && is_of_questions(next)) {
+            match run {
+                [first, rest @ ..] if rest.len() > 2 => descriptions.push(format!(
+                    "{}, and {} more changes to questions",
+                    first.description,
+                    rest.len()
+                )),
+                _ => descriptions.extend(run.iter().map(|step| step.description.clone())),
+            }
+        }
         descriptions.dedup();
         match descriptions.split_at_checked(3) {
             Some((first, rest)) if rest.len() > 1 => format!("{}; and {} more", first.join("; "), rest.len()),

@@ -100,3 +100,16 @@ fn no_shortcut_leaves_the_dialog_half_filled_in() {
     window.press(Key::Escape);
     assert!(window.shows("Door A: ") && !window.shows("Archive or folder"));
 }
+
+#[test]
+fn the_review_counts_a_doors_subfolders_with_it() {
+    let documents: Vec<_> = (1..=8).map(|number| format!("DOCS/OLD/PART{number}.TXT")).collect();
+    let files: Vec<_> =
+        documents.iter().map(|name| (name.as_str(), "text")).chain([("ALPHA.EXE", "MZ")]).collect();
+    let mut window = WindowHarness::sample();
+    window.drop_on_window(&Download::of(&files).path());
+    window.click("Install");
+    window.click("Review changes");
+    window.assert_shows(r"C:\DOORS\ALPHA: 9 files added");
+    window.assert_shows(r"+ DOCS\OLD\PART1.TXT");
+}

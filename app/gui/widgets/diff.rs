@@ -16,17 +16,17 @@ const MOST_OWN_LINES: usize = 8;
 pub fn summary(ui: &mut Ui, board: &Board, done: &str, diffs: &[FileDiff]) {
     const MOST_FILES: usize = 8;
     let lead = upload_decisions(diffs).map(|decisions| format!("Uploads: {decisions}."));
-    ui.label(super::bold(lead.as_deref().unwrap_or(done)).size(16.0));
     let is_of_uploads = |diff: &FileDiff| {
         use FileKind::{AppData, Questions, Settings, Uploads};
         matches!(FileKind::by_name(&diff.path), Some(Questions | Uploads | AppData | Settings))
     };
-    match lead {
-        Some(_) if diffs.iter().all(is_of_uploads) => drop(super::note(ui, done)),
+    lead.iter().for_each(|lead| drop(ui.label(super::bold(lead).size(16.0))));
+    match (lead, steps(done).as_slice()) {
+        (Some(_), _) if diffs.iter().all(is_of_uploads) => super::note(ui, done),
+        (None, [_]) => ui.label(super::bold(done).size(16.0)),
         // A door that was removed in the same save must not be small print.
-        Some(_) => drop(ui.label(super::bold(done).size(16.0))),
-        None => {}
-    }
+        (_, steps) => ui.label(super::bold(format!("• {}", steps.join("\n• "))).line_height(Some(20.0))),
+    };
     let files = diffs
         .iter()
         .take(MOST_FILES)
@@ -39,6 +39,16 @@ pub fn summary(ui: &mut Ui, board: &Board, done: &str, diffs: &[FileDiff]) {
     if diffs.len() > 1 {
         ui.weak(files.chain(more).collect::<Vec<_>>().join("\n"));
     }
+}
+
+/// The parts of a save's name. A semicolon in a quoted question parts nothing.
+fn steps(done: &str) -> Vec<&str> {
+    let mut is_quoted = false;
+    let ends_step = |character: char| {
+        is_quoted = character == '“' || (is_quoted && character != '”');
+        character == ';' && !is_quoted
+    };
+    done.trim_end_matches('.').split(ends_step).map(str::trim).collect()
 }
 
 /// Shows each file's name and summary, and up to `most` of its lines.
