@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use egui::Context;
 
 use super::job::{self, Derived, Memo};
+use super::widgets::said_once;
 use crate::actions::doors::SpitfireNode;
 use crate::board::diff::{FileDiff, count};
 use crate::board::disk::drafts::Draft;
@@ -176,7 +177,7 @@ impl Session {
         let live = self.live_warnings.get(self.board.revision(), || self.board.live_warnings());
         let of_steps = self.history.unsaved_steps(&self.board).flat_map(|step| &step.warnings);
         let mut seen = HashSet::new();
-        of_steps.chain(live.iter()).filter(|warning| seen.insert(*warning)).cloned().collect()
+        said_once(&self.board, of_steps.chain(live.iter()).filter(|warning| seen.insert(*warning)))
     }
 
     pub fn say(&mut self, message: impl Into<String>) {

@@ -9,7 +9,7 @@ use super::{theme, widgets};
 use crate::board::diff::visible;
 
 /// The share of the line that says what happened, when a warning needs the rest.
-const STATUS_SHARE: f32 = 0.3;
+const STATUS_SHARE: f32 = 0.4;
 
 #[derive(Default)]
 pub(super) struct StatusLine {
@@ -82,7 +82,8 @@ fn text(ui: &mut Ui, session: &Session, notice: Option<&(Severity, String)>) {
         });
     }
     let line = format!("{} {}", widgets::severity_sign(*severity), visible(&text.replace('\n', " ")));
-    ui.label(RichText::new(line).color(widgets::severity_colour(ui, *severity)));
+    let line = RichText::new(line).color(widgets::severity_colour(ui, *severity));
+    ui.label(if *severity == Severity::Warning { line.small() } else { line });
 }
 
 /// True while it stays open.

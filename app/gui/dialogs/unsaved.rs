@@ -10,6 +10,8 @@ use crate::gui::session::Session;
 use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
 
 const MOST_LINES: usize = 500;
+/// More unsaved files than this are counted, not named.
+const MOST_NAMES: usize = 6;
 
 /// True while it stays open.
 pub fn review(ui: &Ui, session: &mut Session) -> bool {
@@ -21,13 +23,11 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
                 false => "Everything is saved.".to_owned(),
             };
             widgets::summary(ui, &session.board, &done, &diffs);
-            for warning in session.warnings() {
-                widgets::banner(
-                    ui,
-                    Severity::Warning,
-                    &widgets::with_dos_paths(&session.board, &warning),
-                    None,
-                );
+            let warnings = session.warnings();
+            if !warnings.is_empty() {
+                widgets::outlined_card(ui, widgets::severity_colour(ui, Severity::Warning), |ui| {
+                    warnings.iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+                });
             }
             for diff in diffs.chunks(1) {
                 widgets::card(ui, |ui| widgets::diffs(ui, &session.board, diff, MOST_LINES));
@@ -49,14 +49,11 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
 pub fn leave(ui: &Ui, session: &mut Session) -> Answer<bool> {
     let ((save, cancelled), escaped) = dialog(ui, "Save your changes first?", 480.0, |ui| {
         let names: Vec<_> = session.board.unsaved().map(|path| path.name()).collect();
-        ui.label(format!(
-            "{}. Not saved yet: {}.",
-            session.history.summary(&session.board),
-            names.join(", ")
-        ));
-        for warning in session.warnings() {
-            widgets::message(ui, Severity::Warning, &widgets::with_dos_paths(&session.board, &warning));
-        }
+        let files = if names.len() > MOST_NAMES { count(names.len(), "file") } else { names.join(", ") };
+        dialog_body(ui, |ui| {
+            ui.label(format!("{}. Not saved yet: {files}.", session.history.summary(&session.board)));
+            session.warnings().iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+        });
         dialog_buttons(ui, |ui| {
             let save = focus_by_default(ui.add(primary_button(ui, "Save first"))).clicked().then_some(true);
             let discard = ui.button("Discard changes").clicked().then_some(false);

@@ -23,7 +23,8 @@ pub use field::{Field, Help, form_row, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
 pub use layout::{body_and_footer, form, form_header, header, scroll, scroll_in_margin, sides, tabs};
 pub use notice::{
-    banner, finding, findings, message, notice_line, severity_colour, severity_sign, with_dos_paths,
+    banner, finding, findings, message, notice_line, said_once, severity_colour, severity_sign,
+    with_dos_paths,
 };
 pub use path_prompt::{PathPrompt, Pick};
 pub use question_form::{QuestionForm, category_options};

@@ -26,15 +26,42 @@ pub fn severity_sign(severity: Severity) -> &'static str {
 
 /// Messages name a file by its path from the board's folder. The window spells those paths as DOS does.
 pub fn with_dos_paths(board: &Board, message: &str) -> String {
-    let respell = |word: &str| {
-        let bare = word.trim_end_matches([' ', '\n', '.', ',', ':', ';']);
-        let path = BoardPath::new(bare);
-        match bare.contains('/') && board.kind(&path).is_some() {
-            true => word.replacen(bare, &board.display_path(&path), 1),
-            false => word.to_owned(),
-        }
+    let respell = |word: &str| match file_named(board, word) {
+        Some((spelled, path)) => word.replacen(spelled, &board.display_path(&path), 1),
+        None => word.to_owned(),
     };
     message.split_inclusive([' ', '\n']).map(respell).collect()
+}
+
+/// A word without its punctuation, and the board's file that it names.
+fn file_named<'a>(board: &Board, word: &'a str) -> Option<(&'a str, BoardPath)> {
+    let bare = word.trim_end_matches([' ', '\n', '.', ',', ':', ';']);
+    let path = bare.contains('/').then(|| BoardPath::new(bare))?;
+    board.kind(&path).map(|_| (bare, path))
+}
+
+/// Messages with DOS paths. Those that differ only in their file's folder, as each node's do, become one.
+pub fn said_once<'a>(board: &Board, messages: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+    // Each message, its first file, and the other folders that have such a file.
+    let mut merged = Vec::<(&str, &str, Vec<String>)>::new();
+    for message in messages {
+        let Some((spelled, path)) = message.split(' ').find_map(|word| file_named(board, word)) else {
+            merged.push((message, "", Vec::new()));
+            continue;
+        };
+        let is_alike = |first: &str, file: &str| {
+            BoardPath::new(file).dos_name() == path.dos_name() && first.replacen(file, spelled, 1) == *message
+        };
+        match merged.iter_mut().find(|(first, file, _)| is_alike(first, file)) {
+            Some((.., others)) => others.push(board.display_path(&path.parent())),
+            None => merged.push((message, spelled, Vec::new())),
+        }
+    }
+    let say = |(message, file, others): (&str, &str, Vec<String>)| match others.is_empty() {
+        true => message.to_owned(),
+        false => message.replacen(file, &format!("{file} (also in {})", others.join(", ")), 1),
+    };
+    merged.into_iter().map(|one| with_dos_paths(board, &say(one))).collect()
 }
 
 /// A sentence in its severity's colour, as under a field.

@@ -168,8 +168,8 @@ impl ReviewPane {
         }
         let Some(change) = &review.change else { return };
         review.summary.iter().for_each(|summary| drop(ui.label(widgets::bold(summary))));
-        for warning in change.warnings() {
-            widgets::message(ui, Severity::Note, &widgets::with_dos_paths(board, warning));
+        for warning in widgets::said_once(board, change.warnings()) {
+            widgets::message(ui, Severity::Note, &warning);
         }
         widgets::diffs(ui, board, &review.diffs, 60);
     }
