@@ -186,7 +186,7 @@ fn uploads_are_shown_with_their_flags_but_not_decided_until_the_layout_is_confir
     window.assert_shows("The bank already asks this");
     for key in [Key::A, Key::R] {
         window.press(key);
-        window.assert_shows("Its layout is not confirmed");
+        window.assert_shows("The uploads are read-only");
     }
     assert_eq!(window.board().unsaved().count(), 0);
 }
@@ -317,4 +317,17 @@ fn an_import_adds_a_similar_question_and_says_so() {
     );
     let ran = board.run(&["trivia", "import", ".", "new.csv", "--category", "5", "--json"]).ok();
     assert!(ran.json()["added"] == 1 && ran.err.contains("It is similar to question"), "{ran:#?}");
+}
+
+#[test]
+fn edit_puts_the_cursor_at_the_end_of_each_question() {
+    let mut window = uploads_page();
+    for _ in 0..4 {
+        window.press(Key::E);
+        window.type_text("#");
+        let question = window.control("Question").value().unwrap();
+        assert!(question.ends_with('#'), "{question}");
+        window.press(Key::Escape);
+        window.press(Key::S);
+    }
 }

@@ -2,6 +2,7 @@
 
 use doorwright_formats::questions::{Layout, Role};
 use doorwright_formats::{Category, Question, Severity};
+use egui::text::{CCursor, CCursorRange};
 use egui::{Response, Ui};
 
 use super::{Help, choice, form_row, message, text_box};
@@ -10,6 +11,8 @@ use crate::gui::{Cx, theme};
 
 /// In a narrower form, the alias has a row of its own.
 const WIDTH_FOR_SHARED_ROW: f32 = 480.0;
+/// In less room, each choice has a row of its own.
+const WIDTH_FOR_TWO_CHOICES: f32 = 360.0;
 
 /// Every keystroke is an edit. What the file cannot hold yet, such as a right answer that is still
 /// blank, stays in the form with the reason.
@@ -116,6 +119,12 @@ impl QuestionForm {
         let edit = edit.margin(egui::Margin::symmetric(10, 6)).desired_width(f32::INFINITY);
         let response = ui.add(edit).accessible_name("Question");
         if std::mem::take(&mut self.wants_focus) {
+            // The box remembers where the cursor stood in another question.
+            let mut state = egui::TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::one(CCursor::new(self.draft.text.chars().count()))));
+            state.store(ui.ctx(), response.id);
             response.request_focus();
             response.scroll_to_me(None);
         } else if response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
@@ -132,11 +141,15 @@ impl QuestionForm {
             *right = right.or(response.changed().then_some(0));
             return counter(ui, &response, answer, room);
         }
-        let width = ((ui.available_width() - theme::GAP) / 2.0 - theme::CONTROL_HEIGHT).floor();
+        let (across, share) = match ui.available_width() {
+            room if room < WIDTH_FOR_TWO_CHOICES => (1, room),
+            room => (2, (room - theme::GAP) / 2.0),
+        };
+        let width = (share - theme::CONTROL_HEIGHT).floor();
         let mut focused = None;
-        for (row, pair) in choices.chunks_mut(2).enumerate() {
+        for (row, pair) in choices.chunks_mut(across).enumerate() {
             ui.horizontal(|ui| {
-                for (place, text) in (row * 2..).zip(pair) {
+                for (place, text) in (row * across..).zip(pair) {
                     ui.spacing_mut().item_spacing.x = 0.0;
                     let radio = ui
                         .radio_value(right, Some(place), "")

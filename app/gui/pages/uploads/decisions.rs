@@ -41,8 +41,10 @@ impl QueueView {
         let selected: Vec<_> = self.selected().map(|(id, _)| id.clone()).collect();
         match step {
             _ if selected.is_empty() => self.steps.clear(),
-            Step::Approve => self.decide(cx, queue, Decision::Approve, &selected),
             Step::Skip => self.select(self.selection.current() + 1),
+            _ if !self.is_writable => self
+                .apply(cx, Err(Refusal::new("The uploads are read-only. Choose “Open the layout” first."))),
+            Step::Approve => self.decide(cx, queue, Decision::Approve, &selected),
             Step::Remedy(Remedy::Reject) => self.decide(cx, queue, Decision::Reject, &selected),
             Step::Remedy(Remedy::Edit) if selected.len() == 1 => self.form.focus(),
             Step::Remedy(Remedy::Tidy) if selected.len() > 1 => self.wanted_operation = Some(Operation::Tidy),

@@ -71,17 +71,19 @@ impl Review {
         let mut asked = None;
         for (severity, reason, remedy, flag) in notes {
             let detail = match (flag, self.mended(upload, remedy)) {
-                (Some(Flag::Repeats(repeated)), _) => Some(twin(repeated, names)),
+                (Some(Flag::Repeats(repeated)), _) => Some(visible(&twin(repeated, names))),
                 (_, Some((after, _))) if matches!(remedy, Remedy::Tidy | Remedy::CleanUp) => {
-                    Some(format!("Afterwards: {}  {}", after.text, answers(&after)))
+                    Some(format!("Afterwards: {}\n{}", visible(&after.text), visible(&answers(&after))))
                 }
                 _ => None,
             };
             let explain = |ui: &mut Ui| {
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = theme::SMALL_GAP;
+                    // Level with the words on its button.
+                    ui.add_space(ui.spacing().button_padding.y);
                     widgets::message(ui, severity, &reason);
-                    detail.iter().for_each(|detail| drop(ui.label(visible(detail))));
+                    detail.iter().for_each(|detail| drop(ui.label(detail)));
                 })
             };
             let sides = egui::Sides::new().height(theme::CONTROL_HEIGHT).shrink_left().wrap();

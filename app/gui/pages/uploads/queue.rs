@@ -40,7 +40,7 @@ pub struct QueueView {
     folder: BoardPath,
     layout: Option<Layout>,
     /// Otherwise the queue can only be looked at.
-    is_writable: bool,
+    pub(super) is_writable: bool,
     decoded: Memo<(u64, BoardPath, Option<Layout>), Uploads>,
     pub(super) uploads: Arc<Uploads>,
     reviews: Derived<(u64, BoardPath), HashMap<UploadId, Review>>,
