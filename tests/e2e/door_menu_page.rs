@@ -69,7 +69,7 @@ fn the_form_capitalises_refuses_a_comma_and_closes_and_reopens() {
     let mut window = sample();
     window.fill("Title", "state quiz");
     window.fill("Security level", "25");
-    window.click("Close for now");
+    window.click("Close door");
     assert!(window.text("SF2/SFDOOR.MNU").starts_with("State Quiz,SEC>=9999\r\n"));
     window.click("Reopen door");
     window.fill("Title", "One, Two");

@@ -214,7 +214,7 @@ pub(super) fn buttons(ui: &mut Ui, view: &MenuView, row: &Row) -> Option<Edit> {
     let (closing, help, edit) = match row.rule_when_open {
         Some(_) => ("Reopen door", "Gives the door its old access rule back.", Edit::Reopen(letter)),
         None => (
-            "Close for now",
+            "Close door",
             "Keeps callers out until you reopen it. Every door keeps its letter.",
             Edit::Close(letter),
         ),

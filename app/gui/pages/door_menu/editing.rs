@@ -4,10 +4,10 @@ use doorwright_formats::Severity;
 use doorwright_formats::menu::Letter;
 use egui::Ui;
 
-use super::DoorMenuPage;
 use super::add_door::AddDoorDialog;
 use super::letter_map::MapDialog;
 use super::view::MenuView;
+use super::{DoorMenuPage, Tab};
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::{self, Declined, Edit, Remedy, Scope};
 use crate::actions::new_node::add_node;
@@ -102,6 +102,9 @@ impl DoorMenuPage {
                     });
                     if let (true, Some(door)) = (cx.apply(Ok(change)), dialog.door_name()) {
                         cx.test_if_possible(door);
+                        if cx.door_tests().progress().is_some() {
+                            self.tab = Tab::Test;
+                        }
                     }
                 }
                 Outcome::MenuOnly | Outcome::Cancelled => {}

@@ -110,7 +110,9 @@ impl DoorMenuPage {
     /// One line under the list: what most needs saying about the menu as a whole.
     pub(super) fn footer(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let (home, others) = (&view.home, other_findings(cx, view));
-        if cx.board.bytes(&home.batch_path).is_none() && cx.board.fault(&home.batch_path).is_none() {
+        if let Some((done, total)) = cx.door_tests().progress() {
+            ui.label(format!("Tested {done} of {}…", count(total, "door")));
+        } else if cx.board.bytes(&home.batch_path).is_none() && cx.board.fault(&home.batch_path).is_none() {
             if widgets::notice_line(
                 ui,
                 Severity::Warning,
@@ -126,7 +128,7 @@ impl DoorMenuPage {
                 self.confirm_map(cx);
             }
         } else if let Some(worst) = others.first() {
-            let text = format!("{} in the menu and SF.BAT", count(others.len(), "other problem"));
+            let text = format!("{} elsewhere in the menu or SF.BAT", count(others.len(), "problem"));
             if widgets::notice_line(ui, worst.severity, &text, "Show") {
                 cx.go(PageId::Problems);
             }

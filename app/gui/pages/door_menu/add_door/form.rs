@@ -184,7 +184,7 @@ impl Form {
                 let hint = if review.keeps_names {
                     "Leave blank to keep a registered name"
                 } else {
-                    "Leave blank for the name in your other doors"
+                    "Leave blank to match your other doors"
                 };
                 let mut text = name.clone().unwrap_or_default();
                 if ui

@@ -8,7 +8,7 @@ use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Job};
 
 const COLUMNS: [Column; 3] =
-    [Column::growing("File", 3.0), Column::growing("What it is", 2.0), Column::growing("", 3.0)];
+    [Column::growing("File", 1.0), Column::fixed("What it is", 96.0), Column::growing("", 2.0)];
 const NEVER_TEXT: [&str; 9] = [".EXE", ".COM", ".OVR", ".OVL", ".DLL", ".ZIP", ".ARJ", ".LZH", ".BGI"];
 
 #[derive(Default)]

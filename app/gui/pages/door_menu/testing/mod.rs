@@ -4,7 +4,7 @@ mod setup_dialog;
 mod sheet;
 mod tab;
 
-use egui::{ProgressBar, RichText, Ui};
+use egui::{Button, RichText, Ui, vec2};
 
 use crate::actions::door_name::DoorName;
 use crate::door_test::{Fault, TestResult};
@@ -16,6 +16,7 @@ use sheet::Sheet;
 
 pub(super) const TEST_ALL: &str = "Test all";
 pub(super) const SHOW_SHEET: &str = "See every first screen";
+const BUTTON_WIDTH: f32 = 72.0;
 const TEST_ALL_HELP: &str = "Calls each door on each node, on a copy of the board, and says why one fails.";
 
 #[derive(Default)]
@@ -25,17 +26,16 @@ pub(super) struct Testing {
 }
 
 impl Testing {
-    /// Test all, or while tests run, how far they are and Stop.
+    /// Test all, or Stop while tests run. They have one width, so that nothing beside them moves.
     pub fn buttons(ui: &mut Ui, cx: &mut Cx<'_>) {
-        if let Some((done, total)) = cx.door_tests().progress() {
-            let bar = ProgressBar::new(done as f32 / total.max(1) as f32).text(format!("{done} of {total}"));
-            ui.add(bar.desired_width(88.0));
-            if ui.button("Stop").clicked() {
+        let button = |text| Button::new(text).min_size(vec2(BUTTON_WIDTH, 0.0));
+        if cx.door_tests().progress().is_some() {
+            if ui.add(button("Stop")).clicked() {
                 cx.door_tests().stop();
             }
             return;
         }
-        let button = ui.button(TEST_ALL);
+        let button = ui.add(button(TEST_ALL));
         widgets::Help::attach(&button, TEST_ALL, TEST_ALL_HELP);
         if button.on_hover_text(TEST_ALL_HELP).clicked() {
             cx.test_doors(&[]);
@@ -76,7 +76,7 @@ pub(super) fn last_test(colours: &Colours, cx: &Cx<'_>, door: &DoorName, title: 
     match failed[..] {
         _ if cx.door_tests().is_waiting_for(door) => RichText::new("testing…").weak(),
         _ if results.is_empty() => RichText::new("not tested").weak(),
-        _ if results.iter().any(|result| result.is_stale) => RichText::new("changed since").weak(),
+        _ if results.iter().any(|result| result.is_stale) => RichText::new("out of date").weak(),
         [] if results.iter().any(|result| !result.needs.is_empty()) => {
             RichText::new("⚠ needs driver").color(colours.warning)
         }
