@@ -110,7 +110,7 @@ impl Workspace {
         let tabs_into_page = keyboard::hold_first_tab(ui.ctx());
         let (has_preview, needs_width) = (page.preview_target(&board).is_some(), page.needs_width());
         let is_wide =
-            ui.available_width() >= theme::SIDEBAR_WIDTH + theme::PAGE_MIN_WIDTH + theme::PREVIEW_WIDTH;
+            ui.available_width() >= theme::SIDEBAR_WIDTH + page.least_width() + theme::PREVIEW_WIDTH;
         let is_folded = has_preview && (!is_wide || needs_width);
         let wants_keys = std::mem::take(&mut cx.asked.preview_focus) && has_preview;
         if wants_keys {

@@ -311,3 +311,48 @@ fn the_boards_settings_can_be_edited_as_text_but_not_broken() {
     let saved = std::fs::read_to_string(window.disk.path(".doorwright/board.toml")).unwrap();
     assert_eq!(saved, "version = 1\n# Café\nbackup_megabytes = 70\n");
 }
+
+#[test]
+fn a_warning_that_two_nodes_share_is_said_once() {
+    let menu: &[u8] = b"Chess,10\r\nDarts,10\r\n";
+    let batch: &[u8] =
+        b":LOOP\r\nSPITFIRE\r\nIF ERRORLEVEL 41 GOTO DOOR_B\r\nIF ERRORLEVEL 40 GOTO DOOR_A\r\n\
+        GOTO END\r\n:DOOR_A\r\nCHESS\r\nGOTO LOOP\r\n:DOOR_B\r\nDARTS\r\nGOTO LOOP\r\n:END\r\n";
+    let files =
+        [("SF/SFDOOR.MNU", menu), ("SF/SF.BAT", batch), ("SF2/SFDOOR.MNU", menu), ("SF2/SF.BAT", batch)];
+    let mut window = WindowHarness::open(Scratch::of(&files));
+    window.pick_from_palette("remove the selected door");
+    window.click("Review changes");
+    window.assert_shows(r"C:\SF\SF.BAT (also in C:\SF2)");
+    assert!(!window.texts().iter().any(|text| text.starts_with('⚠') && text.contains(r"C:\SF2\SF.BAT")));
+}
+
+#[test]
+fn many_decided_uploads_do_not_hide_a_removed_door_in_the_review() {
+    let mut window = WindowHarness::sample();
+    window.go("Uploads");
+    (0..6).for_each(|_| window.press(Key::R));
+    window.pick_from_palette("remove the selected door");
+    window.click("Review changes");
+    window.assert_shows(", and 5 more changes to questions\n• Removed Big State Trivia");
+}
+
+#[test]
+fn the_preview_starts_at_a_level_that_has_a_drawn_screen() {
+    let disk = Scratch::sample();
+    for ending in ["CLR", "BBS"] {
+        let screen = |level| disk.path(&format!("SF/DISPLAY/DOOR{level}.{ending}"));
+        std::fs::rename(screen(20), screen(30)).unwrap();
+    }
+    let mut window = WindowHarness::open(disk);
+    window.go("Doors");
+    assert!(window.texts().contains(&"DOOR30.CLR".to_owned()));
+}
+
+#[test]
+fn a_narrow_window_still_shows_the_selected_screen() {
+    let mut window = WindowHarness::sample();
+    window.harness.set_size(egui::vec2(1024.0, 640.0));
+    window.go("Screens");
+    window.assert_shows("What callers see");
+}

@@ -51,6 +51,11 @@ pub trait Page: Any {
         false
     }
 
+    /// With less room than this beside it, the preview folds away.
+    fn least_width(&self) -> f32 {
+        super::theme::PAGE_MIN_WIDTH
+    }
+
     /// Whether the page fills the height itself, as a long table does. Otherwise the frame scrolls it.
     fn scrolls_itself(&self) -> bool {
         false

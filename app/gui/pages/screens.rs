@@ -6,12 +6,12 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 
 use super::{Entry, Page};
-use crate::board::{Board, BoardPath};
+use crate::board::{Board, BoardPath, FileKind};
 use crate::gui::widgets::{self, Column, Selection, Table};
 use crate::gui::{Cx, Memo};
 use crate::preview::PreviewTarget;
 
-const COLUMNS: &[Column] = &[Column::fixed("File", 150.0), Column::growing("Folder", 1.0)];
+const COLUMNS: &[Column] = &[Column::fixed("File", 136.0), Column::growing("Folder", 1.0).optional()];
 /// A download area can hold more screens than the palette should list.
 const MOST_ENTRIES: usize = 500;
 
@@ -29,7 +29,12 @@ impl ScreensPage {
         let wanted = self.filter.trim().to_uppercase().replace('\\', "/");
         let matches = |path: &BoardPath| path.to_string().to_uppercase().contains(&wanted);
         let key = (board.revision(), wanted.clone());
-        self.listed.borrow_mut().get(key, || board.screens().filter(matches).collect())
+        self.listed.borrow_mut().get(key, || {
+            let mut screens: Vec<_> = board.screens().filter(matches).collect();
+            // The board's own come before the art of its doors.
+            screens.sort_by_cached_key(|path| !FileKind::is_display_screen(&path.dos_name()));
+            screens
+        })
     }
 
     /// The place of the chosen screen in the list, or of the first.
@@ -64,13 +69,18 @@ impl Page for ScreensPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let listed = self.listed(cx.board);
         widgets::header(ui, "Screens", &listed.len().to_string(), |_| {});
-        widgets::note(ui, "Every .ANS, .ASC, .BBS and .CLR file, shown again whenever it is saved.");
-        let filter = widgets::text_box(&mut self.filter).hint_text("Find a screen by name or folder");
+        widgets::note(ui, "Every .ANS, .ASC, .BBS and .CLR file.");
+        let filter = widgets::text_box(&mut self.filter).hint_text(widgets::placeholder("Name or folder"));
         let filter = ui.add(filter).accessible_name("Find a screen");
         if cx.take_find() {
             filter.request_focus();
         }
         self.list(ui, cx, &listed);
+    }
+
+    /// The picture is what this page is for, so the names make room for it.
+    fn least_width(&self) -> f32 {
+        180.0
     }
 
     fn scrolls_itself(&self) -> bool {

@@ -1,10 +1,12 @@
 //! What stands around a simulation: its one row of controls, its menu and its assumptions.
 
+use doorwright_formats::menu::SecurityLevel;
 use egui::{DragValue, Label, Popup, PopupCloseBehavior, RichText, Ui};
 
 use super::PreviewAction;
 use super::display::Display;
 use super::view::ScreenView;
+use crate::actions::doors::{SpitfireNode, screens};
 use crate::board::{Board, BoardPath};
 use crate::gui::theme;
 use crate::gui::widgets;
@@ -21,6 +23,8 @@ pub(super) struct CallerForm {
     pub caller: Caller,
     /// The name while it is being typed, so that half a name never reaches a scoreboard.
     typed: Option<String>,
+    /// Whether the level has been fitted to the board, which is done once.
+    is_fitted: bool,
 }
 
 /// The preview's one row: what is shown, and controls, added from left to right.
@@ -110,6 +114,17 @@ pub(super) fn items(ui: &mut Ui, actions: impl IntoIterator<Item = PreviewAction
 }
 
 impl CallerForm {
+    /// Moves the usual level to the nearest that the board has a door screen for, so that sysops see their own.
+    pub fn start_at_a_drawn_screen(&mut self, board: &Board, home: &BoardPath) {
+        let usual = Caller::default().security;
+        if std::mem::replace(&mut self.is_fitted, true) || self.caller.security != usual {
+            return;
+        }
+        let drawn = screens::door_screens(board, &SpitfireNode::read(board, home));
+        let levels = drawn.iter().map(|(_, screen)| screen.level().map_or(usual, SecurityLevel::get));
+        self.caller.security = levels.min_by_key(|level| level.abs_diff(usual)).unwrap_or(usual);
+    }
+
     /// Says who is calling, and opens the form that changes it.
     fn button(&mut self, ui: &mut Ui) {
         let text =

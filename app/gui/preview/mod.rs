@@ -141,6 +141,9 @@ impl PreviewPane {
         if let PreviewTarget::ScreenFile { path } = preview_target {
             cx.follow(path);
         }
+        if let (PreviewTarget::Menu { home }, None) = (preview_target, &cx.session.scanning) {
+            self.caller.start_at_a_drawn_screen(cx.board, home);
+        }
         let (caller, now) = (self.caller.caller.clone(), now(ui.ctx()));
         let context = PreviewContext { board: cx.board, caller: &caller, now, seed: self.seed };
         let baud = self.display.baud;

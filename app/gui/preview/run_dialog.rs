@@ -253,7 +253,11 @@ fn list<T: FromStr<Err = Invalid>>(
 
 fn setting(ui: &mut Ui, name: &str, when_empty: &str, value: &mut Option<PathBuf>) {
     let mut text = value.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-    if ui.add(widgets::text_box(&mut text).hint_text(when_empty.to_owned())).accessible_name(name).changed() {
+    if ui
+        .add(widgets::text_box(&mut text).hint_text(widgets::placeholder(when_empty)))
+        .accessible_name(name)
+        .changed()
+    {
         *value = Some(text).filter(|text| !text.is_empty()).map(PathBuf::from);
     }
 }
