@@ -59,8 +59,8 @@ fn buttons(ui: &mut Ui, session: &Session, fold: Option<bool>) -> Option<Command
         fold.map(|unfolded| (Command::Preview, Button::new("Preview").selected(unfolded), true, None));
     let plain = |text| Button::new(text).frame_when_inactive(false);
     let buttons = [
-        Some((Command::Palette, finder, true, None)),
         preview,
+        Some((Command::Palette, finder, true, None)),
         Some((Command::Undo, plain("Undo"), undo.is_some(), undo)),
         Some((Command::Redo, plain("Redo"), redo.is_some(), redo)),
         Some((Command::Review, plain("Review changes"), unsaved > 0, None)),

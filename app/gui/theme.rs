@@ -12,6 +12,8 @@ pub const ROW_HEIGHT: f32 = 32.0;
 pub const TABLE_ROW_HEIGHT: f32 = 28.0;
 /// For tables whose cells often take two lines.
 pub const TALL_TABLE_ROW_HEIGHT: f32 = 32.0;
+/// Three lines of a sentence.
+pub const PROSE_TABLE_ROW_HEIGHT: f32 = 56.0;
 pub const TALL_TABLE_TEXT_SIZE: f32 = 13.0;
 /// The column of a form's labels.
 pub const LABEL_WIDTH: f32 = 116.0;
@@ -150,6 +152,7 @@ fn dress(style: &mut egui::Style, colours: &Colours) {
     style.spacing.interact_size = vec2(CONTROL_HEIGHT, CONTROL_HEIGHT);
     style.spacing.icon_width = 16.0;
     style.spacing.icon_spacing = GAP;
+    style.spacing.combo_width = 0.0;
     style.spacing.combo_height = 400.0;
     style.spacing.scroll.dormant_handle_opacity = 0.5;
     style.spacing.scroll.floating_width = SMALL_GAP;

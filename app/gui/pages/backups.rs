@@ -42,7 +42,9 @@ impl Page for BackupsPage {
         widgets::header(ui, "Backups", &format!("{}, {taken}", count(backups.len(), "save")), |_| {});
         self.restoring &= !(backups.is_empty() && self.list.is_for(&cx.board.revision()));
         let (mut body, mut footer) = widgets::body_and_footer(ui);
-        let table = Table::new("Saves", COLUMNS, backups.len()).when_empty("Nothing has been saved yet.");
+        let table = Table::new("Saves", COLUMNS, backups.len())
+            .prose_rows()
+            .when_empty("Nothing has been saved yet.");
         self.selection
             .follow(backups.iter().position(|backup| Some(backup.id()) == self.picked).unwrap_or(0));
         let events = table.show(&mut body, &mut self.selection, |row| {

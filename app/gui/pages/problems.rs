@@ -61,7 +61,7 @@ impl Page for ProblemsPage {
             }
         });
         let (mut body, mut footer) = widgets::body_and_footer(ui);
-        let table = Table::new("Problems", COLUMNS, problems.len());
+        let table = Table::new("Problems", COLUMNS, problems.len()).prose_rows();
         let table = table.when_empty("✓ Nothing is wrong in the files that Doorwright reads.");
         table.show(&mut body, &mut self.selection, |row| problems[row].row(ui, cx.board));
         silenced(&mut footer, cx);

@@ -7,6 +7,7 @@ use egui::{Align2, ComboBox, Key, Rect, Response, TextStyle, Ui};
 pub const DROP_DOWN_SIGN: &str = "▾";
 
 /// A drop-down list with an accessible name. The response says whether the choice changed.
+/// It is as wide as its text, unless the `Ui` has a `combo_width`.
 pub fn choice<T: PartialEq>(
     ui: &mut Ui,
     name: &str,
@@ -16,7 +17,7 @@ pub fn choice<T: PartialEq>(
     let options: Vec<_> = options.into_iter().collect();
     let chosen = options.iter().position(|(option, _)| option == value);
     let shown = chosen.and_then(|at| options.get(at)).map_or("", |(_, text)| text).to_owned();
-    let list = ComboBox::from_id_salt(name).selected_text(shown).icon(arrow).width(0.0).truncate();
+    let list = ComboBox::from_id_salt(name).selected_text(shown).icon(arrow).truncate();
     let list = list.show_ui(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let texts = options.iter().map(|(_, text)| text).enumerate();

@@ -11,7 +11,10 @@ use crate::gui::{keyboard, theme};
 pub fn header(ui: &mut Ui, title: &str, count: &str, buttons: impl FnOnce(&mut Ui)) {
     let titles = |ui: &mut Ui| {
         ui.heading(title);
-        ui.add(Label::new(RichText::new(count).weak()).truncate());
+        // Less room would show little but an ellipsis.
+        if ui.available_width() >= 3.0 * theme::WIDE_GAP {
+            ui.add(Label::new(RichText::new(count).weak()).truncate());
+        }
     };
     sides(ui, titles, buttons);
 }

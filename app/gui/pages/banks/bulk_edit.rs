@@ -175,7 +175,7 @@ impl BulkEditDialog {
                 ],
             )
         };
-        let table = Table::new("Changes", COLUMNS, edits.len()).height(list_height(ui, 340.0));
+        let table = Table::new("Changes", COLUMNS, edits.len()).tall_rows().height(list_height(ui, 340.0));
         let mut toggles = table.when_empty(when_empty).show(ui, &mut self.row, row).deleted;
         let current = edits.get(self.row.current());
         super::details(ui, DETAILS_HEIGHT, |ui| {

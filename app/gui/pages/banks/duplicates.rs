@@ -113,7 +113,8 @@ impl Found {
             let cells = [kind.to_owned(), numbered(later), numbered(index)];
             Row::new(format!("{kind}: {}", numbered(later)), cells.map(RichText::new))
         };
-        let table = Table::new("Repeats", COLUMNS, self.repeats.len()).height(list_height(ui, 320.0));
+        let table =
+            Table::new("Repeats", COLUMNS, self.repeats.len()).tall_rows().height(list_height(ui, 320.0));
         let is_deleted = table.show(ui, selection, row).deleted;
         let (later, earlier) = *self.repeats.get(selection.current())?;
         let mut unwanted = is_deleted.then_some(later);

@@ -141,6 +141,7 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
     let cell = |ui: &mut Ui, width: f32, contents: &mut dyn FnMut(&mut Ui)| {
         ui.allocate_ui(egui::vec2(width, theme::CONTROL_HEIGHT), |ui| {
             ui.set_width(width);
+            ui.spacing_mut().combo_width = width;
             contents(ui);
         });
     };
@@ -157,7 +158,7 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
     let from = field.width;
     Help::attach(&number(ui, &name("Width"), &mut field.width, 1), "Width", WIDTH_HELP);
     let mut edit = (field.width != from).then_some(Edit::Resize { from });
-    cell(ui, 90.0, &mut |ui| {
+    cell(ui, 112.0, &mut |ui| {
         if field.role.is_number() {
             let firsts =
                 [First::Zero, First::One, First::CapitalA, First::SmallA, First::Name, First::CapitalName];

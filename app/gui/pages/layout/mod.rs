@@ -20,7 +20,9 @@ use crate::gui::widgets::{self, InstallPicker, Selection};
 use crate::gui::{Cx, Derived, Memo, theme};
 use crate::preview::PreviewTarget;
 
-const FORM_WIDTH: f32 = 500.0;
+const FORM_WIDTH: f32 = 524.0;
+/// What a record's bytes usually need.
+const BYTES_HEIGHT: f32 = 340.0;
 const CONFIRM: &str = "Confirm the layout";
 const CHECK: &str = "Check and confirm the layout";
 const CORRECT: &str = "Correct the layout of the question files";
@@ -128,7 +130,13 @@ impl LayoutPage {
         });
         ui.horizontal(|ui| {
             widgets::tabs(ui, &mut self.which, &[(WhichFile::Bank, &bank), (WhichFile::Uploads, &uploads)]);
-            ui.weak(if draft.is_shared() { "Both have the same records." } else { "Their records differ." });
+            ui.add_space(theme::WIDE_GAP);
+            let shared = if draft.is_shared() {
+                "One layout reads both files."
+            } else {
+                "Each file has its own layout."
+            };
+            widgets::note(ui, shared);
         });
     }
 
@@ -155,7 +163,8 @@ impl LayoutPage {
                     self.form(ui, draft, &names);
                     notices(ui, cx, draft, self.which, &reading);
                 });
-                reading.table(&mut right, &names, &mut self.selection, room.height() * 0.33);
+                let height = (room.height() - BYTES_HEIGHT).max(room.height() / 3.0);
+                reading.table(&mut right, &names, &mut self.selection, height);
             }
         }
         widgets::scroll(&mut right, "bytes", |ui| {

@@ -1,6 +1,6 @@
 //! What a file looks like through the layout in the form.
 
-use doorwright_formats::questions::{Description, Layout, QuestionFile};
+use doorwright_formats::questions::{Description, Layout, QuestionFile, Storage};
 use doorwright_formats::{Invalid, Problem, Question, Severity};
 use egui::{RichText, Ui};
 
@@ -84,13 +84,14 @@ impl DecodedFile {
 
     pub fn table(&self, ui: &mut Ui, names: &[String; 16], selection: &mut Selection, height: f32) {
         let mut columns = vec![
-            Column::fixed("No.", if self.total < 10_000 { 48.0 } else { 68.0 }),
-            Column::growing("Question", 2.0),
+            Column::fixed("No.", if self.total < 10_000 { 48.0 } else { 68.0 }).optional(),
+            Column::growing("Question", 1.4),
             Column::fixed("Answer", 120.0),
-            Column::fixed("Category", 128.0).optional(),
+            Column::fixed("Category", 112.0).optional(),
         ];
         columns.extend(self.has_aliases.then_some(Column::fixed("Alias", 100.0).optional()));
         let table = Table::new("Records", &columns, self.records.len())
+            .tall_rows()
             .height(height)
             .when_empty("There are no whole records.");
         table.show(ui, selection, |row| {
@@ -120,7 +121,7 @@ impl DecodedFile {
             ui.weak("The file is empty or not there.");
         } else {
             let start = &self.bytes[..self.bytes.len().min(BYTES_WITHOUT_A_RECORD)];
-            ui.label(bytes_view::bytes(ui, start, theme::colours(ui).muted, false));
+            ui.label(bytes_view::bytes(ui, start, theme::colours(ui).muted, Storage::Padded));
         }
     }
 }

@@ -80,7 +80,7 @@ impl Page for OverviewPage {
             files
         });
         let mut opens = widgets::form_header(ui, "What was found", |ui| {
-            ui.add_enabled(!files.is_empty(), egui::Button::new("Open file")).clicked()
+            ui.add_enabled(!files.is_empty(), widgets::quiet_button("Open file")).clicked()
         });
         let error = theme::colours(ui).error;
         let table = Table::new("Files", COLUMNS, files.len()).when_empty("No door files were found here.");

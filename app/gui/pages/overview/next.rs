@@ -146,7 +146,9 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx<'_>, steps: Vec<Step>) {
         for (index, Step { severity, title, why, button, start }) in steps.into_iter().enumerate() {
             ui.separator();
             let text = |ui: &mut Ui| {
-                ui.colored_label(widgets::severity_colour(ui, severity), widgets::severity_sign(severity));
+                let sign = RichText::new(widgets::severity_sign(severity))
+                    .color(widgets::severity_colour(ui, severity));
+                ui.add_sized([theme::WIDE_GAP, theme::WIDE_GAP], Label::new(sign).extend());
                 ui.label(title);
             };
             let button =

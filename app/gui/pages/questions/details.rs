@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use doorwright_formats::{Category, Question, Severity};
-use egui::{Button, Key, Modifiers, Ui};
+use egui::{Key, Modifiers, Ui};
 
 use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
@@ -156,7 +156,7 @@ fn selection_row(
         if places.len() > 1 {
             widgets::choice(ui, "Move to", &mut target, widgets::category_options(Some("Move to…"), names));
         }
-        let button = ui.add(Button::new("Delete")).on_hover_text(questions::POSITIONS_SHIFT);
+        let button = ui.add(widgets::quiet_button("Delete")).on_hover_text(questions::POSITIONS_SHIFT);
         widgets::Help::attach(&button, "Delete", questions::POSITIONS_SHIFT);
         button.clicked()
     });

@@ -24,6 +24,8 @@ const COLUMNS: &[Column] = &[
     Column::fixed("Category", 96.0).optional(),
     Column::fixed("Alias", 110.0).optional(),
 ];
+/// What the search box leaves for the list of categories and Select all.
+const FILTERS_WIDTH: f32 = 304.0;
 const SORT_KEYS: [SortKey; 5] =
     [SortKey::Number, SortKey::Question, SortKey::Answer, SortKey::Category, SortKey::Alias];
 
@@ -113,8 +115,8 @@ impl QuestionList {
     fn search_row(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, names: &[String; 16]) {
         ui.horizontal(|ui| {
             let search = widgets::text_box(&mut self.query)
-                .hint_text("Search")
-                .desired_width(ui.available_width() * 0.4);
+                .hint_text(widgets::placeholder("Search"))
+                .desired_width((ui.available_width() - FILTERS_WIDTH).max(96.0));
             let search = ui.add(search).accessible_name("Search the questions");
             Help::attach(&search, "Search", SEARCH_HELP);
             if cx.take_find() {

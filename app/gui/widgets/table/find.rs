@@ -3,7 +3,7 @@
 use egui::{Id, Key, Margin, Modifiers, Rect, TextEdit, Ui, UiBuilder};
 
 use super::{Row, Selection};
-use crate::gui::{keyboard, theme};
+use crate::gui::{keyboard, theme, widgets};
 
 /// Shows the box in `place` if it is open, and says whether it is.
 pub(super) fn show(
@@ -28,12 +28,13 @@ pub(super) fn show(
     let colours = theme::colours(ui);
     let edit = TextEdit::singleline(&mut text)
         .id(id)
-        .hint_text("Find in this list. Down goes to the next match.")
+        .hint_text(widgets::placeholder("Find in this list. Down goes to the next match."))
         .text_color(if is_missing { colours.error } else { colours.text })
         .margin(Margin::symmetric(8, 4))
         .desired_width(f32::INFINITY);
-    let response =
-        ui.new_child(UiBuilder::new().max_rect(place)).add(edit).accessible_name("Find in this list");
+    let mut inside = ui.new_child(UiBuilder::new().max_rect(place));
+    inside.spacing_mut().interact_size.y = 0.0;
+    let response = inside.add(edit).accessible_name("Find in this list");
     if response.changed() || wants_next {
         let (words, start) = (text.to_lowercase(), selection.current() + usize::from(wants_next));
         let found = (start..rows).chain(0..start.min(rows)).find(|index| row(*index).holds(&words));

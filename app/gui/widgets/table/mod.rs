@@ -101,6 +101,11 @@ impl<'a> Table<'a> {
         Self { row_height: theme::TALL_TABLE_ROW_HEIGHT, ..self }
     }
 
+    /// For whole sentences, such as problems.
+    pub fn prose_rows(self) -> Self {
+        Self { row_height: theme::PROSE_TABLE_ROW_HEIGHT, ..self }
+    }
+
     pub fn when_empty(self, when_empty: &'a str) -> Self {
         Self { when_empty, ..self }
     }

@@ -12,18 +12,22 @@ pub fn paint_text(ui: &Ui, place: Rect, text: RichText) {
     paint(ui, place, lay_out(ui, text, TextWrapping::truncate_at_width(place.width())));
 }
 
-/// Paints a cell's text on up to two lines. Returns the text if it had to be cut even so.
+/// Paints a cell's text on up to two lines, or three in a row of prose. Returns the text if it had to be cut even so.
 pub(super) fn paint_cell(ui: &Ui, place: Rect, text: RichText) -> Option<String> {
-    let on_two_lines = |text: RichText| {
-        let wrapping = TextWrapping { max_rows: 2, ..TextWrapping::wrap_at_width(place.width()) };
-        lay_out(ui, text.line_height(Some(place.height() / 2.0 - 2.0)), wrapping)
+    let (max_rows, line_height) = match place.height() {
+        height if height >= theme::PROSE_TABLE_ROW_HEIGHT => (3, 16.0),
+        height => (2, height / 2.0 - 2.0),
+    };
+    let wrapped = |text: RichText| {
+        let wrapping = TextWrapping { max_rows, ..TextWrapping::wrap_at_width(place.width()) };
+        lay_out(ui, text.line_height(Some(line_height)), wrapping)
     };
     // A tall row has one size for all its cells, since a mixture is hard to read.
     let galley = if place.height() >= theme::TALL_TABLE_ROW_HEIGHT {
-        on_two_lines(text.size(theme::TALL_TABLE_TEXT_SIZE))
+        wrapped(text.size(theme::TALL_TABLE_TEXT_SIZE))
     } else {
         let one_line = lay_out(ui, text.clone(), TextWrapping::truncate_at_width(place.width()));
-        if one_line.elided { on_two_lines(text.small()) } else { one_line }
+        if one_line.elided { wrapped(text.small()) } else { one_line }
     };
     let cut = galley.elided.then(|| galley.text().to_owned());
     paint(ui, place, galley);

@@ -60,7 +60,7 @@ impl Search {
             }
             let wanted = widgets::text_box(&mut self.wanted)
                 .id(editor.with("find"))
-                .hint_text("Find")
+                .hint_text(widgets::placeholder("Find"))
                 .desired_width(BOX_WIDTH);
             let wanted = ui.add(wanted).accessible_name("Find");
             let pressed = |key| wanted.lost_focus() && ui.input(|input| input.key_pressed(key));
@@ -112,8 +112,9 @@ impl Search {
         text: &str,
         matches: &[Match],
     ) -> bool {
-        let replacement =
-            widgets::text_box(&mut self.replacement).hint_text("Replace with").desired_width(BOX_WIDTH);
+        let replacement = widgets::text_box(&mut self.replacement)
+            .hint_text(widgets::placeholder("Replace with"))
+            .desired_width(BOX_WIDTH);
         ui.add(replacement).accessible_name("Replace with");
         let one = ui.add_enabled(!matches.is_empty(), Button::new("Replace")).clicked();
         let all =

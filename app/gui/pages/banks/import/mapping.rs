@@ -37,6 +37,10 @@ pub fn show(ui: &mut Ui, categories: &[(String, usize)], choices: &mut Choices, 
     let common =
         targets.first().copied().flatten().filter(|first| targets.iter().all(|to| *to == Some(*first)));
     if let Some(target) = row(ui, "Send all to", None, common, options("Pick one")) {
+        if let (Target::New(category), [_, _, ..]) = (target, categories) {
+            // A mixture is not named after its first part.
+            choices.new_names.insert(category, "Imported".to_owned());
+        }
         categories.iter().for_each(|(name, _)| send(choices, name, target));
     }
     new_names(ui, choices, board_names);
@@ -102,6 +106,7 @@ fn row(
         let size = size.map(|size| size.to_string()).unwrap_or_default();
         widgets::paint_text(ui, size_place, RichText::new(size).small().weak());
         label.on_hover_text(name);
+        ui.spacing_mut().combo_width = ui.available_width();
         let list = widgets::choice(ui, name, &mut target, options);
         Help::attach(&list, name, "Which of the board's sixteen categories these questions go to.");
         list.changed()

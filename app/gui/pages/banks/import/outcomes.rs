@@ -105,7 +105,8 @@ impl Outcomes {
             }
             _ => vec![place, Column::growing("Question", 2.0), Column::growing(last, 1.0)],
         };
-        let table = Table::new(title, &columns, listed.len()).height(height).when_empty(NOTHING_NEW);
+        let table =
+            Table::new(title, &columns, listed.len()).tall_rows().height(height).when_empty(NOTHING_NEW);
         table.show(ui, selection, |index| {
             let [place, text, last] = self.cells(tab, listed[index]).map(|cell| visible(&cell));
             let name = format!("{place}: {text}");
