@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf, Prefix};
 
+use doorwright_formats::batch::Command;
 use doorwright_formats::{DosPath, cp437};
 
 use super::disk::host_paths::drive_root;
@@ -90,6 +91,11 @@ impl Board {
             .collect()
     }
 
+    /// Whether the board's drives are the computer's own, of which only the folders that it names are read.
+    pub fn has_real_drives(&self) -> bool {
+        self.real_drives().next().is_some()
+    }
+
     pub(super) fn is_within_drives(&self, path: &BoardPath) -> bool {
         self.settings.allows_writing(&self.root, path)
             || self.real_drives().any(|root| path.as_path().starts_with(root))
@@ -149,7 +155,7 @@ impl Board {
         winner.map_or(self.root.as_path(), |(folder, _)| folder).to_owned()
     }
 
-    /// Every word of the configs and SF.BAT that reads as a path from a drive's root.
+    /// Every path in the configs and SF.BAT that leads from a drive's root.
     fn mentioned_paths(&self) -> impl Iterator<Item = DosPath> {
         use FileKind::{GuppyConfig, MainBatch, TriviaConfig};
         let files = self.files().filter(|(_, kind)| matches!(kind, MainBatch | TriviaConfig | GuppyConfig));
@@ -158,8 +164,36 @@ impl Board {
     }
 }
 
-/// Every word of a batch file or config, and every phrase in quotes, that reads as a path with a folder in it.
+/// The paths in a file as they are written, and as they lead after the `D:` and `CD` lines above them.
 pub(super) fn paths_in(text: &[u8]) -> Vec<DosPath> {
+    /// DOS allows a current folder of 64 characters.
+    const MOST_NAMES: usize = 32;
+    let mut paths = written_paths(text);
+    let (mut current, mut follows_jump) = (None::<DosPath>, false);
+    for line in text.split(|&byte| byte == b'\n') {
+        let from_current = |path: DosPath| current.as_ref().map_or(path.clone(), |folder| folder.join(&path));
+        let command = Command::of_line(cp437::decode(line).to_ascii_uppercase().trim());
+        match &command {
+            Command::Nothing => continue,
+            // A new block, which the lines above do not lead into.
+            Command::Label(_) if follows_jump => current = None,
+            Command::Drive(letter) if current.as_ref().and_then(DosPath::drive) == Some(*letter) => {}
+            Command::Drive(letter) => current = Some(DosPath::root(*letter)),
+            Command::Cd(folder) => {
+                current = folder.parse().ok().map(from_current).filter(|to| to.names().len() <= MOST_NAMES)
+            }
+            _ => paths.extend(written_paths(line).into_iter().map(from_current)),
+        }
+        if matches!(command, Command::Drive(_) | Command::Cd(_)) {
+            paths.extend(current.clone());
+        }
+        follows_jump = matches!(command, Command::Goto(_));
+    }
+    paths
+}
+
+/// Every word of a batch file or config, and every phrase in quotes, that reads as a path with a folder in it.
+fn written_paths(text: &[u8]) -> Vec<DosPath> {
     let text = cp437::decode(text).to_ascii_uppercase().replace("CD\\", "CD \\");
     let quoted = text.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
     let words = text.split(|c: char| c.is_whitespace() || "=;<>".contains(c));
@@ -178,4 +212,19 @@ fn strip_names<'a>(folder: &'a Path, names: &[String]) -> Option<&'a Path> {
     names.iter().rev().try_fold(folder, |folder, name| {
         folder.file_name()?.eq_ignore_ascii_case(name).then(|| folder.parent())?
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::paths_in;
+
+    #[test]
+    fn paths_follow_changes_of_drive_and_folder_within_a_block() {
+        let batch = b"d:\r\n:AGAIN\r\ncd \\games\r\ncd lord\r\ncopy x ..\\drop\\x\r\nGOTO LOOP\r\n\r\n\
+                      :DOOR_B\r\nCD..\r\nCD TW\r\nGOTO LOOP\r\n:DOOR_C\r\nCD\\\r\nCD BRE\r\n";
+        let paths: Vec<_> = paths_in(batch).iter().map(ToString::to_string).collect();
+        for expected in [r"D:\GAMES\LORD", r"D:\GAMES\DROP\X", r"..\TW", r"\BRE"] {
+            assert!(paths.iter().any(|path| path == expected), "{expected} is not in {paths:?}");
+        }
+    }
 }

@@ -96,6 +96,10 @@ impl RealDrives {
                 self.missing.push(path.clone());
             } else if !is_system_folder(folder) {
                 self.named.insert(folder.to_owned());
+                // Doors that are not on the menu lie beside those that are.
+                let is_for_doors =
+                    |above: &&Path| above.file_name().is_some_and(|name| name.eq_ignore_ascii_case("DOORS"));
+                self.named.extend(folder.parent().filter(is_for_doors).map(Path::to_owned));
             }
             self.reached.insert(real);
         }
@@ -117,7 +121,8 @@ impl RealDrives {
     /// Where a path in a file of `folder` leads.
     fn host(&self, path: &DosPath, folder: &Path) -> Option<PathBuf> {
         let mut host = match path.drive() {
-            None if !path.is_rooted() => folder.to_owned(),
+            None if path.is_rooted() => drive_root(folder).to_owned(),
+            None => folder.to_owned(),
             Some(letter) if self.runs_here => PathBuf::from(format!("{letter}:\\")),
             Some(letter) if letter != 'C' && Some(letter) != drive_letter(&self.root) => return None,
             _ => drive_root(&self.root).to_owned(),
