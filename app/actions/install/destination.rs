@@ -67,10 +67,19 @@ pub(super) fn free_folder(
 /// The board's name for a DOS folder, which need not exist yet.
 pub(super) fn host_folder(board: &Board, folder: &DosPath) -> Result<BoardPath, Refusal> {
     let is_file = |path: &BoardPath| board.files_in(&path.parent()).contains(path);
+    // Such a folder looks empty, whatever it holds.
+    let is_unread = |path: &BoardPath| {
+        let beside = board.entries(&path.parent()).unwrap_or_default();
+        board.entries(path).is_none() && beside.iter().any(|entry| entry.name == *path.name())
+    };
+    let unread = "Doorwright has not read this folder, because none of the board's files names it. Give the \
+                  door a new folder, beside your other doors or at the top of a drive.";
     match board.locate(folder) {
         _ if folder.names().is_empty() => Err(Refusal::at(folder, "A door needs a folder of its own.")),
         Place::Found(path) if is_file(&path) => Err(Refusal::at(folder, "This is a file, not a folder.")),
+        Place::Found(path) if is_unread(&path) => Err(Refusal::at(folder, unread)),
         Place::Found(path) | Place::Missing(path) => Ok(path),
+        Place::Unseen(_) if board.has_real_drives() => Err(Refusal::at(folder, unread)),
         Place::Unseen(_) => {
             Err(Refusal::at(folder, "This is outside the folder that is open. Open the whole drive."))
         }
