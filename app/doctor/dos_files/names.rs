@@ -55,8 +55,11 @@ fn long_name(board: &Board, used: &UsedFiles, path: &BoardPath) -> Option<Findin
         Some(ReadBy::LikelyDoor) => false,
         _ => true,
     };
+    let has_short_name =
+        board.dos_path(path).is_some_and(|dos| dos.names().last().is_some_and(|last| is_dos_name(last)));
     // Windows gives a DOS program a short name for the folder that it is started in.
     let (severity, harm) = match board.settings().shell {
+        _ if is_folder && has_short_name => return None,
         Some(Shell::Cmd) if is_folder => return None,
         None if is_folder && uses_cmd_syntax(board) => (Severity::Note, "unless Windows runs this board"),
         _ if is_needed => (Severity::Warning, "so a door that needs it will fail"),

@@ -103,7 +103,9 @@ pub(super) fn host_path(board: &Board, path: &DosPath) -> Option<PathBuf> {
     let drive = board.drives().remove(&path.drive().unwrap_or('C'))?;
     path.names().iter().try_fold(drive, |folder, name| {
         let found = entries(&folder).ok()?.into_iter().find(|(found, _)| found.eq_ignore_ascii_case(name));
-        Some(found?.1)
+        // Windows opens a short name, such as PROGRA~1, but does not list it.
+        let by_short_name = || Some(folder.join(name)).filter(|host| name.contains('~') && host.exists());
+        found.map(|(_, host)| host).or_else(by_short_name)
     })
 }
 
