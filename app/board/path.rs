@@ -58,6 +58,12 @@ impl BoardPath {
         &self.0
     }
 
+    /// The spelling for stored files, which is the same on every system.
+    pub(super) fn with_slashes(&self) -> String {
+        let text = self.0.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        if text.is_empty() { ".".to_owned() } else { text }
+    }
+
     pub(super) fn under(&self, root: &Path) -> PathBuf {
         root.components().chain(self.0.components()).collect()
     }
@@ -71,8 +77,10 @@ impl Default for BoardPath {
 
 impl fmt::Display for BoardPath {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text = self.0.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-        out.pad(if text.is_empty() { "." } else { &text })
+        match self.0.has_root() {
+            true => out.pad(&self.0.to_string_lossy()),
+            false => out.pad(&self.with_slashes()),
+        }
     }
 }
 
@@ -87,7 +95,7 @@ enum Stored {
 impl From<BoardPath> for Stored {
     fn from(path: BoardPath) -> Self {
         match path.0.to_str() {
-            Some(_) => Self::Text(path.to_string()),
+            Some(_) => Self::Text(path.with_slashes()),
             None => Self::Raw(path.0.as_os_str().to_owned()),
         }
     }

@@ -187,7 +187,7 @@ impl Settings {
 
 /// In capitals, so that settings survive a copy that changes the case of names.
 pub fn folder_key(folder: &BoardPath) -> String {
-    folder.to_string().to_ascii_uppercase()
+    folder.with_slashes().to_ascii_uppercase()
 }
 
 impl Board {

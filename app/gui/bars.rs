@@ -41,7 +41,10 @@ pub(super) fn top(
 }
 
 fn drive_c(board: &Board) -> String {
-    format!("{} is C:\\", widgets::short_path(&board.drives().remove(&'C').unwrap_or_default()))
+    match widgets::short_path(&board.drives().remove(&'C').unwrap_or_default()) {
+        real if real == "C:\\" => widgets::short_path(board.root()),
+        folder => format!("{folder} is C:\\"),
+    }
 }
 
 fn buttons(ui: &mut Ui, session: &Session, fold: Option<bool>) -> Option<Command> {

@@ -45,6 +45,10 @@ impl Disk {
     pub fn at(folder: &Path) -> Result<Self, Refusal> {
         let refuse = |error: io::Error| match error.kind() {
             ErrorKind::NotFound => Refusal::at(folder.display(), "There is no such folder."),
+            // Windows reads the end of `"C:\My Board\"` as a quotation mark that belongs to the name.
+            ErrorKind::InvalidFilename if folder.to_string_lossy().contains('"') => {
+                Refusal::at(folder.display(), "Leave out the backslash before the closing quotation mark.")
+            }
             _ => Refusal::at(folder.display(), explain(&error)),
         };
         let mut root = canonical(folder).map_err(refuse)?;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{BoardPath, Place};
+use doorwright::preview::dosbox;
 use tempfile::TempDir;
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 
@@ -108,8 +109,38 @@ fn short_names_lead_to_folders_with_spaces_and_accents() {
         let board = OpenedBoard::open(opened_as).unwrap().board;
         assert_eq!(board.locate(&short_door.parse().unwrap()), Place::Found(BoardPath::new(&door)));
         assert!(board.bytes(&BoardPath::new(door.join("PLAY.BAT"))).is_some());
+        let unlisted = format!(r"{short_door}\GAME.EXE");
+        write(Path::new(&unlisted), "");
+        assert!(dosbox::read_file(&board, &unlisted.parse().unwrap()).is_some(), "a test could not copy it");
+        let checked = Scratch::of(&[]).run(&["check", opened_as.to_str().unwrap()]);
+        assert!(!checked.out.contains("[dos-name]"), "{checked:?}");
         assert_eq!(board.dos_path(&BoardPath::root()).unwrap().to_string(), short_home.to_uppercase());
     }
+}
+
+#[test]
+#[ignore = "needs to write at the top of C:, as under Wine"]
+fn a_door_is_never_installed_among_files_that_were_not_read() {
+    let top = top_folder();
+    let at = |name: &str| top.path().join(name).to_str().unwrap().to_owned();
+    write_board(&at("SF"), &at(r"DOORS\GAME"));
+    let sample = Scratch::sample();
+    let install = |folder: &str| {
+        write(&top.path().join(folder).join("OTHER.EXE"), "");
+        let (board, folder) = (at("SF"), at(folder));
+        sample.run(&["door", "install", &board, r"FILES\DICE10.ZIP", "--access", "10", "--folder", &folder])
+    };
+    install("OLD").refused("has not read this folder");
+    install(r"OLD\BELOW").refused("has not read this folder");
+    install(r"DOORS\OLD").refused("belongs to another program, OTHER.EXE");
+}
+
+#[test]
+fn paths_are_printed_as_windows_writes_them_and_a_swallowed_quote_is_explained() {
+    let folder = BoardPath::new(r"C:\DOORS\GAME");
+    assert_eq!(folder.to_string(), r"C:\DOORS\GAME");
+    assert_eq!(doorwright::board::settings::folder_key(&folder), "C:/DOORS/GAME");
+    Scratch::of(&[]).run(&["check", r#"C:\My Board""#]).refused("Leave out the backslash");
 }
 
 #[test]
