@@ -183,9 +183,14 @@ impl Plan {
         self.steps = steps;
     }
 
-    /// The variables and the lines that are run.
-    pub fn commands(self) -> (Vec<(String, String)>, Vec<String>) {
-        (self.variables, self.script)
+    /// The variables and the lines that are run, without comments and labels' names, which change with the letter.
+    pub fn commands(&self) -> (Vec<(String, String)>, Vec<String>) {
+        let lines = self.script.iter().map(|line| line.trim().to_uppercase());
+        let commands =
+            lines.filter(|line| !line.is_empty() && !line.starts_with(':') && !line.starts_with("REM "));
+        let without_label =
+            |line: String| line.split_inclusive("GOTO ").next().unwrap_or_default().to_owned();
+        (self.variables.clone(), commands.map(without_label).collect())
     }
 
     /// The batch file that a step stands in.

@@ -17,6 +17,9 @@ fn a_failing_door_is_listed_explained_and_fixed_and_nothing_is_written_unsaved()
     window.go("Doors");
     window.click("Test all");
     window.wait_until(|window| window.shows("1 passed, 1 failed"));
+    window.click("Move down");
+    assert!(window.shows("✓ works") && !window.shows("out of date"), "a new letter needs no new test");
+    window.undo();
     window.click("First screens");
     window.assert_shows("no drop file on node 1");
     window.click("First screen of B  Game B");
