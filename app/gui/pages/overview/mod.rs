@@ -121,7 +121,7 @@ fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[BankCounts]) {
         problems(cx.findings).iter().filter(|problem| problem.first.severity != Severity::Note).count();
     let health = match open {
         0 => colours.good,
-        _ if cx.findings.iter().any(next::is_serious) => colours.error,
+        _ if cx.findings.iter().any(|finding| finding.severity == Severity::Error) => colours.error,
         _ => colours.warning,
     };
     let mut tiles = vec![

@@ -46,7 +46,7 @@ impl Step {
 }
 
 /// Whether callers meet this problem as things stand.
-pub(super) fn is_serious(finding: &Finding) -> bool {
+fn is_serious(finding: &Finding) -> bool {
     finding.severity == Severity::Error || STOPS_A_DOOR.contains(&finding.rule)
 }
 
@@ -113,7 +113,6 @@ fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step>
     let placed = problems.iter().map(|problem| problem.first).enumerate();
     let mut open: Vec<_> = placed.filter(|(_, found)| found.severity != Severity::Note).collect();
     open.sort_by_key(|(_, found)| !is_serious(found));
-    let severity = |found: &Finding| if is_serious(found) { Severity::Error } else { Severity::Warning };
     let show = |row| move |cx: &mut Cx<'_>| cx.go_and(move |page: &mut ProblemsPage, _| page.select(row));
     let (named, rest) = open.split_at(open.len().min(MOST_NAMED));
     let named = named.iter().map(|(row, found)| {
@@ -122,12 +121,12 @@ fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step>
             Some(row) => format!("Mend door {}, {}", row.door.letter, visible(&row.door.title)),
             None => format!("Mend {}", found.file.dos_name()),
         };
-        Step::new(severity(found), title, problems[*row].message(board), "Show the problem", show(*row))
+        Step::new(found.severity, title, problems[*row].message(board), "Show the problem", show(*row))
     });
     let rest = rest.first().map(|(row, found)| {
         let title = format!("Look at {}", count(rest.len(), "more problem"));
         Step::new(
-            severity(found),
+            found.severity,
             title,
             "Problems says where each one is, and can fix many of them.",
             "Show the problems",
