@@ -10,7 +10,7 @@ use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::gui::{theme, widgets};
 
-const TITLE_WIDTH: f32 = 200.0;
+const TITLE_WIDTH: f32 = 264.0;
 const LEVEL_WIDTH: f32 = 72.0;
 const HELP: &str = "The errorlevel that SPITFIRE exits with for this letter. Leave it blank for a door that SF.BAT has no commands for.";
 
@@ -30,10 +30,10 @@ impl MapDialog {
     }
 
     pub fn show(&mut self, ui: &Ui, board: &Board, edit_waits: bool) -> Outcome {
-        let (outcome, escaped) = widgets::dialog(ui, "Which block does each letter run?", 840.0, |ui| {
+        let (outcome, escaped) = widgets::dialog(ui, "Which commands start each door?", 944.0, |ui| {
             ui.label(format!(
-                "SPITFIRE gives each letter an errorlevel, and {} picks a block by it. Check that every door has its \
-                 own commands beside it. You are asked once.",
+                "When a caller picks a door, SPITFIRE exits with an errorlevel, and {} runs the commands for that \
+                 number. Check that every door has its own commands beside it. You are asked only once.",
                 board.display_path(&self.home.batch_path)
             ));
             widgets::dialog_body(ui, |ui| self.rows(ui));
@@ -77,9 +77,9 @@ impl MapDialog {
                         RichText::new(visible(&format!(":{}  {}", block.label, block.commands.join(" · "))))
                             .monospace()
                     }
-                    None => RichText::new("no block").weak(),
+                    None => RichText::new("no commands").weak(),
                 };
-                ui.add(Label::new(runs).truncate());
+                ui.add(Label::new(runs).wrap());
             });
         }
     }

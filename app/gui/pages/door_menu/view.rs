@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use doorwright_formats::Severity;
 use doorwright_formats::batch::{Batch, Block, Wiring};
 use doorwright_formats::menu::{Access, Door, Letter, Menu};
 
@@ -84,7 +85,7 @@ impl MenuView {
         let in_block = |line| row.lines().is_some_and(|lines| lines.contains(&line));
         (finding.file == self.home.menu_path && finding.line == Some(row.door.line))
             || (finding.file == self.home.batch_path && finding.line.is_some_and(in_block))
-            || row.files.contains(&finding.file)
+            || (row.files.contains(&finding.file) && finding.severity != Severity::Note)
     }
 }
 
