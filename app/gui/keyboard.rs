@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use egui::{Context, Event, FocusDirection, Id, Key, Modifiers, Response, Stroke, StrokeKind, Ui};
+use egui::{Context, Event, FocusDirection, Id, Key, Modifiers, Response, Stroke, StrokeKind, Ui, Vec2};
 
 use super::theme;
 
@@ -56,6 +56,19 @@ pub(super) fn hold_first_tab(ctx: &Context) -> bool {
         ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
     }
     is_first
+}
+
+/// Whether a key has been pressed since the pointer last moved.
+pub(super) fn was_used_last(ctx: &Context) -> bool {
+    let (pressed, moved) = ctx.input(|input| {
+        let is_key = |event: &Event| matches!(event, Event::Key { .. });
+        (input.events.iter().any(is_key), input.pointer.delta() != Vec2::ZERO)
+    });
+    ctx.data_mut(|data| {
+        let used_last = data.get_temp_mut_or_default::<bool>(Id::unique("keyboard used last"));
+        *used_last = pressed || (*used_last && !moved);
+        *used_last
+    })
 }
 
 pub(super) fn has_dialog(ctx: &Context) -> bool {

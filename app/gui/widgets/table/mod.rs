@@ -250,7 +250,12 @@ impl<'a> Table<'a> {
             node.set_selected(selection.contains(row.index));
             node.set_value(row.texts.join(", "));
         });
-        if row.cut.is_empty() { response } else { response.on_hover_text(row.cut.join("\n")) }
+        // The tip of a pointer that was left lying would cover the rows that the keys move through.
+        if row.cut.is_empty() || keyboard::was_used_last(ui.ctx()) {
+            response
+        } else {
+            response.on_hover_text(row.cut.join("\n"))
+        }
     }
 }
 
