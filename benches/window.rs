@@ -187,7 +187,8 @@ struct Reporting {
 
 impl eframe::App for Reporting {
     fn logic(&mut self, ctx: &egui::Context, frame: &mut eframe::Frame) {
-        if self.has_drawn {
+        // A frame can take several passes, and nothing is painted between them.
+        if self.has_drawn && ctx.current_pass_index() == 0 {
             println!("frame");
         }
         self.window.iter_mut().for_each(|window| window.logic(ctx, frame));
