@@ -20,11 +20,6 @@ use crate::board::{Board, BoardPath, Refusal};
 const QUESTION_WORDS: [&str; 9] = ["who", "whom", "whose", "what", "which", "where", "when", "why", "how"];
 const OPENING_VERBS: [&str; 9] = ["is", "are", "was", "were", "do", "does", "did", "can", "has"];
 
-/// Few names end like this.
-const ORDINARY_ENDINGS: [&str; 15] = [
-    "ed", "ing", "ly", "tion", "ist", "ical", "able", "ible", "ous", "ies", "ive", "n't", "'re", "'ve", "'ll",
-];
-
 /// How a text uses capitals.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Case {
@@ -165,7 +160,7 @@ fn recased(text: &str, spellings: &Spellings, is_choice: bool) -> String {
         let spelled = match in_pair.or_else(|| spellings.of_word(word)) {
             _ if is_initial => word.to_uppercase(),
             Some(known) => known.to_owned(),
-            None => unknown_word(typed[at], word, at.checked_sub(2).map_or("", |previous| &small[previous])),
+            None => unknown_word(typed[at], word),
         };
         let ends_sentence =
             at >= 2 && before.ends_with(' ') && before.contains(['.', '?', '!']) && typed[at - 2].len() > 3;
@@ -179,21 +174,14 @@ fn recased(text: &str, spellings: &Spellings, is_choice: bool) -> String {
 }
 
 /// How to write a word that the bank has never used. Roman numerals, codes, pairs of letters and words without a
-/// vowel are taken for abbreviations. More than half of the others are names, so one typed in capitals keeps its
-/// first capital, unless its ending or the word before it makes a name unlikely.
-fn unknown_word(typed: &str, word: &str, previous_word: &str) -> String {
+/// vowel are taken for abbreviations. What the caller wrote in both cases stays. Any other word gets small letters.
+fn unknown_word(typed: &str, word: &str) -> String {
     let starts_with_digit = word.starts_with(|first: char| first.is_ascii_digit());
     let is_ordinal =
         starts_with_digit && ["st", "nd", "rd", "th", "0s"].iter().any(|ending| word.ends_with(ending));
     let is_numeral = word.chars().all(|letter| "ivx".contains(letter));
     let has_no_vowel = word.chars().all(|letter| letter.is_ascii_alphabetic() && !"aeiouy".contains(letter));
     let is_short = word.len() == 2 && !["de", "da", "la", "le", "el", "al"].contains(&word);
-    let has_ending = |ending: &&str| {
-        word.strip_suffix(*ending).is_some_and(|stem| stem.len() > 2 || ending.contains('\''))
-    };
-    let is_ordinary = word.len() == 2
-        || ORDINARY_ENDINGS.iter().any(has_ending)
-        || ["a", "an", "his", "her", "its", "their"].contains(&previous_word);
     let as_typed = || typed.chars().take(word.chars().count()).collect();
     if is_ordinal {
         word.to_owned()
@@ -206,10 +194,10 @@ fn unknown_word(typed: &str, word: &str, previous_word: &str) -> String {
         as_typed()
     } else if let Some(name) = word.strip_prefix("mc") {
         format!("Mc{}", with_first_capital(name))
-    } else if is_ordinary && !word.starts_with("i'") {
-        word.to_owned()
-    } else {
+    } else if word.starts_with("i'") {
         with_first_capital(word)
+    } else {
+        word.to_owned()
     }
 }
 
