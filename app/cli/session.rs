@@ -1,5 +1,6 @@
 //! What commands share: opening a board, picking an install, and saving or only showing a change.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -108,7 +109,8 @@ impl Saving {
     /// Saves `change`, or prints its diff. With `--json` the diff goes to standard error.
     pub fn commit(&self, opened: &mut OpenedBoard, change: &Change, out: &Output) -> Outcome {
         opened.apply(change)?;
-        for warning in change.warnings().iter().chain(&opened.board.live_warnings()) {
+        let (live, mut said) = (opened.board.live_warnings(), HashSet::new());
+        for warning in change.warnings().iter().chain(&live).filter(|warning| said.insert(*warning)) {
             eprintln!("Warning: {warning}");
         }
         let files = opened.board.unsaved_versions();

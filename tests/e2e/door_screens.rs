@@ -87,6 +87,10 @@ fn a_likely_door_screen_whose_list_cannot_be_read_is_named_when_the_menu_changes
     assert!(ran.err.contains("can update in DOOR10.BBS or GAMES.BBS."), "{ran:?}");
     let ran = board.run(&["menu", "set", ".", "A", "--run", "FISH"]).ok();
     assert!(!ran.err.contains("DOOR10.BBS"), "{ran:?}");
+    board.run(&["menu", "add-node", "."]).ok();
+    board.run(&["menu", "move", ".", "B", "A", "--menu-only", "--all-nodes"]).ok();
+    let ran = board.run(&["menu", "realign", ".", "--all-nodes"]).ok();
+    assert_eq!(ran.err.matches("can update in DOOR10.BBS or GAMES.BBS.").count(), 1, "{ran:?}");
 }
 
 #[test]

@@ -113,9 +113,12 @@ fn warn_of_unrecognised(board: &Board, menu: &Menu, files: &[&BoardPath]) -> Cha
 
 /// Makes a node's screens agree with a menu that was edited elsewhere, going by the titles that they show.
 pub fn realign(board: &Board, home: &SpitfireNode) -> Change {
-    let screens =
-        door_screens(board, home).into_iter().filter(|(path, _)| other_menu(board, home, path).is_none());
-    change_from(board, screens.map(|(path, screen)| (path, screen.mend())).collect())
+    let mut screens = door_screens(board, home);
+    let mut unrecognised = files(board, home);
+    unrecognised.retain(|path| screens.iter().all(|(known, _)| known != *path));
+    screens.retain(|(path, _)| other_menu(board, home, path).is_none());
+    change_from(board, screens.into_iter().map(|(path, screen)| (path, screen.mend())).collect())
+        .and(warn_of_unrecognised(board, &home.menu, &unrecognised))
 }
 
 /// One change from the corrections, with each remark made once.
