@@ -158,7 +158,7 @@ pub(super) fn scrolled_by_keys<R>(contents: impl FnOnce(&mut Ui) -> R) -> impl F
 
 fn take_page_keys(ui: &Ui) {
     let (view, all) = (ui.clip_rect(), ui.min_rect());
-    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    let focused = focused(ui.ctx());
     let is_near =
         has_dialog(ui.ctx()) || focused.is_none_or(|control| all.x_range().contains(control.rect.center().x));
     if all.height() <= view.height() || !is_near || !is_on_top(ui) {
@@ -174,9 +174,16 @@ fn take_page_keys(ui: &Ui) {
     }
 }
 
+/// The control that has the focus. It is not read in the frame of a click, because egui would then take away a focus
+/// that the clicked button has just given to a box.
+pub(super) fn focused(ctx: &Context) -> Option<Response> {
+    let id = ctx.memory(|memory| memory.focused());
+    ctx.read_response(id.filter(|_| !ctx.input(|input| input.pointer.any_click()))?)
+}
+
 /// The control that Tab or an arrow has reached.
 fn reached(ctx: &Context) -> Option<Response> {
-    let focused = ctx.read_response(ctx.memory(|memory| memory.focused())?)?;
+    let focused = focused(ctx)?;
     (focused.focused_via()? != FocusDirection::None).then_some(focused)
 }
 

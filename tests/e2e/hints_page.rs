@@ -82,6 +82,16 @@ fn the_outlines_keys_move_paste_and_delete() {
 }
 
 #[test]
+fn what_is_typed_after_a_click_on_add_goes_into_the_new_item() {
+    let mut window = open(CAVE);
+    for (button, text) in [("Add topic", "Cellar"), ("Add question", "Dark?"), ("Add answer", "Light it.")] {
+        window.click_with_pointer(button);
+        send(&mut window, Event::Text(text.into()));
+        assert!(window.text(FILE).contains(text), "{button}");
+    }
+}
+
+#[test]
 fn a_row_is_dragged_into_another_question() {
     let mut window = open(CAVE);
     let from = window.control("answer 2.1.1: A bear.").rect().center();

@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use egui::{Align, Context, Id, Key, Layout, Margin, Response, RichText, TextBuffer, TextEdit, Ui, vec2};
 
 use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::gui::{Cx, theme};
+use crate::gui::{Cx, keyboard, theme};
 
 /// What F1 says about a control.
 #[derive(Clone)]
@@ -51,7 +51,7 @@ pub fn form_row<R>(ui: &mut Ui, label: &str, help: &str, contents: impl FnOnce(&
         });
         column.inner
     });
-    let focused = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id));
+    let focused = keyboard::focused(ui.ctx());
     let inside = |focused: &Response| {
         focused.layer_id == ui.layer_id() && row.response.rect.contains_rect(focused.rect)
     };
