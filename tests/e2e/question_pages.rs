@@ -115,6 +115,23 @@ fn the_bank_is_read_only_until_the_proposed_layout_is_confirmed() {
 }
 
 #[test]
+fn a_second_layout_is_shown_before_it_can_be_confirmed() {
+    let disk = unconfirmed();
+    let upload =
+        |n| format!("{},\"What is {n} plus {n}?\",\"{}\",\"none\",\"one\",\"odd\"\r\n", n % 8 + 1, n + n);
+    std::fs::write(disk.path(UPLOADS), (1..40).map(upload).collect::<String>()).unwrap();
+    let mut window = WindowHarness::open(disk);
+    window.go("Layout");
+    window.click("Next: UPLOAD.DAT");
+    window.assert_shows("Record 1: What is 1 plus 1?");
+    assert!(questions::writable(window.board(), &BoardPath::new(UPLOADS)).is_err());
+    window.click("Confirm the layout");
+    for file in [BANK, UPLOADS] {
+        assert!(questions::writable(window.board(), &BoardPath::new(file)).is_ok());
+    }
+}
+
+#[test]
 fn a_correction_reaches_both_files_and_a_senseless_one_says_why() {
     let mut window = WindowHarness::open(unconfirmed());
     let proposed = questions::readable(window.board(), &BoardPath::new(BANK)).unwrap().layout().clone();

@@ -13,6 +13,7 @@ use egui::{Context, Ui, UiBuilder};
 
 use self::draft::{Draft, WhichFile};
 use self::reading::DecodedFile;
+use super::trivia_common::category_name;
 use super::{Badge, Entry, Page, Step};
 use crate::actions::questions::{self, layout_text};
 use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
@@ -113,12 +114,17 @@ impl LayoutPage {
             if ui.button(text).clicked() {
                 self.tab = other;
             }
-            let button = widgets::primary_button(ui, CONFIRM);
-            if !is_settled
-                && ui.add_enabled(bank.fitting().is_some(), button).clicked()
-                && cx.apply(confirm(cx.board, draft, &bank, &uploads))
-                && uploads.fitting().is_some()
-            {
+            // One click confirms both files, so a second layout has to be on the screen first.
+            let has_second =
+                !draft.is_shared() && !draft.uploads.is_confirmed() && uploads.fitting().is_some();
+            let leads_on = has_second && self.which == WhichFile::Bank;
+            let button = widgets::primary_button(ui, if leads_on { "Next: UPLOAD.DAT" } else { CONFIRM });
+            if is_settled || !ui.add_enabled(bank.fitting().is_some(), button).clicked() {
+                return;
+            }
+            if leads_on {
+                self.which = WhichFile::Uploads;
+            } else if cx.apply(confirm(cx.board, draft, &bank, &uploads)) && uploads.fitting().is_some() {
                 cx.go_back();
             }
         });
@@ -165,6 +171,13 @@ impl LayoutPage {
                 });
                 let height = (room.height() - BYTES_HEIGHT).max(room.height() / 3.0);
                 reading.table(&mut right, &names, &mut self.selection, height);
+                // The table may be too narrow for its Category column.
+                if let Some(question) = reading.question(self.selection.current()) {
+                    widgets::note(
+                        &mut right,
+                        format!("Category: {}", category_name(question.category, &names)),
+                    );
+                }
             }
         }
         widgets::scroll(&mut right, "bytes", |ui| {
