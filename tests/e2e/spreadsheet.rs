@@ -184,7 +184,7 @@ fn the_categories_page_merges_one_that_is_running_dry() {
     assert!(window.text(BANK)[RECORD..].starts_with("01"));
 }
 
-fn importing(text: &str, shown: &str) -> WindowHarness {
+fn importing(text: impl AsRef<[u8]>, shown: &str) -> WindowHarness {
     let mut window = WindowHarness::sample();
     let file = window.home.path().join("new.csv");
     std::fs::write(&file, text).unwrap();
@@ -196,7 +196,7 @@ fn importing(text: &str, shown: &str) -> WindowHarness {
 #[test]
 fn the_dialog_shows_a_correction_as_a_difference() {
     let text = run(&Scratch::sample(), "trivia export . --to csv --ids").ok().out;
-    let mut window = importing(&text.replace("largest ocean", "widest ocean"), "Changed 1");
+    let mut window = importing(text.replace("largest ocean", "widest ocean"), "Changed 1");
     window.assert_shows("- [2] Which is the largest ocean?");
     window.assert_shows("+ [2] Which is the widest ocean?");
     window.click("Change 1 question");
@@ -205,11 +205,11 @@ fn the_dialog_shows_a_correction_as_a_difference() {
 
 #[test]
 fn the_dialog_names_a_category_shortens_a_misfit_and_saves_the_leftovers() {
-    let mut window = importing(&RIVERS.replace("Geography", "Water: Rivers"), "Send all to");
+    let mut window = importing(RIVERS.replace("Geography", "Water: Rivers"), "Send all to");
     window.click("Water: Rivers");
     window.click("A new category");
     window.click("Do not fit 5");
-    window.assert_shows("answer 54 long, room for 32");
+    window.assert_shows("answer has 54 characters, room for 32");
     window.click("Use the proposal");
     window.click("Use 3 proposals");
     window.assert_shows("line 3, Which river runs through Bonn?, ");
@@ -225,6 +225,17 @@ fn the_dialog_names_a_category_shortens_a_misfit_and_saves_the_leftovers() {
     window.click("Add 5 questions");
     assert!(window.text("DOORS/TRIVIA/BSTRIV2.CFG").contains("\r\nRivers\r\n"));
     assert!(window.text(BANK).contains("09Which wind is it?") && window.text(BANK).contains("Mistral"));
+}
+
+#[test]
+fn the_dialog_says_at_once_how_many_questions_a_wrong_encoding_leaves_out() {
+    let file =
+        b"Question,Answer\nWho painted The Farm?,Mir\xf3\nAnd soft clocks?,Dal\xed\nAnd Guernica?,Picasso\n";
+    let mut window = importing(file, "2 more questions cannot be read in this encoding");
+    window.click("Encoding");
+    window.click("Windows, Western (1252)");
+    window.wait_until(|window| window.shows("3 questions in categories that are left out"));
+    assert!(!window.shows("cannot be read"));
 }
 
 #[test]

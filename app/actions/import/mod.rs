@@ -15,7 +15,7 @@ use doorwright_formats::Question;
 
 pub use export::{ExportFormat, Exported, Written};
 pub use plan::Plan;
-pub use source::{Choices, load, place_of, source_categories, unread};
+pub use source::{Choices, is_misread, load, place_of, source_categories, unread};
 
 use super::duplicates::Likeness;
 

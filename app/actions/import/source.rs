@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use doorwright_formats::banks::{Bank, Encoding};
-use doorwright_formats::{Category, Question};
+use doorwright_formats::{Category, Problem, Question};
 
 use crate::board::{Refusal, disk};
 
@@ -76,10 +76,14 @@ pub fn place_of(source: &Bank, index: usize) -> String {
     }
 }
 
+/// Whether a question is left out because the file is in another encoding.
+pub fn is_misread(problem: &Problem) -> bool {
+    problem.rule == "bank-encoding"
+}
+
 /// Each line that could not be read, with the reason. A wrong encoding is said once, ending in `how_to_pick`.
 pub fn unread(source: &Bank, how_to_pick: &str) -> Vec<(usize, String)> {
-    let (misread, others): (Vec<_>, Vec<_>) =
-        source.problems.iter().partition(|problem| problem.rule == "bank-encoding");
+    let (misread, others): (Vec<_>, Vec<_>) = source.problems.iter().partition(|problem| is_misread(problem));
     let once = misread.first().map(|first| {
         let more = match misread.len() {
             1 => String::new(),

@@ -1,7 +1,7 @@
 //! The selected row of an import in full, with what the sysop can do about it.
 
 use doorwright_formats::{Question, Severity};
-use egui::{Button, Label, RichText, Ui};
+use egui::{Button, Label, RichText, Ui, UiBuilder};
 
 use super::outcomes::{Outcomes, Tab};
 use crate::actions::import::{Choices, Row, Verdict, fitting};
@@ -18,9 +18,27 @@ pub struct Details {
 }
 
 impl Details {
+    /// The buttons stay in sight under the part that scrolls.
     pub fn show(
         &mut self,
         ui: &mut Ui,
+        outcomes: &Outcomes,
+        selected: (Tab, usize),
+        choices: &mut Choices,
+        names: &[String; 16],
+    ) {
+        let room = ui.available_rect_before_wrap();
+        let (above, below) = room.split_top_bottom_at_y(room.bottom() - theme::CONTROL_HEIGHT - theme::GAP);
+        let above = above.with_max_y(above.bottom() - theme::SMALL_GAP);
+        let mut buttons = ui.new_child(UiBuilder::new().id_salt("buttons").max_rect(below));
+        widgets::form(&mut ui.new_child(UiBuilder::new().max_rect(above)), "details", |ui| {
+            self.contents((ui, &mut buttons), outcomes, selected, choices, names);
+        });
+    }
+
+    fn contents(
+        &mut self,
+        (ui, buttons): (&mut Ui, &mut Ui),
         outcomes: &Outcomes,
         (tab, at): (Tab, usize),
         choices: &mut Choices,
@@ -31,8 +49,8 @@ impl Details {
         }
         let row = &outcomes.plan.rows[at];
         match &row.verdict {
-            Verdict::Misfit(_) => self.edit(ui, outcomes, at, choices, names),
-            _ if tab == Tab::Proposed => self.edit(ui, outcomes, at, choices, names),
+            Verdict::Misfit(_) => self.edit((ui, buttons), outcomes, at, choices, names),
+            _ if tab == Tab::Proposed => self.edit((ui, buttons), outcomes, at, choices, names),
             Verdict::Changed { before, .. } => {
                 let colours = theme::colours(ui);
                 for (sign, question, colour) in
@@ -44,7 +62,7 @@ impl Details {
             }
             _ => {
                 in_full(ui, row);
-                overrule(ui, row, at, choices);
+                overrule(buttons, row, at, choices);
             }
         }
     }
@@ -52,7 +70,7 @@ impl Details {
     /// The question in a form, under its proposal if it has one. The row moves on once either is used.
     fn edit(
         &mut self,
-        ui: &mut Ui,
+        (ui, buttons): (&mut Ui, &mut Ui),
         outcomes: &Outcomes,
         at: usize,
         choices: &mut Choices,
@@ -72,7 +90,7 @@ impl Details {
         }
         let draft = self.form.show_new(ui, &start, (layout, names)).clone();
         let fit = fitting::record(layout, &draft, None);
-        ui.horizontal(|ui| {
+        buttons.horizontal(|ui| {
             if ui.add_enabled(fit.is_ok(), Button::new("Use my edit")).clicked() {
                 // Unless the sysop picked another, its category follows the rest of its kind.
                 let category = draft.category.filter(|_| draft.category != start.category);
@@ -86,18 +104,20 @@ impl Details {
     }
 }
 
-fn in_full(ui: &mut Ui, Row { question, respelled, .. }: &Row) {
+/// The question, and why it is skipped or worth a look.
+fn in_full(ui: &mut Ui, row: &Row) {
+    let Row { question, respelled, .. } = row;
     ui.add(Label::new(visible(&question.text)).wrap());
     ui.add(Label::new(RichText::new(visible(&answers(question))).weak()).wrap());
     for (was, is) in respelled {
         widgets::note(ui, visible(&format!("{was} is respelled as {is}")));
     }
-}
-
-/// Why the row is skipped, and the buttons that change or take back a decision about it.
-fn overrule(ui: &mut Ui, row: &Row, at: usize, choices: &mut Choices) {
     row.similar.iter().for_each(|advice| widgets::message(ui, Severity::Note, advice));
     row.reason().iter().for_each(|reason| widgets::message(ui, Severity::Warning, reason));
+}
+
+/// The buttons that change or take back a decision about the row.
+fn overrule(ui: &mut Ui, row: &Row, at: usize, choices: &mut Choices) {
     ui.horizontal(|ui| {
         if matches!(row.verdict, Verdict::Repeats { .. }) && ui.button("Add anyway").clicked() {
             choices.despite_repeating.insert(at);

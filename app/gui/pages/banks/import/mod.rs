@@ -210,13 +210,11 @@ impl ImportDialog {
         if self.tab != before {
             self.selection.select(0);
         }
-        let details_height = if matches!(self.tab, Tab::Misfits | Tab::Proposed) { 240.0 } else { 120.0 };
-        let table_height = (ui.available_height() - details_height).max(ui.available_height() * 0.35);
+        let details_height = if matches!(self.tab, Tab::Misfits | Tab::Proposed) { 280.0 } else { 160.0 };
+        let table_height = (ui.available_height() - details_height).max(ui.available_height() * 0.28);
         outcomes.table(ui, self.tab, &mut self.selection, table_height);
         if let Some(at) = outcomes.listed(self.tab).get(self.selection.current()) {
-            widgets::form(ui, "details", |ui| {
-                self.details.show(ui, outcomes, (self.tab, *at), &mut self.choices, names)
-            });
+            self.details.show(ui, outcomes, (self.tab, *at), &mut self.choices, names);
         }
     }
 
@@ -226,7 +224,9 @@ impl ImportDialog {
         widgets::scroll(&mut ui.new_child(UiBuilder::new().max_rect(room)), "notice", |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
-            let warnings = ready.iter().flat_map(|outcomes| &outcomes.plan.warnings);
+            let warnings = ready
+                .iter()
+                .flat_map(|outcomes| outcomes.wrong_encoding.iter().chain(&outcomes.plan.warnings));
             warnings.for_each(|warning| widgets::message(ui, Severity::Warning, warning));
             let unmapped =
                 source.categories.iter().filter(|(name, _)| !self.choices.categories.contains_key(name));

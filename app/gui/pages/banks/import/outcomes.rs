@@ -8,7 +8,7 @@ use doorwright_formats::questions::{Layout, Role};
 use egui::{RichText, Ui};
 
 use crate::actions::import::{self, Plan, Row, Verdict};
-use crate::board::diff::visible;
+use crate::board::diff::{count, visible};
 use crate::gui::widgets::{self, Column, Selection, Table};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -37,13 +37,14 @@ const TABS: [(Tab, &str, &str); 9] = [
     (Tab::Respelled, "Respelled", "Was"),
     (Tab::Unreadable, "Unreadable", ""),
 ];
-const NOTHING_NEW: &str =
-    "Nothing would be added. Send the file's categories to yours, and see the other tabs.";
+const NOTHING_NEW: &str = "Nothing would be added. Check on the left where the file's categories go.";
 
 pub struct Outcomes {
     pub plan: Plan,
     pub source: Arc<Bank>,
     pub unread: Vec<(usize, String)>,
+    /// A warning, if questions are left out because of the encoding.
+    pub wrong_encoding: Option<String>,
     pub leftovers: usize,
     /// How many of those that do not fit have a proposal.
     pub mendable: usize,
@@ -74,7 +75,14 @@ impl Outcomes {
         let leftovers = plan.rows.iter().filter(|row| row.is_leftover()).count();
         let mendable =
             listed[Tab::Misfits as usize].iter().filter(|at| plan.rows[**at].proposal.is_some()).count();
-        Self { plan, source, unread, leftovers, mendable, listed }
+        let misread = source.problems.iter().filter(|problem| import::is_misread(problem)).count();
+        let wrong_encoding = (misread > 0).then(|| {
+            format!(
+                "{} cannot be read in this encoding. Pick another at the top.",
+                count(misread, "more question")
+            )
+        });
+        Self { plan, source, unread, wrong_encoding, leftovers, mendable, listed }
     }
 
     pub fn listed(&self, tab: Tab) -> &[usize] {
@@ -153,7 +161,7 @@ fn what_changes(before: &Question, after: &Question) -> String {
 fn short_reason(question: &Question, layout: &Layout) -> Option<String> {
     let too_long = |what: &str, text: &str, role| {
         let (length, room) = (text.chars().count(), layout.capacity(role));
-        (length > room && room > 0).then(|| format!("{what} {length} long, room for {room}"))
+        (length > room && room > 0).then(|| format!("{what} has {length} characters, room for {room}"))
     };
     let (offered, room) = (question.choices.len(), layout.choice_count());
     too_long("question", &question.text, Role::Question)
