@@ -205,7 +205,7 @@ fn check_roles(fields: &[Field]) -> Result<(), Invalid> {
     require(count(Role::Category) > 0, "One field must be the category.")?;
     require(
         named <= 1 && count(Role::Category) - named <= 1,
-        "Only one field can be the category's number, and one its name.",
+        "Two fields hold the category in the same way. Change one of them.",
     )?;
     require(count(Role::Question) > 0, "At least one field must be the question.")?;
     require(count(Role::Choice) + count(Role::Wrong) <= 9, "A question has at most 9 choices.")?;

@@ -72,13 +72,7 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_d
     if banks.iter().any(|bank| !bank.confirmed) {
         let why = "Doorwright has worked out how the questions are stored. They are read-only until you confirm it.";
         let go = |cx: &mut Cx<'_>| cx.go(PageId::Layout);
-        steps.push(Step::new(
-            Severity::Warning,
-            "Confirm how the questions are read",
-            why,
-            "Check the layout",
-            go,
-        ));
+        steps.push(Step::new(Severity::Warning, "Confirm the trivia layout", why, "Check the layout", go));
     }
     steps.extend(mending(cx.board, cx.findings, menus));
     let uploads: usize = banks.iter().map(|bank| bank.uploads).sum();

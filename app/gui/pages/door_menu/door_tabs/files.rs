@@ -8,7 +8,7 @@ use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Job};
 
 const COLUMNS: [Column; 3] =
-    [Column::growing("File", 1.0), Column::fixed("What it is", 96.0), Column::growing("", 2.0)];
+    [Column::growing("File", 1.0), Column::fixed("What it is", 96.0), Column::growing("", 1.3)];
 const NEVER_TEXT: [&str; 9] = [".EXE", ".COM", ".OVR", ".OVL", ".DLL", ".ZIP", ".ARJ", ".LZH", ".BGI"];
 
 #[derive(Default)]
