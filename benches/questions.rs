@@ -7,7 +7,7 @@
 use std::alloc::{GlobalAlloc, System};
 use std::hint::black_box;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use doorwright::actions::import::{Choices, Plan};
@@ -29,18 +29,26 @@ const QUERY: &str = "the river king";
 
 struct Counting;
 
-static LIVE: AtomicUsize = AtomicUsize::new(0);
-static PEAK: AtomicUsize = AtomicUsize::new(0);
+/// Off while anything is timed, since threads would queue for the counters.
+static IS_COUNTING: AtomicBool = AtomicBool::new(false);
+static LIVE: AtomicIsize = AtomicIsize::new(0);
+static PEAK: AtomicIsize = AtomicIsize::new(0);
+
+fn count_bytes(change: isize) {
+    if IS_COUNTING.load(Relaxed) {
+        PEAK.fetch_max(LIVE.fetch_add(change, Relaxed) + change, Relaxed);
+    }
+}
 
 // SAFETY: every call is passed on to the system's allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: std::alloc::Layout) -> *mut u8 {
-        PEAK.fetch_max(LIVE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        count_bytes(layout.size().cast_signed());
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: std::alloc::Layout) {
-        LIVE.fetch_sub(layout.size(), Relaxed);
+        count_bytes(-layout.size().cast_signed());
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -129,11 +137,13 @@ fn opening(folder: &Path, layout: &Layout, size: usize) {
     let [bank_ratio, board_ratio] = [bank, board].map(|time| time.div_duration_f64(reading));
     println!("  open             {bank:.2?}, {bank_ratio:.1} times reading it ({reading:.2?}; target: 10)");
     println!("  open its board   {board:.2?}, {board_ratio:.1} times");
-    let before = LIVE.load(Relaxed);
-    PEAK.store(before, Relaxed);
+    LIVE.store(0, Relaxed);
+    PEAK.store(0, Relaxed);
+    IS_COUNTING.store(true, Relaxed);
     let opened = OpenedBoard::open(folder).unwrap();
     black_box(SearchIndex::new(&questions::writable(&opened.board, &path).unwrap(), Column::Number));
-    let ratio = (PEAK.load(Relaxed) - before) as f64 / size as f64;
+    IS_COUNTING.store(false, Relaxed);
+    let ratio = PEAK.load(Relaxed) as f64 / size as f64;
     println!("  peak memory      {ratio:.2} times its size, with the search index (target: 3)");
 }
 
