@@ -1,7 +1,7 @@
 //! The selected row of an import in full, with what the sysop can do about it.
 
 use doorwright_formats::{Question, Severity};
-use egui::{Button, Label, RichText, Ui, UiBuilder};
+use egui::{Button, Label, RichText, Ui};
 
 use super::outcomes::{Outcomes, Tab};
 use crate::actions::import::{Choices, Row, Verdict, fitting};
@@ -18,25 +18,8 @@ pub struct Details {
 }
 
 impl Details {
-    /// The buttons stay in sight under the part that scrolls.
+    /// The buttons go in a row of their own, which stays in sight.
     pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        outcomes: &Outcomes,
-        selected: (Tab, usize),
-        choices: &mut Choices,
-        names: &[String; 16],
-    ) {
-        let room = ui.available_rect_before_wrap();
-        let (above, below) = room.split_top_bottom_at_y(room.bottom() - theme::CONTROL_HEIGHT - theme::GAP);
-        let above = above.with_max_y(above.bottom() - theme::SMALL_GAP);
-        let mut buttons = ui.new_child(UiBuilder::new().id_salt("buttons").max_rect(below));
-        widgets::form(&mut ui.new_child(UiBuilder::new().max_rect(above)), "details", |ui| {
-            self.contents((ui, &mut buttons), outcomes, selected, choices, names);
-        });
-    }
-
-    fn contents(
         &mut self,
         (ui, buttons): (&mut Ui, &mut Ui),
         outcomes: &Outcomes,
@@ -90,17 +73,15 @@ impl Details {
         }
         let draft = self.form.show_new(ui, &start, (layout, names)).clone();
         let fit = fitting::record(layout, &draft, None);
-        buttons.horizontal(|ui| {
-            if ui.add_enabled(fit.is_ok(), Button::new("Use my edit")).clicked() {
-                // Unless the sysop picked another, its category follows the rest of its kind.
-                let category = draft.category.filter(|_| draft.category != start.category);
-                choices.edits.insert(at, Question { category, ..draft });
-            }
-            match &fit {
-                Ok(_) => drop(ui.weak("This fits.")),
-                Err(reason) => widgets::message(ui, Severity::Error, reason),
-            }
-        });
+        if buttons.add_enabled(fit.is_ok(), Button::new("Use my edit")).clicked() {
+            // Unless the sysop picked another, its category follows the rest of its kind.
+            let category = draft.category.filter(|_| draft.category != start.category);
+            choices.edits.insert(at, Question { category, ..draft });
+        }
+        match &fit {
+            Ok(_) => drop(buttons.weak("This fits.")),
+            Err(reason) => widgets::message(buttons, Severity::Error, reason),
+        }
     }
 }
 
@@ -118,15 +99,13 @@ fn in_full(ui: &mut Ui, row: &Row) {
 
 /// The buttons that change or take back a decision about the row.
 fn overrule(ui: &mut Ui, row: &Row, at: usize, choices: &mut Choices) {
-    ui.horizontal(|ui| {
-        if matches!(row.verdict, Verdict::Repeats { .. }) && ui.button("Add anyway").clicked() {
-            choices.despite_repeating.insert(at);
-        }
-        if choices.despite_repeating.contains(&at) && ui.button("Leave it out").clicked() {
-            choices.despite_repeating.remove(&at);
-        }
-        if choices.edits.contains_key(&at) && ui.button("Take back my edit").clicked() {
-            choices.edits.remove(&at);
-        }
-    });
+    if matches!(row.verdict, Verdict::Repeats { .. }) && ui.button("Add anyway").clicked() {
+        choices.despite_repeating.insert(at);
+    }
+    if choices.despite_repeating.contains(&at) && ui.button("Leave it out").clicked() {
+        choices.despite_repeating.remove(&at);
+    }
+    if choices.edits.contains_key(&at) && ui.button("Take back my edit").clicked() {
+        choices.edits.remove(&at);
+    }
 }

@@ -214,7 +214,10 @@ impl ImportDialog {
         let table_height = (ui.available_height() - details_height).max(ui.available_height() * 0.28);
         outcomes.table(ui, self.tab, &mut self.selection, table_height);
         if let Some(at) = outcomes.listed(self.tab).get(self.selection.current()) {
-            self.details.show(ui, outcomes, (self.tab, *at), &mut self.choices, names);
+            let (mut body, mut footer) = widgets::body_and_footer(ui);
+            widgets::form(&mut body, "details", |ui| {
+                self.details.show((ui, &mut footer), outcomes, (self.tab, *at), &mut self.choices, names);
+            });
         }
     }
 
