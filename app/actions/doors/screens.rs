@@ -79,10 +79,7 @@ pub fn follow(before: &Board, after: &Board) -> Change {
             change = change.warn(format!("None of the callers' door screens lists {}.", door.title));
         }
         if listing(&menu) != listing(&home.menu) {
-            let mut unrecognised = files(before, &home);
-            unrecognised
-                .retain(|path| !done.contains(*path) && screens.iter().all(|(known, _)| known != *path));
-            change = change.and(warn_of_unrecognised(before, &home.menu, &unrecognised));
+            change = change.and(warn_of_unrecognised(before, &home, &screens, &done));
         }
         done.extend(files(before, &home).into_iter().cloned());
         change = change.and(change_from(before, corrections));
@@ -90,8 +87,16 @@ pub fn follow(before: &Board, after: &Board) -> Change {
     change
 }
 
-/// A warning about those of `files` that seem to be door screens, by their names or the titles in them.
-fn warn_of_unrecognised(board: &Board, menu: &Menu, files: &[&BoardPath]) -> Change {
+/// A warning about a node's files that are not among its `screens` or `done` for another node, but seem to be door
+/// screens by their names or the titles in them.
+fn warn_of_unrecognised(
+    board: &Board,
+    home: &SpitfireNode,
+    screens: &[(BoardPath, DoorScreen)],
+    done: &[BoardPath],
+) -> Change {
+    let (menu, mut files) = (&home.menu, files(board, home));
+    files.retain(|path| !done.contains(*path) && screens.iter().all(|(known, _)| known != *path));
     let has_most_titles = |bytes: &[u8]| {
         let text = cp437::decode(bytes.get(..LARGEST_SCREEN).unwrap_or(bytes)).to_ascii_uppercase();
         let shown = menu.doors().iter().filter(|door| text.contains(&door.title.to_ascii_uppercase()));
@@ -113,12 +118,10 @@ fn warn_of_unrecognised(board: &Board, menu: &Menu, files: &[&BoardPath]) -> Cha
 
 /// Makes a node's screens agree with a menu that was edited elsewhere, going by the titles that they show.
 pub fn realign(board: &Board, home: &SpitfireNode) -> Change {
-    let mut screens = door_screens(board, home);
-    let mut unrecognised = files(board, home);
-    unrecognised.retain(|path| screens.iter().all(|(known, _)| known != *path));
-    screens.retain(|(path, _)| other_menu(board, home, path).is_none());
-    change_from(board, screens.into_iter().map(|(path, screen)| (path, screen.mend())).collect())
-        .and(warn_of_unrecognised(board, &home.menu, &unrecognised))
+    let screens = door_screens(board, home);
+    let warning = warn_of_unrecognised(board, home, &screens, &[]);
+    let own = screens.into_iter().filter(|(path, _)| other_menu(board, home, path).is_none());
+    change_from(board, own.map(|(path, screen)| (path, screen.mend())).collect()).and(warning)
 }
 
 /// One change from the corrections, with each remark made once.
