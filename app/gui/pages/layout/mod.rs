@@ -171,14 +171,12 @@ impl LayoutPage {
                 });
                 let height = (room.height() - BYTES_HEIGHT).max(room.height() / 3.0);
                 reading.table(&mut right, &names, &mut self.selection, height);
-                // The table may be too narrow for its Category column.
-                if let Some(question) = reading.question(self.selection.current()) {
-                    widgets::note(
-                        &mut right,
-                        format!("Category: {}", category_name(question.category, &names)),
-                    );
-                }
             }
+        }
+        let selected = reading.question(self.selection.current());
+        // Beside the form, the table may be too narrow for its Category column.
+        if let Some(question) = selected.as_ref().filter(|_| self.tab == Tab::Form) {
+            widgets::note(&mut right, format!("Category: {}", category_name(question.category, &names)));
         }
         widgets::scroll(&mut right, "bytes", |ui| {
             if self.tab == Tab::Bytes {
@@ -189,7 +187,7 @@ impl LayoutPage {
                 widgets::note(ui, layout_text::new_records(layout));
             }
         });
-        reading.question(self.selection.current())
+        selected
     }
 
     fn form(&mut self, ui: &mut Ui, draft: &mut Draft, names: &[String; 16]) {
