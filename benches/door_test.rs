@@ -15,8 +15,8 @@ use doorwright::board::Board;
 use doorwright::board::disk::OpenedBoard;
 use doorwright::door_test::{Tester, doors_to_test};
 use doorwright::preview::dosbox::{DosboxSettings, Event, Session};
-use doorwright_formats::drop_file::{Call, Kind};
-use doorwright_formats::menu::Letter;
+use doorwright_formats::dos::drop_file::{Call, Kind};
+use doorwright_formats::spitfire::menu::Letter;
 
 const HELLO: &[u8] = include_bytes!("../sample-data/DOORS/HELLO/HELLO.COM");
 const HANG: &[u8] = b"\xEB\xFE";

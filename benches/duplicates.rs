@@ -16,7 +16,7 @@ use doorwright::actions::questions::bulk::BulkEdit;
 use doorwright::actions::uploads::{self, Flag};
 use doorwright::actions::{duplicates, questions};
 use doorwright::board::{Board, BoardPath};
-use doorwright_formats::questions::{Description, Field, Layout, Role, Shape, Storage};
+use doorwright_formats::trivia::questions::{Description, Field, Layout, Role, Shape, Storage};
 use doorwright_formats::{Category, Question};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -16,8 +16,8 @@ use doorwright::actions::questions::search::{Column, SearchIndex};
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath};
 use doorwright::gui::{Start, Window};
-use doorwright_formats::banks::{Bank, Encoding};
-use doorwright_formats::questions::{
+use doorwright_formats::trivia::banks::{Bank, Encoding};
+use doorwright_formats::trivia::questions::{
     Description, Field, Layout, QuestionFile, Role, Shape, Storage, find_layouts,
 };
 use doorwright_formats::{Category, Question};

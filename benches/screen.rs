@@ -12,8 +12,8 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use doorwright::preview::screen::{Blink, PALETTE, Screen};
-use doorwright_formats::door_screen::DoorScreen;
-use doorwright_formats::menu::{Letter, Menu};
+use doorwright_formats::spitfire::door_screen::DoorScreen;
+use doorwright_formats::spitfire::menu::{Letter, Menu};
 use egui::Color32;
 use rand::{RngExt, SeedableRng};
 

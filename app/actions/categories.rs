@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::questions::{Field, Layout};
-use doorwright_formats::trivia_config::TriviaConfig;
-use doorwright_formats::{Category, DosText, cp437};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::config::TriviaConfig;
+use doorwright_formats::trivia::questions::{Field, Layout};
+use doorwright_formats::{Category, DosText};
 
 use super::{questions, trivia_setup};
 use crate::board::{Board, BoardPath, Change, Program, Refusal};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use doorwright_formats::batch::{Command, Step, program_name};
 use doorwright_formats::door_config::{self, DoorConfig, Recognised, Style, USUAL_COMMENTS};
-use doorwright_formats::menu::Letter;
+use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::spitfire::menu::Letter;
 
 use super::doors::{SpitfireNode, existing_path, find_program, main_program};
 use crate::board::door_kinds::DoorKind;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 
 use crate::board::BoardPath;
 

@@ -1,7 +1,7 @@
 //! What Big State Trivia has beyond its kind: configs to compare between nodes, and a crash log.
 
-use doorwright_formats::cp437;
-use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::config::TriviaConfig;
 
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::trivia::config::TriviaConfig;
 
 use super::{Board, BoardPath, FileKind, Program};
 

@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use doorwright_formats::questions::{Layout, QuestionFile};
-use doorwright_formats::{Question, cp437};
+use doorwright_formats::Question;
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 use similar::DiffTag;
 
 use super::merge::{diff_pieces, lines, slice};

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use doorwright_formats::batch::Command;
-use doorwright_formats::{DosPath, cp437};
+use doorwright_formats::DosPath;
+use doorwright_formats::dos::batch::Command;
+use doorwright_formats::dos::cp437;
 
 use super::disk::host_paths::drive_root;
 use super::{Board, BoardPath, Entry, EntryKind, FileKind};

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::{DosPath, DosText, cp437};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::{DosPath, DosText};
 
 use super::diff::visible;
 use super::{Board, BoardPath, FileKind, Place};

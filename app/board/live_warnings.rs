@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use doorwright_formats::batch::{Batch, Disturbance};
+use doorwright_formats::dos::batch::{Batch, Disturbance};
 
 use super::{Board, BoardPath, FileKind};
 

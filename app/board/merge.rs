@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use doorwright_formats::door_config::Style;
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::door_kinds::ConfigKind;

@@ -7,7 +7,7 @@ mod comments;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use doorwright_formats::questions::Layout;
+use doorwright_formats::trivia::questions::Layout;
 use serde::{Deserialize, Serialize};
 
 use super::{Board, BoardPath, Change, FileKind, Refusal};

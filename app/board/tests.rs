@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::questions::{Description, Field, Layout, Role, Shape, Storage};
+use doorwright_formats::trivia::questions::{Description, Field, Layout, Role, Shape, Storage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

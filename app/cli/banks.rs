@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use doorwright_formats::Category;
-use doorwright_formats::banks::{Bank, Encoding, Export};
+use doorwright_formats::trivia::banks::{Bank, Encoding, Export};
 use serde_json::json;
 
 use super::session::{Saving, Target};

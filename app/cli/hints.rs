@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use doorwright_formats::banks::Encoding;
+use doorwright_formats::trivia::banks::Encoding;
 
 use super::session::Saving;
 use super::{Outcome, Output};

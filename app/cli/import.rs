@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use doorwright_formats::Category;
-use doorwright_formats::banks::Bank;
+use doorwright_formats::trivia::banks::Bank;
 use serde_json::{Value, json};
 
 use super::banks::Source;

@@ -1,8 +1,8 @@
 //! `menu ...`.
 
 use clap::{Args, Subcommand};
-use doorwright_formats::batch::LetterMap;
-use doorwright_formats::menu::{Access, Door, Letter};
+use doorwright_formats::dos::batch::LetterMap;
+use doorwright_formats::spitfire::menu::{Access, Door, Letter};
 use serde_json::json;
 
 use super::session::{Saving, Target};

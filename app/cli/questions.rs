@@ -2,7 +2,7 @@
 
 use clap::Args;
 use doorwright_formats::Question;
-use doorwright_formats::questions::{Field, Layout, Proposal, QuestionFile, Role};
+use doorwright_formats::trivia::questions::{Field, Layout, Proposal, QuestionFile, Role};
 use serde_json::{Value, json};
 
 use super::session::{Saving, Target};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use doorwright_formats::DosPath;
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 
 use super::preview::CallerOptions;
 use super::session::{self, Target};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use doorwright_formats::trivia_config::{Setting, TriviaConfig, category_line};
+use doorwright_formats::trivia::config::{Setting, TriviaConfig, category_line};
 use doorwright_formats::{Category, Problem, Severity};
 
 use super::routes::Route;

@@ -1,7 +1,7 @@
 //! The rules of `configs`, `door_dependencies` and `dos_files`.
 
 use doorwright_formats::Category;
-use doorwright_formats::trivia_config::{Setting, TriviaConfig};
+use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 
 use super::{Finding, examine, fix_all};
 use crate::actions::trivia_setup;
@@ -43,7 +43,7 @@ fn a_config_saved_by_a_modern_editor_is_made_fit_for_dos() {
     let board = Board::from_files(&[("sg/superg.cfg", modern)]);
     assert_eq!(places(&board, "utf8-text"), ["sg/superg.cfg line 2"]);
     let dos =
-        doorwright_formats::cp437::encode(&(GUPPY.replace("Hill", "Café") + "100000\r\n1\r\n")).unwrap();
+        doorwright_formats::dos::cp437::encode(&(GUPPY.replace("Hill", "Café") + "100000\r\n1\r\n")).unwrap();
     assert_eq!(fixed(&board, "sg/superg.cfg"), dos);
 }
 

@@ -1,6 +1,6 @@
 //! The other files that Big State Trivia and Super Guppy need, and Trivia's error log.
 
-use doorwright_formats::trivia_config::{Setting, TriviaConfig};
+use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
 use super::configs::readable_trivia_configs;

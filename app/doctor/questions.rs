@@ -1,6 +1,6 @@
 //! Big State Trivia's question files.
 
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 use doorwright_formats::{Category, Severity};
 
 use super::{Finding, RuleGroup};

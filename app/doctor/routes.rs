@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::batch::{Command, Step, Trace};
+use doorwright_formats::dos::batch::{Command, Step, Trace};
 
 use crate::actions::door_files::DoorFiles;
 use crate::actions::doors::{SpitfireNode, existing_path, find_program};

@@ -5,7 +5,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use doorwright_formats::batch::Command;
+use doorwright_formats::dos::batch::Command;
 
 use super::{TestedDoor, Tester};
 use crate::actions::door_name::DoorName;

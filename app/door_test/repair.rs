@@ -1,7 +1,7 @@
 //! A repair: edits of single lines, which can be stored and become an ordinary `Change`.
 
 use doorwright_formats::DosText;
-use doorwright_formats::batch::{Batch, Disturbance};
+use doorwright_formats::dos::batch::{Batch, Disturbance};
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};

@@ -1,7 +1,7 @@
 //! The repairs that a diagnosis points to. None is offered before it has been tried.
 
-use doorwright_formats::batch::{Command, Step, program_name};
-use doorwright_formats::drop_file::Kind;
+use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 
 use super::Repair;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use doorwright_formats::batch::{Command, program_name};
-use doorwright_formats::drop_file::Kind;
+use doorwright_formats::dos::batch::{Command, program_name};
+use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Severity};
 use serde::{Deserialize, Serialize};
 

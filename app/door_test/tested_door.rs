@@ -1,6 +1,6 @@
 //! Which doors there are to test, and how each is started.
 
-use doorwright_formats::menu::{Access, Letter};
+use doorwright_formats::spitfire::menu::{Access, Letter};
 
 use crate::actions::door_name::DoorName;
 use crate::actions::doors::SpitfireNode;

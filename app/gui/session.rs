@@ -287,7 +287,7 @@ impl Session {
             let layout =
                 board.settings().layout_of(path).filter(|_| board.kind(path) == Some(FileKind::Uploads))?;
             Some(
-                doorwright_formats::questions::QuestionFile::parse(board.saved_bytes(path)?, layout)
+                doorwright_formats::trivia::questions::QuestionFile::parse(board.saved_bytes(path)?, layout)
                     .without_holes()
                     .len(),
             )

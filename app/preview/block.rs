@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::batch::{Command, Environment, Step};
-use doorwright_formats::menu::{Letter, Menu};
-use doorwright_formats::{DosPath, guppy_config, trivia_config};
+use doorwright_formats::dos::batch::{Command, Environment, Step};
+use doorwright_formats::spitfire::menu::{Letter, Menu};
+use doorwright_formats::trivia::config;
+use doorwright_formats::{DosPath, guppy};
 
 use super::PreviewTarget;
 use super::simulation::Unavailable;
@@ -93,10 +94,10 @@ fn preview_target_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
             let node = arguments.first().and_then(|node| node.parse().ok());
             let folder =
                 here.filter(|here| board.installs(Program::Trivia).iter().any(|one| one.folder == *here))?;
-            Some(PreviewTarget::trivia(folder, node.filter(|node| trivia_config::NODES.contains(node))))
+            Some(PreviewTarget::trivia(folder, node.filter(|node| config::NODES.contains(node))))
         }
         "SUPERG" => {
-            let config = named.or_else(|| board.find(&here?, &guppy_config::file_name(None)))?;
+            let config = named.or_else(|| board.find(&here?, &guppy::file_name(None)))?;
             let test = arguments.iter().any(|argument| argument.eq_ignore_ascii_case("/TEST"));
             Some(PreviewTarget::Guppy { config, test })
         }

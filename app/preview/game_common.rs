@@ -1,6 +1,6 @@
 //! What the trivia and card games share: a calendar that can skip, typed lines and made-up callers.
 
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
@@ -88,7 +88,7 @@ pub(super) fn goodbye_screen(reason: &str) -> Screen {
 
 #[cfg(test)]
 pub(super) mod testing {
-    use super::super::simulation::{Key, Simulation, Time};
+    use crate::preview::simulation::{Key, Simulation, Time};
 
     pub(in crate::preview) const NOON: Time = jiff::civil::datetime(1994, 1, 30, 12, 0, 0, 0);
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use doorwright_formats::menu::{Door, Letter, Menu, SecurityLevel};
+use doorwright_formats::spitfire::menu::{Door, Letter, Menu, SecurityLevel};
 
 use super::PreviewTarget;
 use super::block::{DoorBlock, read_menu};

@@ -6,27 +6,18 @@
 
 #![warn(missing_docs)]
 
-pub mod banks;
-pub mod batch;
-pub mod cp437;
 pub mod door_config;
-pub mod door_screen;
-pub mod drop_file;
-pub mod guppy_config;
+pub mod dos;
+pub mod guppy;
 pub mod hints;
-pub mod menu;
 pub mod nibbles;
-pub mod questions;
 pub mod spitfire;
-pub mod trivia_config;
+pub mod trivia;
 
 mod config_lines;
-mod dos_path;
 mod problem;
-mod question;
-mod text;
 
-pub use dos_path::{DosPath, is_dos_name};
+pub use dos::path::{DosPath, is_dos_name};
+pub use dos::text::DosText;
 pub use problem::{Invalid, Problem, Severity};
-pub use question::{Category, Question};
-pub use text::DosText;
+pub use trivia::question::{Category, Question};

@@ -63,7 +63,7 @@ fn a_bank_exported_to_csv_imports_back_byte_for_byte() {
     board.write("all.csv", board.run(&["trivia", "export", ".", "--to", "csv"]).ok().out);
     board.write(BANK, "");
     board.run(&["trivia", "import", ".", "all.csv"]).ok();
-    assert_eq!(board.text(BANK), doorwright_formats::cp437::decode(&bank));
+    assert_eq!(board.text(BANK), doorwright_formats::dos::cp437::decode(&bank));
 }
 
 #[test]

@@ -217,6 +217,6 @@ fn a_walkthrough_keeps_its_accents_and_every_line_but_loses_colour_codes() {
     );
     let source =
         scratch.command().args(["hints", "convert", "moor.txt", "--to", "txt"]).output().unwrap().stdout;
-    let source = doorwright_formats::cp437::decode(&source);
+    let source = doorwright_formats::dos::cp437::decode(&source);
     assert!(source.contains("; Written by Kit") && source.contains("; PART ONE"), "{source}");
 }

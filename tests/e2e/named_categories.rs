@@ -1,7 +1,7 @@
 //! Question files that spell out their categories, and repairs that must not trust a wrong layout.
 
 use doorwright_formats::Category;
-use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::trivia::config::TriviaConfig;
 
 use crate::question_commands::{rules, run};
 use crate::scratch::{Scratch, shared};

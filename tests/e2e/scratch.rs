@@ -63,7 +63,7 @@ impl Scratch {
 
     /// A file as DOS shows it.
     pub fn text(&self, path: &str) -> String {
-        doorwright_formats::cp437::decode(&self.read(path))
+        doorwright_formats::dos::cp437::decode(&self.read(path))
     }
 
     /// Replaces the file in one step, so that a window that is watching never sees it empty or half written.

@@ -215,7 +215,7 @@ fn duplicates_in_the_bank_are_deleted_together_but_conflicts_one_by_one() {
     window.click("Delete 1 later duplicate");
     window.click("Delete question 113");
     window.assert_shows("No repeats among 112 questions");
-    assert_eq!(window.text(BANK), doorwright_formats::cp437::decode(&bank));
+    assert_eq!(window.text(BANK), doorwright_formats::dos::cp437::decode(&bank));
 }
 
 /// The sample board with these uploads, each `category|question|answer|wrong`, and two more wrong choices.

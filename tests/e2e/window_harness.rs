@@ -192,7 +192,7 @@ impl WindowHarness {
     /// A file in the window, as DOS would show it.
     #[track_caller]
     pub fn text(&self, path: &str) -> String {
-        doorwright_formats::cp437::decode(self.board().read(&BoardPath::new(path)).unwrap())
+        doorwright_formats::dos::cp437::decode(self.board().read(&BoardPath::new(path)).unwrap())
     }
 
     pub fn shows(&self, text: &str) -> bool {

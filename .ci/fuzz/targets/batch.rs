@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use doorwright_formats::batch::{Batch, Environment, LetterMap, Wiring};
-use doorwright_formats::menu::{Letter, Menu};
+use doorwright_formats::dos::batch::{Batch, Environment, LetterMap, Wiring};
+use doorwright_formats::spitfire::menu::{Letter, Menu};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let batch = Batch::parse(bytes);

@@ -2,11 +2,12 @@
 
 #![no_main]
 
+use doorwright_formats::DosPath;
 use doorwright_formats::door_config::{DoorConfig, Place, Style, USUAL_COMMENTS, recognise_with_keywords};
-use doorwright_formats::guppy_config::GuppyConfig;
-use doorwright_formats::menu::{Letter, Menu};
-use doorwright_formats::trivia_config::TriviaConfig;
-use doorwright_formats::{DosPath, cp437, drop_file};
+use doorwright_formats::dos::{cp437, drop_file};
+use doorwright_formats::guppy::GuppyConfig;
+use doorwright_formats::spitfire::menu::{Letter, Menu};
+use doorwright_formats::trivia::config::TriviaConfig;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut menu = Menu::parse(bytes);

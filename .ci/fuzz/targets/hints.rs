@@ -2,16 +2,19 @@
 
 #![no_main]
 
-use doorwright_formats::banks::Encoding;
 use doorwright_formats::hints::{HintSource, Hints, HotKey, is_hint_source};
+use doorwright_formats::trivia::banks::Encoding;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     is_hint_source(bytes);
     let _ = String::from_utf8_lossy(bytes).parse::<HotKey>();
     let mut source = HintSource::parse(bytes);
     assert_eq!(source.to_bytes(), bytes);
-    let walkthroughs = [Encoding::default(), "cp437".parse().unwrap()].map(|encoding| Hints::from_walkthrough(bytes, encoding));
-    for hints in [source.hints()].into_iter().chain(Hints::from_uhs(bytes)).chain(walkthroughs.into_iter().flatten()) {
+    let walkthroughs = [Encoding::default(), "cp437".parse().unwrap()]
+        .map(|encoding| Hints::from_walkthrough(bytes, encoding));
+    for hints in
+        [source.hints()].into_iter().chain(Hints::from_uhs(bytes)).chain(walkthroughs.into_iter().flatten())
+    {
         hints.to_html();
         let _ = hints.to_source();
         let _ = hints.to_uhs().map(|(uhs, _)| Hints::from_uhs(&uhs));

@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::LazyLock;
 
 use doorwright_formats::Category;
-use doorwright_formats::questions::{
+use doorwright_formats::trivia::questions::{
     Count, Description, Field, First, Layout, QuestionFile, Role, Shape, Storage, find_layouts,
 };
 

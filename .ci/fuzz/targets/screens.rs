@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use doorwright_formats::door_screen::DoorScreen;
-use doorwright_formats::menu::Menu;
+use doorwright_formats::spitfire::door_screen::DoorScreen;
+use doorwright_formats::spitfire::menu::Menu;
 
 // The screen alone, so that the fuzzer need not build the window.
 #[allow(dead_code, unused_imports)]
@@ -17,5 +17,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     terminal.scrolled_back(terminal.scrollback());
     let before = Menu::parse(b"Dice,10\r\nMaze,10\r\nWord Hunt,20\r\n");
     let after = Menu::parse(b"Word Hunt,10\r\nDice,10\r\nA Much Longer Title,10\r\nDarts,10\r\n");
-    let _ = DoorScreen::read("DOOR10.CLR", bytes, &before).map(|screen| (screen.mend(), screen.follow(&after)));
+    let _ =
+        DoorScreen::read("DOOR10.CLR", bytes, &before).map(|screen| (screen.mend(), screen.follow(&after)));
 });

@@ -1,8 +1,8 @@
 //! Config rules that span several lines, which a kind's TOML file cannot express and so names instead. Their
 //! code is in the formats crate.
 
-use doorwright_formats::guppy_config::{self, GuppyConfig};
-use doorwright_formats::trivia_config::{self, TriviaConfig, category_line};
+use doorwright_formats::guppy::{self, GuppyConfig};
+use doorwright_formats::trivia::config::{self, TriviaConfig, category_line};
 use doorwright_formats::{Category, Invalid, Problem};
 
 use crate::board::door_kinds::CodedRules;
@@ -17,15 +17,14 @@ pub(super) fn set(
     match rules {
         CodedRules::Trivia => {
             let mut config = TriviaConfig::parse(bytes);
-            let edited = match trivia_config::Setting::ALL.into_iter().find(|setting| setting.line() == line)
-            {
+            let edited = match config::Setting::ALL.into_iter().find(|setting| setting.line() == line) {
                 Some(setting) => config.set(setting, value),
                 None => config.set_category(category(Some(rules), Some(line))?, value),
             };
             Some(edited.map(|()| config.to_bytes()))
         }
         CodedRules::Guppy => {
-            let setting = guppy_config::Setting::ALL.into_iter().find(|setting| setting.line() == line)?;
+            let setting = guppy::Setting::ALL.into_iter().find(|setting| setting.line() == line)?;
             Some(set_guppy(GuppyConfig::parse(bytes), setting, value))
         }
     }
@@ -37,12 +36,8 @@ pub(super) fn category(rules: Option<CodedRules>, line: Option<usize>) -> Option
 }
 
 /// Super Guppy reads line 6 (ties) only if line 5 is filled in, so a blank line 5 gets its default.
-fn set_guppy(
-    mut config: GuppyConfig,
-    setting: guppy_config::Setting,
-    value: &str,
-) -> Result<Vec<u8>, Invalid> {
-    use guppy_config::Setting::{BreakTheBank, Ties};
+fn set_guppy(mut config: GuppyConfig, setting: guppy::Setting, value: &str) -> Result<Vec<u8>, Invalid> {
+    use guppy::Setting::{BreakTheBank, Ties};
     if setting == Ties && !value.trim().is_empty() && config.get(BreakTheBank).trim().is_empty() {
         config.set(BreakTheBank, BreakTheBank.default_value())?;
     }

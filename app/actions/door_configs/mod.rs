@@ -10,7 +10,7 @@ mod unknown;
 use std::sync::Arc;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::program_name;
+use doorwright_formats::dos::batch::program_name;
 pub use file::{ConfigFile, Value};
 pub use nodes::{known_names, new_config, node_name};
 

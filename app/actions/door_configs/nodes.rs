@@ -37,7 +37,7 @@ pub fn known_names(board: &Board) -> NodeFacts {
 /// A config from nothing: what `facts` say for each role, and the defaults for the rest.
 pub fn new_config(config: &ConfigKind, facts: &NodeFacts) -> Vec<u8> {
     let start: String = config.new_file.lines().flat_map(|line| [line, "\r\n"]).collect();
-    let mut file = config.parse(&doorwright_formats::cp437::encode(&start).unwrap_or_default());
+    let mut file = config.parse(&doorwright_formats::dos::cp437::encode(&start).unwrap_or_default());
     for setting in &config.settings {
         let told = setting.value_for(facts).filter(|_| !setting.default.contains('{'));
         let unset = if setting.value_type == ValueType::Switch { "no" } else { "" };

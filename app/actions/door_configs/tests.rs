@@ -1,5 +1,5 @@
-use doorwright_formats::menu::Letter;
-use doorwright_formats::trivia_config::{self, TriviaConfig};
+use doorwright_formats::spitfire::menu::Letter;
+use doorwright_formats::trivia::config::{self, TriviaConfig};
 
 use super::*;
 use crate::actions::door_files;
@@ -7,7 +7,7 @@ use crate::actions::doors::SpitfireNode;
 use crate::board::FileGroup;
 
 fn trivia_board(name: &str, drop_folder: &str) -> Board {
-    use trivia_config::Setting::{DropFolder, SysopName};
+    use config::Setting::{DropFolder, SysopName};
     let config = TriviaConfig::new(&[(DropFolder, drop_folder), (SysopName, "Sample Sysop")]).unwrap();
     let menu = || b"Trivia,10\r\n".to_vec();
     Board::from_files(&[(name, config.to_bytes()), ("SF/SFDOOR.MNU", menu()), ("SFB/SFDOOR.MNU", menu())])

@@ -1,6 +1,6 @@
 //! Remembering the access rule of each closed door, so that it gets the rule back when it reopens.
 
-use doorwright_formats::menu::Menu;
+use doorwright_formats::spitfire::menu::Menu;
 
 use super::{CLOSED, Edit, SpitfireNode};
 use crate::board::{Board, Change, Refusal};

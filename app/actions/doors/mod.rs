@@ -15,8 +15,8 @@ mod spitfire_node;
 #[cfg(test)]
 mod tests;
 
-use doorwright_formats::batch::LetterMap;
-use doorwright_formats::menu::{Access, Letter, Menu, capitalise};
+use doorwright_formats::dos::batch::LetterMap;
+use doorwright_formats::spitfire::menu::{Access, Letter, Menu, capitalise};
 
 pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
@@ -231,7 +231,7 @@ pub fn create_batch(board: &Board, folder: &BoardPath) -> Result<Change, Refusal
 
 /// An access rule in words: "20 and up".
 pub fn who_may_enter(access: Access) -> String {
-    use doorwright_formats::menu::SecurityLevel;
+    use doorwright_formats::spitfire::menu::SecurityLevel;
     match access {
         Access::AtLeast(SecurityLevel::MIN) | Access::AtMost(SecurityLevel::MAX) => "everyone".to_owned(),
         Access::AtLeast(level) => format!("{level} and up"),

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Batch, Command, Environment, Trace, Wiring, program_name};
-use doorwright_formats::menu::Menu;
-use doorwright_formats::spitfire::{NodeFile, SystemFile, is_node_number};
+use doorwright_formats::dos::batch::{Batch, Command, Environment, Trace, Wiring, program_name};
+use doorwright_formats::spitfire::menu::Menu;
+use doorwright_formats::spitfire::settings::{NodeFile, SystemFile, is_node_number};
 
 use super::programs::{existing_path, find_batch, find_program, trace_autoexec};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};

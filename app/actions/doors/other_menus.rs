@@ -1,6 +1,6 @@
 //! Making the same edit on another menu: another node's, or this one's after it changed on disk.
 
-use doorwright_formats::menu::{Letter, capitalise};
+use doorwright_formats::spitfire::menu::{Letter, capitalise};
 
 use super::renumber::Renumbering;
 use super::{BatchHandling, Declined, Edit, Remedy, Scope, SpitfireNode, edit_home};

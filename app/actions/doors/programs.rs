@@ -1,7 +1,7 @@
 //! Finding what a command starts, as DOS would.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Batch, Command, Environment, Step, Trace, program_name};
+use doorwright_formats::dos::batch::{Batch, Command, Environment, Step, Trace, program_name};
 
 use crate::board::{Board, BoardPath, FileKind, Place};
 

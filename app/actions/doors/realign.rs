@@ -1,7 +1,7 @@
 //! Keeping titles and commands together: remembering which belong together, and mending crossed doors.
 
-use doorwright_formats::batch::{Batch, Wiring};
-use doorwright_formats::menu::Menu;
+use doorwright_formats::dos::batch::{Batch, Wiring};
+use doorwright_formats::spitfire::menu::Menu;
 
 use super::crossed::{CrossedWiring, OwnBlock, commands_by_title};
 use super::spitfire_node::confirmed_letters;

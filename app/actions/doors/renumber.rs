@@ -1,6 +1,6 @@
 //! Rewriting one node's commands and settings for another node.
 
-use doorwright_formats::batch::program_name;
+use doorwright_formats::dos::batch::program_name;
 
 use super::SpitfireNode;
 use crate::board::{Board, BoardPath, FileGroup};

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use doorwright_formats::cp437;
-use doorwright_formats::door_screen::{Correction, DoorScreen};
-use doorwright_formats::menu::{Access, Door, Menu, SecurityLevel};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::spitfire::door_screen::{Correction, DoorScreen};
+use doorwright_formats::spitfire::menu::{Access, Door, Menu, SecurityLevel};
 use rayon::prelude::*;
 
 use super::{CLOSED, SpitfireNode};

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::batch::{Batch, Command, Environment, LetterMap, Trace, Wiring, program_name};
-use doorwright_formats::menu::{Access, Door, Letter, Menu, SecurityLevel};
-use doorwright_formats::{DosPath, trivia_config};
+use doorwright_formats::DosPath;
+use doorwright_formats::dos::batch::{Batch, Command, Environment, LetterMap, Trace, Wiring, program_name};
+use doorwright_formats::spitfire::menu::{Access, Door, Letter, Menu, SecurityLevel};
+use doorwright_formats::trivia::config;
 
 use super::node_finder;
 use super::programs::{find_batch, main_program};
@@ -140,7 +141,7 @@ impl SpitfireNode {
         let traces = self.menu.doors().iter().filter_map(|door| self.trace_door(board, door.letter));
         let given = traces.flat_map(|trace| trace.steps).find_map(|step| match step.command {
             Command::Run { program, arguments, .. } if program_name(&program) == "TRIVIA" => {
-                arguments.first()?.parse().ok().filter(|node| trivia_config::NODES.contains(node))
+                arguments.first()?.parse().ok().filter(|node| config::NODES.contains(node))
             }
             _ => None,
         });

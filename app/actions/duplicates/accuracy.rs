@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use doorwright_formats::Question;
-use doorwright_formats::banks::{Bank, Encoding};
+use doorwright_formats::trivia::banks::{Bank, Encoding};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

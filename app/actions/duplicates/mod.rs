@@ -21,7 +21,7 @@ pub(super) mod words;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 use doorwright_formats::{Category, Question};
 use rayon::prelude::*;
 

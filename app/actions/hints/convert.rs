@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use doorwright_formats::banks::Encoding;
+use doorwright_formats::Severity;
+use doorwright_formats::dos::cp437;
 use doorwright_formats::hints::{HintSource, Hints, is_uhs};
-use doorwright_formats::{Severity, cp437};
+use doorwright_formats::trivia::banks::Encoding;
 
 use crate::board::diff::count;
 use crate::board::{FileKind, Refusal, disk};

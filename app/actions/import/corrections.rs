@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use doorwright_formats::Question;
-use doorwright_formats::banks::{Correction, Fingerprint};
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::banks::{Correction, Fingerprint};
+use doorwright_formats::trivia::questions::QuestionFile;
 
 use super::{Row, Verdict, fitting};
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use doorwright_formats::banks::{Bank, Export, csv_with_ids};
+use doorwright_formats::trivia::banks::{Bank, Export, csv_with_ids};
 use doorwright_formats::{Category, Question};
 
 use super::Plan;

@@ -1,8 +1,8 @@
 //! Making a question from elsewhere into a record of the bank.
 
 use doorwright_formats::Question;
-use doorwright_formats::banks::dos_spelling;
-use doorwright_formats::questions::{Layout, Shape, Storage};
+use doorwright_formats::trivia::banks::dos_spelling;
+use doorwright_formats::trivia::questions::{Layout, Shape, Storage};
 
 /// Respells what the layout cannot hold, and returns each such text before and after.
 pub(super) fn respell(question: &mut Question, layout: &Layout) -> Vec<(String, String)> {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use doorwright_formats::banks::{Bank, Entry};
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::banks::{Bank, Entry};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 use doorwright_formats::{Category, Question};
 use rayon::prelude::*;
 

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use doorwright_formats::banks::{Bank, Encoding};
+use doorwright_formats::trivia::banks::{Bank, Encoding};
 use doorwright_formats::{Category, Problem, Question};
 
 use crate::board::{Refusal, disk};

@@ -1,5 +1,5 @@
 use doorwright_formats::Category;
-use doorwright_formats::banks::{Bank, Encoding};
+use doorwright_formats::trivia::banks::{Bank, Encoding};
 
 use super::*;
 use crate::actions::duplicates::Progress;

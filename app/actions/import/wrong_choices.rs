@@ -3,7 +3,7 @@
 
 use std::hash::BuildHasher;
 
-use doorwright_formats::questions::{Layout, Role};
+use doorwright_formats::trivia::questions::{Layout, Role};
 use doorwright_formats::{Category, Question};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;

@@ -1,7 +1,8 @@
 //! Adapting a door's batch files and configs to the board, so that every node's door finds its drop file.
 
-use doorwright_formats::batch::Command;
-use doorwright_formats::{DosText, cp437};
+use doorwright_formats::DosText;
+use doorwright_formats::dos::batch::Command;
+use doorwright_formats::dos::cp437;
 
 use super::arguments::{DOOR_FOLDER, DROP_FOLDER, Translator};
 use super::installed_files::InstalledFiles;

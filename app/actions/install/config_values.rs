@@ -96,7 +96,7 @@ impl ConfigAdapter<'_> {
     fn recognised(&self, bytes: &[u8], facts: &NodeFacts) -> (Vec<Setting>, NodeFacts) {
         let Translator { package, program } = self.translator;
         let found = recognise(bytes, &[]);
-        let text = doorwright_formats::cp437::decode(bytes).to_ascii_uppercase();
+        let text = doorwright_formats::dos::cp437::decode(bytes).to_ascii_uppercase();
         let named = found.iter().find_map(|found| drop_files::of_name(found.value.rsplit('\\').next()?));
         // Another line may give the type of drop file. That line cannot be recognised, so the type must stay.
         let may_switch = !text.contains("TYPE")

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::Command;
-use doorwright_formats::menu::Letter;
+use doorwright_formats::dos::batch::Command;
+use doorwright_formats::spitfire::menu::Letter;
 
 use super::{Choices, drop_files};
 use crate::actions::batch_text::batch_path;

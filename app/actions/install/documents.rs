@@ -1,6 +1,6 @@
 //! The texts in an archive that are meant for the sysop.
 
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 
 use crate::board::archive::{Archive, extension, stem};
 

@@ -19,7 +19,7 @@ mod start;
 mod title;
 mod usage;
 
-use doorwright_formats::menu::{Access, Letter};
+use doorwright_formats::spitfire::menu::{Access, Letter};
 
 pub use destination::folders_on_menu;
 pub use documents::Document;

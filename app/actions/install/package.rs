@@ -1,7 +1,7 @@
 //! An archive as a door: unwrapped, laid out as its installer would, and with its programs ranked.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Command, program_name};
+use doorwright_formats::dos::batch::{Command, program_name};
 
 use super::documents::{self, Document};
 use super::programs::{self, CONVINCING, DoorProgram, Purpose};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use doorwright_formats::batch::{Command, program_name};
+use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::is_dos_name;
 
 use super::documents::{self, Document};

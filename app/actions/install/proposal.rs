@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::Command;
-use doorwright_formats::menu::{Letter, capitalise};
+use doorwright_formats::dos::batch::Command;
+use doorwright_formats::spitfire::menu::{Letter, capitalise};
 
 use super::arguments::Translator;
 use super::{Choices, Package, configs, destination, drop_files, is_plain_name, start, title};

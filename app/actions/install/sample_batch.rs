@@ -1,6 +1,6 @@
 //! Choosing the batch file that comes with a door, and making it fit this board.
 
-use doorwright_formats::batch::{Command, program_name};
+use doorwright_formats::dos::batch::{Command, program_name};
 
 use super::arguments::{
     ArgumentKind, DOOR_FOLDER, DROP_FOLDER, NODE, Translator, is_for_sysop, is_node_variable,

@@ -62,7 +62,7 @@ fn title_in(line: &str) -> Option<String> {
     let title = if is_shouted { title.to_lowercase() } else { title.to_owned() };
     let is_spaced_out = words.iter().filter(|word| word.len() == 1).count() > 3;
     ((2..=LONGEST_TITLE).contains(&title.len()) && !is_sentence && !is_spaced_out)
-        .then(|| doorwright_formats::menu::capitalise(&title))
+        .then(|| doorwright_formats::spitfire::menu::capitalise(&title))
 }
 
 /// The program's name, unless that says too little.

@@ -1,7 +1,7 @@
 //! Layouts in plain words, for the window and the command line alike.
 
-use doorwright_formats::cp437;
-use doorwright_formats::questions::{Field, First, Layout, Role, Shape, Storage};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::{Field, First, Layout, Role, Shape, Storage};
 
 use crate::board::diff::count;
 

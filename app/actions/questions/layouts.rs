@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use doorwright_formats::Invalid;
-use doorwright_formats::questions::{Layout, Proposal, Proposals, QuestionFile, find_layouts};
+use doorwright_formats::trivia::questions::{Layout, Proposal, Proposals, QuestionFile, find_layouts};
 
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 

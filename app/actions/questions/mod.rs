@@ -10,7 +10,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::questions::{MOST_QUESTIONS_IN_16_BITS, QuestionFile};
+use doorwright_formats::trivia::questions::{MOST_QUESTIONS_IN_16_BITS, QuestionFile};
 use doorwright_formats::{Category, Invalid, Question};
 
 pub use layouts::{

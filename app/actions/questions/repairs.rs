@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::cp437;
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::QuestionFile;
 
 use super::{at, bank_path, rewrite, uploads_path, writable};
 use crate::board::diff::count;

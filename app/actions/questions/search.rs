@@ -1,7 +1,7 @@
 //! Searching and sorting a bank without decoding it again at every keystroke.
 
 use doorwright_formats::Category;
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 use memchr::memmem::Finder;
 
 /// Separates an entry's fields. It sorts before every character and is never in a word that is searched for.

@@ -1,5 +1,5 @@
-use doorwright_formats::cp437;
-use doorwright_formats::questions::{Count, Description, Field, First, Layout, Role, Shape, Storage};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::{Count, Description, Field, First, Layout, Role, Shape, Storage};
 
 use super::repairs::{correct_count, set_cut_record_aside};
 use super::search::{Column, SearchIndex};

@@ -2,8 +2,8 @@
 //!
 //! The flags were tuned on the first, third, fifth... entry of each list, and are measured on the others.
 
-use doorwright_formats::banks::{Bank, Encoding};
-use doorwright_formats::questions::{Description, Field, Layout, QuestionFile, Role, Shape, Storage};
+use doorwright_formats::trivia::banks::{Bank, Encoding};
+use doorwright_formats::trivia::questions::{Description, Field, Layout, QuestionFile, Role, Shape, Storage};
 use doorwright_formats::{Category, Question};
 
 use super::{Flag, flags};

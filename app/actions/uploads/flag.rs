@@ -1,6 +1,6 @@
 //! Why an upload deserves a second look, and what to do about it.
 
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 use doorwright_formats::{Category, Question};
 
 use crate::actions::duplicates::{Likeness, Match};

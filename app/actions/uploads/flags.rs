@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use doorwright_formats::Question;
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 use rayon::prelude::*;
 
 use super::suggestions::BankKnowledge;

@@ -16,7 +16,7 @@ pub mod word_list;
 use std::collections::{HashMap, HashSet};
 
 use doorwright_formats::Question;
-use doorwright_formats::questions::{Layout, QuestionFile, Role};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile, Role};
 
 pub use flag::{Flag, Remedy, RepeatedQuestion, SWITCHES, switch};
 pub use flags::flags;

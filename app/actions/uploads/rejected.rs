@@ -1,7 +1,8 @@
 //! Rejected uploads: `.doorwright/rejected.jsonl`, one a line, each readable and with its own bytes.
 
-use doorwright_formats::questions::Layout;
-use doorwright_formats::{Category, Question, cp437};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::Layout;
+use doorwright_formats::{Category, Question};
 use serde::{Deserialize, Serialize};
 
 use super::{Queue, quoted};

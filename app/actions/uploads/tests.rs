@@ -1,6 +1,6 @@
 use doorwright_formats::Category;
-use doorwright_formats::questions::{Description, Field, Shape, Storage};
-use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::trivia::config::TriviaConfig;
+use doorwright_formats::trivia::questions::{Description, Field, Shape, Storage};
 
 use super::word_list::WordList;
 use super::*;

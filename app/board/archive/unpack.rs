@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use delharc::LhaDecodeReader;
 use delharc::header::LhaHeader;
 use delharc::header::ext::{EXT_HEADER_FILENAME, EXT_HEADER_PATH, EXT_HEADER_UNIX_PERM};
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 use memchr::memmem;
 use unarj_rs::arj_archive::ArjArchieve;
 use unarj_rs::local_file_header::FileType;

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 
 use super::host_paths::canonical;
 use super::in_use::{self, BRIEFLY};

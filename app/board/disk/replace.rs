@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 
 use super::files::{Disk, check_unchanged};
 use super::{access, in_use, late_uploads};

@@ -1,7 +1,7 @@
 //! What a kind's file says about a door. docs/configs.md describes each key for sysops.
 
-use doorwright_formats::batch::program_name;
 use doorwright_formats::door_config::{DoorConfig, Role, Style};
+use doorwright_formats::dos::batch::program_name;
 use serde::Deserialize;
 
 use super::Setting;

@@ -1,7 +1,7 @@
 //! Commands that spoil a caller's visit to a door, whatever the door is.
 
 use doorwright_formats::Severity;
-use doorwright_formats::batch::{Command, Step, program_name};
+use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use super::commands::BatchLine;
 use crate::actions::doors::{existing_path, find_program};

@@ -1,7 +1,7 @@
 //! Faults that show in a batch file's text, without tracing it.
 
 use doorwright_formats::Severity;
-use doorwright_formats::batch::Batch;
+use doorwright_formats::dos::batch::Batch;
 
 use super::with_repair;
 use crate::actions::settings::set_shell;

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use doorwright_formats::batch::Command;
 use doorwright_formats::door_config::is_drop_file_name;
+use doorwright_formats::dos::batch::Command;
 use doorwright_formats::{DosPath, Severity};
 
 use super::commands::{BatchLine, rooted_path_in};

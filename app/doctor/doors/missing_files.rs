@@ -1,6 +1,6 @@
 //! Folders, programs and configs that a command names and that are not there.
 
-use doorwright_formats::batch::{Command, Step, program_name};
+use doorwright_formats::dos::batch::{Command, Step, program_name};
 use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::commands::{BatchLine, rooted_path_in};

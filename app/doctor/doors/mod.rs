@@ -13,8 +13,8 @@ mod unique_findings;
 mod walk;
 mod wiring;
 
-use doorwright_formats::batch::{Batch, Repair, Wiring};
-use doorwright_formats::menu::Menu;
+use doorwright_formats::dos::batch::{Batch, Repair, Wiring};
+use doorwright_formats::spitfire::menu::Menu;
 use doorwright_formats::{Invalid, Problem, Severity};
 
 use self::unique_findings::UniqueFindings;

@@ -1,4 +1,4 @@
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 
 use super::*;
 

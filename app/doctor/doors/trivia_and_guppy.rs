@@ -1,7 +1,7 @@
 //! What Big State Trivia and Super Guppy need from the commands that start them.
 
-use doorwright_formats::batch::{Command, Step, program_name};
-use doorwright_formats::trivia_config::{self, Setting, TriviaConfig};
+use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
 use super::commands::BatchLine;
@@ -39,7 +39,7 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
     let error = |message| line.finding(Severity::Error, "door-without-config", message);
     let node = match arguments.first().map(|text| (text, text.parse::<u8>())) {
         None => None,
-        Some((_, Ok(node))) if trivia_config::NODES.contains(&node) => Some(node),
+        Some((_, Ok(node))) if config::NODES.contains(&node) => Some(node),
         Some((text, _)) if text.contains('%') => return None,
         Some((text, _)) => {
             return Some(error(format!(
@@ -57,7 +57,7 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
     let finding = error(format!(
         "{} reads {}, which is not in {}, so the door exits with an error. Create that config{or_start}.",
         start(node),
-        trivia_config::file_name(node),
+        config::file_name(node),
         line.board.display_path(&folder)
     ));
     // A node's number can be written only into a file that no other node runs.

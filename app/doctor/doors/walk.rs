@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use doorwright_formats::Severity;
-use doorwright_formats::batch::Batch;
+use doorwright_formats::dos::batch::Batch;
 
 use super::commands::BatchLine;
 use super::drop_files::{self, DropFileCopies};

@@ -1,7 +1,7 @@
 //! Errorlevels that start the wrong door.
 
 use doorwright_formats::Severity;
-use doorwright_formats::batch::Wiring;
+use doorwright_formats::dos::batch::Wiring;
 
 use crate::actions::doors::{self, CrossedDoor, Scope, SpitfireNode};
 use crate::board::Board;

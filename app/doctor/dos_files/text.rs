@@ -1,6 +1,6 @@
 //! Line ends and characters that DOS programs misread.
 
-use doorwright_formats::batch::{Batch, Disturbance, program_name};
+use doorwright_formats::dos::batch::{Batch, Disturbance, program_name};
 use doorwright_formats::{DosText, Severity};
 
 use super::used::ReadBy;
@@ -187,7 +187,7 @@ fn as_cp437(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut utf8 = utf8_lines(&original, false).into_iter().peekable();
     for index in 0..original.len() {
         match utf8.next_if(|(at, _)| *at == index) {
-            Some((_, line)) => converted.extend(doorwright_formats::cp437::encode(&line).ok()?),
+            Some((_, line)) => converted.extend(doorwright_formats::dos::cp437::encode(&line).ok()?),
             None => converted.extend(original.raw_line(index)?),
         }
         converted.extend(original.line_end(index)?);

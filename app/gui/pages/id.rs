@@ -1,7 +1,7 @@
 //! The list of pages: their names, groups, keys and help, and which files each edits.
 
 use doorwright_formats::Category;
-use doorwright_formats::trivia_config::category_line;
+use doorwright_formats::trivia::config::category_line;
 use egui::Key;
 
 use super::*;

@@ -1,6 +1,6 @@
 //! What stands around a simulation: its one row of controls, its menu and its assumptions.
 
-use doorwright_formats::menu::SecurityLevel;
+use doorwright_formats::spitfire::menu::SecurityLevel;
 use egui::{DragValue, Label, Popup, PopupCloseBehavior, RichText, Ui};
 
 use super::PreviewAction;

@@ -12,7 +12,7 @@ use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
 use doorwright_formats::Severity;
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 use egui::{Context, Id, Ui};
 pub use view::ScreenView;
 

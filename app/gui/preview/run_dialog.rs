@@ -4,7 +4,7 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::{DosPath, Invalid, Severity};
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 

@@ -1,6 +1,6 @@
 //! A question's category, text and answers, edited in place.
 
-use doorwright_formats::questions::{Layout, Role};
+use doorwright_formats::trivia::questions::{Layout, Role};
 use doorwright_formats::{Category, Question, Severity};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Response, Ui};

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use doorwright_formats::{DosPath, cp437};
+use doorwright_formats::DosPath;
+use doorwright_formats::dos::cp437;
 
 use crate::preview::screen::{COLUMNS, ROWS, Screen};
 

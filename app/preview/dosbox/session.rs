@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 
 use super::{DosError, DosboxSettings, Evidence, Launch, LaunchEvent, Mode, POLL, Plan, Report, Verdict};
 use crate::board::Board;

@@ -1,6 +1,6 @@
 //! The door's screens.
 
-use doorwright_formats::guppy_config::Setting;
+use doorwright_formats::guppy::Setting;
 
 use super::cards::{self, Card, CardFace, Suit};
 use super::game::{Game, Outcome};

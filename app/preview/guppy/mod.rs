@@ -9,7 +9,7 @@ mod saved_scores;
 mod tests;
 
 use doorwright_formats::Severity;
-use doorwright_formats::guppy_config::GuppyConfig;
+use doorwright_formats::guppy::GuppyConfig;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 

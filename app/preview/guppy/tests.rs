@@ -1,4 +1,4 @@
-use doorwright_formats::guppy_config::Setting;
+use doorwright_formats::guppy::Setting;
 
 use super::cards::{Card, Suit};
 use super::*;

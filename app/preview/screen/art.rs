@@ -1,7 +1,7 @@
 //! A screen file: its text, its SAUCE record and its limits.
 
-use doorwright_formats::cp437;
-use doorwright_formats::door_screen::expand_macros;
+use doorwright_formats::dos::cp437;
+use doorwright_formats::spitfire::door_screen::expand_macros;
 
 use super::{COLUMNS, ROWS, Screen, Terminal};
 

@@ -1,6 +1,6 @@
 //! One place on the screen, as VGA keeps it: a glyph and an attribute byte.
 
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 
 /// The sixteen colours, in VGA's order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! The sysop's side: the keys of the local console, the status bars and chat.
 
-use doorwright_formats::trivia_config::Setting;
+use doorwright_formats::trivia::config::Setting;
 use jiff::SignedDuration;
 
 use super::{Scene, Trivia, draw};

@@ -1,6 +1,6 @@
 //! The door's screens.
 
-use doorwright_formats::trivia_config::Setting;
+use doorwright_formats::trivia::config::Setting;
 use doorwright_formats::{Category, DosText};
 
 use super::scores::PLACES;

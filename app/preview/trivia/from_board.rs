@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use doorwright_formats::questions::{Layout, QuestionFile, Role};
-use doorwright_formats::trivia_config::{self, TriviaConfig};
+use doorwright_formats::trivia::config::{self, TriviaConfig};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile, Role};
 use doorwright_formats::{Category, Question};
 
 use super::one_question::OneQuestion;
@@ -55,7 +55,7 @@ pub(super) fn config(
 ) -> Result<(Option<u8>, TriviaConfig), Unavailable> {
     let mut configs = board.install(Program::Trivia, folder.clone()).configs.into_iter();
     let (node, path) = configs.find(|(number, _)| node.is_none() || *number == node).ok_or_else(|| {
-        let (place, name) = (board.display_path(folder), trivia_config::file_name(node));
+        let (place, name) = (board.display_path(folder), config::file_name(node));
         Unavailable(format!(
             "{place} has no {name}, so the door would exit with an error. Create it on the Trivia Setup page."
         ))

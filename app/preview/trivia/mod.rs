@@ -13,7 +13,7 @@ mod setup;
 mod tests;
 mod upload;
 
-use doorwright_formats::trivia_config::{self, Setting};
+use doorwright_formats::trivia::config::{self, Setting};
 use doorwright_formats::{Category, Severity};
 use jiff::SignedDuration;
 use rand::SeedableRng;
@@ -174,7 +174,7 @@ impl Trivia {
         let problem =
             self.setup.config.problems().into_iter().find(|problem| problem.severity == Severity::Error)?;
         let line = problem.line.map(|line| format!(" line {line}")).unwrap_or_default();
-        Some(format!("{}{line}: {}", trivia_config::file_name(self.setup.node), problem.message))
+        Some(format!("{}{line}: {}", config::file_name(self.setup.node), problem.message))
     }
 
     fn scene_note(&self) -> Option<String> {

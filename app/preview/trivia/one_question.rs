@@ -1,7 +1,7 @@
 //! "Preview this question": one question, asked again and again.
 
 use doorwright_formats::Question;
-use doorwright_formats::trivia_config::{TriviaConfig, UNREGISTERED_MINUTES};
+use doorwright_formats::trivia::config::{TriviaConfig, UNREGISTERED_MINUTES};
 
 use super::asking::AskedQuestion;
 use super::{WORDING, draw, from_board};

@@ -3,8 +3,8 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use doorwright_formats::questions::Layout;
-use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::trivia::config::TriviaConfig;
+use doorwright_formats::trivia::questions::Layout;
 use doorwright_formats::{Category, Question};
 
 use crate::board::Bytes;

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use doorwright_formats::Question;
-use doorwright_formats::trivia_config::TriviaConfig;
+use doorwright_formats::trivia::config::TriviaConfig;
 
 use super::one_question::OneQuestion;
 use super::*;

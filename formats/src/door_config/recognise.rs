@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::{DoorConfig, Place, Style, USUAL_COMMENTS, words};
-use crate::{DosPath, drop_file, is_dos_name};
+use crate::dos::drop_file;
+use crate::{DosPath, is_dos_name};
 
 /// What a setting tells a door about the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]

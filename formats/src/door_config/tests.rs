@@ -120,7 +120,7 @@ proptest! {
         (style, place) in any_style_and_place(),
         value in "[xy; ]{0,4}",
     ) {
-        let bytes = crate::cp437::encode(&file).unwrap();
+        let bytes = crate::dos::cp437::encode(&file).unwrap();
         let mut config = DoorConfig::parse(&bytes, style, &[";"]);
         let old = config.get(&place);
         if config.set(&place, &value).is_err() {
@@ -130,7 +130,7 @@ proptest! {
         let read_again = DoorConfig::parse(&config.to_bytes(), style, &[";"]).get(&place);
         prop_assert_eq!(read_again.as_deref(), Some(value.trim()));
         if let Some(old) = old.filter(|old| !old.is_empty() && !value.trim().is_empty()) {
-            let after = crate::cp437::decode(&config.to_bytes());
+            let after = crate::dos::cp437::decode(&config.to_bytes());
             prop_assert_eq!(after.replacen(value.trim(), &old, 1), file);
         }
     }

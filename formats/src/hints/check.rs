@@ -7,7 +7,8 @@ use super::source::Item;
 use super::syntax::indent;
 use super::{HintSource, Level, LineKind, POPUP_WIDTH, Place, wrap};
 use crate::Severity::{Error, Note, Warning};
-use crate::{Invalid, Problem, Severity, cp437};
+use crate::dos::cp437;
+use crate::{Invalid, Problem, Severity};
 
 /// A problem, and its repair where there is only one sensible one.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -52,8 +52,8 @@ impl Hints {
         lines.push(recognise::MARK.to_owned());
         lines.extend(self.credits.iter().map(comment));
         let mut add = |level: Level, number, text: &str, name: &str| {
-            let checked =
-                crate::cp437::encode(text).and_then(|_| item_lines(usual_margin(level), level, number, text));
+            let checked = crate::dos::cp437::encode(text)
+                .and_then(|_| item_lines(usual_margin(level), level, number, text));
             lines.extend(checked.map_err(|reason| Invalid::new(format!("{name}: {reason}")))?);
             Ok(())
         };

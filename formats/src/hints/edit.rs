@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::source::Item;
 use super::syntax::{indent, reads_as_item};
 use super::{HintSource, Level, LineKind, Place, walkthrough, wrap};
-use crate::{DosText, Invalid, cp437};
+use crate::dos::cp437;
+use crate::{DosText, Invalid};
 
 impl HintSource {
     /// Replaces an item's text. Only an answer may have several lines; they are indented to its column.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::syntax::{ItemHeading, indent};
 use super::{HintQuestion, Hints, Level, Place, Topic, recognise};
-use crate::{DosText, cp437};
+use crate::DosText;
+use crate::dos::cp437;
 
 /// What a line is to MAKEHINT. Columns count characters from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -18,13 +18,13 @@ TOPIC 2 Depths
 ";
 
 fn source(text: &str) -> HintSource {
-    HintSource::parse(&crate::cp437::encode(text).unwrap())
+    HintSource::parse(&crate::dos::cp437::encode(text).unwrap())
 }
 
 fn check<T>(before: &str, edit: impl FnOnce(&mut HintSource) -> T, after: &str) {
     let mut edited = source(before);
     edit(&mut edited);
-    assert_eq!(crate::cp437::decode(&edited.to_bytes()), after);
+    assert_eq!(crate::dos::cp437::decode(&edited.to_bytes()), after);
 }
 
 fn rules(text: &str) -> Vec<(&'static str, usize)> {
@@ -72,7 +72,7 @@ fn text_under_an_answer_is_text_even_when_it_looks_like_a_keyword() {
     let text = "First\nANSWER THE PHONE\nquestion 2 is a trick\n;-)\n\n  indented";
     let mut cave = source(CAVE);
     cave.set_text(Answer(0, 0, 1), text).unwrap();
-    assert_eq!(source(&crate::cp437::decode(&cave.to_bytes())).text(Answer(0, 0, 1)).unwrap(), text);
+    assert_eq!(source(&crate::dos::cp437::decode(&cave.to_bytes())).text(Answer(0, 0, 1)).unwrap(), text);
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::{HintQuestion, Hints, Topic, wrap};
-use crate::{DosText, Invalid, cp437};
+use crate::dos::cp437;
+use crate::{DosText, Invalid};
 
 const HEADER_LINES: usize = 4;
 const LONGEST_HINT: usize = 76;

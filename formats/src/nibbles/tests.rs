@@ -126,7 +126,7 @@ proptest! {
 
     #[test]
     fn a_copied_level_is_the_same_maze_among_any_other_lines(other in prop::collection::vec("(level[0-2]:?|; ?Level [0-2]|\teven|\\xFF|=|:| ){0,3}\n", 6)) {
-        let text = [&other[..3].concat(), &rows("1"), &other[3..].concat(), &rows("2")].map(|part| crate::cp437::encode(part).unwrap());
+        let text = [&other[..3].concat(), &rows("1"), &other[3..].concat(), &rows("2")].map(|part| crate::dos::cp437::encode(part).unwrap());
         let mut levels = Levels::parse(&text.concat());
         let mazes = [0, 0, 1].map(|level| levels.maze(level));
         levels.duplicate(0).unwrap();

@@ -38,7 +38,7 @@ fn write_menu(board: &Scratch, titles: &str) {
 
 fn doors_of(board: &Board) -> String {
     let home = SpitfireNode::read(board, &BoardPath::new("SF"));
-    let door = |door: &doorwright_formats::menu::Door| {
+    let door = |door: &doorwright_formats::spitfire::menu::Door| {
         format!("{}={}", door.title, home.main_program(board, door.letter).unwrap_or_default())
     };
     home.menu.doors().iter().map(door).collect::<Vec<_>>().join(" ")

@@ -2,7 +2,7 @@
 
 use doorwright::actions::doors::{self, Edit, Scope, SpitfireNode};
 use doorwright::board::{Board, BoardPath, Change};
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 

@@ -8,7 +8,7 @@ mod nodes;
 mod seeded;
 mod shell;
 
-use doorwright_formats::batch::{Batch, Command, Environment};
+use doorwright_formats::dos::batch::{Batch, Command, Environment};
 
 use seeded::{Edited, Seeded};
 
@@ -73,7 +73,7 @@ fn check_labels(seeded: &Seeded, case: &str) {
     let home = seeded.home();
     let wiring = home.wiring.as_ref().unwrap();
     assert_eq!(wiring.proposal(), None, "{case}");
-    let labelled = |door: &doorwright_formats::menu::Door| {
+    let labelled = |door: &doorwright_formats::spitfire::menu::Door| {
         (door.letter, wiring.block(door.letter).unwrap().label.to_uppercase())
     };
     let labels: Vec<_> = home.menu.doors().iter().map(labelled).collect();

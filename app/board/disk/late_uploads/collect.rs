@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 
 use super::records::{self, AddedUpload};
 use super::{ReplacedFile, ReplacementNote, last_note, replaced};

@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::PathBuf;
 
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 use serde::{Deserialize, Serialize};
 
 pub(super) use collect::{collect, is_waiting};

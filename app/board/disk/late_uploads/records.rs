@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 use serde::{Deserialize, Serialize};
 
 /// An upload that Doorwright put in the live file, where a door that counted earlier may write over it.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use doorwright_formats::banks::Export;
+use doorwright_formats::trivia::banks::Export;
 use doorwright_formats::{Category, Severity};
 use egui::Ui;
 

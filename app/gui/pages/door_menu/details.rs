@@ -1,7 +1,7 @@
 //! The chosen door: its title, who may enter, and its commands.
 
 use doorwright_formats::Severity;
-use doorwright_formats::menu::{Access, Letter, SecurityLevel};
+use doorwright_formats::spitfire::menu::{Access, Letter, SecurityLevel};
 use egui::{Button, Ui};
 
 use super::view::{MenuView, Row};

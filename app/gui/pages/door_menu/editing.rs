@@ -1,7 +1,7 @@
 //! Making an edit to the doors, and the dialogs that ask for what it needs.
 
 use doorwright_formats::Severity;
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 use egui::Ui;
 
 use super::add_door::AddDoorDialog;

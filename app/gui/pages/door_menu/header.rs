@@ -1,7 +1,7 @@
 //! The rows above and below the list of doors.
 
 use doorwright_formats::Severity;
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 use egui::{Button, Ui};
 
 use super::view::MenuView;

@@ -1,7 +1,7 @@
 //! The dialog in which the sysop confirms each letter's errorlevel.
 
 use doorwright_formats::Severity;
-use doorwright_formats::batch::LetterMap;
+use doorwright_formats::dos::batch::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
 
 use super::editing::{MENU_ONLY, Outcome};

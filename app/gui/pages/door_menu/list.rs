@@ -1,7 +1,7 @@
 //! The list of doors.
 
 use doorwright_formats::Severity;
-use doorwright_formats::menu::Letter;
+use doorwright_formats::spitfire::menu::Letter;
 use egui::{RichText, Ui};
 
 use super::view::{MenuView, Row};

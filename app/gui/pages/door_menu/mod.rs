@@ -16,7 +16,7 @@ pub(super) mod view;
 use std::path::Path;
 use std::sync::Arc;
 
-use doorwright_formats::menu::{Letter, Menu};
+use doorwright_formats::spitfire::menu::{Letter, Menu};
 use egui::{Context, Ui};
 
 use super::{Badge, Entry, Page};

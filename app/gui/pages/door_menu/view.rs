@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use doorwright_formats::Severity;
-use doorwright_formats::batch::{Batch, Block, Wiring};
-use doorwright_formats::menu::{Access, Door, Letter, Menu};
+use doorwright_formats::dos::batch::{Batch, Block, Wiring};
+use doorwright_formats::spitfire::menu::{Access, Door, Letter, Menu};
 
 use crate::actions::door_files::DoorFiles;
 use crate::actions::doors::{self, CrossedDoor, SpitfireNode};

@@ -1,7 +1,8 @@
 //! The source view's cursor and selection. A character of a DOS file is a byte, so columns count both.
 
+use doorwright_formats::dos::cp437;
 use doorwright_formats::hints::{HintSource, Level, LineKind};
-use doorwright_formats::{DosText, Invalid, cp437};
+use doorwright_formats::{DosText, Invalid};
 use egui::Key;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

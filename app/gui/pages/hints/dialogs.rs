@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use doorwright_formats::Severity;
-use doorwright_formats::banks::Encoding;
 use doorwright_formats::hints::{Hints, Level};
+use doorwright_formats::trivia::banks::Encoding;
 use egui::{RichText, TextEdit, Ui};
 
 use super::open_source::OpenSource;
@@ -286,7 +286,7 @@ fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, text: &mut String)
         let typed = ui.add(TextEdit::multiline(text).desired_rows(8).desired_width(f32::INFINITY));
         widgets::focus_by_default(typed.accessible_name("Lines to paste"));
     });
-    if let Err(invalid) = doorwright_formats::cp437::encode(text) {
+    if let Err(invalid) = doorwright_formats::dos::cp437::encode(text) {
         widgets::message(ui, Severity::Error, &invalid.to_string());
         if ui.button("Use the nearest DOS characters").clicked() {
             *text = text.chars().map(nearest_in_dos).collect();
@@ -298,7 +298,7 @@ fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, text: &mut String)
 }
 
 fn nearest_in_dos(character: char) -> String {
-    match doorwright_formats::cp437::encode_char(character) {
+    match doorwright_formats::dos::cp437::encode_char(character) {
         Some(_) => character.to_string(),
         None => deunicode::deunicode_char(character).unwrap_or("?").to_owned(),
     }

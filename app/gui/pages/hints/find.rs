@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use doorwright_formats::dos::cp437;
 use doorwright_formats::hints::HintSource;
-use doorwright_formats::{DosText, Invalid, cp437};
+use doorwright_formats::{DosText, Invalid};
 use egui::{Button, Key, Ui};
 
 use super::caret::{self, Caret, TextPosition};

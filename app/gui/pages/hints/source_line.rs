@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use doorwright_formats::cp437;
+use doorwright_formats::dos::cp437;
 use doorwright_formats::hints::LineKind;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, TextStyle, Ui, Vec2, vec2};
 

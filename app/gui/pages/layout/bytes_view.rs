@@ -1,7 +1,7 @@
 //! One record's bytes, coloured by field.
 
-use doorwright_formats::cp437;
-use doorwright_formats::questions::{Layout, Role, Shape, Storage};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::{Layout, Role, Shape, Storage};
 use egui::text::LayoutJob;
 use egui::{Color32, RichText, TextFormat, TextStyle, Ui, vec2};
 

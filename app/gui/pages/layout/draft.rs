@@ -1,7 +1,7 @@
 //! The layouts of an install's two files while the sysop looks them over.
 
 use doorwright_formats::Invalid;
-use doorwright_formats::questions::{Description, Layout, Proposal, Proposals};
+use doorwright_formats::trivia::questions::{Description, Layout, Proposal, Proposals};
 
 use super::form;
 use crate::board::{Board, BoardPath};

@@ -1,7 +1,7 @@
 //! The form in which a layout is corrected, or described from scratch.
 
-use doorwright_formats::cp437;
-use doorwright_formats::questions::{Count, Description, Field, First, Role, Shape, Storage};
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::{Count, Description, Field, First, Role, Shape, Storage};
 use egui::{Button, DragValue, Grid, Response, RichText, Ui};
 
 use super::bytes_view;

@@ -7,7 +7,7 @@ mod reading;
 
 use std::sync::Arc;
 
-use doorwright_formats::questions::Proposals;
+use doorwright_formats::trivia::questions::Proposals;
 use doorwright_formats::{Question, Severity};
 use egui::{Context, Ui, UiBuilder};
 

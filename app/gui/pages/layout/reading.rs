@@ -1,6 +1,6 @@
 //! What a file looks like through the layout in the form.
 
-use doorwright_formats::questions::{Description, Layout, QuestionFile, Storage};
+use doorwright_formats::trivia::questions::{Description, Layout, QuestionFile, Storage};
 use doorwright_formats::{Invalid, Problem, Question, Severity};
 use egui::{RichText, Ui};
 

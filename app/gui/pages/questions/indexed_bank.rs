@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use doorwright_formats::Question;
-use doorwright_formats::questions::{Layout, QuestionFile};
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 
 use crate::board::{Board, BoardPath, Bytes};
 

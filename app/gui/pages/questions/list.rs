@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use doorwright_formats::Category;
-use doorwright_formats::questions::QuestionFile;
+use doorwright_formats::trivia::questions::QuestionFile;
 use egui::{Key, RichText, Ui};
 
 use super::indexed_bank::{CacheKey, IndexedBank};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use doorwright_formats::trivia_config::{TriviaConfig, category_line};
+use doorwright_formats::trivia::config::{TriviaConfig, category_line};
 use doorwright_formats::{Category, Severity};
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 

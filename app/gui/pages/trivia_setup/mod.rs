@@ -3,7 +3,7 @@
 mod categories;
 
 use doorwright_formats::Severity;
-use doorwright_formats::trivia_config::Setting;
+use doorwright_formats::trivia::config::Setting;
 use egui::{RichText, Ui};
 
 pub(super) use self::categories::CategoriesPage;

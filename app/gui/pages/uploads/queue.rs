@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 
 use doorwright_formats::Question;
-use doorwright_formats::questions::Layout;
+use doorwright_formats::trivia::questions::Layout;
 use egui::{Button, Context, Key, Modifiers, RichText, Ui};
 
 use super::flag_notes::{self, Review};

@@ -1,7 +1,7 @@
 //! Where a door got a path or a port from: a config that it read, or its commands.
 
-use doorwright_formats::batch::{Command, Step};
 use doorwright_formats::door_config::{Role, recognise};
+use doorwright_formats::dos::batch::{Command, Step};
 use doorwright_formats::{DosPath, DosText};
 
 use crate::actions::doors::existing_path;

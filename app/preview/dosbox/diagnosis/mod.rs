@@ -5,7 +5,7 @@ mod files;
 mod mentions;
 mod programs;
 
-use doorwright_formats::batch::Step;
+use doorwright_formats::dos::batch::Step;
 use serde::{Deserialize, Serialize};
 
 pub use error_screen::error_on;

@@ -1,7 +1,7 @@
 //! Faults in a door's commands: a program that DOS cannot start, or no way back to the board.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Command, Step, program_name};
+use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use super::{Cause, Diagnosis, RepairClue, line_with, printed};
 use crate::actions::doors::{existing_path, find_program, is_dos_tool};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use doorwright_formats::batch::Command;
+use doorwright_formats::dos::batch::Command;
 use doorwright_formats::{DosPath, DosText, is_dos_name};
 
 use super::{Folder, Plan};

@@ -1,7 +1,7 @@
 //! The drivers that the copy provides, and whether the real board loads them.
 
-use doorwright_formats::batch::{Command, Step, program_name};
-use doorwright_formats::cp437;
+use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::dos::cp437;
 use serde::{Deserialize, Serialize};
 
 use crate::actions::doors::trace_autoexec;

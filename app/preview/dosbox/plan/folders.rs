@@ -1,10 +1,10 @@
 //! Which folders a door's commands name, and where its drop files go.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Command, Step};
-use doorwright_formats::drop_file::Kind;
-use doorwright_formats::guppy_config::GuppyConfig;
-use doorwright_formats::trivia_config::{self, Setting, TriviaConfig};
+use doorwright_formats::dos::batch::{Command, Step};
+use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::guppy::GuppyConfig;
+use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
 
 use super::{Folder, Plan, drop_file_kind};
 use crate::actions::doors::{existing_path, find_program};
@@ -81,7 +81,7 @@ impl Plan {
             PreviewTarget::Trivia { folder, node, .. } => {
                 let here = board.dos_path(folder)?;
                 let config =
-                    TriviaConfig::parse(board.bytes(&board.find(folder, &trivia_config::file_name(*node))?)?);
+                    TriviaConfig::parse(board.bytes(&board.find(folder, &config::file_name(*node))?)?);
                 self.call.node = node.unwrap_or(1);
                 for bulletin in [Setting::AnsiBulletin, Setting::AsciiBulletin]
                     .map(|line| config.path(line))

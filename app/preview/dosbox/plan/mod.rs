@@ -5,11 +5,11 @@ mod drivers;
 mod folders;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::batch::{Batch, Command, Environment, Step};
-use doorwright_formats::drop_file::{Call, Kind};
-use doorwright_formats::guppy_config::{self, GuppyConfig};
-use doorwright_formats::menu::Letter;
-use doorwright_formats::trivia_config::{Setting, TriviaConfig};
+use doorwright_formats::dos::batch::{Batch, Command, Environment, Step};
+use doorwright_formats::dos::drop_file::{Call, Kind};
+use doorwright_formats::guppy::{self, GuppyConfig};
+use doorwright_formats::spitfire::menu::Letter;
+use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 
 pub use drivers::Driver;
 pub use folders::without_switch;
@@ -240,7 +240,7 @@ fn call(board: &Board, caller: &Caller, now: Time, home: &DosPath) -> Call {
     let trivia = bytes(FileKind::TriviaConfig).map(|bytes| TriviaConfig::parse(bytes));
     let trivia = trivia.map(|config| [config.get(Setting::BoardName), config.get(Setting::SysopName)]);
     let guppy = bytes(FileKind::GuppyConfig).map(|bytes| GuppyConfig::parse(bytes));
-    let guppy = guppy.map(|config| [config.get(guppy_config::Setting::BoardName), config.sysop_name()]);
+    let guppy = guppy.map(|config| [config.get(guppy::Setting::BoardName), config.sysop_name()]);
     let mut call = Call::default();
     if let Some(names) = trivia.or(guppy) {
         [call.board, call.sysop] = names.map(|name| name.replace(char::is_control, "").trim().to_owned());

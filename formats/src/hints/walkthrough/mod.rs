@@ -10,8 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 use self::blocks::{Block, Marker, blocks};
 use super::{HintQuestion, Hints, Topic, wrap};
 use crate::Invalid;
-use crate::banks::{Encoding, dos_spelling};
-use crate::question::without_control_codes;
+use crate::trivia::banks::{Encoding, dos_spelling};
+use crate::trivia::question::without_control_codes;
 
 /// For questions above every heading, and for text under a heading that asks nothing.
 const GENERAL_TOPIC: &str = "General";
@@ -24,12 +24,12 @@ impl Hints {
     /// Characters that DOS lacks get their nearest spelling.
     ///
     /// ```
-    /// use doorwright_formats::banks::Encoding;
-    /// use doorwright_formats::hints::Hints;
+    /// use crate::trivia::banks::Encoding;
+    /// use crate::hints::Hints;
     ///
     /// let hints = Hints::from_walkthrough(b"# Cave\nHow do I see?\n- Find a lamp.\n- Rub it.", Encoding::default())?;
     /// assert_eq!(hints.topics[0].questions[0].answers, ["Find a lamp.", "Rub it."]);
-    /// # Ok::<(), doorwright_formats::Invalid>(())
+    /// # Ok::<(), crate::Invalid>(())
     /// ```
     pub fn from_walkthrough(bytes: &[u8], encoding: Encoding) -> Result<Self, Invalid> {
         let (text, misread) = encoding.decode(bytes);

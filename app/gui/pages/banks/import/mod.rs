@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use doorwright_formats::Severity;
-use doorwright_formats::banks::{Bank, Encoding};
+use doorwright_formats::trivia::banks::{Bank, Encoding};
 use egui::{Ui, UiBuilder, vec2};
 
 use self::details::Details;

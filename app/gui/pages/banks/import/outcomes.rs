@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use doorwright_formats::Question;
-use doorwright_formats::banks::Bank;
-use doorwright_formats::questions::{Layout, Role};
+use doorwright_formats::trivia::banks::Bank;
+use doorwright_formats::trivia::questions::{Layout, Role};
 use egui::{RichText, Ui};
 
 use crate::actions::import::{self, Plan, Row, Verdict};

@@ -1,6 +1,6 @@
 //! What the sysop can change about a new door. A box shows what is proposed until it is typed in.
 
-use doorwright_formats::menu::{Access, SecurityLevel};
+use doorwright_formats::spitfire::menu::{Access, SecurityLevel};
 use egui::{Response, Ui};
 
 use super::super::details::{ACCESS_HELP, ERRORLEVEL_HELP, TITLE_HELP, at_level, rule_kinds};

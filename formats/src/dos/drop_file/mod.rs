@@ -1,0 +1,296 @@
+//! Drop files: what a board writes to tell a door who is calling.
+//!
+//! ```
+//! use crate::dos::drop_file::{Call, Kind};
+//!
+//! let mut call = Call::default();
+//! call.com_port = 2;
+//! assert!(Kind::DoorSys.write(&call)?.starts_with(b"COM2:\r\n"));
+//! # Ok::<(), crate::Invalid>(())
+//! ```
+
+mod pcboard;
+mod text;
+
+use crate::dos::cp437;
+use crate::{DosText, Invalid};
+
+/// The kinds of drop file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// SPITFIRE's SFDOORS.DAT, 32 lines.
+    SfDoors,
+    /// DOOR.SYS, 52 lines.
+    DoorSys,
+    /// DORINFO1.DEF or its like for another node, 13 lines.
+    DorInfo,
+    /// PCBOARD.SYS of PCBoard 14, 128 bytes.
+    PcBoard,
+    /// WWIV's CHAIN.TXT, 30 lines.
+    Chain,
+    /// Wildcat's CALLINFO.BBS, 36 lines.
+    CallInfo,
+}
+
+impl Kind {
+    /// Every kind.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::SfDoors, Self::DoorSys, Self::DorInfo, Self::PcBoard, Self::Chain, Self::CallInfo].into_iter()
+    }
+
+    /// The kind that a file of this name is, whatever its case.
+    pub fn of_file_name(name: &str) -> Option<Self> {
+        match name.to_ascii_uppercase().as_bytes() {
+            b"SFDOORS.DAT" => Some(Self::SfDoors),
+            b"DOOR.SYS" => Some(Self::DoorSys),
+            [b'D', b'O', b'R', b'I', b'N', b'F', b'O', _, b'.', b'D', b'E', b'F'] => Some(Self::DorInfo),
+            b"PCBOARD.SYS" => Some(Self::PcBoard),
+            b"CHAIN.TXT" => Some(Self::Chain),
+            b"CALLINFO.BBS" => Some(Self::CallInfo),
+            _ => None,
+        }
+    }
+
+    /// The file's name on a node from 1 to 9.
+    pub fn file_name(self, node: u8) -> String {
+        match self {
+            Self::SfDoors => "SFDOORS.DAT".to_owned(),
+            Self::DoorSys => "DOOR.SYS".to_owned(),
+            Self::DorInfo => format!("DORINFO{node}.DEF"),
+            Self::PcBoard => "PCBOARD.SYS".to_owned(),
+            Self::Chain => "CHAIN.TXT".to_owned(),
+            Self::CallInfo => "CALLINFO.BBS".to_owned(),
+        }
+    }
+
+    /// The file for a call. What [`Call`] does not say gets a plain stand-in, such as no uploads.
+    ///
+    /// A name is refused if it is not one line of CP437 or does not fit its field.
+    pub fn write(self, call: &Call) -> Result<Vec<u8>, Invalid> {
+        if call.caller.trim().is_empty() {
+            return Err(Invalid::new("The caller needs a name."));
+        }
+        if let Some(text) = [&call.caller, &call.sysop, &call.board, &call.home]
+            .into_iter()
+            .find(|text| text.contains(char::is_control))
+        {
+            return Err(Invalid::new(format!("{text:?} must be one line, without control characters.")));
+        }
+        match self.lines(call) {
+            Some(lines) => {
+                cp437::encode(&lines.into_iter().map(|(_, value)| value + "\r\n").collect::<String>())
+            }
+            None => pcboard::write(call),
+        }
+    }
+
+    /// Each field that `bytes` holds, with its name.
+    pub fn fields(self, bytes: &[u8]) -> Vec<Field> {
+        let Some(lines) = self.lines(&Call::default()) else { return pcboard::fields(bytes) };
+        let names = lines.into_iter().map(|(name, _)| name).chain(std::iter::repeat("Not defined"));
+        let field = |((number, name), value)| Field { place: format!("line {number}"), name, value };
+        (1_usize..).zip(names).zip(DosText::parse(bytes).lines()).map(field).collect()
+    }
+
+    fn lines(self, call: &Call) -> Option<text::Lines> {
+        match self {
+            Self::SfDoors => Some(text::sfdoors(call)),
+            Self::DoorSys => Some(text::door_sys(call)),
+            Self::DorInfo => Some(text::dorinfo(call)),
+            Self::Chain => Some(text::chain(call)),
+            Self::CallInfo => Some(text::callinfo(call)),
+            Self::PcBoard => None,
+        }
+    }
+}
+
+/// One value of a drop file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Field {
+    /// Such as `line 7` or `byte 84`.
+    pub place: String,
+    /// What it means.
+    pub name: &'static str,
+    /// The value as text.
+    pub value: String,
+}
+
+/// One caller's visit. Start from [`Call::default`] and set what is known.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Call {
+    /// The board's name.
+    pub board: String,
+    /// The sysop's whole name.
+    pub sysop: String,
+    /// SPITFIRE's folder, as a DOS path.
+    pub home: String,
+    /// The caller's whole name.
+    pub caller: String,
+    /// The caller's security level.
+    pub security: u16,
+    /// Whether the caller's terminal shows ANSI.
+    pub ansi: bool,
+    /// The node, from 1.
+    pub node: u8,
+    /// Whether the caller sits at the board's own keyboard, rather than on a COM port.
+    pub local: bool,
+    /// The COM port of a caller who is not local, from 1.
+    pub com_port: u8,
+    /// The minutes that the caller has left.
+    pub minutes_left: u8,
+    /// Today's year, month and day.
+    pub date: (u16, u8, u8),
+    /// The hour and minute at which the call began.
+    pub time: (u8, u8),
+}
+
+impl Default for Call {
+    fn default() -> Self {
+        Self {
+            board: "BBS".to_owned(),
+            sysop: "The Sysop".to_owned(),
+            home: r"C:\SF".to_owned(),
+            caller: "Test Caller".to_owned(),
+            security: 10,
+            ansi: true,
+            node: 1,
+            local: false,
+            com_port: 1,
+            minutes_left: 60,
+            date: (1994, 1, 1),
+            time: (12, 0),
+        }
+    }
+}
+
+const BAUD: u16 = 19200;
+const PASSWORD: &str = "PASSWORD";
+
+impl Call {
+    fn port(&self) -> u8 {
+        if self.local { 0 } else { self.com_port }
+    }
+
+    fn baud(&self) -> u16 {
+        if self.local { 0 } else { BAUD }
+    }
+
+    fn minute_of_day(&self) -> u16 {
+        u16::from(self.time.0) * 60 + u16::from(self.time.1)
+    }
+
+    fn today(&self) -> String {
+        let (year, month, day) = self.date;
+        format!("{month:02}/{day:02}/{:02}", year % 100)
+    }
+
+    fn clock(&self) -> String {
+        format!("{:02}:{:02}", self.time.0, self.time.1)
+    }
+}
+
+/// A name's first word and the rest.
+fn first_and_last(name: &str) -> (&str, &str) {
+    name.trim().split_once(' ').map_or((name.trim(), ""), |(first, last)| (first, last.trim()))
+}
+
+/// Capitals as far as CP437 has them: é becomes É, but á stays.
+fn capitals(text: &str) -> String {
+    let capital = |small: char| match small.to_uppercase().collect::<Vec<_>>()[..] {
+        [capital] if cp437::encode_char(capital).is_some() => capital,
+        _ => small,
+    };
+    text.chars().map(capital).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn call() -> Call {
+        Call {
+            caller: "Renée á la Mode".to_owned(), security: 75, node: 2, time: (1, 5), ..Call::default()
+        }
+    }
+
+    fn lines(kind: Kind, call: &Call) -> Vec<String> {
+        cp437::decode(&kind.write(call).unwrap()).split_terminator("\r\n").map(str::to_owned).collect()
+    }
+
+    #[test]
+    fn sfdoors_has_the_caller_on_its_32_lines() {
+        let lines = lines(Kind::SfDoors, &call());
+        assert_eq!(lines.len(), 32);
+        let picked = [2, 4, 5, 6, 7, 8, 9, 10, 11, 24].map(|number| lines[number - 1].as_str());
+        assert_eq!(
+            picked,
+            ["Renée á la Mode", "Renée", "19200", "1", "60", "3900", r"C:\SF\", "TRUE", "75", "2"]
+        );
+    }
+
+    #[test]
+    fn door_sys_has_the_caller_on_its_52_lines() {
+        let lines = lines(Kind::DoorSys, &Call { ansi: false, ..call() });
+        assert_eq!(lines.len(), 52);
+        let picked = [1, 4, 10, 15, 17, 18, 19, 20, 35, 44].map(|number| lines[number - 1].as_str());
+        assert_eq!(
+            picked,
+            ["COM1:", "2", "Renée á la Mode", "75", "01/01/94", "3600", "60", "NG", "The Sysop", "01:05"]
+        );
+    }
+
+    #[test]
+    fn dorinfo_is_in_the_capitals_that_dos_has() {
+        let expected = "BBS|THE|SYSOP|COM0|0 BAUD,N,8,1|0|RENÉE|á LA MODE|ANYTOWN|1|75|60|-1";
+        assert_eq!(lines(Kind::DorInfo, &Call { local: true, ..call() }).join("|"), expected);
+    }
+
+    #[test]
+    fn chain_and_callinfo_have_the_caller_and_the_port() {
+        let call = Call { com_port: 2, ..call() };
+        let chain = lines(Kind::Chain, &call);
+        assert_eq!(chain.len(), 30);
+        assert_eq!([11, 16, 20, 21].map(|number| &*chain[number - 1]), ["75", "3600.00", "19200", "2"]);
+        let callinfo = lines(Kind::CallInfo, &call);
+        assert_eq!(callinfo.len(), 36);
+        assert_eq!([2, 4, 28, 29].map(|number| &*callinfo[number - 1]), ["4", "75", "REMOTE", "COM2"]);
+    }
+
+    #[test]
+    fn pcboard_has_each_field_at_its_offset() {
+        let file = Kind::PcBoard.write(&Call { caller: "Night Owl".to_owned(), ..call() }).unwrap();
+        assert_eq!(file.len(), 128);
+        assert_eq!(&file[..23], b"-1 0 0 0 -1YU1920019200");
+        assert_eq!(&file[25..40], b"Night          ");
+        assert_eq!(&file[52..61], b"\x41\x00\x00\x0001:05");
+        assert_eq!(&file[84..112], b"NIGHT OWL                \x3C\0\x02");
+        assert_eq!(file[125], b'1');
+        let fields = Kind::PcBoard.fields(&file);
+        let left = fields.iter().find(|field| field.name == "Minutes left").unwrap();
+        assert_eq!([&left.place, &left.value], ["byte 109", "60"]);
+    }
+
+    #[test]
+    fn a_name_that_does_not_fit_is_refused() {
+        let write = |kind: Kind, name: &str| kind.write(&Call { caller: name.to_owned(), ..call() });
+        for name in ["Two\r\nLines", "€uro", " "] {
+            assert!(Kind::all().all(|kind| write(kind, name).is_err()), "{name}");
+        }
+        assert!(write(Kind::PcBoard, "A name of twenty-six chars").unwrap_err().to_string().contains("25"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_bytes_read_as_no_more_fields_than_bytes(bytes: Vec<u8>) {
+            prop_assert!(Kind::all().all(|kind| kind.fields(&bytes).len() <= bytes.len()));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! What every DOS board has: paths, text, batch files and drop files.
+
+pub mod batch;
+pub mod cp437;
+pub mod drop_file;
+
+pub(crate) mod path;
+pub(crate) mod text;

@@ -1,0 +1,158 @@
+//! SUPERG.CFG, and SUPERG1.CFG, SUPERG2.CFG and so on: four lines for Door Patch and two for the game.
+//!
+//! ```
+//! use crate::guppy::{GuppyConfig, Setting};
+//!
+//! let mut config = GuppyConfig::parse(b"C:\\SG\\PCBOARD.SYS\r\nMy BBS\r\nSample\r\nSysop\r\n");
+//! config.set(Setting::BreakTheBank, "250000")?;
+//! assert_eq!(config.break_the_bank(), 250_000);
+//! # Ok::<(), crate::Invalid>(())
+//! ```
+
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use crate::config_lines::{self, Fault, accept, count};
+use crate::{DosPath, DosText, Invalid, Problem};
+
+/// Break the bank when line 5 is blank.
+pub(crate) const DEFAULT_BANK: u32 = 100_000;
+/// The values for line 5 that the door's author advises.
+pub(crate) const ADVISED_BANK: RangeInclusive<u32> = 100_000..=1_000_000;
+
+/// The usual name of a node's config, or of the only one.
+pub fn file_name(node: Option<u8>) -> String {
+    node.map_or_else(|| "SUPERG.CFG".to_owned(), |node| format!("SUPERG{node}.CFG"))
+}
+
+/// One of the six lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Setting {
+    /// The path of PCBOARD.SYS.
+    DropFile = 1,
+    /// The board's name.
+    BoardName,
+    /// The sysop's first name.
+    SysopFirstName,
+    /// The sysop's last name.
+    SysopLastName,
+    /// The bankroll above which a player posts a high score and starts again. May be blank.
+    BreakTheBank,
+    /// 1 allows ties; 0 or blank ranks equal faces by suit.
+    Ties,
+}
+
+impl Setting {
+    /// All six, in the file's order.
+    pub const ALL: [Self; 6] = [
+        Self::DropFile,
+        Self::BoardName,
+        Self::SysopFirstName,
+        Self::SysopLastName,
+        Self::BreakTheBank,
+        Self::Ties,
+    ];
+
+    /// Its line, from 1.
+    pub fn line(self) -> usize {
+        self as usize
+    }
+
+    /// What a new file holds unless told otherwise.
+    pub fn default_value(self) -> &'static str {
+        match self {
+            Self::DropFile => r"C:\PCB\PCBOARD.SYS",
+            Self::BoardName => "My BBS",
+            Self::SysopFirstName => "The",
+            Self::SysopLastName => "Sysop",
+            Self::BreakTheBank => "100000",
+            Self::Ties => "0",
+        }
+    }
+}
+
+/// One node's config.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GuppyConfig {
+    text: DosText,
+}
+
+impl Default for GuppyConfig {
+    /// A file with every setting's default.
+    fn default() -> Self {
+        Self::parse((Setting::ALL.map(Setting::default_value).join("\r\n") + "\r\n").as_bytes())
+    }
+}
+
+impl GuppyConfig {
+    /// Reads any bytes.
+    pub fn parse(bytes: &[u8]) -> Self {
+        Self { text: DosText::parse(bytes) }
+    }
+
+    /// A new file with these values, and defaults for the other settings.
+    pub fn new(values: &[(Setting, &str)]) -> Result<Self, Invalid> {
+        let mut config = Self::default();
+        values.iter().try_for_each(|&(setting, value)| config.set(setting, value))?;
+        Ok(config)
+    }
+
+    /// The whole file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.text.to_bytes()
+    }
+
+    /// A setting's line exactly as it stands; empty if the file ends before it.
+    pub fn get(&self, setting: Setting) -> String {
+        self.text.line(setting.line() - 1).unwrap_or_default()
+    }
+
+    /// Changes one setting, unless the door would fail on the value. Line 6 needs a valid line 5.
+    pub fn set(&mut self, setting: Setting, value: &str) -> Result<(), Invalid> {
+        if let Some(fault) = rules::misplaced(&self.text) {
+            return Err(Invalid::new(format!("Repair the file first. {}", fault.into_problem().message)));
+        }
+        accept(rules::setting_flaw(setting, value))?;
+        accept(match setting {
+            Setting::BreakTheBank => rules::pair_flaw(value, &self.get(Setting::Ties)),
+            Setting::Ties => rules::pair_flaw(&self.get(Setting::BreakTheBank), value),
+            _ => None,
+        })?;
+        self.text.set_line(setting.line() - 1, value)
+    }
+
+    /// The path of PCBOARD.SYS, if line 1 is a DOS path.
+    pub fn drop_file(&self) -> Option<DosPath> {
+        self.get(Setting::DropFile).trim().parse().ok()
+    }
+
+    /// The sysop's first and last name together.
+    pub fn sysop_name(&self) -> String {
+        let [first, last] = [Setting::SysopFirstName, Setting::SysopLastName].map(|name| self.get(name));
+        format!("{} {}", first.trim(), last.trim()).trim().to_owned()
+    }
+
+    /// Line 5, or the default where that is not a number.
+    pub fn break_the_bank(&self) -> u32 {
+        count(&self.get(Setting::BreakTheBank)).unwrap_or(DEFAULT_BANK)
+    }
+
+    /// Whether equal faces tie. Line 6 counts only under a valid line 5.
+    pub fn allows_ties(&self) -> bool {
+        self.get(Setting::Ties).trim() == "1" && count(&self.get(Setting::BreakTheBank)).is_some()
+    }
+
+    /// Everything that breaks a rule of the manual.
+    pub fn problems(&self) -> Vec<Problem> {
+        rules::faults(&self.text).into_iter().map(Fault::into_problem).collect()
+    }
+
+    /// Repairs one of [`problems`](Self::problems) if only one repair makes sense, and names that repair.
+    pub fn repair(&mut self, problem: &Problem) -> Option<String> {
+        let faults = rules::faults(&self.text);
+        config_lines::repair(&mut self.text, faults, problem)
+    }
+}

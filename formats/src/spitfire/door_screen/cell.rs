@@ -1,0 +1,97 @@
+//! One place on the screen, and the colours that it is drawn in.
+
+pub(super) const WIDTH: usize = 80;
+
+pub(super) type Row = [Cell; WIDTH];
+
+/// ANSI.SYS's attributes, by the numbers that select them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Pen {
+    foreground: usize,
+    background: usize,
+    /// A bit for each of bold (1), blink (5), reverse (7) and hidden (8).
+    switches: u16,
+}
+
+impl Pen {
+    pub const PLAIN: Self = Self { foreground: 37, background: 40, switches: 0 };
+
+    pub fn select(&mut self, code: usize) {
+        match code {
+            0 => *self = Self::PLAIN,
+            1 | 5 | 7 | 8 => self.switches |= 1 << code,
+            22 => self.switches &= !(1 << 1),
+            25 | 27 => self.switches &= !(1 << (code - 20)),
+            30..=37 => self.foreground = code,
+            40..=47 => self.background = code,
+            _ => {}
+        }
+    }
+
+    /// The colour that a space shows.
+    pub fn paper(self) -> usize {
+        if self.switches & 1 << 7 == 0 { self.background } else { self.foreground + 10 }
+    }
+
+    /// The sequence that selects this pen after any other.
+    pub fn sequence(self) -> String {
+        let switches = (1..=8).filter(|code| self.switches & 1 << code != 0);
+        let colours = [self.foreground, self.background].into_iter().filter(|code| ![37, 40].contains(code));
+        let codes: String = switches.chain(colours).map(|code| format!(";{code}")).collect();
+        format!("\x1B[0{codes}m")
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Cell {
+    pub glyph: u8,
+    pub pen: Pen,
+}
+
+/// Cells are equal when they look the same.
+impl PartialEq for Cell {
+    fn eq(&self, other: &Self) -> bool {
+        self.glyph == other.glyph
+            && (self.pen == other.pen || self.glyph == b' ' && self.pen.paper() == other.pen.paper())
+    }
+}
+
+impl Cell {
+    pub const BLANK: Self = Self { glyph: b' ', pen: Pen::PLAIN };
+
+    pub fn blanked(self) -> Self {
+        Self { glyph: b' ', ..self }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        matches!(self.glyph, b' ' | 0 | 0xFF)
+    }
+
+    /// A letter or a digit.
+    pub fn is_word(&self) -> bool {
+        self.glyph.is_ascii_alphanumeric() || matches!(self.glyph, 0x80..=0x9A | 0xA0..=0xA5 | 0xE1)
+    }
+
+    /// Part of a word, or punctuation.
+    pub fn is_text(&self) -> bool {
+        self.is_word() || self.glyph.is_ascii_graphic() && self.glyph != b'|'
+    }
+
+    /// What fills the way from a title to its key or description.
+    pub fn is_filler(&self) -> bool {
+        self.is_blank() || b"._-\xC4\xF9\xFA".contains(&self.glyph)
+    }
+
+    /// Part of a frame or a drawing.
+    pub fn is_art(&self) -> bool {
+        matches!(self.glyph, b'|' | 0xB0..=0xDF) && !self.is_filler()
+    }
+}
+
+pub(super) fn text_of(cells: &[Cell]) -> String {
+    crate::dos::cp437::decode(&cells.iter().map(|cell| cell.glyph).collect::<Vec<_>>())
+}
+
+pub(super) fn has_words(cells: &[Cell]) -> bool {
+    cells.iter().any(Cell::is_word)
+}

@@ -1,0 +1,128 @@
+//! Finding a place for each entry of a list, by adding a row or giving one up.
+
+use std::collections::BTreeSet;
+
+use super::Drawing;
+use crate::Invalid;
+use crate::spitfire::door_screen::cell::{Cell, Row, has_words};
+use crate::spitfire::door_screen::layout::{EntryPlace, List};
+
+impl Drawing<'_> {
+    /// The row and column of each of `count` entries, in reading order.
+    pub(super) fn slots(&mut self, list: &List, count: usize) -> Result<Vec<(usize, usize)>, Invalid> {
+        let layout = self.layout;
+        let own: Vec<_> = list
+            .entries
+            .iter()
+            .map(|&entry| (layout.places[entry].row, layout.places[entry].column))
+            .collect();
+        if count == own.len() {
+            return Ok(own);
+        }
+        let mut rows: Vec<_> = own.iter().map(|slot| slot.0).collect::<BTreeSet<_>>().into_iter().collect();
+        let columns: BTreeSet<_> = own.iter().map(|slot| slot.1).collect();
+        let step = rows.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or(1);
+        let free = |drawing: &Self, rows: &[usize]| {
+            let all = columns.iter().flat_map(|&column| rows.iter().map(move |&row| (row, column)));
+            let mut slots: Vec<_> =
+                all.filter(|slot| own.contains(slot) || drawing.is_vacant(*slot)).collect();
+            if list.runs_across {
+                slots.sort_by_key(|slot| rows.iter().position(|row| *row == slot.0));
+            }
+            slots
+        };
+        let was_full = free(self, &rows).len() - own.len() < columns.len();
+        while free(self, &rows).len() < count {
+            let below = list.entries.iter().map(|&entry| layout.places[entry].rows_below).max().unwrap_or(0);
+            self.add_row(&mut rows, &columns, step, below)
+                .ok_or_else(|| Invalid::new("It has no room for another row in the same style."))?;
+        }
+        while count < own.len() && !rows.is_empty() && (was_full || list.runs_across) {
+            // A last row that also holds Quit stays, and the one above it goes.
+            let index = rows
+                .iter()
+                .rposition(|&row| !has_words(&layout.bare[row]))
+                .filter(|_| columns.len() > 1)
+                .unwrap_or(rows.len() - 1);
+            let fewer = [&rows[..index], &rows[index + 1..]].concat();
+            if free(self, &fewer).len() < count {
+                break;
+            }
+            self.spare.extend(rows[index] + 1 - if index > 0 { step } else { 1 }..=rows[index]);
+            rows = fewer;
+        }
+        Ok(free(self, &rows))
+    }
+
+    fn is_vacant(&self, (row, column): (usize, usize)) -> bool {
+        let span = &self.layout.columns[column].span;
+        let is_taken = |place: &EntryPlace| {
+            place.row == row && place.span.start < span.end && span.start < place.span.end
+        };
+        let model = self
+            .layout
+            .places
+            .iter()
+            .find(|place| place.column == column)
+            .map(|place| &self.layout.bare[place.row]);
+        let is_like_model = |(cells, model): (&Row, &Row)| {
+            span.clone().all(|at| cells[at].glyph == model[at].glyph && !cells[at].is_word())
+        };
+        !self.layout.places.iter().any(is_taken) && self.rows.get(row).zip(model).is_some_and(is_like_model)
+    }
+
+    /// Whether a row has only a frame that runs straight on, so that the picture can lose it or have it twice.
+    pub(super) fn is_plain(&self, row: usize) -> bool {
+        let bare = &self.layout.frame;
+        let is_alike = |other: &Row| {
+            bare[row]
+                .iter()
+                .zip(other)
+                .all(|(one, other)| one.glyph == other.glyph || !one.is_art() && other.is_text())
+        };
+        let is_empty = bare[row].iter().all(Cell::is_blank);
+        let has_twin =
+            [row.wrapping_sub(1), row + 1].iter().filter_map(|other| bare.get(*other)).any(is_alike);
+        let sides: Vec<_> = bare[row].iter().filter(|cell| !cell.is_blank()).collect();
+        let is_box = sides.iter().all(|cell| b"|\xB3\xBA".contains(&cell.glyph));
+        !has_words(&bare[row]) && (is_empty || has_twin || is_box)
+    }
+
+    /// Gives a list one more row: a blank one beside a longer list, else a new one, else any blank one below it.
+    fn add_row(
+        &mut self,
+        rows: &mut Vec<usize>,
+        columns: &BTreeSet<usize>,
+        step: usize,
+        rows_below: usize,
+    ) -> Option<()> {
+        let height = self.layout.bare.len();
+        let last = rows.iter().copied().filter(|row| *row < height).max()?;
+        let next = last + rows_below + step;
+        let is_blank = next < height && columns.iter().all(|&column| self.is_vacant((next, column)));
+        let is_beside_list = self.layout.places.iter().any(|place| place.row == next);
+        let model = rows
+            .iter()
+            .copied()
+            .rfind(|&row| row < height && self.is_plain(row))
+            .filter(|_| self.may_add_rows);
+        // Rows that also hold Quit or Goodbye stay last.
+        let is_ours =
+            |row| self.layout.places.iter().all(|place| place.row != row || columns.contains(&place.column));
+        let has_command =
+            |&&row: &&usize| row < height && self.layout.bare[row] != self.layout.frame[row] && is_ours(row);
+        let place = rows.len() - rows.iter().rev().take_while(has_command).count();
+        let above = rows.get(place).copied().unwrap_or(last + rows_below + 1);
+        match model.filter(|_| self.is_plain(above.min(last)) && !(is_blank && is_beside_list)) {
+            Some(model) => {
+                let first = self.rows.len();
+                self.rows.extend(std::iter::repeat_n(self.layout.frame[model], step));
+                self.added.extend(std::iter::repeat_n(above, step));
+                rows.insert(place, if place < rows.len() { first } else { first + step - 1 });
+            }
+            None if is_blank => rows.push(next),
+            None => return None,
+        }
+        Some(())
+    }
+}

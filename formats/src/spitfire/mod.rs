@@ -1,0 +1,5 @@
+//! SPITFIRE's own files.
+
+pub mod door_screen;
+pub mod menu;
+pub mod settings;

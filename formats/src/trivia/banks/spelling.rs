@@ -1,0 +1,32 @@
+//! The nearest that DOS can come to a text.
+
+use std::borrow::Cow;
+
+use crate::dos::cp437;
+
+/// `text` with each character that code page 437 lacks in its nearest spelling: “Łódź” gives "Lódz".
+/// A character with no spelling at all becomes `?`.
+pub fn dos_spelling(text: &str) -> Cow<'_, str> {
+    let is_dos = |character| cp437::encode_char(character).is_some();
+    if text.is_ascii() || text.chars().all(is_dos) {
+        return text.into();
+    }
+    let mut spelled = String::new();
+    for character in text.chars() {
+        match character {
+            _ if is_dos(character) => spelled.push(character),
+            // Code page 437 draws these with a neighbour's glyph.
+            'β' => spelled.push('ß'),
+            'μ' => spelled.push('µ'),
+            '\u{2126}' => spelled.push('Ω'),
+            '℃' => spelled.push_str("°C"),
+            '℉' => spelled.push_str("°F"),
+            '³' => spelled.push_str("^3"),
+            // These are invisible.
+            '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{FE0F}' | '\u{FEFF}' => {}
+            _ => spelled
+                .push_str(deunicode::deunicode_char(character).filter(|near| *near != "[?]").unwrap_or("?")),
+        }
+    }
+    spelled.replace('\n', " ").trim().to_owned().into()
+}

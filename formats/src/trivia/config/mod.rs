@@ -1,0 +1,216 @@
+//! BSTRIV.CFG, and BSTRIV1.CFG to BSTRIV4.CFG: ten settings and sixteen category names.
+//!
+//! ```
+//! use crate::trivia::config::{Setting, TriviaConfig};
+//!
+//! let mut config = TriviaConfig::parse(b"C:\\SF\\\r\nDOOR.SYS\r\n");
+//! config.set(Setting::DropFolder, r"C:\NODE2\")?;
+//! assert_eq!(config.get(Setting::DropFolder), r"C:\NODE2\");
+//! assert!(config.problems().iter().any(|problem| problem.rule == "trivia-line-count"));
+//! # Ok::<(), crate::Invalid>(())
+//! ```
+
+mod rules;
+#[cfg(test)]
+mod tests;
+
+use std::ops::RangeInclusive;
+
+use crate::config_lines::{self, Fault, accept, count};
+use crate::{Category, DosPath, DosText, Invalid, Problem};
+
+/// The nodes that the door can run.
+pub const NODES: RangeInclusive<u8> = 1..=4;
+/// The drop files that the manual names for line 2. The `x` stands for the node.
+pub const DROP_FILES: [&str; 3] = ["DORINFO1.DEF", "DORINFOx.DEF", "DOOR.SYS"];
+/// Games a day in an unregistered copy.
+pub(crate) const UNREGISTERED_GAMES: u32 = 3;
+/// Minutes a game in an unregistered copy.
+pub const UNREGISTERED_MINUTES: u32 = 10;
+
+const LINES: usize = 26;
+
+/// The config that `TRIVIA node` reads, or that `TRIVIA` alone does.
+pub fn file_name(node: Option<u8>) -> String {
+    node.map_or_else(|| "BSTRIV.CFG".to_owned(), |node| format!("BSTRIV{node}.CFG"))
+}
+
+/// The line, from 1, that names a category.
+pub fn category_line(category: Category) -> usize {
+    Setting::ALL.len() + usize::from(category.number())
+}
+
+/// One of the first ten lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Setting {
+    /// The folder of the drop file, in capitals.
+    DropFolder = 1,
+    /// One of [`DROP_FILES`].
+    DropFile,
+    /// `N`, which the door uses itself.
+    Internal,
+    /// The registration key, or 0.
+    Key,
+    /// Games a caller may play in a day.
+    GamesPerDay,
+    /// Minutes that one game may last.
+    MinutesPerGame,
+    /// The sysop's name, exactly as registered.
+    SysopName,
+    /// The board's name, exactly as registered.
+    BoardName,
+    /// The ANSI score bulletin that the door writes.
+    AnsiBulletin,
+    /// The plain score bulletin that the door writes.
+    AsciiBulletin,
+}
+
+impl Setting {
+    /// All ten, in the file's order.
+    pub const ALL: [Self; 10] = [
+        Self::DropFolder,
+        Self::DropFile,
+        Self::Internal,
+        Self::Key,
+        Self::GamesPerDay,
+        Self::MinutesPerGame,
+        Self::SysopName,
+        Self::BoardName,
+        Self::AnsiBulletin,
+        Self::AsciiBulletin,
+    ];
+
+    /// Its line, from 1.
+    pub fn line(self) -> usize {
+        self as usize
+    }
+
+    /// What a new file holds unless told otherwise.
+    pub fn default_value(self) -> &'static str {
+        match self {
+            Self::DropFolder => r"C:\SF\",
+            Self::DropFile => "DORINFO1.DEF",
+            Self::Internal => "N",
+            Self::Key => "0",
+            Self::GamesPerDay => "3",
+            Self::MinutesPerGame => "10",
+            Self::SysopName => "Sysop",
+            Self::BoardName => "My BBS",
+            Self::AnsiBulletin => "SCORES.ANS",
+            Self::AsciiBulletin => "SCORES.ASC",
+        }
+    }
+}
+
+/// One node's config.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TriviaConfig {
+    text: DosText,
+}
+
+impl Default for TriviaConfig {
+    /// A file of 26 lines with every setting's default and no categories.
+    fn default() -> Self {
+        let lines = Setting::ALL.map(Setting::default_value).into_iter().chain(Category::all().map(|_| ""));
+        Self::parse(lines.flat_map(|line| [line, "\r\n"]).collect::<String>().as_bytes())
+    }
+}
+
+impl TriviaConfig {
+    /// Reads any bytes.
+    pub fn parse(bytes: &[u8]) -> Self {
+        Self { text: DosText::parse(bytes) }
+    }
+
+    /// A new file of 26 lines with these values, defaults for the other settings and no categories.
+    pub fn new(values: &[(Setting, &str)]) -> Result<Self, Invalid> {
+        let mut config = Self::default();
+        values.iter().try_for_each(|&(setting, value)| config.set(setting, value))?;
+        Ok(config)
+    }
+
+    /// The whole file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.text.to_bytes()
+    }
+
+    /// A setting's line exactly as it stands; empty if the file ends before it.
+    pub fn get(&self, setting: Setting) -> String {
+        self.text.line(setting.line() - 1).unwrap_or_default()
+    }
+
+    /// Changes one setting, unless the door would fail on the value.
+    pub fn set(&mut self, setting: Setting, value: &str) -> Result<(), Invalid> {
+        accept(rules::setting_flaw(setting, value))?;
+        self.set_line(setting.line(), value)
+    }
+
+    /// A category's name without blanks around it; empty if it is unused.
+    pub fn category(&self, category: Category) -> String {
+        self.text.line(category_line(category) - 1).unwrap_or_default().trim().to_owned()
+    }
+
+    /// All sixteen names, by [`Category::index`].
+    pub fn categories(&self) -> [String; 16] {
+        std::array::from_fn(|index| Category::new(index + 1).map(|c| self.category(c)).unwrap_or_default())
+    }
+
+    /// Names a category, or clears it with an empty name. A line that already says so keeps its bytes.
+    pub fn set_category(&mut self, category: Category, name: &str) -> Result<(), Invalid> {
+        accept(rules::category_flaw(name))?;
+        if self.category(category) == name.trim() {
+            return Ok(());
+        }
+        self.set_line(category_line(category), name.trim())
+    }
+
+    /// The path on line 1, 9 or 10, if it is a DOS path.
+    pub fn path(&self, setting: Setting) -> Option<DosPath> {
+        let is_path = matches!(setting, Setting::DropFolder | Setting::AnsiBulletin | Setting::AsciiBulletin);
+        self.get(setting).trim().parse().ok().filter(|_| is_path)
+    }
+
+    /// The name of the drop file that this node reads, with its number in place of the `x`.
+    pub fn drop_file(&self, node: u8) -> Option<String> {
+        let name = self.get(Setting::DropFile).trim().to_ascii_uppercase();
+        rules::is_drop_file(&name).then(|| name.replace('X', &node.to_string()))
+    }
+
+    /// Whether line 4 holds a key. Only the door can tell whether it is a good one.
+    pub fn is_registered(&self) -> bool {
+        rules::is_key(&self.get(Setting::Key))
+    }
+
+    /// The games a day that the door allows: line 5 counts only with a key.
+    pub fn games_per_day(&self) -> u32 {
+        self.limit(Setting::GamesPerDay).unwrap_or(UNREGISTERED_GAMES)
+    }
+
+    /// The minutes a game that the door allows: line 6 counts only with a key.
+    pub fn minutes_per_game(&self) -> u32 {
+        self.limit(Setting::MinutesPerGame).unwrap_or(UNREGISTERED_MINUTES)
+    }
+
+    /// Everything that breaks a rule of the manual.
+    pub fn problems(&self) -> Vec<Problem> {
+        rules::faults(&self.text).into_iter().map(Fault::into_problem).collect()
+    }
+
+    /// Repairs one of [`problems`](Self::problems) if only one repair makes sense, and names that repair.
+    pub fn repair(&mut self, problem: &Problem) -> Option<String> {
+        let faults = rules::faults(&self.text);
+        config_lines::repair(&mut self.text, faults, problem)
+    }
+
+    fn limit(&self, setting: Setting) -> Option<u32> {
+        count(&self.get(setting)).filter(|_| self.is_registered())
+    }
+
+    fn set_line(&mut self, line: usize, value: &str) -> Result<(), Invalid> {
+        // The line of that number would belong to another setting.
+        if let Some(fault) = rules::misplaced(&self.text) {
+            return Err(Invalid::new(format!("Repair the file first. {}", fault.into_problem().message)));
+        }
+        self.text.set_line(line - 1, value)
+    }
+}
