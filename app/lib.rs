@@ -3,10 +3,14 @@
 
 #![doc(hidden)]
 
-pub mod actions;
 pub mod board;
 pub mod cli;
 pub mod doctor;
-pub mod door_test;
+pub mod doors;
+pub mod dosbox;
+pub mod games;
 pub mod gui;
 pub mod preview;
+pub mod screen;
+pub mod simulation;
+pub mod software;

@@ -13,8 +13,8 @@ use std::time::{Duration, Instant};
 
 use doorwright::board::Board;
 use doorwright::board::disk::OpenedBoard;
-use doorwright::door_test::{Tester, doors_to_test};
-use doorwright::preview::dosbox::{DosboxSettings, Event, Session};
+use doorwright::doors::test::{Tester, doors_to_test};
+use doorwright::dosbox::{DosboxSettings, Event, Session};
 use doorwright_formats::dos::drop_file::{Call, Kind};
 use doorwright_formats::spitfire::menu::Letter;
 

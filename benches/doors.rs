@@ -6,10 +6,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use doorwright::actions::doors::{self, Edit, Scope};
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Change, History};
 use doorwright::doctor;
+use doorwright::software::spitfire::{self, Edit, Scope};
 
 const CHECK_BUDGET: Duration = Duration::from_millis(30);
 const FRAME_BUDGET: Duration = Duration::from_millis(16);
@@ -31,7 +31,7 @@ fn main() {
             // A revision of its own, so that nothing is left over from the last round.
             let mut board =
                 board.with(&Change::default().write(&BoardPath::new("NEW.TXT"), Vec::new())).unwrap();
-            let change = doors::edit(&board, &BoardPath::new("SF"), &edit, Scope::default()).unwrap();
+            let change = spitfire::edit(&board, &BoardPath::new("SF"), &edit, Scope::default()).unwrap();
             History::default().apply(&mut board, &change).unwrap();
             assert!(change.files().any(|(path, _)| path.dos_name().ends_with(".CLR")));
         });

@@ -3,7 +3,7 @@
 //!
 //! The comparison needs `pip install rapidfuzz numpy`; set `PYTHON` if that Python is not `python3`.
 
-#[path = "../app/actions/duplicates/reword.rs"]
+#[path = "../app/games/trivia/duplicates/reword.rs"]
 mod reword;
 
 use std::collections::BTreeSet;
@@ -12,10 +12,10 @@ use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 
-use doorwright::actions::questions::bulk::BulkEdit;
-use doorwright::actions::uploads::{self, Flag};
-use doorwright::actions::{duplicates, questions};
 use doorwright::board::{Board, BoardPath};
+use doorwright::games::trivia::questions::bulk::BulkEdit;
+use doorwright::games::trivia::uploads::{self, Flag};
+use doorwright::games::trivia::{duplicates, questions};
 use doorwright_formats::trivia::questions::{Description, Field, Layout, Role, Shape, Storage};
 use doorwright_formats::{Category, Question};
 use rand::{RngExt, SeedableRng};

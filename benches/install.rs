@@ -10,9 +10,9 @@ use std::io::Write;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use doorwright::actions::install::{self, Choices, Package};
 use doorwright::board::disk::{self, OpenedBoard};
 use doorwright::board::{Board, Refusal};
+use doorwright::doors::install::{self, Choices, Package};
 use rand::{RngExt, SeedableRng};
 
 fn main() {

@@ -10,11 +10,11 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use doorwright::actions::import::{Choices, Plan};
-use doorwright::actions::questions;
-use doorwright::actions::questions::search::{Column, SearchIndex};
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath};
+use doorwright::games::trivia::import::{Choices, Plan};
+use doorwright::games::trivia::questions;
+use doorwright::games::trivia::questions::search::{Column, SearchIndex};
 use doorwright::gui::{Start, Window};
 use doorwright_formats::trivia::banks::{Bank, Encoding};
 use doorwright_formats::trivia::questions::{

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use doorwright::preview::screen::{Blink, PALETTE, Screen};
+use doorwright::screen::{Blink, PALETTE, Screen};
 use doorwright_formats::spitfire::door_screen::DoorScreen;
 use doorwright_formats::spitfire::menu::{Letter, Menu};
 use egui::Color32;

@@ -19,8 +19,10 @@ mod live_warnings;
 mod merge;
 mod outside_changes;
 mod path;
+pub mod plain_text;
 mod replay;
 pub mod settings;
+pub mod settings_edits;
 #[cfg(test)]
 mod tests;
 

@@ -9,11 +9,11 @@ use serde_json::json;
 
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
-use crate::actions::import::{self, ExportFormat, Exported};
-use crate::actions::questions::uploads_path;
-use crate::actions::uploads::{self, Flag, Queue};
 use crate::board::diff::{count, visible};
 use crate::board::{Change, Program, Refusal};
+use crate::games::trivia::import::{self, ExportFormat, Exported};
+use crate::games::trivia::questions::uploads_path;
+use crate::games::trivia::uploads::{self, Flag, Queue};
 
 const NO_LINES: [&str; 0] = [];
 

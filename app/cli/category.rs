@@ -5,10 +5,10 @@ use doorwright_formats::Category;
 
 use super::session::{Saving, Target};
 use super::{Outcome, Output};
-use crate::actions::categories::{self, QuestionHandling};
-use crate::actions::trivia_setup;
 use crate::board::Program;
 use crate::board::diff::count;
+use crate::games::trivia::categories::{self, QuestionHandling};
+use crate::games::trivia::setup;
 
 #[derive(Args)]
 pub(super) struct Rename {
@@ -54,7 +54,7 @@ impl Rename {
                 questions.and(renaming).described(description)
             }
             None => {
-                let nodes = trivia_setup::node_configs(board, folder);
+                let nodes = setup::node_configs(board, folder);
                 let renaming = categories::rename(board, folder, category, new_name)?;
                 let former = nodes
                     .iter()

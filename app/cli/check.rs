@@ -8,9 +8,9 @@ use serde_json::json;
 
 use super::session::{self, Saving};
 use super::{Failure, Outcome, Output};
-use crate::actions::settings::set_shell;
 use crate::board::diff::visible;
 use crate::board::settings::Shell;
+use crate::board::settings_edits::set_shell;
 use crate::doctor::{self, Finding};
 
 #[derive(Args)]

@@ -7,13 +7,13 @@ use doorwright_formats::trivia::banks::Encoding;
 
 use super::session::Saving;
 use super::{Outcome, Output};
-use crate::actions::hints::compile::{self, MAKEHINT};
-use crate::actions::hints::convert::{Format, LoadedHints};
 use crate::board::diff::visible;
 use crate::board::disk::{self, Existing};
 use crate::board::{FileKind, Refusal};
+use crate::dosbox::{DosboxSettings, compile_hints};
+use crate::games::hints::compile::{self, MAKEHINT};
+use crate::games::hints::convert::{Format, LoadedHints};
 use crate::gui::HintWindow;
-use crate::preview::dosbox::{DosboxSettings, compile_hints};
 
 #[derive(Subcommand)]
 pub(super) enum Hints {

@@ -11,10 +11,10 @@ use super::banks::Source;
 use super::questions::question_difference;
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
-use crate::actions::import::{self, Choices, Exported, Plan, Row, Verdict, Written};
 use crate::board::diff::{count, one_line};
 use crate::board::disk::Existing;
 use crate::board::{Program, Refusal};
+use crate::games::trivia::import::{self, Choices, Exported, Plan, Row, Verdict, Written};
 
 #[derive(Args)]
 pub(super) struct Import {

@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
-use crate::actions::doors::{self, Declined, Edit, Remedy, Scope, SpitfireNode};
-use crate::actions::new_node::add_node;
 use crate::board::diff::visible;
 use crate::board::{Board, Change, Refusal};
+use crate::software::spitfire::new_node::add_node;
+use crate::software::spitfire::{self, Declined, Edit, Remedy, Scope, SpitfireNode};
 
 #[derive(Subcommand)]
 pub(super) enum Menu {
@@ -168,8 +168,8 @@ impl Menu {
                 let mut opened = super::session::open(&target.board)?;
                 let folder = first_home(&target, &opened.board, all_nodes)?.folder;
                 let change = match accept {
-                    true => doors::accept_wiring(&opened.board, &folder)?,
-                    false => doors::realign(
+                    true => spitfire::accept_wiring(&opened.board, &folder)?,
+                    false => spitfire::realign(
                         &opened.board,
                         &folder,
                         Scope { menu_only: false, keep_screens, all_nodes },
@@ -203,7 +203,8 @@ impl Editing {
             Scope { menu_only: self.menu_only, keep_screens: self.keep_screens, all_nodes: self.all_nodes };
         let (mut all, mut descriptions) = (Change::default(), Vec::new());
         for edit in edits {
-            let change = doors::edit(&opened.board.with(&all)?, &folder, edit, scope).map_err(with_remedy)?;
+            let change =
+                spitfire::edit(&opened.board.with(&all)?, &folder, edit, scope).map_err(with_remedy)?;
             descriptions.push(change.description().to_owned());
             all = all.and(change);
         }
@@ -219,7 +220,7 @@ fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<Spitfir
 }
 
 fn warn_if_crossed(board: &Board, home: &SpitfireNode) {
-    if !doors::crossed(board, home).is_empty() {
+    if !spitfire::crossed(board, home).is_empty() {
         eprintln!(
             "Some doors run the wrong game, because the menu and SF.BAT are out of step. Mend that with \
              menu realign."
@@ -242,7 +243,7 @@ pub(super) fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
         Remedy::None | Remedy::MenuOnly => return reason,
         Remedy::ConfirmMap(folder, map) => format!(
             "Check this map against the file and confirm it once:\n  doorwright menu map BOARD {} --in {folder}",
-            if map.is_empty() { "A=N ...".to_owned() } else { doors::map_as_text(&map) }
+            if map.is_empty() { "A=N ...".to_owned() } else { spitfire::map_as_text(&map) }
         ),
         Remedy::GiveErrorlevel => "Give it with --errorlevel N.".to_owned(),
     };
@@ -292,7 +293,7 @@ fn show_map(target: &Target, out: &Output) -> Outcome {
     }
     out.results(
         &json!({"confirmed": wiring.proposal().is_none(), "letters": map}),
-        [doors::map_as_text(&map)],
+        [spitfire::map_as_text(&map)],
     )
 }
 
@@ -309,9 +310,9 @@ fn confirm_map(
     }
     let mut opened = super::session::open(&target.board)?;
     let first = first_home(target, &opened.board, all_nodes)?;
-    let mut change = doors::confirm_map(&opened.board, &first.folder, &map)?;
+    let mut change = spitfire::confirm_map(&opened.board, &first.folder, &map)?;
     for home in SpitfireNode::homes(&opened.board).iter().filter(|_| all_nodes) {
-        let same = doors::confirm_map(&opened.board.with(&change)?, &home.folder, &map)?;
+        let same = spitfire::confirm_map(&opened.board.with(&change)?, &home.folder, &map)?;
         change = change.and(same);
     }
     saving.commit(&mut opened, &change, out)

@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::session::{Saving, Target};
 use super::{Outcome, Output};
-use crate::actions::questions::{self, LayoutStatus, layout_text};
-use crate::actions::uploads::{self, Flag};
 use crate::board::diff::{count, one_line, visible};
 use crate::board::{Board, BoardPath, Program, Refusal};
+use crate::games::trivia::questions::{self, LayoutStatus, layout_text};
+use crate::games::trivia::uploads::{self, Flag};
 
 const EXAMPLES: usize = 3;
 

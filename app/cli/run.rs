@@ -10,8 +10,8 @@ use super::preview::CallerOptions;
 use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::Refusal;
-use crate::preview::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
-use crate::preview::simulation::{Key, PreviewContext};
+use crate::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
+use crate::simulation::{Key, PreviewContext};
 
 #[derive(Args)]
 pub(super) struct Run {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{Outcome, Output};
-use crate::actions::doors::SpitfireNode;
 use crate::board::diff::FileDiff;
 use crate::board::disk::OpenedBoard;
 use crate::board::{Board, BoardPath, Change, Install, Place, Program, Refusal};
+use crate::software::spitfire::SpitfireNode;
 
 /// `BOARD [--in DIR]`.
 #[derive(Args)]

@@ -8,10 +8,10 @@ use doorwright_formats::{Category, Problem, Severity};
 
 use super::routes::Route;
 use super::{Finding, RuleGroup};
-use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
-use crate::actions::door_files::DoorFiles;
-use crate::actions::doors::SpitfireNode;
-use crate::actions::trivia_setup;
+use crate::doors::configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
+use crate::doors::files::DoorFiles;
+use crate::games::trivia::setup;
+use crate::software::spitfire::SpitfireNode;
 
 use crate::board::{Board, BoardPath, Program, Refusal};
 
@@ -84,7 +84,7 @@ pub(super) fn readable_trivia_configs(
     board: &Board,
     folder: &BoardPath,
 ) -> Vec<(Option<u8>, BoardPath, TriviaConfig)> {
-    let mut nodes = trivia_setup::node_configs(board, folder);
+    let mut nodes = setup::node_configs(board, folder);
     nodes.retain(|(.., config)| !has_shifted_lines(&config.problems()));
     nodes
 }

@@ -4,8 +4,8 @@ use doorwright_formats::Category;
 use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 
 use super::{Finding, examine, fix_all};
-use crate::actions::trivia_setup;
 use crate::board::{Board, BoardPath, Change};
+use crate::games::trivia::setup;
 
 const GUPPY: &str = "C:\\SG\\PCBOARD.SYS\r\nHill BBS\r\nSample\r\nSysop\r\n";
 
@@ -123,8 +123,8 @@ fn a_crash_is_reported_until_it_is_marked_as_seen() {
         ("T/BSTRIVIA.ERR", b"Error 53\r\n\x1A"),
     ]);
     assert_eq!(places(&board, "trivia-crashed"), ["T/BSTRIVIA.ERR line 1"]);
-    let seen = board.with(&trivia_setup::mark_errors_seen(&board, &log).unwrap()).unwrap();
+    let seen = board.with(&setup::mark_errors_seen(&board, &log).unwrap()).unwrap();
     assert_eq!(places(&seen, "trivia-crashed"), [""; 0]);
     let again = seen.with(&Change::new("").write(&log, b"Error 53\r\nError 62\r\n\x1A".to_vec())).unwrap();
-    assert_eq!(trivia_setup::unseen_errors(&again, &log), [(2, "Error 62".to_owned())]);
+    assert_eq!(setup::unseen_errors(&again, &log), [(2, "Error 62".to_owned())]);
 }

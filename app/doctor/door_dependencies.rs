@@ -5,9 +5,9 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::configs::readable_trivia_configs;
 use super::{Finding, RuleGroup};
-use crate::actions::trivia_setup;
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind, Install, Place, Program};
+use crate::games::trivia::setup;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Around Trivia and Super Guppy",
@@ -106,7 +106,7 @@ fn drop_file_note(
 
 /// It has no fix on purpose: a nightly `check --fix` would hide a crash before anyone had read of it.
 fn new_errors(board: &Board, log: &BoardPath) -> Option<Finding> {
-    let lines = trivia_setup::unseen_errors(board, log);
+    let lines = setup::unseen_errors(board, log);
     let ((first, _), (_, last)) = lines.first().zip(lines.last())?;
     let message = format!(
         "The door crashed while a caller was playing. This log has {}, and the last is \"{}\". Read it on \

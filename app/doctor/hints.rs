@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use doorwright_formats::hints::Fault;
 
 use super::{Finding, RuleGroup};
-use crate::actions::hints::{HintFile, compile};
 use crate::board::{Board, BoardPath, FileKind};
+use crate::games::hints::{HintFile, compile};
 
 /// Past this many of one rule in one file, a single finding stands for them all.
 const MOST_OF_A_RULE: usize = 20;

@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use doorwright_formats::nibbles::{Constants, Levels, Setting};
 
 use super::{Finding, RuleGroup};
-use crate::actions::levels::LevelFiles;
 use crate::board::{Board, Program};
+use crate::games::nibbles::levels::LevelFiles;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Nibbles",

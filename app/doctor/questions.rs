@@ -4,10 +4,10 @@ use doorwright_formats::trivia::questions::QuestionFile;
 use doorwright_formats::{Category, Severity};
 
 use super::{Finding, RuleGroup};
-use crate::actions::categories::has_too_few_questions;
-use crate::actions::questions::{self, LayoutStatus, repairs};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::games::trivia::categories::has_too_few_questions;
+use crate::games::trivia::questions::{self, LayoutStatus, repairs};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Trivia questions",

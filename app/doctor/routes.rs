@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use doorwright_formats::dos::batch::{Command, Step, Trace};
 
-use crate::actions::door_files::DoorFiles;
-use crate::actions::doors::{SpitfireNode, existing_path, find_program};
 use crate::board::{Board, BoardPath};
+use crate::doors::files::DoorFiles;
+use crate::software::spitfire::{SpitfireNode, existing_path, find_program};
 
 /// The commands that follow from one thing that happens on a node.
 pub(super) struct Route {

@@ -3,8 +3,8 @@
 use doorwright_formats::Severity;
 
 use super::{Finding, RuleGroup};
-use crate::actions::doors::{self, SpitfireNode, screens};
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::software::spitfire::{self, SpitfireNode, screens};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "The callers' screens",
@@ -17,7 +17,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
     for home in SpitfireNode::homes(board) {
         // While doors are crossed, the screen may be right and the menu wrong. Realigning redraws the
         // screens.
-        if !doors::crossed(board, &home).is_empty() {
+        if !spitfire::crossed(board, &home).is_empty() {
             continue;
         }
         for (path, screen) in screens::door_screens(board, &home) {

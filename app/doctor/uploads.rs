@@ -3,9 +3,9 @@
 use doorwright_formats::Severity;
 
 use super::{Finding, RuleGroup};
-use crate::actions::questions::readable;
 use crate::board::diff::count;
 use crate::board::{Board, FileKind};
+use crate::games::trivia::questions::readable;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Uploads",

@@ -6,9 +6,9 @@ use egui::{CentralPanel, Color32, Frame, Ui, ViewportBuilder, vec2};
 use super::preview::{ScreenView, now};
 use super::theme;
 use crate::board::Refusal;
-use crate::preview::hints::{Options, Popup};
-use crate::preview::screen::CELL_SIZE;
-use crate::preview::simulation::Simulation;
+use crate::games::hints::simulation::{Options, Popup};
+use crate::screen::CELL_SIZE;
+use crate::simulation::Simulation;
 
 pub struct HintWindow {
     popup: Popup,

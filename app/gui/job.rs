@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use egui::{Context, Id, ProgressBar, Ui};
 
-use crate::actions::duplicates::Progress;
+use crate::games::trivia::duplicates::Progress;
 
 /// Work on a thread of its own. The window repaints when it ends; dropping the job drops its result.
 pub struct Job<T>(Receiver<T>);

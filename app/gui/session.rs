@@ -14,12 +14,12 @@ use egui::Context;
 
 use super::job::{self, Derived, Memo};
 use super::widgets::said_once;
-use crate::actions::doors::SpitfireNode;
 use crate::board::diff::{FileDiff, count};
 use crate::board::disk::drafts::Draft;
 use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
 use crate::board::{Board, BoardPath, Change, FileKind, FileOutcome, History, Keep, Refusal};
 use crate::doctor::{self, Finding};
+use crate::software::spitfire::SpitfireNode;
 use door_tests::DoorTests;
 use drafting::DraftKeeper;
 

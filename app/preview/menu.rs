@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use doorwright_formats::spitfire::menu::{Door, Letter, Menu, SecurityLevel};
 
 use super::PreviewTarget;
-use super::block::{DoorBlock, read_menu};
-use super::screen::{Area, Art, COLUMNS, Colour, Screen, Terminal};
 use super::screen_file::as_sent;
-use super::simulation::{
+use crate::board::{Board, BoardPath};
+use crate::screen::{Area, Art, COLUMNS, Colour, Screen, Terminal};
+use crate::simulation::{
     Assumption, Caller, Control, Key, PreviewContext, Simulation, Started, Time, Unavailable,
 };
-use crate::actions::doors::{SpitfireNode, screens};
-use crate::board::{Board, BoardPath};
+use crate::software::spitfire::block::{DoorBlock, read_menu};
+use crate::software::spitfire::{SpitfireNode, screens};
 
 const FIRST_ROW: usize = 7;
 /// The rows between the banner and the prompt.

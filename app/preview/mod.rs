@@ -1,17 +1,8 @@
-//! What a caller sees: an 80x25 screen, one state machine a door, and the real door under DOSBox.
+//! What a caller sees: the door menu, screen files, and playing any simulation in step with the board.
 
-pub mod block;
-pub mod dosbox;
-pub mod guppy;
-pub mod hints;
 pub mod menu;
-pub mod nibbles;
-pub mod screen;
 pub mod screen_file;
-pub mod simulation;
-pub mod trivia;
 
-mod game_common;
 mod player;
 mod target;
 

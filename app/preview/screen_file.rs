@@ -1,8 +1,8 @@
 //! A screen file of the board, as a caller would receive it.
 
-use super::screen::{Art, Screen};
-use super::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Started, Time, Unavailable};
 use crate::board::{BoardPath, FileKind};
+use crate::screen::{Art, Screen};
+use crate::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Started, Time, Unavailable};
 
 struct ScreenFile {
     name: String,

@@ -3,8 +3,8 @@
 use doorwright_formats::Question;
 use doorwright_formats::hints::Place;
 
-use super::simulation::{PreviewContext, Started};
 use crate::board::BoardPath;
+use crate::simulation::{PreviewContext, Started};
 
 /// What to preview.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub enum PreviewTarget {
 
     /// Big State Trivia in a folder, on a node's config, or on BSTRIV.CFG for `None`.
     /// It goes straight to the screen that shows what is being edited.
-    Trivia { folder: BoardPath, node: Option<u8>, opening: super::trivia::Opening },
+    Trivia { folder: BoardPath, node: Option<u8>, opening: crate::games::trivia::simulation::Opening },
 
     /// One question as the trivia door in a folder would ask it.
     Question { folder: BoardPath, question: Question },
@@ -23,7 +23,7 @@ pub enum PreviewTarget {
     Guppy { config: BoardPath, test: bool },
 
     /// The hint popup on a source. With a `selection` it is open there.
-    Hints { source: BoardPath, selection: Option<Place>, options: super::hints::Options },
+    Hints { source: BoardPath, selection: Option<Place>, options: crate::games::hints::simulation::Options },
 
     /// Nibbles on a levels.asm or the built-in mazes; with a `level`, from 0, it plays that one at once.
     Nibbles { levels: Option<BoardPath>, level: Option<usize> },
@@ -35,7 +35,7 @@ pub enum PreviewTarget {
 impl PreviewTarget {
     /// Big State Trivia from its title screen.
     pub fn trivia(folder: BoardPath, node: Option<u8>) -> Self {
-        Self::Trivia { folder, node, opening: super::trivia::Opening::Title }
+        Self::Trivia { folder, node, opening: crate::games::trivia::simulation::Opening::Title }
     }
 
     /// Starts this preview target's simulation.
@@ -43,17 +43,21 @@ impl PreviewTarget {
         match self {
             Self::Menu { home } => super::menu::start(home, context),
 
-            Self::Trivia { .. } => super::trivia::start(self, context),
+            Self::Trivia { .. } => crate::games::trivia::simulation::start(self, context),
 
-            Self::Question { folder, question } => super::trivia::start_question(folder, question, context),
-
-            Self::Guppy { config, test } => super::guppy::start(config, *test, context),
-
-            Self::Hints { source, selection, options } => {
-                super::hints::start(source, *selection, *options, context)
+            Self::Question { folder, question } => {
+                crate::games::trivia::simulation::start_question(folder, question, context)
             }
 
-            Self::Nibbles { levels, level } => super::nibbles::start(levels.as_ref(), *level, context),
+            Self::Guppy { config, test } => crate::games::guppy::start(config, *test, context),
+
+            Self::Hints { source, selection, options } => {
+                crate::games::hints::simulation::start(source, *selection, *options, context)
+            }
+
+            Self::Nibbles { levels, level } => {
+                crate::games::nibbles::simulation::start(levels.as_ref(), *level, context)
+            }
 
             Self::ScreenFile { path } => super::screen_file::start(path, context),
         }

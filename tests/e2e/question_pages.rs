@@ -1,7 +1,7 @@
 //! The Questions and Layout pages.
 
-use doorwright::actions::questions;
 use doorwright::board::BoardPath;
+use doorwright::games::trivia::questions;
 use doorwright_formats::{Category, Question};
 use egui::{Key, Modifiers};
 

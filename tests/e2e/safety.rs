@@ -103,8 +103,8 @@ fn after_a_save_by_root_or_by_a_member_of_the_group_the_owner_can_still_save() {
 
 #[test]
 fn compiling_to_the_same_bytes_ends_the_warning_by_a_save_and_leaves_the_files_date_alone() {
-    use doorwright::actions::hints::compile;
     use doorwright::board::{BoardPath, disk::OpenedBoard};
+    use doorwright::games::hints::compile;
     let board = Scratch::of(&[("A.TXT", b"TOPIC 1 A\r\nQUESTION 1 B\r\nANSWER 1 C\r\n"), ("A.HNT", b"same")]);
     let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30);
     std::fs::File::options().write(true).open(board.path("A.HNT")).unwrap().set_modified(long_ago).unwrap();

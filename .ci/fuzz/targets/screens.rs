@@ -7,7 +7,7 @@ use doorwright_formats::spitfire::menu::Menu;
 
 // The screen alone, so that the fuzzer need not build the window.
 #[allow(dead_code, unused_imports)]
-#[path = "../../../app/preview/screen/mod.rs"]
+#[path = "../../../app/screen/mod.rs"]
 mod screen;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -6,13 +6,13 @@ use clap::Args;
 use serde::Serialize;
 
 use super::door_name;
-use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
-use crate::actions::door_files::DoorFiles;
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::cli::session::{self, Saving};
 use crate::cli::{Outcome, Output};
+use crate::doors::configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
+use crate::doors::files::DoorFiles;
+use crate::doors::name::DoorName;
+use crate::software::spitfire::SpitfireNode;
 
 #[derive(Args)]
 pub(in crate::cli) struct Config {

@@ -6,14 +6,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::test::{as_json, as_line};
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::Scope;
-use crate::actions::install::{self, ChangedLine, Choices, Installation, Package};
 use crate::board::{Board, Refusal, disk};
 use crate::cli::menu::with_advice;
 use crate::cli::session::{Saving, open};
 use crate::cli::{Outcome, Output};
-use crate::door_test::{self, LineEdit};
+use crate::doors::install::{self, ChangedLine, Choices, Installation, Package};
+use crate::doors::name::DoorName;
+use crate::doors::test::{self, LineEdit};
+use crate::software::spitfire::Scope;
 
 #[derive(Args)]
 pub(in crate::cli) struct Install {
@@ -95,7 +95,7 @@ impl Install {
             }
             None => None,
         };
-        let has_no_repair = |result: &door_test::TestResult| !result.works() && result.repair().is_none();
+        let has_no_repair = |result: &test::TestResult| !result.works() && result.repair().is_none();
         if let Some(setup) = package.setup_program().filter(|_| results.iter().flatten().any(has_no_repair)) {
             eprintln!("The door may need its own setup program, {setup}, to be run first.");
         }
@@ -139,13 +139,13 @@ impl Install {
 
 /// Tests the door before it is saved; `None` without DOSBox. A proven repair of its block in SF.BAT is
 /// made now, since later the board would have to be stopped for it.
-fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<door_test::TestResult>, Refusal>> {
+fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<test::TestResult>, Refusal>> {
     let board = board.with(&installed.change).ok()?;
-    let tested = door_test::test_one(&board, &installed.name)?;
-    let repair = tested.iter().flatten().find_map(door_test::TestResult::repair);
+    let tested = test::test_one(&board, &installed.name)?;
+    let repair = tested.iter().flatten().find_map(test::TestResult::repair);
     let change = repair.and_then(|repair| repair.change(&board).ok());
     let Some((repair, change)) =
-        repair.zip(change).filter(|(_, change)| door_test::moves_commands(&board, change))
+        repair.zip(change).filter(|(_, change)| test::moves_commands(&board, change))
     else {
         return Some(tested);
     };
@@ -159,7 +159,7 @@ fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<door_t
     let note =
         format!("The door failed its first test, so Doorwright also made this repair: {}.", repair.label());
     installed.change = std::mem::take(&mut installed.change).and(change).warn(note);
-    door_test::test_one(&repaired, &installed.name)
+    test::test_one(&repaired, &installed.name)
 }
 
 fn lines(installed: &Installation) -> Vec<String> {

@@ -8,8 +8,8 @@ use clap::Subcommand;
 
 use super::session::resolve;
 use super::{Outcome, Output};
-use crate::actions::door_name::DoorName;
 use crate::board::{Board, Program, Refusal};
+use crate::doors::name::DoorName;
 
 #[derive(Subcommand)]
 pub(super) enum Door {

@@ -11,9 +11,9 @@ use crate::board::disk::{self, Existing, OpenedBoard, Preferences};
 use crate::board::{Board, Change, Refusal};
 use crate::cli::session::{self, Saving};
 use crate::cli::{Failure, Outcome, Output};
-use crate::door_test::{self, TestedDoor, Tester};
-use crate::preview::dosbox::DosboxSettings;
-use crate::preview::screen::Blink;
+use crate::doors::test::{self, TestedDoor, Tester};
+use crate::dosbox::DosboxSettings;
+use crate::screen::Blink;
 
 #[derive(Args)]
 pub(in crate::cli) struct Test {
@@ -45,7 +45,7 @@ impl Test {
         let mut opened = session::open(&self.board)?;
         let names =
             self.doors.iter().map(|door| door_name(&opened.board, door)).collect::<Result<Vec<_>, _>>()?;
-        let tested_doors = door_test::doors_to_test(&opened.board, &names, self.node)?;
+        let tested_doors = test::doors_to_test(&opened.board, &names, self.node)?;
         if tested_doors.is_empty() {
             return Err(Refusal::at(
                 self.board.display(),
@@ -56,25 +56,21 @@ impl Test {
         let mut results = self.test(&opened.board, &tested_doors)?;
         if self.fix {
             let fixed = self.repair(&mut opened, &tested_doors, &results, out)?;
-            door_test::merge(&mut results, &self.test(&opened.board, &fixed)?);
+            test::merge(&mut results, &self.test(&opened.board, &fixed)?);
         }
         out.results(&results.iter().map(as_json).collect::<Vec<_>>(), results.iter().map(as_line))?;
-        eprintln!("{}.", door_test::tally(&results));
+        eprintln!("{}.", test::tally(&results));
         if let Some(folder) = &self.png {
             save_pictures(folder, &results)?;
         }
-        if results.iter().all(door_test::TestResult::works) { Ok(()) } else { Err(Failure::FoundErrors) }
+        if results.iter().all(test::TestResult::works) { Ok(()) } else { Err(Failure::FoundErrors) }
     }
 
-    fn test(
-        &self,
-        board: &Board,
-        tested_doors: &[TestedDoor],
-    ) -> Result<Vec<door_test::TestResult>, Refusal> {
+    fn test(&self, board: &Board, tested_doors: &[TestedDoor]) -> Result<Vec<test::TestResult>, Refusal> {
         let setup: DosboxSettings = self.programs.setup();
         let results =
             Tester { board, setup: &setup, stop: &AtomicBool::new(false) }.test(tested_doors, &|_| {})?;
-        if let Err(error) = door_test::store_results(&Preferences::folder(), board, &results) {
+        if let Err(error) = test::store_results(&Preferences::folder(), board, &results) {
             eprintln!("The results could not be kept for the window: {}", disk::explain(&error));
         }
         Ok(results)
@@ -85,18 +81,18 @@ impl Test {
         &self,
         opened: &mut OpenedBoard,
         tested_doors: &[TestedDoor],
-        results: &[door_test::TestResult],
+        results: &[test::TestResult],
         out: &Output,
     ) -> Result<Vec<TestedDoor>, Failure> {
         let repair_of = |tested_door: &TestedDoor| {
-            results.iter().filter(|result| result.is_of(tested_door)).find_map(door_test::TestResult::repair)
+            results.iter().filter(|result| result.is_of(tested_door)).find_map(test::TestResult::repair)
         };
         let mut repairs: Vec<_> = tested_doors
             .iter()
             .filter_map(|tested_door| Some((tested_door, repair_of(tested_door)?)))
             .collect();
         // From the end of SF.BAT upwards, so that added lines do not move those that are still to be changed.
-        let in_main_batch = |edit: &&door_test::LineEdit| edit.file.dos_name() == "SF.BAT";
+        let in_main_batch = |edit: &&test::LineEdit| edit.file.dos_name() == "SF.BAT";
         repairs.sort_by_key(|(_, repair)| {
             std::cmp::Reverse(repair.edits.iter().find(in_main_batch).map(|edit| edit.line))
         });
@@ -106,7 +102,7 @@ impl Test {
                 (opened.board.with(&all)?, format!("{} {}", tested_door.name, tested_door.title));
             match repair.change(&board) {
                 Ok(change)
-                    if door_test::moves_commands(&board, &change)
+                    if test::moves_commands(&board, &change)
                         && !self.board_stopped
                         && !self.saving.dry_run =>
                 {
@@ -131,7 +127,7 @@ impl Test {
     }
 }
 
-pub(super) fn as_json(result: &door_test::TestResult) -> serde_json::Value {
+pub(super) fn as_json(result: &test::TestResult) -> serde_json::Value {
     json!({
         "letter": result.door,
         "title": result.title,
@@ -142,16 +138,16 @@ pub(super) fn as_json(result: &door_test::TestResult) -> serde_json::Value {
         "needs": result.needs,
         "uses": result.uses,
         "notes": result.notes,
-        "fix": result.repair().map(door_test::Repair::label),
+        "fix": result.repair().map(test::Repair::label),
     })
 }
 
-pub(super) fn as_line(result: &door_test::TestResult) -> String {
+pub(super) fn as_line(result: &test::TestResult) -> String {
     let fix = result.repair().map(|repair| format!(" With --fix: {}.", repair.label()));
     result.line() + &fix.unwrap_or_default()
 }
 
-fn save_pictures(folder: &Path, results: &[door_test::TestResult]) -> Result<(), Refusal> {
+fn save_pictures(folder: &Path, results: &[test::TestResult]) -> Result<(), Refusal> {
     let refusal = |error| Refusal::at(folder.display(), disk::explain(&error));
     std::fs::create_dir_all(folder).map_err(refusal)?;
     for result in results {

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use clap::Args;
 use serde_json::{Value, json};
 
-use crate::actions::questions::bulk::{BulkEdit, Edit};
-use crate::actions::questions::{bank_path, uploads_path};
-use crate::actions::tidy;
 use crate::board::{Board, BoardPath, Program, Refusal};
 use crate::cli::questions::question_difference;
 use crate::cli::session::{Saving, Target};
 use crate::cli::{Outcome, Output};
+use crate::games::trivia::questions::bulk::{BulkEdit, Edit};
+use crate::games::trivia::questions::{bank_path, uploads_path};
+use crate::games::trivia::tidy;
 
 #[derive(Args)]
 pub struct Tidy {

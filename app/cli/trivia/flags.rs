@@ -4,9 +4,9 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
-use crate::actions::uploads::{self, SWITCHES};
 use crate::cli::session::{self, Saving};
 use crate::cli::{Outcome, Output};
+use crate::games::trivia::uploads::{self, SWITCHES};
 
 #[derive(Args)]
 pub struct Flags {

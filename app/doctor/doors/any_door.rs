@@ -4,10 +4,10 @@ use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use super::commands::BatchLine;
-use crate::actions::doors::{existing_path, find_program};
 use crate::board::settings::Shell;
 use crate::doctor::Finding;
 use crate::doctor::routes::RouteKind;
+use crate::software::spitfire::{existing_path, find_program};
 
 pub(super) fn findings(line: &BatchLine<'_>) -> Vec<Finding> {
     let rules =

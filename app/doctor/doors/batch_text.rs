@@ -4,9 +4,9 @@ use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::Batch;
 
 use super::with_repair;
-use crate::actions::settings::set_shell;
 use crate::board::diff::count;
 use crate::board::settings::Shell;
+use crate::board::settings_edits::set_shell;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::doctor::Finding;
 

@@ -7,11 +7,11 @@ use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::unique_findings::UniqueFindings;
 use super::with_rewrite;
-use crate::actions::doors::{SpitfireNode, lacks_call};
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, Place};
 use crate::doctor::Finding;
 use crate::doctor::routes::RouteKind;
+use crate::software::spitfire::{SpitfireNode, lacks_call};
 
 /// How the paths of Linux and macOS start. Anything else after a slash may be a DOS switch.
 const HOST_FOLDERS: [&str; 11] =

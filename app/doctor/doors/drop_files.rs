@@ -7,8 +7,8 @@ use doorwright_formats::dos::batch::Command;
 use doorwright_formats::{DosPath, Severity};
 
 use super::commands::{BatchLine, rooted_path_in};
-use crate::actions::doors::SpitfireNode;
 use crate::doctor::Finding;
+use crate::software::spitfire::SpitfireNode;
 
 const HARM: &str = "two callers at once can each get the other's game";
 

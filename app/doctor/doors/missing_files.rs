@@ -5,8 +5,8 @@ use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::commands::{BatchLine, rooted_path_in};
 use super::unique_findings::UniqueFindings;
-use crate::actions::doors::{existing_path, find_program, is_dos_tool};
 use crate::board::{BoardPath, FileGroup, Place};
+use crate::software::spitfire::{existing_path, find_program, is_dos_tool};
 
 /// cmd.exe's own commands, which to DOS are programs like any other.
 const CMD_COMMANDS: [&str; 6] = ["COLOR", "ENDLOCAL", "POPD", "SETLOCAL", "TIMEOUT", "TITLE"];

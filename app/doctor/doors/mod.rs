@@ -19,8 +19,8 @@ use doorwright_formats::{Invalid, Problem, Severity};
 
 use self::unique_findings::UniqueFindings;
 use super::{Finding, RuleGroup};
-use crate::actions::doors::{self, SpitfireNode};
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::software::spitfire::{self, SpitfireNode};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "The door menu and batch files",
@@ -119,7 +119,7 @@ fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings:
         let message = format!(
             "The labels in this file do not show which errorlevel each door has, so Doorwright has \
              guessed: {}. It will not change the file until you confirm this letter map on the Doors page.",
-            doors::map_as_text(&map)
+            spitfire::map_as_text(&map)
         );
         findings.push(Finding::new(Severity::Note, "letter-map-unconfirmed", &home.batch_path, message));
     }

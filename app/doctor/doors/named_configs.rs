@@ -5,11 +5,11 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::drop_files::{other_owner, wrong_node_message};
 use super::unique_findings::UniqueFindings;
-use crate::actions::door_configs::missing_folder_message;
-use crate::actions::door_files::{self, DoorFiles};
-use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, FileGroup, Place};
 use crate::doctor::Finding;
+use crate::doors::configs::missing_folder_message;
+use crate::doors::files::{self, DoorFiles};
+use crate::software::spitfire::SpitfireNode;
 
 pub(super) fn examine(
     board: &Board,
@@ -19,7 +19,7 @@ pub(super) fn examine(
     report: &mut UniqueFindings,
 ) {
     for file in door.of_group(FileGroup::Config).filter(|file| file.named) {
-        for value in door_files::values(board, &file.path) {
+        for value in files::values(board, &file.path) {
             let Some(path) = value.value.trim().parse().ok().filter(DosPath::is_rooted) else { continue };
             let finding =
                 |rule, message| Finding::new(Severity::Warning, rule, &file.path, message).at(value.line);

@@ -186,7 +186,7 @@ fn cmd_exes_syntax_is_a_note_until_the_board_says_which_shell_runs_it() {
     use crate::board::settings::Shell;
     let board = board("TITLE Game\nCD /D C:\\GAME\nSTART /WAIT GO", &[]);
     let under = |shell| {
-        let board = board.with(&crate::actions::settings::set_shell(&board, shell).unwrap()).unwrap();
+        let board = board.with(&crate::board::settings_edits::set_shell(&board, shell).unwrap()).unwrap();
         findings(&board).iter().map(|finding| (finding.severity, finding.rule)).collect::<Vec<_>>()
     };
     assert_eq!(under(None), [(Severity::Note, "batch-cmd-syntax")]);

@@ -5,9 +5,9 @@ use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
 use super::commands::BatchLine;
-use crate::actions::doors::{existing_path, is_dos_tool};
 use crate::board::{BoardPath, Install, Place, Program};
 use crate::doctor::Finding;
+use crate::software::spitfire::{existing_path, is_dos_tool};
 
 const DOOR_PATCH: &str = "DORPCH35.EXE";
 

@@ -9,9 +9,9 @@ use super::commands::BatchLine;
 use super::drop_files::{self, DropFileCopies};
 use super::unique_findings::UniqueFindings;
 use super::{any_door, batch_text, named_configs, trivia_and_guppy};
-use crate::actions::doors::{SpitfireNode, existing_path};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::routes::Route;
+use crate::software::spitfire::{SpitfireNode, existing_path};
 
 pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
     let nodes = SpitfireNode::all(board);

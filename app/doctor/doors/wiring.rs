@@ -3,14 +3,14 @@
 use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::Wiring;
 
-use crate::actions::doors::{self, CrossedDoor, Scope, SpitfireNode};
 use crate::board::Board;
 use crate::board::diff::count;
 use crate::doctor::Finding;
+use crate::software::spitfire::{self, CrossedDoor, Scope, SpitfireNode};
 
 /// One error for all the doors that run another's commands.
 pub(super) fn crossed_doors(board: &Board, home: &SpitfireNode) -> Option<Finding> {
-    let crossed = doors::crossed(board, home);
+    let crossed = spitfire::crossed(board, home);
     let describe = |CrossedDoor { door, runs }: &CrossedDoor| {
         format!("{}, {}, runs {}", door.letter, door.title, runs.as_deref().unwrap_or("no game"))
     };
@@ -22,7 +22,7 @@ pub(super) fn crossed_doors(board: &Board, home: &SpitfireNode) -> Option<Findin
     );
     let folder = home.folder.clone();
     let realign = move |board: &Board| {
-        doors::realign(board, &folder, Scope::default()).map_err(|declined| declined.reason)
+        spitfire::realign(board, &folder, Scope::default()).map_err(|declined| declined.reason)
     };
     let finding = Finding::new(Severity::Error, "doors-crossed", &home.menu_path, message)
         .at(crossed.first()?.door.line);
@@ -36,7 +36,7 @@ pub(super) fn stray_errorlevels(home: &SpitfireNode, wiring: &Wiring) -> Vec<Fin
         match wiring.proposal() {
             Some(_) => finding,
             None => finding
-                .with_fix("Send it back to the board", move |board| doors::return_strays(board, &folder))
+                .with_fix("Send it back to the board", move |board| spitfire::return_strays(board, &folder))
                 .only_when_asked(),
         }
     };

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use doorwright_formats::{Severity, is_dos_name};
 
 use super::used::{ReadBy, UsedFiles};
-use crate::actions::doors::SpitfireNode;
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, EntryKind};
 use crate::doctor::Finding;
+use crate::software::spitfire::SpitfireNode;
 
 /// Endings of files that a door runs or reads, as opposed to a sysop's notes and an editor's leftovers.
 const DOOR_FILES: [&str; 9] = ["EXE", "COM", "BAT", "CFG", "DAT", "ANS", "ASC", "MNU", "HNT"];

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, BoardPath, FileGroup, FileKind, Program};
 use crate::doctor::routes::Route;
+use crate::software::spitfire::SpitfireNode;
 
 const TRIVIA_SCREENS: [&str; 3] = ["BSTITLE.", "BSMENU.", "BSHELP."];
 

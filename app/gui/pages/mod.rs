@@ -29,7 +29,7 @@ pub use self::id::PageId;
 use super::Cx;
 use crate::board::{Board, BoardPath};
 use crate::preview::PreviewTarget;
-use crate::preview::simulation::Simulation;
+use crate::simulation::Simulation;
 
 pub(super) type Pages = [(PageId, Box<dyn Page>)];
 

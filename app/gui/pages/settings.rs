@@ -7,8 +7,8 @@ use doorwright_formats::Severity;
 use egui::{Response, Ui};
 
 use super::{Entry, Page};
-use crate::actions::settings;
 use crate::board::settings::Shell;
+use crate::board::settings_edits;
 use crate::board::{Board, Settings};
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, Theme, theme};
@@ -54,7 +54,7 @@ impl Page for SettingsPage {
             let field = Field::new(BACKUP_SPACE, help).width(96.0);
             widgets::form_row(ui, BACKUP_SPACE, help, |ui| {
                 let row = ui.horizontal(|ui| {
-                    (field.edit(ui, cx, &limit, settings::set_backup_limit), ui.weak("MB")).0
+                    (field.edit(ui, cx, &limit, settings_edits::set_backup_limit), ui.weak("MB")).0
                 });
                 let (response, refusal) = row.inner;
                 self.offer_focus(BACKUP_SPACE, &response);
@@ -105,7 +105,7 @@ impl SettingsPage {
         });
         self.offer_focus(SHELL, &list);
         if shell != cx.board.settings().shell {
-            cx.apply(settings::set_shell(cx.board, shell));
+            cx.apply(settings_edits::set_shell(cx.board, shell));
         }
     }
 
@@ -119,7 +119,7 @@ impl SettingsPage {
                 mapped.get(&letter).map_or("Type the folder that is this drive".to_owned(), |folder| {
                     format!("Leave blank for {}", widgets::short_path(folder))
                 });
-            let action = |board: &Board, text: &str| settings::map_drive(board, letter, text);
+            let action = |board: &Board, text: &str| settings_edits::map_drive(board, letter, text);
             Field::new(&format!("Drive {letter}:"), DRIVES_HELP).placeholder(&guess).show(
                 ui,
                 cx,

@@ -4,9 +4,9 @@ use doorwright_formats::{Category, Question, Severity};
 use egui::Ui;
 
 use super::PageId;
-use crate::actions::questions;
 use crate::board::diff::visible;
 use crate::board::{BoardPath, Refusal};
+use crate::games::trivia::questions;
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;
 

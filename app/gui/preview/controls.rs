@@ -6,12 +6,12 @@ use egui::{DragValue, Label, Popup, PopupCloseBehavior, RichText, Ui};
 use super::PreviewAction;
 use super::display::Display;
 use super::view::ScreenView;
-use crate::actions::doors::{SpitfireNode, screens};
 use crate::board::{Board, BoardPath};
 use crate::gui::theme;
 use crate::gui::widgets;
-use crate::preview::simulation::{Assumption, Caller, Setting};
 use crate::preview::{Player, PreviewTarget};
+use crate::simulation::{Assumption, Caller, Setting};
+use crate::software::spitfire::{SpitfireNode, screens};
 
 /// The longest name that every drop file holds.
 const LONGEST_NAME: usize = 25;

@@ -11,8 +11,8 @@ use crate::board::{Refusal, disk};
 use crate::gui::widgets::{self, PathPrompt, Pick};
 use crate::gui::{Cx, Job, theme};
 use crate::preview::Player;
-use crate::preview::screen::{Art, Blink, CELL_SIZE, ROWS, Screen};
-use crate::preview::simulation::{Key, KeyCode};
+use crate::screen::{Art, Blink, CELL_SIZE, ROWS, Screen};
+use crate::simulation::{Key, KeyCode};
 
 /// What feeds the screen.
 pub(super) trait Source {

@@ -2,7 +2,7 @@
 
 use egui::{Event, InputState};
 
-use crate::preview::simulation::{Key, KeyCode, Modifiers};
+use crate::simulation::{Key, KeyCode, Modifiers};
 
 /// Takes this frame's keys away from the rest of the window.
 pub(super) fn take(input: &mut InputState) -> Vec<Key> {

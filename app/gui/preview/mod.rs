@@ -21,10 +21,10 @@ use self::display::Display;
 use self::real::RealDoor;
 use self::run_dialog::{Answer, RunDialog};
 use super::{Cx, theme, widgets};
-use crate::preview::dosbox::{DosboxSettings, Plan};
-use crate::preview::screen::Screen;
-use crate::preview::simulation::{PreviewContext, Time};
+use crate::dosbox::{DosboxSettings, Plan};
 use crate::preview::{Player, PreviewTarget};
+use crate::screen::Screen;
+use crate::simulation::{PreviewContext, Time};
 
 #[derive(Default)]
 pub struct PreviewPane {
@@ -212,10 +212,7 @@ impl PreviewPane {
     }
 
     /// The simulation that is playing `preview_target`, once it has been shown.
-    pub fn simulation(
-        &self,
-        preview_target: &PreviewTarget,
-    ) -> Option<&dyn crate::preview::simulation::Simulation> {
+    pub fn simulation(&self, preview_target: &PreviewTarget) -> Option<&dyn crate::simulation::Simulation> {
         self.players.get(&discriminant(preview_target))?.simulation().ok()
     }
 

@@ -9,11 +9,11 @@ use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
 use super::controls;
 use super::display::{Display, Source};
 use crate::board::Board;
+use crate::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;
-use crate::preview::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
-use crate::preview::screen::{ModemLine, Screen, Terminal};
-use crate::preview::simulation::Key;
+use crate::screen::{ModemLine, Screen, Terminal};
+use crate::simulation::Key;
 
 const MARK: &str = "real, under DOSBox";
 /// Seconds of silence after which the sysop is told that the door may be stuck.

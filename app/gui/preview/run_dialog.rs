@@ -8,13 +8,13 @@ use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::{DosPath, Invalid, Severity};
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
-use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, BoardPath, Program};
+use crate::dosbox::{DosboxSettings, DropFiles, Folder, Mode, Plan};
 use crate::gui::{Cx, Derived, theme, widgets};
 use crate::preview::PreviewTarget;
-use crate::preview::block::{DoorBlock, read_menu};
-use crate::preview::dosbox::{DosboxSettings, DropFiles, Folder, Mode, Plan};
-use crate::preview::simulation::PreviewContext;
+use crate::simulation::PreviewContext;
+use crate::software::spitfire::SpitfireNode;
+use crate::software::spitfire::block::{DoorBlock, read_menu};
 
 const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \
                             The door runs on this copy, with your unsaved edits, so the board cannot change.";

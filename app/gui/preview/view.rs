@@ -8,8 +8,8 @@ use egui::{
 
 use super::keys;
 use crate::gui::theme;
-use crate::preview::screen::{Blink, PALETTE, Screen};
-use crate::preview::simulation::Key;
+use crate::screen::{Blink, PALETTE, Screen};
+use crate::simulation::Key;
 
 /// Seconds for which VGA shows, and then hides, blinking text.
 const BLINK: f64 = 16.0 / 70.0;

@@ -8,12 +8,12 @@ use std::thread::{self, JoinHandle};
 
 use egui::Context;
 
-use crate::actions::door_name::DoorName;
 use crate::board::{Board, Refusal};
 use crate::doctor::Finding;
-use crate::door_test::{self, TestResult, TestedDoor, Tester};
+use crate::doors::name::DoorName;
+use crate::doors::test::{self, TestResult, TestedDoor, Tester};
+use crate::dosbox::DosboxSettings;
 use crate::gui::{Cx, Job};
-use crate::preview::dosbox::DosboxSettings;
 
 pub struct DoorTests {
     /// The last result for each door and node.
@@ -63,7 +63,7 @@ impl Cx<'_> {
     pub fn test_doors(&mut self, doors: &[DoorName]) {
         let (ctx, board, setup) =
             (self.ctx(), self.session.board.clone(), DosboxSettings::of(self.preferences));
-        match door_test::doors_to_test(&board, doors, None) {
+        match test::doors_to_test(&board, doors, None) {
             _ if self.door_tests().round.is_some() => self.say("Tests are running already."),
             Ok(tested_doors) if tested_doors.is_empty() => self.say("There is no door to test."),
             Ok(tested_doors) => self.session.door_tests.start(&ctx, board, tested_doors, setup),
@@ -136,7 +136,7 @@ impl DoorTests {
                     ctx.request_repaint();
                 });
             if let (Some(home), Ok(results)) = (home, &results)
-                && let Err(error) = door_test::store_results(&home, &board, results)
+                && let Err(error) = test::store_results(&home, &board, results)
             {
                 log::warn!("The results of the door tests could not be kept: {error}");
             }
@@ -162,7 +162,7 @@ impl DoorTests {
             match round.tested.try_recv() {
                 Ok(new) => {
                     round.waiting.retain(|tested_door| !new.iter().any(|result| result.is_of(tested_door)));
-                    door_test::merge(Arc::make_mut(&mut self.results), &new);
+                    test::merge(Arc::make_mut(&mut self.results), &new);
                     self.revision += 1;
                 }
                 Err(mpsc::TryRecvError::Empty) => return None,
@@ -175,9 +175,11 @@ impl DoorTests {
         let results =
             thread?.join().unwrap_or_else(|_| Err(Refusal::new("The tests ended with an internal error.")));
         let stopped = if was_stopped { "Stopped after " } else { "" };
-        Some(results.map(|results| {
-            format!("{stopped}{}. Tests run on a copy of the board.", door_test::tally(&results))
-        }))
+        Some(
+            results.map(|results| {
+                format!("{stopped}{}. Tests run on a copy of the board.", test::tally(&results))
+            }),
+        )
     }
 
     fn check_for_stale(&mut self, ctx: &Context, board: &Board) {
@@ -193,10 +195,7 @@ impl DoorTests {
         {
             let (board, known) = (board.clone(), self.results.to_vec());
             self.check = Some(Job::start(ctx, move || {
-                door_test::with_stale_marks(
-                    &board,
-                    home.map_or(known, |home| door_test::load_results(&home, &board)),
-                )
+                test::with_stale_marks(&board, home.map_or(known, |home| test::load_results(&home, &board)))
             }));
         }
     }

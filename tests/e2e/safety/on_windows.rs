@@ -5,7 +5,7 @@ use std::path::Path;
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{BoardPath, Place};
-use doorwright::preview::dosbox;
+use doorwright::dosbox;
 use tempfile::TempDir;
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
 

@@ -1,8 +1,8 @@
 //! Doors stay with their commands when the files change outside Doorwright.
 
-use doorwright::actions::doors::{self, Edit, Scope, SpitfireNode};
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Content, FileKind, History, Keep, Update};
+use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
 
 use crate::scratch::Scratch;
 
@@ -99,7 +99,7 @@ fn a_door_that_cannot_be_placed_stops_the_realigning() {
 }
 
 fn edit(board: &Board, edit: &Edit) -> doorwright::board::Change {
-    doors::edit(board, &BoardPath::new("SF"), edit, Scope::default()).unwrap()
+    spitfire::edit(board, &BoardPath::new("SF"), edit, Scope::default()).unwrap()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Whole generated boards, with mailers, shared batch files and screens, judged by [`shell`](super::shell).
 
-use doorwright::actions::doors::{self, Edit, Scope, SpitfireNode};
 use doorwright::board::{Board, BoardPath, Change};
+use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -183,9 +183,9 @@ impl Generated {
         let scope = Scope { all_nodes: true, ..Scope::default() };
         let change = if is_by_hand {
             self.write_menus();
-            doors::realign(&self.board(), &home, scope)
+            spitfire::realign(&self.board(), &home, scope)
         } else {
-            doors::edit(&self.board(), &home, &edit, scope)
+            spitfire::edit(&self.board(), &home, &edit, scope)
         };
         self.save(&change.unwrap_or_else(|declined| {
             panic!("{edit:?}: {}\n{}", declined.reason, self.files[r"\SF\SF.BAT"])
@@ -251,6 +251,10 @@ fn on_generated_boards_every_letter_runs_its_door_on_both_nodes_and_the_screens_
             [1, 2],
             "seed {seed}"
         );
-        assert_eq!(doors::crossed(&opened, &SpitfireNode::numbered(&opened, 2).unwrap()), [], "seed {seed}");
+        assert_eq!(
+            spitfire::crossed(&opened, &SpitfireNode::numbered(&opened, 2).unwrap()),
+            [],
+            "seed {seed}"
+        );
     }
 }

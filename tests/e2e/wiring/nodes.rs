@@ -1,8 +1,8 @@
 //! Finding a board's nodes, and adding one.
 
-use doorwright::actions::doors::SpitfireNode;
 use doorwright::board::Board;
 use doorwright::board::disk::OpenedBoard;
+use doorwright::software::spitfire::SpitfireNode;
 
 use crate::scratch::Scratch;
 

@@ -1,7 +1,7 @@
 //! Seeded boards with every habit of real SF.BAT files, and seeded edits to them.
 
-use doorwright::actions::doors::{self, Edit, Scope, SpitfireNode};
 use doorwright::board::{Board, BoardPath};
+use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -47,7 +47,7 @@ impl Seeded {
         let names_letters = style.contains('#');
         if !names_letters {
             let map = Letter::all().zip(levels.iter().copied()).take(count).collect();
-            board = board.with(&doors::confirm_map(&board, &BoardPath::root(), &map).unwrap()).unwrap();
+            board = board.with(&spitfire::confirm_map(&board, &BoardPath::root(), &map).unwrap()).unwrap();
         }
         Self { rng, board, levels, names_letters }
     }
@@ -86,7 +86,7 @@ impl Seeded {
             }
         };
         let text = String::from_utf8(before.batch.to_bytes()).unwrap();
-        let change = doors::edit(&self.board, &BoardPath::root(), &edit, Scope::default());
+        let change = spitfire::edit(&self.board, &BoardPath::root(), &edit, Scope::default());
         let change = change.unwrap_or_else(|declined| panic!("{edit:?}: {}\n{text}", declined.reason));
         let edited = self.board.with(&change).unwrap();
         let warns_of_callers = edited.live_warnings().concat().contains("no caller may be inside a door");

@@ -6,10 +6,10 @@ use doorwright_formats::trivia::banks::Export;
 use doorwright_formats::{Category, Severity};
 use egui::Ui;
 
-use crate::actions::import::{ExportFormat, Exported, Written};
 use crate::board::diff::count;
 use crate::board::disk::Existing;
 use crate::board::{BoardPath, Refusal};
+use crate::games::trivia::import::{ExportFormat, Exported, Written};
 use crate::gui::widgets::{self, PathPrompt, Pick, category_options};
 use crate::gui::{Cx, Job};
 

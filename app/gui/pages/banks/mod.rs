@@ -49,7 +49,7 @@ impl BankTools {
     /// Starts importing a dropped file, unless its name says that it is something else.
     pub fn dropped(&mut self, file: &Path) -> bool {
         let is_other = FileKind::by_name(&BoardPath::new(file)).is_some()
-            || crate::actions::install::has_archive_name(&file.to_string_lossy());
+            || crate::doors::install::has_archive_name(&file.to_string_lossy());
         if !is_other {
             self.0 = Some(Dialog::Import(Box::new(import::ImportDialog::of(file))));
         }

@@ -8,10 +8,10 @@ use egui::{Button, Response, RichText, Ui};
 pub(super) use page::KindPage;
 
 use super::Entry;
-use crate::actions::door_configs::{ConfigFile, DoorConfigs, node_name};
 use crate::board::door_kinds::Setting;
 use crate::board::{Board, BoardPath};
 use crate::doctor::Finding;
+use crate::doors::configs::{ConfigFile, DoorConfigs, node_name};
 use crate::gui::{Cx, theme, widgets};
 
 /// Rules that name a line although they concern the whole file.

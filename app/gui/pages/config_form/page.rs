@@ -4,8 +4,8 @@ use doorwright_formats::{DosPath, Severity};
 use egui::Ui;
 
 use super::ConfigForm;
-use crate::actions::door_configs::{ConfigFile, DoorConfigs};
 use crate::board::{Board, BoardPath, Place, Program, Refusal};
+use crate::doors::configs::{ConfigFile, DoorConfigs};
 use crate::gui::Cx;
 use crate::gui::pages::Entry;
 use crate::gui::widgets::{self, InstallPicker};

@@ -4,9 +4,9 @@ use doorwright_formats::Severity;
 use egui::{Align, Checkbox, Response, RichText, Ui};
 
 use super::is_about_its_line;
-use crate::actions::door_configs::{ConfigFile, DoorConfigs, Value, node_name};
 use crate::board::diff::visible;
 use crate::board::door_kinds::ValueType;
+use crate::doors::configs::{ConfigFile, DoorConfigs, Value, node_name};
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, theme};
 

@@ -6,9 +6,9 @@ use egui::Ui;
 use super::letter_map::MapDialog;
 use super::view::MenuView;
 use super::{Dialog, DoorMenuPage};
-use crate::actions::doors::{self, Declined, Remedy};
 use crate::board::diff::count;
 use crate::gui::{Cx, widgets};
+use crate::software::spitfire::{self, Declined, Remedy};
 
 const ACCEPT: &str = "Takes each door's commands as they are to be the right ones.";
 
@@ -26,9 +26,9 @@ impl DoorMenuPage {
             },
         );
         if accept {
-            cx.apply(doors::accept_wiring(cx.board, &view.home.folder));
+            cx.apply(spitfire::accept_wiring(cx.board, &view.home.folder));
         } else if realign {
-            match doors::realign(cx.board, &view.home.folder, self.scope(view)) {
+            match spitfire::realign(cx.board, &view.home.folder, self.scope(view)) {
                 Err(Declined { remedy: Remedy::ConfirmMap(folder, _), .. }) => {
                     let dialog = MapDialog::new(cx.board, &folder);
                     self.dialog = Some(Dialog::Map(dialog, None));

@@ -5,10 +5,10 @@ use doorwright_formats::spitfire::menu::{Access, Letter, SecurityLevel};
 use egui::{Button, Ui};
 
 use super::view::{MenuView, Row};
-use crate::actions::doors::{self, CLOSED, Edit, Scope, who_may_enter};
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
+use crate::software::spitfire::{self, CLOSED, Edit, Scope, who_may_enter};
 
 pub(super) const TITLE_HELP: &str = "Each word gains a capital, as in SFDOOR. No commas.";
 pub(super) const ACCESS_HELP: &str = "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \
@@ -36,7 +36,7 @@ impl Details {
     ) -> Option<Edit> {
         let (home, letter) = (&view.home, row.door.letter);
         let edit = |board: &Board, edit: Edit| {
-            doors::edit(board, &home.folder, &edit, scope).map_err(|declined| declined.reason)
+            spitfire::edit(board, &home.folder, &edit, scope).map_err(|declined| declined.reason)
         };
         let form = ui.push_id((&home.folder, letter), |ui| {
             let title = Field::new("Title", TITLE_HELP).at(&home.menu_path, row.door.line);

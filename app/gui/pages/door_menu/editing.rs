@@ -8,11 +8,11 @@ use super::add_door::AddDoorDialog;
 use super::letter_map::MapDialog;
 use super::view::MenuView;
 use super::{DoorMenuPage, Tab};
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::{self, Declined, Edit, Remedy, Scope};
-use crate::actions::new_node::add_node;
 use crate::board::{BoardPath, Change, Refusal};
+use crate::doors::name::DoorName;
 use crate::gui::{Cx, widgets};
+use crate::software::spitfire::new_node::add_node;
+use crate::software::spitfire::{self, Declined, Edit, Remedy, Scope};
 
 pub(super) enum Dialog {
     AddDoor(Box<AddDoorDialog>),
@@ -63,7 +63,7 @@ impl DoorMenuPage {
         first: Change,
     ) {
         let board = cx.board.with(&first).map_err(Declined::from);
-        match board.and_then(|board| doors::edit(&board, folder, &edit, scope)) {
+        match board.and_then(|board| spitfire::edit(&board, folder, &edit, scope)) {
             Ok(change) => {
                 let description = change.description().to_owned();
                 if let (true, Edit::Move(_, to)) =

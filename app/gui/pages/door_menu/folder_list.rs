@@ -5,11 +5,11 @@ use egui::{RichText, Ui};
 use super::door_tabs::folder_title;
 use super::testing::last_test;
 use super::{DoorMenuPage, Tab};
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::SpitfireNode;
 use crate::board::{BoardPath, Change};
+use crate::doors::name::DoorName;
 use crate::gui::widgets::{self, Column, Row, Table};
 use crate::gui::{Cx, theme};
+use crate::software::spitfire::SpitfireNode;
 
 const COLUMNS: &[Column] =
     &[Column::growing("Door", 1.0), Column::growing("Folder", 1.0), Column::fixed("Last test", 112.0)];

@@ -6,12 +6,12 @@ use egui::{Button, Ui};
 
 use super::view::MenuView;
 use super::{ADD, ADD_NODE, CONFIRM_MAP, DoorMenuPage, testing};
-use crate::actions::doors;
 use crate::board::BoardPath;
 use crate::board::diff::count;
 use crate::doctor::Finding;
 use crate::gui::pages::PageId;
 use crate::gui::{Cx, widgets};
+use crate::software::spitfire;
 
 #[derive(PartialEq)]
 enum NodeChoice {
@@ -119,7 +119,7 @@ impl DoorMenuPage {
                 "There is no SF.BAT to start the doors.",
                 "Create SF.BAT",
             ) {
-                cx.apply(doors::create_batch(cx.board, &home.folder));
+                cx.apply(spitfire::create_batch(cx.board, &home.folder));
             }
         } else if !view.crossed.is_empty() {
             self.offer_realigning(ui, cx, view);

@@ -5,10 +5,10 @@ use doorwright_formats::dos::batch::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
 
 use super::editing::{MENU_ONLY, Outcome};
-use crate::actions::doors::{self, SpitfireNode};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::gui::{theme, widgets};
+use crate::software::spitfire::{self, SpitfireNode};
 
 const TITLE_WIDTH: f32 = 264.0;
 const LEVEL_WIDTH: f32 = 72.0;
@@ -94,6 +94,6 @@ impl MapDialog {
                 door.letter
             ))),
         });
-        doors::confirm_map(board, &self.home.folder, &map.collect::<Result<LetterMap, _>>()?)
+        spitfire::confirm_map(board, &self.home.folder, &map.collect::<Result<LetterMap, _>>()?)
     }
 }

@@ -5,12 +5,12 @@ use doorwright_formats::spitfire::menu::Letter;
 use egui::{RichText, Ui};
 
 use super::view::{MenuView, Row};
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::{Edit, who_may_enter};
 use crate::board::diff::visible;
+use crate::doors::name::DoorName;
 use crate::gui::Cx;
 use crate::gui::theme::{self, Colours};
 use crate::gui::widgets::{self, Column, Selection, Table};
+use crate::software::spitfire::{Edit, who_may_enter};
 
 const COLUMNS: &[Column] = &[
     Column::fixed("Key", 36.0),

@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::DoorMenuPage;
-use crate::actions::doors::{self, SpitfireNode};
 use crate::gui::{Cx, widgets};
+use crate::software::spitfire::{self, SpitfireNode};
 
 impl DoorMenuPage {
     pub(super) fn raw_text(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, home: &SpitfireNode) {
@@ -37,6 +37,6 @@ impl DoorMenuPage {
 fn offer_batch(ui: &mut Ui, cx: &mut Cx<'_>, home: &SpitfireNode) {
     let purpose = "SF.BAT starts SPITFIRE, and holds the commands that each door's letter runs.";
     widgets::file_or_offer(ui, cx, &home.batch_path, purpose, |board| {
-        doors::create_batch(board, &home.folder)
+        spitfire::create_batch(board, &home.folder)
     });
 }

@@ -6,10 +6,10 @@ use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::{Batch, Block, Wiring};
 use doorwright_formats::spitfire::menu::{Access, Door, Letter, Menu};
 
-use crate::actions::door_files::DoorFiles;
-use crate::actions::doors::{self, CrossedDoor, SpitfireNode};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::Finding;
+use crate::doors::files::DoorFiles;
+use crate::software::spitfire::{self, CrossedDoor, SpitfireNode};
 
 pub(in crate::gui::pages) struct MenuView {
     pub home: SpitfireNode,
@@ -66,7 +66,7 @@ impl MenuView {
         find_old_letters(board, &home, &mut rows);
         let all = SpitfireNode::homes(board);
         Self {
-            crossed: doors::crossed(board, &home),
+            crossed: spitfire::crossed(board, &home),
             nodes: nodes.iter().map(|node| node.number).collect(),
             node: chosen.map(|node| node.number),
             homes: all.iter().map(|home| home.folder.clone()).collect(),

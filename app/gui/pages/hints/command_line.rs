@@ -5,8 +5,8 @@ use doorwright_formats::{Invalid, Severity};
 use egui::{Button, Event, EventFilter, InputState, Key, RichText, Ui};
 
 use crate::board::BoardPath;
+use crate::games::hints::simulation::Options;
 use crate::gui::{Cx, widgets};
-use crate::preview::hints::Options;
 
 const SWITCHES: [(Switch, &str); 5] = [
     (Switch::BlackAndWhite, "Black and white"),

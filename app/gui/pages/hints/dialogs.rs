@@ -8,11 +8,11 @@ use doorwright_formats::trivia::banks::Encoding;
 use egui::{RichText, TextEdit, Ui};
 
 use super::open_source::OpenSource;
-use crate::actions::hints::convert::{Format, LoadedHints};
-use crate::actions::hints::{create, usual_folder};
 use crate::board::diff::{count, visible};
 use crate::board::disk::{self, Existing};
 use crate::board::{Board, BoardPath, Refusal};
+use crate::games::hints::convert::{Format, LoadedHints};
+use crate::games::hints::{create, usual_folder};
 use crate::gui::widgets::{self, Column, PathPrompt, Pick, Row, Selection, Table};
 use crate::gui::{Cx, Job};
 

@@ -4,7 +4,7 @@ use doorwright_formats::hints::{Level, Place};
 use egui::{Button, Key, Modifiers, Ui};
 
 use super::open_source::OpenSource;
-use crate::actions::hints::name;
+use crate::games::hints::name;
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
 

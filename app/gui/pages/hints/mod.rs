@@ -20,12 +20,12 @@ use doorwright_formats::hints::{Level, Place};
 use egui::{Frame, Panel, Ui};
 
 use super::{Entry, Page};
-use crate::actions::hints::compile;
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind};
+use crate::games::hints::compile;
 use crate::gui::{Cx, theme, widgets};
 use crate::preview::PreviewTarget;
-use crate::preview::simulation::Simulation;
+use crate::simulation::Simulation;
 use dialogs::Dialog;
 use open_source::OpenSource;
 use palette::Action;

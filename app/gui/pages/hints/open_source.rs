@@ -5,8 +5,8 @@ use std::sync::Arc;
 use doorwright_formats::hints::{Fault, Level, Place};
 use egui::Ui;
 
-use crate::actions::hints::{ChangeAndSelection, HintFile};
 use crate::board::{Board, BoardPath, Bytes, Change, Refusal};
+use crate::games::hints::{ChangeAndSelection, HintFile};
 use crate::gui::{Cx, widgets};
 
 pub struct OpenSource {

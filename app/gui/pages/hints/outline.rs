@@ -7,8 +7,8 @@ use egui::{
 };
 
 use super::open_source::OpenSource;
-use crate::actions::hints::name;
 use crate::board::diff::visible;
+use crate::games::hints::name;
 use crate::gui::widgets::{self, Help};
 use crate::gui::{Cx, theme};
 

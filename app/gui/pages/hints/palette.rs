@@ -4,9 +4,9 @@ use doorwright_formats::hints::Place;
 
 use super::dialogs::Dialog;
 use super::{HintsPage, IMPORT, NEW, Tab};
-use crate::actions::hints::HintFile;
-use crate::actions::hints::convert::Format;
 use crate::board::{Board, FileKind};
+use crate::games::hints::HintFile;
+use crate::games::hints::convert::Format;
 use crate::gui::Cx;
 use crate::gui::pages::Entry;
 

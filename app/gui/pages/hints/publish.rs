@@ -5,12 +5,12 @@ use egui::Ui;
 
 use super::command_line::CommandLineForm;
 use super::open_source::OpenSource;
-use crate::actions::hints::compile;
-use crate::actions::hints::convert::Format;
 use crate::board::{BoardPath, Refusal};
+use crate::dosbox::{DosboxSettings, compile_hints};
+use crate::games::hints::compile;
+use crate::games::hints::convert::Format;
+use crate::games::hints::simulation::Options;
 use crate::gui::{Cx, Job, widgets};
-use crate::preview::dosbox::{DosboxSettings, compile_hints};
-use crate::preview::hints::Options;
 
 #[derive(Default)]
 pub struct Publish {

@@ -10,7 +10,7 @@ use super::caret::{self, TextPosition};
 use super::find::Find;
 use super::open_source::OpenSource;
 use crate::gui::{theme, widgets};
-use crate::preview::screen::{Cell, Style};
+use crate::screen::{Cell, Style};
 
 /// Where the characters of the text stand.
 pub struct Grid {

@@ -5,7 +5,7 @@ use doorwright_formats::trivia::questions::{Count, Description, Field, First, Ro
 use egui::{Button, DragValue, Grid, Response, RichText, Ui};
 
 use super::bytes_view;
-use crate::actions::questions::layout_text;
+use crate::games::trivia::questions::layout_text;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Help, form_row};
 

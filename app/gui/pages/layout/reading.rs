@@ -5,9 +5,9 @@ use doorwright_formats::{Invalid, Problem, Question, Severity};
 use egui::{RichText, Ui};
 
 use super::bytes_view;
-use crate::actions::questions::{check_confirmable, layout_text, read_through};
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Bytes};
+use crate::games::trivia::questions::{check_confirmable, layout_text, read_through};
 use crate::gui::pages::trivia_common::category_name;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};

@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use doorwright_formats::nibbles::{Constants, Difficulty, Setting};
 use egui::Ui;
 
-use crate::actions::levels::LevelFiles;
 use crate::board::Board;
+use crate::games::nibbles::levels::LevelFiles;
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, theme};
 

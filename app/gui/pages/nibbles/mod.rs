@@ -9,9 +9,9 @@ use doorwright_formats::nibbles::{Constants, Difficulty, Levels, Setting};
 use egui::{Button, RichText, Ui};
 
 use super::{Entry, Page};
-use crate::actions::levels::LevelFiles;
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
+use crate::games::nibbles::levels::LevelFiles;
 use crate::gui::widgets::{self, Column, Field, InstallPicker, Row, Selection, Table};
 use crate::gui::{Cx, Memo, theme};
 use crate::preview::PreviewTarget;

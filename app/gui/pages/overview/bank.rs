@@ -3,9 +3,9 @@
 use doorwright_formats::Category;
 use egui::{Align2, Rect, RichText, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
-use crate::actions::questions::readable;
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
+use crate::games::trivia::questions::readable;
 use crate::gui::{theme, widgets};
 
 /// One install of Big State Trivia, counted.

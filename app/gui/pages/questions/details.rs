@@ -7,9 +7,9 @@ use egui::{Key, Modifiers, Ui};
 
 use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
-use crate::actions::questions;
 use crate::board::Refusal;
 use crate::board::diff::count;
+use crate::games::trivia::questions;
 use crate::gui::Cx;
 use crate::gui::pages::layout::bytes_view;
 use crate::gui::pages::trivia_common::file_problems;

@@ -2,8 +2,8 @@
 
 use egui::Context;
 
-use crate::actions::questions::{LayoutStatus, layout_status};
 use crate::board::{Board, BoardPath};
+use crate::games::trivia::questions::{LayoutStatus, layout_status};
 use crate::gui::{Derived, Memo};
 
 /// By the file and the board's revision.

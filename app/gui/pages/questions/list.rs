@@ -8,9 +8,9 @@ use doorwright_formats::trivia::questions::QuestionFile;
 use egui::{Key, RichText, Ui};
 
 use super::indexed_bank::{CacheKey, IndexedBank};
-use crate::actions::questions::search::{Column as SortKey, SearchIndex};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
+use crate::games::trivia::questions::search::{Column as SortKey, SearchIndex};
 use crate::gui::pages::trivia_common::category_name;
 use crate::gui::widgets::{self, Column, Help, Row, Selection, Sort, Table, TableEvents};
 use crate::gui::{Cx, Derived, Memo};

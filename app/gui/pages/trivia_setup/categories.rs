@@ -6,17 +6,17 @@ use doorwright_formats::trivia::config::{TriviaConfig, category_line};
 use doorwright_formats::{Category, Severity};
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 
-use crate::actions::categories::{self, QuestionHandling};
-use crate::actions::door_configs::node_name;
-use crate::actions::trivia_setup;
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Program};
+use crate::doors::configs::node_name;
+use crate::games::trivia::categories::{self, QuestionHandling};
+use crate::games::trivia::setup;
+use crate::games::trivia::simulation::Opening;
 use crate::gui::pages::config_form::{KindPage, is_about_its_line};
 use crate::gui::pages::{Entry, Page};
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, Derived, theme};
 use crate::preview::PreviewTarget;
-use crate::preview::trivia::Opening;
 
 const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused.";
 const NUMBER_WIDTH: f32 = 20.0;
@@ -53,7 +53,7 @@ impl Page for CategoriesPage {
         if self.page.raw {
             return widgets::raw_editor(ui, cx, &file.path);
         }
-        let nodes = trivia_setup::node_configs(cx.board, &configs.folder);
+        let nodes = setup::node_configs(cx.board, &configs.folder);
         self.names(ui, cx, &ShownConfig { folder: configs.folder, path: file.path, nodes });
     }
 

@@ -9,12 +9,12 @@ use egui::{RichText, Ui};
 pub(super) use self::categories::CategoriesPage;
 use super::config_form::KindPage;
 use super::{Entry, Page};
-use crate::actions::trivia_setup;
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Program};
+use crate::games::trivia::setup;
+use crate::games::trivia::simulation::Opening;
 use crate::gui::{Cx, theme, widgets};
 use crate::preview::PreviewTarget;
-use crate::preview::trivia::Opening;
 
 const ERRORS_SHOWN: usize = 8;
 
@@ -73,7 +73,7 @@ impl Page for TriviaSetupPage {
 /// What BSTRIVIA.ERR has gained since the sysop last looked.
 fn crashes(ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
     let Some(log) = cx.board.find(folder, "BSTRIVIA.ERR") else { return };
-    let lines = trivia_setup::unseen_errors(cx.board, &log);
+    let lines = setup::unseen_errors(cx.board, &log);
     if lines.is_empty() {
         return;
     }
@@ -85,7 +85,7 @@ fn crashes(ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
             latest.map(|(_, line)| visible(&line.chars().take(200).collect::<String>())).collect();
         ui.label(RichText::new(latest.join("\n")).monospace());
         if ui.button("Mark as seen").clicked() {
-            cx.apply(trivia_setup::mark_errors_seen(cx.board, &log));
+            cx.apply(setup::mark_errors_seen(cx.board, &log));
         }
     });
 }

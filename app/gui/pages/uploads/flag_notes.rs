@@ -6,11 +6,11 @@ use doorwright_formats::{Question, Severity};
 use egui::{RichText, Ui};
 
 use super::keys::{self, Step};
-use crate::actions::questions::{bank_path, readable, uploads_path};
-use crate::actions::tidy;
-use crate::actions::uploads::{self, Flag, Remedy, RepeatedQuestion, UploadId};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Refusal};
+use crate::games::trivia::questions::{bank_path, readable, uploads_path};
+use crate::games::trivia::tidy;
+use crate::games::trivia::uploads::{self, Flag, Remedy, RepeatedQuestion, UploadId};
 use crate::gui::pages::banks::answers;
 use crate::gui::pages::trivia_common::category_name;
 use crate::gui::{theme, widgets};

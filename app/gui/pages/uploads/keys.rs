@@ -2,7 +2,7 @@
 
 use egui::{Button, Event, Key, Modifiers, RichText, Ui};
 
-use crate::actions::uploads::Remedy;
+use crate::games::trivia::uploads::Remedy;
 use crate::gui::{Cx, theme, widgets};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

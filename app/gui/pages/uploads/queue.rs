@@ -9,10 +9,10 @@ use egui::{Button, Context, Key, Modifiers, RichText, Ui};
 
 use super::flag_notes::{self, Review};
 use super::keys::{self, Step};
-use crate::actions::questions::uploads_path;
-use crate::actions::uploads::{self, Queue, Remedy, UploadId};
 use crate::board::BoardPath;
 use crate::board::diff::{count, visible};
+use crate::games::trivia::questions::uploads_path;
+use crate::games::trivia::uploads::{self, Queue, Remedy, UploadId};
 use crate::gui::pages::banks::{BulkEditDialog, Operation};
 use crate::gui::pages::trivia_common::{category_name, file_problems};
 use crate::gui::widgets::{self, Column, Help, QuestionForm, Row, Selection, Table};

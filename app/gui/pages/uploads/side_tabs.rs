@@ -5,11 +5,11 @@ use std::sync::Arc;
 use doorwright_formats::Question;
 use egui::{Button, Key, Modifiers, RichText, Ui};
 
-use crate::actions::uploads::rejected::{self, Rejected};
-use crate::actions::uploads::word_list::WordList;
-use crate::actions::uploads::{SWITCHES, switch};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath};
+use crate::games::trivia::uploads::rejected::{self, Rejected};
+use crate::games::trivia::uploads::word_list::WordList;
+use crate::games::trivia::uploads::{SWITCHES, switch};
 use crate::gui::pages::banks::answers;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Memo};

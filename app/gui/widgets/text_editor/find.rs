@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use egui::{Button, Id, Key, Ui};
 
-use crate::actions::plain_text;
 use crate::board::BoardPath;
 use crate::board::diff::count;
+use crate::board::plain_text;
 use crate::gui::{Cx, widgets};
 
 const BOX_WIDTH: f32 = 128.0;

@@ -14,7 +14,7 @@ use egui::{
 };
 
 use self::find::Search;
-use crate::actions::plain_text;
+use crate::board::plain_text;
 use crate::board::{BoardPath, FileGroup, is_text};
 use crate::doctor::Finding;
 use crate::gui::{Cx, theme};

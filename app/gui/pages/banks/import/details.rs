@@ -4,8 +4,8 @@ use doorwright_formats::{Question, Severity};
 use egui::{Button, Label, RichText, Ui};
 
 use super::outcomes::{Outcomes, Tab};
-use crate::actions::import::{Choices, Row, Verdict, fitting};
 use crate::board::diff::{one_line, visible};
+use crate::games::trivia::import::{Choices, Row, Verdict, fitting};
 use crate::gui::pages::banks::answers;
 use crate::gui::theme;
 use crate::gui::widgets::{self, QuestionForm};

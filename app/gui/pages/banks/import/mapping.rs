@@ -3,8 +3,8 @@
 use doorwright_formats::Category;
 use egui::{RichText, ScrollArea, Sense, Ui, vec2};
 
-use crate::actions::import::Choices;
 use crate::board::diff::visible;
+use crate::games::trivia::import::Choices;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Help, category_options};
 

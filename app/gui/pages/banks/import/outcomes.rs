@@ -7,8 +7,8 @@ use doorwright_formats::trivia::banks::Bank;
 use doorwright_formats::trivia::questions::{Layout, Role};
 use egui::{RichText, Ui};
 
-use crate::actions::import::{self, Plan, Row, Verdict};
 use crate::board::diff::{count, visible};
+use crate::games::trivia::import::{self, Plan, Row, Verdict};
 use crate::gui::widgets::{self, Column, Selection, Table};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

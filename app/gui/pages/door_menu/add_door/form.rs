@@ -5,11 +5,11 @@ use egui::{Response, Ui};
 
 use super::super::details::{ACCESS_HELP, ERRORLEVEL_HELP, TITLE_HELP, at_level, rule_kinds};
 use super::review::Review;
-use crate::actions::doors::{Remedy, Scope};
-use crate::actions::install::{Choices, Package, Purpose, drop_file_names};
 use crate::board::diff::visible;
 use crate::board::{Board, Program, Refusal};
+use crate::doors::install::{Choices, Package, Purpose, drop_file_names};
 use crate::gui::widgets;
+use crate::software::spitfire::{Remedy, Scope};
 
 const COMMAND_HELP: &str = "What starts the door in its folder. {node} stands for the node's number, and \
                             {drop_folder} for the folder of its drop file.";

@@ -5,14 +5,14 @@ use egui::{Label, RichText, TextStyle, Ui};
 
 use super::super::CONFIRM_MAP;
 use super::form::Form;
-use crate::actions::batch_text::{batch_path, go_to};
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::{self, Declined, Edit, Remedy, Scope};
-use crate::actions::install::{self, Choices, Installation, Package, Proposal};
 use crate::board::diff::{FileDiff, Mark, count, visible};
 use crate::board::disk::size_text;
 use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
+use crate::doors::install::{self, Choices, Installation, Package, Proposal};
+use crate::doors::name::DoorName;
 use crate::gui::{theme, widgets};
+use crate::software::batch_text::{batch_path, go_to};
+use crate::software::spitfire::{self, Declined, Edit, Remedy, Scope};
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -102,7 +102,7 @@ fn typed_in(board: &Board, home: &BoardPath, choices: &Choices) -> Result<Change
         return Err(Refusal::new("Give the command that starts the door.").into());
     }
     let commands = folder.iter().flat_map(go_to).chain(choices.commands.iter().cloned()).collect();
-    doors::edit(
+    spitfire::edit(
         board,
         home,
         &Edit::Add { title, access, commands, errorlevel: choices.errorlevel },

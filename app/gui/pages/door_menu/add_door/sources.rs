@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use crate::actions::install::{folders_on_menu, has_archive_name};
 use crate::board::{Board, Program};
+use crate::doors::install::{folders_on_menu, has_archive_name};
 use crate::gui::pages::PageId;
 use crate::gui::theme;
 use crate::gui::widgets::{self, PathPrompt, Pick};

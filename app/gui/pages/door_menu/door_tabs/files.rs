@@ -2,8 +2,8 @@
 
 use egui::{RichText, Ui};
 
-use crate::actions::door_files::{DoorFile, DoorFiles};
 use crate::board::{Board, BoardPath, FileGroup, Refusal, is_text};
+use crate::doors::files::{DoorFile, DoorFiles};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Job};
 

@@ -9,13 +9,13 @@ use egui::Ui;
 
 use self::files::FilesTab;
 use self::settings::SettingsTab;
-use crate::actions::door_configs::DoorConfigs;
-use crate::actions::door_files::{DoorFiles, door_folders};
-use crate::actions::door_name::DoorName;
-use crate::actions::doors::SpitfireNode;
 use crate::board::{Board, BoardPath, FileKind};
+use crate::doors::configs::DoorConfigs;
+use crate::doors::files::{DoorFiles, door_folders};
+use crate::doors::name::DoorName;
 use crate::gui::pages::{Entry, config_form};
 use crate::gui::{Cx, Memo};
+use crate::software::spitfire::SpitfireNode;
 
 const NO_FOLDER: &str = "This door's commands lead to no folder of the board. Check them under Menu entry.";
 

@@ -3,13 +3,13 @@
 use doorwright_formats::Severity;
 use egui::Ui;
 
-use crate::actions::door_configs::DoorConfigs;
-use crate::actions::door_files::DoorFiles;
-use crate::actions::doors::SpitfireNode;
 use crate::board::door_kinds::{CodedRules, Setting};
 use crate::board::{Board, BoardPath};
+use crate::doors::configs::DoorConfigs;
+use crate::doors::files::DoorFiles;
 use crate::gui::pages::config_form::{self, ConfigForm};
 use crate::gui::{Cx, widgets};
+use crate::software::spitfire::SpitfireNode;
 
 #[derive(Default)]
 pub(super) struct SettingsTab {

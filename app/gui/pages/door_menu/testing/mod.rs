@@ -6,11 +6,11 @@ mod tab;
 
 use egui::{Button, RichText, Ui, vec2};
 
-use crate::actions::door_name::DoorName;
-use crate::door_test::{Fault, TestResult};
+use crate::doors::name::DoorName;
+use crate::doors::test::{Fault, TestResult};
+use crate::dosbox::Cause;
 use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
-use crate::preview::dosbox::Cause;
 use setup_dialog::SetupDialog;
 use sheet::Sheet;
 

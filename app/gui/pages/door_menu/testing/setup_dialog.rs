@@ -6,9 +6,9 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use crate::board::{BoardPath, Refusal};
-use crate::door_test;
+use crate::doors::test;
+use crate::dosbox::{DosboxSettings, Event, Plan, Session, WrittenFile};
 use crate::gui::{Cx, widgets};
-use crate::preview::dosbox::{DosboxSettings, Event, Plan, Session, WrittenFile};
 
 pub(super) struct SetupDialog {
     name: String,
@@ -58,7 +58,7 @@ impl SetupDialog {
             let Event::Ended(report) = event else { continue };
             let evidence = report?.evidence;
             let is_finished = evidence.recording.has_finished;
-            for file in evidence.written.iter().filter_map(|file| door_test::board_path_of(cx.board, file)) {
+            for file in evidence.written.iter().filter_map(|file| test::board_path_of(cx.board, file)) {
                 cx.follow(&file);
             }
             let files = evidence.written.into_iter().map(|file| (file, is_finished)).collect();
@@ -88,7 +88,7 @@ impl Ended {
             self.files.iter_mut().for_each(|(file, is_kept)| drop(ui.checkbox(is_kept, file.summary())));
         });
         let kept: Vec<_> = self.files.iter().filter(|(_, is_kept)| *is_kept).map(|(file, _)| file).collect();
-        let change = door_test::setup_change(cx.board, name, &kept);
+        let change = test::setup_change(cx.board, name, &kept);
         if let Err(refusal) = &change {
             widgets::message(ui, Severity::Error, &refusal.to_string());
         }

@@ -4,9 +4,9 @@ use egui::{Button, Color32, ColorImage, Image, Label, TextureHandle, TextureOpti
 
 use super::{distinct, in_short, node_list};
 use crate::board::diff::visible;
-use crate::door_test::TestResult;
+use crate::doors::test::TestResult;
 use crate::gui::{theme, widgets};
-use crate::preview::screen::{Blink, PALETTE};
+use crate::screen::{Blink, PALETTE};
 
 /// Half of a DOS screen each way.
 const PICTURE: egui::Vec2 = vec2(320.0, 200.0);

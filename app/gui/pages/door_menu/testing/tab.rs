@@ -5,12 +5,12 @@ use egui::{Label, RichText, Ui};
 
 use super::setup_dialog::SetupDialog;
 use super::{distinct, node_list};
-use crate::actions::door_name::DoorName;
 use crate::board::BoardPath;
 use crate::board::diff::visible;
-use crate::door_test::{self, Repair, TestResult, TestedDoor};
+use crate::doors::name::DoorName;
+use crate::doors::test::{self, Repair, TestResult, TestedDoor};
+use crate::dosbox::Cause;
 use crate::gui::{Cx, Memo, preview, theme, widgets};
-use crate::preview::dosbox::Cause;
 
 #[derive(Default)]
 pub(in crate::gui::pages::door_menu) struct TestTab {
@@ -87,14 +87,13 @@ impl TestTab {
                 let node = worst.map(|result| result.node).or(tested_door.nodes.first().copied());
                 tested_door.plan(board, node.unwrap_or(1)).map(Some)
             };
-            match door_test::doors_to_test(board, std::slice::from_ref(door), None).and_then(plan) {
+            match test::doors_to_test(board, std::slice::from_ref(door), None).and_then(plan) {
                 Ok(plan) => plan.into_iter().for_each(|plan| preview::play(cx, plan)),
                 Err(refusal) => cx.refuse(refusal),
             }
         }
-        let programs = self
-            .setup_programs
-            .get((board.revision(), door.clone()), || door_test::setup_programs(board, door));
+        let programs =
+            self.setup_programs.get((board.revision(), door.clone()), || test::setup_programs(board, door));
         for program in programs.iter().take(2) {
             let help = "Runs the door's own setup program on a copy, and then offers you what it changed.";
             if ui.button(format!("Run {}", program.dos_name())).on_hover_text(help).clicked() {

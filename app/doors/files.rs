@@ -1,0 +1,188 @@
+//! Any door's folder and files, found from its commands, and the values that can be recognised in them.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use doorwright_formats::door_config::{self, DoorConfig, Recognised, Style, USUAL_COMMENTS};
+use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::spitfire::menu::Letter;
+
+use crate::board::door_kinds::DoorKind;
+use crate::board::{Board, BoardPath, Change, EntryKind, FileGroup, Program, Refusal, is_text};
+use crate::software::spitfire::{SpitfireNode, existing_path, find_program, main_program};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct DoorFiles {
+    pub folder: BoardPath,
+    /// `None` for a door that no kind describes.
+    pub kind: Option<Arc<DoorKind>>,
+    /// By group, then by path. A config's bytes are always on the board.
+    pub files: Vec<DoorFile>,
+    /// Each program that the door's commands run, with its arguments.
+    pub(super) runs: Vec<(String, Vec<String>)>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DoorFile {
+    pub group: FileGroup,
+    pub path: BoardPath,
+    /// Whether the door's commands name it.
+    pub named: bool,
+}
+
+impl DoorFiles {
+    /// A door of a node's menu; `None` if its commands lead to no folder of the board.
+    pub fn of_letter(board: &Board, node: &SpitfireNode, letter: Letter) -> Option<Self> {
+        Self::of_steps(board, node, &node.trace_door(board, letter)?.steps)
+    }
+
+    /// The same, from commands that are already traced.
+    pub fn of_steps(board: &Board, node: &SpitfireNode, steps: &[Step]) -> Option<Self> {
+        let main = main_program(steps)?;
+        let runs_main = |step: &&Step| run_by(step).is_some_and(|(program, _)| program_name(program) == main);
+        let folder = steps.iter().rev().filter(runs_main).find_map(|step| door_folder(board, node, step))?;
+        let mut named: BTreeSet<_> = steps.iter().flat_map(|step| named_by(board, step)).collect();
+        named.remove(&node.batch_path);
+        // If the door runs in SPITFIRE's folder, only the files that its commands name are the door's.
+        let listed = if folder == node.folder { Vec::new() } else { files_below(board, &folder) };
+        let runs =
+            steps.iter().filter_map(run_by).map(|(program, given)| (program_name(program), given.to_vec()));
+        Some(Self { runs: runs.collect(), ..Self::new(board, folder, Some(&main), listed, &named) })
+    }
+
+    /// A door that is known only by its folder, which may be unsaved.
+    pub fn in_folder(board: &Board, folder: &BoardPath) -> Self {
+        Self::new(board, folder.clone(), None, files_below(board, folder), &BTreeSet::new())
+    }
+
+    fn new(
+        board: &Board,
+        folder: BoardPath,
+        program: Option<&str>,
+        listed: Vec<BoardPath>,
+        named: &BTreeSet<BoardPath>,
+    ) -> Self {
+        // One folder can hold several doors, so the program that is run has to be the kind's.
+        let names = board.dos_names_in(&folder);
+        let is_it =
+            |kind: &&Arc<DoorKind>| kind.is_in(&names) && program.is_none_or(|program| kind.runs(program));
+        let kind = board.door_kinds().all().iter().find(is_it).cloned();
+        let paths: BTreeSet<_> = listed.into_iter().chain(named.iter().cloned()).collect();
+        let file = |path: BoardPath| {
+            let is_described = |kind: &Arc<DoorKind>| {
+                kind.configs.iter().any(|config| config.node_of(&path.dos_name()).is_some())
+            };
+            let named = named.contains(&path);
+            let group = match FileGroup::by_name(&path) {
+                group @ (FileGroup::Batch | FileGroup::Screen) => group,
+                FileGroup::Config if !holds_text(board, &path) => FileGroup::Other,
+                _ if (named || kind.as_ref().is_some_and(is_described)) && holds_text(board, &path) => {
+                    FileGroup::Config
+                }
+                group => group,
+            };
+            DoorFile { group, path, named }
+        };
+        let mut files: Vec<_> = paths.into_iter().map(file).collect();
+        files.sort();
+        Self { folder, kind, files, runs: Vec::new() }
+    }
+
+    pub fn of_group(&self, group: FileGroup) -> impl Iterator<Item = &DoorFile> {
+        self.files.iter().filter(move |file| file.group == group)
+    }
+}
+
+/// On a board without SPITFIRE, the folders that look like doors: those of a known kind, and those
+/// with a program beside a batch file or a config.
+pub fn door_folders(board: &Board) -> Vec<BoardPath> {
+    if !board.installs(Program::Spitfire).is_empty() {
+        return Vec::new();
+    }
+    let texts = board
+        .files()
+        .filter(|(path, _)| matches!(FileGroup::by_name(path), FileGroup::Batch | FileGroup::Config));
+    let mut folders: BTreeSet<_> = texts.map(|(path, _)| path.parent()).collect();
+    folders
+        .retain(|folder| board.files_in(folder).iter().any(is_program) && !is_system_folder(board, folder));
+    folders.extend(board.door_kinds().all().iter().flat_map(|kind| board.folders_of(kind)));
+    folders.into_iter().collect()
+}
+
+/// Whether a folder is the board software's own, a mailer's or DOS's, which all look much like a door's.
+fn is_system_folder(board: &Board, folder: &BoardPath) -> bool {
+    /// Those programs, their lists of users and of doors, and the folder that a board keeps its doors in.
+    const SIGNS: &str = "BBS.EXE BOARD.EXE MAX.EXE OPUS.EXE PCBOARD.EXE PCBOARDM.EXE PROBOARD.EXE QUICKBBS.EXE \
+                         RA.EXE RBBS-PC.EXE RENEGADE.EXE SBBS.EXE TELEGARD.EXE WILDCAT.EXE WWIV.EXE BT.EXE \
+                         FD.EXE FDISK.EXE FORMAT.COM CONFIG.RA PCBOARD.DAT USERS.BBS DOORS.DAT DOORS";
+    *folder == BoardPath::root() || SIGNS.split(' ').any(|name| board.find(folder, name).is_some())
+}
+
+/// The paths, drop files, ports and labelled names in any text file that the board has read.
+pub fn values(board: &Board, path: &BoardPath) -> Vec<Recognised> {
+    let text = board.bytes(path).filter(|bytes| is_text(bytes));
+    text.map(|bytes| door_config::recognise(bytes, &[])).unwrap_or_default()
+}
+
+/// Puts `value` in the place of one of a file's [`values`], and changes no other byte.
+pub fn replace(board: &Board, path: &BoardPath, old: &Recognised, value: &str) -> Result<Change, Refusal> {
+    let mut config = DoorConfig::parse(board.read(path)?, Style::Lines, &USUAL_COMMENTS);
+    let place = format!("{} line {}", path.name(), old.line);
+    if config.get(&old.place).as_ref() != Some(&old.value) {
+        return Err(Refusal::at(place, format!("This line has changed, and no longer says {}.", old.value)));
+    }
+    config.set(&old.place, value).map_err(|reason| Refusal::at(&place, reason))?;
+    Ok(Change::new(format!("Changed {} to {value} in {place}", old.value)).write(path, config.to_bytes()))
+}
+
+fn is_program(path: &BoardPath) -> bool {
+    [".EXE", ".COM"].iter().any(|end| path.dos_name().ends_with(end))
+}
+
+fn holds_text(board: &Board, path: &BoardPath) -> bool {
+    board.bytes(path).is_some_and(|bytes| is_text(bytes))
+}
+
+fn run_by(step: &Step) -> Option<(&str, &[String])> {
+    match &step.command {
+        Command::Run { program, arguments, .. } => Some((program, arguments)),
+        _ => None,
+    }
+}
+
+/// The folder that the door's commands go to or, if they stay in SPITFIRE's, the one that its program is in.
+fn door_folder(board: &Board, node: &SpitfireNode, step: &Step) -> Option<BoardPath> {
+    let current = step.environment.folder().and_then(|folder| existing_path(board, &folder));
+    let program = find_program(board, &step.environment, run_by(step)?.0)
+        .and_then(|program| existing_path(board, &program));
+    let elsewhere = current.filter(|folder| *folder != node.folder && *folder != BoardPath::root());
+    elsewhere.or(program.map(|program| program.parent()))
+}
+
+/// The batch file that a command stands in, and the text files among its arguments.
+fn named_by(board: &Board, step: &Step) -> Vec<BoardPath> {
+    let arguments = run_by(step).map(|(_, arguments)| arguments).unwrap_or_default();
+    let file = |argument: &String| {
+        // A switch may run into its file: /CGAME.CFG, -cfg:GAME.CFG.
+        let skipped = if argument.starts_with(['/', '-']) { 1..6 } else { 0..1 };
+        let paths =
+            skipped.filter_map(|skip| step.environment.resolve(argument.get(skip..)?.trim_matches('"')));
+        paths.filter_map(|path| existing_path(board, &path)).find(|path| holds_text(board, path))
+    };
+    let texts =
+        arguments.iter().filter_map(file).filter(|path| !door_config::is_drop_file_name(&path.name()));
+    texts.chain(step.file.as_ref().and_then(|batch| existing_path(board, batch))).collect()
+}
+
+/// The files of a folder and of the folders in it, except those that hold a program of their own.
+fn files_below(board: &Board, folder: &BoardPath) -> Vec<BoardPath> {
+    let on_disk =
+        board.entries(folder).unwrap_or_default().iter().filter(|entry| entry.kind == EntryKind::Folder);
+    let unsaved = board
+        .unsaved()
+        .map(BoardPath::parent)
+        .filter(|parent| parent != folder && parent.parent() == *folder);
+    let below: BTreeSet<_> = on_disk.map(|entry| folder.join(&entry.name)).chain(unsaved).collect();
+    let below = below.iter().map(|below| board.files_in(below)).filter(|files| !files.iter().any(is_program));
+    board.files_in(folder).into_iter().chain(below.flatten()).collect()
+}

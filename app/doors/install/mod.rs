@@ -1,0 +1,239 @@
+//! Installing a door: its files, its configs for each node, its menu line and its block, as one change.
+//!
+//! [`Package::examine`] looks at the archive alone, [`propose`] decides what it would be on a board, and
+//! [`install`] makes the change. The sysop's [`Choices`] override whatever is proposed.
+
+mod adapt;
+mod arguments;
+mod config_values;
+mod configs;
+mod destination;
+mod documents;
+mod drop_files;
+mod installed_files;
+mod package;
+mod programs;
+mod proposal;
+mod sample_batch;
+mod start;
+mod title;
+mod usage;
+
+use doorwright_formats::spitfire::menu::{Access, Letter};
+
+pub use destination::folders_on_menu;
+pub use documents::Document;
+pub use drop_files::names as drop_file_names;
+pub use installed_files::ChangedLine;
+pub use package::{Package, has_archive_name};
+pub use programs::{DoorProgram, Purpose};
+pub use proposal::{Proposal, propose};
+
+use super::name::DoorName;
+use crate::board::archive::stem;
+use crate::board::door_kinds::NodeFacts;
+use crate::board::{Board, Change, Refusal};
+use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
+use crate::software::spitfire::{self, Declined, Edit, Scope, SpitfireNode};
+use adapt::DoorCommands;
+use installed_files::InstalledFiles;
+
+/// What the sysop has decided. Whatever is left empty is proposed.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Choices {
+    /// Needed on a board with a menu.
+    pub access: Option<Access>,
+    pub title: Option<String>,
+    /// A DOS path.
+    pub folder: Option<String>,
+    /// The id of the door's kind, where the archive does not show it.
+    pub kind: Option<String>,
+    /// Which of the archive's programs is the game.
+    pub program: Option<String>,
+    /// What starts the door in its folder. `{node}` and `{drop_folder}` are filled in for each node.
+    pub commands: Vec<String>,
+    /// For an SF.BAT that shows no pattern.
+    pub errorlevel: Option<u8>,
+    /// Names that are given are written even where a registration key depends on them.
+    pub board_name: Option<String>,
+    pub sysop_name: Option<String>,
+    pub drop_file: Option<String>,
+    /// Where each node writes its drop file, from node 1.
+    pub drop_folders: Vec<String>,
+    /// Whether the archive's files replace the settings and players' data already in the folder.
+    pub replace: bool,
+    pub scope: Scope,
+}
+
+#[derive(Debug, Clone)]
+pub struct Installation {
+    pub change: Change,
+    pub name: DoorName,
+    /// What the first node runs.
+    pub commands: Vec<String>,
+    pub changed: Vec<ChangedLine>,
+    /// The drop file that the door will read.
+    pub drop_file: String,
+    /// On a board without SPITFIRE's menu, the batch file for each node.
+    pub batch_files: Vec<String>,
+    /// Whether a sample's names were left, because a registration key may depend on them.
+    pub keeps_names: bool,
+    /// Whether files that are already in the folder stay in place of the archive's.
+    pub keeps_files: bool,
+}
+
+/// The files that [`Proposal::files_to_read`] names must have been read.
+pub fn install(
+    board: &Board,
+    package: &Package,
+    proposal: &Proposal,
+    choices: &Choices,
+) -> Result<Installation, Declined> {
+    let mut files = InstalledFiles::new(board, package, proposal.host_folder.clone(), choices.replace);
+    files.notes.extend(proposal.notes.iter().cloned());
+    let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
+    let first = proposal.nodes.first().cloned().unwrap_or_default();
+    let homes = SpitfireNode::homes(board);
+    let batch_files =
+        if homes.is_empty() { write_batch_files(&mut files, proposal, &door_commands)? } else { Vec::new() };
+    let for_pcboard = pcboard_files(board, &mut files, proposal, &door_commands, &batch_files)?;
+    let mut installation = Installation {
+        change: files.to_change().and(for_pcboard),
+        name: proposal
+            .updates
+            .map_or_else(|| DoorName::Folder(proposal.host_folder.clone()), DoorName::Letter),
+        commands: door_commands.block(&first),
+        drop_file: door_commands.drop_file.clone(),
+        keeps_files: files.keeps_any(),
+        batch_files,
+        keeps_names: files.keeps_names,
+        changed: files.changed,
+    };
+    if proposal.updates.is_none() {
+        for (index, home) in homes.iter().enumerate() {
+            // The last of the nodes that show the same screens redraws them, when all have the door.
+            let keep_screens = choices.scope.keep_screens
+                || homes.iter().skip(index + 1).any(|later| show_same_screens(home, later));
+            let choices = Choices { scope: Scope { keep_screens, ..choices.scope }, ..choices.clone() };
+            add_to_menu(board, home, proposal, &choices, &door_commands, &mut installation)?;
+        }
+    }
+    let title = &proposal.title;
+    let description = match (proposal.updates, &installation.name) {
+        (Some(letter), _) => format!("Updated door {letter} in {}", proposal.folder),
+        (None, DoorName::Letter(letter)) => {
+            format!("Installed {title} as door {letter}, in {}", proposal.folder)
+        }
+        (None, DoorName::Folder(_)) => format!("Installed {title} in {}", proposal.folder),
+    };
+    installation.change = installation.change.described(description);
+    Ok(installation)
+}
+
+fn show_same_screens(one: &SpitfireNode, other: &SpitfireNode) -> bool {
+    one.display_folder.is_some()
+        && one.display_folder == other.display_folder
+        && one.titles() == other.titles()
+}
+
+fn add_to_menu(
+    board: &Board,
+    home: &SpitfireNode,
+    proposal: &Proposal,
+    choices: &Choices,
+    door_commands: &DoorCommands,
+    installation: &mut Installation,
+) -> Result<(), Declined> {
+    let access = choices.access.ok_or_else(|| Refusal::new("Say who may enter the door, such as >=10."))?;
+    let number = home.node(board).to_string();
+    let facts = proposal.nodes.iter().find(|facts| facts.node == number).cloned().unwrap_or_default();
+    let commands = door_commands.block(&NodeFacts { node: home.in_commands(board), ..facts });
+    let add = Edit::Add {
+        title: proposal.title.clone(),
+        access,
+        commands: commands.clone(),
+        errorlevel: choices.errorlevel,
+    };
+    let added = spitfire::edit(
+        &board.with(&installation.change)?,
+        &home.folder,
+        &add,
+        Scope { all_nodes: false, ..choices.scope },
+    )?;
+    installation.change = std::mem::take(&mut installation.change).and(added);
+    if let (DoorName::Folder(_), Some(letter)) =
+        (&installation.name, Letter::from_index(home.menu.doors().len()))
+    {
+        (installation.name, installation.commands) = (DoorName::Letter(letter), commands);
+    }
+    Ok(())
+}
+
+/// For a board that is not SPITFIRE: a batch file for each node, and what to enter in that board's setup.
+fn write_batch_files(
+    files: &mut InstalledFiles<'_>,
+    proposal: &Proposal,
+    door_commands: &DoorCommands,
+) -> Result<Vec<String>, Refusal> {
+    let mut paths = Vec::new();
+    for facts in &proposal.nodes {
+        let name = if proposal.nodes.len() == 1 {
+            "RUNDOOR.BAT".to_owned()
+        } else {
+            format!("RUN{}.BAT", facts.node)
+        };
+        let mut lines = [vec!["@ECHO OFF".to_owned()], door_commands.block(facts)].concat();
+        if facts.drop_folder != facts.door_folder {
+            lines.extend(go_to(&batch_path(&facts.drop_folder)?));
+        }
+        if !files.is_sysops(&name) {
+            files.create(&name, dos_file(&lines)?);
+        }
+        let path = format!(r"{}\{name}", proposal.folder);
+        files.note(format!(
+            "In your board's own setup, have node {} write {} in {}, and then run {path}.",
+            facts.node, door_commands.drop_file, facts.drop_folder
+        ));
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+/// PCBoard starts a door by a batch file without an ending, in the node's own folder.
+fn pcboard_files(
+    board: &Board,
+    files: &mut InstalledFiles<'_>,
+    proposal: &Proposal,
+    door_commands: &DoorCommands,
+    batch_files: &[String],
+) -> Result<Change, Refusal> {
+    let mut change = Change::default();
+    if door_commands.drop_file != "PCBOARD.SYS" {
+        return Ok(change);
+    }
+    let command = proposal.start.lines().last().and_then(|line| line.split(' ').next()).unwrap_or_default();
+    let name = stem(if proposal.program.is_empty() { command } else { &proposal.program });
+    for (facts, batch_file) in proposal.nodes.iter().zip(batch_files) {
+        let folder = destination::host_folder(board, &batch_path(&facts.drop_folder)?).ok();
+        let path = folder.filter(|folder| *folder != proposal.host_folder && is_plain_name(name));
+        match path.map(|folder| board.path_for(&folder, name)).filter(|path| !board.exists(path)) {
+            Some(path) => {
+                let lines = ["@ECHO OFF".to_owned(), format!("CALL {batch_file}"), "BOARD".to_owned()];
+                change = change.write(&path, dos_file(&lines)?);
+                files.note(format!(
+                    "On PCBoard, add {name} to DOORS.DAT. It is the batch file that starts this door."
+                ));
+            }
+            None => files.note(
+                "On PCBoard, write a batch file that CALLs the door's batch file and then runs BOARD, and \
+                 add it to DOORS.DAT."
+                    .to_owned(),
+            ),
+        }
+    }
+    Ok(change)
+}
+
+fn share_drop_folder(nodes: &[NodeFacts]) -> bool {
+    nodes.iter().all(|node| nodes.first().is_some_and(|first| first.drop_folder == node.drop_folder))
+}

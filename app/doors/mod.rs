@@ -1,0 +1,7 @@
+//! What can be done to a door on any board: finding its files, its settings, installing and testing it.
+
+pub mod configs;
+pub mod files;
+pub mod install;
+pub mod name;
+pub mod test;

@@ -1,0 +1,96 @@
+//! Testing doors as a caller would meet them, on a copy of the board, and finding repairs that make them work.
+
+mod call;
+mod repair;
+mod repair_candidates;
+mod result;
+mod search;
+mod setup_program;
+mod stored;
+mod tested_door;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
+
+pub use repair::{LineEdit, Repair, moves_commands};
+pub use result::{Fault, TestResult, tally};
+pub use setup_program::{board_path_of, setup_change, setup_programs};
+pub use stored::{load_results, merge, store_results, with_stale_marks};
+pub use tested_door::{TestedDoor, doors_to_test};
+
+use crate::board::{Board, Refusal};
+use crate::doors::name::DoorName;
+use crate::dosbox::{DosError, DosboxSettings};
+
+/// A door under test mostly waits, so a core can serve several.
+const DOORS_A_CORE: usize = 6;
+const MOST_AT_ONCE: usize = 16;
+
+/// What every test of one round shares.
+#[derive(Clone, Copy)]
+pub struct Tester<'a> {
+    /// With its unsaved edits.
+    pub board: &'a Board,
+    pub setup: &'a DosboxSettings,
+    /// Set it to end every DOSBox. The results so far are kept.
+    pub stop: &'a AtomicBool,
+}
+
+impl Tester<'_> {
+    /// Tests each door on each of its nodes, several at once, and gives the results in the doors' order.
+    /// `tell` gets each door's results as soon as they are known.
+    pub fn test(
+        self,
+        tested_doors: &[TestedDoor],
+        tell: &(dyn Fn(&[TestResult]) + Sync),
+    ) -> Result<Vec<TestResult>, DosError> {
+        self.setup.find()?;
+        let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let work = || {
+            loop {
+                let index = next.fetch_add(1, Ordering::SeqCst);
+                let Some(tested_door) = tested_doors.get(index) else { return };
+                let result = self.test_door(tested_door);
+                match &result {
+                    Ok(outcomes) => tell(outcomes),
+                    Err(_) => next.store(tested_doors.len(), Ordering::SeqCst),
+                }
+                if let Ok(mut results) = results.lock() {
+                    results.push((index, result));
+                }
+            }
+        };
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let workers = (cores * DOORS_A_CORE).min(MOST_AT_ONCE).min(tested_doors.len());
+        thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(work))));
+        let mut results = results.into_inner().unwrap_or_default();
+        results.sort_by_key(|(index, _)| *index);
+        let finished = results
+            .into_iter()
+            .map(|(_, result)| result)
+            .filter(|result| !matches!(result, Err(DosError::Stopped)));
+        Ok(finished.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    fn test_door(self, tested_door: &TestedDoor) -> Result<Vec<TestResult>, DosError> {
+        let calls = tested_door.nodes.iter().map(|node| self.call_on_node(tested_door, *node));
+        let calls = calls.collect::<Result<Vec<_>, _>>()?;
+        let (repair, mended) = self.find_repair(tested_door, &calls)?;
+        let outcome = |call: call::CallResult| {
+            let repair = mended.contains(&call.node).then(|| repair.clone());
+            TestResult::new(self.board, tested_door, call, repair)
+        };
+        Ok(calls.into_iter().map(outcome).collect())
+    }
+}
+
+/// Tests one door on every node with the user's DOSBox, and waits for the results.
+/// `None` if there is no DOSBox at hand.
+pub fn test_one(board: &Board, door: &DoorName) -> Option<Result<Vec<TestResult>, Refusal>> {
+    let setup = DosboxSettings::load();
+    setup.find().ok()?;
+    let tester = Tester { board, setup: &setup, stop: &AtomicBool::new(false) };
+    let test = |tested_doors: Vec<TestedDoor>| tester.test(&tested_doors, &|_| {}).map_err(Refusal::from);
+    Some(doors_to_test(board, std::slice::from_ref(door), None).and_then(test))
+}

@@ -1,0 +1,246 @@
+//! The repairs that a diagnosis points to. None is offered before it has been tried.
+
+use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::{DosPath, DosText};
+
+use super::Repair;
+use crate::board::{Board, BoardPath, FileGroup};
+use crate::dosbox::{Diagnosis, Evidence, FileAction, FileRequest, Mention, RepairClue, drop_file_kind};
+use crate::software::spitfire::{SpitfireNode, existing_path};
+
+pub(super) struct RepairCandidates<'a> {
+    pub board: &'a Board,
+    /// `None` for a door that no menu lists.
+    pub node: Option<SpitfireNode>,
+    pub diagnosis: &'a Diagnosis,
+    pub evidence: &'a Evidence,
+}
+
+impl RepairCandidates<'_> {
+    /// The likeliest first.
+    pub fn all(&self) -> Vec<Repair> {
+        let candidates = match &self.diagnosis.clue {
+            RepairClue::None => vec![],
+            RepairClue::MissingFile(misses) => match misses.first() {
+                Some(miss) if self.diagnosis.is_about_drop_file() => {
+                    vec![self.point_at_drop_file(miss), self.copy_drop_file(miss)]
+                }
+                Some(miss) => vec![self.point_at_own_folder(miss), self.start_in_own_folder(miss)],
+                None => vec![],
+            },
+            RepairClue::MissingProgram(step) => vec![self.go_to_program(step)],
+            RepairClue::Port(wrong) if self.diagnosis.mention.is_none() => self.guess_port(*wrong),
+            RepairClue::Port(wrong) => vec![self.correct_port(*wrong)],
+            RepairClue::Exit(step) => vec![self.remove_exit(step)],
+            RepairClue::WithoutCall(step) => vec![self.add_call(step)],
+        };
+        candidates.into_iter().flatten().collect()
+    }
+
+    fn edit_step(
+        &self,
+        what: String,
+        step: &Step,
+        rewrite: impl FnOnce(&str) -> Option<Vec<String>>,
+    ) -> Option<Repair> {
+        let file = self.evidence.plan.file_of(self.board, step)?;
+        Repair::of_line(self.board, format!("{what} in {}", file.dos_name()), (file, step.line), rewrite)
+    }
+
+    fn insert_before(&self, what: String, step: &Step, lines: Vec<String>) -> Option<Repair> {
+        self.edit_step(what, step, |old| Some(lines.into_iter().chain([old.to_owned()]).collect()))
+    }
+
+    fn replace_mention(&self, what: &str, mention: &Mention, value: &str) -> Option<Repair> {
+        let what = format!("correct the {what} in {}", mention.file.dos_name());
+        let rewrite = |old: &str| Some(vec![replace_word(old, &mention.text, value)?]);
+        Repair::of_line(self.board, what, (mention.file.clone(), mention.line), rewrite)
+    }
+
+    /// Makes the path that led to `miss` lead to the same name in `folder`.
+    fn point_at(&self, miss: &FileRequest, folder: &DosPath) -> Option<Repair> {
+        let mention = self.diagnosis.mention.as_ref()?;
+        let path = match mention.is_whole && miss.action != FileAction::Enter {
+            true => folder.join(&miss.name().parse().ok()?).to_string(),
+            false => folder.to_string(),
+        };
+        let ending = if mention.text.ends_with('\\') && !path.ends_with('\\') { "\\" } else { "" };
+        self.replace_mention("path", mention, &(path + ending))
+    }
+
+    /// The board's own drop file of this name. PCBOARD.SYS does not count, because only a converter writes
+    /// it.
+    fn boards_drop_file(&self, miss: &FileRequest) -> Option<DosPath> {
+        let plan = &self.evidence.plan;
+        let file = plan.start.join(&miss.name().parse().ok()?);
+        let is_written = plan.drop_files.contains(&file);
+        (is_written && drop_file_kind(&file) != Some(Kind::PcBoard)).then_some(file)
+    }
+
+    fn point_at_drop_file(&self, miss: &FileRequest) -> Option<Repair> {
+        // Without SPITFIRE, nobody knows where the board writes it.
+        self.node.as_ref()?;
+        self.point_at(miss, &self.boards_drop_file(miss)?.parent())
+    }
+
+    fn copy_drop_file(&self, miss: &FileRequest) -> Option<Repair> {
+        let (source, folder) = (self.boards_drop_file(miss)?, miss.path.parent());
+        let mut lines = vec![format!("COPY {source} {folder} > NUL")];
+        if existing_path(self.board, &folder).is_none() {
+            lines.insert(0, format!(r"IF NOT EXIST {folder}\NUL MD {folder}"));
+        }
+        // One node must not overwrite the drop file in another's folder.
+        if let Some(node @ SpitfireNode { variable: Some(variable), .. }) = &self.node
+            && folder != miss.folder
+            && node.sharing_batch(self.board).len() > 1
+        {
+            lines =
+                lines.iter().map(|line| format!(r#"IF "{variable}"=="{}" {line}"#, node.number)).collect();
+        }
+        let mut so_far = self.evidence.plan.steps.get(..=self.step_of(miss)?)?.iter();
+        // The COPY names this node's folder, so it goes into SF.BAT and not into a batch file that nodes
+        // share.
+        let in_main_batch = so_far.rfind(|step| step.file.is_none() || self.node.is_none())?;
+        self.insert_before(format!("copy {} to {folder}", miss.name()), in_main_batch, lines)
+    }
+
+    fn program_of(&self, miss: &FileRequest) -> Option<&DosPath> {
+        Some(&self.evidence.recording.programs.get(miss.program)?.path)
+    }
+
+    /// The place among the steps of the one that started the program that asked, or else the last program.
+    fn step_of(&self, miss: &FileRequest) -> Option<usize> {
+        let (steps, name) = (&self.evidence.plan.steps, program_name(&self.program_of(miss)?.to_string()));
+        let starts_it = |step: &Step| {
+            !step.starts_batch
+                && matches!(&step.command, Command::Run { program, .. } if program_name(program) == name)
+        };
+        steps
+            .iter()
+            .position(starts_it)
+            .or_else(|| steps.iter().rposition(|step| matches!(step.command, Command::Run { .. })))
+    }
+
+    /// The program's own folder, if it holds the file that was to be read.
+    fn own_folder(&self, miss: &FileRequest) -> Option<DosPath> {
+        let folder = self.program_of(miss)?.parent();
+        let holds_it = self.board.find(&existing_path(self.board, &folder)?, miss.name()).is_some();
+        (holds_it || matches!(miss.action, FileAction::Create | FileAction::Enter)).then_some(folder)
+    }
+
+    fn point_at_own_folder(&self, miss: &FileRequest) -> Option<Repair> {
+        self.point_at(miss, &self.own_folder(miss)?)
+    }
+
+    fn start_in_own_folder(&self, miss: &FileRequest) -> Option<Repair> {
+        let folder = self.program_of(miss)?.parent();
+        let below = miss.path.names().strip_prefix(miss.folder.names()).filter(|_| folder != miss.folder)?;
+        existing_path(self.board, &folder.join(&below.join("\\").parse().ok()?))?;
+        let step = self.evidence.plan.steps.get(self.step_of(miss)?)?;
+        self.insert_before(format!("change to {folder}"), step, change_to(step, &folder))
+    }
+
+    /// Changes to the one folder that holds the program, in place of a CD that leads nowhere if there is one.
+    fn go_to_program(&self, step: &Step) -> Option<Repair> {
+        let Command::Run { program, .. } = &step.command else { return None };
+        let name = program_name(program);
+        let holds_it = |folder: &BoardPath| {
+            ["EXE", "COM", "BAT"]
+                .iter()
+                .any(|ending| self.board.find(folder, &format!("{name}.{ending}")).is_some())
+        };
+        let beside_batch =
+            step.file.as_ref().and_then(|file| existing_path(self.board, &file.parent())).filter(holds_it);
+        let anywhere: Vec<_> = self.board.folders().filter(|folder| holds_it(folder)).cloned().collect();
+        let only = <[BoardPath; 1]>::try_from(anywhere).ok().map(|[only]| only);
+        let folder = self.board.dos_path(&beside_batch.or(only)?)?;
+        let what = format!("change to {folder}");
+        let mut lines = change_to(step, &folder);
+        if program.contains('\\') {
+            return self.edit_step(what, step, |old| {
+                lines.push(replace_word(old, program, program.rsplit('\\').next()?)?);
+                Some(lines)
+            });
+        }
+        let earlier = self.evidence.plan.steps.iter().take_while(|other| *other != step);
+        let last_cd =
+            earlier.filter(|other| other.file == step.file && matches!(other.command, Command::Cd(_))).last();
+        let is_lost =
+            step.environment.folder().is_none_or(|folder| existing_path(self.board, &folder).is_none());
+        match last_cd.filter(|cd| is_lost && !cd.conditional) {
+            Some(cd) => self.edit_step(what, cd, |_| Some(lines)),
+            None => self.insert_before(what, step, lines),
+        }
+    }
+
+    fn correct_port(&self, wrong: u8) -> Option<Repair> {
+        let mention = self.diagnosis.mention.as_ref()?;
+        let right = self.evidence.plan.call.com_port.to_string();
+        self.replace_mention("port", mention, &mention.text.replacen(&wrong.to_string(), &right, 1))
+    }
+
+    /// Where no config labels a port, any line that holds only its number may be it. FOSSIL counts from 0.
+    fn guess_port(&self, wrong: u8) -> Vec<Option<Repair>> {
+        const MOST_GUESSES: usize = 6;
+        let right = self.evidence.plan.call.com_port;
+        let requests = self.evidence.recording.requests.iter().rev();
+        let read = requests
+            .filter(|request| request.action == FileAction::Open && drop_file_kind(&request.path).is_none());
+        let mut files: Vec<_> = read.filter_map(|request| existing_path(self.board, &request.path)).collect();
+        files.dedup();
+        // A game's data files are full of small numbers too.
+        files.sort_by_key(|file| FileGroup::by_name(file) != FileGroup::Config);
+        let numbers =
+            [(wrong, right), (wrong - 1, right - 1)].map(|(old, new)| (old.to_string(), new.to_string()));
+        let mut guesses = Vec::new();
+        for file in &files {
+            let Some(bytes) = self.board.bytes(file).filter(|bytes| !bytes.contains(&0)) else { continue };
+            for (old, new) in &numbers {
+                for (line, text) in (1..).zip(DosText::parse(bytes).lines()) {
+                    if text.split([' ', '\t', ';']).find(|word| !word.is_empty()) == Some(old.as_str()) {
+                        let mention =
+                            Mention { file: file.clone(), line, text: old.clone(), is_whole: false };
+                        guesses.push(self.replace_mention("port", &mention, new));
+                    }
+                }
+            }
+        }
+        guesses.truncate(MOST_GUESSES);
+        guesses
+    }
+
+    /// Only from the end of a called batch file, where nothing follows that would then run.
+    fn remove_exit(&self, step: &Step) -> Option<Repair> {
+        let text = DosText::parse(self.board.bytes(&existing_path(self.board, step.file.as_ref()?)?)?);
+        let is_inert = |line: String| {
+            let line = line.trim().to_ascii_uppercase();
+            line.is_empty() || line.starts_with(':') || line.split(' ').next() == Some("REM")
+        };
+        let is_last = text.lines().skip(step.line).all(is_inert);
+        self.edit_step("turn off EXIT".to_owned(), step, |old| is_last.then(|| vec![format!("REM {old}")]))
+    }
+
+    fn add_call(&self, step: &Step) -> Option<Repair> {
+        let Command::Run { program, .. } = &step.command else { return None };
+        self.edit_step("add CALL".to_owned(), step, |old| {
+            Some(vec![replace_word(old, program, &format!("CALL {program}"))?])
+        })
+    }
+}
+
+fn change_to(step: &Step, folder: &DosPath) -> Vec<String> {
+    let here = step.environment.folder().and_then(|here| here.drive());
+    let drive = folder.drive().filter(|drive| Some(*drive) != here).map(|drive| format!("{drive}:"));
+    drive.into_iter().chain([format!("CD {folder}")]).collect()
+}
+
+/// Replaces `word` where it stands by itself, or else where it first stands.
+fn replace_word(line: &str, word: &str, with: &str) -> Option<String> {
+    let halves = |start: usize| Some((line.get(..start)?, line.get(start + word.len()..)?));
+    let all: Vec<_> = line.match_indices(word).filter_map(|(start, _)| halves(start)).collect();
+    let is_alone = |(before, after): &&(&str, &str)| {
+        !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+    };
+    all.iter().find(is_alone).or(all.first()).map(|(before, after)| format!("{before}{with}{after}"))
+}

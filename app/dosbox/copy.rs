@@ -1,0 +1,275 @@
+//! Copying the board's folders to the scratch drives, with its unsaved edits.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{fmt, fs, io};
+
+use doorwright_formats::{DosPath, Invalid};
+
+use super::DosError;
+use super::scratch::ScratchDrives;
+use crate::board::{Board, Bytes, FileKind, disk};
+use crate::software::spitfire::existing_path;
+
+const MOST_FILES: usize = 20_000;
+const MOST_BYTES: u64 = 500 << 20;
+/// A folder with one of these lists is a download area.
+const FILE_LISTS: [&str; 2] = ["SFFILES.BBS", "FILES.BBS"];
+/// A subfolder whose name starts like this is taken for one, unless the sysop lists it.
+const AREA_NAMES: [&str; 5] = ["DOWNLOAD", "DNLOAD", "DLOAD", "UPLOAD", "FILES"];
+
+/// A folder to copy, written as for XCOPY: `C:\DOORS\GAME`, with ` /S` for its subfolders too.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Folder {
+    pub path: DosPath,
+    pub subfolders: bool,
+}
+
+impl FromStr for Folder {
+    type Err = Invalid;
+
+    fn from_str(line: &str) -> Result<Self, Invalid> {
+        let line = line.trim().to_ascii_uppercase();
+        let deep = line.strip_suffix("/S");
+        let path = DosPath::from_str(r"C:\")?.join(&deep.unwrap_or(&line).trim().parse()?);
+        Ok(Self { path, subfolders: deep.is_some() })
+    }
+}
+
+impl fmt::Display for Folder {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}{}", self.path, if self.subfolders { " /S" } else { "" })
+    }
+}
+
+impl Folder {
+    pub(super) fn covers(&self, folder: &DosPath) -> bool {
+        let below = folder.drive() == self.path.drive() && folder.names().starts_with(self.path.names());
+        below && (self.subfolders || *folder == self.path)
+    }
+}
+
+/// Copies `folders`, and returns a sentence for each thing that was left out.
+pub(super) fn copy_folders(
+    board: &Board,
+    folders: &[Folder],
+    program_folders: &[DosPath],
+    scratch: &mut ScratchDrives,
+    stop: &AtomicBool,
+) -> Result<Vec<String>, DosError> {
+    let inside = board.drives().values().filter_map(|drive| dunce::canonicalize(drive).ok()).collect();
+    let mut copier = Copier {
+        scratch,
+        stop,
+        program_folders,
+        inside,
+        seen: HashSet::new(),
+        notes: Vec::new(),
+        files: 0,
+        bytes: 0,
+    };
+    for folder in folders {
+        match host_path(board, &folder.path) {
+            Some(host) if host.is_dir() => copier.folder(&host, &folder.path, folder.subfolders)?,
+            // It holds only unsaved files.
+            _ if existing_path(board, &folder.path).is_some() => copier.scratch.make_folder(&folder.path)?,
+            _ => copier.notes.push(format!("{} is not a folder of this board.", folder.path)),
+        }
+        copier.seen.clear();
+    }
+    let notes = copier.notes;
+    for path in board.unsaved() {
+        let Some(file) = board.dos_path(path) else { continue };
+        if folders.iter().any(|folder| folder.covers(&file.parent())) {
+            match board.bytes(path) {
+                Some(bytes) => scratch.write(&file, bytes)?,
+                None => scratch.remove(&file)?,
+            }
+        }
+    }
+    Ok(notes)
+}
+
+/// The board's file at a DOS path, with its unsaved edits, whether or not the board has read it.
+pub fn read_file(board: &Board, path: &DosPath) -> Option<Bytes> {
+    let known = existing_path(board, path).and_then(|file| board.bytes(&file).cloned());
+    known.or_else(|| disk::read_limited(&host_path(board, path)?, FileKind::Other.size_limit()).ok())
+}
+
+/// Follows a DOS path on the disk itself, since a drive may reach beyond what the board has scanned.
+pub(super) fn host_path(board: &Board, path: &DosPath) -> Option<PathBuf> {
+    let drive = board.drives().remove(&path.drive().unwrap_or('C'))?;
+    path.names().iter().try_fold(drive, |folder, name| {
+        let found = entries(&folder).ok()?.into_iter().find(|(found, _)| found.eq_ignore_ascii_case(name));
+        // Windows opens a short name, such as PROGRA~1, but does not list it.
+        let by_short_name = || Some(folder.join(name)).filter(|host| name.contains('~') && host.exists());
+        found.map(|(_, host)| host).or_else(by_short_name)
+    })
+}
+
+/// A folder's names in capitals with their host paths. Of two spellings, the one in capitals counts.
+fn entries(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
+    let named =
+        |entry: fs::DirEntry| (entry.file_name().to_string_lossy().to_ascii_uppercase(), entry.path());
+    let mut entries = fs::read_dir(folder)?.map(|entry| entry.map(named)).collect::<io::Result<Vec<_>>>()?;
+    entries.sort();
+    entries.dedup_by(|later, first| later.0 == first.0);
+    Ok(entries)
+}
+
+struct Copier<'a> {
+    scratch: &'a mut ScratchDrives,
+    stop: &'a AtomicBool,
+    /// A door's own folder is no download area, though its archive may have brought a FILES.BBS.
+    program_folders: &'a [DosPath],
+    /// The drives' real folders. No link is followed out of them.
+    inside: Vec<PathBuf>,
+    seen: HashSet<PathBuf>,
+    notes: Vec<String>,
+    files: usize,
+    bytes: u64,
+}
+
+impl Copier<'_> {
+    fn real(&mut self, host: &Path, path: &DosPath) -> Option<PathBuf> {
+        let real = dunce::canonicalize(host).ok();
+        let real = real.filter(|real| self.inside.iter().any(|drive| real.starts_with(drive)));
+        if real.is_none() {
+            self.notes.push(format!("{path} was left out: it is a link that leads off the board's drives."));
+        }
+        real
+    }
+
+    fn folder(&mut self, host: &Path, path: &DosPath, subfolders: bool) -> Result<(), DosError> {
+        let Some(host) = self.real(host, path).filter(|real| self.seen.insert(real.clone())) else {
+            return Ok(());
+        };
+        self.scratch.make_folder(path)?;
+        let entries = entries(&host).map_err(DosError::during(format!("Reading {path}")))?;
+        if let Some((list, _)) = entries.iter().find(|(name, _)| FILE_LISTS.contains(&name.as_str()))
+            && !self.program_folders.contains(path)
+        {
+            self.notes.push(format!(
+                "The files in {path} were not copied, because its {list} marks it as a download area."
+            ));
+            return Ok(());
+        }
+        // DOS could not name the others, `.doorwright` among them.
+        for (name, host) in entries.iter().filter(|(name, _)| !name.starts_with('.') && !name.contains('\\'))
+        {
+            let Some(name_as_path) = name.parse().ok().filter(|path: &DosPath| path.drive().is_none()) else {
+                continue;
+            };
+            let path = path.join(&name_as_path);
+            match (host.is_dir(), subfolders) {
+                (false, _) => self.file(host, &path)?,
+                (true, false) => {}
+                (true, true) if AREA_NAMES.iter().any(|area| name.starts_with(area)) => {
+                    self.notes.push(format!("{path} was left out: it is named like a download area."));
+                }
+                (true, true) => self.folder(host, &path, true)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, host: &Path, path: &DosPath) -> Result<(), DosError> {
+        if self.stop.load(Ordering::SeqCst) {
+            return Err(DosError::Stopped);
+        }
+        let Some(host) = self.real(host, path).filter(|real| real.is_file()) else { return Ok(()) };
+        if self.scratch.holds(path) {
+            return Ok(());
+        }
+        self.files += 1;
+        self.bytes += fs::metadata(&host).map_or(0, |file| file.len());
+        if self.files > MOST_FILES || self.bytes > MOST_BYTES {
+            return Err(DosError::TooLarge(format!(
+                "The folders to copy hold more than {MOST_FILES} files or {} MB, which is the limit for a \
+                 scratch copy. Copying stopped at {path}. List fewer folders, or leave out the subfolders \
+                 (/S) of one.",
+                MOST_BYTES >> 20
+            )));
+        }
+        match fs::read(&host) {
+            Ok(bytes) => self.scratch.write(path, &bytes)?,
+            Err(cause) => self.notes.push(format!("{path} was left out: {cause}.")),
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{BoardPath, Change};
+
+    fn on_disk(files: &[&str]) -> (tempfile::TempDir, Board) {
+        let root = tempfile::tempdir().unwrap();
+        for file in files.iter().map(|file| root.path().join(file)) {
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, "saved").unwrap();
+        }
+        let board = Board::empty(root.path().to_owned());
+        (root, board)
+    }
+
+    /// Each copied file as `path=contents`, and the notes.
+    fn copied(board: &Board, folders: &[&str]) -> (Vec<String>, String) {
+        let mut scratch = ScratchDrives::new().unwrap();
+        let folders: Vec<_> = folders.iter().map(|folder| folder.parse().unwrap()).collect();
+        let notes = copy_folders(
+            board,
+            &folders,
+            &[r"C:\DOOR".parse().unwrap()],
+            &mut scratch,
+            &AtomicBool::new(false),
+        )
+        .unwrap();
+        let files = walkdir::WalkDir::new(scratch.root()).sort_by_file_name().into_iter().flatten();
+        let files = files.filter(|entry| entry.file_type().is_file()).map(|entry| {
+            let path = BoardPath::from_host(scratch.root(), entry.path());
+            format!("{path}={}", fs::read_to_string(entry.path()).unwrap())
+        });
+        (files.collect(), notes.join("\n"))
+    }
+
+    #[test]
+    fn the_copy_has_unsaved_edits_and_subfolders_only_on_request() {
+        let (_root, board) = on_disk(&["sf/a.dat", "sf/msg/b.dat", "Game/data/c.dat", "other/d.dat"]);
+        let edit = Change::new("Edited").write(&BoardPath::new("Game/new.cfg"), b"unsaved".to_vec());
+        let (files, notes) = copied(&board.with(&edit).unwrap(), &[r"C:\SF", r"\game /s", r"C:\GONE"]);
+        assert_eq!(files, ["C/GAME/DATA/C.DAT=saved", "C/GAME/NEW.CFG=unsaved", "C/SF/A.DAT=saved"]);
+        assert_eq!(notes, r"C:\GONE is not a folder of this board.");
+    }
+
+    #[test]
+    fn download_areas_are_never_copied() {
+        let (_root, board) = on_disk(&["a.dat", "games/sffiles.bbs", "games/x.zip", "uploads/y.zip"]);
+        let (files, notes) = copied(&board, &[r"C:\ /S", r"C:\GAMES"]);
+        assert_eq!(files, ["C/A.DAT=saved"]);
+        assert!(notes.contains(r"C:\GAMES were not copied") && notes.contains(r"C:\UPLOADS was left out"));
+    }
+
+    #[test]
+    fn a_doors_own_folder_is_copied_even_with_a_file_list() {
+        let (_root, board) = on_disk(&["door/files.bbs"]);
+        assert_eq!(copied(&board, &[r"C:\DOOR"]).0, ["C/DOOR/FILES.BBS=saved"]);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn links_are_not_followed_off_the_board_or_round_in_circles() {
+        use std::os::unix::fs::symlink;
+        let ((root, board), (outside, _)) = (on_disk(&["door/a.dat"]), on_disk(&["private.txt"]));
+        symlink(outside.path(), root.path().join("door/out")).unwrap();
+        symlink(outside.path().join("private.txt"), root.path().join("door/out.txt")).unwrap();
+        symlink(".", root.path().join("door/loop")).unwrap();
+        symlink("a.dat", root.path().join("door/b.dat")).unwrap();
+        let (files, notes) = copied(&board, &[r"C:\DOOR /S", r"C:\DOOR\OUT"]);
+        assert_eq!(files, ["C/DOOR/A.DAT=saved", "C/DOOR/B.DAT=saved"]);
+        assert!(notes.contains(r"C:\DOOR\OUT.TXT was left out"));
+    }
+}

@@ -1,0 +1,122 @@
+//! Putting a plan on the copy: its drop files, and the batch file that runs its commands.
+
+use std::path::Path;
+
+use doorwright_formats::dos::batch::Command;
+use doorwright_formats::{DosPath, DosText, is_dos_name};
+
+use super::{Folder, Plan};
+use crate::board::Board;
+use crate::dosbox::scratch::ScratchDrives;
+use crate::dosbox::{DosError, DosboxSettings, read_file};
+
+/// A program that only returns.
+const RETURN: &[u8] = b"\xC3";
+
+impl Plan {
+    /// The plan's own folders, and those of its drop files and of the sysop's FOSSIL driver.
+    pub(in crate::dosbox) fn all_folders(&self, setup: &DosboxSettings) -> Vec<Folder> {
+        let driver = setup.fossil.split_whitespace().next().filter(|_| host_fossil(setup).is_none());
+        let driver =
+            driver.and_then(|driver| Some(self.start.join(&driver.to_ascii_uppercase().parse().ok()?)));
+        let mut folders = self.folders.clone();
+        for path in driver.iter().chain(&self.drop_files).map(|file| self.start.join(file).parent()) {
+            if !folders.iter().any(|folder| folder.covers(&path)) {
+                folders.push(Folder { path, subfolders: false });
+            }
+        }
+        folders
+    }
+
+    /// Writes what the plan adds to the copy, and gives the batch file to run.
+    pub(in crate::dosbox) fn prepare(
+        &self,
+        board: &Board,
+        scratch: &mut ScratchDrives,
+        setup: &DosboxSettings,
+    ) -> Result<Vec<u8>, DosError> {
+        scratch.make_folder(&DosPath::root('C'))?;
+        scratch.make_folder(&self.start)?;
+        for path in &self.drop_files {
+            scratch.write(&self.start.join(path), &self.drop_file(path)?.1)?;
+        }
+        self.skipped.iter().try_for_each(|program| scratch.write(program, RETURN))?;
+        let monitor = format!(r"@{}:\MONITOR.COM", scratch.free_drives()[0]);
+        let back_at_board = format!("{monitor} B");
+        if let Some(batch) = self.batch_path.as_ref().and_then(|path| board.dos_path(path)) {
+            // A door's own batch file often ends by starting the board again.
+            scratch.write(&batch, format!("{back_at_board}\r\n").as_bytes())?;
+        }
+        let mut lines: Vec<_> = self.variables.iter().map(|(name, value)| set_command(name, value)).collect();
+        let drive = self.start.drive().unwrap_or('C');
+        lines.extend((drive != 'C').then(|| format!("{monitor} :{drive}")));
+        lines.push(format!("CD {}", self.start.to_string().replace('%', "%%")));
+        lines.push("ECHO ON".to_owned());
+        lines.extend(self.load_fossil(scratch, setup)?);
+        lines.extend(self.script.iter().map(|line| drive_change(line, &monitor).unwrap_or(line.clone())));
+        lines.push(back_at_board);
+        self.replace_drive_changes(board, scratch, &monitor)?;
+        let mut batch = DosText::default();
+        batch.splice(0..0, lines)?;
+        Ok(batch.to_bytes())
+    }
+
+    /// The command that loads the sysop's own FOSSIL driver, if one is named.
+    fn load_fossil(
+        &self,
+        scratch: &mut ScratchDrives,
+        setup: &DosboxSettings,
+    ) -> Result<Option<String>, DosError> {
+        let Some((file, name)) = host_fossil(setup) else {
+            // CALL starts a program just as well, and comes back from a batch file.
+            return Ok(Some(setup.fossil.trim())
+                .filter(|own| !own.is_empty())
+                .map(|own| format!("CALL {own}")));
+        };
+        let driver = std::fs::read(file).map_err(DosError::during("Reading the FOSSIL driver"))?;
+        scratch.write(&self.start.join(&name.parse()?), &driver)?;
+        Ok(Some(name.replace('%', "%%")))
+    }
+
+    /// Does what [`drive_change`] does in the batch files that the commands call.
+    fn replace_drive_changes(
+        &self,
+        board: &Board,
+        scratch: &mut ScratchDrives,
+        monitor: &str,
+    ) -> Result<(), DosError> {
+        let changes = self.steps.iter().filter(|step| matches!(step.command, Command::Drive(_)));
+        for file in changes.filter_map(|step| step.file.as_ref()) {
+            let Some(bytes) = read_file(board, file) else { continue };
+            let mut text = DosText::parse(&bytes);
+            for index in 0..text.len() {
+                if let Some(line) = text.line(index).and_then(|line| drive_change(&line, monitor)) {
+                    text.splice(index..index + 1, [line])?;
+                }
+            }
+            scratch.write(file, &text.to_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+fn set_command(name: &str, value: &str) -> String {
+    // DOSBox's own commands stay within reach.
+    let rest = if name == "PATH" { ";%PATH%" } else { "" };
+    format!("SET {name}={value}{rest}")
+}
+
+/// What takes the place of a line such as `D:`, which DOSBox-X refuses in secure mode.
+fn drive_change(line: &str, monitor: &str) -> Option<String> {
+    match line.trim().trim_start_matches('@').to_ascii_uppercase().as_bytes() {
+        &[drive @ b'A'..=b'Y', b':'] => Some(format!("{monitor} :{}", char::from(drive))),
+        _ => None,
+    }
+}
+
+/// The FOSSIL driver and its DOS name, when the setting is a host file rather than a DOS command.
+fn host_fossil(setup: &DosboxSettings) -> Option<(&Path, &str)> {
+    let file = Path::new(setup.fossil.trim());
+    let name = file.file_name()?.to_str().filter(|name| is_dos_name(name))?;
+    (file.is_absolute() && file.is_file()).then_some((file, name))
+}

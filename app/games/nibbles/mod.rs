@@ -1,0 +1,4 @@
+//! Nibbles 68k.
+
+pub mod levels;
+pub mod simulation;

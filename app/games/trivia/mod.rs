@@ -1,0 +1,10 @@
+//! Big State Trivia: its setup, its questions and callers' uploads.
+
+pub mod categories;
+pub mod duplicates;
+pub mod import;
+pub mod questions;
+pub mod setup;
+pub mod simulation;
+pub mod tidy;
+pub mod uploads;

@@ -1,0 +1,100 @@
+//! Rejected uploads: `.doorwright/rejected.jsonl`, one a line, each readable and with its own bytes.
+
+use doorwright_formats::dos::cp437;
+use doorwright_formats::trivia::questions::Layout;
+use doorwright_formats::{Category, Question};
+use serde::{Deserialize, Serialize};
+
+use super::{Queue, quoted};
+use crate::board::settings::{OWN_FOLDER, folder_key};
+use crate::board::{Board, BoardPath, Change, Refusal, with_last_line_ended};
+use crate::games::trivia::duplicates::{DuplicateIndex, Likeness};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rejected {
+    question: String,
+    choices: Vec<String>,
+    /// From 0.
+    right: Option<usize>,
+    category: Option<u8>,
+    author: String,
+    /// The install's folder, in capitals.
+    folder: String,
+    /// The record, each byte as its character in code page 437.
+    record: String,
+    /// It was rejected as a copy of an upload that was left waiting, so that one is not flagged for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) second_copy: bool,
+}
+
+impl Rejected {
+    pub fn question(&self) -> Question {
+        Question {
+            category: self.category.and_then(Category::new),
+            text: self.question.clone(),
+            choices: self.choices.clone(),
+            right: self.right,
+            author: self.author.clone(),
+        }
+    }
+}
+
+pub fn path() -> BoardPath {
+    BoardPath::new(OWN_FOLDER).join("rejected.jsonl")
+}
+
+/// An install's rejected uploads, the latest first.
+pub fn list(board: &Board, folder: &BoardPath) -> Vec<Rejected> {
+    let key = folder_key(folder);
+    lines(board).rev().filter_map(parse).filter(|rejected| rejected.folder == key).collect()
+}
+
+pub(super) fn add(
+    board: &Board,
+    folder: &BoardPath,
+    layout: &Layout,
+    records: &[&[u8]],
+    waiting: &[Question],
+) -> Result<Change, Refusal> {
+    let mut bytes = board.bytes(&path()).map(|bytes| with_last_line_ended(bytes)).unwrap_or_default();
+    let waiting = DuplicateIndex::new(waiting);
+    for record in records {
+        let question = layout.decode(record);
+        let second_copy = waiting.find(&question).is_some_and(|found| found.likeness == Likeness::Duplicate);
+        let Question { category, text, choices, right, author } = question;
+        let (category, folder, record) =
+            (category.map(Category::number), folder_key(folder), cp437::decode(record));
+        let rejected =
+            Rejected { question: text, choices, right, category, author, folder, record, second_copy };
+        serde_json::to_writer(&mut bytes, &rejected).map_err(|error| Refusal::at(path(), error))?;
+        bytes.push(b'\n');
+    }
+    Ok(Change::default().write(&path(), bytes))
+}
+
+/// Puts a rejected upload at the end of the queue: its own bytes, unless the layout has changed since.
+pub fn bring_back(board: &Board, folder: &BoardPath, rejected: &Rejected) -> Result<Change, Refusal> {
+    let queue = Queue::open(board, folder)?;
+    let (layout, question) = (queue.file.layout(), rejected.question());
+    let still_fits = |record: &Vec<u8>| {
+        layout.record_size().is_none_or(|size| size == record.len()) && layout.decode(record) == question
+    };
+    let record = match cp437::encode(&rejected.record).ok().filter(still_fits) {
+        Some(record) => record,
+        None => layout.encode(&question, None)?,
+    };
+    let mut kept: Vec<_> = lines(board).collect();
+    let place = kept.iter().rposition(|line| parse(line).as_ref() == Some(rejected));
+    kept.remove(place.ok_or_else(|| Refusal::at(path(), "The upload is no longer among the rejected."))?);
+    let records: Vec<_> = queue.file.records().chain([record.as_slice()]).collect();
+    let change = Change::new(format!("Brought back {}", quoted(&question)));
+    Ok(change.write(&queue.path, queue.file.rebuild(records)?).write(&path(), kept.concat()))
+}
+
+fn lines(board: &Board) -> impl DoubleEndedIterator<Item = &[u8]> {
+    board.bytes(&path()).map_or(&[][..], |bytes| bytes.as_slice()).split_inclusive(|byte| *byte == b'\n')
+}
+
+fn parse(line: &[u8]) -> Option<Rejected> {
+    serde_json::from_slice(line).ok()
+}

@@ -1,0 +1,252 @@
+//! Changing the door menu, with SF.BAT and the callers' screens kept in step.
+
+mod batch_edits;
+pub mod block;
+mod closed_door_rules;
+mod crossed;
+mod letter_map;
+pub mod new_node;
+
+mod node_finder;
+mod other_menus;
+mod programs;
+mod realign;
+mod renumber;
+pub mod screens;
+mod spitfire_node;
+#[cfg(test)]
+mod tests;
+
+use doorwright_formats::dos::batch::LetterMap;
+use doorwright_formats::spitfire::menu::{Access, Letter, Menu, capitalise};
+
+pub use batch_edits::return_strays;
+pub use crossed::{CrossedDoor, crossed};
+pub use letter_map::{confirm_map, map_as_text};
+
+pub use programs::{
+    existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program, trace_autoexec,
+};
+pub use realign::{accept_wiring, realign};
+pub(super) use renumber::Renumbering;
+pub(super) use spitfire_node::MENU_BATCHES;
+pub use spitfire_node::{CLOSED, SpitfireNode};
+
+use super::batch_text::{batch_path, dos_file, go_to};
+use crate::board::diff::count;
+use crate::board::settings::FolderSettings;
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// What a sysop can do to a menu.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Edit {
+    /// Without commands or an errorlevel, only the menu changes.
+    Add {
+        title: String,
+        access: Access,
+        commands: Vec<String>,
+        errorlevel: Option<u8>,
+    },
+    Title(Letter, String),
+    Access(Letter, Access),
+    /// The errorlevel is for a door that has none yet.
+    Commands {
+        letter: Letter,
+        commands: Vec<String>,
+        errorlevel: Option<u8>,
+    },
+    Remove(Letter),
+    Move(Letter, Letter),
+    Close(Letter),
+    Reopen(Letter),
+}
+
+/// Which files an edit reaches.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Scope {
+    /// Leave SF.BAT and the screens alone, even if doors change letter.
+    pub menu_only: bool,
+    /// Leave the callers' screens alone.
+    pub keep_screens: bool,
+    /// Make the same edit in every other home whose menu has the door.
+    pub all_nodes: bool,
+}
+
+/// Why an edit was not made, and what would let it go ahead.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Declined {
+    pub reason: Refusal,
+    pub remedy: Remedy,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remedy {
+    /// The edit itself has to change.
+    None,
+    /// Confirm this map for this home, or change the menu alone.
+    ConfirmMap(BoardPath, LetterMap),
+    /// Give the door's errorlevel, or change the menu alone.
+    GiveErrorlevel,
+    MenuOnly,
+}
+
+impl<E: Into<Refusal>> From<E> for Declined {
+    fn from(reason: E) -> Self {
+        Self { reason: reason.into(), remedy: Remedy::None }
+    }
+}
+
+/// What an edit of one menu does about SF.BAT.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BatchHandling {
+    Follow,
+    LeaveAlone,
+    /// It has been rewritten for another home that runs it too.
+    Done,
+}
+
+impl BatchHandling {
+    fn of(scope: Scope) -> Self {
+        if scope.menu_only { Self::LeaveAlone } else { Self::Follow }
+    }
+}
+
+/// Makes `edit` to the menu of a home folder, as one change. If the disk changes before it is
+/// saved, it is made again, to the door with the same title.
+pub fn edit(board: &Board, folder: &BoardPath, edit: &Edit, scope: Scope) -> Result<Change, Declined> {
+    let home = SpitfireNode::read(board, folder);
+    let change = edit_home(board, &home, edit, BatchHandling::of(scope))?;
+    let mut change = other_menus::repeat(board, &home, edit, scope, change)?;
+    if !scope.menu_only && !scope.keep_screens {
+        let redrawn = screens::follow(board, &board.with(&change)?);
+        change = change.and(redrawn);
+    }
+    let edit = edit.clone();
+    Ok(change.with_intent(move |board| {
+        let updated = other_menus::update(board, &home, &SpitfireNode::read(board, &home.folder), &edit);
+        self::edit(board, &home.folder, &updated.map_err(Refusal::new)?, scope)
+            .map_err(|declined| declined.reason)
+    }))
+}
+
+fn edit_home(
+    board: &Board,
+    home: &SpitfireNode,
+    edit: &Edit,
+    part: BatchHandling,
+) -> Result<Change, Declined> {
+    if board.fault(&home.menu_path).is_some() || !matches!(edit, Edit::Add { .. }) {
+        board.read(&home.menu_path)?;
+    }
+    let mut menu = home.menu.clone();
+    let description = edit_menu(board, home, edit, &mut menu)?;
+    let change = Change::new(description).write(&home.menu_path, menu.to_bytes());
+    let change = change.and(closed_door_rules::remember_rules(board, home, edit, &menu)?);
+    let is_crossed = !crossed(board, home).is_empty();
+    let needs_wiring =
+        matches!(edit, Edit::Add { .. } | Edit::Commands { .. } | Edit::Remove(_) | Edit::Move(..));
+    let wired = match part {
+        BatchHandling::LeaveAlone if matches!(edit, Edit::Commands { .. }) => {
+            let why = "A door's commands are in SF.BAT, so they cannot be changed without changing SF.BAT.";
+            return Err(Refusal::new(why).into());
+        }
+        BatchHandling::LeaveAlone => batch_edits::warn_of_unchanged_batch(home, edit),
+        BatchHandling::Follow if is_crossed && needs_wiring => {
+            let why = "This menu is out of step with SF.BAT, so the edit would change another door's \
+                       commands. Realign the doors first.";
+            return Err(Refusal::at(&home.menu_path, why).into());
+        }
+        BatchHandling::Follow => batch_edits::follow(&board.with(&change)?, home, edit, &menu)?,
+        BatchHandling::Done => Change::default(),
+    };
+    let change = change.and(wired);
+    if is_crossed || change.files().all(|(path, bytes)| bytes == board.bytes(path)) {
+        return Ok(change);
+    }
+    // If doors change letter and SF.BAT does not follow, they are crossed. Remember the commands that they
+    // had under the old menu, because realigning needs those.
+    let mut right = board.with(&change)?;
+    if part == BatchHandling::LeaveAlone && matches!(edit, Edit::Remove(_) | Edit::Move(..)) {
+        right = right.with(&Change::default().write(&home.menu_path, home.menu.to_bytes()))?;
+    }
+    Ok(change.and(realign::remember(&right, home)?))
+}
+
+/// Edits the menu, and says what was done.
+fn edit_menu(board: &Board, home: &SpitfireNode, edit: &Edit, menu: &mut Menu) -> Result<String, Refusal> {
+    let door = |letter: &Letter| home.menu.existing(*letter);
+    Ok(match edit {
+        Edit::Add { title, access, .. } => {
+            let letter = menu.add(&capitalise(title), *access)?;
+            format!("Added {} as door {letter}", menu.existing(letter)?.title)
+        }
+        Edit::Title(letter, title) => {
+            menu.set_title(*letter, &capitalise(title))?;
+            format!("Renamed door {letter} to {}", menu.existing(*letter)?.title)
+        }
+        Edit::Access(letter, access) => {
+            menu.set_access(*letter, *access)?;
+            format!("Changed who may enter {} to {}", door(letter)?.title, who_may_enter(*access))
+        }
+        Edit::Commands { letter, .. } => format!("Changed the commands of {}", door(letter)?.title),
+        Edit::Remove(letter) => {
+            menu.remove(*letter)?;
+            match menu.doors().len() - letter.index() {
+                0 => format!("Removed {}", door(letter)?.title),
+                below => {
+                    format!("Removed {}; {} moved up a letter", door(letter)?.title, count(below, "door"))
+                }
+            }
+        }
+        Edit::Move(letter, to) => {
+            menu.move_door(*letter, *to)?;
+            format!("Moved {} from {letter} to {to}", door(letter)?.title)
+        }
+        Edit::Close(letter) => {
+            menu.set_access(*letter, CLOSED)?;
+            format!("Closed {} to callers below security {}", door(letter)?.title, CLOSED.level())
+        }
+        Edit::Reopen(letter) => {
+            let access = home.rule_when_open(board, door(letter)?).ok_or_else(|| {
+                Refusal::new(format!(
+                    "Door {letter} was not closed with Doorwright. To open it, set who may enter."
+                ))
+            })?;
+            menu.set_access(*letter, access)?;
+            format!("Reopened {} to {}", door(letter)?.title, who_may_enter(access))
+        }
+    })
+}
+
+/// An SF.BAT that starts SPITFIRE and has no doors or events yet.
+pub fn create_batch(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
+    let home = SpitfireNode::read(board, folder);
+    let dos_folder = batch_path(&home.dos_folder.to_string())?;
+    let mut lines = vec!["@ECHO OFF".to_owned(), ":LOOP".to_owned()];
+    lines.extend(go_to(&dos_folder));
+    lines.extend(["SPITFIRE", "GOTO END", "", ":END"].map(str::to_owned));
+    let change = Change::new("Created SF.BAT").write(&home.batch_path, dos_file(&lines)?);
+    Ok(change.warn(
+        "The new SF.BAT has no timed events. To add them, look up their errorlevels in SPITFIRE's manual.",
+    ))
+}
+
+/// An access rule in words: "20 and up".
+pub fn who_may_enter(access: Access) -> String {
+    use doorwright_formats::spitfire::menu::SecurityLevel;
+    match access {
+        Access::AtLeast(SecurityLevel::MIN) | Access::AtMost(SecurityLevel::MAX) => "everyone".to_owned(),
+        Access::AtLeast(level) => format!("{level} and up"),
+        Access::AtMost(level) => format!("{level} and below"),
+        Access::Exactly(level) => format!("exactly {level}"),
+    }
+}
+
+pub(super) fn change_folder(
+    board: &Board,
+    folder: &BoardPath,
+    description: String,
+    edit: impl FnOnce(&mut FolderSettings),
+) -> Result<Change, Refusal> {
+    board.change_settings(description, |settings| edit(settings.folder_mut(folder)))
+}

@@ -1,0 +1,223 @@
+//! Preparing the door files of one more node, in the way that the board runs its others.
+
+use std::collections::BTreeSet;
+
+use doorwright_formats::DosText;
+
+use super::{MENU_BATCHES, Renumbering, SpitfireNode, change_folder};
+use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
+use crate::doors::configs::DoorConfigs;
+use crate::doors::files::DoorFiles;
+use crate::software::batch_text::{dos_file, go_to};
+
+/// Adds the next node, modelled on the one in `folder`. The change's warnings say what is left to do.
+pub fn add_node(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
+    let model = SpitfireNode::read(board, folder);
+    board.read(&model.menu_path)?;
+    model.wiring.as_ref().map_err(Refusal::clone)?;
+    let highest = SpitfireNode::all(board).iter().map(|node| node.number.max(node.node(board))).max();
+    let number = highest.unwrap_or(0).saturating_add(1);
+    let (change, node) = match sharing_batch(board, &model, number)? {
+        Some(added) => added,
+        None => with_own_batch(board, &model, number)?,
+    };
+    let renumbering =
+        Renumbering { numbers: [model.node(board), number], ..Renumbering::between(board, &model, &node) };
+    let mut change = change.described(format!("Added node {number}"));
+    for door in model.menu.doors() {
+        if let Some(files) = DoorFiles::of_letter(board, &model, door.letter) {
+            let board = board.with(&change)?;
+            let on_new_node = DoorFiles::of_letter(&board, &node, door.letter);
+            let wanted = on_new_node.map(|door| door.missing_configs(&board, number)).unwrap_or_default();
+            let configs = door_configs(&board, &files, &renumbering, &wanted)?;
+            change = change.and(configs);
+        }
+    }
+    let in_home = match node.folder == model.folder {
+        true => format!("It will write its drop files in {}, as the other nodes do.", node.dos_folder),
+        false => format!("Copy SPITFIRE's own programs and menus into {}.", node.dos_folder),
+    };
+    Ok(change.warn(format!(
+        "Left to do in SPITFIRE itself: raise the number of nodes to {number}, and give the new node its \
+         number, COM port and modem. {in_home} Then check the COM port in the doors' new configs, and test \
+         the doors on node {number}."
+    )))
+}
+
+/// A batch file that starts the shared SF.BAT for the new node, and a home if SF.BAT goes to one of its own.
+/// `None` if SF.BAT is not told its node.
+fn sharing_batch(
+    board: &Board,
+    model: &SpitfireNode,
+    number: u8,
+) -> Result<Option<(Change, SpitfireNode)>, Refusal> {
+    let all_share = SpitfireNode::all(board).iter().all(|node| node.batch_path == model.batch_path);
+    let (Some(variable), true) = (&model.variable, all_share) else { return Ok(None) };
+    let folder = model.batch_path.parent();
+    let Some(dos_folder) = board.dos_path(&folder) else { return Ok(None) };
+    let name = variable.trim_matches('%');
+    let mut lines = vec!["@ECHO OFF".to_owned()];
+    lines.extend(go_to(&dos_folder));
+    lines.extend((name != "1").then(|| format!("SET {name}={number}")));
+    lines.push(format!("SF {number}"));
+    let launcher = new_path(board, &folder, &format!("NODE{number}.BAT"))?;
+    let start = Change::default().write(&launcher, dos_file(&lines)?);
+    let start = start.warn(format!("Start node {number} with {}.", board.display_path(&launcher)));
+    let with_home = new_home(board, model, number)
+        .ok()
+        .and_then(|home| copy_menu(&board.with(&start).ok()?, model, &home).ok());
+    for change in [Some(start.clone()), with_home.map(|menu| start.and(menu))].into_iter().flatten() {
+        let node = SpitfireNode::numbered(&board.with(&change)?, number);
+        if let Some(node) = node.ok().filter(|node| node.batch_path == model.batch_path) {
+            return Ok(Some((change, node)));
+        }
+    }
+    Ok(None)
+}
+
+/// A new home with copies of the model's menu and batch files.
+fn with_own_batch(
+    board: &Board,
+    model: &SpitfireNode,
+    number: u8,
+) -> Result<(Change, SpitfireNode), Refusal> {
+    let home = new_home(board, model, number)?;
+    let dos_folder = board.dos_path(&home).ok_or_else(|| {
+        Refusal::at(&home, "This folder is not on any of the board's DOS drives. Map its drive in Settings.")
+    })?;
+    let renumbering = Renumbering {
+        folders: [model.dos_folder.to_string(), dos_folder.to_string()],
+        numbers: [model.node(board), number],
+    };
+    let configs = numbered_configs(board, model, &renumbering);
+    let mut change = copy_menu(board, model, &home)?;
+    let others = MENU_BATCHES.into_iter().filter_map(|name| board.find(&model.folder, name));
+    for path in [model.batch_path.clone()].into_iter().chain(others) {
+        let renumber = |line: &str| {
+            configs.iter().fold(renumbering.line(line), |line, (old, new)| rename_in(&line, old, new))
+        };
+        let bytes = with_lines(board.read(&path)?, renumber)?;
+        change = change.write(&new_path(board, &home, &path.dos_name())?, bytes);
+    }
+    let change = change.warn(format!(
+        "{home}/SF.BAT is a copy of {}, with the new node's folder and number put in. Check it for anything \
+         else that differs by node, such as COM ports, and for timed events that only one node should run.",
+        model.batch_path
+    ));
+    let node = SpitfireNode::read(&board.with(&change)?, &home);
+    Ok((change, node))
+}
+
+/// The model's folder with the new number: SF2 beside SF, NODE3 beside NODE1.
+fn new_home(board: &Board, model: &SpitfireNode, number: u8) -> Result<BoardPath, Refusal> {
+    if model.folder == BoardPath::root() {
+        return Err(Refusal::new(
+            "The new node's folder would be outside the folder that is open. Open the whole drive.",
+        ));
+    }
+    let (name, number) = (model.folder.dos_name(), number.to_string());
+    let stem: String =
+        name.trim_end_matches(|c: char| c.is_ascii_digit()).chars().take(8 - number.len()).collect();
+    let home = board.path_for(&model.folder.parent(), &format!("{stem}{number}"));
+    ["SF.BAT", "SFDOOR.MNU"].into_iter().try_for_each(|name| new_path(board, &home, name).map(drop))?;
+    Ok(home)
+}
+
+fn new_path(board: &Board, folder: &BoardPath, name: &str) -> Result<BoardPath, Refusal> {
+    match board.find(folder, name) {
+        Some(taken) => Err(Refusal::at(
+            taken,
+            "The new node needs a file of this name, but one is already there. Move it away first.",
+        )),
+        None => Ok(board.path_for(folder, name)),
+    }
+}
+
+/// The menu, and what Doorwright remembers about it.
+fn copy_menu(board: &Board, model: &SpitfireNode, home: &BoardPath) -> Result<Change, Refusal> {
+    let known = board.settings().folder(&model.folder).cloned().unwrap_or_default();
+    let change = change_folder(board, home, String::new(), |settings| {
+        (settings.letters, settings.closed_doors) = (known.letters, known.closed_doors);
+    })?;
+    Ok(change.write(&home.join("SFDOOR.MNU"), board.read(&model.menu_path)?.to_vec()))
+}
+
+/// The name of each config that has the model's number in it, and the new node's name for it.
+fn numbered_configs(
+    board: &Board,
+    model: &SpitfireNode,
+    renumbering: &Renumbering,
+) -> BTreeSet<(String, String)> {
+    let doors = model.menu.doors().iter().filter_map(|door| DoorFiles::of_letter(board, model, door.letter));
+    let configs =
+        doors.flat_map(|door| door.files).filter(|file| file.group == FileGroup::Config && file.named);
+    configs
+        .filter_map(|file| Some((file.path.dos_name(), renumbered_name(&file.path, renumbering, &[])?)))
+        .collect()
+}
+
+/// The new node's configs for one door, whose commands ask for `wanted` there.
+fn door_configs(
+    board: &Board,
+    door: &DoorFiles,
+    renumbering: &Renumbering,
+    wanted: &[String],
+) -> Result<Change, Refusal> {
+    let [model, number] = renumbering.numbers;
+    let mut change = Change::default();
+    if let Some(kind) = &door.kind {
+        if number > kind.last_node() {
+            return Ok(change.warn(format!("{} runs on at most {} nodes.", kind.name, kind.last_node())));
+        }
+        let configs = DoorConfigs::new(board, kind, &door.folder);
+        if configs.nodes().contains(&Some(model)) {
+            return configs.create(board, Some(number));
+        }
+    }
+    for file in door.of_group(FileGroup::Config) {
+        let Some(bytes) = board.bytes(&file.path) else { continue };
+        let renumbered = with_lines(bytes, |line| renumbering.line(line))?;
+        let is_a_nodes = file.named || file.path.dos_name().starts_with("NODE");
+        match renumbered_name(&file.path, renumbering, wanted).filter(|_| is_a_nodes) {
+            Some(name) if board.find(&file.path.parent(), &name).is_some() => {}
+            Some(name) => change = change.write(&board.path_for(&file.path.parent(), &name), renumbered),
+            None if file.named && renumbered != **bytes => {
+                change = change.warn(format!(
+                    "{} is set up for node {model}, and node {number} would read it too.",
+                    file.path
+                ));
+            }
+            None => {}
+        }
+    }
+    Ok(change)
+}
+
+/// FF2.CFG for FF1.CFG. The 1 of TW2001.CFG is the node only if TW2002.CFG is `wanted`.
+fn renumbered_name(path: &BoardPath, renumbering: &Renumbering, wanted: &[String]) -> Option<String> {
+    let ([old, new], name) = (renumbering.numbers, path.dos_name());
+    let (stem, extension) = name.split_once('.')?;
+    let start = stem.strip_suffix(&old.to_string())?;
+    let name = format!("{start}{new}.{extension}");
+    (!start.ends_with(|c: char| c.is_ascii_digit()) || wanted.contains(&name)).then_some(name)
+}
+
+fn rename_in(line: &str, old: &str, new: &str) -> String {
+    let mut line = line.to_owned();
+    if let Some(at) = line.to_ascii_uppercase().find(old) {
+        line.replace_range(at..at + old.len(), new);
+    }
+    line
+}
+
+/// A text file with each line put through `edit`. The lines that it leaves alone keep their bytes.
+fn with_lines(bytes: &[u8], edit: impl Fn(&str) -> String) -> Result<Vec<u8>, Refusal> {
+    let mut text = DosText::parse(bytes);
+    for (index, line) in text.clone().lines().enumerate() {
+        let edited = edit(&line);
+        if edited != line {
+            text.splice(index..index + 1, [edited])?;
+        }
+    }
+    Ok(text.to_bytes())
+}
