@@ -1,12 +1,12 @@
 //! Any door's text config: a setting a line, `KEYWORD value` or `key=value`, perhaps with comments.
 //!
 //! ```
-//! use crate::door_config::{DoorConfig, Place, Style};
+//! use doorwright_formats::door_config::{DoorConfig, Place, Style};
 //!
 //! let mut config = DoorConfig::parse(b"Turns  15 ; a day\r\n", Style::Keywords, &[";"]);
 //! config.set(&Place::keyword("TURNS"), "20")?;
 //! assert_eq!(config.to_bytes(), b"Turns  20 ; a day\r\n");
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod keywords;

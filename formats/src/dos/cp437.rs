@@ -2,7 +2,7 @@
 //! survive decoding and encoding.
 //!
 //! ```
-//! use crate::dos::cp437;
+//! use doorwright_formats::dos::cp437;
 //!
 //! assert_eq!(cp437::decode(b"Caf\x82"), "Café");
 //! assert!(cp437::encode("5 €").is_err());

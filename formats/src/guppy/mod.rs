@@ -1,12 +1,12 @@
 //! SUPERG.CFG, and SUPERG1.CFG, SUPERG2.CFG and so on: four lines for Door Patch and two for the game.
 //!
 //! ```
-//! use crate::guppy::{GuppyConfig, Setting};
+//! use doorwright_formats::guppy::{GuppyConfig, Setting};
 //!
 //! let mut config = GuppyConfig::parse(b"C:\\SG\\PCBOARD.SYS\r\nMy BBS\r\nSample\r\nSysop\r\n");
 //! config.set(Setting::BreakTheBank, "250000")?;
 //! assert_eq!(config.break_the_bank(), 250_000);
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod rules;

@@ -5,7 +5,7 @@
 //! nothing here writes one.
 //!
 //! ```
-//! use crate::hints::HintSource;
+//! use doorwright_formats::hints::HintSource;
 //!
 //! let bytes = b"TOPIC 1 The Cellar\r\nQUESTION 1 Why is it dark?\r\nANSWER 1 Light the lamp.\r\n";
 //! let source = HintSource::parse(bytes);

@@ -4,12 +4,12 @@
 //! the snake's start are those of the later version 4.1, whose source is public.
 //!
 //! ```
-//! use crate::nibbles::{Levels, Maze};
+//! use doorwright_formats::nibbles::{Levels, Maze};
 //!
 //! let mut levels = Levels::parse(b"");
 //! levels.push(&Maze::walled(), "Empty room")?;
 //! assert_eq!(Levels::parse(&levels.to_bytes()).maze(0), Some(Maze::walled()));
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod assembler;

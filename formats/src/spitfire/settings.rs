@@ -4,7 +4,7 @@
 //! another size is not read, and a field whose value makes no sense is `None`.
 //!
 //! ```
-//! use crate::spitfire::settings::NodeFile;
+//! use doorwright_formats::spitfire::settings::NodeFile;
 //!
 //! let mut bytes = [0; 512];
 //! bytes[194] = 2;

@@ -6,14 +6,14 @@
 //! errorlevels, and refused if anything else would run differently.
 //!
 //! ```
-//! use crate::dos::batch::{Batch, LetterMap, Wiring};
-//! use crate::spitfire::menu::Menu;
+//! use doorwright_formats::dos::batch::{Batch, LetterMap, Wiring};
+//! use doorwright_formats::spitfire::menu::Menu;
 //!
 //! let batch = Batch::parse(b":LOOP\nSPITFIRE\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO LOOP\n:DOOR_A\nCHESS\nGOTO LOOP");
 //! let wiring = Wiring::read(&batch, &Menu::parse(b"Chess,SEC>=10"), &LetterMap::new())?;
 //! assert_eq!(wiring.errorlevel("A".parse()?), Some(40));
 //! assert_eq!(wiring.block("A".parse()?).map(|block| block.commands), Some(vec!["CHESS".to_owned()]));
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod commands;

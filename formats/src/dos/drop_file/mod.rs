@@ -1,12 +1,12 @@
 //! Drop files: what a board writes to tell a door who is calling.
 //!
 //! ```
-//! use crate::dos::drop_file::{Call, Kind};
+//! use doorwright_formats::dos::drop_file::{Call, Kind};
 //!
 //! let mut call = Call::default();
 //! call.com_port = 2;
 //! assert!(Kind::DoorSys.write(&call)?.starts_with(b"COM2:\r\n"));
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod pcboard;

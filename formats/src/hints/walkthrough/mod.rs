@@ -24,12 +24,12 @@ impl Hints {
     /// Characters that DOS lacks get their nearest spelling.
     ///
     /// ```
-    /// use crate::trivia::banks::Encoding;
-    /// use crate::hints::Hints;
+    /// use doorwright_formats::trivia::banks::Encoding;
+    /// use doorwright_formats::hints::Hints;
     ///
     /// let hints = Hints::from_walkthrough(b"# Cave\nHow do I see?\n- Find a lamp.\n- Rub it.", Encoding::default())?;
     /// assert_eq!(hints.topics[0].questions[0].answers, ["Find a lamp.", "Rub it."]);
-    /// # Ok::<(), crate::Invalid>(())
+    /// # Ok::<(), doorwright_formats::Invalid>(())
     /// ```
     pub fn from_walkthrough(bytes: &[u8], encoding: Encoding) -> Result<Self, Invalid> {
         let (text, misread) = encoding.decode(bytes);

@@ -3,8 +3,8 @@
 //! Such a screen is a drawing, so it is known by what it shows: the menu's titles beside letters.
 //!
 //! ```
-//! use crate::spitfire::door_screen::DoorScreen;
-//! use crate::spitfire::menu::Menu;
+//! use doorwright_formats::spitfire::door_screen::DoorScreen;
+//! use doorwright_formats::spitfire::menu::Menu;
 //!
 //! let before = Menu::parse(b"Darts,10\r\nWord Hunt,10\r\n");
 //! let after = Menu::parse(b"Word Hunt,10\r\nDarts,10\r\n");

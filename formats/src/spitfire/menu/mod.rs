@@ -4,13 +4,13 @@
 //! takes none, and one that stands above a door is a problem.
 //!
 //! ```
-//! use crate::spitfire::menu::Menu;
+//! use doorwright_formats::spitfire::menu::Menu;
 //!
 //! let mut menu = Menu::parse(b"Chess,SEC>=10\r\n");
 //! let letter = menu.add("Darts", "<=50".parse()?)?;
 //! assert_eq!(letter.to_char(), 'B');
 //! assert_eq!(menu.to_bytes(), b"Chess,SEC>=10\r\nDarts,SEC<=50\r\n");
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod access;

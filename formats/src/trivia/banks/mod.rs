@@ -1,13 +1,13 @@
 //! Question banks as other programs publish them, and the files that Doorwright exports.
 //!
 //! ```
-//! use crate::trivia::banks::{Bank, Encoding, Export};
+//! use doorwright_formats::trivia::banks::{Bank, Encoding, Export};
 //!
 //! let bank = Bank::parse(b"Question;Answer\nWhich planet is red?;Mars\n", Encoding::default())?;
 //! let question = &bank.entries[0].question;
 //! assert_eq!(question.answer(), "Mars");
 //! assert!(Export::Json.write(&[("Space", question)]).contains("\"Space\""));
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod columns;

@@ -1,13 +1,13 @@
 //! BSTRIV.CFG, and BSTRIV1.CFG to BSTRIV4.CFG: ten settings and sixteen category names.
 //!
 //! ```
-//! use crate::trivia::config::{Setting, TriviaConfig};
+//! use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 //!
 //! let mut config = TriviaConfig::parse(b"C:\\SF\\\r\nDOOR.SYS\r\n");
 //! config.set(Setting::DropFolder, r"C:\NODE2\")?;
 //! assert_eq!(config.get(Setting::DropFolder), r"C:\NODE2\");
 //! assert!(config.problems().iter().any(|problem| problem.rule == "trivia-line-count"));
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod rules;

@@ -5,7 +5,7 @@
 //! through one.
 //!
 //! ```
-//! use crate::trivia::questions::{Description, Field, Layout, QuestionFile, Role, Shape, Storage};
+//! use doorwright_formats::trivia::questions::{Description, Field, Layout, QuestionFile, Role, Shape, Storage};
 //!
 //! let fields = vec![
 //!     Field::new(Role::Category, Storage::Plain, 2),
@@ -16,7 +16,7 @@
 //! let file = QuestionFile::parse(b"3,\"Which planet is red?\",\"Mars\"\r\n", &layout);
 //! file.check_fit()?;
 //! assert_eq!(file.question(0).unwrap().answer(), "Mars");
-//! # Ok::<(), crate::Invalid>(())
+//! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
 mod description;
