@@ -9,7 +9,8 @@ use doorwright_formats::spitfire::menu::Letter;
 use super::preview::CallerOptions;
 use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
-use crate::board::Refusal;
+use crate::board::{Board, Refusal};
+use crate::dosbox::Diagnosis;
 use crate::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
 use crate::simulation::{Key, PreviewContext};
 
@@ -83,18 +84,18 @@ impl Run {
         plan = plan.with_saved_folders(&board, &node.folder);
         plan.folders.extend(self.copy);
         plan.drop_files.extend(self.drop_file);
-        let session = Session::start(board, plan, self.programs.setup(), || {});
+        let session = Session::start(board.clone(), plan, self.programs.setup(), || {});
         let (screen, report) = dosbox::play_keys(&session, &keys, self.timeout).map_err(Refusal::from)?;
         self.visit.show(&screen, out)?;
-        explain(&report);
+        explain(&board, &report);
         if report.verdict.is_failure() { Err(Failure::FoundErrors) } else { Ok(()) }
     }
 }
 
-fn explain(report: &Report) {
+fn explain(board: &Board, report: &Report) {
     report.notes().iter().for_each(|note| eprintln!("{note}"));
     eprintln!("{}", report.verdict.explanation());
-    report.diagnosis.iter().for_each(|diagnosis| eprintln!("{}", diagnosis.message));
+    Diagnosis::of_run(board, report).iter().for_each(|diagnosis| eprintln!("{}", diagnosis.message));
     let quote = |text: &str| text.lines().for_each(|line| eprintln!("  | {line}"));
     if report.verdict != Verdict::Returned {
         eprintln!("DOS's own screen:");

@@ -1,7 +1,6 @@
 //! How a run went, in words.
 
-use super::{Diagnosis, Evidence};
-use crate::board::Board;
+use super::Evidence;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -57,21 +56,10 @@ impl Verdict {
 #[derive(Debug, Clone)]
 pub struct Report {
     pub verdict: Verdict,
-    /// What went wrong, if anything did.
-    pub diagnosis: Option<Diagnosis>,
     pub evidence: Evidence,
 }
 
 impl Report {
-    pub(super) fn new(board: &Board, verdict: Verdict, evidence: Evidence) -> Self {
-        let diagnosis = match verdict {
-            _ if verdict.is_failure() => Some(Diagnosis::of_failure(board, &evidence)),
-            Verdict::Returned | Verdict::ReturnedAtOnce => Diagnosis::of_exit(board, &evidence),
-            _ => None,
-        };
-        Self { verdict, diagnosis, evidence }
-    }
-
     /// What was guessed or left out of the copy, and what the copy provided.
     pub fn notes(&self) -> Vec<String> {
         let Evidence { plan, notes, .. } = &self.evidence;

@@ -125,7 +125,7 @@ impl SessionWorker<'_> {
         let is_ignored = keys.unanswered_since.is_some_and(|since| launch.time() >= since + ANSWER_TIME);
         let evidence = launch.end()?;
         let verdict = keys.verdict(&evidence, is_ignored);
-        Ok(Report::new(board, verdict, evidence))
+        Ok(Report { verdict, evidence })
     }
 }
 

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 pub use error_screen::error_on;
 pub use mentions::Mention;
 
-use super::{Evidence, FileRequest};
 use crate::board::{Board, BoardPath};
+use crate::dosbox::{Evidence, FileRequest, Report, Verdict};
 
 /// Scripts depend on these names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +57,15 @@ pub struct Diagnosis {
 impl Diagnosis {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
         Self { cause, message: message.into(), place: None, mention: None, clue: RepairClue::None }
+    }
+
+    /// What went wrong in a run whose keys somebody else chose, if anything did.
+    pub fn of_run(board: &Board, report: &Report) -> Option<Self> {
+        match report.verdict {
+            ending if ending.is_failure() => Some(Self::of_failure(board, &report.evidence)),
+            Verdict::Returned | Verdict::ReturnedAtOnce => Self::of_exit(board, &report.evidence),
+            _ => None,
+        }
     }
 
     /// For a run in which the caller could not play. The surer kinds of evidence come first.

@@ -9,6 +9,7 @@ use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
 use super::controls;
 use super::display::{Display, Source};
 use crate::board::Board;
+use crate::dosbox::Diagnosis;
 use crate::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;
@@ -41,7 +42,9 @@ pub(super) struct RealDoor {
     started: bool,
     /// Since when the door has owed the caller a first byte or an answer.
     awaited: Option<f64>,
+    board: Board,
     ended: Option<Result<Box<Report>, String>>,
+    diagnosis: Option<Diagnosis>,
 }
 
 impl RealDoor {
@@ -63,7 +66,9 @@ impl RealDoor {
             carried: ctx.input(|input| input.time),
             started: false,
             awaited: None,
+            board: board.clone(),
             ended: None,
+            diagnosis: None,
         }
     }
 
@@ -86,7 +91,11 @@ impl RealDoor {
                     self.line.send(&bytes);
                     self.awaited = None;
                 }
-                Event::Ended(report) => self.ended = Some(report.map_err(|error| error.to_string())),
+                Event::Ended(report) => {
+                    self.diagnosis =
+                        report.as_ref().ok().and_then(|report| Diagnosis::of_run(&self.board, report));
+                    self.ended = Some(report.map_err(|error| error.to_string()));
+                }
             }
         }
         self.line.carry(Duration::ZERO, baud);
@@ -122,7 +131,7 @@ impl RealDoor {
         }
         match &self.ended {
             None => self.progress(ui),
-            Some(Ok(found)) => report(ui, found),
+            Some(Ok(found)) => report(ui, found, self.diagnosis.as_ref()),
             Some(Err(reason)) => {
                 widgets::banner(ui, Severity::Error, reason, None);
             }
@@ -175,7 +184,7 @@ impl Source for RealDoor {
     }
 }
 
-fn report(ui: &mut Ui, report: &Report) {
+fn report(ui: &mut Ui, report: &Report, diagnosis: Option<&Diagnosis>) {
     let failed = report.verdict.is_failure();
     widgets::card(ui, |ui| {
         widgets::message(
@@ -183,7 +192,7 @@ fn report(ui: &mut Ui, report: &Report) {
             if failed { Severity::Error } else { Severity::Note },
             report.verdict.explanation(),
         );
-        report.diagnosis.iter().for_each(|diagnosis| drop(ui.label(&diagnosis.message)));
+        diagnosis.iter().for_each(|diagnosis| drop(ui.label(&diagnosis.message)));
         report.notes().iter().for_each(|note| drop(widgets::note(ui, note)));
         let is_odd = !matches!(report.verdict, Verdict::Returned | Verdict::Stopped);
         folded_text(ui, "DOS's own screen", is_odd, || report.evidence.recording.screen.clone());
