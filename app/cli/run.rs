@@ -10,7 +10,7 @@ use super::preview::CallerOptions;
 use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::{Board, Refusal};
-use crate::dosbox::Diagnosis;
+use crate::doors::test::Diagnosis;
 use crate::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
 use crate::simulation::{Key, PreviewContext};
 

@@ -3,7 +3,6 @@
 mod boot;
 mod commands;
 mod copy;
-mod diagnosis;
 mod launch;
 mod makehint;
 mod plan;
@@ -18,10 +17,9 @@ mod settings;
 
 pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
-pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, error_on};
 pub use launch::{Evidence, Launch, LaunchEvent};
 pub use makehint::compile_hints;
-pub use plan::{Driver, DropFiles, Plan, drop_file_kind};
+pub use plan::{Driver, DropFiles, Plan, drop_file_kind, without_switch};
 pub use process::{Mode, POLL};
 pub use record::{FileAction, FileRequest, Recording};
 pub use report::{Report, Verdict};

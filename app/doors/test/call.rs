@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use doorwright_formats::dos::batch::Command;
 
-use super::{TestedDoor, Tester};
+use super::diagnosis::error_on;
+use super::{Cause, Diagnosis, RepairClue, TestedDoor, Tester};
 use crate::doors::name::DoorName;
-use crate::dosbox::{
-    Cause, Diagnosis, DosError, Evidence, Launch, LaunchEvent, POLL, Plan, RepairClue, error_on,
-};
+use crate::dosbox::{DosError, Evidence, Launch, LaunchEvent, POLL, Plan};
 use crate::screen::Screen;
 use crate::software::spitfire::{SpitfireNode, find_program};
 

@@ -1,6 +1,7 @@
 //! Testing doors as a caller would meet them, on a copy of the board, and finding repairs that make them work.
 
 mod call;
+mod diagnosis;
 mod repair;
 mod repair_candidates;
 mod result;
@@ -13,6 +14,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
+pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
 pub use repair::{LineEdit, Repair, moves_commands};
 pub use result::{Fault, TestResult, tally};
 pub use setup_program::{board_path_of, setup_change, setup_programs};

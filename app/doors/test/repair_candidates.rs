@@ -4,9 +4,9 @@ use doorwright_formats::dos::batch::{Command, Step, program_name};
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 
-use super::Repair;
+use super::{Diagnosis, Mention, Repair, RepairClue};
 use crate::board::{Board, BoardPath, FileGroup};
-use crate::dosbox::{Diagnosis, Evidence, FileAction, FileRequest, Mention, RepairClue, drop_file_kind};
+use crate::dosbox::{Evidence, FileAction, FileRequest, drop_file_kind};
 use crate::software::spitfire::{SpitfireNode, existing_path};
 
 pub(super) struct RepairCandidates<'a> {

@@ -9,11 +9,11 @@ use doorwright_formats::{DosPath, Severity};
 use serde::{Deserialize, Serialize};
 
 use super::call::CallResult;
-use super::{Repair, TestedDoor};
+use super::{Cause, Repair, TestedDoor};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
 use crate::doctor::Finding;
-use crate::dosbox::{Cause, Driver, DropFiles, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
+use crate::dosbox::{Driver, DropFiles, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
 use crate::screen::Screen;
 use crate::software::spitfire::{SpitfireNode, existing_path};
 

@@ -2,9 +2,9 @@
 
 use super::call::CallResult;
 use super::repair_candidates::RepairCandidates;
-use super::{Repair, TestedDoor, Tester};
+use super::{Cause, Repair, TestedDoor, Tester};
 use crate::doors::name::DoorName;
-use crate::dosbox::{Cause, DosError};
+use crate::dosbox::DosError;
 use crate::software::spitfire::SpitfireNode;
 
 /// One fault often hides the next, so a repair may have this many steps on a node.

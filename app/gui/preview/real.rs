@@ -9,7 +9,7 @@ use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
 use super::controls;
 use super::display::{Display, Source};
 use crate::board::Board;
-use crate::dosbox::Diagnosis;
+use crate::doors::test::Diagnosis;
 use crate::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;

@@ -7,8 +7,8 @@ mod tab;
 use egui::{Button, RichText, Ui, vec2};
 
 use crate::doors::name::DoorName;
+use crate::doors::test::Cause;
 use crate::doors::test::{Fault, TestResult};
-use crate::dosbox::Cause;
 use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
 use setup_dialog::SetupDialog;

@@ -8,8 +8,8 @@ use super::{distinct, node_list};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
 use crate::doors::name::DoorName;
+use crate::doors::test::Cause;
 use crate::doors::test::{self, Repair, TestResult, TestedDoor};
-use crate::dosbox::Cause;
 use crate::gui::{Cx, Memo, preview, theme, widgets};
 
 #[derive(Default)]

@@ -5,8 +5,7 @@ use doorwright_formats::dos::batch::{Command, Step};
 use doorwright_formats::{DosPath, DosText};
 
 use crate::board::{Board, BoardPath};
-use crate::dosbox::plan::without_switch;
-use crate::dosbox::{Evidence, FileAction, FileRequest, read_file};
+use crate::dosbox::{Evidence, FileAction, FileRequest, read_file, without_switch};
 use crate::software::spitfire::existing_path;
 
 /// A value on one line of a text file.
