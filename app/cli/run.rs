@@ -11,7 +11,7 @@ use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::{Board, Refusal};
 use crate::doors::test::Diagnosis;
-use crate::dosbox::{self, DosboxSettings, DropFiles, Folder, Plan, Report, Session, Verdict};
+use crate::dosbox::{self, DosboxSettings, DropFiles, Ending, Folder, Plan, Report, Session};
 use crate::simulation::{Key, PreviewContext};
 
 #[derive(Args)]
@@ -88,16 +88,16 @@ impl Run {
         let (screen, report) = dosbox::play_keys(&session, &keys, self.timeout).map_err(Refusal::from)?;
         self.visit.show(&screen, out)?;
         explain(&board, &report);
-        if report.verdict.is_failure() { Err(Failure::FoundErrors) } else { Ok(()) }
+        if report.ending.is_failure() { Err(Failure::FoundErrors) } else { Ok(()) }
     }
 }
 
 fn explain(board: &Board, report: &Report) {
     report.notes().iter().for_each(|note| eprintln!("{note}"));
-    eprintln!("{}", report.verdict.explanation());
+    eprintln!("{}", report.ending.explanation());
     Diagnosis::of_run(board, report).iter().for_each(|diagnosis| eprintln!("{}", diagnosis.message));
     let quote = |text: &str| text.lines().for_each(|line| eprintln!("  | {line}"));
-    if report.verdict != Verdict::Returned {
+    if report.ending != Ending::Returned {
         eprintln!("DOS's own screen:");
         quote(&report.evidence.recording.screen);
     }

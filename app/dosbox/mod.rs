@@ -22,7 +22,7 @@ pub use makehint::compile_hints;
 pub use plan::{Driver, DropFiles, Plan, drop_file_kind, without_switch};
 pub use process::{Mode, POLL};
 pub use record::{FileAction, FileRequest, Recording};
-pub use report::{Report, Verdict};
+pub use report::{Ending, Report};
 pub use scratch::{FileChange, WrittenFile};
 pub use scripted_keys::play_keys;
 pub use session::{Event, Session};

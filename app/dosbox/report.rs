@@ -3,7 +3,7 @@
 use super::Evidence;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Ending {
     /// The door talked with the caller and gave the line back.
     Returned,
     /// It showed something, but ended before a key was typed.
@@ -26,7 +26,7 @@ pub enum Verdict {
     DosboxFailed,
 }
 
-impl Verdict {
+impl Ending {
     /// Whether a caller would have been unable to play, or to get back to the board.
     pub fn is_failure(self) -> bool {
         matches!(
@@ -55,7 +55,7 @@ impl Verdict {
 
 #[derive(Debug, Clone)]
 pub struct Report {
-    pub verdict: Verdict,
+    pub ending: Ending,
     pub evidence: Evidence,
 }
 

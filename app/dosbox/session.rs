@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use doorwright_formats::dos::cp437;
 
-use super::{DosError, DosboxSettings, Evidence, Launch, LaunchEvent, Mode, POLL, Plan, Report, Verdict};
+use super::{DosError, DosboxSettings, Ending, Evidence, Launch, LaunchEvent, Mode, POLL, Plan, Report};
 use crate::board::Board;
 use crate::simulation::{Key, KeyCode};
 
@@ -124,8 +124,8 @@ impl SessionWorker<'_> {
         }
         let is_ignored = keys.unanswered_since.is_some_and(|since| launch.time() >= since + ANSWER_TIME);
         let evidence = launch.end()?;
-        let verdict = keys.verdict(&evidence, is_ignored);
-        Ok(Report { verdict, evidence })
+        let ending = keys.ending(&evidence, is_ignored);
+        Ok(Report { ending, evidence })
     }
 }
 
@@ -138,18 +138,18 @@ struct KeyExchange {
 }
 
 impl KeyExchange {
-    fn verdict(&self, evidence: &Evidence, is_ignored: bool) -> Verdict {
+    fn ending(&self, evidence: &Evidence, is_ignored: bool) -> Ending {
         match (evidence.has_exited, evidence.has_shown) {
-            _ if evidence.plan.mode == Mode::Local => Verdict::Closed,
-            (true, _) if evidence.recording.running_program().is_some() => Verdict::DosboxFailed,
-            (true, false) => Verdict::ExitedSilently,
-            (true, true) if !evidence.recording.is_back_at_board => Verdict::NeverReturned,
-            (true, true) if self.typed => Verdict::Returned,
-            (true, true) => Verdict::ReturnedAtOnce,
-            (false, false) => Verdict::NeverSpoke,
-            (false, true) if is_ignored && self.answered => Verdict::WentQuiet,
-            (false, true) if is_ignored => Verdict::Hung,
-            (false, true) => Verdict::Stopped,
+            _ if evidence.plan.mode == Mode::Local => Ending::Closed,
+            (true, _) if evidence.recording.running_program().is_some() => Ending::DosboxFailed,
+            (true, false) => Ending::ExitedSilently,
+            (true, true) if !evidence.recording.is_back_at_board => Ending::NeverReturned,
+            (true, true) if self.typed => Ending::Returned,
+            (true, true) => Ending::ReturnedAtOnce,
+            (false, false) => Ending::NeverSpoke,
+            (false, true) if is_ignored && self.answered => Ending::WentQuiet,
+            (false, true) if is_ignored => Ending::Hung,
+            (false, true) => Ending::Stopped,
         }
     }
 }

@@ -10,7 +10,7 @@ use super::controls;
 use super::display::{Display, Source};
 use crate::board::Board;
 use crate::doors::test::Diagnosis;
-use crate::dosbox::{DosboxSettings, Event, Mode, Plan, Report, Session, Verdict};
+use crate::dosbox::{DosboxSettings, Ending, Event, Mode, Plan, Report, Session};
 use crate::gui::{Cx, widgets};
 use crate::preview::PreviewTarget;
 use crate::screen::{ModemLine, Screen, Terminal};
@@ -185,16 +185,16 @@ impl Source for RealDoor {
 }
 
 fn report(ui: &mut Ui, report: &Report, diagnosis: Option<&Diagnosis>) {
-    let failed = report.verdict.is_failure();
+    let failed = report.ending.is_failure();
     widgets::card(ui, |ui| {
         widgets::message(
             ui,
             if failed { Severity::Error } else { Severity::Note },
-            report.verdict.explanation(),
+            report.ending.explanation(),
         );
         diagnosis.iter().for_each(|diagnosis| drop(ui.label(&diagnosis.message)));
         report.notes().iter().for_each(|note| drop(widgets::note(ui, note)));
-        let is_odd = !matches!(report.verdict, Verdict::Returned | Verdict::Stopped);
+        let is_odd = !matches!(report.ending, Ending::Returned | Ending::Stopped);
         folded_text(ui, "DOS's own screen", is_odd, || report.evidence.recording.screen.clone());
         if report.evidence.written.is_empty() {
             widgets::note(ui, "The door wrote no file.");

@@ -12,7 +12,7 @@ pub use error_screen::error_on;
 pub use mentions::Mention;
 
 use crate::board::{Board, BoardPath};
-use crate::dosbox::{Evidence, FileRequest, Report, Verdict};
+use crate::dosbox::{Ending, Evidence, FileRequest, Report};
 
 /// Scripts depend on these names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,9 +61,9 @@ impl Diagnosis {
 
     /// What went wrong in a run whose keys somebody else chose, if anything did.
     pub fn of_run(board: &Board, report: &Report) -> Option<Self> {
-        match report.verdict {
+        match report.ending {
             ending if ending.is_failure() => Some(Self::of_failure(board, &report.evidence)),
-            Verdict::Returned | Verdict::ReturnedAtOnce => Self::of_exit(board, &report.evidence),
+            Ending::Returned | Ending::ReturnedAtOnce => Self::of_exit(board, &report.evidence),
             _ => None,
         }
     }
