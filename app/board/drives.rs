@@ -12,7 +12,7 @@ use super::{Board, BoardPath, Entry, EntryKind, FileKind};
 
 /// Where a DOS path leads.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Place {
+pub enum Located {
     Found(BoardPath),
     /// Nothing is there; this is the path that it would have.
     Missing(BoardPath),
@@ -32,9 +32,9 @@ impl Board {
     }
 
     /// Follows `path` from the root of its drive, C: if it names none.
-    pub fn locate(&self, path: &DosPath) -> Place {
+    pub fn locate(&self, path: &DosPath) -> Located {
         let letter = path.drive().unwrap_or('C');
-        let Some(mut host) = self.drives().remove(&letter) else { return Place::Unmapped(letter) };
+        let Some(mut host) = self.drives().remove(&letter) else { return Located::Unmapped(letter) };
         let mut names = path.names().iter().filter(|name| *name != "..").peekable();
         // A drive that starts above the opened folder is known only on the way down to it.
         if let Ok(way_down) = self.root.strip_prefix(&host).map(Path::to_owned) {
@@ -46,7 +46,7 @@ impl Board {
             }
             if host != self.root && self.entries(&BoardPath::new(&host)).is_none() {
                 host.extend(names);
-                return Place::Unseen(host);
+                return Located::Unseen(host);
             }
         }
         let mut reached = BoardPath::from_host(&self.root, &host);
@@ -55,13 +55,13 @@ impl Board {
                 let would_be =
                     names.fold(self.path_for(&reached, name), |path, name| self.path_for(&path, name));
                 return match self.entries(&reached).is_some() || self.is_unsaved_folder(&reached) {
-                    true => Place::Missing(would_be),
-                    false => Place::Unseen(self.host_path(&would_be)),
+                    true => Located::Missing(would_be),
+                    false => Located::Unseen(self.host_path(&would_be)),
                 };
             };
             reached = found;
         }
-        Place::Found(reached)
+        Located::Found(reached)
     }
 
     /// What DOS calls a file or folder of the board, in capitals; `None` if no drive holds it.

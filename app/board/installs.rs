@@ -6,7 +6,7 @@ use doorwright_formats::dos::cp437;
 use doorwright_formats::{DosPath, DosText};
 
 use super::diff::visible;
-use super::{Board, BoardPath, FileKind, Place};
+use super::{Board, BoardPath, FileKind, Located};
 
 /// The boards in the example configs of Big State Trivia's and Super Guppy's manuals.
 const MANUALS_BOARDS: [&str; 2] = ["Lockhart BBS", "Twin Peaks BBS"];
@@ -109,7 +109,7 @@ impl Board {
         let is_file = |path: &DosPath| path.names().last().is_some_and(|name| name.contains('.'));
         let drop_folder = drop_path.map(|path| if is_file(&path) { path.parent() } else { path });
         let leads_nowhere =
-            drop_folder.is_none_or(|folder| matches!(self.locate(&folder), Place::Missing(_)));
+            drop_folder.is_none_or(|folder| matches!(self.locate(&folder), Located::Missing(_)));
         let folder = path.parent();
         let names_it = |batch: &BoardPath| {
             let text = self.bytes(batch).map(|bytes| cp437::decode(bytes).to_uppercase()).unwrap_or_default();

@@ -33,7 +33,7 @@ use std::time::SystemTime;
 
 pub use change::{Change, Refusal};
 pub use door_file::{FileGroup, is_text};
-pub use drives::Place;
+pub use drives::Located;
 pub use history::{History, UnsavedStep};
 pub use installs::{Install, Program};
 pub use kind::FileKind;

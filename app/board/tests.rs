@@ -176,9 +176,9 @@ fn drive_c_is_the_folder_under_which_the_boards_paths_exist() {
 fn dos_paths_ignore_case_and_stay_on_their_drive() {
     let board = Board::from_files(&[("sf/Sf.bat", "CD\\SF\r\n")]);
     let locate = |path: &str| board.locate(&path.parse().unwrap());
-    assert_eq!(locate(r"C:\SF\SF.BAT"), Place::Found(BoardPath::new("sf/Sf.bat")));
-    assert_eq!(locate(r"C:\SF\..\..\..\ETC\X"), Place::Missing(BoardPath::new("ETC/X")));
-    assert_eq!(locate(r"D:\GAMES"), Place::Unmapped('D'));
+    assert_eq!(locate(r"C:\SF\SF.BAT"), Located::Found(BoardPath::new("sf/Sf.bat")));
+    assert_eq!(locate(r"C:\SF\..\..\..\ETC\X"), Located::Missing(BoardPath::new("ETC/X")));
+    assert_eq!(locate(r"D:\GAMES"), Located::Unmapped('D'));
     assert!(board.with(&Change::new("Escaped").write(&BoardPath::new("/etc/x"), Vec::new())).is_err());
 }
 

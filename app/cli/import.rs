@@ -14,7 +14,7 @@ use super::{Failure, Outcome, Output};
 use crate::board::diff::{count, one_line};
 use crate::board::disk::Existing;
 use crate::board::{Program, Refusal};
-use crate::games::trivia::import::{self, Choices, Exported, Plan, Row, Verdict, Written};
+use crate::games::trivia::import::{self, Choices, Exported, Plan, Row, RowOutcome, Written};
 
 #[derive(Args)]
 pub(super) struct Import {
@@ -165,7 +165,7 @@ fn as_json(source: &Bank, plan: &Plan) -> Value {
         "read": source.entries.len(),
         "added": plan.added().count(),
         "changed": plan.changed().count(),
-        "clashes": plan.rows.iter().filter(|row| matches!(row.verdict, Verdict::Clash(_))).count(),
+        "clashes": plan.rows.iter().filter(|row| matches!(row.verdict, RowOutcome::Clash(_))).count(),
         "changes": changes.collect::<Value>(),
         "skipped": skipped.map(|(line, reason, question)| json!({ "line": line, "reason": reason, "question": question })).collect::<Value>(),
         "respelled": respelled.collect::<Value>(),

@@ -8,7 +8,7 @@ use clap::Args;
 use super::{Outcome, Output};
 use crate::board::diff::FileDiff;
 use crate::board::disk::OpenedBoard;
-use crate::board::{Board, BoardPath, Change, Install, Place, Program, Refusal};
+use crate::board::{Board, BoardPath, Change, Install, Located, Program, Refusal};
 use crate::software::spitfire::SpitfireNode;
 
 /// `BOARD [--in DIR]`.
@@ -89,7 +89,7 @@ pub(super) fn resolve(board: &Board, text: &str) -> Option<BoardPath> {
         Some(folder.join(name)).filter(|exact| board.exists(exact)).or_else(|| board.find(&folder, name))
     });
     let dos = || match board.locate(&text.parse().ok()?) {
-        Place::Found(folder) => Some(folder),
+        Located::Found(folder) => Some(folder),
         _ => None,
     };
     let host = || Some(BoardPath::from_host(board.root(), &dunce::canonicalize(text).ok()?));

@@ -6,7 +6,7 @@ use doorwright_formats::{DosPath, Severity};
 use super::configs::readable_trivia_configs;
 use super::{Finding, RuleGroup};
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, FileKind, Install, Place, Program};
+use crate::board::{Board, BoardPath, FileKind, Install, Located, Program};
 use crate::games::trivia::setup;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
@@ -39,7 +39,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
 }
 
 /// Where a path in a config leads, starting from the door's folder.
-fn locate(board: &Board, config: &BoardPath, path: &DosPath) -> Option<Place> {
+fn locate(board: &Board, config: &BoardPath, path: &DosPath) -> Option<Located> {
     Some(board.locate(&board.dos_path(&config.parent())?.join(path)))
 }
 
@@ -94,7 +94,7 @@ fn drop_file_note(
     board.installs(Program::Spitfire).first()?;
     let name = config.drop_file(node.unwrap_or(1))?;
     let folder = config.path(Setting::DropFolder).and_then(|folder| locate(board, path, &folder));
-    let was_written = matches!(folder, Some(Place::Found(folder)) if board.find(&folder, &name).is_some());
+    let was_written = matches!(folder, Some(Located::Found(folder)) if board.find(&folder, &name).is_some());
     let message = format!(
         "Your version of SPITFIRE may not write {name}. If the door sends callers straight back, start its \
          commands with a program that converts the drop file."

@@ -1,7 +1,7 @@
 //! Hint sources, and the compiled files made from them.
 
 use doorwright_formats::Severity;
-use doorwright_formats::hints::Fault;
+use doorwright_formats::hints::HintProblem;
 
 use super::{Finding, RuleGroup};
 use crate::board::{Board, BoardPath, FileKind};
@@ -50,7 +50,7 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
 }
 
 /// One finding for faults of one rule, placed at the first.
-fn finding(path: &BoardPath, faults: &[Fault]) -> Option<Finding> {
+fn finding(path: &BoardPath, faults: &[HintProblem]) -> Option<Finding> {
     let (first, others) = faults.split_first()?;
     let mut finding = Finding::from_problem(path, &first.problem);
     if !others.is_empty() {
@@ -63,7 +63,7 @@ fn finding(path: &BoardPath, faults: &[Fault]) -> Option<Finding> {
     let lines = first.problem.line..=others.last().unwrap_or(first).problem.line;
     Some(finding.with_fix(label, move |board| {
         let mut file = HintFile::read(board, &path)?;
-        let meant = |fault: &Fault| fault.problem.rule == rule && lines.contains(&fault.problem.line);
+        let meant = |fault: &HintProblem| fault.problem.rule == rule && lines.contains(&fault.problem.line);
         let repairs: Vec<_> =
             file.source.faults().into_iter().filter(meant).filter_map(|fault| fault.repair).collect();
         file.repair(&repairs)

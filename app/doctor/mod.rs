@@ -58,7 +58,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
 }
 
-type Repair = dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync;
+type MakeFix = dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync;
 
 /// The one repair that makes sense. It is worked out when asked for, on the board as it is then.
 #[derive(Clone)]
@@ -67,7 +67,7 @@ pub struct Fix {
     pub label: String,
     /// Whether `check --fix` and Fix all may make it, with nobody looking at the result.
     pub unattended: bool,
-    repair: Arc<Repair>,
+    repair: Arc<MakeFix>,
 }
 
 impl Finding {

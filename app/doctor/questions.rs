@@ -74,10 +74,10 @@ fn examine_records(
     is_bank: bool,
     findings: &mut Vec<Finding>,
 ) {
-    type Repair = fn(&Board, &BoardPath) -> Result<Change, Refusal>;
+    type MakeFix = fn(&Board, &BoardPath) -> Result<Change, Refusal>;
     let problems = file.problems().into_iter().map(|problem| Finding::from_problem(path, &problem));
     for mut finding in problems.chain(is_bank.then(|| control_codes(path, file)).flatten()) {
-        let repair: Option<(&str, Repair)> = match finding.rule {
+        let repair: Option<(&str, MakeFix)> = match finding.rule {
             "questions-cut-record" => Some(("Set the cut record aside", repairs::set_cut_record_aside)),
             "questions-count" => Some(("Correct the count", repairs::correct_count)),
             "questions-control-codes" => Some(("Remove the control codes", repairs::remove_control_codes)),

@@ -1,7 +1,7 @@
 //! Everything that can be previewed. A page names a [`PreviewTarget`], and the preview pane plays it.
 
 use doorwright_formats::Question;
-use doorwright_formats::hints::Place;
+use doorwright_formats::hints::HintPosition;
 
 use crate::board::BoardPath;
 use crate::simulation::{PreviewContext, Started};
@@ -23,7 +23,11 @@ pub enum PreviewTarget {
     Guppy { config: BoardPath, test: bool },
 
     /// The hint popup on a source. With a `selection` it is open there.
-    Hints { source: BoardPath, selection: Option<Place>, options: crate::games::hints::simulation::Options },
+    Hints {
+        source: BoardPath,
+        selection: Option<HintPosition>,
+        options: crate::games::hints::simulation::Options,
+    },
 
     /// Nibbles on a levels.asm or the built-in mazes; with a `level`, from 0, it plays that one at once.
     Nibbles { levels: Option<BoardPath>, level: Option<usize> },

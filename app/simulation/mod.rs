@@ -121,7 +121,7 @@ pub trait Simulation {
     }
 
     /// The hint that the popup is open on, which the Hints page follows.
-    fn hint_place(&self) -> Option<doorwright_formats::hints::Place> {
+    fn hint_place(&self) -> Option<doorwright_formats::hints::HintPosition> {
         None
     }
 

@@ -39,14 +39,14 @@ const CLOSE: [&str; 4] = ["menu", "close", ".", "A"];
 
 #[test]
 fn new_files_and_folders_get_names_in_capitals_even_among_small_ones() {
-    use doorwright::board::{Board, BoardPath, Place};
+    use doorwright::board::{Board, BoardPath, Located};
     let board = Board::from_files(&[("trivia/bstriv1.cfg", "")]);
     let folder = BoardPath::new("trivia");
     assert_eq!(board.path_for(&folder, "BSTRIV1.CFG"), folder.join("bstriv1.cfg"));
     assert_eq!(board.path_for(&folder, "bstriv3.cfg"), folder.join("BSTRIV3.CFG"));
     assert_eq!(
         board.locate(&r"c:\trivia\new\a.cfg".parse().unwrap()),
-        Place::Missing(folder.join("NEW/A.CFG"))
+        Located::Missing(folder.join("NEW/A.CFG"))
     );
 }
 

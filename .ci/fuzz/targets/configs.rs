@@ -3,7 +3,9 @@
 #![no_main]
 
 use doorwright_formats::DosPath;
-use doorwright_formats::door_config::{DoorConfig, Place, Style, USUAL_COMMENTS, recognise_with_keywords};
+use doorwright_formats::door_config::{
+    DoorConfig, Style, USUAL_COMMENTS, ValuePosition, recognise_with_keywords,
+};
 use doorwright_formats::dos::{cp437, drop_file};
 use doorwright_formats::guppy::GuppyConfig;
 use doorwright_formats::spitfire::menu::{Letter, Menu};
@@ -32,8 +34,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     guppy.problems().iter().for_each(|problem| drop(guppy.repair(problem)));
 
     let recognised = recognise_with_keywords(bytes, &[]).into_iter().take(4).map(|found| found.place);
-    let in_section = Place::Keyword { keyword: "b".to_owned(), section: Some("a".to_owned()) };
-    for place in recognised.chain([Place::Line(2), Place::keyword("a"), in_section]) {
+    let in_section = ValuePosition::Keyword { keyword: "b".to_owned(), section: Some("a".to_owned()) };
+    for place in recognised.chain([ValuePosition::Line(2), ValuePosition::keyword("a"), in_section]) {
         for style in [Style::Lines, Style::Keywords, Style::KeyValue] {
             let mut config = DoorConfig::parse(bytes, style, &USUAL_COMMENTS);
             assert_eq!(config.to_bytes(), bytes);

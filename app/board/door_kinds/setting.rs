@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use doorwright_formats::door_config::{DoorConfig, Place, Role};
+use doorwright_formats::door_config::{DoorConfig, Role, ValuePosition};
 use doorwright_formats::{DosPath, Invalid, is_dos_name};
 use serde::Deserialize;
 
@@ -18,7 +18,7 @@ pub struct Setting {
     pub section: Option<String>,
     /// Where a value was recognised, in a config that no kind describes.
     #[serde(skip)]
-    pub found_at: Option<Place>,
+    pub found_at: Option<ValuePosition>,
     pub label: String,
     pub help: String,
     /// The heading that it stands under in the form.
@@ -61,10 +61,10 @@ pub enum ValueType {
 }
 
 impl Setting {
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> ValuePosition {
         let keyword =
-            || Some(Place::Keyword { keyword: self.keyword.clone()?, section: self.section.clone() });
-        self.found_at.clone().or_else(keyword).unwrap_or(Place::Line(self.line.unwrap_or(1)))
+            || Some(ValuePosition::Keyword { keyword: self.keyword.clone()?, section: self.section.clone() });
+        self.found_at.clone().or_else(keyword).unwrap_or(ValuePosition::Line(self.line.unwrap_or(1)))
     }
 
     /// Its value in `config`; empty if it is left out.

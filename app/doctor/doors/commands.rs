@@ -8,7 +8,7 @@ use doorwright_formats::{DosPath, Severity, is_dos_name};
 use super::unique_findings::UniqueFindings;
 use super::with_rewrite;
 use crate::board::settings::Shell;
-use crate::board::{Board, BoardPath, Place};
+use crate::board::{Board, BoardPath, Located};
 use crate::doctor::Finding;
 use crate::doctor::routes::RouteKind;
 use crate::software::spitfire::{SpitfireNode, lacks_call};
@@ -126,7 +126,7 @@ impl BatchLine<'_> {
             hosts.and_then(|host| self.board.dos_path(&BoardPath::from_host(self.board.root(), host)));
         let path = hosts.or_else(|| self.step.environment.resolve(&word.replace('/', "\\")))?;
         let is_plain = path.names().iter().all(|name| is_dos_name(name) && !name.contains('%'));
-        (is_plain && matches!(self.board.locate(&path), Place::Found(_))).then_some(path)
+        (is_plain && matches!(self.board.locate(&path), Located::Found(_))).then_some(path)
     }
 
     fn long_name(&self, path: &str) -> Option<Finding> {

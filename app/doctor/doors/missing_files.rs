@@ -5,7 +5,7 @@ use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::commands::{BatchLine, rooted_path_in};
 use super::unique_findings::UniqueFindings;
-use crate::board::{BoardPath, FileGroup, Place};
+use crate::board::{BoardPath, FileGroup, Located};
 use crate::software::spitfire::{existing_path, find_program, is_dos_tool};
 
 /// cmd.exe's own commands, which to DOS are programs like any other.
@@ -37,7 +37,7 @@ impl BatchLine<'_> {
     }
 
     pub fn is_missing(&self, path: &DosPath) -> bool {
-        matches!(self.board.locate(path), Place::Missing(_))
+        matches!(self.board.locate(path), Located::Missing(_))
             && !self.earlier.iter().any(|step| may_make(step, path))
     }
 

@@ -13,7 +13,7 @@ mod unique_findings;
 mod walk;
 mod wiring;
 
-use doorwright_formats::dos::batch::{Batch, Repair, Wiring};
+use doorwright_formats::dos::batch::{Batch, BatchFix, Wiring};
 use doorwright_formats::spitfire::menu::Menu;
 use doorwright_formats::{Invalid, Problem, Severity};
 
@@ -145,10 +145,10 @@ fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings:
     }
 }
 
-fn with_repair(board: &Board, file: &BoardPath, problem: &Problem, repair: Option<Repair>) -> Finding {
+fn with_repair(board: &Board, file: &BoardPath, problem: &Problem, repair: Option<BatchFix>) -> Finding {
     let finding = Finding::from_problem(file, problem);
     match repair {
-        Some(Repair { action, bytes, .. }) => with_rewrite(board, finding, &action, |_| Ok(bytes)),
+        Some(BatchFix { action, bytes, .. }) => with_rewrite(board, finding, &action, |_| Ok(bytes)),
         None => finding,
     }
 }

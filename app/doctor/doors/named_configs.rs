@@ -5,7 +5,7 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::drop_files::{other_owner, wrong_node_message};
 use super::unique_findings::UniqueFindings;
-use crate::board::{Board, FileGroup, Place};
+use crate::board::{Board, FileGroup, Located};
 use crate::doctor::Finding;
 use crate::doors::configs::missing_folder_message;
 use crate::doors::files::{self, DoorFiles};
@@ -32,7 +32,7 @@ pub(super) fn examine(
                 || matches!(value.role, Role::DropFolder | Role::DoorFolder)
                 || (path.names().len() == 1 && !value.value.contains('.'));
             let folder = if is_folder { path } else { path.parent() };
-            if door.kind.is_none() && matches!(board.locate(&folder), Place::Missing(_)) {
+            if door.kind.is_none() && matches!(board.locate(&folder), Located::Missing(_)) {
                 let message = missing_folder_message(&folder, Some(value.role));
                 report
                     .add_about(&format!("{} {folder}", file.path), finding("config-folder-missing", message));

@@ -5,7 +5,7 @@ use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
 use super::commands::BatchLine;
-use crate::board::{BoardPath, Install, Place, Program};
+use crate::board::{BoardPath, Install, Located, Program};
 use crate::doctor::Finding;
 use crate::software::spitfire::{existing_path, is_dos_tool};
 
@@ -89,7 +89,7 @@ fn guppy_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> {
                 .step
                 .environment
                 .resolve(config)
-                .filter(|path| matches!(line.board.locate(path), Place::Missing(_)))?;
+                .filter(|path| matches!(line.board.locate(path), Located::Missing(_)))?;
             format!(
                 "Super Guppy is started with {path}, which is not there, so it cannot run. Create that \
                  config."
@@ -117,8 +117,8 @@ fn door_patch_folder(line: &BatchLine<'_>) -> Option<Finding> {
     let listed = environment.variables().get("LIB").into_iter().flat_map(|list| list.split(';'));
     let may_hold_it =
         |folder: &str| match environment.resolve(folder.trim()).map(|folder| board.locate(&folder)) {
-            Some(Place::Found(folder)) => holds_it(&folder),
-            Some(Place::Missing(_)) => false,
+            Some(Located::Found(folder)) => holds_it(&folder),
+            Some(Located::Missing(_)) => false,
             _ => true,
         };
     if holds_it(&current_folder(line)?) || listed.filter(|folder| !folder.is_empty()).any(may_hold_it) {

@@ -16,7 +16,7 @@ pub use nodes::{known_names, new_config, node_name};
 
 use super::files::DoorFiles;
 use crate::board::door_kinds::{DoorKind, Role, Setting};
-use crate::board::{Board, BoardPath, Change, Place, Refusal};
+use crate::board::{Board, BoardPath, Change, Located, Refusal};
 
 /// What to tell the sysop about a folder that a config names and that does not exist.
 pub fn missing_folder_message(folder: &DosPath, role: Option<Role>) -> String {
@@ -120,7 +120,7 @@ impl DoorConfigs {
     /// The folder that a value needs, if it is known not to be there. The door runs in its own folder.
     pub fn missing_folder(&self, board: &Board, value: &Value<'_>) -> Option<DosPath> {
         let folder = value.setting.needed_folder(&value.text)?;
-        matches!(board.locate(&board.dos_path(&self.folder)?.join(&folder)), Place::Missing(_))
+        matches!(board.locate(&board.dos_path(&self.folder)?.join(&folder)), Located::Missing(_))
             .then_some(folder)
     }
 

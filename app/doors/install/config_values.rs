@@ -1,6 +1,6 @@
 //! Making a config's values fit one node of this board.
 
-use doorwright_formats::door_config::{Place, Role, recognise};
+use doorwright_formats::door_config::{Role, ValuePosition, recognise};
 
 use super::arguments::{DROP_FOLDER, Translator, split_foreign_path};
 use super::configs::{in_archive, is_sample};
@@ -181,7 +181,7 @@ fn board_type(package: &Package, config: &str) -> Option<Setting> {
         config.contains(WORD) || package.documents.iter().any(|document| document.text.contains(WORD));
     let spelled = [(drop_files::USUAL.to_owned(), WORD.to_owned())].into();
     is_known.then(|| Setting {
-        found_at: Some(Place::Word(line, 1)),
+        found_at: Some(ValuePosition::Word(line, 1)),
         role: Some(Role::DropFile),
         spelled,
         ..Setting::default()

@@ -9,7 +9,7 @@ use doorwright_formats::spitfire::menu::Letter;
 use super::{Choices, drop_files};
 use crate::board::archive::extension;
 use crate::board::door_kinds::NodeFacts;
-use crate::board::{Board, BoardPath, Place, Refusal};
+use crate::board::{Board, BoardPath, Located, Refusal};
 use crate::doors::configs::known_names;
 use crate::software::batch_text::batch_path;
 use crate::software::spitfire::{SpitfireNode, existing_path, find_program, is_dos_tool};
@@ -76,14 +76,14 @@ pub(super) fn host_folder(board: &Board, folder: &DosPath) -> Result<BoardPath, 
                   door a new folder, beside your other doors or at the top of a drive.";
     match board.locate(folder) {
         _ if folder.names().is_empty() => Err(Refusal::at(folder, "A door needs a folder of its own.")),
-        Place::Found(path) if is_file(&path) => Err(Refusal::at(folder, "This is a file, not a folder.")),
-        Place::Found(path) if is_unread(&path) => Err(Refusal::at(folder, unread)),
-        Place::Found(path) | Place::Missing(path) => Ok(path),
-        Place::Unseen(_) if board.has_real_drives() => Err(Refusal::at(folder, unread)),
-        Place::Unseen(_) => {
+        Located::Found(path) if is_file(&path) => Err(Refusal::at(folder, "This is a file, not a folder.")),
+        Located::Found(path) if is_unread(&path) => Err(Refusal::at(folder, unread)),
+        Located::Found(path) | Located::Missing(path) => Ok(path),
+        Located::Unseen(_) if board.has_real_drives() => Err(Refusal::at(folder, unread)),
+        Located::Unseen(_) => {
             Err(Refusal::at(folder, "This is outside the folder that is open. Open the whole drive."))
         }
-        Place::Unmapped(drive) => Err(Refusal::at(
+        Located::Unmapped(drive) => Err(Refusal::at(
             folder,
             format!("Doorwright does not know where drive {drive}: is. Choose its folder in Settings."),
         )),

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Package, drop_files};
 use crate::board::archive::{extension, stem};
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, Bytes, Change, Place};
+use crate::board::{Board, BoardPath, Bytes, Change, Located};
 
 /// A change holds only files, so this one keeps a folder that the door expects.
 const PLACEHOLDER: &str = "EMPTY.DIR";
@@ -95,7 +95,7 @@ impl<'a> InstalledFiles<'a> {
         let Some(path) = path.parse::<DosPath>().ok().filter(DosPath::is_rooted) else { return false };
         let folder =
             if path.names().last().is_some_and(|name| name.contains('.')) { path.parent() } else { path };
-        matches!(self.board.locate(&folder), Place::Found(_))
+        matches!(self.board.locate(&folder), Located::Found(_))
     }
 
     /// Gives a file new bytes, and notes each line that differs from `sample`.

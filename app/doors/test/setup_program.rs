@@ -1,6 +1,6 @@
 //! A door's own setup program, which alone can write the settings that many doors keep in binary files.
 
-use crate::board::{Board, BoardPath, Change, Place, Refusal};
+use crate::board::{Board, BoardPath, Change, Located, Refusal};
 use crate::doors::files::DoorFiles;
 use crate::doors::name::DoorName;
 use crate::dosbox::WrittenFile;
@@ -35,8 +35,8 @@ pub fn setup_programs(board: &Board, door: &DoorName) -> Vec<BoardPath> {
 /// Where a file of the copy is, or would be, on the board.
 pub fn board_path_of(board: &Board, file: &WrittenFile) -> Option<BoardPath> {
     match board.locate(&file.path.parse().ok()?) {
-        Place::Found(path) | Place::Missing(path) => Some(path),
-        Place::Unseen(_) | Place::Unmapped(_) => None,
+        Located::Found(path) | Located::Missing(path) => Some(path),
+        Located::Unseen(_) | Located::Unmapped(_) => None,
     }
 }
 

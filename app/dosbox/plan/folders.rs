@@ -7,7 +7,7 @@ use doorwright_formats::guppy::GuppyConfig;
 use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
 
 use super::{Folder, Plan, drop_file_kind};
-use crate::board::{Board, Place, Program};
+use crate::board::{Board, Located, Program};
 use crate::preview::PreviewTarget;
 use crate::software::spitfire::{existing_path, find_program};
 
@@ -42,7 +42,7 @@ impl Plan {
     /// Adds the folder that a path is, or else the one that holds it, if the board has it.
     fn add_named(&mut self, board: &Board, path: &DosPath) {
         let is_folder = |path: &DosPath| match board.locate(path) {
-            Place::Unseen(_) => path.names().last().is_none_or(|name| !name.contains(['.', '*'])),
+            Located::Unseen(_) => path.names().last().is_none_or(|name| !name.contains(['.', '*'])),
             _ => existing_path(board, path).is_some_and(|path| board.entries(&path).is_some()),
         };
         if let Some(folder) = [path.clone(), path.parent()].into_iter().find(is_folder) {
@@ -102,7 +102,7 @@ impl Plan {
         };
         self.add_named(board, &drop_file.parent());
         // A folder that the real board lacks must be missing on the copy too.
-        if !matches!(board.locate(&drop_file.parent()), Place::Missing(_) | Place::Unmapped(_)) {
+        if !matches!(board.locate(&drop_file.parent()), Located::Missing(_) | Located::Unmapped(_)) {
             self.add_drop_file(drop_file);
         }
         Some(())

@@ -4,7 +4,7 @@ pub mod compile;
 pub mod convert;
 pub mod simulation;
 
-use doorwright_formats::hints::{HintSource, Hints, Level, Place, Repair, fitted_to_popup};
+use doorwright_formats::hints::{HintFix, HintPosition, HintSource, Hints, Level, fitted_to_popup};
 use doorwright_formats::{Invalid, is_dos_name};
 
 use crate::board::diff::count;
@@ -18,7 +18,7 @@ pub struct HintFile {
 }
 
 /// A change, and the item to select after it.
-pub type ChangeAndSelection = (Change, Option<Place>);
+pub type ChangeAndSelection = (Change, Option<HintPosition>);
 
 impl HintFile {
     pub fn read(board: &Board, path: &BoardPath) -> Result<Self, Refusal> {
@@ -36,22 +36,22 @@ impl HintFile {
     }
 
     /// An answer that is too wide for the popup is wrapped.
-    pub fn set_text(&mut self, place: Place, text: &str) -> Result<Change, Refusal> {
+    pub fn set_text(&mut self, place: HintPosition, text: &str) -> Result<Change, Refusal> {
         let text = if place.level() == Level::Answer { fitted_to_popup(text) } else { text.to_owned() };
         self.edit(format!("Edited {}", name(place)), |source| source.set_text(place, &text))
     }
 
     /// Makes an answer the next question. The answers after it become its own.
-    pub fn make_question(&mut self, answer: Place) -> Result<ChangeAndSelection, Refusal> {
-        let (Place::Answer(topic, old, index), Some(text)) = (answer, self.source.text(answer)) else {
+    pub fn make_question(&mut self, answer: HintPosition) -> Result<ChangeAndSelection, Refusal> {
+        let (HintPosition::Answer(topic, old, index), Some(text)) = (answer, self.source.text(answer)) else {
             return Err(Refusal::new("Select the answer that is really a question."));
         };
-        let question = Place::Question(topic, old + 1);
+        let question = HintPosition::Question(topic, old + 1);
         let followers = self.source.count(answer.parent()) - index - 1;
         let change = self.edit(format!("Made a question of {}", name(answer)), |source| {
             source.insert(question, &[text.split_whitespace().collect::<Vec<_>>().join(" ")])?;
             for moved in 0..followers {
-                source.move_item(answer.sibling(index + 1), Place::Answer(topic, old + 1, moved))?;
+                source.move_item(answer.sibling(index + 1), HintPosition::Answer(topic, old + 1, moved))?;
             }
             source.remove(answer)
         })?;
@@ -59,7 +59,7 @@ impl HintFile {
     }
 
     /// Joins an answer to the one before it, or the first to the second.
-    pub fn join(&mut self, answer: Place) -> Result<ChangeAndSelection, Refusal> {
+    pub fn join(&mut self, answer: HintPosition) -> Result<ChangeAndSelection, Refusal> {
         let first = answer.sibling(answer.index().saturating_sub(1));
         let second = first.sibling(first.index() + 1);
         let (Level::Answer, Some(start), Some(end)) =
@@ -75,34 +75,34 @@ impl HintFile {
     }
 
     /// Adds an empty item at `level` after `near`, or at the end of the item of `near` that can hold it.
-    pub fn add(&mut self, level: Level, near: Option<Place>) -> Result<ChangeAndSelection, Refusal> {
+    pub fn add(&mut self, level: Level, near: Option<HintPosition>) -> Result<ChangeAndSelection, Refusal> {
         let place = self.slot_near(level, near)?;
         Ok((self.edit(format!("Added {}", name(place)), |source| source.insert(place, &[""]))?, Some(place)))
     }
 
     /// Adds an answer for each line, bullet or paragraph of `text`, placed as by [`add`](Self::add).
-    pub fn paste(&mut self, near: Option<Place>, text: &str) -> Result<ChangeAndSelection, Refusal> {
+    pub fn paste(&mut self, near: Option<HintPosition>, text: &str) -> Result<ChangeAndSelection, Refusal> {
         let (place, mut pasted) = (self.slot_near(Level::Answer, near)?, 0);
         let change = self.edit("", |source| source.paste_answers(place, text).map(|count| pasted = count))?;
         let last = place.sibling(place.index() + pasted.saturating_sub(1));
         Ok((change.described(format!("Pasted {}", count(pasted, "answer"))), Some(last)))
     }
 
-    pub fn remove(&mut self, place: Place) -> Result<ChangeAndSelection, Refusal> {
+    pub fn remove(&mut self, place: HintPosition) -> Result<ChangeAndSelection, Refusal> {
         let change = self.edit(format!("Deleted {}", name(place)), |source| source.remove(place))?;
         let last = self.source.count(place.parent()).checked_sub(1);
         Ok((change, last.map(|last| place.sibling(place.index().min(last))).or(place.parent())))
     }
 
     /// Moves an item in front of the one now at `to`.
-    pub fn move_to(&mut self, from: Place, to: Place) -> Result<ChangeAndSelection, Refusal> {
+    pub fn move_to(&mut self, from: HintPosition, to: HintPosition) -> Result<ChangeAndSelection, Refusal> {
         let mut landed = from;
         let change = self.edit("", |source| source.move_item(from, to).map(|place| landed = place))?;
         Ok((change.described(format!("Moved {} to {}", name(from), name(landed))), Some(landed)))
     }
 
     /// Where an item goes when moved one step: past a sibling, or over the edge into the next parent.
-    pub fn step(&self, from: Place, down: bool) -> Option<Place> {
+    pub fn step(&self, from: HintPosition, down: bool) -> Option<HintPosition> {
         let source = &self.source;
         match (down, from.index().checked_sub(1)) {
             (false, Some(above)) => Some(from.sibling(above)),
@@ -119,34 +119,35 @@ impl HintFile {
     }
 
     /// Every item at one level, in order.
-    pub fn places(&self, level: Level) -> Vec<Place> {
-        let children =
-            |parent: Place| (0..self.source.count(Some(parent))).filter_map(move |index| parent.child(index));
+    pub fn places(&self, level: Level) -> Vec<HintPosition> {
+        let children = |parent: HintPosition| {
+            (0..self.source.count(Some(parent))).filter_map(move |index| parent.child(index))
+        };
         match level {
-            Level::Topic => (0..self.source.count(None)).map(Place::Topic).collect(),
+            Level::Topic => (0..self.source.count(None)).map(HintPosition::Topic).collect(),
             Level::Question => self.places(Level::Topic).into_iter().flat_map(children).collect(),
             Level::Answer => self.places(Level::Question).into_iter().flat_map(children).collect(),
         }
     }
 
-    pub fn rewrap(&mut self, place: Option<Place>) -> Result<Change, Refusal> {
+    pub fn rewrap(&mut self, place: Option<HintPosition>) -> Result<Change, Refusal> {
         let what = place.map_or_else(|| "every answer".to_owned(), name);
         self.edit(format!("Rewrapped {what}"), |source| source.rewrap(place))
     }
 
-    pub fn repair(&mut self, repairs: &[Repair]) -> Result<Change, Refusal> {
+    pub fn repair(&mut self, repairs: &[HintFix]) -> Result<Change, Refusal> {
         let description = format!("Repaired {} in {}", count(repairs.len(), "problem"), self.path.name());
         self.edit(description, |source| source.repair(repairs.iter().copied()))
     }
 
-    fn slot_near(&self, level: Level, near: Option<Place>) -> Result<Place, Refusal> {
+    fn slot_near(&self, level: Level, near: Option<HintPosition>) -> Result<HintPosition, Refusal> {
         let mut lineage = std::iter::successors(near, |place| place.parent());
         if let Some(peer) = lineage.find(|place| place.level() == level) {
             return Ok(peer.sibling(peer.index() + 1));
         }
         let at_end = near.and_then(|parent| parent.child(self.source.count(Some(parent))));
         match level {
-            Level::Topic => Ok(Place::Topic(self.source.count(None))),
+            Level::Topic => Ok(HintPosition::Topic(self.source.count(None))),
             Level::Question => {
                 at_end.ok_or_else(|| Refusal::new("Select the topic that the question belongs to."))
             }
@@ -158,7 +159,7 @@ impl HintFile {
 }
 
 /// "answer 2.1.3": its topic, question and own number.
-pub fn name(place: Place) -> String {
+pub fn name(place: HintPosition) -> String {
     let mut numbers: Vec<_> = std::iter::successors(Some(place), |place| place.parent()).collect();
     numbers.reverse();
     let numbers: Vec<_> = numbers.iter().map(|place| (place.index() + 1).to_string()).collect();
@@ -212,29 +213,36 @@ mod tests {
     #[test]
     fn a_step_past_the_last_sibling_goes_into_the_next_parent() {
         let file = file();
-        assert_eq!(file.step(Place::Answer(0, 0, 1), true), Some(Place::Answer(2, 0, 0)));
-        assert_eq!(file.step(Place::Question(2, 0), false), Some(Place::Question(1, 0)));
-        assert_eq!(file.step(Place::Answer(0, 0, 0), true), Some(Place::Answer(0, 0, 2)));
-        assert_eq!([file.step(Place::Topic(0), false), file.step(Place::Question(2, 0), true)], [None, None]);
+        assert_eq!(file.step(HintPosition::Answer(0, 0, 1), true), Some(HintPosition::Answer(2, 0, 0)));
+        assert_eq!(file.step(HintPosition::Question(2, 0), false), Some(HintPosition::Question(1, 0)));
+        assert_eq!(file.step(HintPosition::Answer(0, 0, 0), true), Some(HintPosition::Answer(0, 0, 2)));
+        assert_eq!(
+            [file.step(HintPosition::Topic(0), false), file.step(HintPosition::Question(2, 0), true)],
+            [None, None]
+        );
     }
 
     #[test]
     fn a_new_item_goes_after_the_selection_or_inside_it() {
         let added = |level, near| file().add(level, near).map(|(_, place)| place.unwrap());
-        assert_eq!(added(Level::Topic, Some(Place::Answer(0, 0, 0))), Ok(Place::Topic(1)));
-        assert_eq!(added(Level::Answer, Some(Place::Question(0, 0))), Ok(Place::Answer(0, 0, 2)));
-        assert!(added(Level::Answer, Some(Place::Topic(1))).is_err());
+        assert_eq!(added(Level::Topic, Some(HintPosition::Answer(0, 0, 0))), Ok(HintPosition::Topic(1)));
+        assert_eq!(
+            added(Level::Answer, Some(HintPosition::Question(0, 0))),
+            Ok(HintPosition::Answer(0, 0, 2))
+        );
+        assert!(added(Level::Answer, Some(HintPosition::Topic(1))).is_err());
     }
 
     #[test]
     fn an_answer_becomes_a_question_with_the_answers_after_it_or_joins_its_neighbour() {
         let (mut split, mut joined) = (file(), file());
-        drop(split.make_question(Place::Answer(0, 0, 0)).unwrap());
-        let texts = [Place::Answer(0, 0, 0), Place::Question(0, 1), Place::Answer(0, 1, 0)];
+        drop(split.make_question(HintPosition::Answer(0, 0, 0)).unwrap());
+        let texts =
+            [HintPosition::Answer(0, 0, 0), HintPosition::Question(0, 1), HintPosition::Answer(0, 1, 0)];
         assert_eq!(texts.map(|place| split.source.text(place).unwrap_or_default()), ["", "c", "d"]);
-        drop(joined.join(Place::Answer(0, 0, 1)).unwrap());
+        drop(joined.join(HintPosition::Answer(0, 0, 1)).unwrap());
         assert_eq!(joined.source.hints().topics[0].questions[0].answers, ["c d"]);
-        assert!(joined.join(Place::Answer(0, 0, 0)).is_err());
+        assert!(joined.join(HintPosition::Answer(0, 0, 0)).is_err());
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Batch, Command, Environment, Step, Trace, program_name};
 
-use crate::board::{Board, BoardPath, FileKind, Place};
+use crate::board::{Board, BoardPath, FileKind, Located};
 
 /// Programs that come with DOS, and so are usually outside a board's folders.
 pub fn is_dos_tool(name: &str) -> bool {
@@ -17,7 +17,7 @@ pub fn is_dos_tool(name: &str) -> bool {
 
 /// The board's file or folder at a DOS path, if there is one.
 pub fn existing_path(board: &Board, path: &DosPath) -> Option<BoardPath> {
-    if let Place::Found(path) = board.locate(path) { Some(path) } else { None }
+    if let Located::Found(path) = board.locate(path) { Some(path) } else { None }
 }
 
 /// The file that DOS would start for a command's first word: in the current folder, or along PATH.

@@ -38,8 +38,8 @@ impl Flaw {
         Self { meant: value.into(), ..self }
     }
 
-    pub(crate) fn on_line(self, line: usize) -> Fault {
-        let fault = Fault::new(Problem::new(self.severity, self.rule, line, self.message));
+    pub(crate) fn on_line(self, line: usize) -> ConfigProblem {
+        let fault = ConfigProblem::new(Problem::new(self.severity, self.rule, line, self.message));
         match self.meant {
             Some(value) if value.is_empty() => {
                 fault.mend(format!("Empty line {line}"), line - 1..line, [value])
@@ -59,12 +59,12 @@ pub(crate) fn accept(flaw: Option<Flaw>) -> Result<(), Invalid> {
 }
 
 /// A problem, with its repair where only one makes sense.
-pub(crate) struct Fault {
+pub(crate) struct ConfigProblem {
     problem: Problem,
     repair: Option<(String, Range<usize>, Vec<String>)>,
 }
 
-impl Fault {
+impl ConfigProblem {
     pub(crate) fn new(problem: Problem) -> Self {
         Self { problem, repair: None }
     }
@@ -84,18 +84,18 @@ impl Fault {
 }
 
 /// Makes the repair that belongs to `problem`, and returns its name.
-pub(crate) fn repair(text: &mut DosText, faults: Vec<Fault>, problem: &Problem) -> Option<String> {
+pub(crate) fn repair(text: &mut DosText, faults: Vec<ConfigProblem>, problem: &Problem) -> Option<String> {
     let (name, lines, with) = faults.into_iter().find(|fault| fault.problem == *problem)?.repair?;
     text.splice(lines, with).ok().map(|()| name)
 }
 
 /// The fault of a file whose values are not on their own lines, so that checking them would only
 /// mislead. `landmark` recognises the value that belongs on the line of index `place`.
-pub(crate) fn misplaced(text: &DosText, place: usize, landmark: fn(&str) -> bool) -> Option<Fault> {
+pub(crate) fn misplaced(text: &DosText, place: usize, landmark: fn(&str) -> bool) -> Option<ConfigProblem> {
     if text.raw_line(0).is_some_and(|line| line.contains(&0)) {
         let message = "This is not plain DOS text (it may be UTF-16), so the door cannot read it. \
                        Save it again as plain text.";
-        return Some(Fault::new(Problem::new(Severity::Error, "config-not-text", 1, message)));
+        return Some(ConfigProblem::new(Problem::new(Severity::Error, "config-not-text", 1, message)));
     }
     let found =
         text.lines().take(30).position(|line| line.to_ascii_uppercase().split_whitespace().any(landmark))?;
@@ -105,7 +105,7 @@ pub(crate) fn misplaced(text: &DosText, place: usize, landmark: fn(&str) -> bool
         "Every setting is {lines} too far down, so the door will read the wrong value for each. \
          A config can hold no heading, comment or spare blank line."
     );
-    let fault = Fault::new(Problem::new(Severity::Error, "config-shifted", 1, message));
+    let fault = ConfigProblem::new(Problem::new(Severity::Error, "config-shifted", 1, message));
     let is_heading = |line: String| !line.contains('\\') || line.starts_with([';', '#']);
     Some(if text.lines().take(extra).all(is_heading) {
         fault.mend(format!("Remove the first {lines}"), 0..extra, [])

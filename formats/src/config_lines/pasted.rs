@@ -1,6 +1,6 @@
 //! Line numbers and comments pasted into a config from a manual's example.
 
-use super::{Fault, Shape};
+use super::{ConfigProblem, Shape};
 use crate::{DosText, Problem, Severity};
 
 /// A config's lines, told apart from whatever was pasted around their values.
@@ -55,7 +55,7 @@ impl Pasted {
     }
 
     /// One fault for all that was pasted: once some lines were repaired, the others might not be recognised.
-    pub(crate) fn fault(&self) -> Option<Fault> {
+    pub(crate) fn fault(&self) -> Option<ConfigProblem> {
         let touched: Vec<_> = (1..=self.lines.len()).filter(|&line| self.touches(line)).collect();
         let (first, last) = (*touched.first()?, *touched.last()?);
         let what = match (self.lines.iter().any(|l| l.numbered), self.lines.iter().any(|l| l.commented)) {
@@ -72,7 +72,7 @@ impl Pasted {
              as a value, and will fail or show it to callers. Leave only the values."
         );
         let values = (first..=last).map(|line| self.value(line).to_owned());
-        let fault = Fault::new(Problem::new(Severity::Error, "config-pasted", first, message));
+        let fault = ConfigProblem::new(Problem::new(Severity::Error, "config-pasted", first, message));
         Some(fault.mend(format!("Remove the {what}"), first - 1..last, values))
     }
 

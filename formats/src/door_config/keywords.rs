@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::{DoorConfig, Place, Style, no_such_place};
+use super::{DoorConfig, Style, ValuePosition, no_such_place};
 use crate::Invalid;
 
 impl DoorConfig {
     /// Puts a keyword into the file or takes it out. Where the file has comments, its line becomes one.
-    pub fn switch(&mut self, place: &Place, on: bool) -> Result<(), Invalid> {
-        let Place::Keyword { keyword, section } = place else { return Err(no_such_place()) };
+    pub fn switch(&mut self, place: &ValuePosition, on: bool) -> Result<(), Invalid> {
+        let ValuePosition::Keyword { keyword, section } = place else { return Err(no_such_place()) };
         let section = section.as_deref();
         if on {
             return match self.keyword_line(keyword, section) {

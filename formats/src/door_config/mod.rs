@@ -1,10 +1,10 @@
 //! Any door's text config: a setting a line, `KEYWORD value` or `key=value`, perhaps with comments.
 //!
 //! ```
-//! use doorwright_formats::door_config::{DoorConfig, Place, Style};
+//! use doorwright_formats::door_config::{DoorConfig, Style, ValuePosition};
 //!
 //! let mut config = DoorConfig::parse(b"Turns  15 ; a day\r\n", Style::Keywords, &[";"]);
-//! config.set(&Place::keyword("TURNS"), "20")?;
+//! config.set(&ValuePosition::keyword("TURNS"), "20")?;
 //! assert_eq!(config.to_bytes(), b"Turns  20 ; a day\r\n");
 //! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
@@ -42,7 +42,7 @@ pub enum Style {
 /// Where a setting is. Lines count from 1, and words from 0.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Place {
+pub enum ValuePosition {
     /// A line, up to its comment. In a config without comments, blanks are part of the value.
     Line(usize),
     /// What follows a keyword, in any case. Of several such lines, the last counts.
@@ -58,7 +58,7 @@ pub enum Place {
     Words(usize, usize),
 }
 
-impl Place {
+impl ValuePosition {
     /// A keyword in any section.
     pub fn keyword(keyword: &str) -> Self {
         Self::Keyword { keyword: keyword.to_owned(), section: None }
@@ -86,20 +86,20 @@ impl DoorConfig {
     }
 
     /// The line that holds a setting, from 1; `None` if the file does not have it.
-    pub fn line(&self, place: &Place) -> Option<usize> {
+    pub fn line(&self, place: &ValuePosition) -> Option<usize> {
         self.find(place).map(|(index, ..)| index + 1)
     }
 
     /// A setting's value, without its comment or the quotes around it.
-    pub fn get(&self, place: &Place) -> Option<String> {
+    pub fn get(&self, place: &ValuePosition) -> Option<String> {
         let (_, line, span) = self.find(place)?;
         line.get(span).map(str::to_owned)
     }
 
     /// Changes one value and no other byte, adding its line if there is none.
     /// A value that would not read back as given is refused.
-    pub fn set(&mut self, place: &Place, value: &str) -> Result<(), Invalid> {
-        let keeps_blanks = matches!(place, Place::Line(_)) && self.comments.is_empty();
+    pub fn set(&mut self, place: &ValuePosition, value: &str) -> Result<(), Invalid> {
+        let keeps_blanks = matches!(place, ValuePosition::Line(_)) && self.comments.is_empty();
         let value = if keeps_blanks { value } else { value.trim() };
         let mut edited = self.clone();
         if edited.find(place).is_none() {
@@ -107,7 +107,7 @@ impl DoorConfig {
         }
         let (index, line, span) = edited.find(place).ok_or_else(no_such_place)?;
         let (before, after) = (line.get(..span.start).unwrap_or(""), line.get(span.end..).unwrap_or(""));
-        let follows_keyword = self.style == Style::Keywords && matches!(place, Place::Keyword { .. });
+        let follows_keyword = self.style == Style::Keywords && matches!(place, ValuePosition::Keyword { .. });
         let needs_gap = follows_keyword && !value.is_empty() && !before.ends_with([' ', '\t', '"']);
         let gap = if needs_gap { " " } else { "" };
         edited.text.set_line(index, &format!("{before}{gap}{value}{after}"))?;
@@ -118,28 +118,32 @@ impl DoorConfig {
         Ok(())
     }
 
-    fn add(&mut self, place: &Place) -> Result<(), Invalid> {
+    fn add(&mut self, place: &ValuePosition) -> Result<(), Invalid> {
         const MOST_LINES: usize = 10_000;
         match place {
-            Place::Line(line @ 1..=MOST_LINES) => self.text.set_line(line - 1, ""),
-            Place::Keyword { keyword, section } => self.add_keyword(keyword, section.as_deref()),
+            ValuePosition::Line(line @ 1..=MOST_LINES) => self.text.set_line(line - 1, ""),
+            ValuePosition::Keyword { keyword, section } => self.add_keyword(keyword, section.as_deref()),
             _ => Err(no_such_place()),
         }
     }
 
     /// A setting's line, by index and as text, and where in it the value stands.
-    fn find(&self, place: &Place) -> Option<(usize, String, Range<usize>)> {
+    fn find(&self, place: &ValuePosition) -> Option<(usize, String, Range<usize>)> {
         let index = match place {
-            Place::Line(line) | Place::Word(line, _) | Place::Words(line, _) => line.checked_sub(1)?,
-            Place::Keyword { keyword, section } => self.keyword_line(keyword, section.as_deref())?,
+            ValuePosition::Line(line) | ValuePosition::Word(line, _) | ValuePosition::Words(line, _) => {
+                line.checked_sub(1)?
+            }
+            ValuePosition::Keyword { keyword, section } => self.keyword_line(keyword, section.as_deref())?,
         };
         let line = self.text.line(index)?;
         let span = match place {
-            Place::Line(_) if self.comments.is_empty() => 0..line.len(),
-            Place::Line(_) => self.value_after(&line, 0),
-            Place::Keyword { keyword, .. } => self.value_after(&line, self.after_keyword(&line, keyword)?),
-            Place::Word(_, word) => words(&line).get(*word)?.clone(),
-            Place::Words(_, word) => {
+            ValuePosition::Line(_) if self.comments.is_empty() => 0..line.len(),
+            ValuePosition::Line(_) => self.value_after(&line, 0),
+            ValuePosition::Keyword { keyword, .. } => {
+                self.value_after(&line, self.after_keyword(&line, keyword)?)
+            }
+            ValuePosition::Word(_, word) => words(&line).get(*word)?.clone(),
+            ValuePosition::Words(_, word) => {
                 let start = words(&line).get(*word)?.start;
                 let opens_quote = line.get(..start).is_some_and(|before| before.ends_with('"'));
                 self.value_after(&line, start - usize::from(opens_quote))

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{DoorConfig, Place, Style, USUAL_COMMENTS, words};
+use super::{DoorConfig, Style, USUAL_COMMENTS, ValuePosition, words};
 use crate::dos::drop_file;
 use crate::{DosPath, is_dos_name};
 
@@ -45,7 +45,7 @@ pub enum Role {
 #[non_exhaustive]
 pub struct Recognised {
     /// For a [`DoorConfig`] that is read with [`USUAL_COMMENTS`].
-    pub place: Place,
+    pub place: ValuePosition,
     /// From 1.
     pub line: usize,
     /// The value as it stands.
@@ -119,7 +119,7 @@ impl Line<'_> {
     fn after_keyword(&self, by_blank: bool) -> Option<Recognised> {
         let is_set_off = self.before(1).contains('=') || (by_blank && !self.text.contains('='));
         let is_keyword = !self.before(1).contains(',') && self.could_be_a_value(1);
-        self.value(Place::Words(self.number, 1), Role::Unknown).filter(|_| is_set_off && is_keyword)
+        self.value(ValuePosition::Words(self.number, 1), Role::Unknown).filter(|_| is_set_off && is_keyword)
     }
 
     /// The first word that looks like a path, a drop file or a port, and any such words straight after it.
@@ -136,10 +136,14 @@ impl Line<'_> {
         if word(first + 1)
             .is_some_and(|next| next.contains('\\') && !next.contains(':') && !next.starts_with(['\\', '.']))
         {
-            return self.value(Place::Words(self.number, first), Role::OtherPath).into_iter().collect();
+            return self
+                .value(ValuePosition::Words(self.number, first), Role::OtherPath)
+                .into_iter()
+                .collect();
         }
         let values = (first..).map_while(|index| {
-            let mut found = self.value(Place::Word(self.number, index), role_by_look(word(index)?)?)?;
+            let mut found =
+                self.value(ValuePosition::Word(self.number, index), role_by_look(word(index)?)?)?;
             if found.role == Role::OtherPath && self.label(&found).contains("DROP") {
                 found.role = Role::DropFolder;
             }
@@ -161,7 +165,7 @@ impl Line<'_> {
         let after_sign = self.text.find(['=', ':']).and_then(|sign| self.text.get(..sign));
         let starts = [0, 1, after_sign.map_or(0, |keyword| words(keyword).len())];
         starts.into_iter().filter(|&word| self.could_be_a_value(word)).find_map(|word| {
-            let found = self.value(Place::Words(self.number, word), Role::BoardName)?;
+            let found = self.value(ValuePosition::Words(self.number, word), Role::BoardName)?;
             let known = names.iter().find(|(_, name)| name.eq_ignore_ascii_case(&found.value));
             let role = role_by_label(&self.label(&found)).or(known.map(|(role, _)| *role))?;
             let is_number = found.value.bytes().all(|byte| byte.is_ascii_digit());
@@ -169,8 +173,8 @@ impl Line<'_> {
         })
     }
 
-    fn value(&self, place: Place, role: Role) -> Option<Recognised> {
-        let (Place::Word(_, word) | Place::Words(_, word)) = place else { return None };
+    fn value(&self, place: ValuePosition, role: Role) -> Option<Recognised> {
+        let (ValuePosition::Word(_, word) | ValuePosition::Words(_, word)) = place else { return None };
         let keyword = self.before(word).trim_matches([' ', '\t', '=', ':', '"']).to_owned();
         Some(Recognised { value: self.config.get(&place)?, place, line: self.number, role, keyword })
     }

@@ -9,14 +9,14 @@ fn edited(file: &str, style: Style, edit: impl FnOnce(&mut DoorConfig) -> Result
     String::from_utf8(config.to_bytes()).unwrap()
 }
 
-fn with(file: &str, style: Style, place: &Place, value: &str) -> String {
+fn with(file: &str, style: Style, place: &ValuePosition, value: &str) -> String {
     edited(file, style, |config| config.set(place, value))
 }
 
 #[test]
 fn an_edit_keeps_the_keyword_the_blanks_the_quotes_and_the_comment() {
-    let turns = Place::keyword("TURNS");
-    assert_eq!(with("a\n 5  ; turns\n", Style::Lines, &Place::Line(2), "12"), "a\n 12  ; turns\n");
+    let turns = ValuePosition::keyword("TURNS");
+    assert_eq!(with("a\n 5  ; turns\n", Style::Lines, &ValuePosition::Line(2), "12"), "a\n 12  ; turns\n");
     assert_eq!(
         with("TurnsLeft 1\nturns\t5   \n", Style::Keywords, &turns, "12"),
         "TurnsLeft 1\nturns\t12   \n"
@@ -29,10 +29,10 @@ fn an_edit_keeps_the_keyword_the_blanks_the_quotes_and_the_comment() {
 fn a_missing_keyword_comes_back_from_its_comment_or_joins_its_section() {
     let file = ";Port is the modem's port\n;PORT 0\nFOSSIL\n";
     assert_eq!(
-        with(file, Style::Keywords, &Place::keyword("PORT"), "2"),
+        with(file, Style::Keywords, &ValuePosition::keyword("PORT"), "2"),
         ";Port is the modem's port\nPORT 2\nFOSSIL\n"
     );
-    let under = |section: &str| Place::Keyword { keyword: "k".into(), section: Some(section.into()) };
+    let under = |section: &str| ValuePosition::Keyword { keyword: "k".into(), section: Some(section.into()) };
     assert_eq!(
         with("[a]\nx=1\n\n[b]\nk=1\n", Style::KeyValue, &under("A"), "2"),
         "[a]\nx=1\nk=2\n\n[b]\nk=1\n"
@@ -42,7 +42,7 @@ fn a_missing_keyword_comes_back_from_its_comment_or_joins_its_section() {
 
 #[test]
 fn a_keyword_is_switched_off_and_on_in_its_place() {
-    let fossil = Place::keyword("FOSSIL");
+    let fossil = ValuePosition::keyword("FOSSIL");
     let off = edited("FOSSIL\nXFOSSIL\n", Style::Keywords, |config| config.switch(&fossil, false));
     assert_eq!(off, ";FOSSIL\nXFOSSIL\n");
     assert_eq!(edited(&off, Style::Keywords, |config| config.switch(&fossil, true)), "FOSSIL\nXFOSSIL\n");
@@ -51,7 +51,13 @@ fn a_keyword_is_switched_off_and_on_in_its_place() {
 #[test]
 fn a_value_that_would_be_cut_by_a_comment_is_refused() {
     let mut config = DoorConfig::parse(b"NAME x\r\n", Style::Keywords, &[";"]);
-    assert!(config.set(&Place::keyword("NAME"), "a;b").unwrap_err().to_string().contains("begins a comment"));
+    assert!(
+        config
+            .set(&ValuePosition::keyword("NAME"), "a;b")
+            .unwrap_err()
+            .to_string()
+            .contains("begins a comment")
+    );
     assert_eq!(config.to_bytes(), b"NAME x\r\n");
 }
 
@@ -91,13 +97,19 @@ fn other_keywords_are_listed_only_in_a_file_that_has_the_habit() {
     assert_eq!(values("DOOR.SYS\nOld Mill\nturns = 5\n"), ["DOOR.SYS", "5"]);
 }
 
-fn any_style_and_place() -> impl Strategy<Value = (Style, Place)> {
-    let keyword =
-        ("[ab]", prop::option::of("[ab]")).prop_map(|(keyword, section)| Place::Keyword { keyword, section });
+fn any_style_and_place() -> impl Strategy<Value = (Style, ValuePosition)> {
+    let keyword = ("[ab]", prop::option::of("[ab]"))
+        .prop_map(|(keyword, section)| ValuePosition::Keyword { keyword, section });
     prop_oneof![
-        (Just(Style::Lines), (0..5_usize).prop_map(Place::Line)),
-        (Just(Style::Lines), (0..3_usize, 0..3_usize).prop_map(|(line, word)| Place::Word(line, word))),
-        (Just(Style::Lines), (0..3_usize, 0..3_usize).prop_map(|(line, word)| Place::Words(line, word))),
+        (Just(Style::Lines), (0..5_usize).prop_map(ValuePosition::Line)),
+        (
+            Just(Style::Lines),
+            (0..3_usize, 0..3_usize).prop_map(|(line, word)| ValuePosition::Word(line, word))
+        ),
+        (
+            Just(Style::Lines),
+            (0..3_usize, 0..3_usize).prop_map(|(line, word)| ValuePosition::Words(line, word))
+        ),
         (prop_oneof![Just(Style::Keywords), Just(Style::KeyValue)], keyword),
     ]
 }

@@ -1,7 +1,7 @@
 //! The manual's rules for each line.
 
 use super::{ADVISED_BANK, DEFAULT_BANK, Setting};
-use crate::config_lines::{self, Fault, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
+use crate::config_lines::{self, ConfigProblem, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
 use crate::{DosText, Problem, Severity};
 
 /// How the comments beside the manual's example begin.
@@ -17,7 +17,7 @@ const SHAPES: [Shape; 6] =
     [Shape::Path, Shape::Words, Shape::Words, Shape::Words, Shape::Number, Shape::Number];
 const NEEDED_LINES: usize = 4;
 
-pub(super) fn faults(text: &DosText) -> Vec<Fault> {
+pub(super) fn faults(text: &DosText) -> Vec<ConfigProblem> {
     if let Some(fault) = misplaced(text) {
         return vec![fault];
     }
@@ -37,7 +37,7 @@ pub(super) fn faults(text: &DosText) -> Vec<Fault> {
     pasted.fault().into_iter().chain(by_line).chain(pair).chain(length_fault(text.len())).collect()
 }
 
-pub(super) fn misplaced(text: &DosText) -> Option<Fault> {
+pub(super) fn misplaced(text: &DosText) -> Option<ConfigProblem> {
     config_lines::misplaced(text, 0, |word| word.ends_with("PCBOARD.SYS"))
 }
 
@@ -109,11 +109,11 @@ fn bank_flaw(value: &str) -> Option<Flaw> {
     }
 }
 
-fn length_fault(length: usize) -> Option<Fault> {
+fn length_fault(length: usize) -> Option<ConfigProblem> {
     let message = format!(
         "The file has {length} of the {NEEDED_LINES} lines that Door Patch needs, so the door will not start. \
          Fill in the missing settings."
     );
     (length < NEEDED_LINES)
-        .then(|| Fault::new(Problem::new(Severity::Error, "guppy-line-count", length + 1, message)))
+        .then(|| ConfigProblem::new(Problem::new(Severity::Error, "guppy-line-count", length + 1, message)))
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::edit::item_lines;
 use super::source::Item;
 use super::syntax::indent;
-use super::{HintSource, Level, LineKind, POPUP_WIDTH, Place, wrap};
+use super::{HintPosition, HintSource, Level, LineKind, POPUP_WIDTH, wrap};
 use crate::Severity::{Error, Note, Warning};
 use crate::dos::cp437;
 use crate::{Invalid, Problem, Severity};
@@ -13,44 +13,44 @@ use crate::{Invalid, Problem, Severity};
 /// A problem, and its repair where there is only one sensible one.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Fault {
+pub struct HintProblem {
     /// What is wrong, and where.
     pub problem: Problem,
     /// What to pass to [`HintSource::repair`].
-    pub repair: Option<Repair>,
+    pub repair: Option<HintFix>,
 }
 
 /// A mend for one fault of the source that reported it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Repair(RepairKind);
+pub struct HintFix(FixKind);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum RepairKind {
+enum FixKind {
     Indent { line: usize },
     CommentOut { line: usize },
     Capitals { line: usize },
     Adopt { line: usize, parent: Level },
-    Renumber { parent: Option<Place> },
-    Rewrap { answer: Place },
+    Renumber { parent: Option<HintPosition> },
+    Rewrap { answer: HintPosition },
 }
 
-impl Repair {
+impl HintFix {
     /// What it does, as a button would say.
     pub fn label(&self) -> &'static str {
         match self.0 {
-            RepairKind::Indent { .. } => "Indent the line",
-            RepairKind::CommentOut { .. } => "Make it a comment",
-            RepairKind::Capitals { .. } => "Use capitals",
-            RepairKind::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
-            RepairKind::Adopt { .. } => "Add a question above it",
-            RepairKind::Renumber { .. } => "Renumber",
-            RepairKind::Rewrap { .. } => "Rewrap the answer",
+            FixKind::Indent { .. } => "Indent the line",
+            FixKind::CommentOut { .. } => "Make it a comment",
+            FixKind::Capitals { .. } => "Use capitals",
+            FixKind::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
+            FixKind::Adopt { .. } => "Add a question above it",
+            FixKind::Renumber { .. } => "Renumber",
+            FixKind::Rewrap { .. } => "Rewrap the answer",
         }
     }
 }
 
 #[derive(Default)]
-struct Faults(Vec<Fault>);
+struct Faults(Vec<HintProblem>);
 
 impl Faults {
     fn add(
@@ -59,24 +59,25 @@ impl Faults {
         rule: &'static str,
         line: usize,
         message: String,
-        mend: Option<RepairKind>,
+        mend: Option<FixKind>,
     ) {
-        self.0.push(Fault {
+        self.0.push(HintProblem {
             problem: Problem::new(severity, rule, line + 1, message),
-            repair: mend.map(Repair),
+            repair: mend.map(HintFix),
         });
     }
 }
 
 impl HintSource {
     /// Everything that is wrong, in the order of the lines.
-    pub fn faults(&self) -> Vec<Fault> {
+    pub fn faults(&self) -> Vec<HintProblem> {
         let mut faults = Faults::default();
         if self.topics.is_empty() {
             let message = "There is no TOPIC line, so POPHINT would have nothing to show. Add a topic.";
-            faults
-                .0
-                .push(Fault { problem: Problem::new(Error, "hint-no-topics", None, message), repair: None });
+            faults.0.push(HintProblem {
+                problem: Problem::new(Error, "hint-no-topics", None, message),
+                repair: None,
+            });
         }
         (0..self.kinds.len()).for_each(|line| self.check_line(line, &mut faults));
         self.check_orphans(&mut faults);
@@ -96,7 +97,7 @@ impl HintSource {
                      Indent it to column {}.",
                     column + 1
                 );
-                faults.add(Error, "hint-indent", line, message, Some(RepairKind::Indent { line }));
+                faults.add(Error, "hint-indent", line, message, Some(FixKind::Indent { line }));
             }
             LineKind::Stray => {
                 let message = "This text belongs to no answer, so players will not see it. Only an answer can have \
@@ -106,7 +107,7 @@ impl HintSource {
                     "hint-stray-line",
                     line,
                     message.into(),
-                    Some(RepairKind::CommentOut { line }),
+                    Some(FixKind::CommentOut { line }),
                 );
             }
             _ => {}
@@ -127,21 +128,21 @@ impl HintSource {
             let message = format!(
                 "This {level} has no {parent} above it, so players cannot reach it. Add a {keyword} line."
             );
-            faults.add(Error, "hint-orphan", line, message, Some(RepairKind::Adopt { line, parent }));
+            faults.add(Error, "hint-orphan", line, message, Some(FixKind::Adopt { line, parent }));
         }
     }
 
-    fn check_children(&self, parent: Option<Place>, faults: &mut Faults) {
+    fn check_children(&self, parent: Option<HintPosition>, faults: &mut Faults) {
         let mut before = None;
         for (index, item) in self.children(parent).iter().enumerate() {
-            let place = parent.and_then(|parent| parent.child(index)).unwrap_or(Place::Topic(index));
+            let place = parent.and_then(|parent| parent.child(index)).unwrap_or(HintPosition::Topic(index));
             if let Some((severity, message)) = misnumbered(item, index, before) {
                 faults.add(
                     severity,
                     "hint-number",
                     item.lines.start,
                     message,
-                    Some(RepairKind::Renumber { parent }),
+                    Some(FixKind::Renumber { parent }),
                 );
             }
             before = item.head.number.or(before);
@@ -152,16 +153,16 @@ impl HintSource {
         }
     }
 
-    fn check_item(&self, place: Place, item: &Item, faults: &mut Faults) {
+    fn check_item(&self, place: HintPosition, item: &Item, faults: &mut Faults) {
         let (line, level) = (item.lines.start, item.head.level);
         if !item.head.in_capitals {
             let message = format!(
                 "MAKEHINT's manual writes {} in capitals. MAKEHINT may not read it in small letters.",
                 level.keyword()
             );
-            faults.add(Warning, "hint-keyword-case", line, message, Some(RepairKind::Capitals { line }));
+            faults.add(Warning, "hint-keyword-case", line, message, Some(FixKind::Capitals { line }));
         }
-        if let Some(child) = place.child(0).filter(|_| item.children.is_empty()).map(Place::level) {
+        if let Some(child) = place.child(0).filter(|_| item.children.is_empty()).map(HintPosition::level) {
             let message = format!(
                 "This {level} has no {child}, and POPHINT needs at least one. Add one, or delete the {level}."
             );
@@ -184,7 +185,7 @@ impl HintSource {
             let fits =
                 |text: String| wrap::rewrapped(&text).lines().all(|row| row.chars().count() <= POPUP_WIDTH);
             let mend = (level == Level::Answer && fits(self.text_of(item)))
-                .then_some(RepairKind::Rewrap { answer: place });
+                .then_some(FixKind::Rewrap { answer: place });
             let advice = if mend.is_some() { "Rewrap it" } else { "Shorten it" };
             let message = format!(
                 "This line has {} characters and the popup has room for {POPUP_WIDTH}. {advice}.",
@@ -195,18 +196,18 @@ impl HintSource {
     }
 
     /// Makes repairs that [`faults`](Self::faults) offered for the source as it now stands.
-    pub fn repair(&mut self, repairs: impl IntoIterator<Item = Repair>) -> Result<(), Invalid> {
+    pub fn repair(&mut self, repairs: impl IntoIterator<Item = HintFix>) -> Result<(), Invalid> {
         let (mut lines, mut parents, mut answers, mut adoptions) =
             (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
-        for Repair(mend) in repairs {
+        for HintFix(mend) in repairs {
             match mend {
-                RepairKind::Indent { line }
-                | RepairKind::CommentOut { line }
-                | RepairKind::Capitals { line } => lines.push(line),
-                RepairKind::Renumber { parent } if parents.last() == Some(&parent) => {}
-                RepairKind::Renumber { parent } => parents.push(parent),
-                RepairKind::Rewrap { answer } => answers.push(answer),
-                RepairKind::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
+                FixKind::Indent { line } | FixKind::CommentOut { line } | FixKind::Capitals { line } => {
+                    lines.push(line)
+                }
+                FixKind::Renumber { parent } if parents.last() == Some(&parent) => {}
+                FixKind::Renumber { parent } => parents.push(parent),
+                FixKind::Rewrap { answer } => answers.push(answer),
+                FixKind::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
             }
         }
         // Each step leaves what the next one points at where it was: lines first, then places.
@@ -244,10 +245,10 @@ impl HintSource {
         for (line, parent) in adoptions {
             let mut lines = Vec::new();
             if parent == Level::Topic && !std::mem::replace(&mut has_new_topic, true) {
-                lines.extend(item_lines(&self.margin(Place::Topic(0)), Level::Topic, 0, "General")?);
+                lines.extend(item_lines(&self.margin(HintPosition::Topic(0)), Level::Topic, 0, "General")?);
             }
             if matches!(self.kind(line), LineKind::Item { level: Level::Answer, .. }) {
-                let margin = self.margin(Place::Question(0, 0));
+                let margin = self.margin(HintPosition::Question(0, 0));
                 lines.extend(item_lines(&margin, Level::Question, 0, "What should I know?")?);
             }
             insertions.push((line..line, lines));
@@ -257,9 +258,10 @@ impl HintSource {
 
     fn renumber_adopters(&mut self) -> Result<(), Invalid> {
         let parents =
-            std::iter::once(None).chain((0..self.topics.len()).map(|topic| Some(Place::Topic(topic))));
-        let has_new =
-            |parent: &Option<Place>| self.children(*parent).iter().any(|item| item.head.number == Some(0));
+            std::iter::once(None).chain((0..self.topics.len()).map(|topic| Some(HintPosition::Topic(topic))));
+        let has_new = |parent: &Option<HintPosition>| {
+            self.children(*parent).iter().any(|item| item.head.number == Some(0))
+        };
         self.renumber(&parents.filter(has_new).collect::<Vec<_>>())
     }
 }

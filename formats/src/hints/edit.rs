@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::source::Item;
 use super::syntax::{indent, reads_as_item};
-use super::{HintSource, Level, LineKind, Place, walkthrough, wrap};
+use super::{HintPosition, HintSource, Level, LineKind, walkthrough, wrap};
 use crate::dos::cp437;
 use crate::{DosText, Invalid};
 
 impl HintSource {
     /// Replaces an item's text. Only an answer may have several lines; they are indented to its column.
-    pub fn set_text(&mut self, place: Place, text: &str) -> Result<(), Invalid> {
+    pub fn set_text(&mut self, place: HintPosition, text: &str) -> Result<(), Invalid> {
         let item = self.found(place)?;
         let rows = rows_of(place.level(), text)?;
         let old: Vec<_> = self.rows(item).map(|line| (line, self.row_text(item, line))).collect();
@@ -35,13 +35,13 @@ impl HintSource {
     }
 
     /// Adds an item for each text, the first at `place`, and renumbers those that follow.
-    pub fn insert<S: AsRef<str>>(&mut self, place: Place, texts: &[S]) -> Result<(), Invalid> {
+    pub fn insert<S: AsRef<str>>(&mut self, place: HintPosition, texts: &[S]) -> Result<(), Invalid> {
         let at = self.slot(place)?;
         let margin = self.margin(place);
         // A new topic has a blank line above it where the file's second has one.
         let above_second =
-            self.topics.get(1).map(|second| self.lead(Place::Topic(1), second)..second.lines.start);
-        let is_parted = matches!(place, Place::Topic(1..))
+            self.topics.get(1).map(|second| self.lead(HintPosition::Topic(1), second)..second.lines.start);
+        let is_parted = matches!(place, HintPosition::Topic(1..))
             && above_second.into_iter().flatten().any(|line| self.kind(line) == LineKind::Blank);
         let mut lines = Vec::new();
         for (number, text) in (place.index() + 1..).zip(texts) {
@@ -54,7 +54,7 @@ impl HintSource {
 
     /// Adds an answer for each line, bullet or wrapped paragraph of `text`, without its bullet and wrapped to
     /// the popup, the first at `place`. Returns how many there were.
-    pub fn paste_answers(&mut self, place: Place, text: &str) -> Result<usize, Invalid> {
+    pub fn paste_answers(&mut self, place: HintPosition, text: &str) -> Result<usize, Invalid> {
         let answers = walkthrough::answers(text);
         if place.level() != Level::Answer || answers.is_empty() {
             return Err(Invalid::new("Choose a question, and paste at least one line of text."));
@@ -63,7 +63,7 @@ impl HintSource {
     }
 
     /// Removes an item with its children. Comments among them stay.
-    pub fn remove(&mut self, place: Place) -> Result<(), Invalid> {
+    pub fn remove(&mut self, place: HintPosition) -> Result<(), Invalid> {
         let item = self.found(place)?;
         let range = item.lines.start..item.end();
         let comments = range.clone().filter(|line| self.kind(*line) == LineKind::Comment);
@@ -88,7 +88,7 @@ impl HintSource {
 
     /// Moves an item, with its children and the comments above it, in front of the one now at `to`; an
     /// index one past the last sibling means the end. Returns where it then stands.
-    pub fn move_item(&mut self, from: Place, to: Place) -> Result<Place, Invalid> {
+    pub fn move_item(&mut self, from: HintPosition, to: HintPosition) -> Result<HintPosition, Invalid> {
         if from.level() != to.level() {
             return Err(Invalid::new(format!("This {} can only go among other {0}s.", from.level())));
         }
@@ -109,7 +109,7 @@ impl HintSource {
 
     /// Fills the lines of every answer at or under `place` (for `None`, of all) to the popup's width.
     /// Blank lines, lists and drawings keep their shape.
-    pub fn rewrap(&mut self, place: Option<Place>) -> Result<(), Invalid> {
+    pub fn rewrap(&mut self, place: Option<HintPosition>) -> Result<(), Invalid> {
         let top = match place {
             Some(place) => std::slice::from_ref(self.found(place)?),
             None => self.topics.as_slice(),
@@ -150,7 +150,7 @@ impl HintSource {
     }
 
     /// Numbers the children of each parent from 1, moving continued lines with their answer's column.
-    pub(super) fn renumber(&mut self, parents: &[Option<Place>]) -> Result<(), Invalid> {
+    pub(super) fn renumber(&mut self, parents: &[Option<HintPosition>]) -> Result<(), Invalid> {
         let mut edits = Vec::new();
         for parent in parents {
             let numbered = (1..).zip(self.children(*parent));
@@ -190,15 +190,15 @@ impl HintSource {
         self.replace_lines(start..next, &lines)
     }
 
-    fn found(&self, place: Place) -> Result<&Item, Invalid> {
+    fn found(&self, place: HintPosition) -> Result<&Item, Invalid> {
         self.item(place)
             .ok_or_else(|| Invalid::new(format!("That {} is no longer in the file.", place.level())))
     }
 
     /// Where the comments that introduce an item begin. Those that head the file belong to no topic.
-    fn lead(&self, place: Place, item: &Item) -> usize {
+    fn lead(&self, place: HintPosition, item: &Item) -> usize {
         let above = (0..item.lines.start).rev();
-        if place == Place::Topic(0) {
+        if place == HintPosition::Topic(0) {
             let parted = above.into_iter().find(|line| self.kind(*line) != LineKind::Comment);
             return parted.filter(|line| self.kind(*line) == LineKind::Blank).unwrap_or(item.lines.start);
         }
@@ -207,7 +207,7 @@ impl HintSource {
     }
 
     /// The line at which a new item must start to stand at `place`.
-    fn slot(&self, place: Place) -> Result<usize, Invalid> {
+    fn slot(&self, place: HintPosition) -> Result<usize, Invalid> {
         if let Some(item) = self.item(place) {
             return Ok(self.lead(place, item));
         }
@@ -223,7 +223,7 @@ impl HintSource {
     }
 
     /// The indentation of a sibling, or else of the file's first item at that level.
-    pub(super) fn margin(&self, place: Place) -> String {
+    pub(super) fn margin(&self, place: HintPosition) -> String {
         let sibling = self.item(place.sibling(place.index().saturating_sub(1))).map(|item| item.lines.start);
         let is_peer =
             |kind: &LineKind| matches!(kind, LineKind::Item { level, .. } if *level == place.level());

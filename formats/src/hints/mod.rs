@@ -29,11 +29,11 @@ mod uhs;
 mod walkthrough;
 mod wrap;
 
-pub use check::{Fault, Repair};
+pub use check::{HintFix, HintProblem};
 pub use command_line::{CommandLine, Switch};
 pub use content::{HintQuestion, Hints, Topic};
 pub use hot_key::{HotKey, ShiftKey};
-pub use place::{Level, Place};
+pub use place::{HintPosition, Level};
 pub use recognise::is_hint_source;
 pub use source::{HintSource, LineKind};
 pub use uhs::is_uhs;

@@ -33,7 +33,7 @@ impl fmt::Display for Level {
 
 /// An item's position, each index from 0, whatever numbers the file gives it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum HintPosition {
     /// A topic.
     Topic(usize),
     /// A topic, then a question of it.
@@ -42,7 +42,7 @@ pub enum Place {
     Answer(usize, usize, usize),
 }
 
-impl Place {
+impl HintPosition {
     /// How deep it is.
     pub fn level(self) -> Level {
         match self {

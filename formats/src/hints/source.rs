@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::syntax::{ItemHeading, indent};
-use super::{HintQuestion, Hints, Level, Place, Topic, recognise};
+use super::{HintPosition, HintQuestion, Hints, Level, Topic, recognise};
 use crate::DosText;
 use crate::dos::cp437;
 
@@ -147,20 +147,20 @@ impl HintSource {
     }
 
     /// How many children an item has or, for `None`, how many topics there are.
-    pub fn count(&self, parent: Option<Place>) -> usize {
+    pub fn count(&self, parent: Option<HintPosition>) -> usize {
         self.children(parent).len()
     }
 
     /// The lines that hold an item's own text.
-    pub fn lines_of(&self, place: Place) -> Option<Range<usize>> {
+    pub fn lines_of(&self, place: HintPosition) -> Option<Range<usize>> {
         self.item(place).map(|item| item.lines.clone())
     }
 
     /// The item that a line is part of, or else the nearest above it.
-    pub fn place_at(&self, line: usize) -> Option<Place> {
+    pub fn place_at(&self, line: usize) -> Option<HintPosition> {
         let last_started =
             |items: &[Item]| items.partition_point(|item| item.lines.start <= line).checked_sub(1);
-        let mut place = Place::Topic(last_started(&self.topics)?);
+        let mut place = HintPosition::Topic(last_started(&self.topics)?);
         while let Some(child) = last_started(self.children(Some(place))).and_then(|index| place.child(index))
         {
             place = child;
@@ -169,12 +169,12 @@ impl HintSource {
     }
 
     /// An item's text as its author meant it: whole, even where a line is not indented enough.
-    pub fn text(&self, place: Place) -> Option<String> {
+    pub fn text(&self, place: HintPosition) -> Option<String> {
         self.item(place).map(|item| self.text_of(item))
     }
 
     /// An item's text as POPHINT would show it, without what stands left of an answer's column.
-    pub fn shown_text(&self, place: Place) -> Option<String> {
+    pub fn shown_text(&self, place: HintPosition) -> Option<String> {
         let item = self.item(place)?;
         let rows: Vec<_> = self.rows(item).map(|line| self.text_from(line, item.head.column)).collect();
         Some(rows.join("\n"))
@@ -214,11 +214,11 @@ impl HintSource {
         self.text.raw_line(line).unwrap_or_default()
     }
 
-    pub(super) fn item(&self, place: Place) -> Option<&Item> {
+    pub(super) fn item(&self, place: HintPosition) -> Option<&Item> {
         self.children(place.parent()).get(place.index())
     }
 
-    pub(super) fn children(&self, parent: Option<Place>) -> &[Item] {
+    pub(super) fn children(&self, parent: Option<HintPosition>) -> &[Item] {
         match parent {
             None => &self.topics,
             Some(parent) => self.item(parent).map_or(&[], |item| &item.children),

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Place::{Answer, Question};
+use super::HintPosition::{Answer, Question};
 use super::*;
 
 const CAVE: &str = "\
@@ -63,7 +63,7 @@ fn a_clean_source_reads_as_its_outline_whatever_its_line_ends() {
     }
     assert_eq!(
         [0, 4, 6, 7].map(|line| source(CAVE).place_at(line)),
-        [None, Some(Answer(0, 0, 0)), Some(Answer(0, 0, 1)), Some(Place::Topic(1))]
+        [None, Some(Answer(0, 0, 0)), Some(Answer(0, 0, 1)), Some(HintPosition::Topic(1))]
     );
 }
 
@@ -110,7 +110,12 @@ fn the_column_moves_when_nine_becomes_ten_and_back() {
 fn a_moved_topic_takes_its_comment_and_leaves_the_files_heading() {
     check(
         CAVE,
-        |cave| assert_eq!(cave.move_item(Place::Topic(1), Place::Topic(0)), Ok(Place::Topic(0))),
+        |cave| {
+            assert_eq!(
+                cave.move_item(HintPosition::Topic(1), HintPosition::Topic(0)),
+                Ok(HintPosition::Topic(0))
+            )
+        },
         "; The Cave\n; Deep spoilers\nTOPIC 1 Depths\n  QUESTION 1 Who snores?\n    ANSWER 1 A bear.\nTOPIC 2 Mouth\n  \
          QUESTION 1 How do I see?\n    ANSWER 1 Look for a\n             lamp.\n    ANSWER 2 Rub it.\n",
     );
@@ -120,7 +125,7 @@ fn a_moved_topic_takes_its_comment_and_leaves_the_files_heading() {
 fn removing_an_item_keeps_the_comments_in_it() {
     check(
         "TOPIC 1 A\n; note\nQUESTION 1 Q\nANSWER 1 x\nTOPIC 2 B\n",
-        |source| source.remove(Place::Topic(0)).unwrap(),
+        |source| source.remove(HintPosition::Topic(0)).unwrap(),
         "; note\nTOPIC 1 B\n",
     );
 }
@@ -285,7 +290,7 @@ fn messy_source() -> impl Strategy<Value = String> {
 fn a_new_topic_is_parted_from_the_last_as_the_others_are() {
     for gap in ["", "\n"] {
         let mut edited = source(&format!("TOPIC 1 A\n{gap}TOPIC 2 B\n"));
-        edited.insert(Place::Topic(1), &["New"]).unwrap();
+        edited.insert(HintPosition::Topic(1), &["New"]).unwrap();
         assert_eq!(edited.to_bytes(), format!("TOPIC 1 A\n{gap}TOPIC 2 New\n{gap}TOPIC 3 B\n").as_bytes());
     }
 }

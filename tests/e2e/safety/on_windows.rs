@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use doorwright::board::disk::OpenedBoard;
-use doorwright::board::{BoardPath, Place};
+use doorwright::board::{BoardPath, Located};
 use doorwright::dosbox;
 use tempfile::TempDir;
 use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
@@ -55,7 +55,7 @@ fn a_board_on_the_real_drive_finds_and_saves_its_doors_and_reads_nothing_else() 
     let play = BoardPath::new(door.join("PLAY.BAT"));
     assert_eq!(
         opened.board.locate(&play.as_path().to_str().unwrap().parse().unwrap()),
-        Place::Found(play.clone())
+        Located::Found(play.clone())
     );
     let scanned: Vec<_> = opened.board.folders().map(BoardPath::as_path).collect();
     assert_eq!(scanned.len(), 4, "{scanned:?}");
@@ -107,7 +107,7 @@ fn short_names_lead_to_folders_with_spaces_and_accents() {
     write_board(&short_home, &short_door);
     for opened_as in [home.as_path(), Path::new(&short_home)] {
         let board = OpenedBoard::open(opened_as).unwrap().board;
-        assert_eq!(board.locate(&short_door.parse().unwrap()), Place::Found(BoardPath::new(&door)));
+        assert_eq!(board.locate(&short_door.parse().unwrap()), Located::Found(BoardPath::new(&door)));
         assert!(board.bytes(&BoardPath::new(door.join("PLAY.BAT"))).is_some());
         let unlisted = format!(r"{short_door}\GAME.EXE");
         write(Path::new(&unlisted), "");

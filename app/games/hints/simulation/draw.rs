@@ -1,6 +1,6 @@
 //! The popup's window.
 
-use doorwright_formats::hints::{POPUP_WIDTH, Place};
+use doorwright_formats::hints::{HintPosition, POPUP_WIDTH};
 
 use super::{PAGE, Popup};
 use crate::screen::{Area, Border, Colour, Screen};
@@ -18,7 +18,7 @@ impl Popup {
         let (right, bottom) = (left + width - 1, top + height - 1);
         screen.frame(Self::AREA, Border::Double, plain);
         let rows = self.rows();
-        let in_answers = matches!(self.place, Place::Answer(..));
+        let in_answers = matches!(self.place, HintPosition::Answer(..));
         let margin = if in_answers && rows.iter().any(|row| row.text.chars().count() >= POPUP_WIDTH) {
             ""
         } else {
@@ -60,9 +60,9 @@ impl Popup {
 
     fn counter(&self) -> String {
         let name = match self.place {
-            Place::Topic(..) => "Topic",
-            Place::Question(..) => "Question",
-            Place::Answer(..) => "Hint",
+            HintPosition::Topic(..) => "Topic",
+            HintPosition::Question(..) => "Question",
+            HintPosition::Answer(..) => "Hint",
         };
         format!(" {name} {} of {} ", self.place.index() + 1, self.source.count(self.place.parent()))
     }
@@ -70,9 +70,9 @@ impl Popup {
     fn key_line(&self, has_more_below: bool) -> String {
         let has_next = self.place.index() + 1 < self.source.count(self.place.parent());
         let first = match self.place {
-            Place::Answer(..) if has_more_below => "PgDn more",
-            Place::Answer(..) if has_next => "PgDn next hint",
-            Place::Answer(..) => "No more hints",
+            HintPosition::Answer(..) if has_more_below => "PgDn more",
+            HintPosition::Answer(..) if has_next => "PgDn next hint",
+            HintPosition::Answer(..) => "No more hints",
             _ => "↑↓ move ∙ Enter choose",
         };
         let escape = if self.adventure.is_some() { "close" } else { "back" };

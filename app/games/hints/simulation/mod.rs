@@ -7,7 +7,7 @@ mod reread;
 #[cfg(test)]
 mod tests;
 
-use doorwright_formats::hints::{HintSource, HotKey, POPUP_WIDTH, Place};
+use doorwright_formats::hints::{HintPosition, HintSource, HotKey, POPUP_WIDTH};
 
 use crate::board::{BoardPath, Bytes};
 use crate::preview::PreviewTarget;
@@ -40,13 +40,13 @@ pub struct Popup {
     adventure: Option<Adventure>,
     is_open: bool,
     /// The highlighted topic or question, or the last answer revealed.
-    place: Place,
+    place: HintPosition,
     /// The first line in view.
     top: usize,
     /// Where each earlier selection was made, for Alt-F1.
-    trail: Vec<Place>,
+    trail: Vec<HintPosition>,
     /// What the page last asked to see.
-    asked: Option<Place>,
+    asked: Option<HintPosition>,
 }
 
 /// A line inside the frame, and the item it is part of.
@@ -58,7 +58,7 @@ struct Row {
 
 pub fn start(
     path: &BoardPath,
-    selection: Option<Place>,
+    selection: Option<HintPosition>,
     options: Options,
     context: &PreviewContext<'_>,
 ) -> Started {
@@ -76,7 +76,7 @@ fn for_caller(options: Options, context: &PreviewContext<'_>) -> Options {
 impl Popup {
     /// Always open, with nothing behind it.
     pub fn alone(source: HintSource, options: Options) -> Self {
-        let (place, trail) = (Place::Topic(0), Vec::new());
+        let (place, trail) = (HintPosition::Topic(0), Vec::new());
         Self {
             source,
             bytes: Bytes::default(),
@@ -95,7 +95,7 @@ impl Popup {
         Self { adventure: Some(Adventure::default()), is_open: false, ..Self::alone(source, options) }
     }
 
-    fn follow(&mut self, selection: Option<Place>) {
+    fn follow(&mut self, selection: Option<HintPosition>) {
         let is_news = std::mem::replace(&mut self.asked, selection) != selection;
         match selection {
             Some(place) if is_news && (place != self.place || !self.is_open) => {
@@ -109,22 +109,22 @@ impl Popup {
     }
 
     /// `place`, or what is left nearest to it after an edit.
-    fn nearest(&self, place: Place) -> Place {
+    fn nearest(&self, place: HintPosition) -> HintPosition {
         match (self.source.count(place.parent()).checked_sub(1), place.parent()) {
             (Some(last), _) => place.sibling(place.index().min(last)),
             (None, Some(parent)) => self.nearest(parent),
-            (None, None) => Place::Topic(0),
+            (None, None) => HintPosition::Topic(0),
         }
     }
 
     /// Shows `place`, scrolling no more than it takes.
-    fn go(&mut self, place: Place) {
+    fn go(&mut self, place: HintPosition) {
         let place = self.nearest(place);
         if std::mem::replace(&mut self.place, place).parent() != place.parent() {
             self.top = 0;
         }
         let (first, last) = match place {
-            Place::Answer(..) => {
+            HintPosition::Answer(..) => {
                 let rows = self.rows();
                 (rows.partition_point(|row| row.index < place.index()), rows.len().saturating_sub(1))
             }
@@ -137,7 +137,7 @@ impl Popup {
     fn rows(&self) -> Vec<Row> {
         let text =
             |index| self.source.shown_text(self.place.sibling(index)).unwrap_or_default().replace('\t', " ");
-        if !matches!(self.place, Place::Answer(..)) {
+        if !matches!(self.place, HintPosition::Answer(..)) {
             let entries = 0..self.source.count(self.place.parent());
             let in_view = self.top..self.top + PAGE;
             let text = |index| if in_view.contains(&index) { text(index) } else { String::new() };
@@ -155,7 +155,7 @@ impl Popup {
         rows
     }
 
-    fn select(&mut self, place: Place) {
+    fn select(&mut self, place: HintPosition) {
         if self.trail.len() == LONGEST_TRAIL {
             self.trail.remove(0);
         }
@@ -164,8 +164,8 @@ impl Popup {
     }
 
     fn show_topics(&mut self) {
-        if let Place::Question(topic, _) | Place::Answer(topic, ..) = self.place {
-            self.select(Place::Topic(topic));
+        if let HintPosition::Question(topic, _) | HintPosition::Answer(topic, ..) = self.place {
+            self.select(HintPosition::Topic(topic));
         }
     }
 
@@ -188,7 +188,7 @@ impl Popup {
                     self.select(parent);
                 }
             }
-            (code, Place::Answer(..)) => self.key_in_answers(code),
+            (code, HintPosition::Answer(..)) => self.key_in_answers(code),
             (code, _) => self.key_in_menu(code),
         }
     }
@@ -267,7 +267,7 @@ impl Simulation for Popup {
         true
     }
 
-    fn hint_place(&self) -> Option<Place> {
+    fn hint_place(&self) -> Option<HintPosition> {
         self.is_open.then_some(self.place)
     }
 

@@ -7,7 +7,7 @@ use doorwright_formats::Question;
 use doorwright_formats::trivia::banks::{Correction, Fingerprint};
 use doorwright_formats::trivia::questions::QuestionFile;
 
-use super::{Row, Verdict, fitting};
+use super::{Row, RowOutcome, fitting};
 
 const CHANGED_SINCE: &str = "has changed on the board since the export, or is gone. Export again, or clear the \
                              row's id to add it as a new question.";
@@ -40,16 +40,16 @@ pub(super) fn judge<'a>(
         let category = if keeps_category { stored.category } else { row.question.category };
         row.question = correction.apply(&stored, &Question { category, ..row.question.clone() });
         row.verdict = if row.question == stored {
-            Verdict::Unchanged
+            RowOutcome::Unchanged
         } else if found.is_none() {
-            Verdict::Clash(format!("Question {} {CHANGED_SINCE}", place + 1))
+            RowOutcome::Clash(format!("Question {} {CHANGED_SINCE}", place + 1))
         } else if category.is_none() && !keeps_category {
-            Verdict::LeftOut
+            RowOutcome::LeftOut
         } else {
             match fitting::record(bank.layout(), &row.question, bank.record(place)) {
-                Ok(record) if bank.record(place) == Some(&record) => Verdict::Unchanged,
-                Ok(record) => Verdict::Changed { place, before: stored, record },
-                Err(reason) => Verdict::Misfit(reason),
+                Ok(record) if bank.record(place) == Some(&record) => RowOutcome::Unchanged,
+                Ok(record) => RowOutcome::Changed { place, before: stored, record },
+                Err(reason) => RowOutcome::Misfit(reason),
             }
         };
         if found.is_some() {
@@ -59,8 +59,8 @@ pub(super) fn judge<'a>(
     // A row that was copied to start a new question still has the old one's id.
     for (place, rows) in by_place {
         if rows.iter().any(|row| row.question != rows[0].question) {
-            for row in rows.into_iter().filter(|row| row.verdict != Verdict::Unchanged) {
-                row.verdict = Verdict::Clash(format!(
+            for row in rows.into_iter().filter(|row| row.verdict != RowOutcome::Unchanged) {
+                row.verdict = RowOutcome::Clash(format!(
                     "Another row also has the id of question {}. Clear the id of a row that is a new question.",
                     place + 1
                 ));

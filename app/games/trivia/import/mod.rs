@@ -20,7 +20,7 @@ pub use source::{Choices, is_misread, load, place_of, source_categories, unread}
 use super::duplicates::Likeness;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Verdict {
+pub enum RowOutcome {
     /// It is added, as this record.
     New(Vec<u8>),
     /// It corrects the question at this place.
@@ -55,31 +55,31 @@ pub struct Row {
     pub proposal: Option<Question>,
     /// Advice about a new question that may ask what another one does, in other words.
     pub similar: Option<String>,
-    pub verdict: Verdict,
+    pub verdict: RowOutcome,
 }
 
 impl Row {
     pub fn is_written(&self) -> bool {
-        matches!(self.verdict, Verdict::New(_) | Verdict::Changed { .. })
+        matches!(self.verdict, RowOutcome::New(_) | RowOutcome::Changed { .. })
     }
 
     /// Whether it is skipped, although the bank does not have it.
     pub fn is_leftover(&self) -> bool {
         self.reason().is_some()
-            && !matches!(self.verdict, Verdict::Repeats { likeness: Likeness::Duplicate, .. })
+            && !matches!(self.verdict, RowOutcome::Repeats { likeness: Likeness::Duplicate, .. })
     }
 
     /// Why it is skipped.
     pub fn reason(&self) -> Option<String> {
         Some(match &self.verdict {
-            Verdict::New(_) | Verdict::Changed { .. } | Verdict::Unchanged => return None,
-            Verdict::Clash(reason) => format!("The correction is not made. {reason}"),
-            Verdict::LeftOut => "Its category is not mapped to one of the board's.".to_owned(),
-            Verdict::Misfit(reason) => format!("It does not fit. {reason}"),
-            Verdict::Repeats { likeness: Likeness::Duplicate, question, place } => {
+            RowOutcome::New(_) | RowOutcome::Changed { .. } | RowOutcome::Unchanged => return None,
+            RowOutcome::Clash(reason) => format!("The correction is not made. {reason}"),
+            RowOutcome::LeftOut => "Its category is not mapped to one of the board's.".to_owned(),
+            RowOutcome::Misfit(reason) => format!("It does not fit. {reason}"),
+            RowOutcome::Repeats { likeness: Likeness::Duplicate, question, place } => {
                 format!("It is a duplicate of {place}: {}", question.text)
             }
-            Verdict::Repeats { question, place, .. } => {
+            RowOutcome::Repeats { question, place, .. } => {
                 format!(
                     "It is in conflict with {place}, which asks the same but has the answer {}: {}",
                     question.answer(),

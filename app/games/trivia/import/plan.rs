@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::source::category_called;
 use super::wrong_choices::SimilarAnswers;
-use super::{Choices, Row, Verdict, corrections, fitting, place_of};
+use super::{Choices, Row, RowOutcome, corrections, fitting, place_of};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::games::trivia::categories::{self, unnamed};
@@ -48,7 +48,7 @@ impl Plan {
         corrections::judge(&bank, &known_names, correcting);
         let mut stored: Vec<_> = bank.questions().collect();
         for row in &rows {
-            if let Verdict::Changed { place, .. } = row.verdict {
+            if let RowOutcome::Changed { place, .. } = row.verdict {
                 stored[place].clone_from(&row.question);
             }
         }
@@ -59,7 +59,7 @@ impl Plan {
 
     pub fn added(&self) -> impl Iterator<Item = (&Row, &[u8])> {
         self.rows.iter().filter_map(|row| match &row.verdict {
-            Verdict::New(record) => Some((row, record.as_slice())),
+            RowOutcome::New(record) => Some((row, record.as_slice())),
             _ => None,
         })
     }
@@ -67,7 +67,7 @@ impl Plan {
     /// Each corrected row, with the place of its question and what that is now.
     pub fn changed(&self) -> impl Iterator<Item = (&Row, usize, &Question)> {
         self.rows.iter().filter_map(|row| match &row.verdict {
-            Verdict::Changed { place, before, .. } => Some((row, *place, before)),
+            RowOutcome::Changed { place, before, .. } => Some((row, *place, before)),
             _ => None,
         })
     }
@@ -122,15 +122,15 @@ fn first_verdict(at: usize, entry: &Entry, choices: &Choices, names: &[String; 1
     let mut question = Question { category, ..choices.edits.get(&at).unwrap_or(&entry.question).clone() };
     let respelled = fitting::respell(&mut question, layout);
     let verdict = match category {
-        None => Verdict::LeftOut,
-        Some(_) => fitting::record(layout, &question, None).map_or_else(Verdict::Misfit, Verdict::New),
+        None => RowOutcome::LeftOut,
+        Some(_) => fitting::record(layout, &question, None).map_or_else(RowOutcome::Misfit, RowOutcome::New),
     };
     Row { line: entry.line, question, respelled, proposal: None, similar: None, verdict }
 }
 
 fn propose(rows: &mut [Row], source: &Bank, stored: &[Question], layout: &Layout, is_taken: bool) {
     let needs_one = |at: &usize| {
-        matches!(rows[*at].verdict, Verdict::Misfit(_)) && source.entries[*at].correction.is_none()
+        matches!(rows[*at].verdict, RowOutcome::Misfit(_)) && source.entries[*at].correction.is_none()
     };
     let misfits: Vec<_> = (0..rows.len()).filter(needs_one).collect();
     if misfits.is_empty() {
@@ -144,7 +144,7 @@ fn propose(rows: &mut [Row], source: &Bank, stored: &[Question], layout: &Layout
     let proposals: Vec<_> = misfits.into_par_iter().filter_map(proposal).collect();
     for (at, record, mended) in proposals {
         if is_taken {
-            (rows[at].question, rows[at].verdict) = (mended.clone(), Verdict::New(record));
+            (rows[at].question, rows[at].verdict) = (mended.clone(), RowOutcome::New(record));
         }
         rows[at].proposal = Some(mended);
     }
@@ -157,7 +157,8 @@ fn find_repeats(
     choices: &Choices,
     progress: Progress,
 ) -> Result<(), Refusal> {
-    let fitting: Vec<_> = (0..rows.len()).filter(|at| matches!(rows[*at].verdict, Verdict::New(_))).collect();
+    let fitting: Vec<_> =
+        (0..rows.len()).filter(|at| matches!(rows[*at].verdict, RowOutcome::New(_))).collect();
     let (in_bank, mut all) = (stored.len(), stored);
     all.extend(fitting.iter().map(|at| rows[*at].question.clone()));
     let found = DuplicateIndex::new(&all).find_all_earlier(in_bank..all.len(), progress);
@@ -172,7 +173,7 @@ fn find_repeats(
             if likeness == Likeness::Similar {
                 rows[at].similar = Some(format!("It is similar to {place}: {}", all[index].text));
             } else {
-                rows[at].verdict = Verdict::Repeats { likeness, question: all[index].clone(), place };
+                rows[at].verdict = RowOutcome::Repeats { likeness, question: all[index].clone(), place };
             }
         }
     }

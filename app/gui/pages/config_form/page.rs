@@ -4,7 +4,7 @@ use doorwright_formats::{DosPath, Severity};
 use egui::Ui;
 
 use super::ConfigForm;
-use crate::board::{Board, BoardPath, Place, Program, Refusal};
+use crate::board::{Board, BoardPath, Located, Program, Refusal};
 use crate::doors::configs::{ConfigFile, DoorConfigs};
 use crate::gui::Cx;
 use crate::gui::pages::Entry;
@@ -113,9 +113,9 @@ fn folder_of(board: &Board, typed: &str) -> Result<BoardPath, Refusal> {
         )));
     }
     match board.locate(&path) {
-        Place::Found(folder) | Place::Missing(folder) => Ok(folder),
-        Place::Unseen(_) => Err(Refusal::new("That is outside the folder that you opened.")),
-        Place::Unmapped(drive) => {
+        Located::Found(folder) | Located::Missing(folder) => Ok(folder),
+        Located::Unseen(_) => Err(Refusal::new("That is outside the folder that you opened.")),
+        Located::Unmapped(drive) => {
             Err(Refusal::new(format!("Say which folder drive {drive}: is first, in Settings.")))
         }
     }

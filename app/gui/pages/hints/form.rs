@@ -1,6 +1,6 @@
 //! The selected item's text, and what can be done with it.
 
-use doorwright_formats::hints::{Level, Place};
+use doorwright_formats::hints::{HintPosition, Level};
 use egui::{Button, Key, Modifiers, Ui};
 
 use super::open_source::OpenSource;
@@ -11,7 +11,7 @@ use crate::gui::widgets::{self, Field};
 /// True when the sysop asks to paste answers.
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) -> bool {
     // The buttons come first, so that a growing text or a warning cannot move them.
-    let level = open.selection.map(Place::level);
+    let level = open.selection.map(HintPosition::level);
     let adding = ui.horizontal_wrapped(|ui| {
         ui.weak("Add");
         for (new, text, parent) in [
@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) -> bool {
     adding.inner
 }
 
-fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Place) {
+fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: HintPosition) {
     let (label, help, next) = match place.level() {
         Level::Topic => {
             ("Topic title", "A place or a part of the game. Ctrl-Enter adds a question.", Level::Question)
@@ -83,7 +83,7 @@ fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Place) {
     }
 }
 
-fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Place) {
+fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: HintPosition) {
     ui.horizontal_wrapped(|ui| {
         for (text, down, keys) in
             [("Move up", false, "Alt-Up in the outline"), ("Move down", true, "Alt-Down in the outline")]

@@ -16,7 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use doorwright_formats::Severity;
-use doorwright_formats::hints::{Level, Place};
+use doorwright_formats::hints::{HintPosition, Level};
 use egui::{Frame, Panel, Ui};
 
 use super::{Entry, Page};
@@ -51,7 +51,7 @@ pub struct HintsPage {
     publish: publish::Publish,
     dialog: Option<Dialog>,
     /// Where the popup was in the last frame.
-    in_popup: Option<Place>,
+    in_popup: Option<HintPosition>,
     /// Waits until the page has caught up with the board, which would otherwise drop the new selection.
     wants_topic: bool,
 }
@@ -239,7 +239,7 @@ impl Page for HintsPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        let selection = self.open.as_ref().map_or(Some(Place::Topic(0)), |open| open.selection);
+        let selection = self.open.as_ref().map_or(Some(HintPosition::Topic(0)), |open| open.selection);
         let selection = selection.filter(|_| self.tab != Tab::Publish);
         Some(PreviewTarget::Hints { source: self.path(board)?, selection, options: self.publish.options() })
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::hints::{Fault, Level, Place};
+use doorwright_formats::hints::{HintPosition, HintProblem, Level};
 use egui::Ui;
 
 use crate::board::{Board, BoardPath, Bytes, Change, Refusal};
@@ -13,8 +13,8 @@ pub struct OpenSource {
     pub file: HintFile,
     /// What `file` was read from or last wrote, so that the page's own edits are not read again.
     pub bytes: Bytes,
-    pub faults: Arc<[Fault]>,
-    pub selection: Option<Place>,
+    pub faults: Arc<[HintProblem]>,
+    pub selection: Option<HintPosition>,
     /// Set when the form's box, or the source view, should take the keyboard.
     pub wants_typing: bool,
 }
@@ -72,7 +72,8 @@ impl OpenSource {
     /// Keeps the selection on an item that exists, if any does.
     pub fn settle_selection(&mut self) {
         let source = &self.file.source;
-        let lineage = std::iter::successors(self.selection, |place| place.parent()).chain([Place::Topic(0)]);
+        let lineage =
+            std::iter::successors(self.selection, |place| place.parent()).chain([HintPosition::Topic(0)]);
         let mut nearest = lineage.filter_map(|place| {
             Some(place.sibling(place.index().min(source.count(place.parent()).checked_sub(1)?)))
         });
@@ -80,7 +81,7 @@ impl OpenSource {
     }
 
     /// The faults on some lines, worst first on each.
-    pub fn faults_on(&self, lines: std::ops::Range<usize>) -> &[Fault] {
+    pub fn faults_on(&self, lines: std::ops::Range<usize>) -> &[HintProblem] {
         let first = |line| self.faults.partition_point(|fault| fault.problem.line <= Some(line));
         self.faults.get(first(lines.start)..first(lines.end)).unwrap_or_default()
     }

@@ -1,6 +1,6 @@
 //! The outline. It is one stop for the keyboard, and lays out only the rows in view.
 
-use doorwright_formats::hints::{HintSource, Level, Place};
+use doorwright_formats::hints::{HintPosition, HintSource, Level};
 use egui::{
     Event, EventFilter, Key, Modifiers, Rect, Response, RichText, Role, ScrollArea, Sense, Stroke, Ui,
     WidgetInfo, vec2,
@@ -20,8 +20,8 @@ pub struct Outline {
     /// The deepest level shown. The selection's own children always are.
     depth: Level,
     /// The selection that was last scrolled to.
-    shown: Option<Place>,
-    dragged: Option<Place>,
+    shown: Option<HintPosition>,
+    dragged: Option<HintPosition>,
 }
 
 impl Default for Outline {
@@ -69,10 +69,10 @@ impl Outline {
         });
     }
 
-    fn rows(&self, open: &OpenSource) -> Vec<Place> {
+    fn rows(&self, open: &OpenSource) -> Vec<HintPosition> {
         let source = &open.file.source;
         let lineage: Vec<_> = std::iter::successors(open.selection, |place| place.parent()).collect();
-        let shown = |parent: Place| {
+        let shown = |parent: HintPosition| {
             if parent.level() < self.depth || lineage.contains(&parent) {
                 source.count(Some(parent))
             } else {
@@ -81,12 +81,12 @@ impl Outline {
         };
         let mut rows = Vec::new();
         for topic in 0..source.count(None) {
-            rows.push(Place::Topic(topic));
-            for question in 0..shown(Place::Topic(topic)) {
-                rows.push(Place::Question(topic, question));
+            rows.push(HintPosition::Topic(topic));
+            for question in 0..shown(HintPosition::Topic(topic)) {
+                rows.push(HintPosition::Question(topic, question));
                 rows.extend(
-                    (0..shown(Place::Question(topic, question)))
-                        .map(|answer| Place::Answer(topic, question, answer)),
+                    (0..shown(HintPosition::Question(topic, question)))
+                        .map(|answer| HintPosition::Answer(topic, question, answer)),
                 );
             }
         }
@@ -142,7 +142,7 @@ impl Outline {
         cx: &mut Cx<'_>,
         open: &mut OpenSource,
         list: &Response,
-        rows: &[Place],
+        rows: &[HintPosition],
         view: Rect,
     ) {
         let (_, all) = ui.allocate_space(vec2(ui.available_width(), rows.len() as f32 * ROW));
@@ -191,11 +191,11 @@ impl Outline {
     }
 }
 
-fn indent(place: Place) -> f32 {
+fn indent(place: HintPosition) -> f32 {
     place.level() as u8 as f32 * (theme::GAP + theme::SMALL_GAP)
 }
 
-fn paint_row(ui: &Ui, open: &OpenSource, place: Place, response: &Response, is_dragged: bool) {
+fn paint_row(ui: &Ui, open: &OpenSource, place: HintPosition, response: &Response, is_dragged: bool) {
     let (source, colours) = (&open.file.source, theme::colours(ui));
     let text = visible(
         &source
@@ -247,10 +247,10 @@ fn scroll_at_edges(ui: &Ui, area: Rect, y: f32) {
 /// Where an item goes if it is dropped so many rows down, and the row that it then goes above.
 fn drop_target(
     source: &HintSource,
-    rows: &[Place],
-    dragged: Place,
+    rows: &[HintPosition],
+    dragged: HintPosition,
     rows_down: f32,
-) -> Option<(Place, usize)> {
+) -> Option<(HintPosition, usize)> {
     let row = (rows_down as usize).min(rows.len().checked_sub(1)?);
     let over = *rows.get(row)?;
     let level = dragged.level();

@@ -1,6 +1,6 @@
 //! What the palette can find and do on the Hints page.
 
-use doorwright_formats::hints::Place;
+use doorwright_formats::hints::HintPosition;
 
 use super::dialogs::Dialog;
 use super::{HintsPage, IMPORT, NEW, Tab};
@@ -48,9 +48,9 @@ pub(super) fn entries(board: &Board) -> Vec<Entry> {
         .collect();
     for HintFile { path, source } in &files {
         entries.push(Entry::place(board.display_path(path), path, None));
-        let topics = (0..source.count(None)).map(Place::Topic);
+        let topics = (0..source.count(None)).map(HintPosition::Topic);
         let questions =
-            |topic: Place| (0..source.count(Some(topic))).filter_map(move |index| topic.child(index));
+            |topic: HintPosition| (0..source.count(Some(topic))).filter_map(move |index| topic.child(index));
         entries.extend(topics.flat_map(|topic| std::iter::once(topic).chain(questions(topic))).filter_map(
             |place| {
                 Some(Entry::place(

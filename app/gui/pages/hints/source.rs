@@ -1,6 +1,6 @@
 //! The source view: a text editor that lays out only the lines in view, because egui's lays out them all.
 
-use doorwright_formats::hints::Place;
+use doorwright_formats::hints::HintPosition;
 use doorwright_formats::{DosText, Invalid};
 use egui::{
     Event, EventFilter, Frame, Id, Key, Modifiers, Panel, Rect, Response, Role, ScrollArea, Sense, Stroke,
@@ -22,7 +22,7 @@ pub struct Editor {
     pub find: Find,
     caret: Caret,
     /// The selection that the cursor is in step with.
-    followed: Option<Place>,
+    followed: Option<HintPosition>,
     wants_view: bool,
     /// Keystrokes undo together until the cursor is moved or a line is ended.
     run: Option<u64>,

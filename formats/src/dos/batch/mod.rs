@@ -40,7 +40,7 @@ pub use environment::Environment;
 pub use headings::Likeness;
 pub use letters::LetterMap;
 pub use offsets::Disturbance;
-pub use problems::Repair;
+pub use problems::BatchFix;
 pub use rewrite::Rewrite;
 pub use statement::{Command, program_name};
 pub use trace::{FindBatch, Step, Trace};

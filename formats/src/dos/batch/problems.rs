@@ -15,7 +15,7 @@ use crate::{Problem, Severity};
 /// The one sensible repair of a problem.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Repair {
+pub struct BatchFix {
     /// What it does, as a command: "Put the ladder in order".
     pub action: String,
     /// The whole repaired file.
@@ -93,7 +93,7 @@ impl Batch {
 
 impl Wiring {
     /// The problems of the ladder and its blocks, at lines of SF.BAT.
-    pub fn problems(&self) -> Vec<(Problem, Option<Repair>)> {
+    pub fn problems(&self) -> Vec<(Problem, Option<BatchFix>)> {
         let sorted = self.shadowed_rungs().next().and_then(|_| self.sorted_ladder());
         let disorder = self.shadowed_rungs().map(|(rung, above)| {
             let message = format!(
@@ -177,7 +177,7 @@ impl Wiring {
         }
     }
 
-    fn sorted_ladder(&self) -> Option<Repair> {
+    fn sorted_ladder(&self) -> Option<BatchFix> {
         let rungs = &self.ladder.rungs;
         let between = self.batch.statements.get(rungs.first()?.line..=rungs.last()?.line)?;
         let only_rungs = between.iter().filter(|one| one.command != Command::Nothing).count() == rungs.len();
@@ -188,7 +188,10 @@ impl Wiring {
         for (place, rung) in rungs.iter().zip(sorted) {
             draft.set(place.line, &self.batch.statements.get(rung.line)?.text).ok()?;
         }
-        Some(Repair { action: "Put the errorlevels in order".into(), bytes: draft.finish().ok()?.to_bytes() })
+        Some(BatchFix {
+            action: "Put the errorlevels in order".into(),
+            bytes: draft.finish().ok()?.to_bytes(),
+        })
     }
 
     fn block_without_door(&self, rung: &Rung) -> Option<Problem> {
@@ -216,7 +219,7 @@ impl Wiring {
     }
 
     /// A block whose last command is followed by another block, or by the end of the file.
-    fn fall_through(&self, entry: usize) -> Option<(Problem, Option<Repair>)> {
+    fn fall_through(&self, entry: usize) -> Option<(Problem, Option<BatchFix>)> {
         let rung =
             self.ladder.rungs.iter().find(|rung| self.batch.find(&rung.label, Shell::Dos) == Some(entry))?;
         let is_doors = self.letters().any(|letter| self.door_rung(letter) == Some(rung));
@@ -246,9 +249,12 @@ impl Wiring {
         ))
     }
 
-    fn jump_back_after(&self, line: usize) -> Option<Repair> {
+    fn jump_back_after(&self, line: usize) -> Option<BatchFix> {
         let jump = self.way_back()?;
         let lines = [self.batch.line(line + 1)?.to_owned(), jump.clone()];
-        Some(Repair { action: format!("Add {jump}"), bytes: self.batch.replace_line(line + 1, &lines).ok()? })
+        Some(BatchFix {
+            action: format!("Add {jump}"),
+            bytes: self.batch.replace_line(line + 1, &lines).ok()?,
+        })
     }
 }

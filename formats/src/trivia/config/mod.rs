@@ -16,7 +16,7 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use crate::config_lines::{self, Fault, accept, count};
+use crate::config_lines::{self, ConfigProblem, accept, count};
 use crate::{Category, DosPath, DosText, Invalid, Problem};
 
 /// The nodes that the door can run.
@@ -193,7 +193,7 @@ impl TriviaConfig {
 
     /// Everything that breaks a rule of the manual.
     pub fn problems(&self) -> Vec<Problem> {
-        rules::faults(&self.text).into_iter().map(Fault::into_problem).collect()
+        rules::faults(&self.text).into_iter().map(ConfigProblem::into_problem).collect()
     }
 
     /// Repairs one of [`problems`](Self::problems) if only one repair makes sense, and names that repair.

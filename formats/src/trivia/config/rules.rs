@@ -1,7 +1,7 @@
 //! The manual's rules for each line.
 
 use super::{LINES, Setting, UNREGISTERED_GAMES, UNREGISTERED_MINUTES, category_line};
-use crate::config_lines::{self, Fault, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
+use crate::config_lines::{self, ConfigProblem, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
 use crate::{Category, DosText, Problem, Severity};
 
 /// How the comments beside the manual's example begin.
@@ -30,7 +30,7 @@ const COMMENTS: &[&str] = &[
 const LARGEST_COUNT: u32 = 32767;
 const LONGEST_CATEGORY: usize = 79;
 
-pub(super) fn faults(text: &DosText) -> Vec<Fault> {
+pub(super) fn faults(text: &DosText) -> Vec<ConfigProblem> {
     if let Some(fault) = misplaced(text) {
         return vec![fault];
     }
@@ -53,13 +53,13 @@ pub(super) fn faults(text: &DosText) -> Vec<Fault> {
         .collect()
 }
 
-pub(super) fn misplaced(text: &DosText) -> Option<Fault> {
+pub(super) fn misplaced(text: &DosText) -> Option<ConfigProblem> {
     config_lines::misplaced(text, 1, is_drop_file).or_else(|| {
         // Without its N, the key and both limits stand a line too high.
         let is_number = |index| text.line(index).is_some_and(|line| line.trim().parse::<u64>().is_ok());
         let message = "The line that holds only N is missing, so the door will read the wrong value for \
                        every later setting. Put it back.";
-        let fault = Fault::new(Problem::new(Severity::Error, "config-shifted", 3, message));
+        let fault = ConfigProblem::new(Problem::new(Severity::Error, "config-shifted", 3, message));
         let left_out = is_number(2) && is_number(3) && is_number(4) && !is_number(5) && text.len() > 5;
         left_out.then(|| fault.mend("Insert the line", 2..2, ["N".to_owned()]))
     })
@@ -196,7 +196,7 @@ fn bulletin_flaw(what: &str, value: &str) -> Option<Flaw> {
     path_flaw(what, value).or_else(folder_only).or_else(|| blanks_flaw(what, value))
 }
 
-fn same_bulletins(pasted: &Pasted) -> Option<Fault> {
+fn same_bulletins(pasted: &Pasted) -> Option<ConfigProblem> {
     let [ansi, ascii] =
         [Setting::AnsiBulletin, Setting::AsciiBulletin].map(|s| pasted.value(s.line()).trim());
     let message = "Both score bulletins are the same file, so one will overwrite the other. Give this one another name.";
@@ -205,13 +205,18 @@ fn same_bulletins(pasted: &Pasted) -> Option<Fault> {
         .then(|| flaw.on_line(Setting::AsciiBulletin.line()))
 }
 
-fn length_fault(text: &DosText) -> Option<Fault> {
+fn length_fault(text: &DosText) -> Option<ConfigProblem> {
     let length = text.len();
     if length >= LINES {
         let extra = (1..).zip(text.lines()).skip(LINES).find(|(_, line)| !line.trim().is_empty())?;
         let message =
             "The door has sixteen categories, on lines 11 to 26, so callers will not see this line.";
-        return Some(Fault::new(Problem::new(Severity::Note, "trivia-extra-lines", extra.0, message)));
+        return Some(ConfigProblem::new(Problem::new(
+            Severity::Note,
+            "trivia-extra-lines",
+            extra.0,
+            message,
+        )));
     }
     let only_categories = length >= Setting::ALL.len();
     let remedy = if only_categories {
@@ -221,7 +226,7 @@ fn length_fault(text: &DosText) -> Option<Fault> {
     };
     let message =
         format!("The file has {length} of its {LINES} lines, so the door will exit with an error. {remedy}");
-    let fault = Fault::new(Problem::new(Severity::Error, "trivia-line-count", length + 1, message));
+    let fault = ConfigProblem::new(Problem::new(Severity::Error, "trivia-line-count", length + 1, message));
     Some(match only_categories {
         true => {
             fault.mend("Add the missing blank lines", length..length, vec![String::new(); LINES - length])

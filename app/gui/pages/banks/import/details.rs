@@ -5,7 +5,7 @@ use egui::{Button, Label, RichText, Ui};
 
 use super::outcomes::{Outcomes, Tab};
 use crate::board::diff::{one_line, visible};
-use crate::games::trivia::import::{Choices, Row, Verdict, fitting};
+use crate::games::trivia::import::{Choices, Row, RowOutcome, fitting};
 use crate::gui::pages::banks::answers;
 use crate::gui::theme;
 use crate::gui::widgets::{self, QuestionForm};
@@ -32,9 +32,9 @@ impl Details {
         }
         let row = &outcomes.plan.rows[at];
         match &row.verdict {
-            Verdict::Misfit(_) => self.edit((ui, buttons), outcomes, at, choices, names),
+            RowOutcome::Misfit(_) => self.edit((ui, buttons), outcomes, at, choices, names),
             _ if tab == Tab::Proposed => self.edit((ui, buttons), outcomes, at, choices, names),
-            Verdict::Changed { before, .. } => {
+            RowOutcome::Changed { before, .. } => {
                 let colours = theme::colours(ui);
                 for (sign, question, colour) in
                     [('-', before, colours.error), ('+', &row.question, colours.good)]
@@ -65,7 +65,7 @@ impl Details {
         if self.row.replace((at, start.clone())) != self.row {
             self.form = QuestionForm::default();
         }
-        if let (Some(proposal), Verdict::Misfit(_)) = (&row.proposal, &row.verdict) {
+        if let (Some(proposal), RowOutcome::Misfit(_)) = (&row.proposal, &row.verdict) {
             let text = visible(&format!("Proposed: {}", answers(proposal)));
             if widgets::sides(ui, |ui| drop(ui.label(text)), |ui| ui.button("Use the proposal").clicked()) {
                 choices.edits.insert(at, Question { category: None, ..proposal.clone() });
@@ -99,7 +99,7 @@ fn in_full(ui: &mut Ui, row: &Row) {
 
 /// The buttons that change or take back a decision about the row.
 fn overrule(ui: &mut Ui, row: &Row, at: usize, choices: &mut Choices) {
-    if matches!(row.verdict, Verdict::Repeats { .. }) && ui.button("Add anyway").clicked() {
+    if matches!(row.verdict, RowOutcome::Repeats { .. }) && ui.button("Add anyway").clicked() {
         choices.despite_repeating.insert(at);
     }
     if choices.despite_repeating.contains(&at) && ui.button("Leave it out").clicked() {

@@ -8,7 +8,7 @@ use doorwright_formats::trivia::questions::{Layout, Role};
 use egui::{RichText, Ui};
 
 use crate::board::diff::{count, visible};
-use crate::games::trivia::import::{self, Plan, Row, Verdict};
+use crate::games::trivia::import::{self, Plan, Row, RowOutcome};
 use crate::gui::widgets::{self, Column, Selection, Table};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -60,12 +60,12 @@ impl Outcomes {
                 _ if tab == Tab::Respelled => row.is_written() && !row.respelled.is_empty(),
                 _ if tab == Tab::Proposed => row.is_written() && row.proposal.is_some(),
                 _ if tab == Tab::Similar => row.similar.is_some(),
-                Verdict::New(_) => tab == Tab::New,
-                Verdict::Changed { .. } => tab == Tab::Changed,
-                Verdict::Clash(_) => tab == Tab::Clashes,
-                Verdict::Repeats { .. } => tab == Tab::Repeats,
-                Verdict::Misfit(_) => tab == Tab::Misfits,
-                Verdict::LeftOut | Verdict::Unchanged => false,
+                RowOutcome::New(_) => tab == Tab::New,
+                RowOutcome::Changed { .. } => tab == Tab::Changed,
+                RowOutcome::Clash(_) => tab == Tab::Clashes,
+                RowOutcome::Repeats { .. } => tab == Tab::Repeats,
+                RowOutcome::Misfit(_) => tab == Tab::Misfits,
+                RowOutcome::LeftOut | RowOutcome::Unchanged => false,
             };
             match tab {
                 Tab::Unreadable => (0..unread.len()).collect(),
@@ -133,9 +133,9 @@ impl Outcomes {
                 respelled.iter().map(|(was, _)| was.as_str()).collect::<Vec<_>>().join(" · ")
             }
             _ if tab == Tab::Similar => self.plan.rows[at].similar.clone().unwrap_or_default(),
-            Verdict::Changed { before, .. } => what_changes(before, question),
-            Verdict::Repeats { question, .. } => question.text.clone(),
-            Verdict::Misfit(reason) => {
+            RowOutcome::Changed { before, .. } => what_changes(before, question),
+            RowOutcome::Repeats { question, .. } => question.text.clone(),
+            RowOutcome::Misfit(reason) => {
                 short_reason(question, &self.plan.layout).unwrap_or_else(|| reason.clone())
             }
             _ if tab == Tab::Proposed => question.wrong().collect::<Vec<_>>().join(" · "),

@@ -1,6 +1,6 @@
 //! Lines that DOS reads otherwise than their author meant, in any batch file.
 
-use super::Repair;
+use super::BatchFix;
 use crate::dos::batch::offsets::EditedBatch;
 use crate::dos::batch::statement::{Command, Condition, Statement, Test};
 use crate::dos::batch::{Batch, MOST_LINES};
@@ -10,7 +10,7 @@ const DEVICES: [&str; 10] = ["NUL", "CON", "AUX", "PRN", "COM1", "COM2", "COM3",
 
 impl Batch {
     /// Slips of syntax, each with its repair where there is a sure one that a running DOS survives.
-    pub fn syntax_problems(&self) -> Vec<(Problem, Option<Repair>)> {
+    pub fn syntax_problems(&self) -> Vec<(Problem, Option<BatchFix>)> {
         let problems = self.lines().take(MOST_LINES).filter_map(|(index, statement)| {
             let line = index + 1;
             (self.unreadable_condition(line, statement))
@@ -21,11 +21,15 @@ impl Batch {
         problems.chain(self.unordered_tests()).collect()
     }
 
-    fn rewritten(&self, action: &str, line: usize, text: String) -> Option<Repair> {
-        Some(Repair { action: action.to_owned(), bytes: self.replace_line(line, &[text]).ok()? })
+    fn rewritten(&self, action: &str, line: usize, text: String) -> Option<BatchFix> {
+        Some(BatchFix { action: action.to_owned(), bytes: self.replace_line(line, &[text]).ok()? })
     }
 
-    fn unreadable_condition(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<Repair>)> {
+    fn unreadable_condition(
+        &self,
+        line: usize,
+        statement: &Statement,
+    ) -> Option<(Problem, Option<BatchFix>)> {
         let Command::Internal("IF", words) = &statement.command else { return None };
         let problem = |advice: &str| {
             let message = format!(
@@ -50,7 +54,7 @@ impl Batch {
         (!number_is_a_variable && statement.cmd_syntax().is_none()).then(|| (problem(advice), None))
     }
 
-    fn redirected_comment(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<Repair>)> {
+    fn redirected_comment(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<BatchFix>)> {
         let (before, command) = statement.text.split_at_checked(statement.command_at)?;
         let (keyword, comment) = command.split_at_checked("REM".len())?;
         // A bare `REM > FILE` is the usual way to make an empty file on purpose.
@@ -76,7 +80,7 @@ impl Batch {
     }
 
     /// `IF ERRORLEVEL` tests that can never hold, because a jump just above them takes their errorlevel.
-    fn unordered_tests(&self) -> Vec<(Problem, Option<Repair>)> {
+    fn unordered_tests(&self) -> Vec<(Problem, Option<BatchFix>)> {
         let commands = self.lines().take(MOST_LINES).filter(|(_, one)| one.command != Command::Nothing);
         let tests: Vec<_> = commands.map(|(index, one)| (index, one, tested_errorlevel(one))).collect();
         let runs = tests.chunk_by(|above, below| above.2.is_some() && below.2.is_some());
@@ -104,7 +108,7 @@ impl Batch {
         .collect()
     }
 
-    fn sorted(&self, run: &[(usize, &Statement, Option<u8>)]) -> Option<Repair> {
+    fn sorted(&self, run: &[(usize, &Statement, Option<u8>)]) -> Option<BatchFix> {
         let mut sorted = run.to_vec();
         sorted.sort_by_key(|(_, _, level)| std::cmp::Reverse(*level));
         sorted.dedup_by_key(|(_, _, level)| *level);
@@ -113,7 +117,10 @@ impl Batch {
         for ((index, ..), (_, statement, _)) in run.iter().zip(sorted) {
             draft.set(*index, &statement.text).ok()?;
         }
-        Some(Repair { action: "Put the errorlevels in order".into(), bytes: draft.finish().ok()?.to_bytes() })
+        Some(BatchFix {
+            action: "Put the errorlevels in order".into(),
+            bytes: draft.finish().ok()?.to_bytes(),
+        })
     }
 }
 
@@ -167,7 +174,7 @@ mod tests {
 
     fn found(text: &str) -> Vec<(&'static str, usize, Option<String>)> {
         let problems = Batch::parse(text.as_bytes()).syntax_problems().into_iter();
-        let repaired = |repair: Repair| String::from_utf8(repair.bytes).unwrap();
+        let repaired = |repair: BatchFix| String::from_utf8(repair.bytes).unwrap();
         problems
             .map(|(problem, repair)| (problem.rule, problem.line.unwrap(), repair.map(repaired)))
             .collect()
