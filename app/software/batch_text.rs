@@ -1,9 +1,9 @@
 //! Paths and lines that are safe to write into a batch file.
 
+use doorwright_formats::is_device;
 use doorwright_formats::{DosPath, DosText, is_dos_name};
 
 use crate::board::Refusal;
-use crate::board::archive::is_device;
 
 /// Whether DOS can open a name, and a batch file can hold it.
 pub fn is_plain_name(name: &str) -> bool {

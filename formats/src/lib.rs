@@ -17,7 +17,7 @@ pub mod trivia;
 mod config_lines;
 mod problem;
 
-pub use dos::path::{DosPath, is_dos_name};
+pub use dos::path::{DosPath, is_device, is_dos_name};
 pub use dos::text::DosText;
 pub use problem::{Invalid, Problem, Severity};
 pub use trivia::question::{Category, Question};

@@ -2,19 +2,32 @@
 
 #![no_main]
 
+use doorwright_formats::is_device;
+
 // The archives alone, so that the fuzzer need not build the window.
 #[allow(dead_code, unused_imports)]
 #[path = "../../../app/board/archive/mod.rs"]
 mod archive;
 
-type Bytes = std::sync::Arc<Vec<u8>>;
+/// Stands in for what the archives use of the program.
+mod board {
+    pub type Bytes = std::sync::Arc<Vec<u8>>;
 
-#[derive(Debug)]
-pub struct Refusal;
+    #[derive(Debug)]
+    pub struct Refusal;
 
-impl Refusal {
-    fn at(_place: impl std::fmt::Display, _reason: impl std::fmt::Display) -> Self {
-        Self
+    impl Refusal {
+        pub fn at(_place: impl std::fmt::Display, _reason: impl std::fmt::Display) -> Self {
+            Self
+        }
+    }
+
+    pub mod disk {
+        pub mod log {
+            pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+                std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).ok()
+            }
+        }
     }
 }
 
@@ -24,7 +37,7 @@ libfuzzer_sys::fuzz_target!(
     |bytes: &[u8]| {
         let Ok(archive) = archive::Archive::unpack("FUZZ", bytes) else { return };
         for name in archive.files.keys().chain(&archive.folders).flat_map(|path| path.split('\\')) {
-            assert!(!["", ".", ".."].contains(&name) && !name.contains(['/', ':']) && !archive::is_device(name));
+            assert!(!["", ".", ".."].contains(&name) && !name.contains(['/', ':']) && !is_device(name));
         }
     }
 );

@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use doorwright_formats::is_dos_name;
 
-pub use names::{extension, is_device, stem};
-pub use unpack::{is_archive, is_unpacking};
+pub use names::{extension, stem};
+pub use unpack::is_archive;
 
-use super::{Bytes, Refusal};
+use crate::board::{Bytes, Refusal};
 
 pub const MOST_BYTES: u64 = 200 << 20;
 const MOST_FILES: usize = 5_000;

@@ -1,5 +1,7 @@
 //! Which names from an archive may be created on a board.
 
+use doorwright_formats::is_device;
+
 /// DOS's limit on a whole path is lower still.
 const LONGEST_PATH: usize = 200;
 
@@ -21,13 +23,6 @@ pub(super) fn of_entry(entry: &str) -> Result<Vec<String>, &'static str> {
     } else {
         Ok(names.iter().map(|name| name.trim_end_matches(['.', ' ']).to_ascii_uppercase()).collect())
     }
-}
-
-/// Whether DOS or Windows opens a device for this name, whatever its extension.
-pub fn is_device(name: &str) -> bool {
-    let name = stem(name).trim_end().to_ascii_uppercase();
-    matches!(name.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
-        || ["CON", "PRN", "AUX", "NUL", "CLOCK$", "CONIN$", "CONOUT$"].contains(&name.as_str())
 }
 
 /// The name that DOS looks for when it is given `name`.

@@ -1,8 +1,6 @@
 //! ZIP, ARJ and LZH, each through its library.
 
-use std::cell::Cell;
 use std::io::{Cursor, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use delharc::LhaDecodeReader;
 use delharc::header::LhaHeader;
@@ -13,7 +11,9 @@ use unarj_rs::arj_archive::ArjArchieve;
 use unarj_rs::local_file_header::FileType;
 use zip::ZipArchive;
 
-use super::{Archive, Refusal};
+use super::Archive;
+use crate::board::Refusal;
+use crate::board::disk::log::unless_it_panics;
 
 /// A self-extracting ARJ or LZH archive starts within this many bytes of the program.
 const LONGEST_EXTRACTOR: usize = 64 << 10;
@@ -32,6 +32,7 @@ pub fn is_archive(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn into(archive: &mut Archive, bytes: &[u8]) -> Result<(), Refusal> {
+    // The libraries index past the end of some damaged headers.
     let unpacked = unless_it_panics(|| match recognise(bytes) {
         Some(PackedAs::Zip(bytes)) => zip(archive, bytes),
         Some(PackedAs::Arj(bytes)) => arj(archive, bytes),
@@ -41,23 +42,6 @@ pub(super) fn into(archive: &mut Archive, bytes: &[u8]) -> Result<(), Refusal> {
         )),
     });
     unpacked.unwrap_or_else(|| Err(damaged(archive, "its headers make no sense")))
-}
-
-thread_local! {
-    static IS_UNPACKING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether a panic on this thread would become a refusal, and so is no error of the program's.
-pub fn is_unpacking() -> bool {
-    IS_UNPACKING.get()
-}
-
-/// The libraries index past the end of some damaged headers.
-fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
-    IS_UNPACKING.set(true);
-    let result = catch_unwind(AssertUnwindSafe(work));
-    IS_UNPACKING.set(false);
-    result.ok()
 }
 
 fn recognise(bytes: &[u8]) -> Option<PackedAs<'_>> {

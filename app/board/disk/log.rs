@@ -1,7 +1,9 @@
 //! A small log of what went wrong, in the user's config folder, and what happens on a panic.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
@@ -13,6 +15,10 @@ const LONGEST: u64 = 256 * 1024;
 
 struct Logger;
 
+thread_local! {
+    static EXPECTS_PANICS: Cell<bool> = const { Cell::new(false) };
+}
+
 /// Logs warnings and errors from here on. A panic on any thread is logged, and sets unsaved work aside.
 pub fn start() {
     if log::set_logger(&Logger).is_ok() {
@@ -20,14 +26,22 @@ pub fn start() {
     }
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if crate::board::archive::is_unpacking() {
-            return log::warn!("An archive is refused as damaged: {panic}");
+        if EXPECTS_PANICS.get() {
+            return log::warn!("A file is refused as damaged: {panic}");
         }
         usual(panic);
         log::error!("Doorwright {} {panic}", env!("CARGO_PKG_VERSION"));
         drafts::write_all();
         let _ = writeln!(io::stderr(), "doorwright: This is an internal error. {}", where_to_look());
     }));
+}
+
+/// Runs a library that may panic over a damaged file. That is no error of the program's.
+pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {
+    EXPECTS_PANICS.set(true);
+    let result = catch_unwind(AssertUnwindSafe(work));
+    EXPECTS_PANICS.set(false);
+    result.ok()
 }
 
 /// A sentence to end a message with.

@@ -109,6 +109,14 @@ pub fn is_dos_name(name: &str) -> bool {
         && stem.chars().chain(extension.chars()).all(allowed)
 }
 
+/// Whether DOS or Windows opens a device for this name, whatever its extension.
+pub fn is_device(name: &str) -> bool {
+    let name = name.rsplit('\\').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+    let name = name.trim_end().to_ascii_uppercase();
+    matches!(name.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9'])
+        || ["CON", "PRN", "AUX", "NUL", "CLOCK$", "CONIN$", "CONOUT$"].contains(&name.as_str())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
