@@ -27,7 +27,7 @@ fn main() {
         let Some(size) = propose(&board, &path).ok().and(path.metadata().ok()).map(|file| file.len()) else {
             continue;
         };
-        let unpacking = median(|| drop(black_box(disk::read_archive(&path))));
+        let unpacking = median(|| drop(black_box(install::read_archive(&path))));
         let whole = median(|| propose(&board, &path).unwrap());
         println!(
             "{}, {} KB: proposal in {whole:.1?}, {:.1} times only unpacking it (target: 300 ms for 2 MB)",
@@ -40,7 +40,7 @@ fn main() {
 
 fn propose(board: &Board, path: &Path) -> Result<(), Refusal> {
     let choices = Choices { access: Some(">=10".parse()?), ..Choices::default() };
-    let package = Package::examine(disk::read_archive(path)?)?;
+    let package = Package::examine(install::read_archive(path)?)?;
     let proposal = install::propose(board, &package, &choices)?;
     black_box(install::install(board, &package, &proposal, &choices))
         .map(drop)

@@ -1,6 +1,5 @@
 //! The open board. [`Board`] is wholly in memory; [`disk`] fills it and writes it back.
 
-pub mod archive;
 mod cache;
 mod category_names;
 mod change;

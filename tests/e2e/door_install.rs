@@ -80,7 +80,7 @@ fn the_samples_door_installs_as_one_save_that_can_be_restored() {
 #[test]
 fn the_samples_zip_holds_the_texts_of_its_source() {
     let board = Scratch::sample();
-    let archive = doorwright::board::disk::read_archive(&board.path("FILES/DICE10.ZIP")).unwrap();
+    let archive = doorwright::doors::install::read_archive(&board.path("FILES/DICE10.ZIP")).unwrap();
     for (name, bytes) in archive.files.iter().filter(|(name, _)| *name != "DICE.COM") {
         let source =
             std::fs::read_to_string(format!("{}/sample-door/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();

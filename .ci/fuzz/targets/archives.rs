@@ -6,7 +6,7 @@ use doorwright_formats::is_device;
 
 // The archives alone, so that the fuzzer need not build the window.
 #[allow(dead_code, unused_imports)]
-#[path = "../../../app/board/archive/mod.rs"]
+#[path = "../../../app/doors/install/archive/mod.rs"]
 mod archive;
 
 /// Stands in for what the archives use of the program.

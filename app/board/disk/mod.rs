@@ -1,7 +1,6 @@
 //! Everything that touches a board's folder. The window calls it only through [`Worker`].
 
 mod access;
-mod archive;
 mod backups;
 pub mod drafts;
 mod export;
@@ -27,7 +26,6 @@ mod worker;
 
 use std::path::Path;
 
-pub use archive::read_archive;
 pub use backups::{Backup, Restorable, backups};
 pub use export::{Existing, export};
 pub use preferences::{Preferences, Theme};

@@ -6,7 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::test::{as_json, as_line};
-use crate::board::{Board, Refusal, disk};
+use crate::board::{Board, Refusal};
 use crate::cli::menu::with_advice;
 use crate::cli::session::{Saving, open};
 use crate::cli::{Outcome, Output};
@@ -65,7 +65,7 @@ impl Install {
     pub fn run(self, out: &Output) -> Outcome {
         let choices = self.choices()?;
         let mut opened = open(&self.board)?;
-        let package = Package::examine(disk::read_archive(&self.archive)?)?;
+        let package = Package::examine(install::read_archive(&self.archive)?)?;
         let proposal = install::propose(&opened.board, &package, &choices).map_err(|reason| {
             let is_unsure = package.game().is_none()
                 && package.may_be_game().next().is_some()

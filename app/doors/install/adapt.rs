@@ -4,13 +4,13 @@ use doorwright_formats::DosText;
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::dos::cp437;
 
+use super::archive::{extension, stem};
 use super::arguments::{DOOR_FOLDER, DROP_FOLDER, Translator};
 use super::installed_files::InstalledFiles;
 use super::{
     Choices, Package, Proposal, config_values, configs, drop_files, is_plain_name, sample_batch,
     share_drop_folder,
 };
-use crate::board::archive::{extension, stem};
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Refusal};
 use crate::software::batch_text::go_to;

@@ -2,8 +2,8 @@
 //!
 //! The templates are those of a kind's commands: `{node}`, `{drop_folder}` and `{door_folder}`.
 
+use super::archive::{extension, stem};
 use super::{Package, configs, drop_files, is_plain_name};
-use crate::board::archive::{extension, stem};
 
 pub(super) const NODE: &str = "{node}";
 pub(super) const DROP_FOLDER: &str = "{drop_folder}";

@@ -2,11 +2,11 @@
 
 use doorwright_formats::door_config::{Role, ValuePosition, recognise};
 
+use super::archive::{extension, stem};
 use super::arguments::{DROP_FOLDER, Translator, split_foreign_path};
 use super::configs::{in_archive, is_sample};
 use super::installed_files::InstalledFiles;
 use super::{Choices, Package, drop_files};
-use crate::board::archive::{extension, stem};
 use crate::board::door_kinds::{ConfigKind, NodeFacts, Setting};
 use crate::doors::configs::new_config;
 

@@ -2,10 +2,10 @@
 
 use doorwright_formats::door_config::{Role, Style, USUAL_COMMENTS, recognise};
 
+use super::archive::{extension, stem};
 use super::arguments::{NODE, Translator};
 use super::documents::{is_document, text_of};
 use super::{Package, drop_files};
-use crate::board::archive::{extension, stem};
 use crate::board::door_kinds::{ConfigKind, NodeFacts};
 
 const LARGEST_CONFIG: usize = 32 << 10;

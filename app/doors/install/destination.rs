@@ -6,8 +6,8 @@ use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::spitfire::menu::Letter;
 
+use super::archive::extension;
 use super::{Choices, drop_files};
-use crate::board::archive::extension;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, Located, Refusal};
 use crate::doors::configs::known_names;

@@ -2,7 +2,7 @@
 
 use doorwright_formats::dos::cp437;
 
-use crate::board::archive::{Archive, extension, stem};
+use super::archive::{Archive, extension, stem};
 
 const EXTENSIONS: &[&str] = &["DIZ", "DOC", "TXT", "1ST", "ME", "NOW", "NFO", "FAQ", "MAN", "MD", "!!!"];
 /// The most useful first. Any file whose name starts like one of these is a document.

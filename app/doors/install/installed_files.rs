@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use doorwright_formats::{DosPath, DosText};
 use serde::Serialize;
 
+use super::archive::{extension, stem};
 use super::{Package, drop_files};
-use crate::board::archive::{extension, stem};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Bytes, Change, Located};
 

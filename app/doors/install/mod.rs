@@ -4,6 +4,7 @@
 //! [`install`] makes the change. The sysop's [`Choices`] override whatever is proposed.
 
 mod adapt;
+pub mod archive;
 mod arguments;
 mod config_values;
 mod configs;
@@ -14,6 +15,7 @@ mod installed_files;
 mod package;
 mod programs;
 mod proposal;
+mod read_archive;
 mod sample_batch;
 mod start;
 mod title;
@@ -28,14 +30,15 @@ pub use installed_files::ChangedLine;
 pub use package::{Package, has_archive_name};
 pub use programs::{DoorProgram, Purpose};
 pub use proposal::{Proposal, propose};
+pub use read_archive::read_archive;
 
 use super::name::DoorName;
-use crate::board::archive::stem;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
 use crate::software::spitfire::{self, Declined, Edit, Scope, SpitfireNode};
 use adapt::DoorCommands;
+use archive::stem;
 use installed_files::InstalledFiles;
 
 /// What the sysop has decided. Whatever is left empty is proposed.

@@ -3,9 +3,9 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Command, program_name};
 
+use super::archive::{Archive, extension, is_archive, stem};
 use super::documents::{self, Document};
 use super::programs::{self, CONVINCING, DoorProgram, Purpose};
-use crate::board::archive::{Archive, extension, is_archive, stem};
 use crate::board::{Bytes, Refusal};
 
 const MOST_INNER_ARCHIVES: usize = 20;

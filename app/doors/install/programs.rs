@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::is_dos_name;
 
+use super::archive::{Archive, extension, is_archive, stem};
 use super::documents::{self, Document};
 use super::drop_files;
-use crate::board::archive::{Archive, extension, is_archive, stem};
 use crate::board::is_windows_program;
 
 /// From this score on, there is real evidence that a program is the game.

@@ -6,9 +6,9 @@ use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::spitfire::menu::{Letter, capitalise};
 
+use super::archive::{extension, stem};
 use super::arguments::Translator;
 use super::{Choices, Package, configs, destination, drop_files, is_plain_name, start, title};
-use crate::board::archive::{extension, stem};
 use crate::board::door_kinds::{DoorKind, NodeFacts};
 use crate::board::{Board, BoardPath, Refusal};
 use crate::software::batch_text::batch_path;

@@ -2,6 +2,7 @@
 
 use doorwright_formats::dos::batch::{Command, program_name};
 
+use super::archive::{extension, stem};
 use super::arguments::{
     ArgumentKind, DOOR_FOLDER, DROP_FOLDER, NODE, Translator, is_for_sysop, is_node_variable,
     split_foreign_path,
@@ -9,7 +10,6 @@ use super::arguments::{
 use super::documents::{self, Document};
 use super::programs::{commands, is_for_upkeep};
 use super::{drop_files, is_plain_name};
-use crate::board::archive::{extension, stem};
 use crate::software::spitfire::is_dos_tool;
 
 /// Where a batch file goes in place of leaving DOS or starting its author's board.

@@ -1,9 +1,9 @@
 //! The commands that start a door that no kind describes.
 
+use super::archive::{extension, stem};
 use super::arguments::{ArgumentKind, DROP_FOLDER, NODE, Translator};
 use super::usage::{self, UsageExample};
 use super::{configs, sample_batch};
-use crate::board::archive::{extension, stem};
 
 /// From the sample batch file, or else the documents, or else the names of the files.
 pub(super) fn propose(translator: Translator<'_>) -> String {

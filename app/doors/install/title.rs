@@ -1,8 +1,8 @@
 //! A door's title and its folder's name, from what its archive says.
 
+use super::archive::stem;
 use super::programs::spells;
 use super::{Package, is_plain_name};
-use crate::board::archive::stem;
 
 /// Screens have two columns of titles.
 const LONGEST_TITLE: usize = 30;

@@ -1,8 +1,8 @@
 //! How a door's documents say that it is started.
 
+use super::archive::{extension, stem};
 use super::arguments::{ArgumentKind, DROP_FOLDER, NODE, Translator, is_for_sysop};
 use super::documents::{self, Document};
-use crate::board::archive::{extension, stem};
 
 const LONGEST_LINE: usize = 200;
 const MOST_LINES: usize = 500;

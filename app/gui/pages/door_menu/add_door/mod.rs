@@ -13,8 +13,8 @@ use egui::{Context, Ui, UiBuilder, vec2};
 use super::ADD;
 use super::editing::Outcome;
 use super::letter_map::MapDialog;
-use crate::board::{Board, BoardPath, Refusal, disk};
-use crate::doors::install::Package;
+use crate::board::{Board, BoardPath, Refusal};
+use crate::doors::install::{self, Package};
 use crate::doors::name::DoorName;
 use crate::gui::{Cx, Derived, Job, theme, widgets};
 use crate::software::spitfire::Scope;
@@ -50,7 +50,7 @@ impl AddDoorDialog {
     /// Starts reading an archive or a folder.
     pub fn read(&mut self, ctx: &Context, path: PathBuf) {
         self.unreadable = None;
-        self.reading = Some(Job::start(ctx, move || Package::examine(disk::read_archive(&path)?)));
+        self.reading = Some(Job::start(ctx, move || Package::examine(install::read_archive(&path)?)));
     }
 
     /// Goes straight to a door that is typed in.

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use super::read::{explain, read_file, read_limited};
+use super::archive::{Archive, MOST_BYTES};
 use crate::board::Refusal;
-use crate::board::archive::{Archive, MOST_BYTES};
+use crate::board::disk::{explain, read_file, read_limited};
 
 pub fn read_archive(path: &Path) -> Result<Archive, Refusal> {
     let unreadable = |error| Refusal::at(path.display(), explain(&error));
