@@ -2,14 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::dos::cp437;
-use doorwright_formats::{DosPath, DosText};
-
-use super::diff::visible;
-use super::{Board, BoardPath, FileKind, Located};
-
-/// The boards in the example configs of Big State Trivia's and Super Guppy's manuals.
-const MANUALS_BOARDS: [&str; 2] = ["Lockhart BBS", "Twin Peaks BBS"];
+use super::{Board, BoardPath, FileKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Program {
@@ -87,37 +80,5 @@ impl Board {
         configs.sort();
         configs.dedup_by_key(|(node, _)| *node);
         Install { folder, configs }
-    }
-
-    /// The board's name as its doors' configs give it, or else its folder's.
-    pub fn name(&self) -> String {
-        let name_in = |kind, index| {
-            let mut configs =
-                self.files_of(kind).filter_map(|path| Some((path, DosText::parse(self.bytes(path)?))));
-            configs.find_map(|(path, text)| {
-                text.line(index).filter(|name| self.is_own_config(path, &text, name))
-            })
-        };
-        let name = name_in(FileKind::TriviaConfig, 7).or_else(|| name_in(FileKind::GuppyConfig, 1));
-        visible(name.unwrap_or_else(|| BoardPath::new(self.root()).name()).trim())
-    }
-
-    /// A door comes with a config that names its author's board. The sysop's own has a drop path, in its
-    /// first line, that leads somewhere, and is in a folder that the board's batch files know.
-    fn is_own_config(&self, path: &BoardPath, text: &DosText, name: &str) -> bool {
-        let drop_path = text.line(0).and_then(|line| line.trim().parse::<DosPath>().ok());
-        let is_file = |path: &DosPath| path.names().last().is_some_and(|name| name.contains('.'));
-        let drop_folder = drop_path.map(|path| if is_file(&path) { path.parent() } else { path });
-        let leads_nowhere =
-            drop_folder.is_none_or(|folder| matches!(self.locate(&folder), Located::Missing(_)));
-        let folder = path.parent();
-        let names_it = |batch: &BoardPath| {
-            let text = self.bytes(batch).map(|bytes| cp437::decode(bytes).to_uppercase()).unwrap_or_default();
-            batch.parent() == folder || text.contains(&format!("\\{}", folder.dos_name()))
-        };
-        let mut main = self.files_of(FileKind::MainBatch).peekable();
-        let others = self.files_of(FileKind::Batch).filter(|batch| !batch.starts_with(&folder));
-        let is_in_use = main.peek().is_none() || main.chain(others).any(names_it);
-        !name.trim().is_empty() && !MANUALS_BOARDS.contains(&name.trim()) && !leads_nowhere && is_in_use
     }
 }

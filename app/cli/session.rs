@@ -30,7 +30,8 @@ pub(super) struct Saving {
 }
 
 pub(super) fn open(folder: &Path) -> Result<OpenedBoard, Refusal> {
-    let opened = OpenedBoard::open(folder)?;
+    let mut opened = OpenedBoard::open(folder)?;
+    opened.load_software_files();
     opened.notes.iter().for_each(|note| eprintln!("{note}"));
     Ok(opened)
 }
@@ -125,7 +126,7 @@ impl Saving {
                 false => out.bytes(diff.as_bytes())?,
             }
         } else {
-            opened.record(&SpitfireNode::remember_commands(&opened.board));
+            opened.record(&opened.board.software().with_each_save(&opened.board));
             let saved = opened.save()?;
             saved.notes.iter().for_each(|note| eprintln!("{note}"));
             eprintln!("{}.", saved.replayed.as_deref().unwrap_or(change.description()));

@@ -19,7 +19,6 @@ use crate::board::disk::drafts::Draft;
 use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
 use crate::board::{Board, BoardPath, Change, FileKind, FileOutcome, History, Keep, Refusal};
 use crate::doctor::{self, Finding};
-use crate::software::spitfire::SpitfireNode;
 use door_tests::DoorTests;
 use drafting::DraftKeeper;
 
@@ -89,6 +88,7 @@ impl Session {
                         self.report(&before, &outcomes);
                     }
                     self.scanning = progress;
+                    self.board.unread_software_files().iter().for_each(|path| self.follow(path));
                 }
                 DiskEvent::Note(note) => self.notes.push(note),
                 DiskEvent::Saved(request, saved) => self.finish_save(&request, saved),
@@ -225,7 +225,7 @@ impl Session {
 
     pub fn save(&mut self) {
         if self.has_unsaved() && !self.saving {
-            let remembered = SpitfireNode::remember_commands(&self.board);
+            let remembered = self.board.software().with_each_save(&self.board);
             self.history.record(&mut self.board, &remembered);
             self.worker.save(SaveRequest::new(&self.board, &self.history));
             (self.saving, self.refusal) = (true, None);

@@ -1,4 +1,145 @@
 //! The board packages, a folder each: how they list their doors and start them.
+//!
+//! The rest of the program sees only a [`Node`], a [`Door`] and its [`Start`], and asks for a [`DoorEdit`].
 
 pub mod batch_text;
+mod door;
+mod edit;
+pub mod folders;
+mod names;
+mod node;
+mod programs;
 pub mod spitfire;
+mod start;
+
+pub use door::{Access, Door, DoorId, LevelRule, Place, Section, SecurityLevel};
+pub use edit::{Declined, DoorEdit, NewDoor, Remedy, Scope};
+pub use node::Node;
+pub use programs::{
+    dos_folder, existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program,
+    trace_autoexec,
+};
+pub use start::{Occasion, Runner, Start};
+
+use doorwright_formats::Problem;
+
+use crate::board::disk::OpenedBoard;
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// The first that is on a board is its software. A board with none of them has only [`folders::Folders`].
+const PACKAGES: &[&dyn BoardSoftware] = &[&spitfire::Spitfire];
+
+/// What is the same on every board of one package.
+pub struct About {
+    pub name: &'static str,
+    /// Whether Doorwright reads and edits the board's own list of doors.
+    pub has_list: bool,
+    pub most_doors: Option<usize>,
+    /// The heading over the doors' ids, such as "Key".
+    pub id_heading: &'static str,
+    /// What the package calls a [`Section`], such as "Conference".
+    pub section_heading: &'static str,
+    /// Whether it has access rules other than a comparison with the caller's level.
+    pub has_written_rules: bool,
+    /// Shown with the fields of a door's form.
+    pub title_help: &'static str,
+    pub access_help: &'static str,
+    pub commands_help: &'static str,
+}
+
+/// One board package. Its methods are called often, so what is slow to read belongs in [`Board::cached`].
+pub trait BoardSoftware: Sync {
+    fn about(&self) -> &'static About;
+
+    /// Goes by the names of files, since those of [`own_files`](Self::own_files) may not be read yet.
+    fn is_on(&self, board: &Board) -> bool;
+
+    /// The files that hold its doors and settings. Those that exist are read, and then it is asked again.
+    fn own_files(&self, _board: &Board) -> Vec<BoardPath> {
+        Vec::new()
+    }
+
+    /// At least one, in order of number.
+    fn nodes(&self, board: &Board) -> Vec<Node>;
+
+    fn node(&self, board: &Board, number: u8) -> Result<Node, Refusal> {
+        let nodes = board.nodes();
+        nodes.iter().find(|node| node.number == number).cloned().ok_or_else(|| {
+            let choices: Vec<_> =
+                nodes.iter().map(|node| format!("{} in {}", node.number, node.home)).collect();
+            Refusal::new(format!("There is no node {number}. This board's nodes: {}.", choices.join(", ")))
+        })
+    }
+
+    /// Empty where the doors stand in one list.
+    fn sections(&self, _board: &Board) -> Vec<Section> {
+        Vec::new()
+    }
+
+    /// Section by section, in the order that callers see. Nodes with the same home have the same doors.
+    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal>;
+
+    /// The door that a command's argument names.
+    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        let mut ids = board.every_door().into_iter().map(|(door, _)| door.id);
+        ids.find(|id| id.to_string().eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| Refusal::new(format!("There is no door {text}.")))
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal>;
+
+    /// What else the node runs, such as its events.
+    fn other_starts(&self, _board: &Board, _node: &Node) -> Vec<(Occasion, Start)> {
+        Vec::new()
+    }
+
+    /// Edits the list that `node` shows, and whatever must keep in step with it, as one change. The change should
+    /// have an [intent](Change::with_intent).
+    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined>;
+
+    /// What every save also writes, given the board's unsaved files.
+    fn with_each_save(&self, _board: &Board) -> Change {
+        Change::default()
+    }
+
+    /// What is wrong in its own files, for the doctor. The rules are `list-mistake` and `screen-stale`.
+    fn problems(&self, _board: &Board) -> Vec<(BoardPath, Problem)> {
+        Vec::new()
+    }
+
+    fn board_name(&self, _board: &Board) -> Option<String> {
+        None
+    }
+
+    fn sysop_name(&self, _board: &Board) -> Option<String> {
+        None
+    }
+}
+
+impl Board {
+    pub fn software(&self) -> &'static dyn BoardSoftware {
+        *self.cached(|board| {
+            PACKAGES.iter().copied().find(|package| package.is_on(board)).unwrap_or(&folders::Folders)
+        })
+    }
+
+    /// The software's own files that have yet to be read.
+    pub fn unread_software_files(&self) -> Vec<BoardPath> {
+        let mut files = self.software().own_files(self);
+        files.retain(|path| self.kind(path).is_none() && self.exists(path));
+        files
+    }
+}
+
+impl OpenedBoard {
+    /// Reads the software's own files. One of them may name the next.
+    pub fn load_software_files(&mut self) {
+        let mut tried = Vec::new();
+        while let Some(path) =
+            self.board.unread_software_files().into_iter().find(|path| !tried.contains(path))
+        {
+            self.load(&path);
+            tried.push(path);
+        }
+    }
+}

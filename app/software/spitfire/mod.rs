@@ -9,26 +9,28 @@ pub mod new_node;
 
 mod node_finder;
 mod other_menus;
-mod programs;
+
 mod realign;
 mod renumber;
 pub mod screens;
+mod software;
 mod spitfire_node;
 #[cfg(test)]
 mod tests;
 
-use doorwright_formats::dos::batch::LetterMap;
 use doorwright_formats::spitfire::menu::{Access, Letter, Menu, capitalise};
 
 pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
 pub use letter_map::{confirm_map, map_as_text};
 
-pub use programs::{
-    existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program, trace_autoexec,
+pub use super::{
+    Declined, Remedy, Scope, existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program,
+    trace_autoexec,
 };
 pub use realign::{accept_wiring, realign};
 pub(super) use renumber::Renumbering;
+pub use software::{Spitfire, letter_of};
 pub(super) use spitfire_node::MENU_BATCHES;
 pub use spitfire_node::{CLOSED, SpitfireNode};
 
@@ -59,41 +61,6 @@ pub enum Edit {
     Move(Letter, Letter),
     Close(Letter),
     Reopen(Letter),
-}
-
-/// Which files an edit reaches.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Scope {
-    /// Leave SF.BAT and the screens alone, even if doors change letter.
-    pub menu_only: bool,
-    /// Leave the callers' screens alone.
-    pub keep_screens: bool,
-    /// Make the same edit in every other home whose menu has the door.
-    pub all_nodes: bool,
-}
-
-/// Why an edit was not made, and what would let it go ahead.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Declined {
-    pub reason: Refusal,
-    pub remedy: Remedy,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Remedy {
-    /// The edit itself has to change.
-    None,
-    /// Confirm this map for this home, or change the menu alone.
-    ConfirmMap(BoardPath, LetterMap),
-    /// Give the door's errorlevel, or change the menu alone.
-    GiveErrorlevel,
-    MenuOnly,
-}
-
-impl<E: Into<Refusal>> From<E> for Declined {
-    fn from(reason: E) -> Self {
-        Self { reason: reason.into(), remedy: Remedy::None }
-    }
 }
 
 /// What an edit of one menu does about SF.BAT.
@@ -232,14 +199,8 @@ pub fn create_batch(board: &Board, folder: &BoardPath) -> Result<Change, Refusal
 }
 
 /// An access rule in words: "20 and up".
-pub fn who_may_enter(access: Access) -> String {
-    use doorwright_formats::spitfire::menu::SecurityLevel;
-    match access {
-        Access::AtLeast(SecurityLevel::MIN) | Access::AtMost(SecurityLevel::MAX) => "everyone".to_owned(),
-        Access::AtLeast(level) => format!("{level} and up"),
-        Access::AtMost(level) => format!("{level} and below"),
-        Access::Exactly(level) => format!("exactly {level}"),
-    }
+pub fn who_may_enter(rule: Access) -> String {
+    super::Access::Level(rule).in_words()
 }
 
 pub(super) fn change_folder(

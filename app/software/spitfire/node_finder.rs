@@ -7,9 +7,9 @@ use doorwright_formats::dos::batch::{Batch, Command, Environment, Trace, Wiring,
 use doorwright_formats::spitfire::menu::Menu;
 use doorwright_formats::spitfire::settings::{NodeFile, SystemFile, is_node_number};
 
-use super::programs::{existing_path, find_batch, find_program, trace_autoexec};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};
 use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
+use crate::software::{existing_path, find_batch, find_program, trace_autoexec};
 
 /// An SF.BAT, and what is known about how it is started.
 #[derive(Clone)]

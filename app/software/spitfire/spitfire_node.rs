@@ -8,8 +8,8 @@ use doorwright_formats::spitfire::menu::{Access, Door, Letter, Menu, SecurityLev
 use doorwright_formats::trivia::config;
 
 use super::node_finder;
-use super::programs::{find_batch, main_program};
 use crate::board::{Board, BoardPath, Refusal};
+use crate::software::{Node, find_batch, main_program};
 
 /// The rule that closes a door. SPITFIRE has no rule that keeps out everyone.
 pub const CLOSED: Access = Access::AtLeast(SecurityLevel::MAX);
@@ -75,6 +75,12 @@ impl SpitfireNode {
     pub fn read(board: &Board, folder: &BoardPath) -> Self {
         let first = nodes(board).iter().find(|node| node.folder == *folder).cloned();
         first.unwrap_or_else(|| node_finder::lone_node(board, folder))
+    }
+
+    pub fn of(board: &Board, node: &Node) -> Self {
+        let found =
+            nodes(board).iter().find(|own| own.number == node.number && own.folder == node.home).cloned();
+        found.unwrap_or_else(|| Self::read(board, &node.home))
     }
 
     pub fn numbered(board: &Board, number: u8) -> Result<Self, Refusal> {

@@ -3,7 +3,7 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Batch, Command, Environment, Step, Trace, program_name};
 
-use crate::board::{Board, BoardPath, FileKind, Located};
+use crate::board::{Board, BoardPath, FileKind, Located, Refusal};
 
 /// Programs that come with DOS, and so are usually outside a board's folders.
 pub fn is_dos_tool(name: &str) -> bool {
@@ -74,4 +74,11 @@ pub fn main_program(steps: &[Step]) -> Option<String> {
         (is_game, is_program, !step.conditional)
     };
     steps.iter().filter(|step| name(step).is_some()).max_by_key(rank).and_then(name)
+}
+
+/// What DOS calls a folder of the board.
+pub fn dos_folder(board: &Board, folder: &BoardPath) -> Result<DosPath, Refusal> {
+    board.dos_path(folder).ok_or_else(|| {
+        Refusal::at(folder, "This folder is on none of the DOS drives. Map its drive in Settings.")
+    })
 }

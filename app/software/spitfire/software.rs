@@ -1,0 +1,179 @@
+//! SPITFIRE as the rest of the program sees it.
+
+use doorwright_formats::dos::batch::Environment;
+use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::spitfire::menu::{self, Letter};
+
+use super::{Edit, SpitfireNode};
+use crate::board::{Board, BoardPath, Change, Program, Refusal};
+use crate::software::{
+    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, NewDoor, Node, Occasion, Place, Scope,
+    Start, dos_folder,
+};
+
+pub struct Spitfire;
+
+impl BoardSoftware for Spitfire {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "SPITFIRE",
+            has_list: true,
+            most_doors: Some(Letter::COUNT),
+            id_heading: "Key",
+            section_heading: "",
+            has_written_rules: false,
+            title_help: "Each word gains a capital, as in SFDOOR. No commas.",
+            access_help: "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \
+                          written; SEC<=10 and SEC=10 are inferred, unless your file has a spelling of its own.",
+            commands_help: "The DOS commands that SF.BAT runs for this door, one on each line. Doorwright adds \
+                            the label, the GOTO back to the board, and CALL before a batch file.",
+        }
+    }
+
+    fn is_on(&self, board: &Board) -> bool {
+        !board.installs(Program::Spitfire).is_empty()
+    }
+
+    fn nodes(&self, board: &Board) -> Vec<Node> {
+        SpitfireNode::all(board).iter().map(|node| node.to_node(board)).collect()
+    }
+
+    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
+        let node = SpitfireNode::of(board, node);
+        board.read(&node.menu_path)?;
+        Ok(node.menu.doors().iter().map(|door| node.to_door(board, door)).collect())
+    }
+
+    fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        Ok(text.parse::<Letter>()?.into())
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        let (own, letter) = (SpitfireNode::of(board, node), letter_of(&door.id)?);
+        let wiring = own.wiring.as_ref().map_err(Refusal::clone)?;
+        let (Some(block), Some(script), Some(trace)) =
+            (wiring.block(letter), wiring.script(letter), own.trace_door(board, letter))
+        else {
+            let (path, title) = (&own.batch_path, &door.title);
+            return Err(Refusal::new(format!("{path} has no commands for door {letter}, {title}.")));
+        };
+        dos_folder(board, &own.folder)?;
+        let arguments = Environment::default().with_arguments("SF", own.environment.arguments());
+        let guess = "Doorwright has guessed which commands in SF.BAT belong to this door. Confirm the letter \
+                     map to be sure.";
+        Ok(Start {
+            script: script.iter().map(|line| arguments.expand(line)).collect(),
+            written_at: Some(Place { file: own.batch_path.clone(), line: block.line }),
+            is_in_batch_file: true,
+            earlier: own.start_up.steps.clone(),
+            notes: wiring.proposal().map(|_| guess.to_owned()).into_iter().collect(),
+            ..Start::of_trace(&door.title, node.clone(), trace)
+        })
+    }
+
+    fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
+        let own = SpitfireNode::of(board, node);
+        let in_file = |file: &BoardPath, trace| Start {
+            written_at: Some(Place { file: file.clone(), line: 1 }),
+            is_in_batch_file: true,
+            ..Start::of_trace(&file.dos_name(), node.clone(), trace)
+        };
+        let mut starts = Vec::new();
+        if let Ok(wiring) = &own.wiring {
+            let doors = own.menu.doors().iter().filter(|door| wiring.block(door.letter).is_some());
+            let of_doors: Vec<_> = doors.filter_map(|door| wiring.errorlevel(door.letter)).collect();
+            for level in wiring.errorlevels().into_iter().filter(|level| !of_doors.contains(level)) {
+                starts.push((Occasion::Event, in_file(&own.batch_path, own.trace(board, level))));
+            }
+            starts.push((Occasion::StartUp, in_file(&own.batch_path, own.start_up.clone())));
+        }
+        let menus = own.trace_menu_batches(board).into_iter();
+        starts.extend(menus.map(|(file, trace)| (Occasion::OtherMenu, in_file(&file, trace))));
+        starts
+    }
+
+    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
+        let edit = match edit.clone() {
+            DoorEdit::Add(NewDoor { section: Some(_), .. }) | DoorEdit::MoveToSection(..) => {
+                return Err(Refusal::new("SPITFIRE has one door menu, with no sections.").into());
+            }
+            DoorEdit::Add(NewDoor { title, access, commands, errorlevel, .. }) => {
+                Edit::Add { title, access: access.level_rule()?, commands, errorlevel }
+            }
+            DoorEdit::Title(door, title) => Edit::Title(letter_of(&door)?, title),
+            DoorEdit::Access(door, access) => Edit::Access(letter_of(&door)?, access.level_rule()?),
+            DoorEdit::Commands { door, commands, errorlevel } => {
+                Edit::Commands { letter: letter_of(&door)?, commands, errorlevel }
+            }
+            DoorEdit::Remove(door) => Edit::Remove(letter_of(&door)?),
+            DoorEdit::Move(door, to) => Edit::Move(letter_of(&door)?, letter_of(&to)?),
+            DoorEdit::Close(door) => Edit::Close(letter_of(&door)?),
+            DoorEdit::Reopen(door) => Edit::Reopen(letter_of(&door)?),
+        };
+        super::edit(board, &node.home, &edit, scope)
+    }
+
+    fn with_each_save(&self, board: &Board) -> Change {
+        SpitfireNode::remember_commands(board)
+    }
+
+    fn sysop_name(&self, board: &Board) -> Option<String> {
+        SpitfireNode::all(board).into_iter().find_map(|node| node.sysop)
+    }
+}
+
+impl From<Letter> for DoorId {
+    fn from(letter: Letter) -> Self {
+        Self::Listed(letter.to_string())
+    }
+}
+
+pub fn letter_of(door: &DoorId) -> Result<Letter, Refusal> {
+    Ok(door.to_string().parse()?)
+}
+
+impl SpitfireNode {
+    fn to_node(&self, board: &Board) -> Node {
+        // Version 3.5 writes DOOR.SYS, and that of 1990 does not. A file that is left from a call settles it,
+        // except for PCBOARD.SYS, which only a converter writes.
+        let is_written = |kind: &Kind| match kind {
+            Kind::SfDoors => true,
+            Kind::PcBoard => false,
+            _ => {
+                [self.number, 1].iter().any(|node| board.find(&self.folder, &kind.file_name(*node)).is_some())
+            }
+        };
+        let (drop_files, doubtful_drop_files) =
+            [Kind::SfDoors, Kind::DoorSys, Kind::DorInfo, Kind::PcBoard].into_iter().partition(is_written);
+        Node {
+            number: self.number,
+            home: self.folder.clone(),
+            drop_folder: Some(self.dos_folder.clone()),
+            drop_files,
+            doubtful_drop_files,
+            com_port: self.com_port,
+            environment: self.environment.clone(),
+            variable: self.variable.clone(),
+            batch_file: Some(self.batch_path.clone()),
+            work_folder: Some(self.work_folder.clone()),
+            display_folder: self.display_folder.clone(),
+        }
+    }
+
+    fn to_door(&self, board: &Board, door: &menu::Door) -> Door {
+        let wiring = self.wiring.as_ref().ok();
+        let block = wiring.and_then(|wiring| wiring.block(door.letter));
+        let certain = wiring.filter(|wiring| wiring.proposal().is_none() && block.is_some());
+        let mut details =
+            vec![("errorlevel", certain.and_then(|wiring| wiring.errorlevel(door.letter)).into())];
+        details.extend(certain.is_none().then_some(("commands", serde_json::Value::Null)));
+        Door {
+            access: door.access.map(Access::Level),
+            reopens_to: self.rule_when_open(board, door).map(Access::Level),
+            commands: block.map(|block| block.commands).unwrap_or_default(),
+            listed_at: Some(Place { file: self.menu_path.clone(), line: door.line }),
+            details,
+            ..Door::new(door.letter.into(), &door.title)
+        }
+    }
+}
