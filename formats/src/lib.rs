@@ -10,11 +10,15 @@ pub mod door_config;
 pub mod dos;
 pub mod guppy;
 pub mod hints;
+pub mod mystic;
 pub mod nibbles;
+pub mod pcboard;
 pub mod spitfire;
+pub mod synchronet;
 pub mod trivia;
 
 mod config_lines;
+mod placeholders;
 mod problem;
 
 pub use dos::path::{DosPath, is_device, is_dos_name};

@@ -37,6 +37,12 @@ impl Problem {
     ) -> Self {
         Self { severity, rule, line: line.into(), message: message.into() }
     }
+
+    /// The refusal to edit a file that has this fault in its layout.
+    pub fn read_only(&self) -> Invalid {
+        let line = self.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
+        Invalid(format!("{line}{} Doorwright will not change the file while it is like this.", self.message))
+    }
 }
 
 /// A value that does not fit its file. It displays as the reason, in a sentence.
@@ -47,5 +53,13 @@ pub struct Invalid(String);
 impl Invalid {
     pub(crate) fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
+    }
+
+    /// Refuses a value that a board's `software` would cut.
+    pub(crate) fn if_longer(value: &str, limit: usize, what: &str, software: &str) -> Result<(), Self> {
+        match value.chars().count() {
+            length if length <= limit => Ok(()),
+            length => Err(Self(format!("The {what} has {length} characters, and {software} takes {limit}."))),
+        }
     }
 }

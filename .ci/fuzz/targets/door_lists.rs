@@ -1,0 +1,70 @@
+//! Any list of doors survives reading, and an edit of it is made whole or refused.
+
+#![no_main]
+
+use doorwright_formats::synchronet::{Program, ProgramKey, Recipe, Xtrn};
+use doorwright_formats::{mystic, pcboard, synchronet};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    edit_synchronet(bytes);
+    edit_mystic(bytes);
+    edit_pcboard(bytes);
+    // Random bytes seldom make a whole menu, so they are also tried as the text of an item.
+    if !bytes.iter().any(|byte| b"\r\n\x1A".contains(byte)) {
+        let item = format!("\n\n\n1\n\n100\n0\n0\n0\n1\n\n\n{}1\nDD\n\ngo\n0\n\n\n", "0\n".repeat(10));
+        edit_mystic(&[b"\n\n\n00000\n1\n\n\n\n\n0\n0\n\n\n\n", bytes, item.as_bytes()].concat());
+    }
+    let text = String::from_utf8_lossy(bytes);
+    let _ = (synchronet::access::read(&text), synchronet::Placeholders::default().fill(&text));
+    let _ = (mystic::access::read(&text), mystic::CommandLine::parse(&text));
+});
+
+fn edit_synchronet(bytes: &[u8]) {
+    Recipe::parse(bytes);
+    let mut list = Xtrn::parse(bytes);
+    assert_eq!(list.to_bytes(), bytes);
+    list.problems();
+    let Some(section) = list.sections().last().map(|section| section.code.clone()) else { return };
+    let count = list.programs().len();
+    let door = Program {
+        section: section.clone(),
+        code: list.free_code("new"),
+        name: "New".into(),
+        ..Program::default()
+    };
+    let added = list.add(&door).is_ok();
+    let _ = (list.set(0, ProgramKey::Name, "Renamed"), list.move_door(0, &section, 1));
+    let removed = list.remove(0).is_ok();
+    assert_eq!(
+        Xtrn::parse(&list.to_bytes()).programs().len() + usize::from(removed),
+        count + usize::from(added)
+    );
+}
+
+fn edit_mystic(bytes: &[u8]) {
+    mystic::Settings::parse(bytes);
+    let mut menu = mystic::Menu::parse(bytes);
+    assert_eq!(menu.to_bytes(), bytes);
+    menu.problems();
+    let count = menu.items().len();
+    let added = menu.add("X", "New", "s10", "DD", "new").is_ok();
+    let _ = (menu.set_title(0, "Renamed"), menu.set_command(0, "D3", "other"), menu.move_item(0, 1));
+    let removed = menu.remove(0).is_ok();
+    assert_eq!(
+        mystic::Menu::parse(&menu.to_bytes()).items().len() + usize::from(removed),
+        count + usize::from(added)
+    );
+}
+
+fn edit_pcboard(bytes: &[u8]) {
+    pcboard::Settings::parse(bytes);
+    let _ = (pcboard::Conference::all_in_text(bytes), pcboard::Conference::all_in_records(bytes));
+    let mut list = pcboard::DoorList::parse(bytes);
+    assert_eq!(list.to_bytes(), bytes);
+    list.problems();
+    let count = list.doors().len();
+    let added = list.add(&pcboard::NewDoor { name: "NEW", level: 10, folder: None }).is_ok();
+    let _ = (list.set_level(0, 20), list.set_name(0, "RENAMED"), list.move_door(0, 1));
+    let removed = list.remove(0).is_ok();
+    assert_eq!(list.doors().len() + usize::from(removed), count + usize::from(added));
+}

@@ -1,0 +1,39 @@
+//! Mystic's access rules, where they say no more than a security level does.
+
+use crate::Invalid;
+use crate::spitfire::menu::{Access, SecurityLevel};
+
+/// The highest security level.
+pub const HIGHEST_LEVEL: u16 = 255;
+
+/// What a rule such as `s10` means; `None` if it asks for more than a level.
+pub fn read(rule: &str) -> Option<Access> {
+    let rule = rule.trim().to_ascii_lowercase();
+    let level = |text: &str| text.strip_prefix('s')?.parse::<u8>().ok().map(u16::from);
+    let below = |text: &str| level(text)?.checked_sub(1);
+    match rule.split_once('!') {
+        None if rule.is_empty() => Some(Access::AtLeast(SecurityLevel::MIN)),
+        None => SecurityLevel::new(level(&rule)?).map(Access::AtLeast),
+        Some(("", limit)) => SecurityLevel::new(below(limit)?).map(Access::AtMost),
+        Some((least, limit)) => {
+            let only =
+                level(least.strip_suffix('&').unwrap_or(least)).filter(|least| Some(*least) == below(limit));
+            SecurityLevel::new(only?).map(Access::Exactly)
+        }
+    }
+}
+
+/// The rule that means `access`.
+pub fn write(access: Access) -> Result<String, Invalid> {
+    let level = access.level().get();
+    if level > HIGHEST_LEVEL {
+        return Err(Invalid::new(format!("Mystic's security levels go from 0 to {HIGHEST_LEVEL}.")));
+    }
+    Ok(match access {
+        Access::AtLeast(SecurityLevel::MIN) => String::new(),
+        Access::AtMost(_) if level == HIGHEST_LEVEL => String::new(),
+        Access::AtMost(_) => format!("!s{}", level + 1),
+        Access::Exactly(_) if level < HIGHEST_LEVEL => format!("s{level}&!s{}", level + 1),
+        Access::AtLeast(_) | Access::Exactly(_) => format!("s{level}"),
+    })
+}

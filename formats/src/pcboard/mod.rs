@@ -1,0 +1,11 @@
+//! PCBoard 14 and 15: PCBOARD.DAT, the conferences, and each one's list of doors.
+
+mod conferences;
+mod door_list;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub use conferences::Conference;
+pub use door_list::{DoorList, ListedDoor, NewDoor};
+pub use settings::Settings;
