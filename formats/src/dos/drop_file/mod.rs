@@ -10,6 +10,7 @@
 //! ```
 
 mod pcboard;
+mod read;
 mod text;
 
 use crate::dos::cp437;
@@ -52,12 +53,24 @@ impl Kind {
         }
     }
 
-    /// The file's name on a node from 1 to 9.
+    /// The file's name on a node. DORINFO has one character for it: 0 for node 10, and then letters.
     pub fn file_name(self, node: u8) -> String {
         match self {
             Self::SfDoors => "SFDOORS.DAT".to_owned(),
             Self::DoorSys => "DOOR.SYS".to_owned(),
-            Self::DorInfo => format!("DORINFO{node}.DEF"),
+            Self::DorInfo => {
+                let digit = if node < 10 {
+                    node
+                } else if node == 10 {
+                    0
+                } else {
+                    node - 1
+                };
+                format!(
+                    "DORINFO{}.DEF",
+                    char::from_digit(digit.into(), 36).unwrap_or('1').to_ascii_uppercase()
+                )
+            }
             Self::PcBoard => "PCBOARD.SYS".to_owned(),
             Self::Chain => "CHAIN.TXT".to_owned(),
             Self::CallInfo => "CALLINFO.BBS".to_owned(),
@@ -71,8 +84,9 @@ impl Kind {
         if call.caller.trim().is_empty() {
             return Err(Invalid::new("The caller needs a name."));
         }
-        if let Some(text) = [&call.caller, &call.sysop, &call.board, &call.home]
+        if let Some(text) = [&call.caller, &call.sysop, &call.board, &call.home, &call.city, &call.birth_date]
             .into_iter()
+            .chain(&call.alias)
             .find(|text| text.contains(char::is_control))
         {
             return Err(Invalid::new(format!("{text:?} must be one line, without control characters.")));
@@ -129,6 +143,14 @@ pub struct Call {
     pub home: String,
     /// The caller's whole name.
     pub caller: String,
+    /// The caller's alias, if it is not the name.
+    pub alias: Option<String>,
+    /// Where the caller lives.
+    pub city: String,
+    /// As `MM/DD/YY`.
+    pub birth_date: String,
+    /// The caller's number in the board's user file. Some doors know their players by it.
+    pub user_number: u16,
     /// The caller's security level.
     pub security: u16,
     /// Whether the caller's terminal shows ANSI.
@@ -139,8 +161,10 @@ pub struct Call {
     pub local: bool,
     /// The COM port of a caller who is not local, from 1.
     pub com_port: u8,
-    /// The minutes that the caller has left.
-    pub minutes_left: u8,
+    /// The line's speed.
+    pub baud: u32,
+    /// The time that the caller has left.
+    pub seconds_left: u32,
     /// Today's year, month and day.
     pub date: (u16, u8, u8),
     /// The hour and minute at which the call began.
@@ -154,19 +178,23 @@ impl Default for Call {
             sysop: "The Sysop".to_owned(),
             home: r"C:\SF".to_owned(),
             caller: "Test Caller".to_owned(),
+            alias: None,
+            city: "Anytown".to_owned(),
+            birth_date: "01/01/70".to_owned(),
+            user_number: 2,
             security: 10,
             ansi: true,
             node: 1,
             local: false,
             com_port: 1,
-            minutes_left: 60,
+            baud: 19200,
+            seconds_left: 3600,
             date: (1994, 1, 1),
             time: (12, 0),
         }
     }
 }
 
-const BAUD: u16 = 19200;
 const PASSWORD: &str = "PASSWORD";
 
 impl Call {
@@ -174,8 +202,16 @@ impl Call {
         if self.local { 0 } else { self.com_port }
     }
 
-    fn baud(&self) -> u16 {
-        if self.local { 0 } else { BAUD }
+    fn callers_baud(&self) -> u32 {
+        if self.local { 0 } else { self.baud }
+    }
+
+    fn minutes_left(&self) -> u16 {
+        self.seconds_left.div_ceil(60).try_into().unwrap_or(u16::MAX)
+    }
+
+    fn alias(&self) -> &str {
+        self.alias.as_deref().unwrap_or(&self.caller)
     }
 
     fn minute_of_day(&self) -> u16 {

@@ -1,6 +1,6 @@
 //! PCBOARD.SYS as PCBoard 14 writes it: 128 bytes of fixed fields.
 
-use super::{BAUD, Call, Field, PASSWORD, capitals, first_and_last};
+use super::{Call, Field, PASSWORD, capitals, first_and_last};
 use crate::Invalid;
 use crate::dos::cp437;
 
@@ -15,7 +15,8 @@ enum Value {
 fn layout(call: &Call) -> Vec<(&'static str, usize, Value)> {
     use Value::Number;
     let text = |text: &str| Value::Text(text.to_owned());
-    let connect = if call.local { "Local".to_owned() } else { BAUD.to_string() };
+    let speed: String = call.baud.to_string().chars().take(5).collect();
+    let connect = if call.local { "Local" } else { &speed };
     vec![
         ("Display on", 2, text("-1")),
         ("Printer on", 2, text(" 0")),
@@ -25,15 +26,15 @@ fn layout(call: &Call) -> Vec<(&'static str, usize, Value)> {
         ("Error correction", 2, text("-1")),
         ("Graphics", 1, text(if call.ansi { "Y" } else { "N" })),
         ("Chat status", 1, text("U")),
-        ("Port speed", 5, text(&BAUD.to_string())),
-        ("Connect speed", 5, text(&connect)),
-        ("User number", 2, Number(2)),
+        ("Port speed", 5, text(&speed)),
+        ("Connect speed", 5, text(connect)),
+        ("User number", 2, Number(call.user_number)),
         ("First name", 15, text(first_and_last(&call.caller).0)),
         ("Password", 12, text(PASSWORD)),
         ("Logon, in minutes since midnight", 2, Number(call.minute_of_day())),
         ("Minutes used, negative", 2, Number(0)),
         ("Logon time", 5, text(&call.clock())),
-        ("Minutes allowed", 2, Number(call.minutes_left.into())),
+        ("Minutes allowed", 2, Number(call.minutes_left())),
         ("KB allowed", 2, Number(1000)),
         ("Conference", 1, Number(0)),
         ("Conferences joined", 5, Number(0)),
@@ -42,7 +43,7 @@ fn layout(call: &Call) -> Vec<(&'static str, usize, Value)> {
         ("Minutes added by uploads", 2, Number(0)),
         ("Language", 4, text("")),
         ("Full name", 25, text(&capitals(call.caller.trim()))),
-        ("Minutes left", 2, Number(call.minutes_left.into())),
+        ("Minutes left", 2, Number(call.minutes_left())),
         ("Node", 1, Number(call.node.into())),
         ("Event time", 5, text("00:00")),
         ("Event on", 2, text(" 0")),

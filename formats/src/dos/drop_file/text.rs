@@ -1,10 +1,9 @@
 //! The drop files that are lines of text, each as its fields' names and values.
 
-use super::{BAUD, Call, PASSWORD, capitals, first_and_last};
+use super::{Call, PASSWORD, capitals, first_and_last};
 
 pub(super) type Lines = Vec<(&'static str, String)>;
 
-const CITY: &str = "Anytown";
 const PHONE: &str = "555-555-0100";
 
 macro_rules! lines {
@@ -14,26 +13,26 @@ macro_rules! lines {
 pub(super) fn sfdoors(call: &Call) -> Lines {
     let seconds = u32::from(call.minute_of_day()) * 60;
     lines! {
-        "User number": 2,
+        "User number": call.user_number,
         "Name": call.caller,
         "Password": PASSWORD,
         "First name": first_and_last(&call.caller).0,
-        "Baud, 0 for local": call.baud(),
+        "Baud, 0 for local": call.callers_baud(),
         "COM port": call.port(),
-        "Minutes left": call.minutes_left,
+        "Minutes left": call.minutes_left(),
         "Seconds since midnight": seconds,
         "SPITFIRE's folder": folder(call),
         "ANSI": if call.ansi { "TRUE" } else { "FALSE" },
         "Security": call.security,
         "Uploads": 0,
         "Downloads": 0,
-        "Minutes allowed": call.minutes_left,
+        "Minutes allowed": call.minutes_left(),
         "Logon, in seconds since midnight": seconds,
         "Seconds gained": 0,
         "Sysop next": "FALSE",
         "Front end": "FALSE",
         "Software flow control": "FALSE",
-        "Top baud": BAUD,
+        "Top baud": call.baud,
         "Error correction": "TRUE",
         "Conference": 1,
         "File area": 1,
@@ -45,7 +44,7 @@ pub(super) fn sfdoors(call: &Call) -> Lines {
         "KB uploaded": 0,
         "KB downloaded": 0,
         "Phone": PHONE,
-        "City": CITY,
+        "City": call.city,
     }
 }
 
@@ -56,14 +55,14 @@ pub(super) fn dorinfo(call: &Call) -> Lines {
         "Sysop's first name": sysop.0,
         "Sysop's last name": sysop.1,
         "Port, COM0 for local": format!("COM{}", call.port()),
-        "Line settings": format!("{} BAUD,N,8,1", call.baud()),
+        "Line settings": format!("{} BAUD,N,8,1", call.callers_baud()),
         "Network type": 0,
         "Caller's first name": caller.0,
         "Caller's last name": caller.1,
-        "City": CITY,
+        "City": call.city,
         "ANSI": u8::from(call.ansi),
         "Security": call.security,
-        "Minutes left": call.minutes_left,
+        "Minutes left": call.minutes_left(),
         "Last line, which some doors want": -1,
     };
     lines.into_iter().map(|(name, value)| (name, capitals(&value))).collect()
@@ -73,41 +72,41 @@ pub(super) fn door_sys(call: &Call) -> Lines {
     let today = call.today();
     lines! {
         "Port, COM0: for local": format!("COM{}:", call.port()),
-        "Baud": call.baud(),
+        "Baud": call.callers_baud(),
         "Data bits": 8,
         "Node": call.node,
-        "Port speed": BAUD,
+        "Port speed": call.baud,
         "Screen on": "Y",
         "Printer on": "N",
         "Page bell": "N",
         "Caller alarm": "N",
         "Name": call.caller,
-        "City": CITY,
+        "City": call.city,
         "Home phone": PHONE,
         "Data phone": PHONE,
         "Password": PASSWORD,
         "Security": call.security,
         "Calls": 1,
         "Date of the last call": today,
-        "Seconds left": u16::from(call.minutes_left) * 60,
-        "Minutes left": call.minutes_left,
+        "Seconds left": call.seconds_left,
+        "Minutes left": call.minutes_left(),
         "Graphics": if call.ansi { "GR" } else { "NG" },
         "Page length": 24,
         "Expert": "N",
         "Conferences": 1,
         "Conference left": 1,
         "Expiry date": "12/31/99",
-        "User number": 2,
+        "User number": call.user_number,
         "Protocol": "Z",
         "Uploads": 0,
         "Downloads": 0,
         "KB today": 0,
         "KB allowed": 1000,
-        "Birth date": "01/01/70",
+        "Birth date": call.birth_date,
         "User files' folder": folder(call),
         "General folder": folder(call),
         "Sysop": call.sysop,
-        "Alias": call.caller,
+        "Alias": call.alias(),
         "Event time": "00:00",
         "Error correction": "Y",
         "ANSI in NG mode": "N",
@@ -121,7 +120,7 @@ pub(super) fn door_sys(call: &Call) -> Lines {
         "Files today": 0,
         "KB uploaded": 0,
         "KB downloaded": 0,
-        "Comment": "Test call",
+        "Comment": "None",
         "Doors opened": 0,
         "Messages left": 0,
     }
@@ -129,8 +128,8 @@ pub(super) fn door_sys(call: &Call) -> Lines {
 
 pub(super) fn chain(call: &Call) -> Lines {
     lines! {
-        "User number": 2,
-        "Alias": capitals(&call.caller),
+        "User number": call.user_number,
+        "Alias": capitals(call.alias()),
         "Name": call.caller,
         "Radio call sign": "",
         "Age": 30,
@@ -144,11 +143,11 @@ pub(super) fn chain(call: &Call) -> Lines {
         "Is a co-sysop": 0,
         "ANSI": u8::from(call.ansi),
         "Remote": u8::from(!call.local),
-        "Seconds left": format!("{}.00", u16::from(call.minutes_left) * 60),
+        "Seconds left": format!("{}.00", call.seconds_left),
         "Text files' folder": folder(call),
         "Data folder": folder(call),
         "Sysop's log": "SYSOP.LOG",
-        "Baud": call.baud(),
+        "Baud": call.callers_baud(),
         "COM port": call.port(),
         "Board": call.board,
         "Sysop": call.sysop,
@@ -167,12 +166,12 @@ pub(super) fn callinfo(call: &Call) -> Lines {
     lines! {
         "Name": capitals(&call.caller),
         "Speed, 4 for 19200 and 5 for local": if call.local { 5 } else { 4 },
-        "City": CITY,
+        "City": call.city,
         "Security": call.security,
-        "Minutes left": call.minutes_left,
+        "Minutes left": call.minutes_left(),
         "Colour": if call.ansi { "COLOR" } else { "MONO" },
         "Password": PASSWORD,
-        "User number": 2,
+        "User number": call.user_number,
         "Minutes used": 0,
         "Time of entering the door": clock,
         "Time and date of this call": format!("{clock} {today}"),
@@ -194,8 +193,8 @@ pub(super) fn callinfo(call: &Call) -> Lines {
         "Data bits": 8,
         "Where the caller is": if call.local { "LOCAL" } else { "REMOTE" },
         "Port, COM0 for local": format!("COM{}", call.port()),
-        "Birth date": "01/01/70",
-        "Port speed": BAUD,
+        "Birth date": call.birth_date,
+        "Port speed": call.baud,
         "Already connected": if call.local { "FALSE" } else { "TRUE" },
         "Connection": "Normal Connection",
         "Date and time of the next event": "12/31/99 23:59",
