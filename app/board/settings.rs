@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use doorwright_formats::trivia::questions::Layout;
 use serde::{Deserialize, Serialize};
 
-use super::{Board, BoardPath, Change, FileKind, Refusal};
+use super::{Board, BoardPath, Change, FileKind, LaunchedDoor, Refusal};
 
 pub const OWN_FOLDER: &str = ".doorwright";
 
@@ -39,6 +39,9 @@ pub struct Settings {
     /// Each drive's host folder: absolute, or relative to the board's.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub drives: BTreeMap<char, PathBuf>,
+    /// The doors that `door launch` starts, by the name in its command.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub launch: BTreeMap<String, LaunchedDoor>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     folders: BTreeMap<String, FolderSettings>,
 }
@@ -103,6 +106,7 @@ impl Default for Settings {
             flags_off: BTreeSet::new(),
             allowed_words: BTreeSet::new(),
             drives: BTreeMap::new(),
+            launch: BTreeMap::new(),
             folders: BTreeMap::new(),
         }
     }
