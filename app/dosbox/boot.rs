@@ -7,6 +7,7 @@ use std::{fs, io};
 
 use super::Mode;
 use super::scratch::ScratchDrives;
+use crate::board::Processor;
 
 /// Built from the sources beside them, which say what they do.
 const MONITOR: &[u8] = include_bytes!("dos/monitor.com");
@@ -24,6 +25,7 @@ pub(super) struct Hardware {
     /// From 1 to 4.
     pub caller_port: u8,
     pub has_own_fossil: bool,
+    pub processor: Processor,
 }
 
 impl Hardware {
@@ -96,8 +98,14 @@ fn config(scratch: &ScratchDrives, hardware: Hardware, tcp_ports: [u16; 4]) -> S
     };
     let serial: String = (1..).zip(tcp_ports).map(serial).collect();
     let display = match hardware.mode {
-        Mode::Caller => "[sdl]\noutput=surface\n[render]\nframeskip=10\nscaler=none\n",
+        Mode::Caller => {
+            "[sdl]\noutput=surface\ntexture_renderer=software\npause_when_inactive=false\n[render]\nframeskip=10\nscaler=none\n"
+        }
         Mode::Local => "",
+    };
+    let processor = match hardware.processor {
+        Processor::Usual => "",
+        Processor::Strict => "core=normal\ncputype=386_prefetch\n",
     };
     // A fixed speed spares the host and Turbo Pascal's delay loop. The settings about mounting keep
     // DOSBox-X and Staging from adding drives, and Staging from running the user's own commands first.
@@ -105,8 +113,9 @@ fn config(scratch: &ScratchDrives, hardware: Hardware, tcp_ports: [u16; 4]) -> S
         "{display}\
          [dosbox]\nquit warning=false\nfastbioslogo=true\nstartbanner=false\n\
          working directory option=noprompt\nautomount=false\nautoexec_section=overwrite\n\
+         startup_verbosity=quiet\nallow_write_protected_files=false\n\
          [dos]\nautomount=false\nautomountall=false\nnetwork redirector=false\nstartcmd=false\nlfn=false\n\
-         [cpu]\ncycles=fixed 20000\n\
+         [cpu]\ncycles=fixed 20000\ncpu_cycles=20000\ncpu_cycles_protected=auto\n{processor}\
          [mixer]\nnosound=true\n\
          [midi]\nmpu401=none\nmididevice=none\n\
          [sblaster]\nsbtype=none\noplmode=none\n\

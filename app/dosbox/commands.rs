@@ -7,7 +7,7 @@ use doorwright_formats::{DosText, is_dos_name};
 use super::boot::Hardware;
 use super::process::{DosboxProcess, Mode, POLL};
 use super::scratch::{ScratchDrives, WrittenFile};
-use super::{DosError, DosboxSettings};
+use super::{DosError, DosboxSettings, Processor};
 
 /// What [`run_commands`] saw.
 #[derive(Debug, Clone)]
@@ -47,7 +47,8 @@ pub fn run_commands(
     }
     let mut batch = DosText::default();
     batch.splice(0..0, commands)?;
-    let hardware = Hardware { mode: Mode::Caller, caller_port: 1, has_own_fossil: false };
+    let hardware =
+        Hardware { mode: Mode::Caller, caller_port: 1, has_own_fossil: false, processor: Processor::Usual };
     let mut dosbox = DosboxProcess::start(&program, &scratch, &batch.to_bytes(), hardware)?;
     while !dosbox.has_exited() && dosbox.time() < timeout {
         std::thread::sleep(POLL);

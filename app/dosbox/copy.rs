@@ -4,23 +4,23 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{fmt, fs, io};
+use std::{fmt, fs};
 
 use doorwright_formats::{DosPath, Invalid};
 
-use super::DosError;
-use super::scratch::ScratchDrives;
-use crate::board::{Board, Bytes, FileKind, disk};
-use crate::software::spitfire::existing_path;
+use super::scratch::{MOST_BYTES, MOST_FILES, ScratchDrives};
+use super::{DosError, FileAction, FileRequest};
+use crate::board::{Board, Bytes, FileKind, Located, disk};
 
-const MOST_FILES: usize = 20_000;
-const MOST_BYTES: u64 = 500 << 20;
+/// What board packages call their user files, without the ending.
+const USER_FILES: [&str; 4] = ["SFUSERS", "USERS", "USER", "ALLUSERS"];
 /// A folder with one of these lists is a download area.
 const FILE_LISTS: [&str; 2] = ["SFFILES.BBS", "FILES.BBS"];
 /// A subfolder whose name starts like this is taken for one, unless the sysop lists it.
 const AREA_NAMES: [&str; 5] = ["DOWNLOAD", "DNLOAD", "DLOAD", "UPLOAD", "FILES"];
 
 /// A folder to copy, written as for XCOPY: `C:\DOORS\GAME`, with ` /S` for its subfolders too.
+/// The path may also be that of one file, which is how a user file gets onto the copy.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Folder {
     pub path: DosPath,
@@ -71,10 +71,14 @@ pub(super) fn copy_folders(
         bytes: 0,
     };
     for folder in folders {
-        match host_path(board, &folder.path) {
+        match disk::find_on_disk(board, &folder.path) {
             Some(host) if host.is_dir() => copier.folder(&host, &folder.path, folder.subfolders)?,
+            Some(host) => copier.file(&host, &folder.path)?,
             // It holds only unsaved files.
-            _ if existing_path(board, &folder.path).is_some() => copier.scratch.make_folder(&folder.path)?,
+            _ if matches!(board.locate(&folder.path), Located::Found(_)) => {
+                copier.scratch.make_folder(&folder.path)?
+            }
+            _ if folder.path.names().last().is_some_and(|name| is_user_file(name)) => {}
             _ => copier.notes.push(format!("{} is not a folder of this board.", folder.path)),
         }
         copier.seen.clear();
@@ -94,29 +98,30 @@ pub(super) fn copy_folders(
 
 /// The board's file at a DOS path, with its unsaved edits, whether or not the board has read it.
 pub fn read_file(board: &Board, path: &DosPath) -> Option<Bytes> {
-    let known = existing_path(board, path).and_then(|file| board.bytes(&file).cloned());
-    known.or_else(|| disk::read_limited(&host_path(board, path)?, FileKind::Other.size_limit()).ok())
+    let known =
+        if let Located::Found(file) = board.locate(path) { board.bytes(&file).cloned() } else { None };
+    known.or_else(|| disk::read_limited(&disk::find_on_disk(board, path)?, FileKind::Other.size_limit()).ok())
 }
 
-/// Follows a DOS path on the disk itself, since a drive may reach beyond what the board has scanned.
-pub(super) fn host_path(board: &Board, path: &DosPath) -> Option<PathBuf> {
-    let drive = board.drives().remove(&path.drive().unwrap_or('C'))?;
-    path.names().iter().try_fold(drive, |folder, name| {
-        let found = entries(&folder).ok()?.into_iter().find(|(found, _)| found.eq_ignore_ascii_case(name));
-        // Windows opens a short name, such as PROGRA~1, but does not list it.
-        let by_short_name = || Some(folder.join(name)).filter(|host| name.contains('~') && host.exists());
-        found.map(|(_, host)| host).or_else(by_short_name)
-    })
+/// What a copy of `folders` would have to gain for a program to find what it asked for, if the board has that.
+pub(super) fn to_add_for(board: &Board, folders: &[Folder], request: &FileRequest) -> Option<Folder> {
+    let path = &request.path;
+    let host = disk::find_on_disk(board, path);
+    let alone = |path: &DosPath| Folder { path: path.clone(), subfolders: false };
+    if host.is_some() && is_user_file(request.name()) && !folders.contains(&alone(path)) {
+        return Some(alone(path));
+    }
+    let folder = if host.is_some_and(|host| host.is_dir()) { path.clone() } else { path.parent() };
+    let needed = if request.action == FileAction::Create { &folder } else { path };
+    let exists =
+        matches!(board.locate(needed), Located::Found(_)) || disk::find_on_disk(board, needed).is_some();
+    (exists && !folders.iter().any(|copied| copied.covers(&folder))).then(|| alone(&folder))
 }
 
-/// A folder's names in capitals with their host paths. Of two spellings, the one in capitals counts.
-fn entries(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
-    let named =
-        |entry: fs::DirEntry| (entry.file_name().to_string_lossy().to_ascii_uppercase(), entry.path());
-    let mut entries = fs::read_dir(folder)?.map(|entry| entry.map(named)).collect::<io::Result<Vec<_>>>()?;
-    entries.sort();
-    entries.dedup_by(|later, first| later.0 == first.0);
-    Ok(entries)
+/// Whether a file of this name holds the callers' records and passwords, or is an index or a backup of them.
+pub(super) fn is_user_file(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default();
+    USER_FILES.iter().any(|known| stem.eq_ignore_ascii_case(known))
 }
 
 struct Copier<'a> {
@@ -147,7 +152,7 @@ impl Copier<'_> {
             return Ok(());
         };
         self.scratch.make_folder(path)?;
-        let entries = entries(&host).map_err(DosError::during(format!("Reading {path}")))?;
+        let entries = disk::dos_listing(&host).map_err(DosError::during(format!("Reading {path}")))?;
         if let Some((list, _)) = entries.iter().find(|(name, _)| FILE_LISTS.contains(&name.as_str()))
             && !self.program_folders.contains(path)
         {
@@ -156,6 +161,16 @@ impl Copier<'_> {
             ));
             return Ok(());
         }
+        // A door's list of its own players may have such a name too.
+        let is_doors_own = |name: &str| {
+            !name.starts_with("SF")
+                && self.program_folders.iter().any(|door| {
+                    !door.names().is_empty() && Folder { path: door.clone(), subfolders: true }.covers(path)
+                })
+        };
+        let entries: Vec<_> = (entries.into_iter())
+            .filter(|(name, host)| !is_user_file(name) || host.is_dir() || is_doors_own(name))
+            .collect();
         // DOS could not name the others, `.doorwright` among them.
         for (name, host) in entries.iter().filter(|(name, _)| !name.starts_with('.') && !name.contains('\\'))
         {
@@ -184,7 +199,8 @@ impl Copier<'_> {
             return Ok(());
         }
         self.files += 1;
-        self.bytes += fs::metadata(&host).map_or(0, |file| file.len());
+        let facts = fs::metadata(&host);
+        self.bytes += facts.as_ref().map_or(0, fs::Metadata::len);
         if self.files > MOST_FILES || self.bytes > MOST_BYTES {
             return Err(DosError::TooLarge(format!(
                 "The folders to copy hold more than {MOST_FILES} files or {} MB, which is the limit for a \
@@ -193,8 +209,8 @@ impl Copier<'_> {
                 MOST_BYTES >> 20
             )));
         }
-        match fs::read(&host) {
-            Ok(bytes) => self.scratch.write(path, &bytes)?,
+        match facts.and_then(|facts| Ok((fs::read(&host)?, facts))) {
+            Ok((bytes, facts)) => self.scratch.write_like(path, &bytes, &facts)?,
             Err(cause) => self.notes.push(format!("{path} was left out: {cause}.")),
         }
         Ok(())
@@ -212,7 +228,7 @@ mod tests {
             fs::create_dir_all(file.parent().unwrap()).unwrap();
             fs::write(file, "saved").unwrap();
         }
-        let board = Board::empty(root.path().to_owned());
+        let board = disk::OpenedBoard::open(root.path()).unwrap().board;
         (root, board)
     }
 
@@ -229,7 +245,7 @@ mod tests {
         )
         .unwrap();
         let files = walkdir::WalkDir::new(scratch.root()).sort_by_file_name().into_iter().flatten();
-        let files = files.filter(|entry| entry.file_type().is_file()).map(|entry| {
+        let files = files.filter(|entry| entry.file_type().is_file() && entry.depth() > 1).map(|entry| {
             let path = BoardPath::from_host(scratch.root(), entry.path());
             format!("{path}={}", fs::read_to_string(entry.path()).unwrap())
         });
@@ -243,6 +259,15 @@ mod tests {
         let (files, notes) = copied(&board.with(&edit).unwrap(), &[r"C:\SF", r"\game /s", r"C:\GONE"]);
         assert_eq!(files, ["C/GAME/DATA/C.DAT=saved", "C/GAME/NEW.CFG=unsaved", "C/SF/A.DAT=saved"]);
         assert_eq!(notes, r"C:\GONE is not a folder of this board.");
+    }
+
+    #[test]
+    fn user_files_are_copied_only_by_name_but_a_door_keeps_its_own_players() {
+        let files = ["sf/sfusers.dat", "sf/sfusers.bak", "sf/users.bbs", "sf/a.dat", "door/data/users.dat"];
+        let (_root, board) = on_disk(&files);
+        assert_eq!(copied(&board, &[r"C:\ /S"]).0, ["C/DOOR/DATA/USERS.DAT=saved", "C/SF/A.DAT=saved"]);
+        let named = copied(&board, &[r"C:\SF", r"C:\SF\SFUSERS.DAT"]).0;
+        assert_eq!(named, ["C/SF/A.DAT=saved", "C/SF/SFUSERS.DAT=saved"]);
     }
 
     #[test]

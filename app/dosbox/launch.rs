@@ -9,10 +9,10 @@ use super::boot::Hardware;
 use super::process::DosboxProcess;
 use super::scratch::ScratchDrives;
 use super::{
-    DosError, DosboxSettings, Driver, DropFiles, FileAction, FileRequest, Folder, Mode, Plan, Recording,
-    WrittenFile, copy, drop_file_kind,
+    DosError, DosboxSettings, Driver, DropFiles, FileRequest, Mode, Plan, Recording, WrittenFile, copy,
+    drop_file_kind,
 };
-use crate::board::Board;
+use crate::board::{Board, disk};
 use crate::screen::{Screen, Terminal};
 use crate::software::spitfire::existing_path;
 
@@ -95,7 +95,12 @@ impl<'a> Launch<'a> {
             return Err(DosError::Stopped);
         }
         let has_own_fossil = setup.fossil.trim().is_empty();
-        let hardware = Hardware { mode: plan.mode, caller_port: plan.call.com_port, has_own_fossil };
+        let hardware = Hardware {
+            mode: plan.mode,
+            caller_port: plan.call.com_port,
+            has_own_fossil,
+            processor: plan.processor,
+        };
         Ok(Self {
             dosbox: DosboxProcess::start(&program, &scratch, &batch, hardware)?,
             // Somebody at DOSBox's own keyboard would lose their work.
@@ -147,7 +152,7 @@ impl<'a> Launch<'a> {
     fn plan_for(&self, request: &FileRequest) -> Option<Plan> {
         let path = &request.path;
         let exists = |path: &DosPath| {
-            existing_path(self.board, path).is_some() || copy::host_path(self.board, path).is_some()
+            existing_path(self.board, path).is_some() || disk::find_on_disk(self.board, path).is_some()
         };
         let wants_drop_file = self.plan.drop_rule == DropFiles::WhereAsked
             && drop_file_kind(path).is_some()
@@ -158,14 +163,8 @@ impl<'a> Launch<'a> {
             plan.drop_files.push(path.clone());
             return Some(plan);
         }
-        let is_folder = copy::host_path(self.board, path).is_some_and(|host| host.is_dir());
-        let folder = if is_folder { path.clone() } else { path.parent() };
-        let is_copied = self.plan.all_folders(self.setup).iter().any(|copied| copied.covers(&folder));
-        if is_copied || !exists(if request.action == FileAction::Create { &folder } else { path }) {
-            return None;
-        }
         let mut plan = self.plan.clone();
-        plan.folders.push(Folder { path: folder, subfolders: false });
+        plan.folders.push(copy::to_add_for(self.board, &self.plan.all_folders(self.setup), request)?);
         Some(plan)
     }
 

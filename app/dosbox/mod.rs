@@ -1,6 +1,8 @@
 //! Real DOS programs, run under DOSBox on scratch copies so that the board cannot change.
 
 mod boot;
+mod child;
+mod cleanup;
 mod commands;
 mod copy;
 mod launch;
@@ -15,6 +17,8 @@ mod scripted_keys;
 mod session;
 mod settings;
 
+pub use crate::board::Processor;
+pub use cleanup::defer_signals;
 pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
 pub use launch::{Evidence, Launch, LaunchEvent};
@@ -46,7 +50,7 @@ pub enum DosError {
     Stopped,
     #[error("{0}")]
     Refused(String),
-    /// The folders to copy are past the limit.
+    /// The copy is past its limit.
     #[error("{0}")]
     TooLarge(String),
     #[error("{doing} failed: {cause}")]

@@ -1,15 +1,17 @@
 //! One sealed DOSBox process, and what it has reported so far.
 
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use super::DosError;
 use super::boot::{self, Hardware};
+use super::child::GuardedChild;
 use super::port::SerialPort;
 use super::record::Recording;
-use super::scratch::ScratchDrives;
+use super::scratch::{self, MOST_BYTES, ScratchDrives};
+use super::settings::command_for;
 
 /// How long to sleep between looks at a running machine.
 pub const POLL: Duration = Duration::from_millis(5);
@@ -23,6 +25,9 @@ const NOT_CONNECTED: &str = "DOSBox started, but did not connect its serial port
 /// After this long without a tick, the door has stopped DOS's clock, and the host's clock takes over.
 const STOPPED_CLOCK: Duration = Duration::from_secs(5);
 const LOG: &str = "dosbox.log";
+/// Where DOSBox for Windows writes instead, when it has no console.
+const WINDOWS_LOGS: [&str; 2] = ["stdout.txt", "stderr.txt"];
+const BETWEEN_SIZE_CHECKS: Duration = Duration::from_millis(200);
 
 /// Where the person at the keyboard sits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,12 +41,13 @@ pub enum Mode {
 /// A running DOSBox. Dropping it ends the process.
 pub(super) struct DosboxProcess {
     pub recording: Recording,
-    process: Child,
+    process: GuardedChild,
     hardware: Hardware,
     /// COM1 to COM4.
     ports: [SerialPort; 4],
     folder: PathBuf,
-    has_exited: bool,
+    exit_status: Option<ExitStatus>,
+    next_size_check: Instant,
     /// When MONITOR.COM was last heard from, or else when DOSBox was started.
     last_heard: Instant,
     /// The host's time that has counted while DOS's clock stood still.
@@ -56,34 +62,42 @@ impl DosboxProcess {
         batch: &[u8],
         hardware: Hardware,
     ) -> Result<Self, DosError> {
-        let start = || {
+        let prepare = |folder: &Path| {
             let ports = [SerialPort::open()?, SerialPort::open()?, SerialPort::open()?, SerialPort::open()?];
             boot::write(scratch, batch, hardware, ports.each_ref().map(|port| port.number))?;
-            let folder = scratch.root().to_owned();
             let log = fs::File::create(folder.join(LOG))?;
-            let mut command = Command::new(program);
-            command.args(["-conf", boot::CONFIG, "-noconsole"]).current_dir(&folder);
+            let mut command = command_for(program, &scratch.host_folders());
+            // Without -exit, Staging ignores an EXIT in its first seconds.
+            command.args(["-conf", boot::CONFIG, "-noconsole", "-exit"]).current_dir(folder);
             command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).env("SDL_AUDIODRIVER", "dummy");
             if hardware.mode == Mode::Caller {
                 command.env("SDL_VIDEODRIVER", "dummy");
             }
-            Ok(Self {
-                recording: Recording::new(scratch.free_drives()[0]),
-                process: command.spawn()?,
-                hardware,
-                ports,
-                folder,
-                has_exited: false,
-                last_heard: Instant::now(),
-                stood_still: Duration::ZERO,
-            })
+            Ok::<_, std::io::Error>((ports, command))
         };
-        start().map_err(DosError::during(format!("Starting {}", program.display())))
+        let failure = || DosError::during(format!("Starting {}", program.display()));
+        let (ports, mut command) = scratch.change(prepare).map_err(failure())?;
+        let process = match scratch.has_read_only_files() {
+            true => GuardedChild::spawn_without_override(&mut command),
+            false => GuardedChild::spawn(&mut command),
+        };
+        Ok(Self {
+            recording: Recording::new(scratch.free_drives()[0]),
+            process: process.map_err(failure())?,
+            hardware,
+            ports,
+            folder: scratch.root().to_owned(),
+            exit_status: None,
+            next_size_check: Instant::now(),
+            last_heard: Instant::now(),
+            stood_still: Duration::ZERO,
+        })
     }
 
     /// Takes in what DOS has reported, and gives what it has sent to the caller.
     pub fn poll(&mut self) -> Result<Vec<u8>, DosError> {
-        self.has_exited = !matches!(self.process.try_wait(), Ok(None));
+        self.exit_status = self.process.exit_status();
+        self.check_size()?;
         // DOSBox connects its ports before it starts DOS, so this is asked before they are read.
         let should_be_connected = !self.recording.is_sealed
             && self.last_heard.elapsed() > LONGEST_CONNECTING
@@ -107,26 +121,50 @@ impl DosboxProcess {
         }
         if !self.recording.is_sealed {
             self.stood_still = Duration::ZERO;
-            if self.has_exited || self.last_heard.elapsed() > LONGEST_START {
+            if self.has_exited() || self.last_heard.elapsed() > LONGEST_START {
                 return Err(self.failure_to_start());
             }
         }
         Ok(to_caller)
     }
 
+    /// Ends a DOSBox that would fill the disk.
+    fn check_size(&mut self) -> Result<(), DosError> {
+        let began = Instant::now();
+        if began < self.next_size_check {
+            return Ok(());
+        }
+        let overflow = scratch::overflow(&self.folder);
+        // A copy of many files takes long to measure.
+        self.next_size_check = Instant::now() + BETWEEN_SIZE_CHECKS.max(began.elapsed() * 10);
+        let Some(largest) = overflow else { return Ok(()) };
+        self.process.end();
+        Err(DosError::TooLarge(format!(
+            "The door kept on writing, and was stopped at the limit of a scratch copy, which is {} MB. The \
+             largest file was {largest}. On the real board, it would fill the disk.",
+            MOST_BYTES >> 20
+        )))
+    }
+
     fn failure_to_start(&self) -> DosError {
         if self.folder.join(boot::BOOTED).exists() {
             return DosError::Unsealed;
         }
-        let log = String::from_utf8_lossy(&fs::read(self.folder.join(LOG)).unwrap_or_default()).into_owned();
+        let logs =
+            [LOG].into_iter().chain(WINDOWS_LOGS).filter_map(|log| fs::read(self.folder.join(log)).ok());
+        let log = String::from_utf8_lossy(&logs.collect::<Vec<_>>().join(&b'\n')).into_owned();
         let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).collect();
         let last = lines.split_at(lines.len().saturating_sub(8)).1.join("\n");
-        DosError::Refused(format!("DOSBox did not start. It said:\n{last}"))
+        DosError::Refused(match self.exit_status {
+            _ if !last.is_empty() => format!("DOSBox did not start. It said:\n{last}"),
+            Some(status) => format!("DOSBox did not start. It ended without a message ({status})."),
+            None => "DOSBox did not start within two minutes, and gave no message.".to_owned(),
+        })
     }
 
     /// As of the last [`poll`](Self::poll), which has then read all that was sent.
     pub fn has_exited(&self) -> bool {
-        self.has_exited
+        self.exit_status.is_some()
     }
 
     /// How long the commands have run by DOS's own clock, which a busy host slows along with the door.
@@ -153,25 +191,13 @@ impl DosboxProcess {
         let (asked, seen) = (Instant::now(), self.recording.screens_seen);
         self.write(self.hardware.monitor_port(), b"?");
         while self.recording.is_sealed
-            && !self.has_exited
+            && !self.has_exited()
             && self.recording.screens_seen == seen
             && asked.elapsed() < LAST_SCREEN_WAIT
             && self.poll().is_ok()
         {
             thread::sleep(POLL);
         }
-        self.kill();
-    }
-
-    fn kill(&mut self) {
-        // Both fail only when the process is gone already.
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
-}
-
-impl Drop for DosboxProcess {
-    fn drop(&mut self) {
-        self.kill();
+        self.process.end();
     }
 }

@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use doorwright_formats::DosPath;
-use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use super::DosError;
+use super::cleanup::PrivateFolder;
 use crate::board::diff::count;
 use crate::screen::Art;
 
+/// The limits of a copy, both as it is made and while a door writes on it.
+pub(super) const MOST_FILES: usize = 20_000;
+pub(super) const MOST_BYTES: u64 = 500 << 20;
 /// The most that is read back from one file.
 const MOST_READ: u64 = 256 << 20;
 
@@ -79,9 +82,10 @@ impl WrittenFile {
     }
 }
 
-/// A temporary folder with a folder for each drive. Every name in it is in capitals.
+/// A private, temporary folder with a folder for each drive. Every name in it is in capitals.
 pub(super) struct ScratchDrives {
-    folder: TempDir,
+    folder: PrivateFolder,
+    has_read_only_files: bool,
     drives: BTreeSet<char>,
     /// The length and hash of each file as it was put there.
     given: HashMap<PathBuf, (usize, u64)>,
@@ -89,13 +93,26 @@ pub(super) struct ScratchDrives {
 
 impl ScratchDrives {
     pub fn new() -> Result<Self, DosError> {
-        let folder = tempfile::Builder::new().prefix("doorwright-dos-").tempdir();
-        let folder = folder.map_err(DosError::during("Making a scratch folder"))?;
-        Ok(Self { folder, drives: BTreeSet::new(), given: HashMap::new() })
+        let folder = PrivateFolder::new().map_err(DosError::during("Making a scratch folder"))?;
+        Ok(Self { folder, has_read_only_files: false, drives: BTreeSet::new(), given: HashMap::new() })
     }
 
     pub fn root(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// Runs `write` on the folder, which no signal removes meanwhile.
+    pub fn change<T>(&self, write: impl FnOnce(&Path) -> T) -> T {
+        self.folder.change(|| write(self.root()))
+    }
+
+    /// The host's folders that DOSBox must be able to reach.
+    pub fn host_folders(&self) -> Vec<&Path> {
+        vec![self.root()]
+    }
+
+    pub fn has_read_only_files(&self) -> bool {
+        self.has_read_only_files
     }
 
     pub fn drives(&self) -> &BTreeSet<char> {
@@ -124,13 +141,37 @@ impl ScratchDrives {
             return Err(DosError::Refused(format!("{path} is on drive Z:, which DOSBox keeps for itself.")));
         }
         self.drives.insert(path.drive().unwrap_or('C'));
-        fs::create_dir_all(self.host(path)).map_err(DosError::during(format!("Making a scratch {path}")))
+        self.change(|_| fs::create_dir_all(self.host(path)))
+            .map_err(DosError::during(format!("Making a scratch {path}")))
     }
 
     pub fn write(&mut self, path: &DosPath, bytes: &[u8]) -> Result<(), DosError> {
         self.make_folder(&path.parent())?;
+        // The file that it replaces may be read-only.
+        self.remove(path)?;
         self.given.insert(self.host(path), (bytes.len(), hash(bytes)));
-        fs::write(self.host(path), bytes).map_err(DosError::during(format!("Writing a scratch {path}")))
+        let written = self.change(|_| fs::write(self.host(path), bytes));
+        written.map_err(DosError::during(format!("Writing a scratch {path}")))
+    }
+
+    /// Writes a file with the date and the read-only mark of `original`.
+    pub fn write_like(
+        &mut self,
+        path: &DosPath,
+        bytes: &[u8],
+        original: &fs::Metadata,
+    ) -> Result<(), DosError> {
+        self.write(path, bytes)?;
+        let is_read_only = original.permissions().readonly();
+        self.has_read_only_files |= is_read_only;
+        let mark = |_: &Path| {
+            let file = fs::File::options().write(true).open(self.host(path))?;
+            file.set_modified(original.modified()?)?;
+            let mut permissions = file.metadata()?.permissions();
+            permissions.set_readonly(true);
+            if is_read_only { file.set_permissions(permissions) } else { Ok(()) }
+        };
+        self.change(mark).map_err(DosError::during(format!("Dating a scratch {path}")))
     }
 
     pub fn remove(&mut self, path: &DosPath) -> Result<(), DosError> {
@@ -164,10 +205,26 @@ impl ScratchDrives {
         } else {
             FileChange::Deleted
         };
-        let names = file.strip_prefix(self.root()).unwrap_or(file).iter().map(|name| name.to_string_lossy());
-        let path = names.collect::<Vec<_>>().join("\\").replacen('\\', ":\\", 1);
+        let path = dos_name(self.root(), file);
         Ok(Some(WrittenFile { path, change, bytes, given: self.given.get(file).copied() }))
     }
+}
+
+/// Whether the scratch folder at `root` has grown past the limits of a copy. Then this is its largest file.
+pub(super) fn overflow(root: &Path) -> Option<String> {
+    // Room for our own files, and for the folders.
+    let most_entries = 2 * MOST_FILES;
+    let entries = WalkDir::new(root).into_iter().flatten().take(most_entries + 1);
+    // On Windows, only this gives the present size of a file that is open.
+    let size = |file: &Path| fs::symlink_metadata(file).map_or(0, |facts| facts.len());
+    let sizes: Vec<_> = entries.map(|entry| (size(entry.path()), entry.into_path())).collect();
+    let is_over = sizes.len() > most_entries || sizes.iter().map(|(size, _)| size).sum::<u64>() > MOST_BYTES;
+    sizes.iter().max().filter(|_| is_over).map(|(_, largest)| dos_name(root, largest))
+}
+
+fn dos_name(root: &Path, file: &Path) -> String {
+    let names = file.strip_prefix(root).unwrap_or(file).iter().map(|name| name.to_string_lossy());
+    names.collect::<Vec<_>>().join("\\").replacen('\\', ":\\", 1)
 }
 
 fn hash(bytes: &[u8]) -> u64 {

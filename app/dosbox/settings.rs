@@ -1,11 +1,14 @@
 //! Which DOSBox to run. It is the user's setting, never a board's: a board must not name host programs.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use super::DosError;
 use crate::board::disk::Preferences;
 
 const NAMES: [&str; 3] = ["dosbox", "dosbox-staging", "dosbox-x"];
+/// The same three as Flatpaks. Each has a script of this name in Flatpak's `exports/bin`.
+const FLATPAKS: [&str; 3] = ["com.dosbox.DOSBox", "io.github.dosbox-staging", "com.dosbox_x.DOSBox-X"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct DosboxSettings {
@@ -36,16 +39,40 @@ impl DosboxSettings {
             "" => {
                 let on_path = NAMES.iter().find_map(|name| which::which(name).ok());
                 let installed = || usual_places().iter().find_map(|place| installed_in(place));
-                on_path.or_else(installed).ok_or(DosError::NotFound)?
+                let flatpak = || FLATPAKS.into_iter().find_map(flatpak);
+                on_path.or_else(installed).or_else(flatpak).ok_or(DosError::NotFound)?
             }
-            named => which::which(named).ok().or_else(|| program_in(Path::new(named))).ok_or_else(|| {
-                DosError::Refused(format!(
-                    "Doorwright was told to run DOSBox as {named}, but there is no such program."
-                ))
-            })?,
+            named => which::which(named)
+                .ok()
+                .or_else(|| program_in(Path::new(named)))
+                .or_else(|| flatpak(named))
+                .ok_or_else(|| {
+                    DosError::Refused(format!(
+                        "Doorwright was told to run DOSBox as {named}, but there is no such program."
+                    ))
+                })?,
         };
         std::path::absolute(found).map_err(DosError::during("Finding DOSBox"))
     }
+}
+
+fn flatpak(name: &str) -> Option<PathBuf> {
+    let installations = dirs::data_dir().into_iter().chain(["/var/lib".into()]);
+    installations.map(|data| data.join("flatpak/exports/bin").join(name)).find(|script| script.is_file())
+}
+
+/// The command that starts `program`, which will need to reach `folders` and start in the first of them.
+pub(super) fn command_for(program: &Path, folders: &[&Path]) -> Command {
+    let Some(name) = FLATPAKS.into_iter().find(|name| program.ends_with(name)) else {
+        return Command::new(program);
+    };
+    // A Flatpak has a /tmp of its own, and sees only what it is given.
+    let option = |name: &str, folder: &Path| [name.as_ref(), folder.as_os_str()].join("=".as_ref());
+    let mut command = Command::new("flatpak");
+    command.args(["run", "--die-with-parent", "--share=network"]);
+    command.args(folders.iter().map(|folder| option("--filesystem", folder)));
+    command.args(folders.first().map(|folder| option("--cwd", folder))).arg(name);
+    command
 }
 
 /// Where installers put DOSBox. None of them adds it to PATH, and a Mac's window has no Homebrew on its PATH.

@@ -1,5 +1,6 @@
 //! `run`: real DOS programs under DOSBox.
 
+mod copy;
 mod door_test;
 
 use self::door_test::{HANG, HELLO, SPEAK_AND_HANG, printing};
@@ -148,28 +149,4 @@ fn the_fossil_driver_loads_first_and_a_batch_file_that_restarts_the_board_ends_t
     board.write("util/fossil.bat", "ECHO %1> C:\\UTIL\\LOADED\r\n");
     let ran = board.run(&["run", ".", "A", "--fossil", r"C:\UTIL\FOSSIL.BAT /P1", "--keys", "<Esc>"]).ok();
     assert!(ran.out.contains("Goodbye") && ran.err.contains("returned to the board"), "{ran:#?}");
-}
-
-#[test]
-#[ignore = "needs DOSBox"]
-#[cfg(target_os = "linux")]
-fn dosbox_ends_by_itself_when_doorwright_is_killed() {
-    use std::time::{Duration, Instant};
-    let (board, temporary) = (board_with("ECHO 1 > UP\nGAME", HANG), Scratch::of(&[]));
-    let mut run = board.command().env("TMPDIR", temporary.root()).args(["run", ".", "A"]).spawn().unwrap();
-    let until = |done: &dyn Fn() -> bool| {
-        let start = Instant::now();
-        while !done() {
-            assert!(start.elapsed() < Duration::from_secs(60));
-            std::thread::sleep(Duration::from_millis(50));
-        }
-    };
-    until(&|| temporary.files().iter().any(|(name, _)| name.ends_with("/UP")));
-    let threads = std::fs::read_dir(format!("/proc/{}/task", run.id())).unwrap();
-    let children =
-        threads.map(|thread| std::fs::read_to_string(thread.unwrap().path().join("children")).unwrap());
-    let dosbox = format!("/proc/{}/cwd", children.collect::<String>().trim());
-    assert!(std::fs::read_link(&dosbox).is_ok());
-    run.kill().and_then(|()| run.wait()).unwrap();
-    until(&|| std::fs::read_link(&dosbox).is_err());
 }

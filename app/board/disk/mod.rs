@@ -10,6 +10,7 @@ pub(super) mod host_paths;
 mod in_use;
 mod late_uploads;
 pub mod log;
+mod on_disk;
 mod preferences;
 mod read;
 mod real_drives;
@@ -28,6 +29,7 @@ use std::path::Path;
 
 pub use backups::{Backup, Restorable, backups};
 pub use export::{Existing, export};
+pub use on_disk::{dos_listing, find_on_disk, in_any_case};
 pub use preferences::{Preferences, Theme};
 pub use read::{explain, read_file, read_limited, size_text};
 pub use sample::{sample_files, write_sample};

@@ -7,6 +7,7 @@ use doorwright_formats::{DosPath, DosText, is_dos_name};
 
 use super::{Folder, Plan};
 use crate::board::Board;
+use crate::dosbox::copy::is_user_file;
 use crate::dosbox::scratch::ScratchDrives;
 use crate::dosbox::{DosError, DosboxSettings, read_file};
 
@@ -24,6 +25,15 @@ impl Plan {
             if !folders.iter().any(|folder| folder.covers(&path)) {
                 folders.push(Folder { path, subfolders: false });
             }
+        }
+        // What the commands themselves ask for is not in the recording.
+        for step in &self.steps {
+            let (Command::Run { arguments, .. } | Command::Internal(_, arguments)) = &step.command else {
+                continue;
+            };
+            let paths = arguments.iter().filter_map(|word| step.environment.resolve(word));
+            let user_files = paths.filter(|path| path.names().last().is_some_and(|name| is_user_file(name)));
+            folders.extend(user_files.map(|path| Folder { path, subfolders: false }));
         }
         folders
     }

@@ -14,7 +14,7 @@ use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 pub use drivers::Driver;
 pub use folders::without_switch;
 
-use super::{DosError, Folder, Mode};
+use super::{DosError, Folder, Mode, Processor};
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::simulation::{Caller, PreviewContext, Time, Unavailable};
 use crate::software::spitfire::block::DoorBlock;
@@ -35,6 +35,7 @@ pub enum DropFiles {
 pub struct Plan {
     pub title: String,
     pub mode: Mode,
+    pub processor: Processor,
     pub folders: Vec<Folder>,
     /// Each is of the kind that its name says.
     pub drop_files: Vec<DosPath>,
@@ -154,6 +155,7 @@ impl Plan {
         Self {
             title,
             mode,
+            processor: Processor::Usual,
             folders: Vec::new(),
             drop_files: Vec::new(),
             drop_rule: DropFiles::AsTheBoardDoes,
