@@ -33,18 +33,6 @@ pub(super) struct BatchLine<'a> {
     pub purpose: RouteKind,
 }
 
-/// The path from a drive's root in an argument, which may be joined to a switch: `/PC:\SF`, `-d=\SF`.
-pub(super) fn rooted_path_in(argument: &str) -> Option<&str> {
-    let argument = argument.trim_matches('"');
-    let root = argument.find('\\')?;
-    let before = argument.get(..root)?;
-    let has_drive = matches!(before.as_bytes(), [.., letter, b':'] if letter.is_ascii_alphabetic());
-    let start = if has_drive { root - "C:".len() } else { root };
-    let switch = argument.get(..start)?;
-    (switch.is_empty() || switch.ends_with('=') || (has_drive && switch.starts_with(['/', '-'])))
-        .then(|| argument.get(start..))?
-}
-
 impl BatchLine<'_> {
     pub fn examine(&self, report: &mut UniqueFindings) {
         match self.host_path() {

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use doorwright_formats::door_config::is_drop_file_name;
+use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::{DosPath, Severity};
 
-use super::commands::{BatchLine, rooted_path_in};
+use super::commands::BatchLine;
 use crate::doctor::Finding;
 use crate::software::spitfire::SpitfireNode;
 
@@ -58,7 +59,7 @@ pub(super) fn read_from_another_node(line: &BatchLine<'_>) -> Option<Finding> {
         }
         (_, Some((source, _))) => vec![source],
         (Command::Run { arguments, .. }, _) => {
-            arguments.iter().filter_map(|word| rooted_path_in(word)).collect()
+            arguments.iter().filter_map(|word| Argument::rooted_path(word)).collect()
         }
         _ => return None,
     };

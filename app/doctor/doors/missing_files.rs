@@ -1,9 +1,10 @@
 //! Folders, programs and configs that a command names and that are not there.
 
+use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
 use doorwright_formats::{DosPath, Severity, is_dos_name};
 
-use super::commands::{BatchLine, rooted_path_in};
+use super::commands::BatchLine;
 use super::unique_findings::UniqueFindings;
 use crate::board::{BoardPath, FileGroup, Located};
 use crate::software::spitfire::{existing_path, find_program, is_dos_tool};
@@ -71,7 +72,7 @@ impl BatchLine<'_> {
                     let is_file = !word.ends_with('\\') && (word.contains('.') || path.names().len() > 1);
                     Some(if is_file { path.parent() } else { path })
                 };
-                let paths = arguments.iter().filter_map(|argument| rooted_path_in(argument));
+                let paths = arguments.iter().filter_map(|argument| Argument::rooted_path(argument));
                 (paths.filter_map(folder).collect(), "the program cannot find or write its files there")
             }
             _ => return None,
@@ -127,9 +128,8 @@ impl BatchLine<'_> {
         if !is_a_door || self.step.conditional || name == "SUPERG" {
             return;
         }
-        for path in arguments
-            .iter()
-            .filter_map(|argument| environment.resolve(rooted_path_in(argument).unwrap_or(argument)))
+        for path in
+            arguments.iter().filter_map(|argument| environment.resolve(Argument::parse(argument).path))
         {
             let Some(file) = path.names().last().filter(|file| is_config_name(file)) else { continue };
             let is_beside_the_program = || {

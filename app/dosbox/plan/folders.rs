@@ -1,6 +1,7 @@
 //! Which folders a door's commands name, and where its drop files go.
 
 use doorwright_formats::DosPath;
+use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step};
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::guppy::GuppyConfig;
@@ -69,7 +70,7 @@ impl Plan {
             _ => {}
         }
         // Of a wildcard only the folder counts.
-        let paths = words.into_iter().map(|word| without_switch(word).replace(['*', '?'], "_"));
+        let paths = words.into_iter().map(|word| Argument::parse(word).path.replace(['*', '?'], "_"));
         for path in paths.filter_map(|path| environment.resolve(&path)) {
             self.add_named(board, &path);
         }
@@ -117,8 +118,11 @@ impl Plan {
             let (Command::Run { arguments, .. } | Command::Internal(_, arguments)) = &step.command else {
                 continue;
             };
-            let paths =
-                || arguments.iter().filter_map(|argument| step.environment.resolve(without_switch(argument)));
+            let paths = || {
+                arguments
+                    .iter()
+                    .filter_map(|argument| step.environment.resolve(Argument::parse(argument).path))
+            };
             names_one |= paths().any(|path| drop_file_kind(&path).is_some() || is_start(&path));
             if matches!(step.command, Command::Run { .. }) {
                 last_folder = step.environment.folder();
@@ -160,14 +164,4 @@ impl Plan {
         let all = self.folders.clone();
         self.folders.retain(|folder| !all.iter().any(|other| other != folder && other.covers(&folder.path)));
     }
-}
-
-/// A path may be joined to its switch, as in `/PC:\SF`, `-D..\NODE1` or `DROP=C:\SF`.
-pub fn without_switch(word: &str) -> &str {
-    let start = match word.find(":\\") {
-        Some(colon) => colon.checked_sub(1),
-        None if word.starts_with(['/', '-']) => word.find(['.', '\\']),
-        None => None,
-    };
-    start.and_then(|start| word.get(start..)).unwrap_or(word)
 }

@@ -12,7 +12,6 @@ use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 
 pub use drivers::Driver;
-pub use folders::without_switch;
 
 use super::{DosError, Folder, Mode, Processor};
 use crate::board::{Board, BoardPath, FileKind, Program};

@@ -4,5 +4,8 @@ pub mod batch;
 pub mod cp437;
 pub mod drop_file;
 
+mod argument;
 pub(crate) mod path;
 pub(crate) mod text;
+
+pub use argument::Argument;
