@@ -1,6 +1,6 @@
 //! Every door of a known kind: its configs against the kind's description, and Trivia's node against node.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use doorwright_formats::trivia::config::{Setting, TriviaConfig, category_line};
@@ -176,11 +176,9 @@ fn missing_folders(
     values: &[Value<'_>],
     findings: &mut Vec<Finding>,
 ) {
-    let mut seen = BTreeSet::new();
+    let mut seen = HashSet::new();
     for value in values {
-        let Some(folder) = configs
-            .missing_folder(board, value)
-            .filter(|folder| seen.insert(folder.to_string().to_ascii_uppercase()))
+        let Some(folder) = configs.missing_folder(board, value).filter(|folder| seen.insert(folder.clone()))
         else {
             continue;
         };
@@ -247,13 +245,13 @@ fn differing_categories(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], finding
 }
 
 fn shared_drop_files(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], findings: &mut Vec<Finding>) {
-    let mut seen = Vec::<(u8, String)>::new();
+    let mut seen = Vec::new();
     for (node, path, config) in nodes {
         let Some(node) = *node else { continue };
         let Some((folder, name)) = config.path(Setting::DropFolder).zip(config.drop_file(node)) else {
             continue;
         };
-        let file = format!("{}\\{name}", folder.to_string().trim_end_matches('\\').to_ascii_uppercase());
+        let Ok(file) = name.parse().map(|name| folder.join(&name).in_capitals()) else { continue };
         if let Some((other, _)) = seen.iter().find(|(_, other)| *other == file) {
             let message = format!(
                 "Node {other} also reads {file}, so two callers at once could play under one name. Unless \

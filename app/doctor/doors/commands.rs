@@ -155,7 +155,7 @@ impl BatchLine<'_> {
         let (folder, name) = source.split_at(source.rfind(['\\', ':']).map_or(0, |at| at + 1));
         let name = name.to_ascii_uppercase();
         let place = self.step.environment.resolve(&format!("{folder}SFDOORS.DAT"))?.parent();
-        let is_at_home = place.to_string().eq_ignore_ascii_case(&self.home.dos_folder.to_string());
+        let is_at_home = place == self.home.dos_folder;
         if !(self.purpose == RouteKind::Door
             && is_at_home
             && ["SFDOORS.DAT", "SFDOORS.*", "*.DAT", "*.*"].contains(&name.as_str()))

@@ -35,8 +35,8 @@ pub(super) fn other_owner<'a>(
     path: &DosPath,
 ) -> Option<&'a SpitfireNode> {
     let is_drop_file = path.names().last().is_some_and(|name| is_drop_file_name(name));
-    let folder = if is_drop_file { path.parent() } else { path.clone() }.to_string();
-    let owner = nodes.iter().find(|node| node.dos_folder.to_string().eq_ignore_ascii_case(&folder))?;
+    let folder = if is_drop_file { path.parent() } else { path.clone() };
+    let owner = nodes.iter().find(|node| node.dos_folder == folder)?;
     // A bare folder may be meant for the files that all nodes share.
     (owner.folder != own.folder && (is_drop_file || owner.folder != own.work_folder)).then_some(owner)
 }
@@ -46,7 +46,7 @@ pub(super) fn wrong_node_message(own: &SpitfireNode, owner: &SpitfireNode, path:
         "On node {} the door reads {}, which belongs to node {}, so it will get the wrong caller's name. \
          Node {0}'s drop files are in {}.",
         own.number,
-        path.to_string().to_uppercase(),
+        path.in_capitals(),
         owner.number,
         own.dos_folder
     )
@@ -71,7 +71,7 @@ pub(super) fn read_from_another_node(line: &BatchLine<'_>) -> Option<Finding> {
 
 /// The first node that copies a drop file to each place.
 #[derive(Default)]
-pub(super) struct DropFileCopies(HashMap<String, (u8, DosPath)>);
+pub(super) struct DropFileCopies(HashMap<DosPath, (u8, DosPath)>);
 
 impl DropFileCopies {
     /// Takes note of a line, and reports it with its target if another node copies a drop file there too.
@@ -83,8 +83,7 @@ impl DropFileCopies {
             (line.step.environment.resolve(source)?, line.step.environment.resolve(target)?);
         let name = source.names().last().filter(|name| is_drop_file_name(name))?;
         let is_file = target.names().last().is_some_and(|last| last.contains('.'));
-        let target =
-            if is_file { target } else { target.join(&name.parse().ok()?) }.to_string().to_uppercase();
+        let target = if is_file { target } else { target.join(&name.parse().ok()?) }.in_capitals();
         let (first, its_home) =
             self.0.entry(target.clone()).or_insert((line.home.number, line.home.dos_folder.clone()));
         if *its_home == line.home.dos_folder || line.is_behind_a_flag() {
@@ -95,7 +94,7 @@ impl DropFileCopies {
              only one caller in at a time.",
             line.home.number
         );
-        Some((target, line.finding(Severity::Warning, "nodes-share-drop-file", message)))
+        Some((target.to_string(), line.finding(Severity::Warning, "nodes-share-drop-file", message)))
     }
 }
 

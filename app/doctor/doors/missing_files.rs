@@ -17,7 +17,7 @@ impl BatchLine<'_> {
         if let Some((folder, harm)) = self.missing_folder() {
             let message = format!(
                 "The folder {} is not there{}, so {harm}. Create it, or correct the path.",
-                shown(&folder),
+                folder.in_capitals(),
                 self.on_node()
             );
             let finding = self.finding(Severity::Warning, "batch-folder-missing", message);
@@ -95,8 +95,10 @@ impl BatchLine<'_> {
             true => "a caller who opens this door gets nothing",
             false => "this command fails",
         };
-        let folder = shown(&path.parent());
-        let place = if folder == self.home.dos_folder.to_string() { "SPITFIRE's folder" } else { &folder };
+        let place = match path.parent() {
+            folder if folder == self.home.dos_folder => "SPITFIRE's folder".to_owned(),
+            folder => folder.in_capitals().to_string(),
+        };
         let message = format!("{name} is not in {place} or on the PATH, so {harm}. Copy the program there.");
         report.add_about(&path.to_string(), self.finding(Severity::Warning, "program-missing", message));
     }
@@ -141,7 +143,7 @@ impl BatchLine<'_> {
                 let message = format!(
                     "{name} is started with {}{}, and that file is not there, so the door is likely to stop. Create it, \
                      or correct the command.",
-                    shown(&path),
+                    path.in_capitals(),
                     self.on_node()
                 );
                 report.add_about(
@@ -151,10 +153,6 @@ impl BatchLine<'_> {
             }
         }
     }
-}
-
-fn shown(path: &DosPath) -> String {
-    path.to_string().to_uppercase()
 }
 
 /// `C:\GAME`, as opposed to `BACKUP` or `C:\GAME\DOOR.SYS`.
@@ -169,8 +167,7 @@ fn is_config_name(name: &str) -> bool {
 
 /// Whether an earlier command makes this folder, or copies or renames something to this name.
 fn may_make(step: &Step, path: &DosPath) -> bool {
-    let is_it =
-        |word: &String| step.environment.resolve(word).is_some_and(|made| shown(&made) == shown(path));
+    let is_it = |word: &String| step.environment.resolve(word).is_some_and(|made| made == *path);
     let has_its_name = |word: &String| {
         let name = word.rsplit(['\\', ':']).next().unwrap_or_default();
         name.contains('.') && path.names().last().is_some_and(|last| last.eq_ignore_ascii_case(name))

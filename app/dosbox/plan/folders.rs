@@ -22,18 +22,13 @@ impl Plan {
     pub(in crate::dosbox) fn program_folders(&self, board: &Board) -> Vec<DosPath> {
         let of_step = |step: &Step| {
             let Command::Run { program, .. } = &step.command else { return None };
-            find_program(board, &step.environment, program)?
-                .parent()
-                .to_string()
-                .to_ascii_uppercase()
-                .parse()
-                .ok()
+            Some(find_program(board, &step.environment, program)?.parent())
         };
         self.steps.iter().filter_map(of_step).chain([self.start.clone()]).collect()
     }
 
     pub(super) fn add_folder(&mut self, path: DosPath, subfolders: bool) {
-        let Ok(path) = path.to_string().to_ascii_uppercase().parse::<DosPath>() else { return };
+        let path = path.in_capitals();
         match self.folders.iter_mut().find(|folder| folder.path == path) {
             Some(folder) => folder.subfolders |= subfolders,
             None => self.folders.push(Folder { path, subfolders }),
@@ -112,7 +107,7 @@ impl Plan {
     /// With no config to say where the drop file belongs and no command that names one or SPITFIRE's folder,
     /// the door gets them all.
     pub(super) fn guess_drop_folder(&mut self, steps: &[Step]) {
-        let is_start = |path: &DosPath| path.to_string().eq_ignore_ascii_case(&self.start.to_string());
+        let is_start = |path: &DosPath| *path == self.start;
         let (mut last_folder, mut names_one) = (None, false);
         for step in steps {
             let (Command::Run { arguments, .. } | Command::Internal(_, arguments)) = &step.command else {

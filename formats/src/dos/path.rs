@@ -1,13 +1,14 @@
 //! Paths as DOS programs write them.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::Invalid;
 
 /// A DOS path: perhaps a drive, perhaps rooted, then names. Its names hold no `/` or `\`, and
-/// [`join`](Self::join) never climbs above a drive's root.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+/// [`join`](Self::join) never climbs above a drive's root. Paths that differ only in case are equal.
+#[derive(Debug, Clone)]
 pub struct DosPath {
     drive: Option<char>,
     rooted: bool,
@@ -42,6 +43,11 @@ impl DosPath {
         parent
     }
 
+    /// The path as DOS itself spells it.
+    pub fn in_capitals(&self) -> Self {
+        Self { names: self.names.iter().map(|name| name.to_ascii_uppercase()).collect(), ..*self }
+    }
+
     /// Where `other` leads when this is the current folder.
     pub fn join(&self, other: &Self) -> Self {
         let other_drive = other.drive.is_some() && other.drive != self.drive;
@@ -61,6 +67,21 @@ impl DosPath {
             ".." if self.rooted => {}
             _ => self.names.push(name.to_owned()),
         }
+    }
+}
+
+impl PartialEq for DosPath {
+    fn eq(&self, other: &Self) -> bool {
+        (self.drive, self.rooted, self.names.len()) == (other.drive, other.rooted, other.names.len())
+            && self.names.iter().zip(&other.names).all(|(own, other)| own.eq_ignore_ascii_case(other))
+    }
+}
+
+impl Eq for DosPath {}
+
+impl Hash for DosPath {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.drive, self.rooted, self.in_capitals().names).hash(state);
     }
 }
 
@@ -131,6 +152,14 @@ mod tests {
         assert_eq!(joined(r"C:\SF", r"\BBS\.\TRIVIA"), r"C:\BBS\TRIVIA");
         assert_eq!(joined(r"C:\SF", r"D:GAMES"), r"D:\GAMES");
         assert_eq!(joined(r"C:\SF", r"..\..\..\ETC"), r"C:\ETC");
+    }
+
+    #[test]
+    fn case_makes_no_other_path() {
+        let paths = [r"c:\sf\Door.sys", r"C:\SF\DOOR.SYS", r"D:\SF\DOOR.SYS", r"C:SF\DOOR.SYS", r"C:\SF"];
+        let different: std::collections::HashSet<DosPath> =
+            paths.iter().map(|path| path.parse().unwrap()).collect();
+        assert_eq!(different.len(), 4);
     }
 
     #[test]
