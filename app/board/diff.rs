@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
+use super::FileGroup;
 use doorwright_formats::Question;
 use doorwright_formats::dos::cp437;
 use doorwright_formats::trivia::questions::{Layout, QuestionFile};
@@ -183,7 +184,7 @@ fn is_text(file: &FileVersions) -> bool {
         FileKind::by_name(&file.path),
         Some(FileKind::Questions | FileKind::Uploads | FileKind::CompiledHints)
     );
-    let is_program = [".EXE", ".COM", ".OVR"].iter().any(|ending| file.path.dos_name().ends_with(ending));
+    let is_program = FileGroup::by_name(&file.path).is_machine_code();
     // A screen may be padded with zeros, and its lines are still text.
     let has_zeros = |bytes: &[u8]| {
         FileKind::by_name(&file.path).is_none() && bytes.iter().take(512).any(|byte| *byte == 0)

@@ -98,7 +98,7 @@ impl FileKind {
 
     /// Whether a name in capitals is that of a screen that SPITFIRE shows. Lists of downloads end in .BBS too.
     pub fn is_display_screen(name: &str) -> bool {
-        (name.ends_with(".BBS") || name.ends_with(".CLR")) && !["FILES.BBS", "SFFILES.BBS"].contains(&name)
+        (name.ends_with(".BBS") || name.ends_with(".CLR")) && !super::is_download_list(name)
     }
 
     /// The largest file of this kind that is read, in bytes.

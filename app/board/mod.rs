@@ -32,7 +32,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use change::{Change, Refusal};
-pub use door_file::{FileGroup, is_text};
+pub use door_file::{FileGroup, is_download_list, is_text};
 pub use drives::Located;
 pub use history::{History, UnsavedStep};
 pub use installs::{Install, Program};

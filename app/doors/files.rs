@@ -136,7 +136,7 @@ pub fn replace(board: &Board, path: &BoardPath, old: &Recognised, value: &str) -
 }
 
 fn is_program(path: &BoardPath) -> bool {
-    [".EXE", ".COM"].iter().any(|end| path.dos_name().ends_with(end))
+    FileGroup::by_name(path) == FileGroup::Program
 }
 
 fn holds_text(board: &Board, path: &BoardPath) -> bool {

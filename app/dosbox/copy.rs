@@ -10,13 +10,11 @@ use doorwright_formats::{DosPath, Invalid};
 
 use super::scratch::{MOST_BYTES, MOST_FILES, ScratchDrives};
 use super::{DosError, FileAction, FileRequest};
-use crate::board::{Board, Bytes, FileKind, Located, disk};
+use crate::board::{Board, Bytes, FileKind, Located, disk, is_download_list};
 
 /// What board packages call their user files, without the ending.
 const USER_FILES: [&str; 4] = ["SFUSERS", "USERS", "USER", "ALLUSERS"];
-/// A folder with one of these lists is a download area.
-const FILE_LISTS: [&str; 2] = ["SFFILES.BBS", "FILES.BBS"];
-/// A subfolder whose name starts like this is taken for one, unless the sysop lists it.
+/// A subfolder whose name starts like this is taken for a download area, unless the sysop lists it.
 const AREA_NAMES: [&str; 5] = ["DOWNLOAD", "DNLOAD", "DLOAD", "UPLOAD", "FILES"];
 
 /// A folder to copy, written as for XCOPY: `C:\DOORS\GAME`, with ` /S` for its subfolders too.
@@ -153,7 +151,7 @@ impl Copier<'_> {
         };
         self.scratch.make_folder(path)?;
         let entries = disk::dos_listing(&host).map_err(DosError::during(format!("Reading {path}")))?;
-        if let Some((list, _)) = entries.iter().find(|(name, _)| FILE_LISTS.contains(&name.as_str()))
+        if let Some((list, _)) = entries.iter().find(|(name, _)| is_download_list(name))
             && !self.program_folders.contains(path)
         {
             self.notes.push(format!(
@@ -220,7 +218,7 @@ impl Copier<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{BoardPath, Change};
+    use crate::board::{BoardPath, Change, is_download_list};
 
     fn on_disk(files: &[&str]) -> (tempfile::TempDir, Board) {
         let root = tempfile::tempdir().unwrap();

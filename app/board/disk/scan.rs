@@ -18,6 +18,7 @@ use super::Preferences;
 use super::host_paths::canonical;
 use super::read::{explain, missing_as_none, read_limited, size_text};
 use super::real_drives::RealDrives;
+use crate::board::FileGroup;
 use crate::board::door_kinds::KINDS_FOLDER;
 use crate::board::kind::IDENTIFYING_BYTES;
 use crate::board::settings::OWN_FOLDER;
@@ -25,10 +26,6 @@ use crate::board::{BoardPath, Content, Entry, EntryKind, FileKind, Settings, Upd
 
 /// All of a board's known files together may take this much memory.
 const TOTAL_LIMIT: u64 = 512 << 20;
-
-/// Files that are never hint sources, and that download areas are full of.
-const NOT_TEXT: &[&str] =
-    &["ZIP", "ARJ", "LZH", "ARC", "RAR", "ZOO", "GZ", "EXE", "COM", "OVL", "GIF", "JPG", "PCX", "MOD"];
 
 const TRIVIA_SCREENS: &[&str] = &["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
 
@@ -355,6 +352,5 @@ fn is_scanned(path: &BoardPath) -> bool {
 }
 
 fn may_be_hints(path: &BoardPath) -> bool {
-    let extension = path.as_path().extension().unwrap_or_default();
-    FileKind::by_name(path).is_none() && !NOT_TEXT.iter().any(|binary| extension.eq_ignore_ascii_case(binary))
+    FileKind::by_name(path).is_none() && !FileGroup::by_name(path).is_never_text()
 }

@@ -6,7 +6,7 @@ use doorwright_formats::{Severity, is_dos_name};
 
 use super::used::{ReadBy, UsedFiles};
 use crate::board::settings::Shell;
-use crate::board::{Board, BoardPath, EntryKind};
+use crate::board::{Board, BoardPath, EntryKind, FileGroup};
 use crate::doctor::Finding;
 use crate::software::spitfire::SpitfireNode;
 
@@ -49,7 +49,7 @@ fn doubtful_names(board: &Board, folder: &BoardPath) -> Vec<BoardPath> {
 fn long_name(board: &Board, used: &UsedFiles, path: &BoardPath) -> Option<Finding> {
     let name = Some(path.name()).filter(|name| !is_dos_name(name))?;
     let is_folder = board.entries(path).is_some();
-    let is_program = [".EXE", ".COM", ".BAT"].iter().any(|ending| path.dos_name().ends_with(ending));
+    let is_program = FileGroup::by_name(path).can_be_run();
     let is_needed = match used.texts.get(path) {
         _ if is_program => used.started.contains(path),
         Some(ReadBy::LikelyDoor) => false,

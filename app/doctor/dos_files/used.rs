@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::board::{Board, BoardPath, FileGroup, FileKind, Program};
+use crate::board::{Board, BoardPath, FileGroup, FileKind, Program, is_download_list};
 use crate::doctor::routes::Route;
 use crate::software::spitfire::SpitfireNode;
 
@@ -110,5 +110,5 @@ impl UsedFiles {
 }
 
 fn is_download_area(board: &Board, folder: &BoardPath) -> bool {
-    ["FILES.BBS", "SFFILES.BBS"].iter().any(|list| board.find(folder, list).is_some())
+    board.entries(folder).unwrap_or_default().iter().any(|entry| is_download_list(&entry.dos_name))
 }

@@ -4,6 +4,7 @@
 
 use super::archive::{extension, stem};
 use super::{Package, configs, drop_files, is_plain_name};
+use crate::board::FileGroup;
 
 pub(super) const NODE: &str = "{node}";
 pub(super) const DROP_FOLDER: &str = "{drop_folder}";
@@ -109,8 +110,7 @@ impl Translator<'_> {
         let numbered = ["X.", "N."].iter().map(|mark| with_number.replacen(mark, "1.", 1));
         let mut names = std::iter::once(with_number.clone()).chain(numbered);
         let is_here = |name: &String| name.contains('.') && configs::may_be_config(self.package, name);
-        let can_be_made =
-            || is_plain_name(&with_number) && ["CFG", "CNF", "INI", "CTL"].contains(&extension(&name));
+        let can_be_made = || is_plain_name(&with_number) && FileGroup::is_config_ending(extension(&name));
         let name = names.find(is_here).or_else(|| can_be_made().then(|| with_number.clone()))?;
         Some(configs::for_any_node(&name, self.program))
     }

@@ -6,11 +6,11 @@ use super::archive::{extension, stem};
 use super::arguments::{NODE, Translator};
 use super::documents::{is_document, text_of};
 use super::{Package, drop_files};
+use crate::board::FileGroup;
 use crate::board::door_kinds::{ConfigKind, NodeFacts};
 
 const LARGEST_CONFIG: usize = 32 << 10;
 const MOST_CONFIGS: usize = 30;
-const EXTENSIONS: &[&str] = &["CFG", "CNF", "CTL", "INI", "CON"];
 const OTHER_TEXTS: &[&str] =
     &["BAT", "ANS", "ASC", "FRM", "HLP", "PAS", "BAS", "C", "H", "ASM", "LOG", "NEW", "UPD"];
 const SAMPLE_NAMES: &[&str] = &["SAM", "SMP", "EXA", "EXM", "DIST", "DEFAULT"];
@@ -27,7 +27,7 @@ pub(super) fn may_be_config(package: &Package, path: &str) -> bool {
 pub(super) fn in_archive(package: &Package) -> Vec<&str> {
     let files = package.archive.files.iter().filter(|(path, _)| may_be_config(package, path));
     let configs = files.filter(|(path, bytes)| {
-        EXTENSIONS.contains(&extension(path))
+        FileGroup::is_config_ending(extension(path))
             || path.starts_with("NODE")
             || extension(path).parse::<u8>().is_ok()
             || recognise(bytes, &[])
@@ -60,7 +60,8 @@ fn name_in_use(package: &Package, program: &str, name: &str) -> String {
         package.documents.iter().flat_map(|document| document.text.lines()).map(str::to_ascii_uppercase);
     let documented = lines.filter(|line| line.contains(name)).find_map(|line| {
         let mut words = line.split([' ', '"', ',', '(', ')']).map(|word| word.trim_end_matches('.'));
-        let is_config = |word: &&str| EXTENSIONS.contains(&extension(word)) && super::is_plain_name(word);
+        let is_config =
+            |word: &&str| FileGroup::is_config_ending(extension(word)) && super::is_plain_name(word);
         words.find(|word| is_config(word) && !is_sample(word)).map(str::to_owned)
     });
     documented.unwrap_or_else(|| format!("{}.CFG", stem(program)))
@@ -94,7 +95,8 @@ pub(super) fn of_unknown_door(
     let named = commands
         .split([' ', '\n', '=', ':', '\\'])
         .map(|word| word.to_ascii_uppercase().replace("{NODE}", NODE).replace("%1", NODE));
-    let named = named.filter(|word| EXTENSIONS.contains(&extension(word)) && !word.starts_with(['/', '-']));
+    let named =
+        named.filter(|word| FileGroup::is_config_ending(extension(word)) && !word.starts_with(['/', '-']));
     let named: Vec<_> = named.collect();
     let own = in_archive(package).into_iter().filter(|name| !is_sample(name) || named.is_empty());
     let own: Vec<_> = own.map(|name| for_any_node(&name_in_use(package, program, name), program)).collect();
@@ -112,10 +114,11 @@ pub(super) fn of_unknown_door(
 
 /// A command with `GAME{node}.CFG` for `GAME.CFG`, if the nodes' drop files are in different folders.
 pub(super) fn with_config_for_each_node(command: String, nodes: &[NodeFacts]) -> String {
-    let numbered = |word: &str| match EXTENSIONS.contains(&extension(word)) && super::is_plain_name(word) {
-        true => format!("{}{NODE}.{}", stem(word).chars().take(7).collect::<String>(), extension(word)),
-        false => word.to_owned(),
-    };
+    let numbered =
+        |word: &str| match FileGroup::is_config_ending(extension(word)) && super::is_plain_name(word) {
+            true => format!("{}{NODE}.{}", stem(word).chars().take(7).collect::<String>(), extension(word)),
+            false => word.to_owned(),
+        };
     match super::share_drop_folder(nodes) {
         true => command,
         false => command.split(' ').map(numbered).collect::<Vec<_>>().join(" "),

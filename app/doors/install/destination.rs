@@ -9,7 +9,7 @@ use doorwright_formats::spitfire::menu::Letter;
 use super::archive::extension;
 use super::{Choices, drop_files};
 use crate::board::door_kinds::NodeFacts;
-use crate::board::{Board, BoardPath, Located, Refusal};
+use crate::board::{Board, BoardPath, FileGroup, Located, Refusal};
 use crate::doors::configs::known_names;
 use crate::software::batch_text::batch_path;
 use crate::software::spitfire::{SpitfireNode, existing_path, find_program, is_dos_tool};
@@ -92,7 +92,7 @@ pub(super) fn host_folder(board: &Board, folder: &DosPath) -> Result<BoardPath, 
 
 /// Refuses a folder that belongs to another program.
 pub(super) fn check_is_free(board: &Board, folder: &BoardPath) -> Result<(), Refusal> {
-    let is_program = |name: &&String| ["EXE", "COM"].contains(&extension(name)) || *name == "SF.BAT";
+    let is_program = |name: &&String| FileGroup::of(name) == FileGroup::Program || *name == "SF.BAT";
     match board.dos_names_in(folder).iter().find(is_program) {
         Some(name) => Err(Refusal::at(
             board.display_path(folder),

@@ -3,8 +3,8 @@
 use doorwright_formats::dos::cp437;
 
 use super::archive::{Archive, extension, stem};
+use crate::board::FileGroup;
 
-const EXTENSIONS: &[&str] = &["DIZ", "DOC", "TXT", "1ST", "ME", "NOW", "NFO", "FAQ", "MAN", "MD", "!!!"];
 /// The most useful first. Any file whose name starts like one of these is a document.
 const NAMES: &[&str] = &["FILE_ID", "INSTALL", "SYSOP", "READ", "QUICK", "MANUAL"];
 const MOST_DOCUMENTS: usize = 40;
@@ -28,7 +28,7 @@ pub(super) fn find(archive: &Archive) -> Vec<Document> {
 }
 
 pub(super) fn is_document(path: &str) -> bool {
-    EXTENSIONS.contains(&extension(path)) || stem(path).starts_with("README")
+    FileGroup::of(path) == FileGroup::Document
 }
 
 /// The start of a file, unless it is binary.

@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use doorwright_formats::{DosPath, DosText};
 use serde::Serialize;
 
-use super::archive::{extension, stem};
+use super::archive::stem;
 use super::{Package, drop_files};
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, Bytes, Change, Located};
+use crate::board::{Board, BoardPath, Bytes, Change, FileGroup, Located};
 
 /// A change holds only files, so this one keeps a folder that the door expects.
 const PLACEHOLDER: &str = "EMPTY.DIR";
 /// What a newer version of a door may replace unasked.
-const PROGRAM_PARTS: &[&str] = &["EXE", "COM", "OVR", "OVL"];
 /// These would make the folder look like a SPITFIRE node, or like a download area.
 const MISLEADING: [&str; 5] = ["SF.BAT", "SFDOOR.MNU", "SFMAIN.MNU", "FILES.BBS", "SFFILES.BBS"];
 
@@ -75,7 +74,7 @@ impl<'a> InstalledFiles<'a> {
         let (path, sample) = (self.path(name), self.package.archive.files.get(name));
         let may_go = |old| {
             Some(old) == sample
-                || sample.is_some() && (self.replaces_all || PROGRAM_PARTS.contains(&extension(name)))
+                || sample.is_some() && (self.replaces_all || FileGroup::of(name).is_machine_code())
         };
         self.board.exists(&path) && !self.board.bytes(&path).is_some_and(may_go)
     }

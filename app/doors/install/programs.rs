@@ -8,6 +8,7 @@ use doorwright_formats::is_dos_name;
 use super::archive::{Archive, extension, is_archive, stem};
 use super::documents::{self, Document};
 use super::drop_files;
+use crate::board::FileGroup;
 use crate::board::is_windows_program;
 
 /// From this score on, there is real evidence that a program is the game.
@@ -73,7 +74,7 @@ pub struct DoorProgram {
 
 /// The archive's programs, the likeliest game first.
 pub(super) fn rank(archive: &Archive, documents: &[Document]) -> Vec<DoorProgram> {
-    let is_program = |path: &&String| ["EXE", "COM"].contains(&extension(path));
+    let is_program = |path: &&String| FileGroup::of(path) == FileGroup::Program;
     let paths: Vec<_> = archive.files.keys().filter(is_program).take(MOST_PROGRAMS).collect();
     let descriptions = descriptions(documents);
     let started = started_by_batch_files(archive);
@@ -148,7 +149,7 @@ fn descriptions(documents: &[Document]) -> HashMap<String, String> {
         let name = name.trim_end_matches([':', '.']).to_ascii_uppercase();
         let words = rest.trim_start_matches([' ', '-', '.', ':', '=']);
         let is_listed = rest.len() > words.len() || words.starts_with("is ");
-        if is_listed && ["EXE", "COM"].contains(&extension(&name)) {
+        if is_listed && FileGroup::of(&name) == FileGroup::Program {
             found.entry(name).or_insert_with(|| words.to_ascii_uppercase());
         }
     }
@@ -159,7 +160,7 @@ fn descriptions(documents: &[Document]) -> HashMap<String, String> {
 fn started_by_batch_files(archive: &Archive) -> Vec<String> {
     let is_candidate = |name: &String| {
         let is_tool = TOOLS.iter().any(|(_, parts, _)| parts.iter().any(|part| name.contains(part)));
-        let is_program = |path: &String| stem(path) == name && ["EXE", "COM"].contains(&extension(path));
+        let is_program = |path: &String| stem(path) == name && FileGroup::of(path) == FileGroup::Program;
         !is_tool && archive.files.keys().any(is_program)
     };
     let last_started = |file: Document| {

@@ -10,6 +10,7 @@ use super::arguments::{
 use super::documents::{self, Document};
 use super::programs::{commands, is_for_upkeep};
 use super::{drop_files, is_plain_name};
+use crate::board::FileGroup;
 use crate::software::spitfire::is_dos_tool;
 
 /// Where a batch file goes in place of leaving DOS or starting its author's board.
@@ -136,7 +137,7 @@ struct BatchAdapter<'a> {
 impl BatchAdapter<'_> {
     fn is_available(&self, program: &str) -> bool {
         let name = program_name(program);
-        let is_it = |path: &String| stem(path) == name && ["EXE", "COM", "BAT"].contains(&extension(path));
+        let is_it = |path: &String| stem(path) == name && FileGroup::of(path).can_be_run();
         name.contains('%') || is_dos_tool(&name) || self.translator.package.archive.files.keys().any(is_it)
     }
 

@@ -2,7 +2,7 @@
 
 use doorwright_formats::door_config::is_drop_file_name;
 
-use crate::board::{BoardPath, Entry, FileGroup, is_text};
+use crate::board::{BoardPath, Entry, FileGroup, is_download_list, is_text};
 
 /// A folder with more files than this is a collection, not a door.
 const MOST_ENTRIES: usize = 1000;
@@ -24,11 +24,10 @@ pub(super) enum FolderUse {
 impl FolderUse {
     /// `parent` is `None` at the top of a drive, whose COMMAND.COM says nothing about the folders below.
     pub fn of(entries: &[Entry], parent: Option<Self>) -> Self {
-        let holds =
-            |ends: &[&str]| entries.iter().any(|entry| ends.iter().any(|end| entry.dos_name.ends_with(end)));
-        if entries.len() > MOST_ENTRIES || holds(&["FILES.BBS"]) {
+        let names = || entries.iter().map(|entry| entry.dos_name.as_str());
+        if entries.len() > MOST_ENTRIES || names().any(is_download_list) {
             Self::Collection
-        } else if holds(&[".EXE", ".COM", ".BAT"]) {
+        } else if names().any(|name| FileGroup::of(name).can_be_run()) {
             Self::HoldsProgram
         } else if parent == Some(Self::HoldsProgram) {
             Self::BelowProgram

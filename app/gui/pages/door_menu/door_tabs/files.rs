@@ -9,7 +9,6 @@ use crate::gui::{Cx, Job};
 
 const COLUMNS: [Column; 3] =
     [Column::growing("File", 1.0), Column::fixed("What it is", 96.0), Column::growing("", 1.3)];
-const NEVER_TEXT: [&str; 9] = [".EXE", ".COM", ".OVR", ".OVL", ".DLL", ".ZIP", ".ARJ", ".LZH", ".BGI"];
 
 #[derive(Default)]
 pub(super) struct FilesTab {
@@ -84,8 +83,7 @@ impl FilesTab {
 
 /// Of a file that has not been read, only its name can tell.
 fn is_binary(board: &Board, path: &BoardPath) -> bool {
-    NEVER_TEXT.iter().any(|end| path.dos_name().ends_with(end))
-        || board.bytes(path).is_some_and(|bytes| !is_text(bytes))
+    FileGroup::by_name(path).is_never_text() || board.bytes(path).is_some_and(|bytes| !is_text(bytes))
 }
 
 fn row(cx: &Cx<'_>, door: &DoorFiles, file: &DoorFile) -> Row {
@@ -98,9 +96,9 @@ fn row(cx: &Cx<'_>, door: &DoorFiles, file: &DoorFile) -> Row {
         FileGroup::Batch => "Batch file",
         FileGroup::Screen => "Screen",
         FileGroup::Document => "Document",
-        FileGroup::Other if name.ends_with(".EXE") || name.ends_with(".COM") => "Program",
-        FileGroup::Other if is_binary(cx.board, &file.path) => "Binary data",
-        FileGroup::Other => "Data",
+        FileGroup::Program => "Program",
+        _ if is_binary(cx.board, &file.path) => "Binary data",
+        _ => "Data",
     };
     let remark = match cx.findings.iter().find(|finding| finding.file == file.path) {
         Some(worst) => RichText::new(format!("{} {}", widgets::severity_sign(worst.severity), worst.message)),
