@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use doorwright_formats::door_config::{self, DoorConfig, Recognised, Style, USUAL_COMMENTS};
+use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
 use doorwright_formats::spitfire::menu::Letter;
 
@@ -163,10 +164,8 @@ fn door_folder(board: &Board, node: &SpitfireNode, step: &Step) -> Option<BoardP
 fn named_by(board: &Board, step: &Step) -> Vec<BoardPath> {
     let arguments = run_by(step).map(|(_, arguments)| arguments).unwrap_or_default();
     let file = |argument: &String| {
-        // A switch may run into its file: /CGAME.CFG, -cfg:GAME.CFG.
-        let skipped = if argument.starts_with(['/', '-']) { 1..6 } else { 0..1 };
         let paths =
-            skipped.filter_map(|skip| step.environment.resolve(argument.get(skip..)?.trim_matches('"')));
+            Argument::parse(argument).possible_paths().filter_map(|path| step.environment.resolve(path));
         paths.filter_map(|path| existing_path(board, &path)).find(|path| holds_text(board, path))
     };
     let texts =

@@ -218,7 +218,7 @@ impl Copier<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{BoardPath, Change, is_download_list};
+    use crate::board::{BoardPath, Change};
 
     fn on_disk(files: &[&str]) -> (tempfile::TempDir, Board) {
         let root = tempfile::tempdir().unwrap();

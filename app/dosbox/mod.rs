@@ -23,7 +23,7 @@ pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
 pub use launch::{Evidence, Launch, LaunchEvent};
 pub use makehint::compile_hints;
-pub use plan::{Driver, DropFiles, Plan, drop_file_kind, without_switch};
+pub use plan::{Driver, DropFiles, Plan, drop_file_kind};
 pub use process::{Mode, POLL};
 pub use record::{FileAction, FileRequest, Recording};
 pub use report::{Ending, Report};

@@ -26,7 +26,7 @@ pub fn missing_folder_message(folder: &DosPath, role: Option<Role>) -> String {
         }
         _ => "the door cannot read or write its files there",
     };
-    let folder = folder.to_string().to_uppercase();
+    let folder = folder.in_capitals();
     format!("There is no folder {folder}, so {harm}. Create it, or correct the path.")
 }
 

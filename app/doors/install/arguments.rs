@@ -5,6 +5,7 @@
 use super::archive::{extension, stem};
 use super::{Package, configs, drop_files, is_plain_name};
 use crate::board::FileGroup;
+use doorwright_formats::dos::Argument;
 
 pub(super) const NODE: &str = "{node}";
 pub(super) const DROP_FOLDER: &str = "{drop_folder}";
@@ -155,19 +156,7 @@ impl Translator<'_> {
 
 /// A path that leaves the door's folder, and the switch or sign in front of it.
 pub(super) fn split_foreign_path(word: &str) -> Option<(&str, &str)> {
-    let backslash = word.find('\\')?;
-    let before = word.get(..backslash)?;
-    let drive =
-        before.strip_suffix(':').and_then(|rest| rest.strip_suffix(|c: char| c.is_ascii_alphabetic()));
-    let start = match drive {
-        Some("/" | "-") => backslash,
-        Some(switch) => switch.len(),
-        None if before.ends_with("..") => backslash - 2,
-        None if before.ends_with('%') => before.find('%')?,
-        None if before.is_empty() || is_switch(before) || before.ends_with(['=', '>', '<']) => backslash,
-        None => return None,
-    };
-    word.split_at_checked(start)
+    Some(Argument::parse(word)).filter(|argument| argument.leaves_folder()).map(|it| (it.switch, it.path))
 }
 
 pub(super) fn is_for_sysop(argument: &str) -> bool {

@@ -246,7 +246,7 @@ fn at_spitfire(start_up: &Trace) -> &Environment {
 }
 
 fn spitfire_folder(start_up: &Trace) -> Option<DosPath> {
-    at_spitfire(start_up).folder()?.to_string().to_uppercase().parse().ok()
+    Some(at_spitfire(start_up).folder()?.in_capitals())
 }
 
 fn dos_folder(board: &Board, folder: &BoardPath) -> DosPath {

@@ -1,11 +1,12 @@
 //! Where a door got a path or a port from: a config that it read, or its commands.
 
 use doorwright_formats::door_config::{Role, recognise};
+use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step};
 use doorwright_formats::{DosPath, DosText};
 
 use crate::board::{Board, BoardPath};
-use crate::dosbox::{Evidence, FileAction, FileRequest, read_file, without_switch};
+use crate::dosbox::{Evidence, FileAction, FileRequest, read_file};
 use crate::software::spitfire::existing_path;
 
 /// A value on one line of a text file.
@@ -52,7 +53,7 @@ fn in_commands<'a>(board: &Board, evidence: &'a Evidence) -> Vec<(&'a Step, Ment
             .and_then(|bytes| DosText::parse(bytes).line(step.line - 1))
             .unwrap_or_default();
         for word in line.split([' ', '\t', '=']).skip(1).filter(|word| !word.is_empty()) {
-            let text = without_switch(word).to_owned();
+            let text = Argument::parse(word).path.to_owned();
             words.push((step, Mention { file: file.clone(), line: step.line, text, is_whole: false }));
         }
     }
@@ -64,7 +65,7 @@ pub(super) fn of_path(board: &Board, evidence: &Evidence, miss: &FileRequest) ->
     let commands = in_commands(board, evidence).into_iter();
     let commands = commands.map(|(step, mention)| (step.environment.expand(&mention.text), mention));
     let leads_there = |(value, mention): (String, Mention)| {
-        let path = miss.folder.join(&value.to_ascii_uppercase().parse().ok()?);
+        let path = miss.folder.join(&value.parse().ok()?);
         let is_whole = path == miss.path;
         // A mention of the door's own folder proves nothing, since configs name it for many reasons.
         (is_whole || path == miss.path.parent() && path != miss.folder)

@@ -1,6 +1,5 @@
 //! Faults in a door's commands: a program that DOS cannot start, or no way back to the board.
 
-use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use super::{Cause, Diagnosis, RepairClue, line_with, printed};
@@ -13,10 +12,6 @@ const NO_SUCH_COMMAND: [&str; 2] = ["ILLEGAL COMMAND", "BAD COMMAND"];
 /// What a Windows program says when DOS starts it.
 const WINDOWS_ONLY: [&str; 4] =
     ["run in dos mode", "microsoft windows", "run under win32", "run under win64"];
-
-fn in_capitals(path: DosPath) -> Option<DosPath> {
-    path.to_string().to_ascii_uppercase().parse().ok()
-}
 
 fn program_of(step: &Step) -> Option<&str> {
     if let Command::Run { program, .. } = &step.command { Some(program) } else { None }
@@ -53,7 +48,12 @@ pub(super) fn missing(board: &Board, evidence: &Evidence) -> Option<(Diagnosis, 
         |steps: &[Step]| steps.iter().filter_map(program_of).any(|program| has_appeared(evidence, program));
     let is_main = !ran(later) && (!evidence.has_shown || evidence.recording.programs.is_empty());
     let program = program_of(step)?.to_ascii_uppercase();
-    let message = match step.environment.folder().and_then(in_capitals).filter(|_| !program.contains('\\')) {
+    let message = match step
+        .environment
+        .folder()
+        .map(|folder| folder.in_capitals())
+        .filter(|_| !program.contains('\\'))
+    {
         Some(folder) if existing_path(board, &folder).is_none() => {
             format!("DOS cannot find the program {program}, because the folder {folder} is not there.")
         }

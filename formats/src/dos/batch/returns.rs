@@ -141,7 +141,7 @@ impl Wiring {
             let all: Vec<_> = lines.iter().chain(&jump).cloned().chain(file).collect();
             let trace = Batch::of_lines(&all).trace(start.clone(), &|_, _| None);
             let at = trace.board_starts.first().map_or(&trace.environment, |step| &step.environment);
-            at.folder().map(|folder| folder.to_string().to_uppercase())
+            at.folder()
         };
         let endings = [vec![], vec![cd.clone()], vec![drive.to_owned()], vec![drive.to_owned(), cd]];
         let mut tries = endings.into_iter().map(|ending| [commands, &ending].concat());
