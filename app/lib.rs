@@ -1,5 +1,5 @@
 //! The inside of the `doorwright` program, public only for its own tests and benchmarks.
-//! Programs should use the command line or the `doorwright-formats` crate, which are stable.
+//! Programs should use the command line, which is stable.
 
 #![doc(hidden)]
 
