@@ -6,7 +6,6 @@ use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::spitfire::menu::Letter;
 
-use super::archive::extension;
 use super::{Choices, drop_files};
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, FileGroup, Located, Refusal};
