@@ -1,12 +1,11 @@
 //! What every action returns: a named edit of one or more files, or a refusal.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use doorwright_formats::Invalid;
 
-use super::replay::Intents;
 use super::{Board, BoardPath, Bytes};
 
 /// Edits that are applied, undone and saved together.
@@ -118,6 +117,38 @@ impl Change {
 
     pub(super) fn is_restoring(&self) -> bool {
         self.restoring
+    }
+}
+
+type Intent = Arc<dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync>;
+
+/// How to make a change, or some of its files, again on another state of the board.
+#[derive(Clone, Default)]
+pub(super) struct Intents {
+    pub all: Vec<Intent>,
+    /// The files that they wrote.
+    pub files: BTreeSet<BoardPath>,
+}
+
+impl Intents {
+    pub fn new(intent: Intent, files: BTreeSet<BoardPath>) -> Self {
+        Self { all: vec![intent], files }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn then(mut self, later: Self) -> Self {
+        self.all.extend(later.all);
+        self.files.extend(later.files);
+        self
+    }
+}
+
+impl fmt::Debug for Intents {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.files.fmt(out)
     }
 }
 

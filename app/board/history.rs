@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::change::Intents;
 use super::delta::Delta;
 use super::document::next_revision;
-use super::replay::{Intents, has_menu_and_batch};
+use super::kind::{has_menu_and_batch, is_door_file};
 use super::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Refusal};
 
 /// Undo forgets its oldest steps beyond this many bytes.
@@ -194,6 +195,23 @@ impl History {
         self.undo.retain(|step| is_kept(step.about.id));
         self.redo.clear();
         self.typing = None;
+    }
+
+    /// The unsaved door edits, and the later steps that build on their files.
+    pub(super) fn steps_to_replay(&self) -> impl Iterator<Item = &UnsavedStep> {
+        self.unsaved
+            .iter()
+            .skip_while(|step| step.intents.is_empty())
+            .filter(|step| !step.versions.is_empty())
+    }
+
+    /// Whether a new step has to be made again along with the unsaved door edits.
+    fn builds_on_door_edits(&self, step: &UnsavedStep) -> bool {
+        let mut earlier = self.steps_to_replay().peekable();
+        let follows_one = earlier.peek().is_some() && step.paths.iter().any(is_door_file);
+        !step.intents.is_empty()
+            || follows_one
+            || earlier.any(|earlier| earlier.paths.iter().any(|path| step.paths.contains(path)))
     }
 
     fn note_unsaved(

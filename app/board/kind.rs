@@ -145,6 +145,16 @@ impl FileKind {
     }
 }
 
+pub(super) fn is_door_file(path: &BoardPath) -> bool {
+    matches!(FileKind::by_name(path), Some(FileKind::DoorMenu | FileKind::MainBatch))
+}
+
+/// Whether there are both a menu and an SF.BAT among `paths`.
+pub(super) fn has_menu_and_batch<'a>(paths: impl Iterator<Item = &'a BoardPath>) -> bool {
+    let kinds: Vec<_> = paths.filter_map(FileKind::by_name).collect();
+    kinds.contains(&FileKind::DoorMenu) && kinds.contains(&FileKind::MainBatch)
+}
+
 fn is_binary(bytes: &[u8]) -> bool {
     // Anything may follow Ctrl-Z, but only once a line of text has come before it.
     let text = bytes.split(|&byte| byte == 0x1A).next().unwrap_or_default();

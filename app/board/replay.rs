@@ -5,54 +5,12 @@
 //! side for all the files together.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-use std::sync::Arc;
 
 use super::history::UnsavedStep;
+use super::kind::{has_menu_and_batch, is_door_file};
 use super::{Board, BoardPath, Bytes, Change, Content, FileKind, FileOutcome, History, Refusal};
 
-type Intent = Arc<dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync>;
 type DiskFile = (BoardPath, FileKind, Content);
-
-/// How to make a change, or some of its files, again on another state of the board.
-#[derive(Clone, Default)]
-pub(super) struct Intents {
-    all: Vec<Intent>,
-    /// The files that they wrote.
-    pub files: BTreeSet<BoardPath>,
-}
-
-impl Intents {
-    pub fn new(intent: Intent, files: BTreeSet<BoardPath>) -> Self {
-        Self { all: vec![intent], files }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.all.is_empty()
-    }
-
-    pub fn then(mut self, later: Self) -> Self {
-        self.all.extend(later.all);
-        self.files.extend(later.files);
-        self
-    }
-}
-
-impl fmt::Debug for Intents {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.files.fmt(out)
-    }
-}
-
-pub(super) fn is_door_file(path: &BoardPath) -> bool {
-    matches!(FileKind::by_name(path), Some(FileKind::DoorMenu | FileKind::MainBatch))
-}
-
-/// Whether there are both a menu and an SF.BAT among `paths`.
-pub(super) fn has_menu_and_batch<'a>(paths: impl Iterator<Item = &'a BoardPath>) -> bool {
-    let kinds: Vec<_> = paths.filter_map(FileKind::by_name).collect();
-    kinds.contains(&FileKind::DoorMenu) && kinds.contains(&FileKind::MainBatch)
-}
 
 impl UnsavedStep {
     /// The same step, made on `board`. Files that no intent wrote are merged.
@@ -79,23 +37,6 @@ impl UnsavedStep {
 }
 
 impl History {
-    /// The unsaved door edits, and the later steps that build on their files.
-    fn steps_to_replay(&self) -> impl Iterator<Item = &UnsavedStep> {
-        self.unsaved
-            .iter()
-            .skip_while(|step| step.intents.is_empty())
-            .filter(|step| !step.versions.is_empty())
-    }
-
-    /// Whether a new step has to be made again along with the unsaved door edits.
-    pub(super) fn builds_on_door_edits(&self, step: &UnsavedStep) -> bool {
-        let mut earlier = self.steps_to_replay().peekable();
-        let follows_one = earlier.peek().is_some() && step.paths.iter().any(is_door_file);
-        !step.intents.is_empty()
-            || follows_one
-            || earlier.any(|earlier| earlier.paths.iter().any(|path| step.paths.contains(path)))
-    }
-
     /// The files that must not be merged one by one with a change on disk, as things stand.
     pub(super) fn linked_door_files(&self, board: &Board) -> BTreeSet<BoardPath> {
         let mut linked: BTreeSet<_> =

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::files::{Disk, LARGEST_FILE};
 use super::read::read_limited;
 use super::save_record::{SaveRecord, SaveStage, numbered};
+use crate::board::kind::{has_menu_and_batch, is_door_file};
 use crate::board::merge::Merger;
-use crate::board::replay::{has_menu_and_batch, is_door_file};
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{
     Board, BoardPath, Bytes, Change, Content, FileKind, FileVersions, History, Refusal, Settings, Update,

@@ -10,7 +10,7 @@ use super::SaveRequest;
 use super::files::Disk;
 use super::read::explain;
 use super::save_record::{SaveRecord, SaveStage, next_number, numbered};
-use crate::board::replay::{has_menu_and_batch, is_door_file};
+use crate::board::kind::{has_menu_and_batch, is_door_file};
 use crate::board::{Board, Change, FileVersions, Refusal};
 
 /// Every window's drafts, for [`write_all`].

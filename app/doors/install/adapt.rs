@@ -166,7 +166,8 @@ fn adapt_configs(
     commands: &str,
 ) -> DropFileInConfigs {
     let described = proposal.kind.as_ref().map(|kind| kind.configs.clone());
-    let configs = described.unwrap_or_else(|| configs::of_unknown_door(translator, commands));
+    let configs = described
+        .unwrap_or_else(|| configs::of_unknown_door(translator.package, translator.program, commands));
     let adapter = config_values::ConfigAdapter { translator, choices };
     let (mut found, last_node) =
         (DropFileInConfigs::default(), proposal.kind.as_ref().map_or(u8::MAX, |kind| kind.last_node()));

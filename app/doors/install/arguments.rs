@@ -7,7 +7,8 @@ use super::{Package, configs, drop_files, is_plain_name};
 use crate::board::FileGroup;
 use doorwright_formats::dos::Argument;
 
-pub(super) const NODE: &str = "{node}";
+pub(super) use configs::NODE;
+
 pub(super) const DROP_FOLDER: &str = "{drop_folder}";
 pub(super) const DOOR_FOLDER: &str = "{door_folder}";
 

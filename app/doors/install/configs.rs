@@ -3,12 +3,12 @@
 use doorwright_formats::door_config::{Role, Style, USUAL_COMMENTS, recognise};
 
 use super::archive::{extension, stem};
-use super::arguments::{NODE, Translator};
 use super::documents::{is_document, text_of};
 use super::{Package, drop_files};
 use crate::board::FileGroup;
 use crate::board::door_kinds::{ConfigKind, NodeFacts};
 
+pub(super) const NODE: &str = "{node}";
 const LARGEST_CONFIG: usize = 32 << 10;
 const MOST_CONFIGS: usize = 30;
 const OTHER_TEXTS: &[&str] =
@@ -88,10 +88,7 @@ pub(super) fn likeliest(package: &Package, program: &str) -> Option<String> {
 
 /// The configs of a door that no kind describes: the archive's, and those that `commands` name.
 /// Their settings are left empty, to be recognised in each file.
-pub(super) fn of_unknown_door(
-    Translator { package, program }: Translator<'_>,
-    commands: &str,
-) -> Vec<ConfigKind> {
+pub(super) fn of_unknown_door(package: &Package, program: &str, commands: &str) -> Vec<ConfigKind> {
     let named = commands
         .split([' ', '\n', '=', ':', '\\'])
         .map(|word| word.to_ascii_uppercase().replace("{NODE}", NODE).replace("%1", NODE));
