@@ -1,6 +1,7 @@
 //! Reading a kind's file, and saying on which line it goes wrong.
 
 use doorwright_formats::door_config::Style;
+use doorwright_formats::dos::cp437;
 use doorwright_formats::is_dos_name;
 use toml_edit::{Document, Item};
 
@@ -115,7 +116,7 @@ fn check_config(config: &ConfigKind) -> Checked {
         require(name.contains(NODE), "node_file", "Put {node} where the node's number goes.")?;
         check_name("node_file", name)?;
     }
-    Ok(())
+    cp437::encode(&config.new_file).map(drop).map_err(|reason| ("new_file", reason.to_string()))
 }
 
 fn check_setting(setting: &Setting, config: &ConfigKind, earlier: &[&str]) -> Checked {

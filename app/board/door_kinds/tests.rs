@@ -60,3 +60,10 @@ fn a_door_starts_through_its_batch_file_only_if_that_is_there() {
     assert_eq!(start(&["LORD.EXE", "START.BAT"]), ["CALL START.BAT %NODE%"]);
     assert_eq!(start(&["LORD.EXE"]), ["LORD.EXE %NODE% /DREW"]);
 }
+
+#[test]
+fn a_new_file_that_dos_cannot_hold_is_refused_at_its_line() {
+    let file = "name = 'Moat'\nrecognise = ['MOAT.EXE']\n[[config]]\nfile = 'MOAT.CFG'\nnew_file = 'Søren'\n";
+    let error = super::read::parse("moat", file.as_bytes()).unwrap_err();
+    assert!(error.line == 5 && error.message.contains('ø'), "{error:?}");
+}
