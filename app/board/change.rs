@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use doorwright_formats::Invalid;
 
-use super::{Board, BoardPath, Bytes};
+use super::{Board, BoardPath, Bytes, FileMarks};
 
 /// Edits that are applied, undone and saved together.
 #[derive(Debug, Clone, Default)]
@@ -14,11 +14,22 @@ use super::{Board, BoardPath, Bytes};
 pub struct Change {
     description: String,
     files: BTreeMap<BoardPath, Option<Bytes>>,
+    pub(super) marks: BTreeMap<BoardPath, FileMarks>,
+    /// What the disk held for files that the board may not have read.
+    pub(super) known: Vec<WholeFile>,
     warnings: Vec<String>,
     typing: Option<u64>,
     restoring: bool,
     retyped: bool,
     pub(super) intents: Intents,
+}
+
+/// A file as it was read from the disk.
+#[derive(Debug, Clone)]
+pub(super) struct WholeFile {
+    pub path: BoardPath,
+    pub bytes: Bytes,
+    pub marks: FileMarks,
 }
 
 impl Change {
@@ -41,6 +52,21 @@ impl Change {
             self.intents = Intents::default();
         }
         self.files.insert(path.clone(), bytes);
+        self.marked(path, None)
+    }
+
+    /// Gives the bytes that were just set their date and read-only mark. A file with marks is replaced or deleted
+    /// even if it is read-only or damaged.
+    pub fn marked(mut self, path: &BoardPath, marks: Option<FileMarks>) -> Self {
+        match marks {
+            Some(marks) => self.marks.insert(path.clone(), marks),
+            None => self.marks.remove(path),
+        };
+        self
+    }
+
+    pub(super) fn knowing(mut self, files: impl IntoIterator<Item = WholeFile>) -> Self {
+        self.known.extend(files);
         self
     }
 
@@ -56,6 +82,9 @@ impl Change {
         let is_mixed = |path| self.intents.files.contains(path) != later.intents.files.contains(path);
         let mixes = later.files.keys().any(|path| self.files.contains_key(path) && is_mixed(path));
         self.intents = if mixes { Intents::default() } else { self.intents.then(later.intents) };
+        self.marks.retain(|path, _| !later.files.contains_key(path));
+        self.marks.extend(later.marks);
+        self.known.extend(later.known);
         self.files.extend(later.files);
         self.warnings.extend(later.warnings);
         self
@@ -115,8 +144,13 @@ impl Change {
         self.retyped
     }
 
-    pub(super) fn is_restoring(&self) -> bool {
-        self.restoring
+    pub(super) fn marks_of(&self, path: &BoardPath) -> Option<FileMarks> {
+        self.marks.get(path).copied()
+    }
+
+    /// Whether what the file held does not matter, so that it may be a damaged one.
+    pub(super) fn replaces_whole(&self, path: &BoardPath) -> bool {
+        self.restoring || self.marks.contains_key(path)
     }
 }
 

@@ -12,7 +12,7 @@ use similar::DiffTag;
 
 use super::merge::{diff_pieces, lines, slice};
 use super::settings::OWN_FOLDER;
-use super::{BoardPath, FileKind, FileVersions, Settings};
+use super::{BoardPath, FileKind, FileVersions, InstalledFile, Settings};
 
 /// A longer diff ends with a count of what is left out.
 const MOST_LINES: usize = 2000;
@@ -58,6 +58,10 @@ impl FileDiff {
     fn through(file: &FileVersions, layout: Option<&Layout>) -> Self {
         let (before, after) = (slice(&file.before), slice(&file.after));
         let kind = FileKind::by_name(&file.path);
+        if file.path == InstalledFile::list_path() {
+            let summary = "Doorwright's record of the files that it installed".to_owned();
+            return Self { path: file.path.clone(), summary, lines: Vec::new() };
+        }
         let (summary, lines) = match layout {
             Some(layout) => question_diff(layout, before, after),
             None if !is_text(file) => {

@@ -3,13 +3,15 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
-use super::{Bytes, FileKind};
+use super::{Bytes, FileKind, FileMarks};
 
 #[derive(Clone)]
 pub(super) struct Document {
     pub kind: FileKind,
     pub saved: Option<Bytes>,
     pub current: Option<Bytes>,
+    /// Those of `current`, if they are known and belong to it.
+    pub marks: Option<FileMarks>,
     /// What the disk holds now, while it cannot be merged with `current`.
     pub clash: Option<Option<Bytes>>,
     pub unreadable: Option<String>,
@@ -26,6 +28,7 @@ impl Document {
             kind,
             saved: None,
             current: None,
+            marks: None,
             clash: None,
             unreadable: None,
             modified: None,
@@ -46,7 +49,7 @@ impl Document {
             && let Some(on_disk) = self.clash.take()
         {
             self.current.clone_from(&on_disk);
-            self.saved = on_disk;
+            (self.saved, self.marks) = (on_disk, None);
         }
         self.unsaved = self.saved != self.current;
         if !self.unsaved {

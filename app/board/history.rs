@@ -1,12 +1,13 @@
 //! Applying, undoing and redoing changes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::change::Intents;
-use super::delta::Delta;
 use super::document::next_revision;
 use super::kind::{has_menu_and_batch, is_door_file};
-use super::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Refusal};
+use super::undo_step::{Destination, FileStep, SettledClash, Target};
+use super::{Board, BoardPath, Bytes, Change, FileKind, FileMarks, FileVersions, Refusal};
 
 /// Undo forgets its oldest steps beyond this many bytes.
 const MEMORY_LIMIT: usize = 256 << 20;
@@ -32,6 +33,7 @@ pub struct UnsavedStep {
     pub(super) intents: Intents,
     /// Its files before and after, if it may have to be made again.
     pub(super) versions: Vec<FileVersions>,
+    pub(super) marks: BTreeMap<BoardPath, FileMarks>,
 }
 
 struct Step {
@@ -39,19 +41,19 @@ struct Step {
     files: Vec<FileStep>,
 }
 
-pub(super) struct FileStep {
-    path: BoardPath,
-    delta: Delta,
-    /// The version that `delta` starts from, once a change from outside has replaced it.
-    known_version: Option<Option<Bytes>>,
-}
-
 impl History {
     /// Makes `change`. If it alters no byte, this returns `false` and adds no undo step.
     pub fn apply(&mut self, board: &mut Board, change: &Change) -> Result<bool, Refusal> {
+        self.take_in(board, change);
         change.files().try_for_each(|(path, _)| board.check_writable(path, change))?;
         let altered = change.files().filter(|(path, bytes)| board.current(path).as_ref() != *bytes);
-        let targets: Vec<_> = altered.map(|(path, bytes)| (path.clone(), bytes.cloned())).collect();
+        let targets: Vec<_> = altered
+            .map(|(path, bytes)| Target {
+                path: path.clone(),
+                bytes: bytes.cloned(),
+                marks: change.marks_of(path),
+            })
+            .collect();
         if targets.is_empty() {
             return Ok(false);
         }
@@ -62,6 +64,7 @@ impl History {
             id: next_revision(),
             intents: change.intents.clone(),
             versions: Vec::new(),
+            marks: change.marks.clone(),
         };
         let mut before = versions_of(board, &about.paths);
         let goes_on = change.typing().is_some() && change.typing() == self.typing;
@@ -75,8 +78,7 @@ impl History {
         for (path, origin) in origins {
             before.insert(path.clone(), origin.clone());
             files.retain(|file| file.path != path);
-            let delta = Delta::between(board.current(&path).as_ref(), origin.as_ref());
-            files.push(FileStep { path, delta, known_version: None });
+            files.push(FileStep::to(board, Target { path, bytes: origin, marks: None }));
         }
         if let Some(earlier) = self.unsaved.pop_if(|_| earlier.is_some()) {
             if !change.is_retyped() {
@@ -97,7 +99,7 @@ impl History {
         for (path, bytes) in change.files() {
             if board.current(path).as_ref() != bytes && board.check_writable(path, change).is_ok() {
                 self.remember_version(path, board.current(path));
-                board.set_current(path, bytes.cloned());
+                board.set_current(path, bytes.cloned(), None);
             }
         }
     }
@@ -235,6 +237,13 @@ impl History {
         self.typing = None;
     }
 
+    /// Tells every step of a file that a clash in it has been settled.
+    pub(super) fn remember_clash(&mut self, path: &BoardPath, clash: SettledClash) {
+        let clash = Arc::new(clash);
+        let files = self.undo.iter_mut().chain(&mut self.redo).flat_map(|step| &mut step.files);
+        files.filter(|file| file.path == *path).for_each(|file| file.settled.push(clash.clone()));
+    }
+
     /// Carries out `step` and returns the step that reverses it. On a refusal it goes back on its `stack`.
     fn carry_out(
         &mut self,
@@ -251,31 +260,28 @@ impl History {
             }
         };
         let mut targets = Vec::new();
-        for (file, (known, merged)) in step.files.into_iter().zip(planned) {
-            if file.known_version.is_some() {
+        for (file, Destination { known, target, .. }) in step.files.into_iter().zip(planned) {
+            if file.known_version.is_some() || known != target.bytes {
                 remember_in_nearest_step(stack(self), &file.path, &known);
             }
-            targets.push((file.path, merged));
+            targets.push(target);
         }
         let files = self.move_to(board, targets);
         Ok(Step { about: step.about, files })
     }
 
     /// Gives files the bytes in `targets`, and returns the steps that reverse that.
-    pub(super) fn move_to(
-        &mut self,
-        board: &mut Board,
-        targets: Vec<(BoardPath, Option<Bytes>)>,
-    ) -> Vec<FileStep> {
-        let step = |(path, target): (BoardPath, Option<Bytes>)| {
-            let before = board.current(&path);
-            board.set_current(&path, target.clone());
-            // Undoing the edit that clashed brings in the disk's version, which is not `target`.
-            let reached = board.current(&path);
-            if reached != target {
-                self.remember_version(&path, target);
+    pub(super) fn move_to(&mut self, board: &mut Board, targets: Vec<Target>) -> Vec<FileStep> {
+        let step = |Target { path, bytes, marks }| {
+            // Whatever gives a file marks must be able to take it back, even if it is read-only by then.
+            let earlier_marks = board.marks(&path).or(marks.map(|_| FileMarks::default()));
+            let back = Target { bytes: board.current(&path), marks: earlier_marks, path: path.clone() };
+            board.set_current(&path, bytes.clone(), marks);
+            // Undoing the edit that clashed brings in the disk's version.
+            if board.current(&path) != bytes {
+                self.remember_version(&path, bytes);
             }
-            FileStep { delta: Delta::between(reached.as_ref(), before.as_ref()), path, known_version: None }
+            FileStep::to(board, back)
         };
         targets.into_iter().map(step).collect()
     }
@@ -291,43 +297,27 @@ impl History {
     }
 }
 
-/// The bytes that a step leads to: without the outside changes made since, and merged with them.
-type Destination = (Option<Bytes>, Option<Bytes>);
-
 impl Step {
     fn destinations(&self, board: &Board) -> Result<Vec<Destination>, Refusal> {
+        let planned = self.files.iter().map(|file| file.destination(board)).collect::<Result<Vec<_>, _>>();
         let is_changed_menu = |file: &&FileStep| {
-            board.kind(&file.path) == Some(FileKind::DoorMenu)
-                && file.known_version.as_ref().is_some_and(|known| *known != board.current(&file.path))
+            board.kind(&file.path) == Some(FileKind::DoorMenu) && file.has_changed_outside(board)
         };
-        match self.files.iter().find(is_changed_menu) {
+        // One of the doors' files must not go over to the disk's version while another stays with the sysop's.
+        let sides = planned.iter().flatten().filter(|to| is_door_file(&to.target.path));
+        let sides: BTreeSet<_> = sides.filter_map(|to| to.is_disks).collect();
+        match self
+            .files
+            .iter()
+            .find(|file| is_changed_menu(file) || sides.len() > 1 && is_door_file(&file.path))
+        {
             Some(menu) if has_menu_and_batch(self.files.iter().map(|file| &file.path)) => Err(Refusal::at(
                 &menu.path,
                 "This step cannot be undone or redone. The menu has since been changed outside Doorwright, \
                  so letters could end up running the wrong doors.",
             )),
-            _ => self.files.iter().map(|file| file.destination(board)).collect(),
+            _ => planned,
         }
-    }
-}
-
-impl FileStep {
-    fn destination(&self, board: &Board) -> Result<Destination, Refusal> {
-        let current = board.current(&self.path);
-        let start = self.known_version.as_ref().unwrap_or(&current);
-        let known = self.delta.apply(start.as_ref());
-        let merged = board.merger(&self.path).merge(start, &known, &current).map_err(|_| {
-            Refusal::at(
-                &self.path,
-                "This step cannot be undone or redone. The same part of the file has since been changed \
-                 outside Doorwright.",
-            )
-        })?;
-        Ok((known, merged))
-    }
-
-    fn size(&self) -> usize {
-        self.delta.size() + self.known_version.iter().flatten().map(|bytes| bytes.len()).sum::<usize>()
     }
 }
 

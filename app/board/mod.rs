@@ -5,17 +5,20 @@ mod category_names;
 mod change;
 mod delta;
 pub mod diff;
+mod digest;
 pub mod disk;
 mod document;
 mod door_file;
 pub mod door_kinds;
 mod drives;
 mod history;
+mod installed;
 mod installs;
 mod kind;
 pub mod launched;
 mod listing;
 mod live_warnings;
+mod marks;
 mod merge;
 mod outside_changes;
 mod path;
@@ -25,6 +28,7 @@ pub mod settings;
 pub mod settings_edits;
 #[cfg(test)]
 mod tests;
+mod undo_step;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -32,15 +36,18 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 pub use change::{Change, Refusal};
+pub use digest::digest;
 pub use door_file::{FileGroup, is_download_list, is_text};
 pub use drives::Located;
 pub use history::{History, UnsavedStep};
+pub use installed::InstalledFile;
 pub use installs::{Install, Program};
 pub use kind::FileKind;
 pub use launched::{LaunchedDoor, Processor};
 pub use listing::{Entry, EntryKind, is_windows_program};
-pub use merge::with_last_line_ended;
-pub use outside_changes::{Content, FileOutcome, Keep, Update};
+pub use marks::FileMarks;
+pub use merge::{Keep, with_last_line_ended};
+pub use outside_changes::{Content, FileOutcome, Update};
 pub use path::BoardPath;
 pub use settings::Settings;
 
@@ -125,6 +132,11 @@ impl Board {
         self.documents.get(path)?.modified
     }
 
+    /// The date and read-only mark that a change gave a file.
+    pub fn marks(&self, path: &BoardPath) -> Option<FileMarks> {
+        self.documents.get(path)?.marks
+    }
+
     pub fn kind(&self, path: &BoardPath) -> Option<FileKind> {
         self.documents.get(path).map(|document| document.kind)
     }
@@ -163,8 +175,11 @@ impl Board {
     /// The board as it would be after `change`, for building one change out of several.
     pub fn with(&self, change: &Change) -> Result<Self, Refusal> {
         let mut board = self.clone();
-        change.files().try_for_each(|(path, _)| self.check_writable(path, change))?;
-        change.files().for_each(|(path, bytes)| board.set_current(path, bytes.cloned()));
+        History::default().take_in(&mut board, change);
+        change.files().try_for_each(|(path, _)| board.check_writable(path, change))?;
+        change
+            .files()
+            .for_each(|(path, bytes)| board.set_current(path, bytes.cloned(), change.marks_of(path)));
         Ok(board)
     }
 
@@ -173,7 +188,9 @@ impl Board {
             return Err(Refusal::at(path, "This is outside the board's folder and its mapped drives."));
         }
         match self.documents.get(path) {
-            Some(Document { fault: Some(fault), saved, .. }) if saved.is_none() || !change.is_restoring() => {
+            Some(Document { fault: Some(fault), saved, .. })
+                if saved.is_none() || !change.replaces_whole(path) =>
+            {
                 Err(Refusal::at(path, fault))
             }
             None if self.exists(path) => Err(Refusal::at(path, "A file of this name is already there.")),
@@ -186,9 +203,9 @@ impl Board {
         self.documents.get(path)?.current.clone()
     }
 
-    fn set_current(&mut self, path: &BoardPath, bytes: Option<Bytes>) {
+    fn set_current(&mut self, path: &BoardPath, bytes: Option<Bytes>, marks: Option<FileMarks>) {
         let kind = FileKind::of(path, bytes.as_deref().map_or(&[], Vec::as_slice));
-        self.edit_document(path, kind, |document| document.current = bytes);
+        self.edit_document(path, kind, |document| (document.current, document.marks) = (bytes, marks));
     }
 
     /// The one way to alter a document, so that what is derived from it stays true.

@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::change::WholeFile;
 use super::document::next_revision;
+use super::merge::Keep;
+use super::undo_step::SettledClash;
 use super::{Board, BoardPath, Bytes, Change, Entry, EntryKind, FileKind, FileVersions, History, Refusal};
 
 /// What a file holds on disk.
@@ -33,13 +36,6 @@ pub enum FileOutcome {
     Merged,
     /// The sysop must choose; see [`Board::clashes`].
     Clashed,
-}
-
-/// The sysop's choice in a clash.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Keep {
-    Mine,
-    Disk,
 }
 
 impl Content {
@@ -85,6 +81,14 @@ impl Board {
         };
         self.documents.iter().filter_map(clash).collect()
     }
+
+    /// A file of [`clashes`](Self::clashes) as each choice would leave it. The two differ only where the edits collide.
+    pub fn choices_in(&self, clash: &FileVersions) -> FileVersions {
+        let (merger, base) = (self.merger(&clash.path), self.saved_bytes(&clash.path).cloned());
+        let [before, after] =
+            [Keep::Disk, Keep::Mine].map(|keep| merger.settle(&base, &clash.after, &clash.before, keep));
+        FileVersions { path: clash.path.clone(), before, after }
+    }
 }
 
 impl History {
@@ -120,6 +124,19 @@ impl History {
         outcomes
     }
 
+    /// Gives `board` the files that were read for `change`, but for those that it keeps current itself.
+    pub(super) fn take_in(&mut self, board: &mut Board, change: &Change) {
+        for WholeFile { path, bytes, marks } in &change.known {
+            let kind = FileKind::of(path, bytes);
+            if board.modified(path).is_none() && !board.is_unsaved(path) {
+                self.absorb_file(board, path, kind, Content::Read { bytes: bytes.clone(), modified: None });
+            }
+            if board.current(path).as_ref() == Some(bytes) && !board.is_unsaved(path) {
+                board.edit_document(path, kind, |document| document.marks = Some(*marks));
+            }
+        }
+    }
+
     pub(super) fn absorb_file(
         &mut self,
         board: &mut Board,
@@ -153,7 +170,7 @@ impl History {
             self.remember_version(path, current);
         }
         board.edit_document(path, kind, |document| {
-            (document.modified, document.unreadable) = (modified, unreadable);
+            (document.modified, document.unreadable, document.marks) = (modified, unreadable, None);
             match merged {
                 Ok(merged) => (document.saved, document.current, document.clash) = (on_disk, merged, None),
                 Err(_) => document.clash = Some(on_disk),
@@ -162,19 +179,26 @@ impl History {
         Some(outcome)
     }
 
-    /// Settles a clash, for all the files that belong together. Taking the disk's versions is a step,
-    /// so undo brings the edits back.
+    /// Settles a clash: where the edits collide, or for the whole of files that belong together. Taking the disk's
+    /// side is a step, so undo brings the edits back.
     pub fn resolve(&mut self, board: &mut Board, path: &BoardPath, keep: Keep) -> Result<(), Refusal> {
         let together = self.settled_with(board, path);
+        let is_whole = together.len() > 1;
         let mut theirs = Change::new(format!("Took {} from the disk", path.name()));
         for file in board.clashes().into_iter().filter(|file| together.contains(&file.path)) {
+            let choices = if is_whole { file.clone() } else { board.choices_in(&file) };
+            let base = board.saved_bytes(&file.path).cloned();
+            self.remember_version(&file.path, file.after);
+            if base != file.before {
+                self.remember_clash(&file.path, SettledClash { base, theirs: file.before.clone(), is_whole });
+            }
             board.edit_document(&file.path, FileKind::Other, |document| {
-                (document.saved, document.clash) = (file.before.clone(), None)
+                (document.saved, document.current, document.clash) = (file.before, choices.after, None)
             });
-            theirs = theirs.set(&file.path, file.before);
+            theirs = theirs.set(&file.path, choices.before);
         }
         let mut mine = Change::new("Kept your version of the doors");
-        if together.len() > 1 {
+        if is_whole {
             theirs = theirs.described("Took the doors from the disk");
             mine = self.stop_replaying().into_iter().fold(mine, |mine, (path, bytes)| mine.set(&path, bytes));
         }

@@ -40,6 +40,11 @@ impl BoardPath {
         self.0.parent().map_or_else(|| self.clone(), |parent| Self(parent.into()))
     }
 
+    /// The folders that hold it, the innermost first.
+    pub fn folders_above(&self) -> impl Iterator<Item = Self> {
+        self.0.ancestors().skip(1).map(|folder| Self(folder.into()))
+    }
+
     /// The last name, as the host spells it.
     pub fn name(&self) -> String {
         self.0.file_name().unwrap_or_default().to_string_lossy().into_owned()

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::UnsavedStep;
 use super::kind::{has_menu_and_batch, is_door_file};
+use super::undo_step::Target;
 use super::{Board, BoardPath, Bytes, Change, Content, FileKind, FileOutcome, History, Refusal};
 
 type DiskFile = (BoardPath, FileKind, Content);
@@ -23,6 +24,7 @@ impl UnsavedStep {
                 &file.path,
                 merged.map_err(|_| Refusal::at(&file.path, "It was changed in the same place."))?,
             );
+            change = change.marked(&file.path, self.marks.get(&file.path).copied());
         }
         if change.files().next().is_some() {
             change = self.warnings.iter().fold(change, Change::warn);
@@ -79,8 +81,8 @@ impl History {
         let versions = steps.iter().rev().flat_map(|step| &step.versions);
         let earliest: BTreeMap<_, _> =
             versions.map(|file| (file.path.clone(), file.before.clone())).collect();
-        let edited = earliest.into_iter().filter(|(path, _)| !taken.contains(path)).collect();
-        self.move_to(board, edited);
+        let edited = earliest.into_iter().filter(|(path, _)| !taken.contains(path));
+        self.move_to(board, edited.map(|(path, bytes)| Target { path, bytes, marks: None }).collect());
         for (path, kind, content) in files {
             self.absorb_file(board, path, *kind, content.clone());
         }

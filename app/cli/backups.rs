@@ -77,7 +77,7 @@ impl Restore {
             Refusal::at(self.board.display(), reason)
         })?;
         let (later, backup) = (&backups[..at], &backups[at]);
-        let change = opened.restoring(&backup.restorable(later)?);
+        let change = backup.restorable(later)?.change(&opened.board);
         if !self.board_stopped && !self.saving.dry_run && opened.board.with(&change)?.moves_spitfire() {
             let reason = "That would move the line of SF.BAT that starts SPITFIRE, and DOS would lose its place in \
                           the file. Stop the board, then pass --board-stopped.";

@@ -197,7 +197,6 @@ impl Session {
 
     /// Puts back the files of a backup, as an edit.
     pub fn restore(&mut self, backup: &Restorable) {
-        backup.load_into(&mut self.board, &mut self.history);
         let change = backup.change(&self.board);
         self.refusal = self.apply(&change).err();
     }
@@ -215,11 +214,10 @@ impl Session {
     pub fn resolve(&mut self, path: &BoardPath, keep: Keep) {
         let resolved = self.history.resolve(&mut self.board, path, keep);
         self.conclude(resolved.map(|()| match keep {
-            Keep::Mine => format!(
-                "Kept your {}. Saving replaces the one on disk, and keeps a backup of it.",
-                path.name()
-            ),
-            Keep::Disk => format!("Took {} from the disk. Ctrl-Z brings your version back.", path.name()),
+            Keep::Mine => {
+                format!("Kept your edit in {}. Saving keeps a backup of the disk's version.", path.name())
+            }
+            Keep::Disk => format!("Took the disk's edit in {}. Ctrl-Z brings yours back.", path.name()),
         }));
     }
 

@@ -9,7 +9,8 @@ use std::time::Duration;
 use super::SaveRequest;
 use super::files::Disk;
 use super::read::explain;
-use super::save_record::{SaveRecord, SaveStage, next_number, numbered};
+use super::save_record::{ManifestFile, SaveRecord, SaveStage, next_number, numbered};
+use crate::board::change::WholeFile;
 use crate::board::kind::{has_menu_and_batch, is_door_file};
 use crate::board::{Board, Change, FileVersions, Refusal};
 
@@ -29,6 +30,7 @@ pub struct Drafts {
 pub struct Draft {
     pub description: String,
     pub files: Vec<FileVersions>,
+    listed: Vec<ManifestFile>,
     folder: PathBuf,
 }
 
@@ -62,7 +64,7 @@ impl Drafts {
         let older = numbered(&self.folder);
         if !work.files.is_empty() {
             let folder = self.folder.join(next_number(&self.folder).to_string());
-            let record = SaveRecord::new(&disk, folder, &work.description, false, &work.files);
+            let record = SaveRecord::new(&disk, folder, &work.description, false, &work.files, &work.marks);
             let written = record
                 .write(&disk, &work.files)
                 .and_then(|()| record.advance(&disk, SaveStage::Staging, SaveStage::Done));
@@ -121,17 +123,33 @@ impl Draft {
                 return None;
             };
             let files = (board == root.as_os_str().as_encoded_bytes()).then(|| record.files())?.ok()?;
-            Some(Self { description: record.manifest.description, files, folder })
+            Some(Self {
+                description: record.manifest.description,
+                files,
+                listed: record.manifest.files,
+                folder,
+            })
         })
     }
 
     /// The work as one change, merged with whatever the files hold now.
     pub fn resume(&self, board: &Board) -> Change {
+        // The save finds out if one of these is no longer as the draft remembers it.
+        let unread =
+            self.files.iter().filter(|file| board.kind(&file.path).is_none() && board.exists(&file.path));
+        let start = Change::new(&self.description).knowing(unread.filter_map(|file| {
+            Some(WholeFile {
+                path: file.path.clone(),
+                bytes: file.before.clone()?,
+                marks: Default::default(),
+            })
+        }));
+        let board = &board.with(&start).unwrap_or_else(|_| board.clone());
         // A menu and its SF.BAT are never merged separately, since that can cross doors.
         let door_files = || self.files.iter().filter(|file| is_door_file(&file.path));
         let keeps_own_doors = has_menu_and_batch(door_files().map(|file| &file.path))
             && door_files().any(|file| board.current(&file.path) != file.before);
-        self.files.iter().fold(Change::new(&self.description), |change, file| {
+        self.files.iter().zip(&self.listed).fold(start, |change, (file, item)| {
             let current = board.current(&file.path);
             let is_kept_whole = keeps_own_doors && is_door_file(&file.path) && current != file.before;
             match board
@@ -140,7 +158,7 @@ impl Draft {
                 .ok()
                 .filter(|_| !is_kept_whole)
             {
-                Some(merged) => change.set(&file.path, merged),
+                Some(merged) => change.set(&file.path, merged).marked(&file.path, item.marks),
                 None => change.set(&file.path, file.after.clone()).warn(format!(
                     "{} was changed on disk, in a place that your recovered work changes too. Saving \
                      replaces the version on disk.",

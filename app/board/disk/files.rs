@@ -2,8 +2,8 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
-use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,7 @@ use super::real_drives::RealDrives;
 use super::{access, flush};
 use crate::board::merge::slice;
 use crate::board::settings::OWN_FOLDER;
-use crate::board::{BoardPath, Bytes, Refusal, Settings};
+use crate::board::{BoardPath, Bytes, FileMarks, Refusal, Settings};
 
 /// The largest file that a save handles: more than any door or question bank.
 pub(super) const LARGEST_FILE: u64 = 256 << 20;
@@ -25,9 +25,6 @@ const OTHER_SAVE_WAIT: Duration = Duration::from_secs(30);
 
 /// A last record that is cut short counts as still being written for this long.
 const HALF_WRITTEN: Duration = Duration::from_secs(2);
-
-/// A file that is written in place is compared and written in pieces of this size.
-const SECTOR: usize = 512;
 
 type Hook = Box<dyn Fn() -> io::Result<()> + Send>;
 
@@ -38,6 +35,7 @@ pub(super) struct Disk {
     /// Files and folders that have been written, but that a power cut could still take back.
     unflushed: RefCell<BTreeSet<PathBuf>>,
     before_each_operation: Option<Hook>,
+    hard_link: fn(&Path, &Path) -> io::Result<()>,
 }
 
 impl Disk {
@@ -62,6 +60,7 @@ impl Disk {
             has_real_drives: OnceCell::new(),
             unflushed: RefCell::default(),
             before_each_operation: None,
+            hard_link: |from, to| fs::hard_link(from, to),
         })
     }
 
@@ -74,6 +73,11 @@ impl Disk {
     #[cfg(all(test, unix))]
     pub fn impatient(self) -> Self {
         Self { half_written: Duration::ZERO, ..self }
+    }
+
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn linking(self, hard_link: fn(&Path, &Path) -> io::Result<()>) -> Self {
+        Self { hard_link, ..self }
     }
 
     pub fn root(&self) -> &Path {
@@ -127,10 +131,10 @@ impl Disk {
     }
 
     /// Writes a new file, with the owner and permissions of `like` or else of its folder.
-    pub fn create(&self, path: &Path, bytes: &[u8], like: Option<&Metadata>) -> Result<(), Refusal> {
+    pub fn create(&self, path: &Path, bytes: &[u8], like: Option<&Path>) -> Result<(), Refusal> {
         let mut file = self.run(path, |path| File::create_new(path))?;
-        match like {
-            Some(like) => access::copy(&file, like),
+        match like.filter(|like| like.exists()) {
+            Some(like) => access::copy(&file, path, like),
             None => access::inherit(&file, path),
         }
         self.run(path, |_| file.write_all(bytes))?;
@@ -139,26 +143,28 @@ impl Disk {
         Ok(())
     }
 
-    /// Turns the file's `old` bytes into `new` in place. New records come before the header that counts them.
-    pub fn overwrite(&self, path: &Path, old: &[u8], new: &[u8]) -> Result<(), Refusal> {
-        let (kept, added) = new.split_at(new.len().min(old.len()));
-        // Appending, so that a record which a door adds at this moment is not written over.
-        let mut end = self.run(path, |path| File::options().append(true).open(path))?;
-        self.run(path, |_| end.write_all(added))?;
-        drop(end);
+    /// Gives a file its date and read-only mark.
+    pub fn mark(&self, path: &Path, marks: FileMarks) -> Result<(), Refusal> {
         self.run(path, |path| {
-            let mut file = File::options().write(true).open(path)?;
-            for (index, (was, now)) in old.chunks(SECTOR).zip(kept.chunks(SECTOR)).enumerate().rev() {
-                if !was.starts_with(now) {
-                    file.seek(SeekFrom::Start((index * SECTOR) as u64))?;
-                    file.write_all(now)?;
-                }
+            access::set_read_only(path, false);
+            let file = File::options().write(true).open(path)?;
+            if let Some(time) = marks.modified.and_then(|time| jiff::Timestamp::from_second(time).ok()) {
+                // Some shares let only a file's owner set its date, which is no reason to give up the save.
+                let _ = file.set_modified(time.into());
             }
-            if new.len() < old.len() {
-                file.set_len(new.len() as u64)?;
+            // Windows cannot flush a file once it is read-only.
+            if cfg!(windows) && marks.read_only {
+                flush::file(&file)?;
+                self.unflushed.borrow_mut().remove(path);
             }
-            flush::file(&file)
+            access::set_read_only(path, marks.read_only);
+            Ok(())
         })
+    }
+
+    /// Gives a file a second name. FAT cannot, nor can any disk give it one on another.
+    pub fn link(&self, from: &Path, to: &Path) -> Result<bool, Refusal> {
+        self.run(from, |from| Ok((self.hard_link)(from, to).is_ok()))
     }
 
     /// Puts `staged` in the place of `target`, or with `None` removes that, if it still holds what `is_expected`.
@@ -171,7 +177,9 @@ impl Disk {
         // One operation, so that after a wait the file is compared again.
         self.run(target, |target| {
             check_unchanged(target, &is_expected)?;
-            staged.map_or_else(|| fs::remove_file(target), |staged| in_use::rename(staged, target))
+            access::despite_read_only(target, || {
+                staged.map_or_else(|| fs::remove_file(target), |staged| in_use::rename(staged, target))
+            })
         })?;
         self.mark_folder_unflushed(target);
         Ok(())
@@ -184,7 +192,9 @@ impl Disk {
     }
 
     pub fn remove(&self, path: &Path) -> Result<(), Refusal> {
-        self.run(path, |path| missing_as_none(fs::remove_file(path)).map(drop))
+        self.run(path, |path| {
+            missing_as_none(access::despite_read_only(path, || fs::remove_file(path))).map(drop)
+        })
     }
 
     /// Makes a folder and those above it, each with the owner and permissions of the one that it is in.
@@ -218,8 +228,9 @@ impl Disk {
     }
 
     /// Refuses a file that is read-only or locked, which a rename would replace regardless.
-    pub fn check_writable(&self, path: &Path) -> Result<(), Refusal> {
+    pub fn check_writable(&self, path: &Path, may_be_read_only: bool) -> Result<(), Refusal> {
         self.run(path, |path| match fs::metadata(path)?.permissions().readonly() {
+            true if may_be_read_only => Ok(()),
             true => Err(io::Error::other("The file is read-only. Make it writable and save again")),
             false => in_use::check_unlocked(path),
         })
@@ -249,7 +260,6 @@ impl Disk {
                 "This is a link. Remove it, so that Doorwright can keep its backups.",
             ));
         }
-        access::return_to_owner(&own);
         self.run(&self.own("lock"), |path| {
             if let Ok(new) = File::create_new(path) {
                 access::inherit(&new, path);
@@ -266,9 +276,13 @@ fn read_if_there(path: &Path) -> io::Result<Option<Bytes>> {
     missing_as_none(read_limited(path, LARGEST_FILE))
 }
 
-pub(super) fn check_unchanged(path: &Path, is_expected: impl Fn(&Option<Bytes>) -> bool) -> io::Result<()> {
+fn check_unchanged(path: &Path, is_expected: impl Fn(&Option<Bytes>) -> bool) -> io::Result<()> {
     match is_expected(&read_if_there(path)?) {
         true => Ok(()),
-        false => Err(io::Error::other("The file changed while it was being saved. Save again")),
+        false => Err(changed_meanwhile()),
     }
+}
+
+pub(super) fn changed_meanwhile() -> io::Error {
+    io::Error::other("The file changed while it was being saved. Save again")
 }

@@ -52,6 +52,32 @@ pub(super) fn check_unlocked(path: &Path) -> io::Result<()> {
     lock(&file)
 }
 
+/// Fails if any other program has the file open. From then on, whoever opens it waits until `file` is closed.
+#[cfg_attr(target_os = "linux", allow(unsafe_code))]
+pub(super) fn keep_others_waiting(file: &File) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        const F_SETSIG: i32 = 10;
+        let descriptor = std::os::fd::AsRawFd::as_raw_fd(file);
+        // Linux tells of a waiting program by a signal. SIGURG is ignored, where the usual one would end Doorwright.
+        // SAFETY: both calls take only numbers, and the descriptor is open.
+        let is_leased = unsafe {
+            libc::fcntl(descriptor, F_SETSIG, libc::SIGURG) == 0
+                && libc::fcntl(descriptor, libc::F_SETLEASE, libc::F_WRLCK) == 0
+        };
+        if is_leased {
+            return Ok(());
+        } else if io::Error::last_os_error().kind() == ErrorKind::WouldBlock {
+            return Err(ErrorKind::ResourceBusy.into());
+        }
+    }
+    let _ = file;
+    Err(io::Error::other(
+        "This file has several names, or is on a disk without hard links, so doors must wait while it is saved. \
+         Only its owner can make them wait, and not over a network. Save as its owner, on the computer that holds it",
+    ))
+}
+
 /// Fails if the file cannot be replaced because it is open, which only Windows minds.
 pub(super) fn check_replaceable(path: &Path) -> io::Result<()> {
     let mut options = File::options();

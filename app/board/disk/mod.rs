@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod flush;
 pub(super) mod host_paths;
+mod in_place;
 mod in_use;
 mod late_uploads;
 pub mod log;
@@ -15,6 +16,7 @@ mod preferences;
 mod read;
 mod real_drives;
 mod replace;
+mod restore;
 mod sample;
 mod save;
 mod save_record;
@@ -23,18 +25,21 @@ mod scan;
 mod tests;
 mod transaction;
 mod watch;
+mod whole_files;
 mod worker;
 
 use std::path::Path;
 
-pub use backups::{Backup, Restorable, backups};
+pub use backups::{Backup, backups};
 pub use export::{Existing, export};
 pub use on_disk::{dos_listing, find_on_disk, in_any_case};
 pub use preferences::{Preferences, Theme};
 pub use read::{explain, read_file, read_limited, size_text};
+pub use restore::Restorable;
 pub use sample::{sample_files, write_sample};
 pub use save::{SaveRequest, Saved};
 pub use scan::Progress;
+pub use whole_files::{PLACEHOLDER, deleting_folder, reading};
 pub use worker::{DiskEvent, Worker};
 
 use super::{Board, BoardPath, Change, History, Refusal};
@@ -75,12 +80,6 @@ impl OpenedBoard {
     /// See [`History::record`].
     pub fn record(&mut self, change: &Change) {
         self.history.record(&mut self.board, change);
-    }
-
-    /// The change that restores a backup.
-    pub fn restoring(&mut self, backup: &Restorable) -> Change {
-        backup.load_into(&mut self.board, &mut self.history);
-        backup.change(&self.board)
     }
 
     /// Saves. If another command has just changed the doors, the door edits are made again on its files first.

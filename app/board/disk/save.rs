@@ -1,19 +1,20 @@
 //! Saving a board's unsaved files over whatever the disk holds by now.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::files::Disk;
 use super::read::read_limited;
 use super::{access, backups, late_uploads, transaction};
 use crate::board::merge::{Merger, slice};
 use crate::board::settings::SettingsFault;
-use crate::board::{Board, BoardPath, Bytes, FileKind, FileVersions, History, Refusal, Settings};
+use crate::board::{Board, BoardPath, Bytes, FileKind, FileMarks, FileVersions, History, Refusal, Settings};
 
 /// A board's unsaved work at one moment, to hand to another thread.
 #[derive(Debug, Clone)]
 pub struct SaveRequest {
     pub description: String,
     pub files: Vec<FileVersions>,
+    pub(super) marks: BTreeMap<BoardPath, FileMarks>,
     /// Files that must be on disk as they were read, because door edits cannot be merged into them.
     expected: Vec<(BoardPath, Option<Bytes>)>,
     settings: Settings,
@@ -34,6 +35,7 @@ impl SaveRequest {
         Self {
             description: history.summary(board),
             files: board.unsaved_versions(),
+            marks: board.unsaved().filter_map(|path| Some((path.clone(), board.marks(path)?))).collect(),
             expected: (history.linked_door_files(board).into_iter())
                 .filter(|path| board.fault(path).is_none())
                 .map(|path| (path.clone(), board.saved_bytes(&path).cloned()))
@@ -81,12 +83,13 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
         return Err(Refusal::at(path, "It has just been changed outside Doorwright, so nothing was saved."));
     }
     let files = merge_with_disk(disk, request)?;
-    if files.is_empty() {
+    if files.is_empty() && request.marks.values().all(|marks| marks.own_folders == 0) {
         return Ok(Saved { backup: None, notes, replayed: None });
     }
     let deleted: Vec<_> =
         files.iter().filter(|file| file.after.is_none()).map(|file| file.path.clone()).collect();
-    let backup = transaction::commit(disk, &request.settings, &request.description, false, files)?;
+    let backup =
+        transaction::commit(disk, &request.settings, &request.description, false, files, &request.marks)?;
     // The save has succeeded even if these fail, and the next one tries them again.
     notes.extend(late_uploads::collect(disk, &request.settings).ok().flatten());
     backups::remove_emptied_folders(disk, &deleted);
@@ -142,7 +145,10 @@ fn merge_with_disk(disk: &Disk, request: &SaveRequest) -> Result<Vec<FileVersion
             merger.merge(&file.before, &file.after, onto).map_err(|_| Refusal::at(&file.path, reason))
         };
         // Two nodes can share one file through a link.
-        let identity = access::hard_link_id(&real).ok_or_else(|| real.clone());
+        let identity = match file.after {
+            Some(_) => access::hard_link_id(&real).ok_or_else(|| real.clone()),
+            None => Err(file.path.under(disk.root())),
+        };
         let place = *places.entry(identity).or_insert(carried.len());
         match carried.get_mut(place) {
             Some(twin) => twin.after = merge(&twin.after)?,

@@ -1,5 +1,6 @@
 //! A folder holding files as they were before and after an edit: a save's journal, a backup or a draft.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use super::files::{Disk, LARGEST_FILE};
 use super::read::read_file;
 use crate::board::merge::slice;
 use crate::board::settings::VERSION;
-use crate::board::{BoardPath, FileVersions, Refusal};
+use crate::board::{BoardPath, FileMarks, FileVersions, Refusal};
 
 /// How far a record has come. Each stage is the name of its manifest, so a rename moves it on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,6 +30,9 @@ pub(super) struct Manifest {
     /// Made by Doorwright without being asked, and so not listed as a backup.
     pub automatic: bool,
     pub files: Vec<ManifestFile>,
+    /// The folders that go with their files.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub deleted_folders: BTreeSet<BoardPath>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -39,6 +43,11 @@ pub(super) struct ManifestFile {
     /// How many of the folders above it the save makes.
     #[serde(default)]
     pub new_folders: usize,
+    /// Recorded for a file that is deleted or gets `marks`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks_before: Option<FileMarks>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub marks: Option<FileMarks>,
 }
 
 #[derive(Debug, Clone)]
@@ -64,11 +73,16 @@ impl SaveRecord {
         description: &str,
         automatic: bool,
         files: &[FileVersions],
+        marks: &BTreeMap<BoardPath, FileMarks>,
     ) -> Self {
         let item = |file: &FileVersions| ManifestFile {
             path: file.path.clone(),
             existed: file.before.is_some(),
             exists: file.after.is_some(),
+            marks_before: (file.after.is_none() || marks.contains_key(&file.path))
+                .then(|| Some(FileMarks::of_file(&std::fs::metadata(disk.real(&file.path)).ok()?)))
+                .flatten(),
+            marks: marks.get(&file.path).copied(),
             new_folders: disk
                 .real(&file.path)
                 .ancestors()
@@ -82,6 +96,10 @@ impl SaveRecord {
             description: description.to_owned(),
             automatic,
             files: files.iter().map(item).collect(),
+            deleted_folders: marks
+                .iter()
+                .flat_map(|(path, marks)| path.folders_above().take(marks.own_folders))
+                .collect(),
         };
         Self { folder, manifest }
     }
@@ -94,10 +112,10 @@ impl SaveRecord {
         disk.create(&SaveStage::Staging.manifest_in(&self.folder), &manifest, None)?;
         for (index, file) in files.iter().enumerate() {
             // A copy is as private as the file: configs hold registration keys.
-            let like = std::fs::metadata(disk.real(&file.path)).ok();
+            let like = disk.real(&file.path);
             for (side, bytes) in [("before", &file.before), ("after", &file.after)] {
                 if bytes.is_some() {
-                    disk.create(&self.copy(index, side, &file.path), slice(bytes), like.as_ref())?;
+                    disk.create(&self.copy(index, side, &file.path), slice(bytes), Some(&like))?;
                 }
             }
         }
@@ -129,14 +147,17 @@ impl SaveRecord {
     }
 
     pub fn files(&self) -> Result<Vec<FileVersions>, Refusal> {
-        let versions = |(index, item): (usize, &ManifestFile)| {
-            let read = |side, kept: bool| {
-                kept.then(|| read_file(&self.copy(index, side, &item.path), LARGEST_FILE)).transpose()
-            };
-            let (before, after) = (read("before", item.existed)?, read("after", item.exists)?);
-            Ok(FileVersions { path: item.path.clone(), before, after })
+        (0..self.manifest.files.len()).map(|index| self.file(index)).collect()
+    }
+
+    /// `index` is that of one of the manifest's files.
+    pub fn file(&self, index: usize) -> Result<FileVersions, Refusal> {
+        let item = &self.manifest.files[index];
+        let read = |side, kept: bool| {
+            kept.then(|| read_file(&self.copy(index, side, &item.path), LARGEST_FILE)).transpose()
         };
-        self.manifest.files.iter().enumerate().map(versions).collect()
+        let (before, after) = (read("before", item.existed)?, read("after", item.exists)?);
+        Ok(FileVersions { path: item.path.clone(), before, after })
     }
 
     pub fn id(&self) -> String {

@@ -239,7 +239,7 @@ fn restoring_a_merge_keeps_later_uploads() {
     live.appender().write_all(b"1late?d ").unwrap();
     let mut opened = live.open();
     let backup = backups(opened.board.root()).remove(0).unwrap();
-    let change = opened.restoring(&backup.restorable(&[]).unwrap());
+    let change = backup.restorable(&[]).unwrap().change(&opened.board);
     opened.apply(&change).unwrap();
     opened.save().unwrap();
     assert!(live.holds([BEFORE[0], Some("1one? b 1two? c 1late?d "), BEFORE[2], BEFORE[3], BEFORE[4]]));

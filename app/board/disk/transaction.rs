@@ -3,6 +3,7 @@
 //! The old and new bytes go into a [`SaveRecord`], and each new file is staged beside its target. Only then
 //! are the targets replaced, one by one. [`finish_or_undo`] looks at what landed, and finishes or undoes the save.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use super::late_uploads;
 use super::replace::{self, Direction};
 use super::save_record::{SaveRecord, SaveStage, next_number, numbered};
 use crate::board::merge::{Merger, slice};
-use crate::board::{BoardPath, FileKind, FileVersions, Refusal, Settings};
+use crate::board::{BoardPath, FileKind, FileMarks, FileVersions, Refusal, Settings};
 
 /// What became of a save that did not run to its end.
 enum Recovery {
@@ -27,6 +28,7 @@ pub(super) fn commit(
     description: &str,
     automatic: bool,
     mut files: Vec<FileVersions>,
+    marks: &BTreeMap<BoardPath, FileMarks>,
 ) -> Result<String, Refusal> {
     // Files that grow are written first, so that a question which moves is always in at least one of them.
     files.sort_by_key(|file| {
@@ -40,6 +42,7 @@ pub(super) fn commit(
         description,
         automatic,
         &files,
+        marks,
     );
     if let Err(refusal) = prepare(disk, settings, &record, &files) {
         // What this cannot clear away, the next open does.
@@ -48,10 +51,9 @@ pub(super) fn commit(
     }
     let replaced = files.iter().enumerate().try_for_each(|(index, file)| {
         let staged = staged(disk, &record, index, &file.path);
-        replace::run(disk, settings, file, &staged, Direction::Saving)
+        replace::run(disk, settings, file, marks.get(&file.path).copied(), &staged, Direction::Saving)
     });
-    let Err(refusal) = replaced.and_then(|()| record.advance(disk, SaveStage::Replacing, SaveStage::Done))
-    else {
+    let Err(refusal) = replaced.and_then(|()| finish(disk, settings, &record)) else {
         return Ok(record.id());
     };
     match finish_or_undo(disk, settings, &record) {
@@ -107,27 +109,42 @@ fn prepare(
     record: &SaveRecord,
     files: &[FileVersions],
 ) -> Result<(), Refusal> {
-    for file in files.iter().filter(|file| file.before.is_some()) {
-        replace::check(disk, settings, file)?;
+    let marked = || files.iter().zip(record.manifest.files.iter().map(|item| item.marks));
+    for (file, marks) in marked().filter(|(file, _)| file.before.is_some()) {
+        replace::check(disk, settings, file, marks)?;
     }
     record.write(disk, files)?;
-    for (index, file) in files.iter().enumerate() {
-        stage(disk, file, &staged(disk, record, index, &file.path))?;
+    for (index, (file, marks)) in marked().enumerate() {
+        let staged = staged(disk, record, index, &file.path);
+        stage(disk, file, marks, &staged)?;
+        replace::check_staged(disk, settings, file, &staged)?;
     }
     record.advance(disk, SaveStage::Staging, SaveStage::Replacing)
+}
+
+/// Ends a save whose files are all in place.
+fn finish(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Result<(), Refusal> {
+    for folder in
+        record.manifest.deleted_folders.iter().rev().filter(|folder| disk.allows_writing(settings, folder))
+    {
+        // This fails for a folder in which a file has appeared meanwhile.
+        let _ = fs::remove_dir(folder.under(disk.root()));
+    }
+    record.advance(disk, SaveStage::Replacing, SaveStage::Done)
 }
 
 fn staged(disk: &Disk, record: &SaveRecord, index: usize, path: &BoardPath) -> PathBuf {
     disk.real(path).with_file_name(format!(".doorwright-{}-{index}.tmp", record.id()))
 }
 
-fn stage(disk: &Disk, file: &FileVersions, staged: &Path) -> Result<(), Refusal> {
+fn stage(disk: &Disk, file: &FileVersions, marks: Option<FileMarks>, staged: &Path) -> Result<(), Refusal> {
     let Some(bytes) = &file.after else { return Ok(()) };
     if file.before.is_none() {
         disk.create_folder(staged.parent().unwrap_or(staged))?;
     }
     disk.remove(staged)?;
-    disk.create(staged, bytes, fs::metadata(disk.real(&file.path)).ok().as_ref())
+    disk.create(staged, bytes, Some(&disk.real(&file.path)))?;
+    marks.map_or(Ok(()), |marks| disk.mark(staged, marks))
 }
 
 fn finish_or_undo(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Result<Recovery, Refusal> {
@@ -146,18 +163,18 @@ fn finish_or_undo(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Resu
         let still_there = file.after.is_none() && on_disk.is_some();
         let untouched =
             staged(disk, record, index, &file.path).exists() || on_disk == file.before || still_there;
-        complete &= !untouched && !replace::is_half_done(disk, settings, file, &on_disk);
+        complete &= !untouched && replace::before_if_half_done(disk, settings, file, &on_disk).is_none();
         touched.extend((!untouched).then_some((index, file, on_disk)));
     }
     if complete {
-        record.advance(disk, SaveStage::Replacing, SaveStage::Done)?;
+        finish(disk, settings, record)?;
         return Ok(Recovery::Finished);
     }
     let mut left = Vec::new();
     for (index, file, on_disk) in touched.into_iter().rev() {
-        let restored = match replace::is_half_done(disk, settings, file, &on_disk) {
-            true => Ok(file.before.clone()),
-            false => Merger::of(&file.path, settings).merge(&file.after, &file.before, &on_disk),
+        let restored = match replace::before_if_half_done(disk, settings, file, &on_disk) {
+            Some(before) => Ok(Some(before)),
+            None => Merger::of(&file.path, settings).merge(&file.after, &file.before, &on_disk),
         };
         let Ok(restored) = restored else {
             left.push(file.path.clone());
@@ -166,8 +183,9 @@ fn finish_or_undo(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Resu
         // This needs another name, because a staged file under the usual one means "never replaced".
         let staged = staged(disk, record, index, &file.path).with_extension("old");
         let back = FileVersions { path: file.path.clone(), before: on_disk, after: restored };
-        stage(disk, &back, &staged)?;
-        replace::run(disk, settings, &back, &staged, Direction::Undoing)?;
+        let marks = record.manifest.files.get(index).and_then(|item| item.marks_before);
+        stage(disk, &back, marks, &staged)?;
+        replace::run(disk, settings, &back, marks, &staged, Direction::Undoing)?;
     }
     if left.is_empty() {
         record.advance(disk, SaveStage::Replacing, SaveStage::Staging)?;
@@ -188,7 +206,7 @@ fn remove_staged(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Resul
     for (index, item) in record.manifest.files.iter().enumerate() {
         if disk.allows_writing(settings, &item.path) {
             let staged = staged(disk, record, index, &item.path);
-            disk.remove(&staged.with_extension("old"))?;
+            ["old", "link"].into_iter().try_for_each(|ending| disk.remove(&staged.with_extension(ending)))?;
             disk.remove(&staged)?;
             // Only an empty folder goes.
             staged.ancestors().skip(1).take(item.new_folders).for_each(|folder| drop(fs::remove_dir(folder)));

@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::Answer;
-use crate::board::Keep;
 use crate::board::diff::{FileDiff, count};
+use crate::board::{FileVersions, Keep};
 use crate::gui::session::Session;
 use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
 
@@ -63,6 +63,8 @@ pub fn leave(ui: &Ui, session: &mut Session) -> Answer<bool> {
     Answer::of(save, cancelled || escaped)
 }
 
+struct ClashDiffs(Vec<FileDiff>);
+
 /// Shown for as long as a file's unsaved edits collide with a change on disk.
 pub fn clash(ui: &Ui, session: &mut Session) {
     let mut files = session.board.clashes();
@@ -75,11 +77,15 @@ pub fn clash(ui: &Ui, session: &mut Session) {
     let (keep, _) = dialog(ui, "Changed in two places", 820.0, |ui| {
         ui.label(match file.before {
             _ if together.len() > 1 => "The doors were changed on disk, and your unsaved edits cannot be made again there. Your choice is for the menu, SF.BAT and the screens together. Lines marked - are on disk; lines marked + are yours.".to_owned(),
-            Some(_) => format!("{name} was changed on disk in a place that you have edited too. Lines marked - are on disk; lines marked + are yours."),
+            Some(_) => format!("{name} was changed on disk in a place that you have edited too. You choose only for what is shown here: all other edits, yours and the disk's, are kept. Lines marked - are on disk; lines marked + are yours."),
             None => format!("{name} was deleted from the disk, and you have unsaved edits to it. Lines marked + are yours."),
         });
-        let diff: Vec<_> = files.iter().map(|file| FileDiff::new(file, session.board.settings())).collect();
-        dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &session.board, &diff, MOST_LINES)));
+        let diff = session.board.cached(|board| {
+            let shown =
+                |file: &FileVersions| if together.len() > 1 { file.clone() } else { board.choices_in(file) };
+            ClashDiffs(files.iter().map(|file| FileDiff::new(&shown(file), board.settings())).collect())
+        });
+        dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &session.board, &diff.0, MOST_LINES)));
         widgets::note(ui, "Neither is lost: undo brings yours back, and a save keeps a backup.");
         // No default button: this can appear while the sysop is typing.
         dialog_buttons(ui, |ui| {

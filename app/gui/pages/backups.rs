@@ -121,7 +121,7 @@ impl BackupsPage {
                     }
                     widgets::note(
                         ui,
-                        "Restoring can be undone, and is written when you save. Questions added since then stay.",
+                        "Restoring can be undone, and is written when you save. What players and other programs have added since then stays.",
                     );
                     ui.separator();
                     widgets::summary(ui, cx.board, &format!("{}.", backup.description()), &contents.diffs);

@@ -94,7 +94,7 @@ fn commit(disk: &Disk, settings: &Settings, mut files: Vec<FileVersions>) -> Res
     if files.is_empty() {
         return Ok(());
     }
-    let id = transaction::commit(disk, settings, "Collected late uploads", true, files)?;
+    let id = transaction::commit(disk, settings, "Collected late uploads", true, files, &BTreeMap::new())?;
     // Nothing was taken away, so there is nothing to restore.
     disk.remove_folder(&disk.own("backups").join(id))
 }

@@ -1,13 +1,13 @@
 //! Questions that a door writes late: to a question file that has been replaced, or over a record that we added.
 //!
 //! A door that had the file open keeps writing to the old one. So the old file itself is held, by a hard
-//! link in `.doorwright/replaced/`, with a note of how much of it is already in the live file.
+//! link in `.doorwright/replaced/`, or beside the live file if that is on another disk, with a
+//! note of how much of it is already in the live file.
 
 mod collect;
 mod records;
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::PathBuf;
 
 use doorwright_formats::trivia::questions::QuestionFile;
@@ -49,8 +49,6 @@ pub(super) struct FileBeingReplaced {
     header: usize,
     known: Bytes,
     taken: usize,
-    /// Where links are impossible: the open file, and where its copy goes.
-    unlinked: Option<(File, PathBuf)>,
 }
 
 struct ReplacedFile {
@@ -87,34 +85,24 @@ pub(super) fn hold(
     disk.create(&held.note_path, &held.note.to_bytes(), None)?;
     let live = disk.real(&file.path);
     if by_number {
-        disk.create(&held.seen, &known[..held.note.taken], fs::metadata(&live).ok().as_ref())?;
+        disk.create(&held.seen, &known[..held.note.taken], Some(&live))?;
     }
-    let unlinked = match disk.run(&live, |live| Ok(fs::hard_link(live, &held.file).is_ok()))? {
-        true => None,
-        // Windows would not replace a file that we kept open.
-        false if cfg!(windows) => return held.remove(disk).map(|()| None),
-        false => Some((disk.run(&live, |live| File::open(live))?, held.file)),
-    };
-    Ok(Some(FileBeingReplaced {
-        header: old.header().len(),
-        known: known.clone(),
-        taken: held.note.taken,
-        unlinked,
-    }))
+    if !disk.link(&live, &held.file)? && !disk.link(&live, &held.beside_live(disk))? {
+        // What is left is a deletion, or Windows, which does not replace a file that a door has open.
+        if cfg!(unix) && file.after.is_some() {
+            let reason = "The old file cannot be kept for a door that has it open, so an upload could be lost. \
+                          Save as the file's owner.";
+            return Err(Refusal::at(&file.path, reason));
+        }
+        return held.remove(disk).map(|()| None);
+    }
+    Ok(Some(FileBeingReplaced { header: old.header().len(), known: known.clone(), taken: held.note.taken }))
 }
 
 impl FileBeingReplaced {
     /// Whether `now` differs from the known bytes only by appends, which will be collected.
     pub fn has_only_grown_to(&self, now: &[u8]) -> bool {
         now.len() >= self.taken && now.get(self.header..self.taken) == self.known.get(self.header..self.taken)
-    }
-
-    /// Call once the file is replaced.
-    pub fn keep(self, disk: &Disk) -> Result<(), Refusal> {
-        let Some((mut open, copy)) = self.unlinked else { return Ok(()) };
-        let mut bytes = Vec::new();
-        disk.run(&copy, |_| open.read_to_end(&mut bytes))?;
-        disk.create(&copy, &bytes, open.metadata().ok().as_ref())
     }
 }
 
@@ -134,9 +122,16 @@ impl ReplacedFile {
         }
     }
 
-    fn read(note_path: PathBuf) -> Option<Self> {
+    fn read(disk: &Disk, note_path: PathBuf) -> Option<Self> {
         let note = serde_json::from_slice(&read_limited(&note_path, LARGEST_FILE).ok()?).ok()?;
-        Some(Self::new(note_path, note))
+        let held = Self::new(note_path, note);
+        Some(if held.file.exists() { held } else { Self { file: held.beside_live(disk), ..held } })
+    }
+
+    /// Where the old file is held if `.doorwright/` is on another disk.
+    fn beside_live(&self, disk: &Disk) -> PathBuf {
+        let number = self.note_path.file_stem().unwrap_or_default().to_string_lossy();
+        disk.real(&self.note.path).with_file_name(format!(".doorwright-{number}-{}.held", self.note.time))
     }
 
     /// Whether a door has written to it since it was last taken in.
@@ -163,7 +158,7 @@ fn replaced(disk: &Disk) -> impl DoubleEndedIterator<Item = ReplacedFile> {
     let paths = numbered(&disk.own("replaced")).into_iter().map(|(_, path)| path);
     paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
-        .filter_map(ReplacedFile::read)
+        .filter_map(|path| ReplacedFile::read(disk, path))
 }
 
 /// The note of the last save that replaced `path`.

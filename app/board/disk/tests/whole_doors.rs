@@ -32,7 +32,7 @@ fn restoring_a_door_in_a_later_run_keeps_what_players_made() {
     fs::write(live.path("DOORS/GAME/PLAYERS.DAT"), "a week of play").unwrap();
     let mut opened = live.open();
     let backup = backups(opened.board.root()).remove(0).unwrap();
-    let change = opened.restoring(&backup.restorable(&[]).unwrap());
+    let change = backup.restorable(&[]).unwrap().change(&opened.board);
     opened.apply(&change).unwrap();
     opened.save().unwrap();
     assert_eq!(fs::read_dir(live.path("DOORS/GAME")).unwrap().count(), 1);

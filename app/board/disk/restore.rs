@@ -1,0 +1,161 @@
+//! Taking back one save, without taking back what players and other programs have done since.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::backups::Backup;
+use super::save_record::Manifest;
+use super::whole_files::{PLACEHOLDER, read_whole};
+use crate::board::change::WholeFile;
+use crate::board::kind::{has_menu_and_batch, is_door_file};
+use crate::board::merge::Merger;
+use crate::board::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Keep, Refusal, is_text};
+
+/// The files that restoring one save puts back.
+pub struct Restorable {
+    id: String,
+    manifest: Manifest,
+    /// The files of the save itself, without `partners`.
+    pub own: Vec<FileVersions>,
+    partners: Vec<FileVersions>,
+    /// What the last of the later saves left in a file. Whatever differs from that is somebody else's work.
+    last_saved: BTreeMap<BoardPath, Option<Bytes>>,
+    /// What the disk holds for `own`. The board may never have read some, such as a door's programs.
+    on_disk: Vec<WholeFile>,
+}
+
+impl Backup {
+    /// Reads what [`Restorable::change`] needs. A menu and its SF.BAT must be restored together. If this save
+    /// has only one of them, the other comes from the first `later` save that changed both. `later` is newest first.
+    pub fn restorable(&self, later: &[Self]) -> Result<Restorable, Refusal> {
+        let (own, mut partners) = (self.record.files()?, Vec::<FileVersions>::new());
+        for backup in later.iter().rev() {
+            let is_held = |path: &BoardPath| own.iter().chain(&partners).any(|file| file.path == *path);
+            let is_brought = |path: &BoardPath| {
+                !is_held(path)
+                    && is_door_file(path)
+                    && backup.paths().any(|other| are_partners(path, other) && is_held(other))
+            };
+            if backup.paths().any(is_brought) {
+                let brought: Vec<_> =
+                    backup.record.files()?.into_iter().filter(|file| is_brought(&file.path)).collect();
+                partners.extend(brought);
+            }
+        }
+        let mut last_saved = BTreeMap::new();
+        let paths: BTreeSet<_> = own.iter().chain(&partners).map(|file| &file.path).collect();
+        for backup in later {
+            for (index, path) in backup.paths().enumerate() {
+                if paths.contains(path) && !last_saved.contains_key(path) {
+                    last_saved.extend(backup.record.file(index).ok().map(|file| (file.path, file.after)));
+                }
+            }
+        }
+        let read = |file: &FileVersions| {
+            let mut whole = read_whole(&self.root, &file.path).ok()?;
+            // Most are as the save left them, and need not be in memory twice.
+            whole.bytes = file.after.clone().filter(|after| *after == whole.bytes).unwrap_or(whole.bytes);
+            Some(whole)
+        };
+        let on_disk = own.iter().filter_map(read).collect();
+        Ok(Restorable {
+            id: self.id(),
+            manifest: self.record.manifest.clone(),
+            own,
+            partners,
+            last_saved,
+            on_disk,
+        })
+    }
+}
+
+fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
+    one.parent() == other.parent() && has_menu_and_batch([one, other].into_iter())
+}
+
+impl Restorable {
+    /// Puts back the files as they were before the save, with what others have changed in them since.
+    pub fn change(&self, board: &Board) -> Change {
+        let (id, description) = (&self.id, &self.manifest.description);
+        let start = Change::new(format!("Took back save {id} ({description})")).restoring();
+        let mut change = start.knowing(self.on_disk.iter().cloned());
+        let board = &board.with(&change).unwrap_or_else(|_| board.clone());
+        for (file, item) in self.own.iter().zip(&self.manifest.files) {
+            let (bytes, warning) = self.restored(board, file, item.marks.is_some());
+            let marks =
+                item.marks_before.or(item.marks.map(|_| Default::default())).filter(|_| bytes == file.before);
+            change = change.set(&file.path, bytes).marked(&file.path, marks);
+            change = warning.into_iter().fold(change, Change::warn);
+        }
+        let folders = &self.manifest.deleted_folders;
+        let filled: BTreeSet<_> =
+            self.own.iter().map(|file| &file.path).chain(folders).map(BoardPath::parent).collect();
+        for empty in folders.iter().filter(|folder| !filled.contains(folder) && !board.exists(folder)) {
+            change = change.write(&empty.join(PLACEHOLDER), Vec::new());
+        }
+        let layouts = |board: &Board| board.settings().layouts().count();
+        if board.with(&change).is_ok_and(|restored| layouts(&restored) < layouts(board)) {
+            change = change.warn("The question files become read-only until you confirm their layout again.");
+        }
+        self.partners.iter().fold(change, |change, file| {
+            let reason =
+                format!("{} is restored too, because the door menu and SF.BAT must match.", file.path);
+            change.set(&file.path, self.restored(board, file, false).0).warn(reason)
+        })
+    }
+
+    /// One file's bytes, and what to say of them. It `came_whole` if an install wrote it or an uninstall deleted it.
+    fn restored(
+        &self,
+        board: &Board,
+        file: &FileVersions,
+        came_whole: bool,
+    ) -> (Option<Bytes>, Option<String>) {
+        let (FileVersions { path, before, after }, id) = (file, &self.id);
+        let (current, merger) = (board.current(path), board.merger(path));
+        let is_list = matches!(merger, Merger::Records(_) | Merger::List | Merger::Settings);
+        if let Some(merged) = is_list.then(|| merger.merge(after, before, &current).ok()).flatten() {
+            return (merged, None);
+        } else if current.is_none() || current == *after || current == *before {
+            return (before.clone(), None);
+        }
+        let last_saved = self.last_saved.get(path).unwrap_or(after);
+        let stays = format!("{path} has been changed since save {id}, so it stays as it is.");
+        let keeps_part = format!("{path} keeps what was changed in it after save {id}.");
+        let later_too = format!(
+            "{path} was also changed after save {id}. Restoring it takes back those later changes too."
+        );
+        let is_data = FileKind::by_name(path).is_none() && !current.iter().all(|bytes| is_text(bytes));
+        let is_others_work = *last_saved != board.saved_bytes(path).cloned();
+        if matches!(merger, Merger::Records(_)) && before.is_some() {
+            (merger.settle(after, before, &current, Keep::Disk), Some(keeps_part))
+        } else if board.fault(path).is_some() {
+            (before.clone(), Some(later_too))
+        } else if before.is_none() && !is_door_file(path) || is_others_work && (came_whole || is_data) {
+            (current, Some(stays))
+        } else if !is_others_work || is_door_file(path) && self.has_others_menu(board, path) {
+            (before.clone(), Some(later_too))
+        } else {
+            match merger.merge(last_saved, before, &current) {
+                Ok(merged) => (merged, Some(if last_saved == after { keeps_part } else { later_too })),
+                // Half of an edit could cross two doors.
+                Err(_) if is_door_file(path) => (before.clone(), Some(later_too)),
+                Err(_) => (merger.settle(last_saved, before, &current, Keep::Mine), Some(later_too)),
+            }
+        }
+    }
+
+    /// Whether somebody else has changed the menu beside `path`, while both it and its SF.BAT are to go back.
+    fn has_others_menu(&self, board: &Board, path: &BoardPath) -> bool {
+        let beside: Vec<_> = self
+            .own
+            .iter()
+            .chain(&self.partners)
+            .filter(|file| file.path.parent() == path.parent())
+            .collect();
+        let is_changed_menu = |file: &&FileVersions| {
+            FileKind::by_name(&file.path) == Some(FileKind::DoorMenu)
+                && *self.last_saved.get(&file.path).unwrap_or(&file.after) != board.current(&file.path)
+        };
+        has_menu_and_batch(beside.iter().map(|file| &file.path)) && beside.iter().any(is_changed_menu)
+    }
+}
