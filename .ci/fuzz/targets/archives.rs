@@ -22,6 +22,19 @@ mod board {
         }
     }
 
+    #[derive(Debug, Clone, Copy, Default)]
+    pub struct FileMarks;
+
+    impl FileMarks {
+        pub fn new(_modified: Option<i64>, _read_only: bool) -> Self {
+            Self
+        }
+
+        pub fn of_dos_time(_year: u16, _rest: [u8; 5], _read_only: bool) -> Self {
+            Self
+        }
+    }
+
     pub mod disk {
         pub mod log {
             pub fn unless_it_panics<T>(work: impl FnOnce() -> T) -> Option<T> {

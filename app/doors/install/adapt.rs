@@ -2,10 +2,10 @@
 
 use doorwright_formats::DosText;
 use doorwright_formats::dos::batch::Command;
-use doorwright_formats::dos::cp437;
 
 use super::archive::{extension, stem};
 use super::arguments::{DOOR_FOLDER, DROP_FOLDER, Translator};
+use super::authors_folders::SampleBatch;
 use super::installed_files::InstalledFiles;
 use super::{
     Choices, Package, Proposal, config_values, configs, drop_files, is_plain_name, sample_batch,
@@ -112,16 +112,13 @@ fn adapt_batch_files(
         format!("%{DROP_VARIABLE}%")
     };
     let facts = NodeFacts { node: "%1".to_owned(), drop_folder, ..first };
-    let (mut to_read, mut done, mut all_lines) =
-        (started_batch_files(&proposal.start), Vec::new(), Vec::new());
-    while let Some(name) = to_read.pop() {
-        let Some(sample) = files.as_found(&name).filter(|_| !done.contains(&name) && !files.is_sysops(&name))
-        else {
-            continue;
-        };
+    let mut all_lines = Vec::new();
+    for SampleBatch { path: name, lines: templates } in
+        sample_batch::adapt(translator, &proposal.start, |name| files.is_sysops(name))
+    {
+        let Some(sample) = files.as_found(&name) else { continue };
         let mut text = DosText::parse(&sample);
         let old: Vec<_> = text.lines().collect();
-        let templates = sample_batch::adapt(translator, &old.join("\n"));
         for (index, template) in
             templates.iter().enumerate().filter(|(index, line)| old.get(*index) != Some(line))
         {
@@ -132,21 +129,9 @@ fn adapt_batch_files(
         }
         text.use_dos_habits();
         files.rewrite(&name, &sample, text.to_bytes());
-        to_read.extend(started_batch_files(&cp437::decode(&text.to_bytes())));
         all_lines.extend(templates.into_iter().filter(|line| Command::of_line(line) != Command::Nothing));
-        done.push(name);
     }
     Ok(all_lines.join("\n"))
-}
-
-fn started_batch_files(text: &str) -> Vec<String> {
-    let name = |line| {
-        let Command::Run { program, called, .. } = Command::of_line(line) else { return None };
-        let program = program.to_ascii_uppercase();
-        (extension(&program) == "BAT" || called && extension(&program).is_empty())
-            .then(|| format!("{}.BAT", stem(&program)))
-    };
-    text.lines().filter_map(name).collect()
 }
 
 /// What a door's configs say of its drop file.

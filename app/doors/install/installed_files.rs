@@ -1,18 +1,17 @@
 //! A door's folder as it will be: the archive's files, those already there, and what was adapted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use doorwright_formats::{DosPath, DosText};
 use serde::Serialize;
 
-use super::archive::stem;
 use super::{Package, drop_files};
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, Bytes, Change, FileGroup, Located};
+use crate::board::disk::{self, PLACEHOLDER};
+use crate::board::{
+    Board, BoardPath, Bytes, Change, FileGroup, FileMarks, InstalledFile, Located, Refusal, digest,
+};
 
-/// A change holds only files, so this one keeps a folder that the door expects.
-const PLACEHOLDER: &str = "EMPTY.DIR";
-/// What a newer version of a door may replace unasked.
 /// These would make the folder look like a SPITFIRE node, or like a download area.
 const MISLEADING: [&str; 5] = ["SF.BAT", "SFDOOR.MNU", "SFMAIN.MNU", "FILES.BBS", "SFFILES.BBS"];
 
@@ -26,11 +25,16 @@ pub struct ChangedLine {
 }
 
 pub(super) struct InstalledFiles<'a> {
-    board: &'a Board,
+    /// With the bytes of every file in the folder that the archive has too.
+    board: Board,
+    reading: Change,
     package: &'a Package,
     folder: BoardPath,
-    replaces_all: bool,
     rewritten: BTreeMap<String, Bytes>,
+    /// Those of `rewritten` that are the archive's file of that name, fitted to the board.
+    fitted: BTreeSet<String>,
+    /// The archive's files that are already on the board with other bytes, and must stay.
+    kept: BTreeSet<String>,
     /// Files that are installed as .SAM, since under their own names they would mislead.
     set_aside: Vec<String>,
     pub changed: Vec<ChangedLine>,
@@ -40,24 +44,45 @@ pub(super) struct InstalledFiles<'a> {
 }
 
 impl<'a> InstalledFiles<'a> {
-    pub fn new(board: &'a Board, package: &'a Package, folder: BoardPath, replaces_all: bool) -> Self {
-        let notes = package.notes.clone();
-        Self {
+    /// Reads the files that the archive's could replace.
+    pub fn new(
+        board: &Board,
+        package: &'a Package,
+        folder: BoardPath,
+        replaces_all: bool,
+    ) -> Result<Self, Refusal> {
+        let (notes, samples) = (package.notes.clone(), &package.archive.files);
+        let paths = samples.iter().map(|(name, sample)| (path_in(board, &folder, name), name, sample));
+        let present: Vec<_> = paths.filter(|(path, ..)| board.exists(path)).collect();
+        let reading = disk::reading(board, present.iter().map(|(path, ..)| path))?;
+        let board = board.with(&reading)?;
+        let stays = |(path, name, sample): &&(BoardPath, &String, &Bytes)| {
+            let is_untouched = |old: &Bytes| {
+                board.installed(path).is_some_and(|was| !was.adapted && was.digest == digest(old))
+            };
+            let may_go = |old| {
+                old == *sample || replaces_all || FileGroup::of(name).is_machine_code() || is_untouched(old)
+            };
+            !board.bytes(path).is_some_and(may_go)
+        };
+        Ok(Self {
+            kept: present.iter().filter(stays).map(|(_, name, _)| (*name).clone()).collect(),
             board,
+            reading,
             package,
             folder,
-            replaces_all,
             rewritten: BTreeMap::new(),
+            fitted: BTreeSet::new(),
             set_aside: MISLEADING.map(str::to_owned).into(),
             changed: Vec::new(),
             notes,
             keeps_names: false,
-        }
+        })
     }
 
     /// Where a file of the door is or will be, in the spelling of any that is already there.
     fn path(&self, name: &str) -> BoardPath {
-        name.split('\\').fold(self.folder.clone(), |folder, name| self.board.path_for(&folder, name))
+        path_in(&self.board, &self.folder, name)
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -66,17 +91,15 @@ impl<'a> InstalledFiles<'a> {
 
     /// Whether any file that is already in the folder is kept instead of the archive's.
     pub fn keeps_any(&self) -> bool {
-        self.package.archive.files.keys().any(|name| self.is_sysops(name))
+        !self.kept.is_empty()
     }
 
     /// Whether a file is already on the board with other bytes than the archive's, and so must stay.
     pub fn is_sysops(&self, name: &str) -> bool {
-        let (path, sample) = (self.path(name), self.package.archive.files.get(name));
-        let may_go = |old| {
-            Some(old) == sample
-                || sample.is_some() && (self.replaces_all || FileGroup::of(name).is_machine_code())
-        };
-        self.board.exists(&path) && !self.board.bytes(&path).is_some_and(may_go)
+        match self.package.archive.files.contains_key(name) {
+            true => self.kept.contains(name),
+            false => self.board.exists(&self.path(name)),
+        }
     }
 
     /// A file before it was adapted: the sysop's if there is one, else the archive's.
@@ -106,6 +129,9 @@ impl<'a> InstalledFiles<'a> {
                 self.changed.push(ChangedLine { file: file.clone(), line: index + 1, from, to });
             }
         }
+        if self.package.archive.files.get(name).is_some_and(|own| own.as_slice() == sample) {
+            self.fitted.insert(name.to_owned());
+        }
         self.create(name, bytes);
     }
 
@@ -130,13 +156,44 @@ impl<'a> InstalledFiles<'a> {
     /// Every file to write, with the notes as its warnings.
     pub fn to_change(&self) -> Change {
         let archive = &self.package.archive;
-        let (kept, new): (Vec<_>, Vec<_>) = archive.files.iter().partition(|(name, _)| self.is_sysops(name));
-        let mut change = Change::default();
-        for (name, bytes) in new.into_iter().chain(&self.rewritten) {
-            let is_set_aside = self.set_aside.contains(name) && !self.board.exists(&self.path(name));
-            let name = if is_set_aside { format!("{}.SAM", stem(name)) } else { name.clone() };
-            change = change.set(&self.path(&name), Some(bytes.clone()));
+        let (mut change, mut renamed) = (self.reading.clone(), archive.renamed.clone());
+        let mut written = BTreeMap::new();
+        for (name, bytes, mut marks) in archive.entries().filter(|(name, ..)| !self.kept.contains(*name)) {
+            // The board copies each caller's over it.
+            marks.read_only &= drop_files::of_name(name).is_none();
+            let is_displaced =
+                self.rewritten.get(name).is_some_and(|new| *new != bytes && !self.fitted.contains(name));
+            let mut name = name.clone();
+            if is_displaced || self.set_aside.contains(&name) && !self.board.exists(&self.path(&name)) {
+                let is_free = |spare: &String| {
+                    let path = self.path(spare);
+                    let was_ours =
+                        self.board.installed(&path).is_some_and(|was| was.digest == digest(&bytes));
+                    !written.contains_key(spare) && (was_ours || !self.board.exists(&path))
+                };
+                let spare = archive.spare_names(&name).find(is_free).unwrap_or_default();
+                let is_there = self.board.exists(&self.path(&spare));
+                renamed.push((std::mem::replace(&mut name, spare.clone()), spare));
+                if is_there {
+                    continue;
+                }
+            }
+            written.insert(name, (bytes, marks, false));
         }
+        for (name, bytes) in &self.rewritten {
+            if self.is_sysops(name) {
+                change = change.set(&self.path(name), Some(bytes.clone()));
+            } else if archive.files.get(name) != Some(bytes) {
+                written.insert(name.clone(), (bytes.clone(), FileMarks::default(), true));
+            }
+        }
+        let mut record = Vec::new();
+        for (name, (bytes, marks, adapted)) in written {
+            let path = self.path(&name);
+            record.push(InstalledFile { path: path.clone(), digest: digest(&bytes), adapted });
+            change = change.set(&path, Some(bytes)).marked(&path, Some(marks));
+        }
+        change = change.and(self.board.record_installed(&record, |_| false));
         for folder in &archive.folders {
             let start = format!("{folder}\\");
             let is_below = |path: &String| path.starts_with(&start);
@@ -147,7 +204,7 @@ impl<'a> InstalledFiles<'a> {
                 change = change.write(&self.path(folder).join(PLACEHOLDER), Vec::new());
             }
         }
-        let kept_note = some_of(kept.iter().map(|(name, _)| *name)).map(|names| {
+        let kept_note = some_of(self.kept.iter()).map(|names| {
             format!(
                 "These files were already in the folder and differ from the archive's, so they were kept: \
                  {names}."
@@ -155,8 +212,21 @@ impl<'a> InstalledFiles<'a> {
         });
         let long_note =
             some_of(archive.long_names()).map(|names| format!("DOS cannot open these long names: {names}."));
-        self.notes.iter().cloned().chain(kept_note).chain(long_note).fold(change, Change::warn)
+        let renamed: Vec<_> = renamed.iter().map(|(old, new)| format!("{old} as {new}")).collect();
+        let renamed_note = some_of(renamed.iter())
+            .map(|names| format!("Some files are installed under other names: {names}."));
+        self.notes
+            .iter()
+            .cloned()
+            .chain(renamed_note)
+            .chain(kept_note)
+            .chain(long_note)
+            .fold(change, Change::warn)
     }
+}
+
+fn path_in(board: &Board, folder: &BoardPath, name: &str) -> BoardPath {
+    name.split('\\').fold(folder.clone(), |folder, name| board.path_for(&folder, name))
 }
 
 /// The first few names, and how many more there are.

@@ -6,11 +6,13 @@
 mod adapt;
 pub mod archive;
 mod arguments;
+mod authors_folders;
 mod config_values;
 mod configs;
 mod destination;
 mod documents;
 mod drop_files;
+mod file_commands;
 mod installed_files;
 mod package;
 mod programs;
@@ -92,7 +94,7 @@ pub fn install(
     proposal: &Proposal,
     choices: &Choices,
 ) -> Result<Installation, Declined> {
-    let mut files = InstalledFiles::new(board, package, proposal.host_folder.clone(), choices.replace);
+    let mut files = InstalledFiles::new(board, package, proposal.host_folder.clone(), choices.replace)?;
     files.notes.extend(proposal.notes.iter().cloned());
     let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
     let first = proposal.nodes.first().cloned().unwrap_or_default();

@@ -6,7 +6,7 @@ use doorwright_formats::dos::batch::{Command, program_name};
 use super::archive::{Archive, extension, is_archive, stem};
 use super::documents::{self, Document};
 use super::programs::{self, CONVINCING, DoorProgram, Purpose};
-use crate::board::{Bytes, Refusal};
+use crate::board::Refusal;
 
 const MOST_INNER_ARCHIVES: usize = 20;
 
@@ -63,19 +63,21 @@ impl Package {
             self.programs.first().map(|program| &program.path).or_else(|| self.inner_archives().next());
         let Some((folder, _)) = first.and_then(|path| path.rsplit_once('\\')) else { return self };
         let folder = folder.to_owned();
-        // Files in the folders above it move to the top too. If two then have one name, the game's own is
-        // kept.
+        // Files in the folders above it move to the top too. If two then have one name, the game's own keeps it.
         let lift = |path: &str| {
             let shared =
                 folder.split('\\').zip(path.split('\\')).take_while(|(ours, its)| ours == its).count();
             (shared, path.split('\\').skip(shared).collect::<Vec<_>>().join("\\"))
         };
         let mut files: Vec<_> =
-            self.archive.files.iter().map(|(path, bytes)| (lift(path), bytes.clone())).collect();
-        files.sort_by_key(|((shared, _), _)| *shared);
-        self.archive.files = files.into_iter().map(|((_, path), bytes)| (path, bytes)).collect();
-        self.archive.folders =
-            self.archive.folders.iter().map(|path| lift(path).1).filter(|path| !path.is_empty()).collect();
+            self.archive.entries().map(|(path, bytes, marks)| (lift(path), bytes, marks)).collect();
+        files.sort_by_key(|((shared, _), ..)| *shared);
+        let archive = &mut self.archive;
+        archive.folders =
+            archive.folders.iter().map(|path| lift(path).1).filter(|path| !path.is_empty()).collect();
+        archive.renamed.iter_mut().for_each(|(_, path)| *path = lift(path).1);
+        (archive.files, archive.marks) = Default::default();
+        files.into_iter().for_each(|((_, path), bytes, marks)| archive.put(path, bytes, marks));
         Self::of(self.archive, self.notes)
     }
 
@@ -104,7 +106,7 @@ impl Package {
                 ));
             }
             let mut whole = self.archive.clone();
-            whole.files.remove(path);
+            whole.take(path);
             put_into(&mut whole, "", inner.archive);
             let notes = [
                 self.notes.clone(),
@@ -177,8 +179,9 @@ fn join(folder: &str, name: &str) -> String {
 }
 
 fn put_into(archive: &mut Archive, folder: &str, inner: Archive) {
-    archive.files.extend(inner.files.into_iter().map(|(path, bytes)| (join(folder, &path), bytes)));
     archive.folders.extend(inner.folders.iter().map(|path| join(folder, path)));
+    archive.renamed.extend(inner.renamed.iter().map(|(old, path)| (old.clone(), join(folder, path))));
+    inner.entries().for_each(|(path, bytes, marks)| archive.put(join(folder, path), bytes, marks));
 }
 
 /// `COPY NAME FOLDER` or `COPY *.EXT FOLDER`, between the archive's own folders.
@@ -187,14 +190,15 @@ fn copy(archive: &mut Archive, folder: &str, names: &[String]) -> Result<(), Ref
     let Some(to) = inside(folder, to).filter(|to| archive.folders.contains(to)) else { return Ok(()) };
     let from = from.to_ascii_uppercase();
     let matches = |name: &str| name == from || from.strip_prefix("*.") == Some(extension(name));
-    let copies: Vec<(String, Bytes)> = (archive.files.iter())
-        .filter_map(|(path, bytes)| {
+    let copies: Vec<_> = archive
+        .entries()
+        .filter_map(|(path, bytes, marks)| {
             let (its_folder, name) = path.rsplit_once('\\').unwrap_or(("", path));
-            (its_folder == folder && matches(name)).then(|| (join(&to, name), bytes.clone()))
+            (its_folder == folder && matches(name)).then(|| (join(&to, name), bytes, marks))
         })
         .collect();
-    archive.count(copies.len(), copies.iter().map(|(_, bytes)| bytes.len() as u64).sum())?;
-    archive.files.extend(copies);
+    archive.count(copies.len(), copies.iter().map(|(_, bytes, _)| bytes.len() as u64).sum())?;
+    copies.into_iter().for_each(|(path, bytes, marks)| archive.put(path, bytes, marks));
     Ok(())
 }
 
@@ -207,7 +211,7 @@ fn unpack(archive: &mut Archive, folder: &str, program: &str, arguments: &[Strin
     let mut paths = spellings.filter_map(|name| inside(folder, &name));
     if let Some(path) = paths.find(|path| archive.files.get(path).is_some_and(|bytes| is_archive(bytes))) {
         let inner = archive.unpack_inner(&path)?;
-        archive.files.remove(&path);
+        archive.take(&path);
         put_into(archive, folder, inner);
     }
     Ok(())

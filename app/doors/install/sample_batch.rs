@@ -1,5 +1,6 @@
 //! Choosing the batch file that comes with a door, and making it fit this board.
 
+use doorwright_formats::DosText;
 use doorwright_formats::dos::batch::{Command, program_name};
 
 use super::archive::{extension, stem};
@@ -7,7 +8,9 @@ use super::arguments::{
     ArgumentKind, DOOR_FOLDER, DROP_FOLDER, NODE, Translator, is_for_sysop, is_node_variable,
     split_foreign_path,
 };
+use super::authors_folders::{AuthorsFolders, LineId, SampleBatch, started};
 use super::documents::{self, Document};
+use super::file_commands::{file_change, is_conditional, may_reach_out, redirection, simple_commands};
 use super::programs::{commands, is_for_upkeep};
 use super::{drop_files, is_plain_name};
 use crate::board::FileGroup;
@@ -15,10 +18,6 @@ use crate::software::spitfire::is_dos_tool;
 
 /// Where a batch file goes in place of leaving DOS or starting its author's board.
 const END_LABEL: &str = "TO_BOARD";
-const CHANGE_FILES: &[&str] = &[
-    "COPY", "DEL", "ERASE", "REN", "RENAME", "MD", "MKDIR", "RD", "RMDIR", "MOVE", "XCOPY", "DELTREE",
-    "ATTRIB",
-];
 
 /// The batch file that starts the game for a caller, if the archive has one that DOS can run.
 pub(super) fn choose(translator: Translator<'_>) -> Option<Document> {
@@ -76,87 +75,154 @@ pub(super) fn takes_arguments(text: &str) -> bool {
     lines.any(|line| line.split('%').skip(1).any(|after| after.starts_with(|c: char| c.is_ascii_digit())))
 }
 
-/// A batch file's lines as templates. Lines keep their numbers, and a label may follow the last.
-pub(super) fn adapt(translator: Translator<'_>, text: &str) -> Vec<String> {
-    let commands = commands(text);
-    let runs_game = |command: &Command| matches!(command, Command::Run { program, .. } if is_game(program, translator.program));
-    let game_line = commands.iter().position(runs_game).unwrap_or(commands.len());
-    let authors_folder =
-        commands.iter().take(game_line).rev().find_map(|command| foreign_cd(translator, command));
-    let last_command =
-        commands.iter().rposition(|command| !matches!(command, Command::Nothing | Command::Label(_)));
-    let adapter = BatchAdapter { translator, may_number_nodes: !takes_arguments(text) };
-    let (mut lines, mut is_elsewhere) = (Vec::new(), false);
-    for (index, (line, command)) in text.lines().zip(&commands).enumerate() {
-        let folder = foreign_cd(translator, command);
-        is_elsewhere = if folder.is_some() { folder != authors_folder } else { is_elsewhere };
-        let leave = |word: &str| match Some(index) == last_command {
-            true => remark(line),
-            false => with_command(line, word, &format!("GOTO {END_LABEL}")),
+/// The archive's batch files that `start` leads to, with their lines as templates. Lines keep their numbers, and a
+/// label may follow the last. Files that `is_passed_over` are not followed.
+pub(super) fn adapt(
+    translator: Translator<'_>,
+    start: &str,
+    is_passed_over: impl Fn(&str) -> bool,
+) -> Vec<SampleBatch> {
+    let archive = &translator.package.archive;
+    let sample = |path: &str, text: &str| SampleBatch {
+        path: path.to_owned(),
+        lines: text.lines().map(str::to_owned).collect(),
+    };
+    let (mut files, mut read) = (vec![sample("", start)], 0);
+    let is_own_program = |program: &str| {
+        archive
+            .files
+            .keys()
+            .any(|path| stem(path) == program_name(program) && FileGroup::of(path) == FileGroup::Program)
+    };
+    while let Some(file) = files.get(read) {
+        read += 1;
+        for command in file.lines.iter().flat_map(|line| simple_commands(line)).collect::<Vec<_>>() {
+            // DOS prefers a program to a batch file of the same name.
+            let Command::Run { program, called, .. } = command else { continue };
+            let is_program = is_own_program(&program) && !called && extension(&program).is_empty();
+            let path = started(&program, archive.files.keys().map(String::as_str)).filter(|path| {
+                !is_program && !is_passed_over(path) && files.iter().all(|file| file.path != *path)
+            });
+            files.extend(path.and_then(|path| {
+                Some(sample(
+                    path,
+                    &DosText::parse(archive.files.get(path)?).lines().collect::<Vec<_>>().join("\n"),
+                ))
+            }));
+        }
+    }
+    let is_the_game = |program: &str| match translator.program {
+        "" => is_own_program(program),
+        game => is_game(program, game),
+    };
+    let folders = AuthorsFolders::trace(&files, is_the_game, |program| is_available(translator, program));
+    let adapted = |(number, file): (usize, &SampleBatch)| {
+        let adapter = BatchAdapter {
+            translator,
+            folders: &folders,
+            may_number_nodes: !takes_arguments(&file.lines.join("\n")),
         };
-        lines.push(match command {
-            Command::Nothing | Command::Label(_) | Command::Goto(_) => line.to_owned(),
-            Command::Cd(_) if folder.is_none() => line.to_owned(),
-            Command::Cd(_) if is_elsewhere => remark(line),
-            Command::Cd(_) => with_command(line, "CD", &format!("CD {DOOR_FOLDER}")),
-            // The door's block has already gone to its drive.
-            Command::Drive(_) | Command::Internal("PAUSE", _) => remark(line),
-            Command::Set(name, _) if name == "PATH" => remark(line),
-            Command::Internal("EXIT", _) => leave("EXIT"),
-            Command::Internal(name, arguments) if CHANGE_FILES.contains(name) => {
-                adapter.file_command(line, name, arguments, is_elsewhere)
-            }
-            Command::Run { program, arguments, .. }
-                if CHANGE_FILES.contains(&program_name(program).as_str()) =>
-            {
-                adapter.file_command(line, &program_name(program), arguments, is_elsewhere)
-            }
-            Command::Run { program, called, .. } if !adapter.is_available(program) => match index > game_line
-            {
-                // The game writes such a file when it wants an add-on to run.
-                true if *called && split_foreign_path(program).is_none() && !is_elsewhere => line.to_owned(),
-                true if !*called => leave(program),
-                _ => remark(line),
-            },
-            Command::Run { program, .. } => adapter.program_line(line, program),
-            _ => adapter.other_line(line),
-        });
-    }
-    if lines.iter().any(|line| line.ends_with(&format!("GOTO {END_LABEL}"))) {
-        lines.push(format!(":{END_LABEL}"));
-    }
-    lines
+        SampleBatch { path: file.path.clone(), lines: adapter.lines(number, &file.lines) }
+    };
+    files.iter().enumerate().skip(1).map(adapted).collect()
+}
+
+fn is_available(translator: Translator<'_>, program: &str) -> bool {
+    let name = program_name(program);
+    let is_it = |path: &String| stem(path) == name && FileGroup::of(path).can_be_run();
+    name.contains('%') || is_dos_tool(&name) || translator.package.archive.files.keys().any(is_it)
 }
 
 struct BatchAdapter<'a> {
     translator: Translator<'a>,
+    folders: &'a AuthorsFolders,
     /// Whether `%1` is free to carry the node.
     may_number_nodes: bool,
 }
 
 impl BatchAdapter<'_> {
-    fn is_available(&self, program: &str) -> bool {
-        let name = program_name(program);
-        let is_it = |path: &String| stem(path) == name && FileGroup::of(path).can_be_run();
-        name.contains('%') || is_dos_tool(&name) || self.translator.package.archive.files.keys().any(is_it)
+    fn lines(&self, file: usize, old: &[String]) -> Vec<String> {
+        let commands: Vec<_> = old.iter().map(|line| Command::of_line(line)).collect();
+        let runs_game = |command: &Command| matches!(command, Command::Run { program, .. } if is_game(program, self.translator.program));
+        let game_line = commands.iter().position(runs_game).unwrap_or(commands.len());
+        let last_command =
+            commands.iter().rposition(|command| !matches!(command, Command::Nothing | Command::Label(_)));
+        let mut lines = Vec::new();
+        for (index, (line, command)) in old.iter().zip(&commands).enumerate() {
+            let at = (file, index);
+            let is_elsewhere = self.folders.within_door(at, "").is_none();
+            let line = self.without_misdirected_output(line, command, at);
+            let (line, parts) = (line.as_str(), simple_commands(&line));
+            let leave = |word: &str| match Some(index) == last_command {
+                true => remark(line),
+                false => with_command(line, word, &format!("GOTO {END_LABEL}")),
+            };
+            lines.push(match &Command::of_line(line) {
+                Command::Nothing | Command::Label(_) | Command::Goto(_) => line.to_owned(),
+                _ if parts.iter().any(|part| file_change(part).is_some()) => {
+                    file_command(line, command, is_elsewhere)
+                }
+                Command::Cd(path) if parts.len() == 1 => self.cd(line, path, at),
+                // The door's block has already gone to its drive.
+                _ if parts.iter().any(|part| matches!(part, Command::Cd(_) | Command::Drive(_))) => {
+                    remark(line)
+                }
+                Command::Internal("PAUSE", _) => remark(line),
+                Command::Set(name, _) if name == "PATH" => remark(line),
+                Command::Internal("EXIT", _) => leave("EXIT"),
+                Command::Run { program, .. } if program_name(program) == "POPD" => remark(line),
+                Command::Run { program, called, .. } if !is_available(self.translator, program) => {
+                    match index > game_line {
+                        // The game writes such a file when it wants an add-on to run.
+                        true if *called && split_foreign_path(program).is_none() && !is_elsewhere => {
+                            line.to_owned()
+                        }
+                        true if !*called => leave(program),
+                        _ => remark(line),
+                    }
+                }
+                Command::Run { program, .. } => self.program_line(line, program),
+                _ => self.other_line(line),
+            });
+        }
+        if lines.iter().any(|line| line.ends_with(&format!("GOTO {END_LABEL}"))) {
+            lines.push(format!(":{END_LABEL}"));
+        }
+        lines
     }
 
-    /// Files outside the door's folder are the board's, so only fetching the drop file is kept.
-    fn file_command(&self, line: &str, name: &str, arguments: &[String], is_elsewhere: bool) -> String {
-        let mut names = arguments.iter().filter(|argument| !argument.starts_with('/'));
-        let drop_file = |path: &String| drop_files::of_name(path.rsplit(['\\', ':']).next()?);
-        match names.next().and_then(drop_file).filter(|_| name.ends_with("COPY") || name == "MOVE") {
-            Some(from) => {
-                let to = names.next().and_then(drop_file).unwrap_or(from);
-                let indent = line.get(..line.len() - line.trim_start().len()).unwrap_or_default();
-                format!(r"{indent}COPY {DROP_FOLDER}\{from} {DOOR_FOLDER}\{to} > NUL")
+    /// A CD never leaves the door's folder, and leads where it led within it.
+    fn cd(&self, line: &str, path: &str, at: LineId) -> String {
+        let is_from_inside = self.folders.within_door(at, "").is_some()
+            && !path.contains(':')
+            && !path.starts_with(['\\', '%']);
+        let word = ["CHDIR", "PUSHD"]
+            .into_iter()
+            .find(|word| line.to_ascii_uppercase().contains(word))
+            .unwrap_or("CD");
+        match self.folders.within_door(at, path) {
+            None => remark(line),
+            Some(_) if is_from_inside && (path == ".." || !path.contains("..")) => line.to_owned(),
+            Some(inside) if inside.is_empty() => with_command(line, word, &format!("CD {DOOR_FOLDER}")),
+            Some(inside) => with_command(line, word, &format!(r"CD {DOOR_FOLDER}\{inside}")),
+        }
+    }
+
+    /// Output that went to a file of the author's board must not land on the door's file or the drop file of that name.
+    fn without_misdirected_output(&self, line: &str, command: &Command, at: LineId) -> String {
+        let Some((target, rest)) = redirection(line) else { return line.to_owned() };
+        let name = target.rsplit(['\\', ':']).next().unwrap_or_default().to_ascii_uppercase();
+        let is_named_so = |path: &String| path.rsplit('\\').next() == Some(&name);
+        let is_taken = drop_files::of_name(&name).is_some()
+            || self.translator.package.archive.files.keys().any(is_named_so);
+        let is_drop_file_by_path =
+            drop_files::of_name(&name).is_some() && split_foreign_path(target).is_some();
+        match command {
+            _ if !is_taken || self.folders.within_door(at, target).is_some() && !is_drop_file_by_path => {
+                line.to_owned()
             }
-            None if is_elsewhere
-                || arguments.iter().any(|word| word.contains(':') || split_foreign_path(word).is_some()) =>
-            {
-                remark(line)
-            }
-            None => line.to_owned(),
+            Command::Run { .. } => format!("{rest} > NUL"),
+            _ => remark(line),
         }
     }
 
@@ -207,6 +273,28 @@ impl BatchAdapter<'_> {
     }
 }
 
+/// Files outside the door's folder are the board's, so only fetching the drop file is kept.
+fn file_command(line: &str, command: &Command, is_elsewhere: bool) -> String {
+    let (name, arguments) = file_change(command).unwrap_or_default();
+    let mut names = arguments.iter().filter(|argument| !argument.starts_with('/'));
+    let drop_file = |path: &String| drop_files::of_name(path.rsplit(['\\', ':']).next()?);
+    match names.next().and_then(drop_file).filter(|_| name.ends_with("COPY") || name == "MOVE") {
+        Some(from) => {
+            let to = names.next().and_then(drop_file).unwrap_or(from);
+            let indent = line.get(..line.len() - line.trim_start().len()).unwrap_or_default();
+            format!(r"{indent}COPY {DROP_FOLDER}\{from} {DOOR_FOLDER}\{to} > NUL")
+        }
+        None if is_elsewhere || may_reach_out(line) => remark(line),
+        None if simple_commands(line)
+            .iter()
+            .any(|part| matches!(part, Command::Cd(_) | Command::Drive(_))) =>
+        {
+            remark(line)
+        }
+        None => line.to_owned(),
+    }
+}
+
 /// With `{node}` for another board's variable, as in `NODE%PCBNODE%.CFG`.
 fn with_node(word: &str) -> String {
     let variable =
@@ -214,23 +302,16 @@ fn with_node(word: &str) -> String {
     variable.map_or_else(|| word.to_owned(), |variable| word.replace(&variable, NODE))
 }
 
-/// The folder of a `CD` that leaves the door's own folders.
-fn foreign_cd(translator: Translator<'_>, command: &Command) -> Option<String> {
-    let Command::Cd(path) = command else { return None };
-    let (path, folders) = (path.to_ascii_uppercase(), &translator.package.archive.folders);
-    let is_own = path.is_empty() || folders.contains(&path) || path == ".." && !folders.is_empty();
-    (!is_own).then_some(path)
-}
-
-/// The line as a comment. DOS obeys `>`, `<` and `|` even there, so they end it.
+/// The line as a comment. DOS obeys `>`, `<` and `|` even there, so none is left.
 fn remark(line: &str) -> String {
-    format!("REM {}", line.split(['<', '>', '|', '&']).next().unwrap_or_default().trim())
+    let commands =
+        line.split(['|', '&']).map(|command| command.split(['<', '>']).next().unwrap_or_default().trim());
+    format!("REM {}", commands.collect::<Vec<_>>().join(", then "))
 }
 
 /// The line with `command` from its `word` on, keeping any condition in front.
 fn with_command(line: &str, word: &str, command: &str) -> String {
     let upper = line.to_ascii_uppercase();
-    let has_condition = upper.trim_start_matches([' ', '@']).starts_with("IF ");
-    let start = upper.rfind(&format!(" {}", word.to_ascii_uppercase())).filter(|_| has_condition);
+    let start = upper.rfind(&format!(" {}", word.to_ascii_uppercase())).filter(|_| is_conditional(line));
     format!("{}{command}", start.and_then(|start| line.get(..=start)).unwrap_or_default())
 }

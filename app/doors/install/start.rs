@@ -36,7 +36,8 @@ fn batch_arguments(
     documented: Option<UsageExample>,
 ) -> UsageExample {
     let node = UsageExample(vec![(ArgumentKind::Node, NODE.to_owned())]);
-    let adapted = sample_batch::adapt(translator, text).join("\n");
+    let adapted = sample_batch::adapt(translator, &format!("CALL {path}"), |other| other != path);
+    let adapted = adapted.first().map(|file| file.lines.join("\n")).unwrap_or_default();
     if !sample_batch::takes_arguments(text) {
         return if adapted.contains(NODE) { node } else { UsageExample::default() };
     }

@@ -13,7 +13,7 @@ use doorwright_formats::is_dos_name;
 pub use names::{extension, stem};
 pub use unpack::is_archive;
 
-use crate::board::{Bytes, Refusal};
+use crate::board::{Bytes, FileMarks, Refusal};
 
 pub const MOST_BYTES: u64 = 200 << 20;
 const MOST_FILES: usize = 5_000;
@@ -25,6 +25,10 @@ pub struct Archive {
     pub name: String,
     pub files: BTreeMap<String, Bytes>,
     pub folders: BTreeSet<String>,
+    /// The date and read-only mark of each file.
+    pub marks: BTreeMap<String, FileMarks>,
+    /// The files that could not keep their names: each as it was called, and its path now.
+    pub renamed: Vec<(String, String)>,
     /// The entries so far, by their paths as DOS would shorten them to 8.3.
     seen: BTreeMap<String, SeenEntry>,
     used: Totals,
@@ -65,21 +69,52 @@ impl Archive {
         unpacked.map(|()| inner)
     }
 
-    /// Adds a file. `read` is called only if the name is safe and `size` bytes are within the limits.
+    /// Adds a file and returns its path. `read` is called only if the name is safe and `size` bytes are within the limits.
     pub fn add_file(
         &mut self,
         entry: &str,
         size: u64,
+        marks: FileMarks,
         read: impl FnOnce() -> std::io::Result<Vec<u8>>,
-    ) -> Result<(), Refusal> {
+    ) -> Result<Option<String>, Refusal> {
         self.count(1, size)?;
-        let Some(path) = self.register(entry, false)? else { return Ok(()) };
+        let Some(path) = self.register(entry, false)? else { return Ok(None) };
         match read() {
-            Ok(bytes) if bytes.len() as u64 == size => drop(self.files.insert(path, Arc::new(bytes))),
+            Ok(bytes) if bytes.len() as u64 == size => self.put(path.clone(), Arc::new(bytes), marks),
             Ok(_) => return Err(self.damaged(entry, "its size is not what the archive says")),
             Err(error) => return Err(self.damaged(entry, error)),
         }
-        Ok(())
+        Ok(Some(path))
+    }
+
+    /// Gives `path` to a file. Another file that had it gets a spare name, so that neither is lost.
+    pub fn put(&mut self, path: String, bytes: Bytes, marks: FileMarks) {
+        if self.folders.contains(&path) || self.files.get(&path).is_some_and(|other| *other != bytes) {
+            let spare = self.spare_names(&path).next().unwrap_or_default();
+            self.renamed.push((path.clone(), spare.clone()));
+            match self.take(&path) {
+                Some((bytes, marks)) => self.put(spare, bytes, marks),
+                None => return self.put(spare, bytes, marks),
+            }
+        }
+        self.marks.insert(path.clone(), marks);
+        self.files.insert(path, bytes);
+    }
+
+    pub fn take(&mut self, path: &str) -> Option<(Bytes, FileMarks)> {
+        Some((self.files.remove(path)?, self.marks.remove(path).unwrap_or_default()))
+    }
+
+    /// Every file, with its bytes and marks.
+    pub fn entries(&self) -> impl Iterator<Item = (&String, Bytes, FileMarks)> {
+        self.files
+            .iter()
+            .map(|(path, bytes)| (path, bytes.clone(), self.marks.get(path).copied().unwrap_or_default()))
+    }
+
+    /// Other names for `path` that nothing in the archive has.
+    pub fn spare_names(&self, path: &str) -> impl Iterator<Item = String> {
+        names::spare(path).filter(|spare| !self.files.contains_key(spare) && !self.folders.contains(spare))
     }
 
     pub fn add_folder(&mut self, entry: &str) -> Result<(), Refusal> {
@@ -107,7 +142,7 @@ impl Archive {
 
     /// Records an entry and the folders above it. Returns its path, or `None` for a hidden file to skip.
     fn register(&mut self, entry: &str, is_folder: bool) -> Result<Option<String>, Refusal> {
-        let names = names::of_entry(entry).map_err(|fault| self.refuse_entry(entry, fault))?;
+        let names = names::of_entry(entry, is_folder).map_err(|fault| self.refuse_entry(entry, fault))?;
         let (mut path, mut short_path) = (String::new(), String::new());
         for (index, name) in names.iter().enumerate() {
             let separator = if index == 0 { "" } else { "\\" };
@@ -116,6 +151,11 @@ impl Archive {
             let is_folder = is_folder || index + 1 < names.len();
             match self.seen.get(&short_path) {
                 Some(seen) if seen.is_folder && is_folder && seen.path == path => continue,
+                // No door can ask for such a name, so it may as well be another.
+                Some(seen) if !is_folder && (names::is_odd(entry) || names::is_odd(&seen.entry)) => {
+                    path = self.spare_names(&path).next().unwrap_or_default();
+                    break;
+                }
                 Some(seen) => {
                     let other = names::printable(&seen.entry);
                     return Err(self.refuse_entry(entry, format!("and {other} are the same name to DOS.")));
@@ -129,6 +169,9 @@ impl Archive {
                 self.used.folders += 1;
                 self.check_room(0, 0)?;
             }
+        }
+        if !is_folder && !path.is_empty() && !path.ends_with(&names::last(entry).to_ascii_uppercase()) {
+            self.renamed.push((names::printable(entry), path.clone()));
         }
         Ok(Some(path).filter(|path| !path.is_empty()))
     }

@@ -52,7 +52,6 @@ fn unsafe_names_are_refused() {
         (r"C:\AUTOEXEC.BAT", "leads out"),
         ("docs/con.txt", "DOS device"),
         ("LPT1/A.TXT", "DOS device"),
-        ("A\x1B[2J.TXT", "A?[2J.TXT has a character"),
         ("Readme.txt", "same name to DOS"),
         ("README.TXT.", "same name to DOS"),
         ("README.TXT/A", "same name to DOS"),
@@ -86,14 +85,75 @@ fn limits_are_checked_before_unpacking() {
     let claims_little = with_field(zipped(&[("BIG.DAT", &[0; 9000])]), 24, &[1, 0, 0, 0]);
     assert!(refusal(&claims_little).contains("damaged"));
     let mut archive = Archive::empty("GAME");
-    (0..5000).for_each(|n| archive.add_file(&n.to_string(), 0, || Ok(Vec::new())).unwrap());
-    assert!(archive.add_file("MORE", 0, || Ok(Vec::new())).unwrap_err().to_string().contains("5,000"));
+    let mut add = |name: &str| archive.add_file(name, 0, FileMarks::default(), || Ok(Vec::new()));
+    (0..5000).for_each(|n| drop(add(&n.to_string()).unwrap()));
+    assert!(add("MORE").unwrap_err().to_string().contains("5,000"));
 }
 
 #[test]
 fn other_systems_hidden_files_are_left_out() {
     let zip = zipped(&[("__MACOSX/._A", b""), (".doorwright/board.toml", b""), ("./A", b"")]);
     assert_eq!(Archive::unpack("GAME", &zip).unwrap().files.keys().collect::<Vec<_>>(), ["A"]);
+}
+
+#[test]
+fn adverts_get_names_that_a_file_can_have() {
+    let names = [
+        "<*BBS*>.AD",
+        ">*BBS*<.AD",
+        "A\x1B[2J.TXT",
+        "CALL:NOW",
+        "...",
+        ".BBS",
+        "Call us now 1.txt",
+        "Call us now 2.txt",
+    ];
+    let archive = Archive::unpack("GAME", &zipped(&names.map(|name| (name, name.as_bytes())))).unwrap();
+    let paths = [
+        "__BBS__.AD",
+        "__BBS__.SAM",
+        "A_[2J.TXT",
+        "CALL_NOW",
+        "_",
+        "_.BBS",
+        "CALL US NOW 1.TXT",
+        "CALL_US_.SAM",
+    ];
+    assert_eq!(paths.map(|path| archive.files[path].as_slice()), names.map(str::as_bytes));
+}
+
+#[test]
+fn a_zip_with_a_wrong_comment_length_a_volume_label_or_a_folder_without_a_slash_unpacks() {
+    let zip = zipped(&[("DATA", b""), (r"DATA\WORLD.DAT", b"world")]);
+    for attribute in [0x08, 0x10] {
+        let mut odd = with_field(zip.clone(), 38, &[attribute, 0, 0, 0]);
+        odd.splice(odd.len() - 2.., *b"\x90\x01Call our board!");
+        for bytes in [odd.clone(), [b"MZ unpacks itself", odd.as_slice()].concat()] {
+            assert_eq!(
+                Archive::unpack("GAME", &bytes).unwrap().files.keys().collect::<Vec<_>>(),
+                [r"DATA\WORLD.DAT"]
+            );
+        }
+    }
+}
+
+/// Each holds NOTE.TXT, stored in text mode, read-only and dated 1 June 1994, 12:30.
+#[test]
+fn arj_text_gets_its_line_ends_date_and_mark() {
+    let on_dos = (
+        include_bytes!("test-data/text-dos.arj").as_slice(),
+        FileMarks::of_dos_time(1994, [6, 1, 12, 30, 0], true),
+    );
+    let on_unix =
+        (include_bytes!("test-data/text-unix.arj").as_slice(), FileMarks::new(Some(770_473_800), true));
+    for (bytes, marks) in [on_dos, on_unix] {
+        let archive = Archive::unpack("GAME", bytes).unwrap();
+        assert_eq!(
+            (archive.files["NOTE.TXT"].as_slice(), archive.marks["NOTE.TXT"]),
+            (b"one\r\ntwo\r\n".as_slice(), marks)
+        );
+    }
+    assert!(Archive::unpack("GAME", LZH).unwrap().marks["GAME.DOC"].modified.is_some());
 }
 
 proptest! {
