@@ -1,5 +1,7 @@
 //! Undo, merging with outside edits, and finding things, on boards in memory.
 
+mod clashes;
+
 use std::sync::Arc;
 
 use doorwright_formats::trivia::questions::{Description, Field, Layout, Role, Shape, Storage};

@@ -34,7 +34,7 @@ impl Download {
         self.0.path().join("download.zip")
     }
 
-    fn install(&self, board: &Scratch, options: &[&str]) -> Ran {
+    pub fn install(&self, board: &Scratch, options: &[&str]) -> Ran {
         let path = self.path();
         let call =
             ["--json", "door", "install", ".", path.to_str().unwrap(), "--no-test", "--access", ">=10"];

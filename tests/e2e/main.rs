@@ -18,6 +18,7 @@ mod door_screens;
 mod frame;
 mod hint_commands;
 mod hints_page;
+mod installed_files;
 mod keyboard;
 mod lists;
 mod live_board;

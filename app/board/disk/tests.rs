@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod late_writes;
+#[cfg(target_os = "linux")]
+mod odd_disks;
 #[cfg(windows)]
 mod open_files;
 mod whole_doors;

@@ -224,7 +224,8 @@ impl Flow {
                     let unknown = AuthorsFolder::at(Origin::Unknown((line.0, line.1 + 1)));
                     let moved = match how {
                         Move::None => folder.clone(),
-                        Move::Drive(drive) => folder.then(&format!("{drive}:")),
+                        Move::Drive(drive) if folder.drive == Some(*drive) => folder.clone(),
+                        Move::Drive(drive) => AuthorsFolder { drive: Some(*drive), ..unknown },
                         // A CD on another drive leaves DOS where it is, though its author may not have known.
                         Move::Cd(path)
                             if folder.drive.is_some_and(|drive| folder.then(path).drive != Some(drive)) =>

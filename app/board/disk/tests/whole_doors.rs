@@ -1,6 +1,7 @@
 //! Saving, undoing and restoring a whole door's files.
 
 use super::*;
+use crate::board::FileMarks;
 
 /// Many files in new folders, one of them larger than any that is read unasked.
 fn install(opened: &mut OpenedBoard) {
@@ -37,4 +38,62 @@ fn restoring_a_door_in_a_later_run_keeps_what_players_made() {
     opened.save().unwrap();
     assert_eq!(fs::read_dir(live.path("DOORS/GAME")).unwrap().count(), 1);
     assert_eq!(live.text("DOORS/GAME/PLAYERS.DAT"), "a week of play");
+}
+
+const DATED: i64 = 770_473_800;
+
+/// A board with a door of which nothing is read unasked: a read-only program, a hidden file and an empty folder.
+fn with_unread_door() -> Live {
+    let live = Live::new(BEFORE);
+    fs::create_dir_all(live.path("DOORS/GAME/MAIL")).unwrap();
+    fs::write(live.path("DOORS/GAME/.KEY"), "key").unwrap();
+    fs::write(live.path("DOORS/GAME/GAME.EXE"), "MZ\0").unwrap();
+    let marks = FileMarks::new(Some(DATED), true);
+    Disk::at(live.0.path()).unwrap().mark(&live.path("DOORS/GAME/GAME.EXE"), marks).unwrap();
+    live
+}
+
+fn delete_door(opened: &mut OpenedBoard) -> Result<Saved, Refusal> {
+    opened.apply(&deleting_folder(&opened.board, &BoardPath::new("DOORS/GAME")).unwrap()).unwrap();
+    opened.save()
+}
+
+fn has_whole_door(live: &Live) -> bool {
+    let marks = fs::metadata(live.path("DOORS/GAME/GAME.EXE")).map(|file| FileMarks::of_file(&file));
+    marks.is_ok_and(|marks| marks == FileMarks::new(Some(DATED), true))
+        && live.text("DOORS/GAME/.KEY") + &live.text("DOORS/GAME/GAME.EXE") == "keyMZ\0"
+        && live.path("DOORS/GAME/MAIL").is_dir()
+}
+
+#[test]
+fn a_deleted_folder_comes_back_whole_by_undo_or_from_its_backup() {
+    let live = with_unread_door();
+    let mut opened = live.open();
+    delete_door(&mut opened).unwrap();
+    assert_eq!(fs::read_dir(live.path("DOORS")).unwrap().count(), 0);
+    opened.history.undo(&mut opened.board).unwrap();
+    opened.save().unwrap();
+    assert!(has_whole_door(&live));
+
+    let live = with_unread_door();
+    delete_door(&mut live.open()).unwrap();
+    let mut opened = live.open();
+    let backup = backups(opened.board.root()).remove(0).unwrap();
+    opened.apply(&backup.restorable(&[]).unwrap().change(&opened.board)).unwrap();
+    opened.save().unwrap();
+    assert!(has_whole_door(&live));
+    assert!(deleting_folder(&opened.board, &BoardPath::root()).is_err());
+}
+
+#[test]
+fn deleting_a_folder_is_all_or_nothing_when_killed_at_any_operation() {
+    for last in 0.. {
+        let live = with_unread_door();
+        let saved = delete_door(&mut live.hooked(BEFORE, move |number| full_disk_if(number >= last)));
+        live.open();
+        assert!((has_whole_door(&live) || !live.path("DOORS/GAME").exists()) && !live.has_litter(), "{last}");
+        if saved.is_ok() {
+            return assert!(!live.path("DOORS/GAME").exists());
+        }
+    }
 }
