@@ -1,7 +1,9 @@
 //! What a released Doorwright stored opens whole.
 //!
 //! `tests/released/format-1` is a board exactly as commit 7e40bbc left it after five saves: a door closed, a door
-//! moved, a letter map confirmed, a rule silenced, and two uploads rejected and one approved. Never write it again.
+//! moved, a letter map confirmed, a rule silenced, and two uploads rejected and one approved.
+//! `release-59c87f2` is as that release left it after five: layouts confirmed, a door installed, one closed, uploads
+//! merged, and a door renamed. Never write either again.
 
 use std::path::Path;
 
@@ -68,4 +70,42 @@ fn format_1_rejected_uploads_come_back_byte_for_byte() {
     window.save();
     let uploads = window.disk.read(UPLOADS);
     assert_eq!((uploads.len(), &uploads[9 * 300..]), (10 * 300, &before[300..600]));
+}
+
+fn release_59c87f2() -> Scratch {
+    Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/release-59c87f2"))
+}
+
+#[test]
+fn release_59c87f2_opens_whole() {
+    let board = release_59c87f2();
+    assert!(!column(&board, &["check"], "severity").contains(&"error".into()));
+    assert_eq!(board.run(&["trivia", "layout", ".", "--json"]).ok().json()["confirmed"], true);
+    assert_eq!(column(&board, &["trivia", "list"], "question").len(), 46);
+    assert_eq!(column(&board, &["trivia", "list", "--uploads"], "question").len(), 6);
+    let titles = column(&board, &["menu", "list"], "title");
+    assert_eq!((&titles[2], &titles[5]), (&"Hello World".into(), &"Harbour Dice".into()));
+    board.run(&["menu", "reopen", ".", "B"]).ok();
+    assert_eq!(column(&board, &["menu", "list"], "access")[1], ">=20");
+}
+
+#[test]
+fn release_59c87f2_backups_restore_one_by_one() {
+    let board = release_59c87f2();
+    assert_eq!(column(&board, &["backups"], "id"), ["5", "4", "3", "2", "1"]);
+    let put_back = [
+        ("5", MENU, "3-before-SFDOOR.MNU"),
+        ("4", UPLOADS, "1-before-UPLOAD.DAT"),
+        ("3", "SF/DISPLAY/DOOR20.BBS", "2-before-DOOR20.BBS"),
+        ("2", "SF/SF.BAT", "8-before-SF.BAT"),
+    ];
+    for (save, file, copy) in put_back {
+        board.run(&["restore", ".", save, "--board-stopped"]).ok();
+        assert_eq!(board.read(file), board.read(&format!(".doorwright/backups/{save}/{copy}")), "{save}");
+    }
+    assert_eq!(
+        board.read("DOORS/TRIVIA/BSDATA.DAT"),
+        board.read(".doorwright/backups/4/0-before-BSDATA.DAT")
+    );
+    assert!(!board.path("DOORS/DICE").exists());
 }
