@@ -68,7 +68,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     drop(old);
     let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-    access::copy(new.as_file(), &metadata);
+    access::copy(new.as_file(), new.path(), path);
     new.write_all(bytes)?;
     new.as_file().sync_all()?;
     Ok(new.persist(path).map(drop)?)

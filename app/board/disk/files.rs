@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 
@@ -148,9 +148,11 @@ impl Disk {
         self.run(path, |path| {
             access::set_read_only(path, false);
             let file = File::options().write(true).open(path)?;
-            if let Some(time) = marks.modified.and_then(|time| jiff::Timestamp::from_second(time).ok()) {
+            let since_1970 =
+                marks.modified.and_then(|time| u64::try_from(time).ok()).map(Duration::from_secs);
+            if let Some(time) = since_1970.and_then(|time| UNIX_EPOCH.checked_add(time)) {
                 // Some shares let only a file's owner set its date, which is no reason to give up the save.
-                let _ = file.set_modified(time.into());
+                let _ = file.set_modified(time);
             }
             // Windows cannot flush a file once it is read-only.
             if cfg!(windows) && marks.read_only {

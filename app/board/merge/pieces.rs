@@ -76,7 +76,7 @@ impl<'a> Hunk<'a> {
         let (mut done, mut to_do) = (Vec::new(), vec![self]);
         while let Some(Hunk { old, new }) = to_do.pop() {
             let new_words: Vec<_> = new.iter().take(LOOK_AHEAD).map(|piece| words(piece)).collect();
-            let mut best = None;
+            let mut best = None::<(f32, usize, usize)>;
             for (at, piece) in old.clone().zip(&base[old.clone()]).take(LOOK_AHEAD) {
                 let old_words = words(piece);
                 for (index, new_words) in new_words.iter().enumerate() {

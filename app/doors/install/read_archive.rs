@@ -29,7 +29,7 @@ fn read_folder(folder: &Path, mut archive: Archive) -> Result<Archive, Refusal> 
         if entry.file_type().is_dir() {
             archive.add_folder(&name)?;
         } else if entry.file_type().is_file() {
-            let file = entry.metadata().map_err(|error| archive.refuse(error))?;
+            let file = std::fs::metadata(entry.path()).map_err(|error| archive.refuse(error))?;
             bytes = bytes.saturating_add(file.len());
             files.push((name, entry.into_path(), FileMarks::of_file(&file)));
             archive.check_room(files.len(), bytes)?;

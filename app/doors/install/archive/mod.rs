@@ -153,7 +153,8 @@ impl Archive {
                 Some(seen) if seen.is_folder && is_folder && seen.path == path => continue,
                 // No door can ask for such a name, so it may as well be another.
                 Some(seen) if !is_folder && (names::is_odd(entry) || names::is_odd(&seen.entry)) => {
-                    path = self.spare_names(&path).next().unwrap_or_default();
+                    let spare = self.spare_names(&path).next();
+                    path = spare.unwrap_or_default();
                     break;
                 }
                 Some(seen) => {
