@@ -14,7 +14,7 @@ fn commands_left(go: &str, clean: &str) -> String {
     let board = Scratch::sample();
     let [go, clean] = [go, clean].map(|text| text.replace("; ", "\r\n") + "\r\n");
     let files = [GAME, ("GO.BAT", &go), ("CLEAN.BAT", &clean), ("PLAYERS.DAT", "x"), ("DATA/W.DAT", "x")];
-    Download::of(&files).install(&board, &["--run", "CALL GO.BAT", "--program", "MOAT.EXE"]).ok();
+    Download::of(&files).install(&board, &["--run", "CALL GO.BAT"]).ok();
     let text = board.text("DOORS/MOAT/GO.BAT") + &board.text("DOORS/MOAT/CLEAN.BAT");
     let (remarks, commands): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with("REM"));
     assert!(!remarks.concat().contains(['|', '>', '<']), "{text}");
