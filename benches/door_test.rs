@@ -28,7 +28,8 @@ fn main() {
     let (board, setup) = (OpenedBoard::open(root.path()).unwrap().board, DosboxSettings::load());
 
     let started = Instant::now();
-    let tester = Tester { board: &board, setup: &setup, stop: &AtomicBool::new(false) };
+    let stop = AtomicBool::new(false);
+    let tester = Tester::new(&board, &setup, &stop);
     let results = tester.test(&doors_to_test(&board, &[], None).unwrap(), &|_| {}).unwrap();
     let failed = results.iter().filter(|result| !result.works()).count();
     assert_eq!((results.len(), failed), (24, 3));

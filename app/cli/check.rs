@@ -9,9 +9,11 @@ use serde_json::json;
 use super::session::{self, Saving};
 use super::{Failure, Outcome, Output};
 use crate::board::diff::visible;
+use crate::board::disk::Preferences;
 use crate::board::settings::Shell;
 use crate::board::settings_edits::set_shell;
 use crate::doctor::{self, Finding};
+use crate::doors::test;
 
 #[derive(Args)]
 pub(super) struct Check {
@@ -54,7 +56,9 @@ impl Check {
             }
             self.saving.commit(&mut opened, &change, out)?;
         }
-        let findings = doctor::examine(if self.saving.dry_run { &unfixed } else { &opened.board });
+        let board = if self.saving.dry_run { &unfixed } else { &opened.board };
+        let tests = test::with_stale_marks(board, test::load_results(&Preferences::folder(), board));
+        let findings = test::with_failed_tests(board, &tests, doctor::examine(board));
         out.results(&findings.iter().map(as_json).collect::<Vec<_>>(), findings.iter().map(as_line))?;
         eprintln!("{}.", doctor::tally(&findings));
         let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);

@@ -12,8 +12,8 @@ use crate::board::Processor;
 /// Built from the sources beside them, which say what they do.
 const MONITOR: &[u8] = include_bytes!("dos/monitor.com");
 const DRIVES: &[u8] = include_bytes!("dos/drives.com");
-/// Where MONITOR.COM keeps its three settings.
-const MONITOR_SETTINGS: std::ops::Range<usize> = 3..6;
+/// Where MONITOR.COM keeps its four settings.
+const MONITOR_SETTINGS: std::ops::Range<usize> = 3..7;
 pub(super) const CONFIG: &str = "dosbox.conf";
 /// DOS makes this file as soon as it runs our commands.
 pub(super) const BOOTED: &str = "tools/BOOTED";
@@ -25,6 +25,7 @@ pub(super) struct Hardware {
     /// From 1 to 4.
     pub caller_port: u8,
     pub has_own_fossil: bool,
+    pub has_share: bool,
     pub processor: Processor,
 }
 
@@ -43,7 +44,12 @@ pub(super) fn write(
     tcp_ports: [u16; 4],
 ) -> io::Result<()> {
     let mut monitor = MONITOR.to_vec();
-    let settings = [hardware.caller_port - 1, hardware.monitor_port() - 1, u8::from(hardware.has_own_fossil)];
+    let settings = [
+        hardware.caller_port - 1,
+        hardware.monitor_port() - 1,
+        u8::from(hardware.has_own_fossil),
+        u8::from(hardware.has_share),
+    ];
     monitor.splice(MONITOR_SETTINGS, settings);
     let tools = scratch.root().join("tools");
     fs::create_dir(&tools)?;

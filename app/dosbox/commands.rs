@@ -47,8 +47,13 @@ pub fn run_commands(
     }
     let mut batch = DosText::default();
     batch.splice(0..0, commands)?;
-    let hardware =
-        Hardware { mode: Mode::Caller, caller_port: 1, has_own_fossil: false, processor: Processor::Usual };
+    let hardware = Hardware {
+        mode: Mode::Caller,
+        caller_port: 1,
+        has_own_fossil: false,
+        has_share: true,
+        processor: Processor::Usual,
+    };
     let mut dosbox = DosboxProcess::start(&program, &scratch, &batch.to_bytes(), hardware)?;
     while !dosbox.has_exited() && dosbox.time() < timeout {
         std::thread::sleep(POLL);

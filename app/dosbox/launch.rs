@@ -1,5 +1,6 @@
 //! A plan being carried out: the copy, the machine on it, and the caller's terminal.
 
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -9,8 +10,8 @@ use super::boot::Hardware;
 use super::process::DosboxProcess;
 use super::scratch::ScratchDrives;
 use super::{
-    DosError, DosboxSettings, Driver, DropFiles, FileRequest, Mode, Plan, Recording, WrittenFile, copy,
-    drop_file_kind,
+    Circumstances, DosError, DosboxSettings, Driver, DropFiles, FileRequest, Mode, Plan, Recording,
+    WrittenFile, copy, drop_file_kind,
 };
 use crate::board::{Board, disk};
 use crate::screen::{Screen, Terminal};
@@ -22,6 +23,8 @@ const MOST_RESTARTS: usize = 8;
 pub enum LaunchEvent {
     /// The commands have begun, perhaps anew on a copy with one more folder.
     Started,
+    /// The door has asked for more of the board, so DOSBox is being started again.
+    Restarted,
     /// The door sent these bytes to the caller.
     Output(Vec<u8>),
 }
@@ -42,16 +45,23 @@ pub struct Evidence {
     pub written: Vec<WrittenFile>,
     /// What was guessed, or left out of the copy.
     pub notes: Vec<String>,
+    /// Those of the files asked for that were on the copy before the commands began.
+    given: HashSet<DosPath>,
 }
 
 impl Evidence {
+    /// For a file that was asked for.
+    pub fn held_at_start(&self, path: &DosPath) -> bool {
+        self.given.contains(path)
+    }
+
     pub fn drivers_used(&self) -> Vec<Driver> {
         let all = [(Driver::Fossil, self.recording.used_fossil), (Driver::Share, self.recording.used_share)];
         all.into_iter().filter(|(_, used)| *used).map(|(driver, _)| driver).collect()
     }
 
     /// The drivers that the door used and that the real board does not load.
-    pub fn needs(&self) -> Vec<Driver> {
+    pub fn drivers_not_on_board(&self) -> Vec<Driver> {
         let is_loaded = |driver: &Driver| self.plan.loaded.iter().any(|(loaded, _)| loaded == driver);
         self.drivers_used().into_iter().filter(|driver| !is_loaded(driver)).collect()
     }
@@ -65,6 +75,7 @@ pub struct Launch<'a> {
     setup: &'a DosboxSettings,
     stop: &'a AtomicBool,
     plan: Plan,
+    circumstances: Circumstances,
     notes: Vec<String>,
     terminal: Terminal,
     has_shown: bool,
@@ -80,6 +91,16 @@ impl<'a> Launch<'a> {
         setup: &'a DosboxSettings,
         stop: &'a AtomicBool,
     ) -> Result<Self, DosError> {
+        Self::start_in(board, plan, Circumstances::default(), setup, stop)
+    }
+
+    pub fn start_in(
+        board: &'a Board,
+        plan: Plan,
+        circumstances: Circumstances,
+        setup: &'a DosboxSettings,
+        stop: &'a AtomicBool,
+    ) -> Result<Self, DosError> {
         let program = setup.find()?;
         let mut scratch = ScratchDrives::new()?;
         let mut notes = plan.notes.clone();
@@ -90,15 +111,18 @@ impl<'a> Launch<'a> {
             &mut scratch,
             stop,
         )?);
-        let batch = plan.prepare(board, &mut scratch, setup)?;
+        circumstances.apply(board, &mut scratch)?;
+        let has = |driver| circumstances.without != Some(driver);
+        let fossil = if has(Driver::Fossil) { setup.fossil.clone() } else { String::new() };
+        let batch = plan.prepare(board, &mut scratch, &DosboxSettings { fossil, ..setup.clone() })?;
         if stop.load(Ordering::SeqCst) {
             return Err(DosError::Stopped);
         }
-        let has_own_fossil = setup.fossil.trim().is_empty();
         let hardware = Hardware {
             mode: plan.mode,
             caller_port: plan.call.com_port,
-            has_own_fossil,
+            has_own_fossil: has(Driver::Fossil) && setup.fossil.trim().is_empty(),
+            has_share: has(Driver::Share),
             processor: plan.processor,
         };
         Ok(Self {
@@ -110,6 +134,7 @@ impl<'a> Launch<'a> {
             setup,
             stop,
             plan,
+            circumstances,
             notes,
             terminal: Terminal::live(),
             has_shown: false,
@@ -118,14 +143,18 @@ impl<'a> Launch<'a> {
     }
 
     /// Takes in what has happened. If the door wants something of the board that the copy lacks, the
-    /// run begins anew with it, unless a key has been typed.
+    /// run begins anew with it, unless the copy is to be [kept](Self::keep_copy).
     pub fn poll(&mut self) -> Result<Vec<LaunchEvent>, DosError> {
         let was_sealed = self.recording().is_sealed;
         let output = self.dosbox.poll()?;
         if let Some(plan) = self.plan_with_missing_file() {
             let restarts_left = self.restarts_left - 1;
-            *self = Self { restarts_left, ..Self::start(self.board, plan, self.setup, self.stop)? };
-            return Ok(Vec::new());
+            let circumstances = std::mem::take(&mut self.circumstances);
+            *self = Self {
+                restarts_left,
+                ..Self::start_in(self.board, plan, circumstances, self.setup, self.stop)?
+            };
+            return Ok(vec![LaunchEvent::Restarted]);
         }
         let mut events =
             Vec::from_iter((self.recording().is_sealed && !was_sealed).then_some(LaunchEvent::Started));
@@ -168,9 +197,27 @@ impl<'a> Launch<'a> {
         Some(plan)
     }
 
-    pub fn type_bytes(&mut self, bytes: &[u8]) {
+    /// The run is not to begin anew, because somebody would lose what they have typed.
+    pub fn keep_copy(&mut self) {
         self.restarts_left = 0;
+    }
+
+    pub fn type_bytes(&mut self, bytes: &[u8]) {
         self.dosbox.send(bytes);
+    }
+
+    pub fn hang_up(&mut self) {
+        self.dosbox.hang_up();
+    }
+
+    /// What the door has written on the copy so far.
+    pub fn written(&self) -> Result<Vec<WrittenFile>, DosError> {
+        self.scratch.written()
+    }
+
+    /// Whether the caller has had anything to read.
+    pub fn has_shown(&self) -> bool {
+        self.has_shown
     }
 
     pub fn recording(&self) -> &Recording {
@@ -198,7 +245,9 @@ impl<'a> Launch<'a> {
         if !self.recording().is_sealed {
             return Err(DosError::Stopped);
         }
+        let asked_for = self.recording().requests.iter().map(|request| &request.path);
         Ok(Evidence {
+            given: asked_for.filter(|path| self.scratch.holds(path)).cloned().collect(),
             recording: self.recording().clone(),
             caller_screen: self.screen().text(),
             written: self.scratch.written()?,

@@ -2,6 +2,7 @@
 
 mod boot;
 mod child;
+mod circumstances;
 mod cleanup;
 mod commands;
 mod copy;
@@ -12,12 +13,14 @@ mod port;
 mod process;
 mod record;
 mod report;
+mod requests;
 mod scratch;
 mod scripted_keys;
 mod session;
 mod settings;
 
 pub use crate::board::Processor;
+pub use circumstances::Circumstances;
 pub use cleanup::defer_signals;
 pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
@@ -25,8 +28,9 @@ pub use launch::{Evidence, Launch, LaunchEvent};
 pub use makehint::compile_hints;
 pub use plan::{Driver, DropFiles, Plan, drop_file_kind};
 pub use process::{Mode, POLL};
-pub use record::{FileAction, FileRequest, Recording};
+pub use record::Recording;
 pub use report::{Ending, Report};
+pub use requests::{FileAction, FileRequest, OpenedFile};
 pub use scratch::{FileChange, WrittenFile};
 pub use scripted_keys::play_keys;
 pub use session::{Event, Session};

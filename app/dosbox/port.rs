@@ -7,7 +7,8 @@ use std::net::{Ipv4Addr, TcpListener, TcpStream};
 pub(super) struct SerialPort {
     /// The TCP port that DOSBox connects to.
     pub number: u16,
-    listener: TcpListener,
+    /// `None` once the port is closed for good.
+    listener: Option<TcpListener>,
     stream: Option<TcpStream>,
     is_open: bool,
     unsent: Vec<u8>,
@@ -18,18 +19,23 @@ impl SerialPort {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         listener.set_nonblocking(true)?;
         let number = listener.local_addr()?.port();
-        Ok(Self { number, listener, stream: None, is_open: false, unsent: Vec::new() })
+        Ok(Self { number, listener: Some(listener), stream: None, is_open: false, unsent: Vec::new() })
     }
 
     pub fn was_connected(&self) -> bool {
         self.stream.is_some()
     }
 
+    /// Cuts the cable, so that DOSBox cannot connect again either.
+    pub fn close(&mut self) {
+        (self.listener, self.stream, self.is_open) = (None, None, false);
+    }
+
     /// Whatever has arrived.
     pub fn read(&mut self) -> Vec<u8> {
         // Some DOSBoxes hang up when a driver drops DTR, and call again when it is raised.
         if !self.is_open
-            && let Ok((stream, _)) = self.listener.accept()
+            && let Some(Ok((stream, _))) = self.listener.as_ref().map(TcpListener::accept)
         {
             self.is_open = stream.set_nonblocking(true).and(stream.set_nodelay(true)).is_ok();
             self.stream = Some(stream);

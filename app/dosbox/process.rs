@@ -82,7 +82,7 @@ impl DosboxProcess {
             false => GuardedChild::spawn(&mut command),
         };
         Ok(Self {
-            recording: Recording::new(scratch.free_drives()[0]),
+            recording: Recording::new(scratch.free_drives()[0], hardware.caller_port),
             process: process.map_err(failure())?,
             hardware,
             ports,
@@ -178,6 +178,16 @@ impl DosboxProcess {
     /// Sends the caller's bytes.
     pub fn send(&mut self, bytes: &[u8]) {
         self.write(self.hardware.caller_port, bytes);
+    }
+
+    /// Drops the carrier for good. The door's next tick shows it.
+    pub fn hang_up(&mut self) {
+        self.write(self.hardware.monitor_port(), b"H");
+        self.ports
+            .iter_mut()
+            .skip(usize::from(self.hardware.caller_port) - 1)
+            .take(1)
+            .for_each(SerialPort::close);
     }
 
     fn write(&mut self, port: u8, bytes: &[u8]) {

@@ -1,11 +1,12 @@
 //! What a door asked of DOS, read from the records that dos/monitor.asm sends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::cp437;
 
+use super::requests::{Activity, FileAction, FileRequest, OpenedFile, RefusedMemory, StartedProgram};
 use crate::screen::{COLUMNS, ROWS, Screen};
 
 const RECORD_MARK: u8 = 0xFD;
@@ -15,87 +16,14 @@ const MOST_REQUESTS: usize = 20_000;
 const MOST_PROGRAMS: usize = 500;
 /// A request that equals one of this many before it is a repeat.
 const LOOP_LENGTH: usize = 8;
+const PATH_NOT_FOUND: u8 = 3;
+const ACCESS_DENIED: u8 = 5;
+/// DOS's errors for no such file, no such path, no such drive, and no more files.
+const NOT_THERE: [u8; 4] = [2, PATH_NOT_FOUND, 15, 18];
 const DEVICES: [&str; 13] = [
     "NUL", "CON", "AUX", "PRN", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2", "CLOCK$", "EMMXXXX0",
     "EMMQXXX0",
 ];
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum FileAction {
-    Open,
-    Create,
-    /// Ask whether it is there.
-    Look,
-    /// Change to a folder, or list it.
-    Enter,
-    /// Start a program. Only a failure is a request: the others are in [`Recording::programs`].
-    Start,
-}
-
-/// One file or folder that a program asked for.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct FileRequest {
-    pub action: FileAction,
-    /// From the drive's root, in capitals.
-    pub path: DosPath,
-    /// The current folder at the time.
-    pub folder: DosPath,
-    pub is_missing: bool,
-    /// What it asked for, if that is no DOS path. `path` then has only the last name right.
-    pub misspelt: Option<String>,
-    /// Its place in [`Recording::programs`].
-    pub program: usize,
-}
-
-impl FileRequest {
-    pub fn name(&self) -> &str {
-        self.path.names().last().map_or("", String::as_str)
-    }
-
-    /// Such as `not found: C:\SF\DOOR.SYS`.
-    pub fn summary(&self) -> String {
-        let what = match self.action {
-            _ if self.is_missing => "not found",
-            FileAction::Open => "opened",
-            FileAction::Create => "wrote",
-            FileAction::Look | FileAction::Enter => "found",
-            FileAction::Start => "started",
-        };
-        format!("{what}: {}", self.path)
-    }
-}
-
-/// A program that was started.
-#[derive(Debug, Clone)]
-pub struct StartedProgram {
-    pub path: DosPath,
-    /// `None` while it runs.
-    pub exit_code: Option<u8>,
-    /// DOS's screen when it ended.
-    pub screen: String,
-}
-
-/// What the door did between two ticks of DOS's clock.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Activity(u8);
-
-impl Activity {
-    pub fn has_unread_key(self) -> bool {
-        self.0 & 1 != 0
-    }
-
-    pub fn read_keyboard(self) -> bool {
-        self.0 & 2 != 0
-    }
-
-    fn used_disk(self) -> bool {
-        self.0 & 4 != 0
-    }
-
-    pub fn read_clock(self) -> bool {
-        self.0 & 8 != 0
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct Recording {
@@ -110,7 +38,18 @@ pub struct Recording {
     /// The COM ports other than the caller's on which bytes were sent.
     pub sent_on: BTreeSet<u8>,
     pub used_fossil: bool,
+    /// Whether it asked if SHARE is loaded, or locked a record.
     pub used_share: bool,
+    pub locked_records: bool,
+    /// Whether it told the FOSSIL to restart the computer when the caller hangs up.
+    pub set_watchdog: bool,
+    /// When DTR was last low for long enough to make a modem hang up on the caller.
+    pub lowered_dtr: Option<Duration>,
+    /// The last memory that DOS refused, unless the program went on to ask for a file.
+    pub refused_memory: Option<RefusedMemory>,
+    /// Every way in which each file was opened.
+    pub opened: HashSet<OpenedFile>,
+    pub most_files_open: usize,
     pub is_back_at_board: bool,
     /// Whether the commands ran to an end, other than by EXIT.
     pub has_finished: bool,
@@ -118,10 +57,17 @@ pub struct Recording {
     pub screen: String,
     pub screens_seen: usize,
     pub activity: Activity,
+    /// All that it has done at any tick.
+    pub all_activity: Activity,
     /// Goes up whenever the door uses the disk or starts a program.
     pub progress: usize,
     ticks: u32,
+    last_ended: Option<usize>,
+    /// By program and handle.
+    open: HashMap<(usize, u8), OpenedFile>,
+    last_asked_for: Option<DosPath>,
     tools_drive: char,
+    caller_port: u8,
     folder: DosPath,
     /// The programs that are running, innermost last. `None` is one of DOSBox's or ours.
     running: Vec<Option<usize>>,
@@ -130,7 +76,7 @@ pub struct Recording {
 }
 
 impl Recording {
-    pub(super) fn new(tools_drive: char) -> Self {
+    pub(super) fn new(tools_drive: char, caller_port: u8) -> Self {
         Self {
             is_sealed: false,
             requests: Vec::new(),
@@ -140,6 +86,15 @@ impl Recording {
             sent_on: BTreeSet::new(),
             used_fossil: false,
             used_share: false,
+            locked_records: false,
+            set_watchdog: false,
+            lowered_dtr: None,
+            refused_memory: None,
+            opened: HashSet::new(),
+            most_files_open: 0,
+            all_activity: Activity::default(),
+            open: HashMap::new(),
+            last_asked_for: None,
             is_back_at_board: false,
             has_finished: false,
             screen: String::new(),
@@ -147,7 +102,9 @@ impl Recording {
             activity: Activity::default(),
             progress: 0,
             ticks: 0,
+            last_ended: None,
             tools_drive,
+            caller_port,
             folder: DosPath::root('C'),
             running: Vec::new(),
             glyphs: Vec::new(),
@@ -167,6 +124,21 @@ impl Recording {
     /// The innermost of the board's programs that has not ended.
     pub fn running_program(&self) -> Option<usize> {
         self.running.iter().rev().find_map(|program| *program)
+    }
+
+    pub fn open_files(&self) -> impl Iterator<Item = &OpenedFile> {
+        self.open.values()
+    }
+
+    /// Of the last of the board's programs to end.
+    pub fn exit_code(&self) -> Option<u8> {
+        self.programs.get(self.last_ended?)?.exit_code
+    }
+
+    pub fn has_created(&self, path: &DosPath) -> bool {
+        self.requests.iter().any(|request| {
+            request.action == FileAction::Create && request.is_granted() && request.path == *path
+        })
     }
 
     /// Reads bytes from the monitor's COM port, in any pieces.
@@ -195,11 +167,7 @@ impl Recording {
     fn record(&mut self, kind: u8, body: &[u8]) {
         match (kind, body) {
             (b'S', _) => self.is_sealed = true,
-            (b'T', &[activity, _]) => {
-                self.ticks = self.ticks.saturating_add(1);
-                self.activity = Activity(activity);
-                self.progress += usize::from(self.activity.used_disk());
-            }
+            (b'T', &[low, high]) => self.tick(Activity(u16::from_le_bytes([low, high]))),
             (b'R', row) if self.glyphs.len() < COLUMNS * ROWS => {
                 self.glyphs.extend(row.iter().chain(std::iter::repeat(&b' ')).take(COLUMNS));
             }
@@ -220,12 +188,36 @@ impl Recording {
                 if matches!(function, 0..=4 | 0x0B | 0x19 | 0x1C) {
                     self.called_on.insert(port + 1);
                 }
+                if matches!(function, 1 | 0x0B | 0x19) && port + 1 != self.caller_port {
+                    self.sent_on.insert(port + 1);
+                }
             }
-            (b'H', _) => self.used_share = true,
+            (b'h', _) => self.used_share = true,
+            (b'H', _) => (self.used_share, self.locked_records) = (true, true),
+            (b'W', &[is_on, _]) => self.set_watchdog = is_on != 0,
+            (b'O', &[mode, handle]) => self.file_opened(mode, handle),
+            (b'C', &[handle, _]) => {
+                drop(self.running_program().and_then(|program| self.open.remove(&(program, handle))))
+            }
+            (b'm', &[low, high]) => {
+                self.refused_memory = Some(RefusedMemory { asked_kb: 0, free_kb: kilobytes(low, high) });
+            }
+            (b'M', &[low, high]) => {
+                self.refused_memory.iter_mut().for_each(|memory| memory.asked_kb = kilobytes(low, high));
+            }
             (b'B', _) => self.is_back_at_board = true,
             (b'E', _) => self.has_finished = true,
             _ => {}
         }
+    }
+
+    fn tick(&mut self, activity: Activity) {
+        self.ticks = self.ticks.saturating_add(1);
+        if activity.is_dtr_low() && self.activity.is_dtr_low() && !activity.has_hung_up() {
+            self.lowered_dtr = Some(self.time());
+        }
+        self.progress += usize::from(activity.used_disk());
+        (self.activity, self.all_activity.0) = (activity, self.all_activity.0 | activity.0);
     }
 
     fn resolve(&self, name: &[u8]) -> Option<DosPath> {
@@ -236,28 +228,45 @@ impl Recording {
     }
 
     fn file_call(&mut self, function: u8, error: u8, name: &[u8]) {
-        const PATH_NOT_FOUND: u8 = 3;
+        self.last_asked_for = None;
         let Some(path) = self.resolve(name) else { return self.misspelt_call(name) };
         if name.iter().any(|byte| b"*?".contains(byte)) {
-            return self.request(FileAction::Enter, path.parent(), error == PATH_NOT_FOUND);
+            return self.request(
+                FileAction::Enter,
+                path.parent(),
+                if error == PATH_NOT_FOUND { error } else { 0 },
+            );
         }
         let action = match function {
+            0x39 => FileAction::MakeFolder,
             0x3B => FileAction::Enter,
-            0x3C | 0x5B => FileAction::Create,
-            0x3D | 0x6C => FileAction::Open,
+            // The monitor gives 57h for a file's new name.
+            0x16 | 0x3C | 0x57 | 0x5B => FileAction::Create,
+            0x0F | 0x3D => FileAction::Open,
+            0x41 | 0x56 => FileAction::Delete,
             _ => FileAction::Look,
         };
-        // No such file, no such path, no such drive, no more files.
-        let is_missing = matches!(error, 2 | PATH_NOT_FOUND | 15 | 18);
-        if error == 0 || is_missing {
-            self.request(action, path, is_missing);
+        if error == 0 || error == ACCESS_DENIED || NOT_THERE.contains(&error) {
+            self.request(action, path, error);
         }
+    }
+
+    fn file_opened(&mut self, mode: u8, handle: u8) {
+        let (Some(program), Some(path)) = (self.running_program(), self.last_asked_for.take()) else {
+            return;
+        };
+        let file = OpenedFile { path, mode };
+        if self.opened.len() < MOST_REQUESTS {
+            self.opened.insert(file.clone());
+        }
+        self.open.insert((program, handle), file);
+        self.most_files_open = self.most_files_open.max(self.open.len());
     }
 
     fn misspelt_call(&mut self, name: &[u8]) {
         let last = name.rsplit(|byte| b"\\/:".contains(byte)).next().and_then(|last| self.resolve(last));
         let count = self.requests.len();
-        last.into_iter().for_each(|path| self.request(FileAction::Open, path, true));
+        last.into_iter().for_each(|path| self.request(FileAction::Open, path, PATH_NOT_FOUND));
         if let Some(request) = self.requests.get_mut(count) {
             request.misspelt = Some(cp437::decode(name));
         }
@@ -267,13 +276,15 @@ impl Recording {
         path.drive().is_some_and(|drive| drive == 'Z' || drive == self.tools_drive)
     }
 
-    fn request(&mut self, action: FileAction, path: DosPath, is_missing: bool) {
+    fn request(&mut self, action: FileAction, path: DosPath, error: u8) {
         let Some(program) = self.running_program().filter(|_| !self.is_own(&path)) else { return };
-        let request =
-            FileRequest { action, path, folder: self.folder.clone(), is_missing, misspelt: None, program };
+        let (folder, is_missing, is_denied) =
+            (self.folder.clone(), NOT_THERE.contains(&error), error == ACCESS_DENIED);
+        let request = FileRequest { action, path, folder, is_missing, is_denied, misspelt: None, program };
         if DEVICES.contains(&request.name()) {
             return;
         }
+        (self.last_asked_for, self.refused_memory) = (Some(request.path.clone()), None);
         self.is_repeating = self.requests.iter().rev().take(LOOP_LENGTH).any(|earlier| *earlier == request);
         if !self.is_repeating && self.requests.len() < MOST_REQUESTS {
             self.requests.push(request);
@@ -293,14 +304,21 @@ impl Recording {
 
     fn program_ended(&mut self, error: u8, exit_code: u8) {
         let Some(Some(index)) = self.running.pop() else { return };
+        self.open.retain(|(program, _), _| *program != index);
         if error == 0 {
+            self.last_ended = Some(index);
             if let Some(program) = self.programs.get_mut(index) {
                 (program.exit_code, program.screen) = (Some(exit_code), self.screen.clone());
             }
         } else if let Some(program) = self.programs.pop().filter(|_| matches!(error, 2 | 3)) {
-            self.request(FileAction::Start, program.path, true);
+            self.request(FileAction::Start, program.path, error);
         }
     }
+}
+
+fn kilobytes(low: u8, high: u8) -> u16 {
+    const PARAGRAPHS_A_KB: u16 = 64;
+    u16::from_le_bytes([low, high]) / PARAGRAPHS_A_KB
 }
 
 #[cfg(test)]
@@ -319,7 +337,7 @@ mod tests {
             (b'Q', b"\x00\x07"),
         ];
         let framed = records.map(|(kind, body)| [&[RECORD_MARK, kind, body.len() as u8], body].concat());
-        let mut recording = Recording::new('X');
+        let mut recording = Recording::new('X', 1);
         framed.concat().chunks(2).for_each(|piece| recording.read(piece, 4));
         let summaries: Vec<_> = recording.requests.iter().map(FileRequest::summary).collect();
         assert_eq!(summaries, [r"not found: C:\DOORS\OLD\DOOR.SYS"]);

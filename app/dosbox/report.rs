@@ -1,6 +1,6 @@
 //! How a run went, in words.
 
-use super::Evidence;
+use super::{Driver, Evidence};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -66,7 +66,16 @@ impl Report {
         let loaded = plan.loaded.iter().map(|(driver, file)| {
             format!("{file} loads {} on the real board. On the copy, Doorwright provides it.", driver.name())
         });
-        let needed = self.evidence.needs().into_iter().map(|driver| driver.warning());
+        let needed = self.evidence.drivers_not_on_board().into_iter().map(|driver| match driver {
+            Driver::Share if self.evidence.recording.locked_records => {
+                "The door needs SHARE to lock records. This run provided it, but the board's start-up files do not load it.".to_owned()
+            }
+            _ => format!(
+                "The door asked for {}, which this run provided and the board's start-up files do not load. A \
+                 test of the door shows whether it can do without.",
+                driver.name()
+            ),
+        });
         notes.iter().cloned().chain(loaded).chain(needed).collect()
     }
 }

@@ -106,10 +106,12 @@ impl SessionWorker<'_> {
             if let Some(bytes) = self.typed.recv_timeout(POLL).ok().filter(|bytes| !bytes.is_empty()) {
                 keys.typed = true;
                 keys.unanswered_since.get_or_insert(launch.time());
+                launch.keep_copy();
                 launch.type_bytes(&bytes);
             }
             for event in launch.poll()? {
                 (self.tell)(match event {
+                    LaunchEvent::Restarted => continue,
                     LaunchEvent::Started => Event::Started,
                     LaunchEvent::Output(bytes) => {
                         keys = KeyExchange { answered: keys.typed, unanswered_since: None, ..keys };

@@ -95,7 +95,7 @@ impl Install {
             }
             None => None,
         };
-        let has_no_repair = |result: &test::TestResult| !result.works() && result.repair().is_none();
+        let has_no_repair = |result: &test::TestResult| result.fails() && result.repair().is_none();
         if let Some(setup) = package.setup_program().filter(|_| results.iter().flatten().any(has_no_repair)) {
             eprintln!("The door may need its own setup program, {setup}, to be run first.");
         }

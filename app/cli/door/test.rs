@@ -63,13 +63,12 @@ impl Test {
         if let Some(folder) = &self.png {
             save_pictures(folder, &results)?;
         }
-        if results.iter().all(test::TestResult::works) { Ok(()) } else { Err(Failure::FoundErrors) }
+        if results.iter().any(test::TestResult::fails) { Err(Failure::FoundErrors) } else { Ok(()) }
     }
 
     fn test(&self, board: &Board, tested_doors: &[TestedDoor]) -> Result<Vec<test::TestResult>, Refusal> {
         let setup: DosboxSettings = self.programs.setup();
-        let results =
-            Tester { board, setup: &setup, stop: &AtomicBool::new(false) }.test(tested_doors, &|_| {})?;
+        let results = Tester::new(board, &setup, &AtomicBool::new(false)).test(tested_doors, &|_| {})?;
         if let Err(error) = test::store_results(&Preferences::folder(), board, &results) {
             eprintln!("The results could not be kept for the window: {}", disk::explain(&error));
         }
@@ -132,11 +131,13 @@ pub(super) fn as_json(result: &test::TestResult) -> serde_json::Value {
         "letter": result.door,
         "title": result.title,
         "node": result.node,
-        "verdict": if result.works() { "works" } else { "fails" },
+        "verdict": result.verdict(),
         "cause": result.fault.as_ref().map(|fault| fault.cause),
         "message": result.message(),
         "needs": result.needs,
         "uses": result.uses,
+        "warnings": result.warnings,
+        "one_caller_at_a_time": result.admits_only_one,
         "notes": result.notes,
         "fix": result.repair().map(test::Repair::label),
     })

@@ -1,22 +1,31 @@
 //! Testing doors as a caller would meet them, on a copy of the board, and finding repairs that make them work.
 
-mod call;
 mod diagnosis;
+mod judge;
+mod judgement;
+mod keys;
+mod last_call;
+mod later_calls;
+mod remarks;
 mod repair;
 mod repair_candidates;
 mod result;
 mod search;
 mod setup_program;
 mod stored;
+mod suspects;
 mod tested_door;
+mod visit;
+mod what_if;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
 pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
+pub use judgement::{Depth, Judgement, TestStage, Verdict};
 pub use repair::{LineEdit, Repair, moves_commands};
-pub use result::{Fault, TestResult, tally};
+pub use result::{Fault, TestResult, tally, with_failed_tests};
 pub use setup_program::{board_path_of, setup_change, setup_programs};
 pub use stored::{load_results, merge, store_results, with_stale_marks};
 pub use tested_door::{TestedDoor, doors_to_test};
@@ -26,7 +35,7 @@ use crate::doors::name::DoorName;
 use crate::dosbox::{DosError, DosboxSettings};
 
 /// A door under test mostly waits, so a core can serve several.
-const DOORS_A_CORE: usize = 6;
+const DOORS_A_CORE: usize = 8;
 const MOST_AT_ONCE: usize = 16;
 
 /// What every test of one round shares.
@@ -37,9 +46,15 @@ pub struct Tester<'a> {
     pub setup: &'a DosboxSettings,
     /// Set it to end every DOSBox. The results so far are kept.
     pub stop: &'a AtomicBool,
+    /// Is told what is being done with a door on a node.
+    pub watcher: &'a (dyn Fn(&TestedDoor, u8, TestStage) + Sync),
 }
 
-impl Tester<'_> {
+impl<'a> Tester<'a> {
+    pub fn new(board: &'a Board, setup: &'a DosboxSettings, stop: &'a AtomicBool) -> Self {
+        Self { board, setup, stop, watcher: &|_, _, _| {} }
+    }
+
     /// Tests each door on each of its nodes, several at once, and gives the results in the doors' order.
     /// `tell` gets each door's results as soon as they are known.
     pub fn test(
@@ -76,10 +91,11 @@ impl Tester<'_> {
     }
 
     fn test_door(self, tested_door: &TestedDoor) -> Result<Vec<TestResult>, DosError> {
-        let calls = tested_door.nodes.iter().map(|node| self.call_on_node(tested_door, *node));
+        let calls = tested_door.nodes.iter().map(|node| self.judge(tested_door, *node, Depth::Whole));
         let calls = calls.collect::<Result<Vec<_>, _>>()?;
-        let (repair, mended) = self.find_repair(tested_door, &calls)?;
-        let outcome = |call: call::CallResult| {
+        let watcher = |door: &TestedDoor, node, _| (self.watcher)(door, node, TestStage::FindingRepair);
+        let (repair, mended) = Tester { watcher: &watcher, ..self }.find_repair(tested_door, &calls)?;
+        let outcome = |call: Judgement| {
             let repair = mended.contains(&call.node).then(|| repair.clone());
             TestResult::new(self.board, tested_door, call, repair)
         };
@@ -92,7 +108,8 @@ impl Tester<'_> {
 pub fn test_one(board: &Board, door: &DoorName) -> Option<Result<Vec<TestResult>, Refusal>> {
     let setup = DosboxSettings::load();
     setup.find().ok()?;
-    let tester = Tester { board, setup: &setup, stop: &AtomicBool::new(false) };
+    let stop = AtomicBool::new(false);
+    let tester = Tester::new(board, &setup, &stop);
     let test = |tested_doors: Vec<TestedDoor>| tester.test(&tested_doors, &|_| {}).map_err(Refusal::from);
     Some(doors_to_test(board, std::slice::from_ref(door), None).and_then(test))
 }

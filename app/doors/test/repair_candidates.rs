@@ -21,7 +21,7 @@ impl RepairCandidates<'_> {
     /// The likeliest first.
     pub fn all(&self) -> Vec<Repair> {
         let candidates = match &self.diagnosis.clue {
-            RepairClue::None => vec![],
+            RepairClue::None | RepairClue::FirstRun => vec![],
             RepairClue::MissingFile(misses) => match misses.first() {
                 Some(miss) if self.diagnosis.is_about_drop_file() => {
                     vec![self.point_at_drop_file(miss), self.copy_drop_file(miss)]

@@ -4,18 +4,16 @@ use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use doorwright_formats::dos::batch::{Command, program_name};
-use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Severity};
 use serde::{Deserialize, Serialize};
 
-use super::call::CallResult;
-use super::{Cause, Repair, TestedDoor};
+use super::{Cause, Judgement, Repair, TestedDoor, Verdict, suspects};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
 use crate::doctor::Finding;
-use crate::dosbox::{Driver, DropFiles, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
+use crate::dosbox::{Driver, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
 use crate::screen::Screen;
-use crate::software::spitfire::{SpitfireNode, existing_path};
+use crate::software::spitfire::SpitfireNode;
 
 const MOST_FILES: usize = 300;
 
@@ -37,14 +35,18 @@ pub struct TestResult {
     pub door: String,
     pub title: String,
     pub node: u8,
-    /// `None` if it works.
+    /// `None` if it works, or is untested.
     pub fault: Option<Fault>,
+    /// Why DOSBox could not judge it.
+    pub untested: Option<String>,
+    /// Whether a second node cannot be in it at the same time.
+    pub admits_only_one: bool,
     pub uses: Vec<Driver>,
-    /// Those that it uses and the board does not load.
+    /// Those without which it does worse, and which the board does not load.
     pub needs: Vec<Driver>,
-    /// What the test provided and the real board may not.
+    /// What may go wrong on the real board.
     pub warnings: Vec<String>,
-    /// What was guessed, or left out of the copy.
+    /// What was guessed or left out of the copy, and what else is worth knowing.
     pub notes: Vec<String>,
     pub dos_screen: String,
     /// What it asked DOS for, a line each.
@@ -62,11 +64,15 @@ impl TestResult {
     pub(super) fn new(
         board: &Board,
         tested_door: &TestedDoor,
-        call: CallResult,
+        call: Judgement,
         repair: Option<Repair>,
     ) -> Self {
-        let is_pass = call.diagnosis.is_none();
-        let fault = call.diagnosis.map(|diagnosis| Fault {
+        let (diagnosis, untested) = match call.verdict {
+            Verdict::Works => (None, None),
+            Verdict::Fails(diagnosis) => (Some(*diagnosis), None),
+            Verdict::Untested(reason) => (None, Some(reason)),
+        };
+        let fault = diagnosis.map(|diagnosis| Fault {
             is_about_drop_file: diagnosis.is_about_drop_file(),
             cause: diagnosis.cause,
             message: diagnosis.message,
@@ -75,18 +81,28 @@ impl TestResult {
         });
         let (door, title, first_screen) =
             (tested_door.name.to_string(), tested_door.title.clone(), call.first_screen.to_bytes());
-        let mut outcome = Self { door, title, node: call.node, fault, first_screen, ..Self::default() };
+        let mut outcome = Self {
+            door,
+            title,
+            node: call.node,
+            fault,
+            untested,
+            admits_only_one: call.admits_only_one,
+            needs: call.needs,
+            warnings: call.warnings,
+            notes: call.notes,
+            first_screen,
+            ..Self::default()
+        };
         if let Some(evidence) = call.evidence {
-            (outcome.uses, outcome.needs) = (evidence.drivers_used(), evidence.needs());
-            outcome.warnings = outcome.needs.iter().map(|driver| driver.warning()).collect();
-            outcome.warnings.extend(drop_file_warning(board, &evidence).filter(|_| is_pass));
+            outcome.uses = evidence.drivers_used();
             let requests = &evidence.recording.requests;
             let last = requests.iter().skip(requests.len().saturating_sub(MOST_FILES));
             let started =
                 evidence.recording.programs.iter().map(|program| format!("started: {}", program.path));
             outcome.requests = started.chain(last.map(FileRequest::summary)).collect();
-            outcome.files = files_depended_on(&evidence);
-            (outcome.notes, outcome.dos_screen) = (evidence.notes, evidence.recording.screen);
+            outcome.files = files_depended_on(board, &evidence);
+            outcome.dos_screen = evidence.recording.screen;
         }
         outcome.fingerprint = outcome.fingerprint_on(board, tested_door);
         outcome
@@ -97,7 +113,20 @@ impl TestResult {
     }
 
     pub fn works(&self) -> bool {
-        self.fault.is_none()
+        self.fault.is_none() && self.untested.is_none()
+    }
+
+    pub fn fails(&self) -> bool {
+        self.fault.is_some()
+    }
+
+    /// Scripts depend on these words.
+    pub fn verdict(&self) -> &'static str {
+        match self.untested {
+            _ if self.fails() => "fails",
+            Some(_) => "untested",
+            None => "works",
+        }
     }
 
     pub fn repair(&self) -> Option<&Repair> {
@@ -111,22 +140,21 @@ impl TestResult {
 
     /// The fault, or that there is none, and then the warnings.
     pub fn message(&self) -> String {
-        let first = self
-            .fault
-            .as_ref()
-            .map_or("It shows a screen and reads the caller's keys.", |fault| &fault.message);
+        let first = self.fault.as_ref().map(|fault| &fault.message).or(self.untested.as_ref());
+        let first = first.map_or("It shows a screen, plays, and lets the next caller in.", String::as_str);
         [first].into_iter().chain(self.warnings.iter().map(String::as_str)).collect::<Vec<_>>().join(" ")
     }
 
     /// One line for a list or a mail.
     pub fn line(&self) -> String {
-        let verdict = if self.works() { "works" } else { "fails" };
+        let verdict = self.verdict();
         let why = if self.works() && self.warnings.is_empty() {
             String::new()
         } else {
             format!(" {}", self.message())
         };
-        format!("{} {}, node {}: {verdict}.{why}", self.door, self.title, self.node)
+        let notes: String = self.notes.iter().map(|note| format!(" Note: {note}")).collect();
+        format!("{} {}, node {}: {verdict}.{why}{notes}", self.door, self.title, self.node)
     }
 
     /// The fault as the doctor would list it.
@@ -163,10 +191,18 @@ impl TestResult {
     }
 }
 
+/// What the doctor finds, after the tests that failed and still hold.
+pub fn with_failed_tests(board: &Board, results: &[TestResult], findings: Vec<Finding>) -> Vec<Finding> {
+    let failed = results.iter().filter(|result| !result.is_stale).filter_map(|result| result.finding(board));
+    failed.filter(|finding| !board.settings().silenced.contains(finding.rule)).chain(findings).collect()
+}
+
 /// Such as "21 tests: 20 passed, 1 failed".
 pub fn tally(outcomes: &[TestResult]) -> String {
-    let failing = outcomes.iter().filter(|outcome| !outcome.works()).count();
-    format!("{}: {} passed, {failing} failed", count(outcomes.len(), "test"), outcomes.len() - failing)
+    let with = |verdict| outcomes.iter().filter(|outcome| outcome.verdict() == verdict).count();
+    let untested =
+        if with("untested") > 0 { format!(", {} untested", with("untested")) } else { String::new() };
+    format!("{}: {} passed, {} failed{untested}", count(outcomes.len(), "test"), with("works"), with("fails"))
 }
 
 fn is_rewritten(evidence: &Evidence, path: &DosPath) -> bool {
@@ -175,7 +211,7 @@ fn is_rewritten(evidence: &Evidence, path: &DosPath) -> bool {
 }
 
 /// The programs, batch files and whatever the door only reads. What it writes changes with every call.
-fn files_depended_on(evidence: &Evidence) -> BTreeSet<String> {
+fn files_depended_on(board: &Board, evidence: &Evidence) -> BTreeSet<String> {
     let recording = &evidence.recording;
     let mut paths: Vec<_> = recording.programs.iter().map(|program| program.path.clone()).collect();
     for step in &evidence.plan.steps {
@@ -192,36 +228,12 @@ fn files_depended_on(evidence: &Evidence) -> BTreeSet<String> {
         .filter(|request| matches!(request.action, FileAction::Open | FileAction::Look));
     let is_kept = |path: &DosPath| drop_file_kind(path).is_none() && !is_rewritten(evidence, path);
     paths.extend(asked.map(|request| request.path.clone()).filter(is_kept).take(MOST_FILES));
-    paths.iter().map(DosPath::to_string).collect()
-}
-
-/// Says so if the door read a drop file that the real board may not give it.
-fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
-    let (plan, requests) = (&evidence.plan, &evidence.recording.requests);
-    let is_read = |request: &&FileRequest| request.action == FileAction::Open && !request.is_missing;
-    let read = requests.iter().filter(is_read).find(|request| drop_file_kind(&request.path).is_some())?;
-    let (path, name) = (&read.path, read.name());
-    let is_converted =
-        requests.iter().any(|request| request.action == FileAction::Create && request.path == *path);
-    let is_on_board = existing_path(board, &plan.start).and_then(|home| board.find(&home, name)).is_some();
-    if plan.drop_rule == DropFiles::WhereAsked {
-        // If the commands copy the drop file, their source is the first of its name.
-        let is_copied = plan.steps.iter().any(|step| matches!(step.command, Command::Internal("COPY", _)));
-        let written =
-            plan.drop_files.iter().find(|file| is_copied && file.names().last() == path.names().last());
-        let path = written.unwrap_or(path);
-        Some(format!("The door read {path}, which the test wrote. Set your board to write it there."))
-    } else if !plan.drop_files.contains(path) && !is_rewritten(evidence, path) {
-        Some(format!(
-            "The door read an old copy of {path}, so it will get the wrong caller's name. Add a command \
-             that copies the new drop file there."
-        ))
-    } else if drop_file_kind(path) != Some(Kind::SfDoors) && !is_converted && !is_on_board {
-        Some(format!(
-            "The door read {name}, which the test provided. Check that your version of SPITFIRE writes \
-             that file."
-        ))
-    } else {
-        None
-    }
+    paths.extend(
+        suspects::tested_by_batch(board, evidence).into_iter().map(|suspect| suspect.path).filter(is_kept),
+    );
+    paths
+        .iter()
+        .map(DosPath::to_string)
+        .chain([r"C:\CONFIG.SYS", r"C:\AUTOEXEC.BAT"].map(str::to_owned))
+        .collect()
 }

@@ -1,8 +1,7 @@
 //! Trying repairs on the copy until the door works.
 
-use super::call::CallResult;
 use super::repair_candidates::RepairCandidates;
-use super::{Cause, Repair, TestedDoor, Tester};
+use super::{Cause, Depth, Judgement, Repair, TestedDoor, Tester};
 use crate::doors::name::DoorName;
 use crate::dosbox::DosError;
 use crate::software::spitfire::SpitfireNode;
@@ -15,9 +14,12 @@ impl Tester<'_> {
     pub(super) fn find_repair(
         self,
         tested_door: &TestedDoor,
-        calls: &[CallResult],
+        calls: &[Judgement],
     ) -> Result<(Repair, Vec<u8>), DosError> {
-        let (failing, working): (Vec<_>, Vec<_>) = calls.iter().partition(|call| call.diagnosis.is_some());
+        let (failing, working): (Vec<_>, Vec<_>) = calls
+            .iter()
+            .filter(|call| call.works() || call.diagnosis().is_some())
+            .partition(|call| !call.works());
         let (mut repair, mut mended) = (Repair::default(), Vec::new());
         if failing.iter().all(|call| self.candidates(tested_door, call).is_empty()) {
             return Ok((repair, mended));
@@ -25,15 +27,18 @@ impl Tester<'_> {
         // Nodes that were not asked about must not be broken either.
         let mut working: Vec<_> = working.iter().map(|call| call.node).collect();
         for node in self.other_nodes(tested_door) {
-            working.extend(self.call_on_node(tested_door, node)?.diagnosis.is_none().then_some(node));
+            working.extend(self.judge(tested_door, node, Depth::Call)?.works().then_some(node));
         }
         for call in failing {
             let Ok(board) = repair.change(self.board).and_then(|change| self.board.with(&change)) else {
                 break;
             };
             let tester = Tester { board: &board, ..self };
-            let again =
-                if mended.is_empty() { None } else { Some(tester.call_on_node(tested_door, call.node)?) };
+            let again = if mended.is_empty() {
+                None
+            } else {
+                Some(tester.judge(tested_door, call.node, Depth::Call)?)
+            };
             if let Some(more) =
                 tester.mend(tested_door, again.as_ref().unwrap_or(call), &working, MOST_STEPS)?
             {
@@ -53,8 +58,8 @@ impl Tester<'_> {
         nodes.filter(|node| !tested_door.nodes.contains(node)).collect()
     }
 
-    fn candidates(self, tested_door: &TestedDoor, call: &CallResult) -> Vec<Repair> {
-        let (Some(diagnosis), Some(evidence)) = (&call.diagnosis, &call.evidence) else {
+    fn candidates(self, tested_door: &TestedDoor, call: &Judgement) -> Vec<Repair> {
+        let (Some(diagnosis), Some(evidence)) = (call.diagnosis(), &call.evidence) else {
             return Vec::new();
         };
         let is_listed = matches!(tested_door.name, DoorName::Letter(_));
@@ -66,12 +71,12 @@ impl Tester<'_> {
     fn mend(
         self,
         tested_door: &TestedDoor,
-        call: &CallResult,
+        call: &Judgement,
         working: &[u8],
         steps_left: usize,
     ) -> Result<Option<Repair>, DosError> {
-        let message = |call: &CallResult| call.diagnosis.as_ref().map(|diagnosis| diagnosis.message.clone());
-        let Some(diagnosis) = &call.diagnosis else { return Ok(Some(Repair::default())) };
+        let message = |call: &Judgement| call.diagnosis().map(|diagnosis| diagnosis.message.clone());
+        let Some(diagnosis) = call.diagnosis() else { return Ok(call.works().then(Repair::default)) };
         // A guessed repair is kept only if the door works with no further repair.
         let is_guess = diagnosis.cause == Cause::WrongPort && diagnosis.mention.is_none();
         for repair in self.candidates(tested_door, call).into_iter().filter(|_| steps_left > 0) {
@@ -79,8 +84,9 @@ impl Tester<'_> {
                 continue;
             };
             let tester = Tester { board: &board, ..self };
-            let after = tester.call_on_node(tested_door, call.node)?;
-            let rest = match &after.diagnosis {
+            let after = tester.judge(tested_door, call.node, Depth::Call)?;
+            let rest = match after.diagnosis() {
+                None if !after.works() => None,
                 None => tester.works_on(tested_door, working)?.then(Repair::default),
                 Some(_) if is_guess || message(&after) == message(call) => None,
                 Some(_) => tester.mend(tested_door, &after, working, steps_left - 1)?,
@@ -94,7 +100,7 @@ impl Tester<'_> {
 
     fn works_on(self, tested_door: &TestedDoor, nodes: &[u8]) -> Result<bool, DosError> {
         for node in nodes {
-            if self.call_on_node(tested_door, *node)?.diagnosis.is_some() {
+            if !self.judge(tested_door, *node, Depth::Call)?.works() {
                 return Ok(false);
             }
         }

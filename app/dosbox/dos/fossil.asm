@@ -4,6 +4,7 @@
 FOSSIL_SIGNATURE equ 1954h
 LAST_FUNCTION    equ 1Bh
 BUFFER_SIZE      equ 4096
+QUEUE_SIZE       equ 32
 
 ; The caller's registers, as PUSHA leaves them
 %define CALLER_AX word [bp + 14]
@@ -16,7 +17,7 @@ fossil: jmp short .enter
         dw FOSSIL_SIGNATURE
         db LAST_FUNCTION
 .enter: cmp ah, (functions.end - functions) / 2
-        jae .unknown
+        jae other_function
         sti
         cld
         pusha
@@ -31,20 +32,20 @@ fossil: jmp short .enter
         call [functions + bx]
         pop ds
         popa
-.unknown:
         iret
 
 functions:
-        dw set_speed, transmit, receive, status, initialise, nothing, nothing, timer_facts
+        dw set_speed, transmit, receive, status, initialise, nothing, set_dtr, timer_facts
         dw nothing, nothing, purge_input, transmit_now, peek, peek_keyboard, read_keyboard, nothing
-        dw return_zero, set_cursor, get_cursor, write_screen, nothing, write_screen, return_none, nothing
-        dw read_block, write_block, nothing, driver_facts, initialise, nothing, status, status
-        dw receive_now
+        dw return_zero, set_cursor, get_cursor, write_screen, set_watchdog, write_screen, change_tick_chain, nothing
+        dw read_block, write_block, nothing, driver_facts, initialise, nothing, status, modem_control
+        dw receive_now, stuff
 .end:
 
 ; For each function, a bit for each port that it has been reported on
 reported times (functions.end - functions) / 2 db 0
-held     dw -1                  ; a byte that was read from the port and not yet taken, or -1
+received db 0                   ; how many bytes were read from the port or stuffed, and not yet taken
+queue    times QUEUE_SIZE db 0
 facts    dw facts.end - facts
          db 5, 1
          dw name, 0
@@ -89,41 +90,68 @@ open_uart:
 look:   mov ax, -1
         cmp dl, [caller_port]
         jne .done
-        cmp [held], ax
-        jne .held
+        or byte [activity], POLLED_PORT
+        cmp byte [received], 0
+        jne .first
+        cmp byte [hung_up], 0
+        jne .done
         push dx
         mov dx, [caller_uart]
         add dx, LINE_STATUS
         in al, dx
-        test al, 1
-        jz .none
+        shr al, 1
+        mov al, ah
+        jnc .none
         sub dx, LINE_STATUS
         in al, dx
-        mov ah, 0
-        mov [held], ax
+        call stuff
+        stc
 .none:  pop dx
-.held:  mov ax, [held]
+        jnc .done
+.first: mov al, [queue]
+        mov ah, 0
 .done:  test ax, ax
         jns .return
         call idle
 .return:
         ret
 
-; The same, and takes it. It then allows the next byte its time on the line, so that an escape
+; Puts AL behind the bytes that have been received.
+stuff:  push bx
+        mov bl, [received]
+        cmp bl, QUEUE_SIZE
+        jae .full
+        mov bh, 0
+        mov [queue + bx], al
+        inc byte [received]
+.full:  pop bx
+        ret
+
+; Looks, and takes the byte. It then allows the next byte its time on the line, so that an escape
 ; sequence seems to have come all at once.
 take:   call look
         js .done
-        mov word [held], -1
+        pushf
+        pusha
         mov byte [polls], 0
-        push cx
+        dec byte [received]
+        mov si, queue
+        mov cx, QUEUE_SIZE - 1
+.move:  mov al, [si + 1]
+        mov [si], al
+        inc si
+        loop .move
         mov cx, 4000
         loop $
-        pop cx
+        popa
+        popf
 .done:  ret
 
 ; Sends AL on port DL.
 put:    mov byte [polls], 0
         cmp dl, [caller_port]
+        jne nothing
+        cmp byte [hung_up], 0
         jne nothing
         push dx
         mov dx, [caller_uart]
@@ -134,6 +162,8 @@ nothing:
 
 initialise:
         mov CALLER_BX, 500h + LAST_FUNCTION
+        mov al, 1
+        call set_dtr
         call set_speed
         mov CALLER_AX, FOSSIL_SIGNATURE
         ret
@@ -149,8 +179,11 @@ transmit:
         call put
 status: call look
         mov ax, 60B8h           ; room to send; carrier, DSR and CTS
-        js return
+        js .line
         or ah, 1
+.line:  cmp byte [hung_up], 0
+        je return
+        and al, 7Fh
 return: mov CALLER_AX, ax
         ret
 
@@ -160,6 +193,7 @@ transmit_now:
         jmp return
 
 receive:
+        or byte [activity], YIELDED     ; how to wait is the driver's business
         call take
         js receive
         jmp return

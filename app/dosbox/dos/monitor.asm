@@ -6,9 +6,9 @@
 ;   MONITOR E    reports that the commands have ended.
 ;   MONITOR :D   makes D: the current drive, which DOSBox-X's own shell refuses in secure mode.
 ;
-; A record is RECORD_MARK, a letter, a length and that many bytes; record.rs reads them. Any byte from
-; Doorwright asks for DOS's screen. When the line goes dead Doorwright is gone, so the machine
-; reboots, which ends DOSBox.
+; A record is RECORD_MARK, a letter, a length and that many bytes; record.rs reads them. From Doorwright,
+; H says that the caller has hung up, and any other byte asks for DOS's screen. When the line goes dead
+; Doorwright is gone, so the machine reboots, which ends DOSBox.
 ;
 ; Build: nasm -o monitor.com monitor.asm
 
@@ -18,36 +18,39 @@
 RECORD_MARK equ 0FDh
 
 ; A serial port's registers
+INTERRUPTS    equ 1
 LINE_CONTROL  equ 3
 MODEM_CONTROL equ 4
 LINE_STATUS   equ 5
 MODEM_STATUS  equ 6
 
 ; What each tick reports of the time since the last
-KEY_UNREAD    equ 1
-READ_KEYBOARD equ 2
-USED_DISK     equ 4
-READ_CLOCK    equ 8
-
-; A door that asks for input this often within one tick, and does nothing else, is waiting.
-IDLE_POLLS equ 100
+KEY_UNREAD     equ 1
+READ_KEYBOARD  equ 2
+USED_DISK      equ 4
+READ_CLOCK     equ 8
+POLLED_PORT    equ 10h
+YIELDED        equ 20h
+DTR_LOW        equ 40h
+AWAITS_SYSOP   equ 80h          ; asked for a key of the keyboard, and cannot go on without one
+HUNG_UP        equ 100h
+WROTE_ESCAPE   equ 200h
 
         jmp near start
 
-; machine.rs sets these three bytes.
+; boot.rs sets these four bytes.
 caller_port  db 0               ; from 0 for COM1
 monitor_port db 3
 has_fossil   db 1
+has_share    db 1
 
 uarts        dw 3F8h, 2F8h, 3E8h, 2E8h
 caller_uart  dw 0
 monitor_uart dw 0
-activity     db 0
-polls        db 0
+activity     dw 0
+hung_up      db 0
 old_timer    dd 0
-old_keyboard dd 0
 old_dos      dd 0
-old_multiplex dd 0
 
 ; Sends AL to the serial port at DX.
 send:   push ax
@@ -164,7 +167,37 @@ timer:  pusha
         mov bp, sp
         add bp, 16
         call correct_delay
-        mov dx, [cs:monitor_uart]
+        call note_halt
+        call obey
+        mov dx, [cs:caller_uart]
+        add dx, LINE_STATUS
+        in al, dx
+        and al, KEY_UNREAD
+        cmp byte [cs:received], 0
+        je .report
+        mov al, KEY_UNREAD
+.report:
+        xor bx, bx
+        mov [cs:polls], bl
+        xchg bx, [cs:activity]
+        or bl, al
+        or bh, [cs:hung_up]
+        dec dx
+        in al, dx
+        test al, 1
+        jnz .tell
+        or bl, DTR_LOW
+.tell:  mov al, "T"
+        call short_record
+        call lower_carrier
+        popa
+        pushf
+        call far [cs:old_timer]
+        call run_tick_chain
+        iret
+
+; Does what Doorwright has asked for.
+obey:   mov dx, [cs:monitor_uart]
         add dx, MODEM_STATUS
         in al, dx
         test al, 30h            ; CTS or DSR
@@ -173,69 +206,42 @@ timer:  pusha
 .alive: dec dx
         in al, dx
         test al, 1
-        jz .tick
+        jz .done
         sub dx, LINE_STATUS
         in al, dx
-        call send_screen
-.tick:  mov dx, [cs:caller_uart]
-        add dx, LINE_STATUS
+        cmp al, "H"
+        jne send_screen
+        mov byte [cs:hung_up], HUNG_UP >> 8
+.done:  ret
+
+; DOSBox 0.74 shows a carrier even after the line has gone. In a port's self-test mode the carrier
+; follows OUT2, and what is sent comes back, as it does from a modem that has no caller.
+lower_carrier:
+        cmp byte [cs:hung_up], 0
+        je .done
+        mov dx, [cs:caller_uart]
+        add dx, MODEM_CONTROL
         in al, dx
-        and al, KEY_UNREAD
-        xor bx, bx
-        mov [cs:polls], bl
-        xchg bl, [cs:activity]
-        or bl, al
-        mov al, "T"
-        call short_record
-        popa
-        jmp far [cs:old_timer]
+        test al, 10h
+        jnz .done
+        add dx, MODEM_STATUS - MODEM_CONTROL
+        in al, dx
+        and al, 0B0h
+        cmp al, 80h             ; a carrier, without CTS or DSR
+        jne .done
+        sub dx, MODEM_STATUS - MODEM_CONTROL
+        mov al, 0Bh             ; OUT2 must fall for the door to get an interrupt
+        out dx, al
+        mov al, 13h
+        out dx, al
+.done:  ret
 
-; Counts a request for input that found none, and sleeps until the next interrupt after many.
-idle:   pushf
-        inc byte [cs:polls]
-        cmp byte [cs:polls], IDLE_POLLS
-        jb .done
-        mov byte [cs:polls], 0
-        sti
-        hlt
-.done:  popf
-        ret
-
-keyboard:
-        push ax
-        and ah, 0EFh            ; 10h and 11h are 0 and 1 for larger keyboards
-        cmp ah, 1
-        ja .chain
-        pushf
-        or byte [cs:activity], READ_KEYBOARD
-        call idle
-        popf
-        je .chain
-        mov ah, 11h
-        pushf
-        call far [cs:old_keyboard]
-        jnz .chain
-        pop ax
-        sti
-        hlt
-        jmp keyboard
-.chain: pop ax
-        jmp far [cs:old_keyboard]
-
-multiplex:
-        cmp ax, 1000h           ; is SHARE loaded?
-        jne .other
-        call report_share
-        mov al, 0FFh
-        iret
-.other: cmp ax, 1680h           ; the program has nothing to do
-        jne .chain
-        call idle
-.chain: jmp far [cs:old_multiplex]
-
+%include "idle.asm"
 %include "delay.asm"
 %include "files.asm"
+%include "programs.asm"
 %include "fossil.asm"
+%include "fossil_extras.asm"
 
 start:  mov bl, [monitor_port]
         call uart_of_port
@@ -307,6 +313,9 @@ install:
         call select_drive
         hook 08h, timer, old_timer
         hook 16h, keyboard, old_keyboard
+        hook 15h, system, old_system
+        hook 1Ah, clock, old_clock
+        hook 28h, dos_idle, old_dos_idle
         hook 2Fh, multiplex, old_multiplex
         cmp byte [has_fossil], 0
         je .dos

@@ -9,7 +9,6 @@ use std::thread::{self, JoinHandle};
 use egui::Context;
 
 use crate::board::{Board, Refusal};
-use crate::doctor::Finding;
 use crate::doors::name::DoorName;
 use crate::doors::test::{self, TestResult, TestedDoor, Tester};
 use crate::dosbox::DosboxSettings;
@@ -72,16 +71,6 @@ impl Cx<'_> {
     }
 }
 
-/// What the doctor finds, after the tests that failed and still hold.
-pub(super) fn with_failed_tests(
-    board: &Board,
-    results: &[TestResult],
-    findings: Vec<Finding>,
-) -> Vec<Finding> {
-    let failed = results.iter().filter(|result| !result.is_stale).filter_map(|result| result.finding(board));
-    failed.filter(|finding| !board.settings().silenced.contains(finding.rule)).chain(findings).collect()
-}
-
 impl super::Session {
     pub(super) fn follow_door_tests(&mut self) {
         // Half a board would make every result look stale.
@@ -130,11 +119,10 @@ impl DoorTests {
         let (ctx, home, waiting, stopping) =
             (ctx.clone(), self.home.clone(), tested_doors.clone(), Arc::clone(&stop));
         let thread = thread::spawn(move || {
-            let results =
-                Tester { board: &board, setup: &setup, stop: &stopping }.test(&tested_doors, &|results| {
-                    let _ = tell.send(results.to_vec());
-                    ctx.request_repaint();
-                });
+            let results = Tester::new(&board, &setup, &stopping).test(&tested_doors, &|results| {
+                let _ = tell.send(results.to_vec());
+                ctx.request_repaint();
+            });
             if let (Some(home), Ok(results)) = (home, &results)
                 && let Err(error) = test::store_results(&home, &board, results)
             {

@@ -3,13 +3,17 @@
 
 use doorwright_formats::door_config::is_drop_file_name;
 
-use super::{Cause, Diagnosis, RepairClue, line_with, mentions, printed};
-use crate::board::Board;
+use doorwright_formats::DosPath;
+
+use super::{Cause, Diagnosis, RepairClue, crashes, line_with, mentions, printed};
+use crate::board::{Board, disk};
 use crate::dosbox::{Evidence, FileAction, FileRequest};
 use crate::software::spitfire::existing_path;
 
 /// What a door opens on its way out, even after an error.
 const OPENED_WHILE_LEAVING: [&str; 5] = [".LOG", ".ERR", ".OVR", ".OVL", ".EXE"];
+/// How the names begin of the files that a language needs beside its programs.
+const RUNTIMES: [&str; 8] = ["BRUN", "BRT7", "VBDRT", "DOS4GW", "RTM.", "DPMI16BI", "32RTM", "CWSDPMI"];
 const COMPLAINTS: [&str; 9] =
     ["not found", "cannot", "can't", "could not", "couldn't", "unable", "error", "missing", "not exist"];
 
@@ -25,6 +29,45 @@ pub(super) enum Failure {
 
 pub(super) fn is_drop_file(request: &FileRequest) -> bool {
     is_drop_file_name(request.name())
+}
+
+fn is_runtime(request: &FileRequest) -> bool {
+    RUNTIMES.iter().any(|name| request.name().starts_with(name))
+}
+
+/// A file that the door was not allowed to change, and that is read-only on the board.
+pub fn read_only_file<'a>(board: &Board, evidence: &'a Evidence) -> Option<&'a DosPath> {
+    let is_read_only = |path: &&DosPath| {
+        let file = disk::find_on_disk(board, path).and_then(|host| host.metadata().ok());
+        file.is_some_and(|file| file.is_file() && file.permissions().readonly())
+    };
+    let denied = evidence.recording.requests.iter().rev().filter(|request| request.is_denied);
+    denied.map(|request| &request.path).find(is_read_only)
+}
+
+pub(super) fn read_only(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
+    let message = format!(
+        "The door must write to {}, which is read-only, as files are after a copy from a CD. Take that mark off.{}",
+        read_only_file(board, evidence)?,
+        printed(evidence).find_map(crashes::meaning_of_number).unwrap_or_default()
+    );
+    Some(Diagnosis::new(Cause::ReadOnlyFile, message))
+}
+
+/// Says where on the board a missing runtime or program is.
+fn found_elsewhere(board: &Board, miss: &FileRequest) -> Option<String> {
+    let name = miss.name();
+    if !is_runtime(miss) && miss.action != FileAction::Start {
+        return None;
+    }
+    let folder = board.folders().find(|folder| board.find(folder, name).is_some());
+    Some(match folder.and_then(|folder| board.dos_path(folder)) {
+        Some(folder) => format!(
+            " {name} is in {folder}, where the door does not look. Copy it to the door's folder, or put {folder} \
+             on the PATH."
+        ),
+        None => format!(" The door cannot run without {name}, and no folder of the board has it."),
+    })
 }
 
 pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> Option<Diagnosis> {
@@ -43,6 +86,8 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> O
     let sure = (0..programs.len()).find_map(|program| {
         let misses = never_found(evidence, program);
         let named = misses.iter().copied().rfind(|miss| is_named_on_screen(evidence, miss));
+        let runtime = misses.iter().copied().find(|miss| is_runtime(miss) && failure != Failure::Possible);
+        let named = runtime.or(named);
         let drop_files = wanted_drop_files(evidence, program, &misses);
         match named {
             Some(named) if !is_drop_file(named) => Some(vec![named.clone()]),
@@ -62,7 +107,13 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> O
 fn never_found(evidence: &Evidence, program: usize) -> Vec<&FileRequest> {
     let mut met = std::collections::HashSet::new();
     let mut misses = Vec::new();
-    for request in evidence.recording.requests.iter().rev().filter(|request| request.program == program) {
+    for request in evidence
+        .recording
+        .requests
+        .iter()
+        .rev()
+        .filter(|request| request.program == program && request.action != FileAction::Delete)
+    {
         if !request.is_missing {
             met.insert(request.name());
         } else if !met.contains(request.name()) {
@@ -104,6 +155,7 @@ fn last_request(evidence: &Evidence) -> Option<&FileRequest> {
     let counts = |request: &&FileRequest| {
         let is_leaving = OPENED_WHILE_LEAVING.iter().any(|ending| request.name().ends_with(ending));
         match request.is_missing {
+            _ if request.action == FileAction::Delete => false,
             true => !is_leaving || request.action != FileAction::Look,
             false => request.action == FileAction::Open && !is_leaving,
         }
@@ -140,7 +192,8 @@ fn describe(board: &Board, evidence: &Evidence, requests: Vec<FileRequest>) -> D
         return Diagnosis::new(Cause::FileNotFound, message);
     }
     let (verb, cause) = match miss.action {
-        FileAction::Open | FileAction::Look => ("open", Cause::FileNotFound),
+        FileAction::MakeFolder => ("make the folder", Cause::FileNotFound),
+        FileAction::Open | FileAction::Look | FileAction::Delete => ("open", Cause::FileNotFound),
         FileAction::Create => ("write", Cause::FileNotFound),
         FileAction::Enter => ("use the folder", Cause::FileNotFound),
         FileAction::Start => ("start", Cause::ProgramMissing),
@@ -161,5 +214,7 @@ fn describe(board: &Board, evidence: &Evidence, requests: Vec<FileRequest>) -> D
         diagnosis.message +=
             &format!(" That path is inside {file}, which only the door's setup program can change.");
     }
+    diagnosis.message += &found_elsewhere(board, miss).unwrap_or_default();
+    diagnosis.message += &printed(evidence).find_map(crashes::meaning_of_number).unwrap_or_default();
     Diagnosis { clue: RepairClue::MissingFile(requests), ..diagnosis }
 }

@@ -1,14 +1,19 @@
 //! Why a door failed, from what it asked of DOS and what the screens show.
 
-mod error_screen;
+mod caller;
+mod crashes;
 mod files;
 mod mentions;
+mod of_visit;
 mod programs;
+mod setup;
+pub(super) mod wording;
 
 use doorwright_formats::dos::batch::Step;
 use serde::{Deserialize, Serialize};
 
-pub use error_screen::error_on;
+pub(super) use caller::has_read_drop_file;
+pub(super) use files::read_only_file;
 pub use mentions::Mention;
 
 use crate::board::{Board, BoardPath};
@@ -28,6 +33,17 @@ pub enum Cause {
     NeverReturns,
     /// The menu lists the door, but SF.BAT runs nothing for it.
     NoCommands,
+    RefusesCaller,
+    WrongCaller,
+    LocalOnly,
+    IgnoresHangup,
+    LeavesLock,
+    DropsCaller,
+    NeedsSetup,
+    RuntimeError,
+    OutOfMemory,
+    ReadOnlyFile,
+    EmptyFile,
     Unknown,
 }
 
@@ -41,6 +57,8 @@ pub enum RepairClue {
     Port(u8),
     Exit(Step),
     WithoutCall(Step),
+    /// The door plays once it has the files that this call wrote.
+    FirstRun,
 }
 
 #[derive(Debug, Clone)]
@@ -69,44 +87,35 @@ impl Diagnosis {
     }
 
     /// For a run in which the caller could not play. The surer kinds of evidence come first.
-    pub fn of_failure(board: &Board, evidence: &Evidence) -> Self {
+    fn of_failure(board: &Board, evidence: &Evidence) -> Self {
         let missing_program = programs::missing(board, evidence);
         let is_main = |(_, is_main): &(Self, bool)| *is_main;
-        runtime_error_200(evidence)
+        let diagnosis = crashes::runtime_error_200(evidence)
             .or_else(|| wrong_port(board, evidence))
             .or_else(|| programs::for_windows(board, evidence))
             .or_else(|| missing_program.clone().filter(is_main).map(|(diagnosis, _)| diagnosis))
+            .or_else(|| crashes::out_of_memory(evidence))
+            .or_else(|| files::read_only(board, evidence))
             .or_else(|| {
                 // A missing converter is why the drop file is missing.
                 let file = files::missing(board, evidence, files::Failure::Certain)?;
                 let converter = missing_program.filter(|_| file.is_about_drop_file());
                 Some(converter.map_or(file, |(diagnosis, _)| diagnosis))
             })
+            .or_else(|| crashes::runtime_error(evidence))
             .or_else(|| programs::never_returns(board, evidence))
-            .unwrap_or_else(|| without_cause(evidence))
+            .or_else(|| local_only(evidence))
+            .unwrap_or_else(|| without_cause(evidence));
+        setup::if_needed(board, evidence, diagnosis)
     }
 
     /// For a door that showed a screen and then ended. It is `None` unless there is proof that the door ended
     /// badly.
-    pub fn of_exit(board: &Board, evidence: &Evidence) -> Option<Self> {
-        runtime_error_200(evidence)
+    fn of_exit(board: &Board, evidence: &Evidence) -> Option<Self> {
+        crashes::runtime_error_200(evidence)
             .or_else(|| files::missing(board, evidence, files::Failure::Possible))
-            .or_else(|| line_with(evidence, &["runtime error "]).map(|_| without_cause(evidence)))
+            .or_else(|| crashes::runtime_error(evidence))
             .or_else(|| programs::never_returns(board, evidence))
-    }
-
-    /// For a door that showed the caller `error` and got no further, although it read keys.
-    pub fn of_error_screen(board: &Board, evidence: &Evidence, error: &str) -> Self {
-        let mut diagnosis = runtime_error_200(evidence)
-            .or_else(|| files::missing(board, evidence, files::Failure::ErrorShown))
-            .unwrap_or_else(|| Self::new(Cause::Unknown, "The door stops at an error message."));
-        diagnosis.message += &format!(" The caller sees: \"{error}\"");
-        diagnosis
-    }
-
-    /// For commands that have run to their end, or that cannot lead back whatever the door does.
-    pub fn of_return_to_board(board: &Board, evidence: &Evidence) -> Option<Self> {
-        programs::never_returns(board, evidence)
     }
 
     pub fn is_about_drop_file(&self) -> bool {
@@ -146,16 +155,22 @@ fn line_with<'a>(evidence: &'a Evidence, phrases: &[&str]) -> Option<&'a str> {
     printed(evidence).find(|line| phrases.iter().any(|phrase| line.to_lowercase().contains(phrase)))
 }
 
-fn runtime_error_200(evidence: &Evidence) -> Option<Diagnosis> {
-    let line = line_with(evidence, &["runtime error 200", "run-time error 200"])?;
-    let programs = &evidence.recording.programs;
-    let program = programs.iter().find(|program| program.screen.contains(line)).or(programs.last())?;
+/// A door that has drawn on DOS's screen and reads the keyboard there, while the caller's port is left alone.
+fn local_only(evidence: &Evidence) -> Option<Diagnosis> {
+    let (recording, activity) = (&evidence.recording, evidence.recording.activity);
+    let name = recording.programs.get(recording.running_program()?)?.path.names().last()?;
+    let drawn = without_commands(&recording.screen).collect::<Vec<_>>().join("\n");
+    let ignores_port = !activity.polled_port() && (!evidence.has_shown || activity.has_unread_key());
+    let is_local = activity.awaits_sysop() || activity.read_keyboard() && ignores_port;
+    let quoted =
+        wording::last_words(&drawn).filter(|_| is_local && wording::error_before_exit(&drawn).is_none())?;
+    let what =
+        if evidence.has_shown { "sends the caller its first screen, and after that uses" } else { "uses" };
     let message = format!(
-        "{} stopped with runtime error 200. Programs written in Turbo Pascal do that on a fast computer. \
-         Patch it with a tool for that error, such as TPPATCH, or get a later version.",
-        program.path
+        "{name} {what} only the sysop's screen and keyboard. Unless a switch or a setting has put it in local \
+         mode, it needs a redirector such as DOORWAY. The sysop's screen shows: \"{quoted}\""
     );
-    Some(Diagnosis::new(Cause::RuntimeError200, message))
+    Some(Diagnosis::new(Cause::LocalOnly, message))
 }
 
 fn wrong_port(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
@@ -203,14 +218,15 @@ fn without_cause(evidence: &Evidence) -> Diagnosis {
     };
     let dos_screen =
         last.map(|program| &program.screen).filter(|screen| !screen.is_empty()).unwrap_or(&recording.screen);
-    let has_words = |line: &&str| line.contains(char::is_alphabetic);
-    let on_dos = without_commands(dos_screen).filter(has_words).last();
-    let for_caller = evidence.caller_screen.lines().map(str::trim).rfind(has_words);
+    let dos_screen = without_commands(dos_screen).collect::<Vec<_>>().join("\n");
+    let for_caller = wording::last_words(&evidence.caller_screen);
     // If DOS's screen mirrors the caller's, its last line is only the door's status bar.
-    let is_copy = for_caller.is_some_and(|line| dos_screen.contains(line));
-    let has_error = on_dos.is_some_and(|line| line.to_lowercase().contains("error"));
-    let last_words = if is_copy && !has_error { for_caller } else { on_dos.or(for_caller) };
-    let quoted =
-        last_words.map(|line| format!(" The last line on the screen: \"{line}\"")).unwrap_or_default();
-    Diagnosis::new(cause, what + &quoted)
+    let on_dos = match for_caller.is_some_and(|line| dos_screen.contains(line)) {
+        true => wording::complaint_on(&dos_screen),
+        false => wording::last_words(&dos_screen),
+    };
+    let quoted = on_dos.or(for_caller).map(|line| {
+        format!(" The screen shows: \"{line}\"{}", crashes::meaning_of_number(line).unwrap_or_default())
+    });
+    Diagnosis::new(cause, what + &quoted.unwrap_or_default())
 }

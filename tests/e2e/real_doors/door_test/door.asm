@@ -1,5 +1,6 @@
 ; A door for the tests, which talks through a FOSSIL driver. GAME.CFG has its drop file's path on
-; line 1 and its port on line 2. It exits silently if it lacks either file, and when Esc is pressed.
+; line 1 and its port on line 2. It exits silently if it lacks either file, when Esc is pressed, and when
+; the caller hangs up.
 ; With -DDEMANDING it also needs a record lock, a shell, and LORD's way of opening a file.
 ; With -DPATCHED_PASCAL it first pauses as a door does that was patched against runtime error 200.
 ; -DGREETING changes what it shows, and -DEXIT_KEY the key that ends it.
@@ -71,7 +72,13 @@
         mov cx, greeting.end - greeting
         mov ah, 19h
         int 14h
-echo:   mov ah, 2
+echo:   mov ah, 3
+        int 14h
+        test al, 80h
+        jz done
+        test ah, 1
+        jz echo
+        mov ah, 2
         int 14h
         cmp al, EXIT_KEY
         je done

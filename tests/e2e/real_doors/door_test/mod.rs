@@ -4,6 +4,7 @@
 
 mod repairs;
 mod seal;
+mod whole_call;
 mod window;
 
 use serde_json::{Value, json};
@@ -19,8 +20,12 @@ pub const GOOD_CONFIG: &str = "C:\\SF\\SFDOORS.DAT\r\nCOM1\r\n";
 
 /// door.asm, assembled with these switches.
 pub fn door(switches: &[&str]) -> Vec<u8> {
+    assembled("door.asm", switches)
+}
+
+fn assembled(name: &str, switches: &[impl AsRef<std::ffi::OsStr>]) -> Vec<u8> {
     let built = tempfile::NamedTempFile::new().unwrap();
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/real_doors/door_test/door.asm");
+    let source = format!("{}/tests/e2e/real_doors/door_test/{name}", env!("CARGO_MANIFEST_DIR"));
     let status =
         std::process::Command::new("nasm").args(switches).arg(source).arg("-o").arg(built.path()).status();
     assert!(status.unwrap().success());

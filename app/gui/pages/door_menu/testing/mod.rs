@@ -100,6 +100,17 @@ fn in_short(fault: &Fault) -> &'static str {
         Cause::Hangs => "hangs",
         Cause::NeverReturns => "no way back",
         Cause::NoCommands => "no commands",
+        Cause::RefusesCaller => "refuses callers",
+        Cause::WrongCaller => "wrong caller",
+        Cause::LocalOnly => "local only",
+        Cause::IgnoresHangup => "ignores hang-up",
+        Cause::LeavesLock => "leaves a lock",
+        Cause::DropsCaller => "drops caller",
+        Cause::NeedsSetup => "needs setup",
+        Cause::RuntimeError => "crashes",
+        Cause::OutOfMemory => "no memory",
+        Cause::ReadOnlyFile => "read-only file",
+        Cause::EmptyFile => "empty file",
         Cause::Unknown => "fails",
     }
 }

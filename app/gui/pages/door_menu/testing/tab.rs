@@ -106,7 +106,15 @@ impl TestTab {
 /// What a caller would go through.
 fn headline(result: &TestResult) -> &'static str {
     match result.fault.as_ref().map(|fault| fault.cause) {
+        None if result.untested.is_some() => "DOSBox cannot judge this door",
         None => "Callers get its first screen and can play",
+        Some(Cause::RefusesCaller) => "Callers are turned away",
+        Some(Cause::WrongCaller) => "The door does not know who is calling",
+        Some(Cause::LocalOnly) => "Only the sysop's screen shows the game",
+        Some(Cause::IgnoresHangup) => "A caller who hangs up blocks the node",
+        Some(Cause::LeavesLock) => "One call shuts out the next",
+        Some(Cause::DropsCaller) => "The door hangs up on callers",
+        Some(Cause::NeedsSetup) => "The door must be set up first",
         Some(Cause::Hangs) => "Callers are left waiting",
         Some(Cause::WrongPort) => "Callers see nothing",
         Some(Cause::NeverReturns) => "The board stays down after this door",

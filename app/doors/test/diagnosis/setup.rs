@@ -1,0 +1,102 @@
+//! A door that fails because its own setup program has not been run.
+
+use super::wording::has_any;
+use super::{Cause, Diagnosis, RepairClue, printed};
+use crate::board::{Board, BoardPath, FileGroup};
+use crate::doors::name::DoorName;
+use crate::doors::test::setup_programs;
+use crate::dosbox::{Evidence, FileAction, read_file};
+use crate::software::spitfire::existing_path;
+
+const INSTRUCTIONS: &str = "run|rerun|running|execute";
+const NOT_SET_UP: &str = "not configured|not been configured|not set up|not been set up|not installed|not initialized|setup program|configuration program|config program";
+
+fn folder_of_door(board: &Board, evidence: &Evidence) -> Option<BoardPath> {
+    existing_path(board, &evidence.recording.programs.last()?.path.parent())
+}
+
+/// If the door says which of its programs to run, or that it has not been set up.
+pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
+    let folder = folder_of_door(board, evidence)?;
+    let names = board.dos_names_in(&folder);
+    let has_run = |name: &String| {
+        evidence.recording.programs.iter().any(|program| program.path.names().last() == Some(name))
+    };
+    let programs = names.iter().filter_map(|name| {
+        Some((
+            name,
+            name.rsplit_once('.')
+                .filter(|(_, ending)| matches!(*ending, "EXE" | "COM" | "BAT"))?
+                .0
+                .to_lowercase(),
+        ))
+    });
+    let programs: Vec<_> = programs.collect();
+    let named_in = |line: &str| {
+        // The door's own name is in many a line, so it counts only with a word such as RESET.
+        let is_named = |(name, stem): &&(&String, String)| {
+            has_any(line, stem)
+                && (!has_run(name)
+                    || has_any(
+                        line,
+                        &["reset", "setup", "init", "config"].map(|word| format!("{stem} {word}")).join("|"),
+                    ))
+        };
+        let named = programs
+            .iter()
+            .find(is_named)
+            .filter(|_| has_any(line, INSTRUCTIONS))
+            .map(|(name, _)| (*name).clone());
+        let guessed = || Some(setup_programs(board, &DoorName::Folder(folder.clone())).first()?.dos_name());
+        named.or_else(|| has_any(line, NOT_SET_UP).then(guessed)?)
+    };
+    let (line, program) = printed(evidence).find_map(|line| Some((line, named_in(line)?)))?;
+    let message =
+        format!("The door has not been set up. Run {program} in its folder. The door says: \"{line}\"");
+    Some(Diagnosis::new(Cause::NeedsSetup, message))
+}
+
+/// Makes `diagnosis` name the setup program, if that is what would mend it.
+pub(super) fn if_needed(board: &Board, evidence: &Evidence, diagnosis: Diagnosis) -> Diagnosis {
+    let is_open = matches!(diagnosis.cause, Cause::Unknown | Cause::Hangs | Cause::LocalOnly);
+    let is_missing_file = diagnosis.cause == Cause::FileNotFound && !diagnosis.is_about_drop_file();
+    let advice = match asked_for(board, evidence) {
+        Some(asked) if is_open => return asked,
+        Some(asked) if is_missing_file => Some(asked.message),
+        _ if is_missing_file => writer_of_missing_file(board, evidence, &diagnosis),
+        _ => None,
+    };
+    match advice {
+        Some(advice) => Diagnosis {
+            cause: Cause::NeedsSetup,
+            message: format!("{} {advice}", diagnosis.message),
+            ..diagnosis
+        },
+        None => diagnosis,
+    }
+}
+
+fn writer_of_missing_file(board: &Board, evidence: &Evidence, diagnosis: &Diagnosis) -> Option<String> {
+    let RepairClue::MissingFile(misses) = &diagnosis.clue else { return None };
+    let (miss, folder) = (misses.first()?, folder_of_door(board, evidence)?);
+    // A file that is looked for in another place wants a right path, and not a setup program.
+    if miss.action == FileAction::Start || existing_path(board, &miss.path.parent()).as_ref() != Some(&folder)
+    {
+        return None;
+    }
+    let programs = setup_programs(board, &DoorName::Folder(folder.clone()));
+    let holds_name = |program: &&BoardPath| {
+        let bytes = board.dos_path(program).and_then(|path| read_file(board, &path)).unwrap_or_default();
+        memchr::memmem::find(&bytes.to_ascii_uppercase(), miss.name().as_bytes()).is_some()
+    };
+    if let Some(program) = programs.iter().find(holds_name) {
+        return Some(format!(
+            "That name is inside the setup program {0}, so run {0} to make the file.",
+            program.dos_name()
+        ));
+    }
+    // A packed program shows no names.
+    let is_config = FileGroup::by_name(&BoardPath::new(miss.name())) == FileGroup::Config;
+    let program = programs.first().filter(|_| is_config)?;
+    Some(format!("The door's setup program, {}, probably makes that file. Run it.", program.dos_name()))
+}

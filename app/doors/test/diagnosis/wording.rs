@@ -1,0 +1,150 @@
+//! Telling an error message or a refusal from the text of a game. Wording only supports what a door did.
+
+/// An error counts only among this many lines of text at the end of the screen.
+const LAST_LINES: usize = 6;
+const COMPLAINTS: &str = "error|fatal|not found|cannot|cant|could not|couldnt|unable|missing|not \
+                          exist|invalid|bad|corrupt|corrupted|failed";
+/// Games complain too: "You cannot go that way". An error is about one of these, or names a file.
+const SUBJECTS: &str =
+    "file|files|config|configuration|cfg|setup|path|directory|dropfile|fossil|com port|runtime";
+/// The door says that it can do without.
+const RECOVERIES: &str =
+    "creating|created|new|default|defaults|using|skipping|skipped|continuing|unregistered";
+const KEY_PROMPTS: &str =
+    "any key|a key|enter to|return to|press enter|hit enter|press return|hit return|pause|paused";
+/// Reasons for turning a caller away.
+const REFUSALS: &str = "no time left|no time remaining|no more time|out of time|enough time|time limit|time has \
+    expired|time expired|insufficient time|0 minutes left|0 minutes remaining|in use|another node|other node|already \
+    playing|else is playing|else is using|is locked|is busy|one player at a time|one user at a time|one caller at a \
+    time|access denied|not allowed|not authorized|not permitted|security level|access level|too low|locked out|have \
+    access|no access|is closed|closed for|closed until|down for|maintenance|not available|unavailable|has \
+    expired|is full|not open|requires ansi|must have ansi|ansi is required|not supported";
+/// A fortune may hold any phrase, but a refusal speaks of one of these.
+const REFUSED: &str =
+    "sorry|game|door|node|caller|sysop|board|bbs|today|play|playing|minutes|access|security|ansi";
+/// These suit a refusal, and a goodbye just as well.
+const REGRETS: &str = "sorry|try again|try later|call back|call again|cannot|cant|may not|denied|no time";
+/// Screens with more lines than this are a game's own.
+const LONGEST_REFUSAL: usize = 8;
+
+/// The error with which a screen ends, if it does. Only advice and a prompt for a key may follow it.
+pub fn error_on(screen: &str) -> Option<&str> {
+    let mut from_end = lines_with_words(screen).rev().take(LAST_LINES).peekable();
+    let last = *from_end.peek()?;
+    let is_stopped = is_error(last) || has_any(last, KEY_PROMPTS) || has_any(last, "sysop");
+    from_end.filter(|line| is_stopped && is_error(line)).last()
+}
+
+/// The first error among the last lines of a program that has ended. A goodbye may stand below it.
+pub fn error_before_exit(screen: &str) -> Option<&str> {
+    let last = || lines_with_words(screen).rev().take(LAST_LINES);
+    last().filter(|line| is_error(line)).last()
+}
+
+/// A line among the last that complains of anything at all.
+pub fn complaint_on(screen: &str) -> Option<&str> {
+    let complains = |line: &&str| has_any(line, COMPLAINTS) && !has_any(line, RECOVERIES);
+    error_before_exit(screen)
+        .or_else(|| lines_with_words(screen).rev().take(LAST_LINES).filter(complains).last())
+}
+
+/// The line that turns the caller away. If the door `has_failed` by its errorlevel, weaker words will do.
+pub fn refusal_on(screen: &str, has_failed: bool) -> Option<&str> {
+    let last = || lines_with_words(screen).rev().take(LAST_LINES);
+    let is_short = lines_with_words(screen).count() <= LONGEST_REFUSAL;
+    let is_sure = |line: &&str| has_any(line, REFUSALS) && (has_failed || has_any(line, REFUSED));
+    last()
+        .filter(is_sure)
+        .last()
+        .or_else(|| last().filter(|line| has_failed && is_short && has_any(line, REGRETS)).last())
+}
+
+/// Whether a prompt only asks for a key to go on.
+pub fn is_pause(prompt: &str) -> bool {
+    has_any(prompt, KEY_PROMPTS) || has_any(prompt, "more|continue|press space|hit space|anykey")
+}
+
+/// What is most worth quoting of a screen: a complaint, or else the last line that is more than a pause.
+pub fn last_words(screen: &str) -> Option<&str> {
+    let lines = || lines_with_words(screen);
+    complaint_on(screen).or_else(|| lines().rfind(|line| !is_pause(line))).or_else(|| lines().next_back())
+}
+
+fn lines_with_words(screen: &str) -> impl DoubleEndedIterator<Item = &str> {
+    screen.lines().map(str::trim).filter(|line| line.contains(char::is_alphabetic))
+}
+
+fn is_error(line: &str) -> bool {
+    let is_file_name = |word: &str| {
+        word.trim_matches(|c: char| !c.is_alphanumeric()).rsplit_once('.').is_some_and(|(stem, extension)| {
+            stem.ends_with(char::is_alphanumeric)
+                && extension.len() == 3
+                && extension.chars().all(|c| c.is_ascii_alphabetic())
+        })
+    };
+    let words = words(line);
+    let has_number =
+        words.split(" error ").skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let is_technical = has_any(line, SUBJECTS) || has_number || line.split(' ').any(is_file_name);
+    has_any(line, COMPLAINTS) && is_technical && !has_any(line, RECOVERIES)
+}
+
+/// Whether a line has one of the phrases, which `|` separates, as whole words.
+pub fn has_any(line: &str, phrases: &str) -> bool {
+    let words = words(line);
+    phrases.split('|').any(|phrase| words.contains(&format!(" {phrase} ")))
+}
+
+/// The words in small letters, with a space before and after each.
+fn words(line: &str) -> String {
+    let line = line.to_lowercase().replace('\'', "");
+    let words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    format!(" {} ", words.collect::<Vec<_>>().join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_is_found_above_advice_and_a_prompt() {
+        for error in
+            ["** ERROR READING MAP.DAT! **", "Can't open the drop file.", "Bad config, line 3", "Error #53"]
+        {
+            for rest in ["", "\nRun the editor first.\n\nPress <ANY KEY>", "\nPlease tell your sysop."] {
+                assert_eq!(error_on(&format!("Golf 1.0\n\n  {error}{rest}")), Some(error));
+            }
+        }
+    }
+
+    #[test]
+    fn a_refusal_is_told_from_a_fortune() {
+        for refusal in
+            ["Sorry, you are out of time.", "The game is in use on node 2.", "Your access level is too low"]
+        {
+            assert_eq!(refusal_on(&format!("Golf\n{refusal}\nPress a key"), false), Some(refusal));
+        }
+        for fortune in [
+            "Reply hazy, try again later.",
+            "There is no time like the present.",
+            "A mind that is closed gathers no wisdom.",
+        ] {
+            assert_eq!(refusal_on(&format!("Fortune\n{fortune}\nPress a key"), false), None);
+        }
+    }
+
+    #[test]
+    fn a_game_and_a_file_that_it_does_without_are_no_error() {
+        for screen in [
+            "You cannot go that way.\nPress any key",
+            "The Tower of Terror, file one\nPress a key",
+            "Error: invalid choice.",
+            "The princess is missing...why?",
+            "SCORES.DAT not found, creating it.\nPress any key",
+            "Cannot open NEWS.TXT\nWhat is your name?",
+            "",
+        ] {
+            assert_eq!(error_on(screen), None);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! What only a whole call shows, with one quirk of quirks.asm for each door.
+
+use std::sync::atomic::AtomicBool;
+
+use doorwright::board::disk::OpenedBoard;
+use doorwright::doors::test::{Depth, Tester, doors_to_test};
+use doorwright::dosbox::{DosboxSettings, FileRequest};
+use doorwright_formats::dos::drop_file::{Call, Kind};
+use serde_json::{Value, json};
+
+use super::{assembled, board_files, board_with, check, test};
+use crate::scratch::Scratch;
+
+/// A door for each row, in C:\0, C:\1 and so on. `|` separates its switches.
+fn board_of<T>(doors: &[(&str, T, &str)]) -> Scratch {
+    let blocks: Vec<_> = (0..doors.len()).map(|index| format!("CD \\{index}\nGAME")).collect();
+    let board = board_with(&blocks.iter().map(String::as_str).collect::<Vec<_>>());
+    for (index, (quirks, ..)) in doors.iter().enumerate() {
+        board.write(&format!("{index}/GAME.COM"), quirky(quirks));
+    }
+    board.write("SF/DOOR.SYS", old_drop_file(|_| {}));
+    board
+}
+
+fn quirky(quirks: &str) -> Vec<u8> {
+    let switches: Vec<_> = quirks.split_terminator('|').map(|quirk| format!("-D{quirk}")).collect();
+    assembled("quirks.asm", &switches)
+}
+
+fn old_drop_file(change: impl FnOnce(&mut Call)) -> Vec<u8> {
+    let mut call = Call::default();
+    call.caller = "Early Bird".to_owned();
+    change(&mut call);
+    Kind::DoorSys.write(&call).unwrap()
+}
+
+#[track_caller]
+fn check_all(board: &Scratch, doors: &[(&str, Option<&str>, &str)]) -> Vec<Value> {
+    let (before, results) = (board_files(board), test(board, &["--node", "1"]));
+    assert_eq!((results.len(), board_files(board)), (doors.len(), before));
+    results.iter().zip(doors).for_each(|(result, (_, cause, words))| check(result, *cause, words));
+    results
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_must_know_its_caller_and_part_from_them_properly() {
+    let doors = [
+        ("DROP='DOOR.SYS'", Some("wrong-caller"), r"old copy of C:\0\DOOR.SYS"),
+        ("DROP='DOOR.SYS'", Some("wrong-caller"), r"C:\1\DOOR.SYS in vain"),
+        ("DEAF", Some("ignores-hangup"), "GAME.COM kept running"),
+        ("LOWERS_DTR", Some("drops-caller"), "lowers DTR"),
+        ("LOCK_FILE='POND.$$$'", Some("leaves-lock"), r"hangs up, C:\4\POND.$$$ is left behind"),
+        ("LOCAL", Some("local-only"), "DOORWAY"),
+        ("LOCAL|LOCAL_AT_ONCE", Some("local-only"), "Throw which stone?"),
+    ];
+    let board = board_of(&doors);
+    board.write("0/DOOR.SYS", old_drop_file(|_| {}));
+    assert_eq!(check_all(&board, &doors)[0]["fix"], r"Copy DOOR.SYS to C:\0 in SF.BAT");
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_refusal_is_quoted_and_its_reason_found() {
+    let doors = [
+        (
+            "ONE_SCREEN|PAUSES|SAYS='Your time limit for today is used up'",
+            Some("refuses-caller"),
+            "\"Your time limit",
+        ),
+        (
+            "LOCK_FILE='POND.LCK'|PAUSES|SAYS='Der Teich ist besetzt'",
+            Some("refuses-caller"),
+            r"C:\1\POND.LCK",
+        ),
+        ("FIELD=2|DIGITS=6|CODE=1", Some("refuses-caller"), "speed of 115200"),
+        (
+            "FIELD=18|DIGITS=5|PAUSES|SAYS='The sun has set on the pond'",
+            Some("refuses-caller"),
+            "36000 seconds",
+        ),
+        ("", Some("refuses-caller"), r"C:\4\TAKEN is there, so the IF EXIST on line"),
+    ];
+    let board = board_of(&doors);
+    board.write("SF/DOOR.SYS", old_drop_file(|call| (call.baud, call.seconds_left) = (115_200, 36_000)));
+    board.write(
+        "SF/SF.BAT",
+        board.text("SF/SF.BAT").replace("\\4\r\n", "\\4\r\nIF EXIST TAKEN GOTO LOOP\r\n"),
+    );
+    board.write("1/POND.LCK", "1");
+    board.write("4/TAKEN", "1");
+    check_all(&board, &doors);
+
+    let failed = || board.run(&["check", "."]).out.matches("[door-fails-test]").count();
+    assert_eq!(failed(), doors.len());
+    std::fs::remove_file(board.path("4/TAKEN")).unwrap();
+    assert_eq!(failed(), doors.len() - 1, "a result that is out of date is no longer an error");
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_cause_of_an_error_is_named() {
+    let opens = |name: &str, mode| format!("OPENS='{name}'|MODE={mode}|TIMES_OPEN=1|CODE=1");
+    let (runtime, config) = (opens("BRUN45.EXE", 0), opens("POND.BIN", 0));
+    let scores = opens("SCORES.DAT", 2) + "|PRINTS='Error 75'";
+    let doors = [
+        (runtime.as_str(), Some("file-not-found"), r"BRUN45.EXE is in C:\TOOLS"),
+        (config.as_str(), Some("needs-setup"), "run PSETUP.COM"),
+        (scores.as_str(), Some("read-only-file"), "In BASIC, error 75"),
+        (
+            "READS='STONES.DAT'|SAYS='Cannot read STONES.DAT',13,10,'Farewell'",
+            Some("empty-file"),
+            "\"Cannot read STONES.DAT\"",
+        ),
+        ("MEMORY=620|PRINTS='Not enough memory'", Some("out-of-memory"), "620 KB"),
+        (
+            "LEAVES_AT_KEY|PRINTS='Runtime error 106 at 0001:0002.'",
+            Some("runtime-error"),
+            "expected a number",
+        ),
+        ("ONE_SCREEN|PAUSES|SAYS='Please run DREDGE first'", Some("needs-setup"), "Run DREDGE.COM"),
+        ("FIRST_RUN", Some("needs-setup"), "first run only makes its files (WORLD.DAT)"),
+    ];
+    let board = board_of(&doors);
+    for (file, text) in [
+        ("TOOLS/BRUN45.EXE", "MZ"),
+        ("1/PSETUP.COM", "\0pond.bin\0"),
+        ("2/SCORES.DAT", "0"),
+        ("3/STONES.DAT", ""),
+        ("6/DREDGE.COM", "\0"),
+    ] {
+        board.write(file, text);
+    }
+    let mut mark = board.path("2/SCORES.DAT").metadata().unwrap().permissions();
+    mark.set_readonly(true);
+    std::fs::set_permissions(board.path("2/SCORES.DAT"), mark).unwrap();
+    check_all(&board, &doors);
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn sound_doors_pass_without_a_warning_however_short_and_whatever_ends_them() {
+    let doors = [
+        "",
+        "ONE_SCREEN|PAUSES|SAYS='Reply hazy. Try again later.'",
+        "ASKS_FIRST|CODE=1|SAYS='Sorry, this game is not open to the dry.'",
+        "ASKS",
+        "DROP='DOOR.SYS'",
+        "NO_DROP",
+        "SPINS",
+        "PRINTS_COLOUR",
+    ]
+    .map(|quirks| (quirks, None, "shows a screen"));
+    let board = board_of(&doors);
+    board.write("CONFIG.SYS", "FILES=20\r\n");
+    board.write("4/DOOR.SYS", old_drop_file(|_| {}));
+    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("\\4\r\n", "\\4\r\nCOPY \\SF\\DOOR.SYS\r\n"));
+    let notes = ["", "", "", "", "", "never looked for a drop file", "no time slices", "no ANSI.SYS"];
+    for (result, note) in check_all(&board, &doors).iter().zip(notes) {
+        assert_eq!((&result["warnings"], &result["needs"]), (&json!([]), &json!([])), "{result:#}");
+        assert_eq!(result["notes"].as_array().unwrap().len(), usize::from(!note.is_empty()), "{result:#}");
+        assert!(result["notes"].to_string().contains(note), "{result:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_that_shuts_out_other_nodes_or_holds_too_many_files_passes_with_a_warning() {
+    let doors = [
+        ("OPENS='POND.DAT'|MODE=12h|TIMES_OPEN=1", None, r"holds C:\0\POND.DAT open, unshared"),
+        ("LOCK_FILE='BUSY'", None, r"While C:\1\BUSY is there"),
+        ("OPENS='POND.DAT'|MODE=42h|TIMES_OPEN=6", None, "holds 6 files open"),
+    ];
+    let board = board_of(&doors);
+    let batch = board.text("SF/SF.BAT").replace("@ECHO OFF", "@ECHO OFF\r\nSET NODE=%1");
+    board.write("SF/SF.BAT", batch.replace("\\1\r\nGAME\r\n", "\\1\r\nGAME\r\nDEL BUSY\r\n"));
+    board.write("NODE1.BAT", "CD \\SF\r\nSF 1\r\n");
+    board.write("NODE2.BAT", "CD \\SF\r\nSF 2\r\n");
+    for (file, text) in [("CONFIG.SYS", "BUFFERS=20\r\n"), ("0/POND.DAT", "1"), ("2/POND.DAT", "1")] {
+        board.write(file, text);
+    }
+    let only_one: Vec<_> =
+        check_all(&board, &doors).iter().map(|result| result["one_caller_at_a_time"].clone()).collect();
+    assert_eq!(only_one, [true, true, false]);
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_rarer_calls_of_the_fossil_work_and_those_of_dos_are_recorded() {
+    let scratch = board_with(&["CD \\GAME\nGAME"]);
+    scratch.write("GAME/GAME.COM", assembled("services.asm", &[""; 0]));
+    let (board, setup) = (OpenedBoard::open(scratch.root()).unwrap().board, DosboxSettings::load());
+    let door = &doors_to_test(&board, &[], None).unwrap()[0];
+    let judgement =
+        Tester::new(&board, &setup, &AtomicBool::new(false)).judge(door, 1, Depth::Glance).unwrap();
+    let evidence = judgement.evidence.unwrap();
+    assert_eq!(evidence.caller_screen.trim(), "abcdefg");
+    let requests: Vec<_> = evidence.recording.requests.iter().map(FileRequest::summary).collect();
+    let expected = [
+        "made: MAIL",
+        "wrote: NEW.TMP",
+        "deleted: NEW.TMP",
+        "wrote: NEW.DAT",
+        "deleted: NEW.DAT",
+        "not found: OLD.DAT",
+    ];
+    assert_eq!(requests, expected.map(|line| line.replace(": ", r": C:\GAME\")));
+}
