@@ -1,6 +1,6 @@
 //! Importing, opening, searching and drawing a bank of 10,000 questions and of 100,000.
 //!
-//! Run with `cargo bench --bench questions`. Times are medians, with the file in the system's cache.
+//! Run with `cargo bench --bench questions`, and add `import` for that part alone. Times are medians, with the file in the system's cache.
 
 #![allow(clippy::unwrap_used, unsafe_code)]
 
@@ -58,6 +58,9 @@ static ALLOCATOR: Counting = Counting;
 
 fn main() {
     importing();
+    if std::env::args().any(|argument| argument == "import") {
+        return;
+    }
     for shape in [Shape::Fixed, Shape::Lines, Shape::Quoted] {
         for count in [10_000, 100_000] {
             let (folder, layout) = (tempfile::tempdir().unwrap(), layout(shape));
@@ -89,7 +92,20 @@ fn importing() {
             ["n", "s", "x", "r", "l", "m", "t"][number / 35 % 7]
         )
     };
-    let rows: [(&str, &dyn Fn(usize) -> String); 3] = [
+    let common: Vec<_> =
+        include_str!("../app/games/trivia/tidy/common-words.txt").split_whitespace().collect();
+    let of_common_words = |n: usize, vocabulary: &[&str]| {
+        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(n as u64);
+        let mut words = |fewest, most| {
+            let length = random.random_range(fewest..=most);
+            (0..length).map(|_| *vocabulary.choose(&mut random).unwrap()).collect::<Vec<_>>().join(" ")
+        };
+        format!("Which {}?,{}", words(5, 11), words(1, 2))
+    };
+    let few: Vec<_> = common.iter().copied().step_by(common.len() / 200).collect();
+    let rows: [(&str, &dyn Fn(usize) -> String); 5] = [
+        ("as random common words", &|n| of_common_words(n, &common)),
+        ("as random words of only 200", &|n| of_common_words(n, &few)),
         ("by a number", &|n| format!("What is the code of item {n} in the catalogue?,Code {n}")),
         ("by a number, one answer", &|n| format!("What is the code of item {n} in the catalogue?,Seven")),
         ("by words", &|n| {
@@ -116,7 +132,7 @@ fn importing() {
         });
         let ratio = all.div_duration_f64(tenth);
         println!(
-            "import 100,000 that differ {kind}: {all:.2?} (target: 5 s), {ratio:.1} times 10,000 (linear: 10)"
+            "import 100,000 that differ {kind}: {all:.2?} (target: 3 s), {ratio:.1} times 10,000 (target: 12)"
         );
     }
 }
@@ -211,7 +227,7 @@ fn bank(layout: &Layout, count: usize) -> Vec<u8> {
         };
         let (text, choices) = (format!("Which {}?", words(5, 15)), (0..4).map(|_| words(1, 3)).collect());
         layout
-            .encode(&Question { category, text, choices, right: Some(right), author: String::new() }, None)
+            .encode(&Question { category, text, choices, right: Some(right), ..Question::default() }, None)
             .unwrap()
     };
     (0..count).flat_map(record).collect()

@@ -1,5 +1,9 @@
 //! What the comparison knows about English. Words are in small letters, without apostrophes.
 
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+
 /// The words that a contraction stands for.
 pub fn written_out(word: &[u8]) -> Option<[&'static str; 2]> {
     Some(match word {
@@ -150,6 +154,17 @@ pub fn as_digits(word: &[u8]) -> Option<&'static [u8]> {
     })
 }
 
+/// The value of a numeral up to 89, as sequels, kings and championships have them.
+pub fn roman_numeral(word: &str) -> Option<usize> {
+    const TENS: [&str; 9] = ["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"];
+    const UNITS: [&str; 10] = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"];
+    let value = |(tens, start): (usize, &&str)| {
+        let rest = word.strip_prefix(*start)?;
+        Some(tens * 10 + UNITS.iter().position(|units| *units == rest)?)
+    };
+    word.starts_with(['i', 'v', 'x', 'l']).then(|| TENS.iter().enumerate().find_map(value))?
+}
+
 /// Whether two words that are a typo apart are known to be different words.
 pub fn are_confusable(a: &str, b: &str) -> bool {
     const WORDS: &str = "austria australia austrian australian iran iraq iranian iraqi niger nigeria algeria \
@@ -163,8 +178,9 @@ pub fn are_confusable(a: &str, b: &str) -> bool {
         proton photon neutron neuron nitrate nitrite sulfate sulfite sulfide alkane alkene alkyne mars mark march \
         june july monday sunday tuesday thursday sixth fifth ninth tenth thirty thirteen million billion trillion \
         five nine four dot dash paraguay uruguay monet manet peru cuba chad mars moon cat cow dog rat bat";
-    let is_listed = |word| WORDS.split(' ').any(|listed| listed == word);
-    let is_numeral = |word: &str| word.bytes().all(|letter| b"ivx".contains(&letter));
+    static LISTED: LazyLock<HashSet<&str>> = LazyLock::new(|| WORDS.split(' ').collect());
+    let is_listed = |word| LISTED.contains(word);
+    let is_numeral = |word: &str| roman_numeral(word).is_some();
     let is_opposite =
         |a: &str, b| ["un", "in", "im", "ir", "il"].iter().any(|prefix| a.strip_prefix(prefix) == Some(b));
     (is_numeral(a) && is_numeral(b))

@@ -1,7 +1,7 @@
 //! Finds the question that another one repeats, despite case, punctuation, typos and a dropped or moved word.
 //!
 //! An [`DuplicateIndex`] narrows a bank to the few questions that share a rare word or the answer, a
-//! [`QuestionSummary`] of their letters discards most of those, and [`compare`] judges the rest word by word.
+//! [`WordSet`] and a [`QuestionSummary`] of their letters discard most of those, and [`compare`] judges the rest word by word.
 //! [`similar`] finds the same question in other words.
 
 #[cfg(test)]
@@ -21,13 +21,13 @@ pub(super) mod words;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use doorwright_formats::trivia::questions::QuestionFile;
+use doorwright_formats::trivia::questions::{Gist, QuestionFile};
 use doorwright_formats::{Category, Question};
 use rayon::prelude::*;
 
 use by_key::{Keys, QuestionsByKey};
 use compare::QuestionWords;
-use summary::QuestionSummary;
+use summary::{QuestionSummary, WordKinds, WordSet};
 
 /// The most questions that are looked at for one question, starting with those that share its rarest word.
 /// With `MAX_COMPARED` it bounds the work for one question, so a whole bank takes linear time.
@@ -65,6 +65,13 @@ enum IndexedQuestions<'a> {
 }
 
 impl<'a> IndexedQuestions<'a> {
+    fn gist(self, index: usize) -> Option<Gist<'a>> {
+        match self {
+            Self::Decoded(questions) => questions.get(index).map(Question::gist),
+            Self::File(file) => file.record(index).map(|record| file.layout().gist(record)),
+        }
+    }
+
     fn get(self, index: usize) -> Option<Cow<'a, Question>> {
         match self {
             Self::Decoded(questions) => questions.get(index).map(Cow::Borrowed),
@@ -76,6 +83,7 @@ impl<'a> IndexedQuestions<'a> {
 pub struct DuplicateIndex<'a> {
     store: IndexedQuestions<'a>,
     summaries: Vec<QuestionSummary>,
+    word_sets: Vec<WordSet>,
     by_key: QuestionsByKey,
 }
 
@@ -89,18 +97,30 @@ impl<'a> DuplicateIndex<'a> {
     }
 
     fn build(store: IndexedQuestions<'a>, count: usize) -> Self {
-        let summarise_run = |run: usize| {
-            let mut keys = Keys::default();
-            let summary = |index| Some(QuestionSummary::of(&*store.get(index)?, |key| keys.file(key, index)));
-            ((run * RUN..count.min((run + 1) * RUN)).filter_map(summary).collect::<Vec<_>>(), keys)
+        let (mut summaries, mut word_sets) = (Vec::new(), vec![WordSet::default(); count]);
+        summaries.par_extend(rayon::iter::repeat_n(QuestionSummary::default(), count));
+        let summarise_run = |(run, (summaries, sets)): (usize, (&mut [QuestionSummary], &mut [WordSet]))| {
+            let (mut keys, mut kinds) =
+                (Keys::for_questions(sets.len()), WordKinds::for_questions(sets.len()));
+            for ((index, summary), set) in (run * RUN..).zip(summaries).zip(sets) {
+                if let Some(gist) = store.gist(index) {
+                    (*summary, *set) = QuestionSummary::of(&gist, &mut kinds, |key| keys.file(key, index));
+                }
+            }
+            keys
         };
-        let (summaries, keys): (Vec<_>, Vec<_>) =
-            (0..count.div_ceil(RUN)).into_par_iter().map(summarise_run).unzip();
-        Self {
-            store,
-            summaries: summaries.into_iter().flatten().collect(),
-            by_key: QuestionsByKey::new(&keys),
-        }
+        let runs = summaries.par_chunks_mut(RUN).zip(word_sets.par_chunks_mut(RUN));
+        let by_key = QuestionsByKey::new(runs.enumerate().map(summarise_run).collect());
+        Self { store, summaries, word_sets, by_key }
+    }
+
+    /// A question's summary and words, and the holders of each of its keys. Those of its whole text come last.
+    fn look_up(&self, question: &Question) -> (QuestionSummary, WordSet, Vec<&[u32]>) {
+        let mut keys = Vec::with_capacity(32);
+        let (summary, set) =
+            QuestionSummary::of(&question.gist(), &mut WordKinds::for_questions(1), |key| keys.push(key));
+        // Looked up together, the keys wait for memory at the same time.
+        (summary, set, keys.into_iter().map(|key| self.by_key.questions_with(key)).collect())
     }
 
     pub fn question_count(&self) -> usize {
@@ -139,11 +159,17 @@ impl<'a> DuplicateIndex<'a> {
     }
 
     fn find_before(&self, question: &Question, end: usize) -> Option<Match> {
-        let mut lists = Vec::new();
-        let summary = QuestionSummary::of(question, |key| lists.push(self.by_key.questions_with(key)));
+        let (summary, set, mut lists) = self.look_up(question);
+        let same_letters = [lists.pop().unwrap_or_default()];
         lists.sort_by_key(|holders| holders.len());
         let mut closest = Vec::new();
-        for index in candidates(&lists, end).filter(|index| summary.may_match(&self.summaries[*index])) {
+        let shares_words = |index: &usize| {
+            let other = self.word_sets[*index];
+            set.may_match(other)
+                && (set.mostly_shares(other) || summary.has_nearly_the_letters_of(&self.summaries[*index]))
+        };
+        let likely = candidates(&same_letters, end).chain(candidates(&lists, end).filter(shares_words));
+        for index in likely.filter(|index| summary.may_match(&self.summaries[*index])) {
             let candidate = (summary.distance(&self.summaries[index]), index);
             let place = closest.partition_point(|(distance, _)| *distance <= candidate.0);
             if place < MAX_COMPARED && !closest.contains(&candidate) {

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use doorwright_formats::Question;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::summary::{QuestionSummary, answer_keys};
+use super::summary::{AnswerKeys, topic_bit};
 use super::words::{answer_words, words};
 use super::{DuplicateIndex, Likeness, Match, candidates, english};
 
@@ -23,9 +23,8 @@ type Topic = (String, f64);
 impl DuplicateIndex<'_> {
     /// The indexed question before `end` that probably asks the same as `question`.
     pub fn find_similar(&self, question: &Question, end: usize) -> Option<Match> {
-        let mut lists = Vec::new();
-        let summary = QuestionSummary::of(question, |key| lists.push(self.by_key.questions_with(key)));
-        let (whole_answer, main_word) = answer_keys(question.answer());
+        let (summary, _, mut lists) = self.look_up(question);
+        let AnswerKeys { whole: whole_answer, main_word, .. } = AnswerKeys::of(question.answer());
         let earlier = |key| {
             let holders = self.by_key.questions_with(key);
             &holders[..holders.partition_point(|holder| (*holder as usize) < end)]
@@ -41,15 +40,23 @@ impl DuplicateIndex<'_> {
         if likely.is_empty() {
             return None;
         }
-        likely.sort_unstable();
-        likely.dedup();
-
         let (asked, answer) = (words(&question.text), answer_words(question.answer()));
         let (topics, needed) = (self.topics(&asked, &answer), needed(&answer, earlier(whole_answer).len()));
+        // The share cannot exceed the root of the part of this question's weight that the other seems to have.
+        let weights: Vec<_> =
+            topics.iter().map(|(word, weight)| (topic_bit(word.as_bytes()), *weight)).collect();
+        let least = needed * needed * weights.iter().map(|(_, weight)| weight).sum::<f64>();
+        likely.retain(|(_, index)| {
+            let shared = weights.iter().filter(|(bit, _)| self.summaries[*index].has_topic(*bit));
+            shared.map(|(_, weight)| weight).sum::<f64>() >= least
+        });
+        likely.sort_unstable();
+        likely.dedup();
         let is_similar = |other: &Question| {
             let other_asked = words(&other.text);
             answers_match(&answer, &answer_words(other.answer()))
                 && is_negative(&asked) == is_negative(&other_asked)
+                && !have_other_numerals(&asked, &other_asked)
                 && share(&topics, &self.topics(&other_asked, &answer)) >= needed
         };
         let mut compared = likely.into_iter().take(MAX_COMPARED).map(|(_, index)| index);
@@ -91,6 +98,19 @@ fn answers_match(a: &[String], b: &[String]) -> bool {
 
 fn is_negative(asked: &[String]) -> bool {
     asked.iter().any(|word| english::is_negation(word))
+}
+
+/// Whether each has a number that the other lacks, and one of those is Roman: the first and the second of a series.
+fn have_other_numerals(a: &[String], b: &[String]) -> bool {
+    let value = |word: &String| english::roman_numeral(word).or_else(|| word.parse().ok());
+    let own = |these: &[String], those: &[String]| -> Vec<bool> {
+        let is_own = |word: &&String| {
+            value(word).is_some_and(|own| !those.iter().any(|other| value(other) == Some(own)))
+        };
+        these.iter().filter(is_own).map(|word| !is_number(word)).collect()
+    };
+    let (own_a, own_b) = (own(a, b), own(b, a));
+    !own_a.is_empty() && !own_b.is_empty() && own_a.iter().chain(&own_b).any(|is_roman| *is_roman)
 }
 
 fn is_number(word: &str) -> bool {

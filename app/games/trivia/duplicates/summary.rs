@@ -1,6 +1,7 @@
 //! A few bytes about a question that rule out most others without reading them.
 
-use doorwright_formats::{Category, Question};
+use doorwright_formats::Category;
+use doorwright_formats::trivia::questions::Gist;
 
 use super::{english, words};
 
@@ -10,13 +11,78 @@ const LETTERS_CHANGED: u32 = 4;
 const LETTERS_DROPPED: u32 = 8;
 const LETTERS_DROPPED_WITH_SAME_ANSWER: u32 = 24;
 
-#[derive(Default)]
+/// How many words both of two questions may have that the other lacks, and how many more one of them may have.
+const WORDS_CHANGED: u32 = 3;
+const WORDS_DROPPED: u32 = 4;
+
+/// One bit for each word that is no filler. It is kept apart from the summary, so that a large bank's fit the cache.
+#[derive(Clone, Copy, Default)]
+pub struct WordSet(u128);
+
+impl WordSet {
+    /// Most questions that share one word have little else in common.
+    pub fn may_match(self, other: Self) -> bool {
+        let (fewer, more) = self.unshared(other);
+        fewer <= WORDS_CHANGED && more <= WORDS_CHANGED + WORDS_DROPPED
+    }
+
+    /// Whether the shorter question has no more words of its own than it shares.
+    pub fn mostly_shares(self, other: Self) -> bool {
+        self.unshared(other).0 <= (self.0 & other.0).count_ones().max(1)
+    }
+
+    fn unshared(self, other: Self) -> (u32, u32) {
+        let (own, others) = ((self.0 & !other.0).count_ones(), (other.0 & !self.0).count_ones());
+        (own.min(others), own.max(others))
+    }
+}
+
+/// What kind of word each hash stands for, remembered because a bank uses the same few words over and over.
+pub struct WordKinds(Vec<(u64, WordKind)>);
+
+#[derive(Clone, Copy, Default)]
+struct WordKind {
+    is_filler: bool,
+    /// Its bit among a question's topics, if it is one.
+    topic: Option<u8>,
+}
+
+impl WordKinds {
+    /// With room for about this many questions' words.
+    pub fn for_questions(count: usize) -> Self {
+        Self(vec![(0, WordKind::default()); (count * 2).next_power_of_two()])
+    }
+
+    fn of(&mut self, word: &[u8], hash: u64) -> WordKind {
+        let place = (hash >> 24) as usize & (self.0.len() - 1);
+        let slot = &mut self.0[place];
+        if slot.0 != hash {
+            let topic = english::is_topic(word).then(|| topic_bit(english::usual_synonym(word)));
+            *slot = (hash, WordKind { is_filler: topic.is_none() && english::is_filler(word), topic });
+        }
+        slot.1
+    }
+}
+
+/// Words of one stem start alike, and so share their bit.
+pub fn topic_bit(usual: &[u8]) -> u8 {
+    seven_bits(words::hash(&usual[..usual.len().min(3)]))
+}
+
+/// The hash of a short word is not well mixed yet.
+fn seven_bits(hash: u64) -> u8 {
+    (hash.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 57) as u8
+}
+
+#[derive(Clone, Default)]
 pub struct QuestionSummary {
     pub category: Option<Category>,
     /// One bit for the start of each word that says what the question is about.
-    topics: u64,
+    topics: [u64; 2],
     /// The word that a shorter form of the answer would keep.
     answer_word: u32,
+    /// One bit for each word of the answer.
+    answer_words: u32,
     /// How often each letter occurs, which no moved word or changed space alters.
     letters: [u8; 32],
     letter_count: u32,
@@ -28,28 +94,42 @@ pub struct QuestionSummary {
 }
 
 impl QuestionSummary {
-    /// Summarises `question`, and calls `key` with each key to index it by: its words, its answer and its whole text.
-    pub fn of(question: &Question, mut key: impl FnMut(u64)) -> Self {
+    /// Summarises `question`, and calls `key` with each key to index it by: its words, its answer and, last, its whole text.
+    pub fn of(question: &Gist, kinds: &mut WordKinds, mut key: impl FnMut(u64)) -> (Self, WordSet) {
         let mut summary = Self { category: question.category, ..Self::default() };
-        let mut whole = words::hash(b"text:");
+        let (mut whole, mut set) = (words::hash(b"text:"), 0);
         words::each_word(&question.text, |word, _| {
-            word.iter().for_each(|byte| summary.count(*byte));
-            whole = words::hash_on(whole, word);
-            if !english::is_filler(word) {
-                key(words::hash(word));
+            let mut hash = words::hash(b"");
+            for byte in word {
+                summary.count(*byte);
+                (whole, hash) = (words::hash_on(whole, &[*byte]), words::hash_on(hash, &[*byte]));
             }
-            if english::is_topic(word) {
-                let usual = english::usual_synonym(word);
-                summary.topics |= 1 << (words::hash(&usual[..usual.len().min(3)]) >> 20 & 63);
+            let kind = kinds.of(word, hash);
+            if !kind.is_filler {
+                key(hash);
+                set |= 1 << seven_bits(hash);
+            }
+            if let Some(bit) = kind.topic {
+                summary.topics[usize::from(bit / 64 % 2)] |= 1 << (bit % 64);
             }
         });
-        let (answer, answer_word) = answer_keys(question.answer());
-        key(whole);
+        let AnswerKeys { whole: answer, main_word, words: answer_words } = AnswerKeys::of(&question.answer);
         key(answer);
-        if answer_word != answer {
-            key(answer_word);
+        if main_word != answer {
+            key(main_word);
         }
-        Self { answer: answer as u32, answer_word: answer_word as u32, text: whole as u32, ..summary }
+        key(whole);
+        let (answer, answer_word, text) = (answer as u32, main_word as u32, whole as u32);
+        (Self { answer, answer_word, answer_words, text, ..summary }, WordSet(set))
+    }
+
+    pub fn has_topic(&self, bit: u8) -> bool {
+        self.topics[usize::from(bit / 64 % 2)] >> (bit % 64) & 1 == 1
+    }
+
+    /// Whether a typo or two would explain all that differs, however few words are left whole.
+    pub fn has_nearly_the_letters_of(&self, other: &Self) -> bool {
+        self.letters_apart(other) <= LETTERS_CHANGED + 2
     }
 
     fn count(&mut self, byte: u8) {
@@ -85,10 +165,12 @@ impl QuestionSummary {
     /// How many topics it seems to share with a question that may be the same in other words. 0 if it cannot be.
     pub fn shared_topics(&self, other: &Self) -> u32 {
         let has_other_numbers = self.digit_count == other.digit_count && self.digits != other.digits;
-        if self.answer_word != other.answer_word || has_other_numbers {
+        let in_both_answers = self.answer_words & other.answer_words;
+        let holds_answer = in_both_answers == self.answer_words || in_both_answers == other.answer_words;
+        if self.answer_word != other.answer_word || !holds_answer || has_other_numbers {
             return 0;
         }
-        (self.topics & other.topics).count_ones()
+        self.topics.iter().zip(other.topics).map(|(own, others)| (own & others).count_ones()).sum()
     }
 
     fn letters_apart(&self, other: &Self) -> u32 {
@@ -98,15 +180,25 @@ impl QuestionSummary {
     }
 }
 
-/// The keys of a whole answer and of its main word: "Vinci", "Pacific". A one-word answer has one key for both.
-pub fn answer_keys(answer: &str) -> (u64, u64) {
-    let start = words::hash(b"answer:");
-    let (mut whole, mut main) = (start, None);
-    words::each_answer_word(answer, |word| {
-        whole = words::hash_on(whole, word);
-        if !english::is_optional_in_answer(word) {
-            main = Some(words::hash_on(start, word));
-        }
-    });
-    (whole, main.unwrap_or(whole))
+pub struct AnswerKeys {
+    pub whole: u64,
+    /// "Vinci", "Pacific". For a one-word answer it is the same key.
+    pub main_word: u64,
+    words: u32,
+}
+
+impl AnswerKeys {
+    pub fn of(answer: &str) -> Self {
+        let start = words::hash(b"answer:");
+        let (mut whole, mut main, mut bits) = (start, None, 0);
+        words::each_answer_word(answer, |word| {
+            let own = words::hash_on(start, word);
+            whole = words::hash_on(whole, word);
+            bits |= 1 << (seven_bits(own) % 32);
+            if !english::is_optional_in_answer(word) {
+                main = Some(own);
+            }
+        });
+        Self { whole, main_word: main.unwrap_or(whole), words: bits }
+    }
 }

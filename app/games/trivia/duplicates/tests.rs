@@ -81,6 +81,17 @@ fn questions_that_only_look_alike_are_neither() {
 }
 
 #[test]
+fn another_roman_numeral_makes_another_question_though_the_answer_is_the_same() {
+    for (old, new) in [("I", "II"), ("XL", "XLI"), ("IX", "XI"), ("1", "II")] {
+        let [old, new] =
+            [old, new].map(|game| question(&format!("Which team won Super Bowl {game}?|Packers")));
+        let bank = [old];
+        let index = DuplicateIndex::new(&bank);
+        assert_eq!(index.find(&new).or(index.find_similar(&new, 1)), None, "{}", new.text);
+    }
+}
+
+#[test]
 fn inside_a_bank_the_later_question_repeats_the_earlier_and_a_duplicate_outranks_a_conflict() {
     let bank =
         ["Red planet?|Venus", "Red planet?|Mars", "Ringed planet?|Saturn", "red planet|MARS"].map(question);

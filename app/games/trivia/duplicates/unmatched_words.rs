@@ -60,9 +60,14 @@ impl<'a> UnmatchedWords<'a> {
     fn pair_off(&mut self, shapes: &[(usize, usize)], distance: usize, is_typo: IsTypo) {
         for &(a_count, b_count) in shapes {
             let find = |a: &[&Word], b: &[&Word]| {
-                a.windows(a_count).map(joined).enumerate().find_map(|(at, x)| {
-                    let fits = |y: Word| are_apart(&x.text, &y.text, distance) && is_typo(&x, &y, distance);
-                    Some((at, b.windows(b_count).map(joined).position(fits)?))
+                a.windows(a_count).enumerate().find_map(|(at, x)| {
+                    let fits = |y: &[&Word]| {
+                        may_be_apart(x, y, distance) && {
+                            let (x, y) = (joined(x), joined(y));
+                            are_apart(&x.text, &y.text, distance) && is_typo(&x, &y, distance)
+                        }
+                    };
+                    Some((at, b.windows(b_count).position(fits)?))
                 })
             };
             while let Some((a_at, b_at)) = find(&self.a, &self.b) {
@@ -96,6 +101,15 @@ fn joined(run: &[&Word]) -> Word {
         _ => run.iter().map(|word| word.text.as_str()).collect(),
     };
     Word { text, is_name: run.iter().any(|word| word.is_name) }
+}
+
+/// Rules most runs out without joining them: an edit brings in one new letter at most, and takes one away.
+fn may_be_apart(a: &[&Word], b: &[&Word], distance: usize) -> bool {
+    let letters = |run: &[&Word]| {
+        run.iter().flat_map(|word| word.text.bytes()).fold(0_u64, |set, letter| set | 1 << (letter % 64))
+    };
+    let is_contracted = a.iter().chain(b).any(|word| word.text == "not");
+    is_contracted || (letters(a) ^ letters(b)).count_ones() as usize <= 2 * distance
 }
 
 fn are_apart(a: &str, b: &str, distance: usize) -> bool {

@@ -12,7 +12,13 @@ pub(super) enum Number {
 }
 
 /// `bytes` without the spaces and NULs that pad them.
-pub(super) fn trim(bytes: &[u8]) -> &[u8] {
+pub(super) fn trim(mut bytes: &[u8]) -> &[u8] {
+    // Most of a wide field is padding, so it goes eight bytes at a time.
+    while let Some((rest, last)) = bytes.split_last_chunk()
+        && u64::from_ne_bytes(*last) & !u64::from_ne_bytes([b' '; 8]) == 0
+    {
+        bytes = rest;
+    }
     let end = bytes.iter().rposition(|byte| !matches!(byte, b' ' | 0)).map_or(0, |last| last + 1);
     bytes[..end].trim_ascii()
 }
