@@ -273,11 +273,13 @@ fn describe(
 ) -> SummaryAndLines {
     let mut lines = Vec::new();
     let (mut removed, mut added, mut left_out) = (0, 0, 0);
-    let mut is_in_place = true;
+    // Those that are replaced where they stand.
+    let mut changed = 0;
     for group in similar::group_diff_ops(diff_pieces(old, new), context) {
         if let Some(first) = group.first().filter(|_| lines.len() < MOST_LINES) {
             lines.push((Mark::Remark, format!("{noun} {}", first.new_range().start + 1)));
         }
+        let before = (removed, added);
         for (tag, old_range, new_range) in group.iter().map(similar::DiffOp::as_tag_tuple) {
             let (old_mark, new_range) =
                 if tag == DiffTag::Equal { (Mark::Same, 0..0) } else { (Mark::Removed, new_range) };
@@ -292,7 +294,7 @@ fn describe(
                 }
             }
         }
-        is_in_place &= added == removed;
+        changed += usize::min(removed - before.0, added - before.1);
     }
     if left_out > 0 {
         lines.push((Mark::Remark, format!("and {left_out} more")));
@@ -301,7 +303,16 @@ fn describe(
         (0, 0) => format!("the same {noun}s"),
         (_, 0) => format!("{} added", count(added, noun)),
         (0, _) => format!("{} removed", count(removed, noun)),
-        _ if is_in_place => format!("{} changed", count(added, noun)),
+        _ if (added, removed) == (changed, changed) => format!("{} changed", count(added, noun)),
+        // Lines that stand near each other are one group, though one need not have become the other.
+        _ if context == 0 && changed > 0 => {
+            let rest = [(added - changed, "added"), (removed - changed, "removed")];
+            let rest = rest
+                .iter()
+                .filter(|(number, _)| *number > 0)
+                .map(|(number, fate)| format!(", {number} {fate}"));
+            format!("{} changed{}", count(changed, noun), rest.collect::<String>())
+        }
         _ => format!("{} added, {removed} removed", count(added, noun)),
     };
     (summary, lines)
@@ -315,6 +326,9 @@ pub fn count(number: usize, noun: &str) -> String {
 pub fn one_line(question: &Question) -> String {
     let category = question.category.map_or_else(|| "?".to_owned(), |category| category.to_string());
     let mut line = format!("[{category}] {} = {}", question.text, question.answer());
+    if !question.second_answers.is_empty() {
+        line += &format!(" (or {})", question.second_answers.join(", "));
+    }
     let wrong: Vec<_> = question.wrong().collect();
     if !wrong.is_empty() {
         line += &format!(" (not {})", wrong.join(", "));

@@ -8,7 +8,7 @@ use super::{Outcome, Output};
 use crate::board::Program;
 use crate::board::diff::count;
 use crate::games::trivia::categories::{self, QuestionHandling};
-use crate::games::trivia::setup;
+use crate::games::trivia::{category_order, setup};
 
 #[derive(Args)]
 pub(super) struct Rename {
@@ -18,11 +18,14 @@ pub(super) struct Rename {
     #[arg(value_name = "N")]
     category: Category,
     /// Its new name; "" clears it
-    #[arg(required_unless_present = "merge_into")]
+    #[arg(required_unless_present_any = ["merge_into", "place"])]
     name: Option<String>,
     /// Move its questions and uploads to another category, and clear its name
     #[arg(long, value_name = "N", conflicts_with_all = ["name", "move_to", "delete"])]
     merge_into: Option<Category>,
+    /// Give it this number, moving those between along by one. Questions and uploads follow
+    #[arg(long, value_name = "N", conflicts_with_all = ["name", "merge_into", "move_to", "delete"])]
+    place: Option<Category>,
     /// Move the category's questions to another, instead of keeping them
     #[arg(long, value_name = "N", conflicts_with = "delete")]
     move_to: Option<Category>,
@@ -39,6 +42,10 @@ impl Rename {
         let (board, folder, category) = (&opened.board, &install.folder, self.category);
         if let Some(into) = self.merge_into {
             let change = categories::merge(board, folder, category, into)?;
+            return self.saving.commit(&mut opened, &change, out);
+        }
+        if let Some(place) = self.place {
+            let change = category_order::move_to(board, folder, category, place)?;
             return self.saving.commit(&mut opened, &change, out);
         }
         let new_name = self.name.as_deref().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use doorwright_formats::Question;
-use doorwright_formats::trivia::questions::{Field, Layout, Proposal, QuestionFile, Role};
+use doorwright_formats::trivia::questions::{Field, Layout, OtherAnswers, Proposal, QuestionFile, Role};
 use serde_json::{Value, json};
 
 use super::session::{Saving, Target};
@@ -21,6 +21,9 @@ pub(super) struct ShowLayout {
     /// Confirm the proposed layout, which makes the question files writable
     #[arg(long)]
     accept: bool,
+    /// Say what the field behind the answer holds: another answer that the door accepts, or a wrong choice
+    #[arg(long, value_name = "KIND", value_parser = ["accepted", "wrong"])]
+    other_answers: Option<String>,
     #[command(flatten)]
     saving: Saving,
 }
@@ -37,12 +40,30 @@ impl ShowLayout {
         let (mut opened, install) = self.target.open(Program::Trivia)?;
         let (board, folder) = (opened.board.clone(), &install.folder);
         let proposed = || questions::propose(&board, folder);
-        let bank =
+        let mut bank =
             FileLayout::of(&board, questions::bank_path(&board, folder), || proposed().bank.clone().ok())?;
         let uploads = FileLayout::of(&board, questions::uploads_path(&board, folder), || {
             proposed().uploads.clone().ok()
         });
-        let uploads = uploads.inspect_err(|refusal| eprintln!("{refusal}")).ok();
+        let mut uploads = uploads.inspect_err(|refusal| eprintln!("{refusal}")).ok();
+        if let Some(kind) = &self.other_answers {
+            let role = if kind == "wrong" { Role::Wrong } else { Role::SecondAnswer };
+            for file in uploads.iter_mut().chain([&mut bank]) {
+                file.layout =
+                    file.layout.with_other_answers(role).map_err(|why| Refusal::at(&file.path, why))?;
+            }
+        } else if !bank.is_confirmed(&board)
+            && bank.file(&board).other_answers() == Some(OtherAnswers::Unsure)
+        {
+            let asked = format!(
+                "{} Add --other-answers accepted or --other-answers wrong.",
+                layout_text::OTHER_ANSWERS_QUESTION
+            );
+            if self.accept {
+                return Err(Refusal::at(&bank.path, asked).into());
+            }
+            bank.doubts.push(asked);
+        }
         if self.accept {
             let change = questions::confirm(
                 &board,
@@ -208,6 +229,9 @@ impl serde::Serialize for ListedQuestion<'_> {
             "author": question.author,
             "flags": self.names(true),
         });
+        if !question.second_answers.is_empty() {
+            value["second_answers"] = json!(question.second_answers);
+        }
         if let Some(flags) = flags {
             value["suggestions"] = json!(self.names(false));
             value["reasons"] = flags.iter().map(|flag| (flag.name(), reason(flag))).collect();

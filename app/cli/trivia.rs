@@ -13,7 +13,7 @@ pub(super) enum Trivia {
     Layout(questions::ShowLayout),
     /// List the questions, or the waiting uploads
     List(questions::List),
-    /// Rename a category in every node's config, or merge it into another
+    /// Rename a category in every node's config, give it another number, or merge it into another
     Category(category::Rename),
     /// Add each upload that has no flag to the bank; the rest stay in UPLOAD.DAT
     Merge(banks::Merge),

@@ -35,5 +35,7 @@ mod released_boards;
 mod safety;
 mod shared_checks;
 mod spreadsheet;
+mod typed_answers;
 mod uploads_page;
+mod weeding;
 mod wiring;

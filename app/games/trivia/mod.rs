@@ -1,6 +1,7 @@
 //! Big State Trivia: its setup, its questions and callers' uploads.
 
 pub mod categories;
+pub mod category_order;
 pub mod duplicates;
 pub mod import;
 pub mod questions;

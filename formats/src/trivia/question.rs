@@ -1,5 +1,6 @@
 //! A trivia question, wherever it is stored.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
@@ -60,11 +61,28 @@ pub struct Question {
     pub choices: Vec<String>,
     /// Which choice is right; `None` when the record names none of them.
     pub right: Option<usize>,
+    /// What a caller who types may also answer: "Nimoy" for "Leonard Nimoy".
+    pub second_answers: Vec<String>,
     /// The alias of the caller who uploaded it, or empty.
     pub author: String,
 }
 
+/// The part of a question that tells whether it repeats another.
+pub struct Gist<'a> {
+    /// As in [`Question`].
+    pub category: Option<Category>,
+    /// The question.
+    pub text: Cow<'a, str>,
+    /// The right answer, or empty.
+    pub answer: Cow<'a, str>,
+}
+
 impl Question {
+    /// Its category, text and right answer.
+    pub fn gist(&self) -> Gist<'_> {
+        Gist { category: self.category, text: self.text.as_str().into(), answer: self.answer().into() }
+    }
+
     /// The right answer, or empty if there is none.
     pub fn answer(&self) -> &str {
         self.right.and_then(|right| self.choices.get(right)).map_or("", String::as_str)
@@ -76,11 +94,16 @@ impl Question {
         others.map(|(_, choice)| choice.as_str()).filter(|choice| !choice.is_empty())
     }
 
+    /// The choices, then the second answers.
+    pub fn all_answers(&self) -> impl Iterator<Item = &String> {
+        self.choices.iter().chain(&self.second_answers)
+    }
+
     /// Whether any of its texts holds a control code, as an arrow key or a backspace leaves.
     pub fn has_control_codes(&self) -> bool {
         [&self.text, &self.author]
             .into_iter()
-            .chain(&self.choices)
+            .chain(self.all_answers())
             .any(|text| text.contains(char::is_control))
     }
 
@@ -91,6 +114,7 @@ impl Question {
         Self {
             text: without_control_codes(&self.text),
             choices: self.choices.iter().map(|choice| without_control_codes(choice)).collect(),
+            second_answers: self.second_answers.iter().map(|answer| without_control_codes(answer)).collect(),
             author: without_control_codes(&self.author),
             ..*self
         }

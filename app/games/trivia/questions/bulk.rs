@@ -66,10 +66,11 @@ impl BulkEdit {
         let replaced = |text: &String| text.replace(from, to).trim_matches(' ').to_owned();
         let mut bulk =
             Self::new(board, path, places, &format!("Replaced “{from}” with “{to}” in"), |old| {
-                let holds_it = old.choices.iter().chain([&old.text]).any(|text| text.contains(from));
+                let holds_it = old.all_answers().chain([&old.text]).any(|text| text.contains(from));
                 holds_it.then(|| Question {
                     text: replaced(&old.text),
                     choices: old.choices.iter().map(replaced).collect(),
+                    second_answers: old.second_answers.iter().map(replaced).collect(),
                     author: old.author.clone(),
                     ..*old
                 })

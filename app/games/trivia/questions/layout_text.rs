@@ -5,6 +5,9 @@ use doorwright_formats::trivia::questions::{Field, First, Layout, Role, Shape, S
 
 use crate::board::diff::count;
 
+pub const OTHER_ANSWERS_QUESTION: &str = "Is the field behind the answer a second answer that the door accepts, or a \
+                                          wrong choice that it offers? The file does not show which.";
+
 pub fn shape(shape: Shape) -> &'static str {
     match shape {
         Shape::Fixed => "Records of a fixed size",

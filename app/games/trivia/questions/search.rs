@@ -35,8 +35,10 @@ impl SearchIndex {
         let mut categories = Vec::with_capacity(file.len());
         starts.push(0);
         for question in file.questions() {
-            for part in
-                [&question.text, question.answer(), &question.author].into_iter().chain(question.wrong())
+            for part in [&question.text, question.answer(), &question.author]
+                .into_iter()
+                .chain(question.wrong())
+                .chain(question.second_answers.iter().map(String::as_str))
             {
                 fold(part, &mut text);
                 text.push(SEPARATOR);
@@ -50,15 +52,16 @@ impl SearchIndex {
         search_index
     }
 
-    /// The places, in order, of the questions that hold every word of `query`. `#12` finds question 12.
+    /// The places, in order, of the questions that hold every word and "quoted phrase" of `query`.
+    /// `#12` finds question 12.
     pub fn find(&self, query: &str, category: Option<Category>) -> Vec<usize> {
         if let Some(number) = query.trim().strip_prefix('#').and_then(|number| number.parse::<usize>().ok()) {
             return number.checked_sub(1).filter(|place| *place < self.order.len()).into_iter().collect();
         }
         let mut folded = Vec::new();
         fold(query, &mut folded);
-        let words = folded.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
-        let finders: Vec<_> = words.map(Finder::new).collect();
+        let terms = terms(&folded);
+        let finders: Vec<_> = terms.iter().map(Finder::new).collect();
         // Matching in the file's order reads memory in order too, which is several times quicker.
         let matches = |place: usize| {
             (category.is_none() || self.categories[place] == category)
@@ -89,6 +92,19 @@ impl SearchIndex {
         }
         order
     }
+}
+
+/// Each word outside quotes, and each phrase inside them. A phrase that is still being typed runs to the end.
+fn terms(query: &[u8]) -> Vec<Vec<u8>> {
+    let mut terms = Vec::new();
+    for (place, part) in query.split(|byte| *byte == b'"').enumerate() {
+        let words = part.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+        match place % 2 {
+            0 => terms.extend(words.map(<[u8]>::to_vec)),
+            _ => terms.push(words.collect::<Vec<_>>().join(&b' ')),
+        }
+    }
+    terms
 }
 
 fn fold(text: &str, into: &mut Vec<u8>) {

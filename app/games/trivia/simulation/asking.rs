@@ -39,7 +39,9 @@ impl AskedQuestion {
         let options = self.options();
         if options.is_empty() {
             if type_into(&mut self.typed, key, LONGEST_ANSWER) && !self.typed.trim().is_empty() {
-                self.verdict = Some(bare(&self.typed) == bare(self.question.answer()));
+                let seconds = self.question.second_answers.iter().map(String::as_str);
+                let mut accepted = seconds.chain([self.question.answer()]);
+                self.verdict = Some(accepted.any(|answer| bare(&self.typed) == bare(answer)));
             }
             return;
         }

@@ -15,6 +15,7 @@ fn question(number: usize) -> Question {
         choices: ["Yes", "No"].map(String::from).into(),
         right: Some(0),
         author: "Baud Rider".to_owned(),
+        ..Question::default()
     }
 }
 

@@ -230,6 +230,7 @@ fn with_question_mark(text: &str) -> String {
     };
     let asks_later = !opens_with("name")
         && (asked.iter().any(|word| word == "what") || is_among(asked.get(1), &["which", "whose", "how"]));
-    let is_open = text.ends_with(|last: char| last.is_alphanumeric() || "\"')".contains(last));
+    let is_open = text.ends_with(|last: char| last.is_alphanumeric() || "\"')".contains(last))
+        && !text.trim_end_matches(['"', '\'', ')']).ends_with(['.', '!']);
     if (asks || asks_later) && is_open && !text.contains('?') { format!("{text}?") } else { text.to_owned() }
 }

@@ -47,6 +47,8 @@ fn a_word_that_may_be_a_name_is_pointed_out() {
 fn what_is_tidy_stays() {
     for line in [
         "Pluto is a planet|False",
+        "Who said \"Ask what you can do for your country.\"|Kennedy",
+        "What flies at night (it is no bird.)|Bat",
         "When water boils it turns to|steam",
         "iPods came out in which year?|2001",
         "What is 1,000 in hex?|3E8|3e9",

@@ -11,6 +11,7 @@ use super::word_list::WordList;
 use super::{Flag, RepeatedQuestion, choices, junk, rejected};
 use crate::board::{Board, BoardPath};
 use crate::games::trivia::duplicates::{DuplicateIndex, Likeness, Match, english};
+use crate::games::trivia::questions::{bank_path, readable, uploads_path};
 use crate::games::trivia::tidy::Case;
 
 pub(super) const DAMAGED: &str = "A quote or comma that the caller typed has mixed up its fields.";
@@ -57,6 +58,28 @@ pub fn flags(
         flags
     };
     waiting.par_iter().enumerate().map(flags_of).collect()
+}
+
+/// The question of the bank or the queue that the sysop's own repeats. `own_place` is where the bank has that one.
+pub fn repeated_by(
+    board: &Board,
+    folder: &BoardPath,
+    question: &Question,
+    own_place: Option<usize>,
+) -> Option<RepeatedQuestion> {
+    let read =
+        |path| readable(board, &path).map(|file| file.questions().collect::<Vec<_>>()).unwrap_or_default();
+    let mut all = read(bank_path(board, folder));
+    own_place.and_then(|place| all.get_mut(place)).map(std::mem::take);
+    let bank_size = all.len();
+    all.extend(read(uploads_path(board, folder)));
+    let all_index = DuplicateIndex::new(&all);
+    let Match { index, likeness } =
+        all_index.find(question).or_else(|| all_index.find_similar(question, usize::MAX))?;
+    let number = index.checked_sub(bank_size).unwrap_or(index) + 1;
+    let repeated =
+        RepeatedQuestion { likeness, question: all[index].clone(), in_bank: index < bank_size, number };
+    (!board.settings().flags_off.contains(Flag::Repeats(repeated.clone()).name())).then_some(repeated)
 }
 
 /// The bank, lists and indexes that every upload is checked against.

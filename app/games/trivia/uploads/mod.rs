@@ -19,7 +19,7 @@ use doorwright_formats::Question;
 use doorwright_formats::trivia::questions::{Layout, QuestionFile, Role};
 
 pub use flag::{Flag, Remedy, RepeatedQuestion, SWITCHES, switch};
-pub use flags::flags;
+pub use flags::{flags, repeated_by};
 
 use super::categories::unnamed;
 use super::questions::{append, bank_path, read_through, uploads_path, writable};
@@ -175,6 +175,11 @@ fn losses((uploads, bank): (&Layout, &Layout)) -> Vec<String> {
     let mut losses = Vec::new();
     if uploads.capacity(Role::Alias) > 0 && bank.capacity(Role::Alias) == 0 {
         losses.push("BSDATA.DAT has no field for an alias, so approved uploads lose theirs.".to_owned());
+    }
+    if uploads.count_of(Role::SecondAnswer) > bank.count_of(Role::SecondAnswer) {
+        losses.push(
+            "BSDATA.DAT has less room for second answers, so approved uploads may lose theirs.".to_owned(),
+        );
     }
     if uploads.choice_count() > bank.choice_count() {
         let room = count(bank.choice_count(), "answer");

@@ -16,6 +16,8 @@ pub struct Rejected {
     choices: Vec<String>,
     /// From 0.
     right: Option<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    second_answers: Vec<String>,
     category: Option<u8>,
     author: String,
     /// The install's folder, in capitals.
@@ -34,6 +36,7 @@ impl Rejected {
             text: self.question.clone(),
             choices: self.choices.clone(),
             right: self.right,
+            second_answers: self.second_answers.clone(),
             author: self.author.clone(),
         }
     }
@@ -61,11 +64,20 @@ pub(super) fn add(
     for record in records {
         let question = layout.decode(record);
         let second_copy = waiting.find(&question).is_some_and(|found| found.likeness == Likeness::Duplicate);
-        let Question { category, text, choices, right, author } = question;
+        let Question { category, text, choices, right, second_answers, author } = question;
         let (category, folder, record) =
             (category.map(Category::number), folder_key(folder), cp437::decode(record));
-        let rejected =
-            Rejected { question: text, choices, right, category, author, folder, record, second_copy };
+        let rejected = Rejected {
+            question: text,
+            choices,
+            right,
+            second_answers,
+            category,
+            author,
+            folder,
+            record,
+            second_copy,
+        };
         serde_json::to_writer(&mut bytes, &rejected).map_err(|error| Refusal::at(path(), error))?;
         bytes.push(b'\n');
     }
@@ -89,6 +101,34 @@ pub fn bring_back(board: &Board, folder: &BoardPath, rejected: &Rejected) -> Res
     let records: Vec<_> = queue.file.records().chain([record.as_slice()]).collect();
     let change = Change::new(format!("Brought back {}", quoted(&question)));
     Ok(change.write(&queue.path, queue.file.rebuild(records)?).write(&path(), kept.concat()))
+}
+
+/// Gives an install's rejected uploads the new numbers of their categories.
+pub(crate) fn renumber(
+    board: &Board,
+    folder: &BoardPath,
+    new_place: impl Fn(Category) -> Category,
+) -> Result<Change, Refusal> {
+    let (key, mut bytes) = (folder_key(folder), Vec::new());
+    let uploads_layout = board.settings().layout_of(&super::uploads_path(board, folder));
+    for line in lines(board) {
+        let moved = parse(line).filter(|rejected| rejected.folder == key).and_then(|rejected| {
+            let category = Category::new(rejected.category?)?;
+            Some((new_place(category), rejected)).filter(|(to, _)| *to != category)
+        });
+        let Some((to, mut rejected)) = moved else {
+            bytes.extend(line);
+            continue;
+        };
+        let record = cp437::encode(&rejected.record).ok().zip(uploads_layout);
+        if let Some(record) = record.and_then(|(record, layout)| layout.with_category(&record, to).ok()) {
+            rejected.record = cp437::decode(&record);
+        }
+        rejected.category = Some(to.number());
+        serde_json::to_writer(&mut bytes, &rejected).map_err(|error| Refusal::at(path(), error))?;
+        bytes.push(b'\n');
+    }
+    Ok(if bytes.is_empty() { Change::default() } else { Change::default().write(&path(), bytes) })
 }
 
 fn lines(board: &Board) -> impl DoubleEndedIterator<Item = &[u8]> {

@@ -41,7 +41,7 @@ impl WordList {
 
     /// The first entry that stands in the question, a choice or the alias: as whole words, or in disguise.
     pub fn find(&self, question: &Question) -> Option<String> {
-        let texts = || [&question.text, &question.author].into_iter().chain(&question.choices);
+        let texts = || [&question.text, &question.author].into_iter().chain(question.all_answers());
         let plain: String = texts().map(|text| spaced(text)).collect();
         let typed: Vec<_> = texts().flat_map(|text| typed_words(text)).collect();
         let stands = |entry: &str, endings: &[&str]| match entry.contains(' ') {
@@ -97,7 +97,7 @@ pub(super) fn disguised<'a>(
     mut words: impl Iterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let mut typed: Vec<_> =
-        question.choices.iter().chain([&question.text]).flat_map(|text| typed_words(text)).collect();
+        question.all_answers().chain([&question.text]).flat_map(|text| typed_words(text)).collect();
     // Sums and codes such as "A55" are no disguise.
     typed.retain(|word| {
         word.starts_with(char::is_alphabetic) && word.contains(['$', '@', '!', '1', '0', '*'])

@@ -13,7 +13,7 @@ pub fn colour(ui: &Ui, role: Role) -> Color32 {
     let colours = theme::colours(ui);
     match role {
         Role::Question => colours.series[0],
-        Role::Answer | Role::Right => colours.series[1],
+        Role::Answer | Role::SecondAnswer | Role::Right => colours.series[1],
         Role::Category => colours.series[2],
         Role::Choice | Role::Wrong => colours.series[3],
         Role::Alias => colours.series[4],

@@ -47,6 +47,8 @@ pub struct Draft {
     pub folder: BoardPath,
     pub bank: FileLayout,
     pub uploads: FileLayout,
+    /// The sysop has said whether the bank's other answers are accepted or wrong.
+    pub knows_other_answers: bool,
     /// Both descriptions before each correction, and after each that was undone.
     past: Vec<[Description; 2]>,
     future: Vec<[Description; 2]>,
@@ -63,7 +65,14 @@ impl Draft {
             settings.and_then(|settings| settings.uploads_layout.as_ref()),
             &proposals.uploads,
         );
-        Self { folder: folder.clone(), bank, uploads, past: Vec::new(), future: Vec::new() }
+        Self {
+            folder: folder.clone(),
+            bank,
+            uploads,
+            knows_other_answers: false,
+            past: Vec::new(),
+            future: Vec::new(),
+        }
     }
 
     /// Keeps the sysop's corrections when a caller uploads, but not when what is confirmed has changed.
@@ -72,6 +81,7 @@ impl Draft {
             (draft.folder.clone(), draft.bank.confirmed.clone(), draft.uploads.confirmed.clone())
         };
         if confirmed(self) == confirmed(old) {
+            self.knows_other_answers = old.knows_other_answers;
             (self.past, self.future) = (old.past.clone(), old.future.clone());
         }
         let pairs = [(&mut self.bank, &old.bank), (&mut self.uploads, &old.uploads)];

@@ -10,17 +10,19 @@ use crate::gui::theme;
 use crate::gui::widgets::{self, Help, form_row};
 
 const MOST_BYTES: usize = 8192;
-const ROLES: [Role; 8] = [
+const ROLES: [Role; 9] = [
     Role::Category,
     Role::Question,
     Role::Answer,
+    Role::SecondAnswer,
     Role::Wrong,
     Role::Choice,
     Role::Right,
     Role::Alias,
     Role::Unknown,
 ];
-const ROLE_HELP: &str = "A typed answer is one answer field. With choices, either a right choice field gives the \
+const ROLE_HELP: &str = "A typed answer is one answer field, and a second answer is one that the door also accepts. \
+    With choices, either a right choice field gives the \
     number or letter of the right one, or an answer field repeats it. If the right one is always in the same \
     field, make that the answer and the others wrong answers.";
 const WIDTH_HELP: &str = "In a fixed record, the field's bytes, with any length byte or NUL. In a text file, the \

@@ -3,6 +3,7 @@
 pub(super) mod bytes_view;
 mod draft;
 mod form;
+mod other_answers;
 mod reading;
 
 use std::sync::Arc;
@@ -119,7 +120,8 @@ impl LayoutPage {
                 !draft.is_shared() && !draft.uploads.is_confirmed() && uploads.fitting().is_some();
             let leads_on = has_second && self.which == WhichFile::Bank;
             let button = widgets::primary_button(ui, if leads_on { "Next: UPLOAD.DAT" } else { CONFIRM });
-            if is_settled || !ui.add_enabled(bank.fitting().is_some(), button).clicked() {
+            let is_ready = bank.fitting().is_some() && !other_answers::is_unanswered(draft, &bank);
+            if is_settled || !ui.add_enabled(is_ready, button).clicked() {
                 return;
             }
             if leads_on {
@@ -155,6 +157,8 @@ impl LayoutPage {
             return None;
         }
         reading.summary(ui);
+        let bank = self.reading(cx.board, draft, WhichFile::Bank);
+        other_answers::ask(ui, draft, &bank);
         let names = cx.board.category_names(&draft.folder).unwrap_or_default();
         let (_, room) = ui.allocate_space(ui.available_size());
         let left_width = if self.tab == Tab::Form { FORM_WIDTH } else { room.width() * 0.63 };

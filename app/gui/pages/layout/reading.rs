@@ -1,6 +1,6 @@
 //! What a file looks like through the layout in the form.
 
-use doorwright_formats::trivia::questions::{Description, Layout, QuestionFile, Storage};
+use doorwright_formats::trivia::questions::{Description, Layout, OtherAnswers, QuestionFile, Storage};
 use doorwright_formats::{Invalid, Problem, Question, Severity};
 use egui::{RichText, Ui};
 
@@ -25,6 +25,7 @@ pub struct DecodedFile {
     problems: Vec<Problem>,
     total: usize,
     has_aliases: bool,
+    other_answers: Option<OtherAnswers>,
     bytes: Bytes,
     /// Each with its place in the file.
     records: Vec<(usize, Vec<u8>)>,
@@ -47,6 +48,7 @@ impl DecodedFile {
             }),
             problems: file.iter().flat_map(QuestionFile::problems).collect(),
             has_aliases: layout.as_ref().is_ok_and(has_alias),
+            other_answers: file.as_ref().and_then(QuestionFile::other_answers),
             records,
             total,
             layout,
@@ -62,6 +64,11 @@ impl DecodedFile {
     /// Through a layout that does not fit, a cut record or a wrong count means nothing.
     pub fn problems(&self) -> &[Problem] {
         self.fitting().map_or(&[], |_| &self.problems)
+    }
+
+    /// Whether only the sysop can say what the field behind the answer holds.
+    pub fn is_unsure_of_other_answers(&self) -> bool {
+        self.fitting().is_some() && self.other_answers == Some(OtherAnswers::Unsure)
     }
 
     pub fn question(&self, row: usize) -> Option<Question> {
@@ -96,7 +103,10 @@ impl DecodedFile {
             .when_empty("There are no whole records.");
         table.show(ui, selection, |row| {
             let (number, question) = (self.records[row].0 + 1, self.question(row).unwrap_or_default());
-            let (text, answer) = (visible(&question.text), visible(question.answer()));
+            let accepted =
+                [question.answer()].into_iter().chain(question.second_answers.iter().map(String::as_str));
+            let (text, answer) =
+                (visible(&question.text), visible(&accepted.collect::<Vec<_>>().join(" or ")));
             let name = format!("Record {number}: {text} Answer: {answer}");
             let quiet = |text: String| RichText::new(text).weak();
             let category = category_name(question.category, names);

@@ -7,6 +7,7 @@ use egui::{Key, Modifiers, Ui};
 
 use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
+use super::repeat_check::RepeatCheck;
 use crate::board::Refusal;
 use crate::board::diff::count;
 use crate::games::trivia::questions;
@@ -19,6 +20,8 @@ use crate::gui::widgets::{self, QuestionForm};
 pub struct Details {
     pub shows_bytes: bool,
     form: QuestionForm,
+    /// The selected question's place and what it was when selected, with the check of any edit to it.
+    selected: Option<(usize, Question, RepeatCheck)>,
     /// A question that is being written, and is not in the file yet.
     new: Option<NewQuestion>,
 }
@@ -27,19 +30,28 @@ struct NewQuestion {
     typed: Question,
     form: QuestionForm,
     refusal: Option<Refusal>,
+    repeats: RepeatCheck,
+    /// Add was clicked, and waits for the check. True if a repeat was in sight by then.
+    adding: Option<bool>,
 }
 
 impl Details {
     pub fn start_new(&mut self, indexed_bank: &IndexedBank, category: Category) {
         let choices = vec![String::new(); indexed_bank.layout.choice_count()];
         let typed = Question { category: Some(category), choices, right: Some(0), ..Question::default() };
-        let new = self.new.get_or_insert(NewQuestion { typed, form: QuestionForm::default(), refusal: None });
+        let new = self.new.get_or_insert(NewQuestion {
+            typed,
+            form: QuestionForm::default(),
+            refusal: None,
+            repeats: RepeatCheck::default(),
+            adding: None,
+        });
         new.form.focus();
     }
 
     /// Forgets the form of the question that was selected.
     pub fn leave(&mut self) {
-        self.form = QuestionForm::default();
+        (self.form, self.selected) = (QuestionForm::default(), None);
     }
 
     pub fn focus(&mut self) {
@@ -79,6 +91,13 @@ impl Details {
                         self.form.show(ui, cx, &question, (&indexed_bank.layout, &names), edit)
                     })
                 });
+                self.selected.take_if(|(known, ..)| *known != place);
+                let (_, original, repeats) =
+                    self.selected.get_or_insert_with(|| (place, question.clone(), RepeatCheck::default()));
+                if *original != question {
+                    repeats.follow(ui.ctx(), board, &indexed_bank.path, &question, Some(place));
+                    repeats.show(ui);
+                }
             }
             file_problems(ui, cx, &indexed_bank.path);
         });
@@ -96,8 +115,10 @@ impl Details {
         let new = self.new.as_mut()?;
         let (mut add, mut cancel) =
             (ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter)), false);
+        let is_warned = new.repeats.repeated().is_some();
         widgets::form_header(ui, "New question", |ui| {
-            let button = widgets::primary_button(ui, "Add to the bank");
+            let button =
+                widgets::primary_button(ui, if is_warned { "Add anyway" } else { "Add to the bank" });
             add |= ui.add(button).on_hover_text("Ctrl-Enter").clicked();
             cancel = ui.button("Cancel").clicked();
         });
@@ -106,8 +127,14 @@ impl Details {
             new.refusal
                 .iter()
                 .for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+            new.repeats.follow(ui.ctx(), cx.board, &indexed_bank.path, &draft, None);
+            new.repeats.show(ui);
             draft
         });
+        new.adding = new.adding.or(add.then_some(is_warned));
+        let is_repeat = new.repeats.repeated().is_some();
+        let add =
+            new.adding.take_if(|_| new.repeats.is_current).is_some_and(|is_warned| is_warned || !is_repeat);
         if add {
             let added =
                 questions::add(cx.board, &indexed_bank.path, &draft).and_then(|change| cx.try_apply(&change));
@@ -120,7 +147,7 @@ impl Details {
                 .filter(|_| is_filled_in(&draft))
                 .map(Refusal::from);
         }
-        if add || draft != new.typed {
+        if add || draft != new.typed || is_repeat != is_warned {
             // The refusal was drawn before this.
             ui.ctx().request_repaint();
         }

@@ -16,7 +16,7 @@ use crate::gui::widgets::{self, Column, Help, Row, Selection, Sort, Table, Table
 use crate::gui::{Cx, Derived, Memo};
 
 const SEARCH_HELP: &str = "Finds questions that hold every word, in the question, its answers or the alias. \
-                           #12 finds question 12.";
+                           Put a phrase in double quotes. #12 finds question 12.";
 const COLUMNS: &[Column] = &[
     Column::fixed("No.", 60.0),
     Column::growing("Question", 1.8),

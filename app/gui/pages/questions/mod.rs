@@ -4,6 +4,7 @@ mod details;
 mod indexed_bank;
 mod layout_statuses;
 mod list;
+mod repeat_check;
 
 use std::path::Path;
 use std::sync::Arc;

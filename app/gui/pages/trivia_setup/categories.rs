@@ -10,16 +10,17 @@ use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Program};
 use crate::doors::configs::node_name;
 use crate::games::trivia::categories::{self, QuestionHandling};
-use crate::games::trivia::setup;
 use crate::games::trivia::simulation::Opening;
+use crate::games::trivia::{category_order, setup};
 use crate::gui::pages::config_form::{KindPage, is_about_its_line};
 use crate::gui::pages::{Entry, Page};
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, Derived, theme};
 use crate::preview::PreviewTarget;
 
-const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused.";
-const NUMBER_WIDTH: f32 = 20.0;
+const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused. Pick another \
+                    number to move one.";
+const NUMBER_WIDTH: f32 = 56.0;
 const COUNT_WIDTH: f32 = 112.0;
 const MERGE_WIDTH: f32 = 96.0;
 
@@ -102,12 +103,13 @@ impl CategoriesPage {
         let counts =
             self.counts.get(ui.ctx(), categories::cache_key(cx.board, folder), counting).copied().flatten();
         widgets::note(ui, HELP);
+        let mut moved = None;
         widgets::card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = theme::SMALL_GAP;
             for category in Category::all() {
                 let (name, held) = (config.category(category), counts.map(|counts| counts[category.index()]));
                 let key = (folder.clone(), category);
-                if row(ui, cx, shown, category, config, counts) && !name.is_empty() {
+                if row(ui, cx, shown, category, config, counts, &mut moved) && !name.is_empty() {
                     self.former.entry(key.clone()).or_insert_with(|| name.clone());
                 }
                 disagreement(ui, cx, shown, category);
@@ -118,6 +120,11 @@ impl CategoriesPage {
                 }
             }
         });
+        if let Some((from, to)) = moved
+            && cx.apply(category_order::move_to(cx.board, folder, from, to))
+        {
+            self.former.clear();
+        }
         let is_dry = |category: &Category| {
             counts.is_some_and(|counts| categories::has_too_few_questions(&counts, *category))
         };
@@ -137,7 +144,7 @@ impl CategoriesPage {
     }
 }
 
-/// True when the name was typed in.
+/// True when the name was typed in. `moved` gets the old and new number of a category that is to move.
 fn row(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
@@ -145,6 +152,7 @@ fn row(
     category: Category,
     config: &TriviaConfig,
     counts: Option<[usize; 16]>,
+    moved: &mut Option<(Category, Category)>,
 ) -> bool {
     let name = &config.category(category);
     let (label, line) = (format!("Category {category}"), category_line(category));
@@ -158,7 +166,7 @@ fn row(
         size = RichText::new(format!("{sign} {}", size.text())).color(theme::colours(ui).warning);
     }
     let edited = ui.horizontal(|ui| {
-        cell(ui, NUMBER_WIDTH, RichText::new(category.to_string()).weak());
+        *moved = moved.or(pick_number(ui, category).map(|to| (category, to)));
         let edited =
             field.edit(ui, cx, name, |board, name| categories::rename(board, &shown.folder, category, name));
         cell(ui, COUNT_WIDTH, size);
@@ -183,6 +191,22 @@ fn row(
         .filter(|found| said.insert(&found.message))
         .for_each(|found| widgets::finding(ui, cx, found));
     response.changed()
+}
+
+/// The category's number, as a list of those that it can move to.
+fn pick_number(ui: &mut Ui, category: Category) -> Option<Category> {
+    let (name, mut number) = (format!("Number of category {category}"), category);
+    ui.allocate_ui(vec2(NUMBER_WIDTH, theme::CONTROL_HEIGHT), |ui| {
+        ui.set_width(NUMBER_WIDTH);
+        ui.spacing_mut().combo_width = NUMBER_WIDTH;
+        let list = widgets::choice(ui, &name, &mut number, Category::all().map(|to| (to, to.to_string())));
+        widgets::Help::attach(
+            &list,
+            &name,
+            "Moves the category to another number on every node. Its questions follow.",
+        );
+    });
+    (number != category).then_some(number)
 }
 
 /// A list of the other named categories, with its accessible name and what it shows while closed.

@@ -40,7 +40,12 @@ impl Review {
         Ok(uploads::ids(&waiting).into_iter().zip(waiting.questions().zip(flags).map(review)).collect())
     }
 
-    pub fn passes(&self) -> bool {
+    /// Whether its cell of the Flag column is empty.
+    pub fn is_unflagged(&self) -> bool {
+        self.flags.is_empty()
+    }
+
+    fn passes(&self) -> bool {
         !self.flags.iter().any(Flag::holds_back)
     }
 

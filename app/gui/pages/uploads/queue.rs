@@ -21,8 +21,8 @@ use crate::gui::{Cx, Derived, Memo, keyboard};
 const COLUMNS: &[Column] = &[
     Column::growing("Question", 1.5),
     Column::fixed("Answer", 96.0),
-    Column::fixed("Category", 88.0).optional(),
     Column::fixed("From", 104.0).optional(),
+    Column::fixed("Category", 88.0).optional(),
     Column::fixed("Flag", 104.0),
 ];
 
@@ -134,7 +134,7 @@ impl QueueView {
     }
 
     pub(super) fn unflagged(&self) -> impl Iterator<Item = &UploadId> {
-        self.shown().map(|(id, _)| id).filter(|id| self.review_of(id).is_some_and(Review::passes))
+        self.shown().map(|(id, _)| id).filter(|id| self.review_of(id).is_some_and(Review::is_unflagged))
     }
 
     pub(super) fn select(&mut self, row: usize) {
@@ -153,8 +153,7 @@ impl QueueView {
             });
             let button =
                 ui.add_enabled(self.unflagged().next().is_some(), Button::new("Approve all unflagged"));
-            let help =
-                "Adds every upload in the list that has no flag to the bank. Suggestions hold nothing back.";
+            let help = "Adds every upload in the list that shows nothing in the Flag column to the bank.";
             Help::attach(&button, "Approve all unflagged", help);
             self.approve_unflagged |= button.clicked();
         });
@@ -222,7 +221,7 @@ impl QueueView {
             let alias = RichText::new(visible(&question.author)).weak();
             Row::new(
                 name.trim_end(),
-                [text.into(), visible(question.answer()).into(), category, alias, flags],
+                [text.into(), visible(question.answer()).into(), alias, category, flags],
             )
         };
         let when_empty = match self.shown.is_empty() && queue.decided() > 0 {

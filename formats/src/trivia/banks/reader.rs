@@ -61,8 +61,14 @@ impl Draft {
         let right = self.position.unwrap_or_else(|| self.fair_position()).min(self.wrong.len());
         let mut choices = self.wrong;
         choices.insert(right, self.answer);
-        let question =
-            Question { category: None, text: self.text, choices, right: Some(right), author: self.author };
+        let question = Question {
+            category: None,
+            text: self.text,
+            choices,
+            right: Some(right),
+            author: self.author,
+            second_answers: Vec::new(),
+        };
         Entry { line: self.line, category: self.category, question, correction: self.correction }
     }
 

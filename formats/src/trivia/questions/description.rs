@@ -17,8 +17,8 @@ pub enum Shape {
 
 /// What a field holds.
 ///
-/// The right answer is told in one of four ways: `Answer` alone (it is typed), `Answer` with `Wrong`
-/// ones, `Choice`s with an `Answer` that repeats one of them, or `Choice`s with `Right`.
+/// The right answer is told in one of four ways: `Answer` alone or with `SecondAnswer`s (it is typed),
+/// `Answer` with `Wrong` ones, `Choice`s with an `Answer` that repeats one of them, or `Choice`s with `Right`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -29,6 +29,8 @@ pub enum Role {
     Question,
     /// The text of the right answer.
     Answer,
+    /// Another answer that is accepted when typed. It may be blank.
+    SecondAnswer,
     /// An answer that is always wrong.
     Wrong,
     /// A choice that may be the right one.
@@ -53,6 +55,7 @@ impl Role {
             Self::Category => "category",
             Self::Question => "question",
             Self::Answer => "answer",
+            Self::SecondAnswer => "second answer",
             Self::Wrong => "wrong answer",
             Self::Choice => "choice",
             Self::Right => "right choice",

@@ -17,7 +17,7 @@ impl Layout {
     ///   keeps the right answer alone. Compare with [`Layout::choice_count`] to tell the sysop first.
     /// - A typed answer is refused by a layout with choices, since it would be the only one offered.
     ///
-    /// A layout without an alias field leaves the author out.
+    /// A layout without an alias field leaves the author out, and so with second answers that it has no field for.
     pub fn encode(&self, question: &Question, old: Option<&[u8]>) -> Result<Vec<u8>, Invalid> {
         let blank = self.blank_record();
         let whole = |old: &&[u8]| {
@@ -37,6 +37,12 @@ impl Layout {
         }
         if changed(|a, b| (&a.choices, a.right) == (&b.choices, b.right)) {
             writer.answers(question)?;
+        }
+        if changed(|a, b| a.second_answers == b.second_answers) {
+            let mut answers = question.second_answers.iter().filter(|answer| !answer.trim().is_empty());
+            for field in self.with_role(Role::SecondAnswer) {
+                writer.text(field, answers.next().map_or("", String::as_str), "The second answer")?;
+            }
         }
         if changed(|a, b| a.category == b.category) {
             let category = question.category.ok_or_else(|| Invalid::new("Pick a category."))?;

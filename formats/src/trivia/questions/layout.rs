@@ -144,7 +144,8 @@ impl Layout {
         self.fields().iter().enumerate().filter(move |(_, field)| field.role == role)
     }
 
-    pub(super) fn count_of(&self, role: Role) -> usize {
+    /// How many fields have this role.
+    pub fn count_of(&self, role: Role) -> usize {
         self.with_role(role).count()
     }
 
@@ -210,6 +211,10 @@ fn check_roles(fields: &[Field]) -> Result<(), Invalid> {
     )?;
     require(count(Role::Question) > 0, "At least one field must be the question.")?;
     require(count(Role::Choice) + count(Role::Wrong) <= 9, "A question has at most 9 choices.")?;
+    require(
+        count(Role::SecondAnswer) == 0 || count(Role::Choice) + count(Role::Wrong) == 0,
+        "A second answer is for callers who type, so it cannot go with choices or wrong answers.",
+    )?;
     let reason = match (count(Role::Answer), count(Role::Wrong), count(Role::Choice), count(Role::Right)) {
         (1, _, 0, 0) | (1, 0, 2.., 0) | (0, 0, 2.., 1) => return Ok(()),
         (_, 1.., 1.., _) => "Use either choices or wrong answers, not both.",

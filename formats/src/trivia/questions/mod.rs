@@ -30,6 +30,7 @@ mod fit;
 mod floating;
 mod layout;
 mod line_ends;
+mod other_answers;
 mod record;
 #[cfg(test)]
 mod tests;
@@ -38,3 +39,6 @@ pub use description::{Count, Description, Field, First, Role, Shape, Storage};
 pub use file::{MOST_QUESTIONS_IN_16_BITS, QuestionFile};
 pub use finder::{Proposal, Proposals, find_layouts};
 pub use layout::Layout;
+pub use other_answers::OtherAnswers;
+
+pub use super::question::Gist;

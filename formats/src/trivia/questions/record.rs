@@ -7,6 +7,7 @@ use super::field::{trim, unquote};
 use super::line_ends::{LineEnds, ends_of_dos_lines};
 use super::{Field, Layout, Role, Shape, Storage};
 use crate::dos::cp437;
+use crate::trivia::question::Gist;
 use crate::{Category, Question};
 
 /// A record cut into its fields.
@@ -67,6 +68,31 @@ impl<'a> Record<'a> {
         text.trim_matches([' ', '\0']).to_owned()
     }
 
+    /// A field's text, borrowed where it is plain.
+    fn lent_text(&self, (index, field): (usize, &Field)) -> Cow<'a, str> {
+        let content = trim(field.content(self.raw(index)));
+        match str::from_utf8(content) {
+            Ok(ascii) if content.is_ascii() && field.storage != Storage::Quoted => ascii.into(),
+            _ => show(field, content).into(),
+        }
+    }
+
+    fn gist(&self) -> Gist<'a> {
+        let layout = self.layout;
+        let mut lines = layout.with_role(Role::Question);
+        let text = match (lines.next(), lines.next()) {
+            (Some(only), None) => self.lent_text(only),
+            _ => self.question_text().into(),
+        };
+        let answer = layout.with_role(Role::Answer).next();
+        let answer = answer.or_else(|| layout.choice_fields().nth(self.place(Role::Right)?));
+        Gist {
+            category: self.category(),
+            text,
+            answer: answer.map(|field| self.lent_text(field)).unwrap_or_default(),
+        }
+    }
+
     pub(super) fn question(&self) -> Question {
         let layout = self.layout;
         let text_of = |role| layout.with_role(role).next().map(|field| self.text(field));
@@ -85,6 +111,9 @@ impl<'a> Record<'a> {
             text: self.question_text(),
             choices,
             right,
+            second_answers: (layout.with_role(Role::SecondAnswer).map(|field| self.text(field)))
+                .filter(|answer| !answer.is_empty())
+                .collect(),
             author: text_of(Role::Alias).unwrap_or_default(),
         }
     }
@@ -94,6 +123,11 @@ impl Layout {
     /// The question in a record. Blank choices at the end are left out.
     pub fn decode(&self, record: &[u8]) -> Question {
         Record::new(self, record).question()
+    }
+
+    /// What a record asks and answers. It is several times quicker than decoding.
+    pub fn gist<'a>(&'a self, record: &'a [u8]) -> Gist<'a> {
+        Record::new(self, record).gist()
     }
 
     /// A record's category, without reading the rest.

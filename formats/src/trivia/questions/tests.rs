@@ -56,7 +56,7 @@ fn ask(text: &str, choices: &[&str], right: usize) -> Question {
         text: text.into(),
         choices,
         right: Some(right),
-        author: String::new(),
+        ..Question::default()
     }
 }
 

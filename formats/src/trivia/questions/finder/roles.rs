@@ -6,7 +6,8 @@ use super::column::{Column, Kind};
 use super::landmarks::is_stamp;
 use super::{best, mean, share};
 use crate::dos::cp437;
-use crate::trivia::questions::{First, Layout, Role, Shape};
+use crate::trivia::questions::other_answers::count_alike;
+use crate::trivia::questions::{First, Layout, OtherAnswers, Role, Shape};
 
 const SHORTEST_CUT_NAME: usize = 8;
 const OPENERS: [&[u8]; 7] = [b"wha", b"whi", b"who", b"whe", b"why", b"how", b"in "];
@@ -143,6 +144,9 @@ pub(super) fn assign_answers(
     if answers.iter().any(|index| !is_bookkeeping(&columns[*index])) {
         answers.retain(|index| !is_bookkeeping(&columns[*index]));
     }
+    if take_second_answers(columns, &answers, own, doubts) {
+        return Some(());
+    }
     let mut alias_found = false;
     while answers.len() > 1 {
         let scored = answers.iter().map(|index| (strangeness(columns, *index, &answers, own), *index));
@@ -179,6 +183,45 @@ pub(super) fn assign_answers(
         columns[answer].field.role = Role::Answer;
     }
     Some(())
+}
+
+/// Marks a typed answer, the second answers behind it and any alias, if that is what `texts` are.
+fn take_second_answers(
+    columns: &mut [Column<'_>],
+    texts: &[usize],
+    own: usize,
+    doubts: &mut Vec<String>,
+) -> bool {
+    let follows = |answer: &Column<'_>, other: &Column<'_>| {
+        let pairs: Vec<_> = answer.texts.iter().zip(&other.texts).take(own).collect();
+        let (filled, alike) =
+            (pairs.iter().filter(|(_, other)| !other.is_empty()).count(), count_alike(&pairs));
+        // An alias is often blank too, but it repeats, and has a width of its own.
+        let is_no_alias = alike > 0 && alike * 6 > filled
+            || filled >= 5 && other.variety() > 0.85 && other.field.width >= answer.field.width;
+        is_no_alias && OtherAnswers::judge(&pairs) != OtherAnswers::Wrong
+    };
+    let reading = |start: usize| {
+        let (answer, behind) = texts.get(start..)?.split_first()?;
+        let count = behind.iter().take_while(|other| follows(&columns[*answer], &columns[**other])).count();
+        let (seconds, rest) = behind.split_at(count);
+        let rest = [&texts[..start], rest].concat();
+        let is_alias = |index: &usize| strangeness(columns, *index, &[*answer], own) >= 0.6;
+        let is_typed = columns[*answer].filled().count() * 10 >= own * 9
+            && share(columns[*answer].filled(), is_true_or_false) < 0.3;
+        (count > 0 && is_typed && rest.len() <= 1 && rest.iter().all(is_alias))
+            .then_some((*answer, seconds, rest))
+    };
+    let Some((answer, seconds, alias)) = reading(0).or_else(|| reading(1)) else { return false };
+    columns[answer].field.role = Role::Answer;
+    seconds.iter().for_each(|index| columns[*index].field.role = Role::SecondAnswer);
+    alias.iter().for_each(|index| columns[*index].field.role = Role::Alias);
+    doubts.push(
+        "The field behind the answer is read as a second answer that the door also accepts. Check that it holds \
+         no wrong answers."
+            .to_owned(),
+    );
+    true
 }
 
 /// Some answers are numbers or dates, but hardly all in a column.

@@ -71,7 +71,9 @@ fn fixed_fields(
         let own = match column.field.role {
             Role::Unknown => Vec::new(),
             Role::Question => question_fields(columns, index, doubts),
-            Role::Answer | Role::Wrong | Role::Choice => vec![answer_field(columns, column, seek_alias)],
+            Role::Answer | Role::SecondAnswer | Role::Wrong | Role::Choice => {
+                vec![answer_field(columns, column, seek_alias)]
+            }
             _ => vec![column.field.clone()],
         };
         let spare = column.field.width - own.iter().map(|field| field.width).sum::<usize>();
@@ -141,8 +143,9 @@ fn question_fields(columns: &[Column<'_>], index: usize, doubts: &mut Vec<String
 
 /// Answers are taken to be equally wide. A lone one may have a blank alias behind it.
 fn answer_field(columns: &[Column<'_>], column: &Column<'_>, seek_alias: bool) -> Field {
-    let is_answer =
-        |other: &&Column<'_>| matches!(other.field.role, Role::Answer | Role::Wrong | Role::Choice);
+    let is_answer = |other: &&Column<'_>| {
+        matches!(other.field.role, Role::Answer | Role::SecondAnswer | Role::Wrong | Role::Choice)
+    };
     let (room, used) = (column.field.width, used(column));
     let widths = || columns.iter().filter(is_answer).map(|other| other.field.width);
     let snug = column.longest().next_multiple_of(5) + used - column.longest().min(used);

@@ -50,5 +50,5 @@ pub fn invent(rng: &mut ChaCha8Rng) -> Question {
     };
     let choices = (0..5).map(&mut choice).collect();
     let text = words.join(" ") + if rng.random_bool(0.9) { "?" } else { "." };
-    Question { category: Some(Category::FIRST), text, choices, right: Some(0), author: String::new() }
+    Question { category: Some(Category::FIRST), text, choices, right: Some(0), ..Question::default() }
 }

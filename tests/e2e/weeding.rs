@@ -1,0 +1,102 @@
+//! Keeping the bank in order: moving categories, searching, and repeats that the sysop types.
+
+use crate::question_commands::{BANK, run};
+use crate::scratch::Scratch;
+use crate::window_harness::WindowHarness;
+
+/// Each question and upload with the name of its category.
+fn named_questions(board: &Scratch) -> Vec<(String, String)> {
+    let config = board.text("DOORS/TRIVIA/BSTRIV2.CFG");
+    let lists =
+        ["trivia list . --json", "trivia list . --uploads --json"].map(|list| run(board, list).ok().json());
+    let named = |entry: &serde_json::Value| {
+        let name = config.lines().nth(9 + entry["category"].as_u64().unwrap() as usize).unwrap_or_default();
+        (name.to_owned(), entry["question"].to_string())
+    };
+    lists.iter().flat_map(|list| list.as_array().unwrap()).map(named).collect()
+}
+
+#[test]
+fn a_category_moves_on_every_node_and_its_questions_and_uploads_follow() {
+    let board = Scratch::sample();
+    let (before, bank) = (named_questions(&board), board.read(BANK));
+    run(&board, "trivia category . 3 --place 1").ok();
+    assert_eq!(named_questions(&board), before);
+    for node in 1..=2 {
+        let config = board.text(&format!("DOORS/TRIVIA/BSTRIV{node}.CFG"));
+        assert_eq!(
+            config.lines().skip(10).take(3).collect::<Vec<_>>(),
+            ["Science", "Computers & Modems", "Geography"]
+        );
+    }
+    run(&board, "trivia category . 1 --place 3").ok();
+    assert_eq!(board.read(BANK), bank);
+}
+
+#[test]
+fn a_rejected_upload_comes_back_to_its_category_after_the_page_has_moved_that() {
+    let mut window = WindowHarness::sample();
+    let first = window.text("DOORS/TRIVIA/UPLOAD.DAT")[..40].to_owned();
+    window.go("Uploads");
+    window.press(egui::Key::R);
+    window.go("Categories");
+    window.click(&format!("Number of category {}", first[..2].parse::<u8>().unwrap()));
+    window.click("15");
+    window.go("Uploads");
+    window.click("Rejected 1");
+    window.click("Bring back");
+    assert!(window.text("DOORS/TRIVIA/UPLOAD.DAT").contains(&format!("15{}", &first[2..])));
+}
+
+#[test]
+fn a_search_in_quotes_finds_the_words_only_side_by_side() {
+    let mut window = WindowHarness::sample();
+    window.go("Questions");
+    for (query, is_found) in
+        [("ocean largest", true), ("\"ocean largest\"", false), ("which “largest  ocean”", true)]
+    {
+        window.fill("Search", query);
+        window.settle();
+        let rows = window.texts().into_iter().filter(|text| text.starts_with("Question "));
+        assert_eq!(rows.filter(|text| text.contains("largest ocean")).count() > 0, is_found, "{query}");
+    }
+}
+
+#[test]
+fn a_typed_question_that_the_bank_has_is_added_only_after_a_warning() {
+    let mut window = WindowHarness::sample();
+    let before = window.text(BANK);
+    window.go("Questions");
+    window.click("Add a question");
+    window.fill("Question", "which is teh largest ocean");
+    window.fill("Choice 2", "Indian");
+    window.fill("Choice 1", "Pacific");
+    window.wait_until(|window| window.shows("The bank already asks this."));
+    assert_eq!(window.text(BANK), before);
+    window.click("Add anyway");
+    window.wait_until(|window| window.text(BANK).contains("teh largest ocean"));
+}
+
+#[test]
+fn edits_and_an_addition_are_summed_up_apart() {
+    let board = Scratch::sample();
+    let sheet = run(&board, "trivia export . --to csv --ids").ok().out;
+    let sheet = sheet.replace("largest ocean", "widest ocean")
+        + ",Science,Which gas is in a red sign?,Neon,Argon\r\n";
+    board.write("sheet.csv", sheet.replace("Neon,Argon", "Neon,Argon,Xenon,Radon,,"));
+    let ran = run(&board, "trivia import . sheet.csv --dry-run").ok();
+    assert!(ran.out.contains("BSDATA.DAT: 1 question changed, 1 added"), "{ran:#?}");
+}
+
+#[test]
+fn approving_all_unflagged_leaves_an_upload_whose_flag_column_says_typo() {
+    let board = Scratch::sample();
+    let uploads = board.text("DOORS/TRIVIA/UPLOAD.DAT").replace("capital of Austria", "captial of Austria");
+    board.write("DOORS/TRIVIA/UPLOAD.DAT", doorwright_formats::dos::cp437::encode(&uploads).unwrap());
+    let mut window = WindowHarness::open(board);
+    window.go("Uploads");
+    window.wait_until(|window| window.shows("typo"));
+    let before = window.text(BANK).len();
+    window.click("Approve all unflagged");
+    assert!(window.text(BANK).len() > before && !window.text(BANK).contains("captial"));
+}
