@@ -1,7 +1,9 @@
-//! The id that ties a spreadsheet's row to the question it was exported from, such as `q12-kfpwzbad`.
+//! The id that ties a spreadsheet's row to the question it was exported from, such as `q12-kfpwzbad-mmtrqeuv`.
 //!
 //! It holds the question's number and a fingerprint of its contents, so that a correction is never
-//! written over a question that has since changed. No spreadsheet takes it for a number or a date.
+//! written over a question that has since changed. It ends with the fingerprint of the last question
+//! exported, and the category if there was only one, so that deleted rows can be told from questions that were never there.
+//! No spreadsheet takes it for a number or a date.
 
 use super::reader::tidy;
 use crate::trivia::question::without_control_codes;
@@ -18,20 +20,38 @@ impl Fingerprint {
     pub fn of(question: &Question) -> Self {
         let numbers =
             [question.category.map_or(0, Category::number), question.right.map_or(0xFF, |right| right as u8)];
-        let texts = [&question.text, &question.author].into_iter().chain(&question.choices);
+        let texts = [&question.text, &question.author].into_iter().chain(question.all_answers());
         let bytes = numbers.into_iter().chain(texts.flat_map(|text| text.bytes().chain([0xFF])));
         let hash = bytes
             .fold(0xCBF2_9CE4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3));
         Self(hash % 26_u64.pow(LETTERS))
     }
+
+    fn letters(self) -> String {
+        (0..LETTERS).map(|power| char::from(b'a' + (self.0 / 26_u64.pow(power) % 26) as u8)).collect()
+    }
+
+    fn from_letters(letters: &str) -> Option<Self> {
+        let is_whole =
+            letters.len() == LETTERS as usize && letters.bytes().all(|letter| letter.is_ascii_lowercase());
+        is_whole
+            .then(|| Self(letters.bytes().rev().fold(0, |hash, letter| hash * 26 + u64::from(letter - b'a'))))
+    }
+}
+
+/// Which questions an export held.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct ExportScope {
+    /// The last of them.
+    pub last: Fingerprint,
+    /// Their category, if they had only one.
+    pub category: Option<Category>,
 }
 
 /// The id of the question at `place`, from 0.
-pub(super) fn id(place: usize, question: &Question) -> String {
-    let Fingerprint(hash) = Fingerprint::of(question);
-    let letters: String =
-        (0..LETTERS).map(|power| char::from(b'a' + (hash / 26_u64.pow(power) % 26) as u8)).collect();
-    format!("q{}-{letters}", place + 1)
+pub(super) fn id(place: usize, question: &Question, scope: ExportScope) -> String {
+    let category = scope.category.map(|category| category.to_string()).unwrap_or_default();
+    format!("q{}-{}-{}{category}", place + 1, Fingerprint::of(question).letters(), scope.last.letters())
 }
 
 /// Says that an entry corrects a question of the board, rather than adding one.
@@ -42,6 +62,8 @@ pub struct Correction {
     pub place: usize,
     /// What it was then.
     pub fingerprint: Fingerprint,
+    /// `None` in the exports of release 0.1.0.
+    pub scope: Option<ExportScope>,
     pub(super) given: GivenColumns,
 }
 
@@ -50,6 +72,7 @@ pub struct Correction {
 pub(super) struct GivenColumns {
     pub author: bool,
     pub wrong: bool,
+    pub second_answers: bool,
     pub position: bool,
 }
 
@@ -62,26 +85,31 @@ impl Correction {
         else {
             return Ok(None);
         };
+        let (letters, scope) = letters.split_once('-').unwrap_or((letters, ""));
         if letters.len() < 4 || !letters.bytes().all(|letter| letter.is_ascii_lowercase()) {
             return Ok(None);
         }
-        let place = number.checked_sub(1).filter(|_| letters.len() == LETTERS as usize);
-        let place =
-            place.ok_or("The id is damaged. Put it back, or clear it to add the row as a new question.")?;
-        let hash = letters.bytes().rev().fold(0, |hash, letter| hash * 26 + u64::from(letter - b'a'));
-        Ok(Some(Self { place, fingerprint: Fingerprint(hash), given }))
+        let (place, fingerprint) = (number.checked_sub(1).zip(Fingerprint::from_letters(letters)))
+            .ok_or("The id is damaged. Put it back, or clear it to add the row as a new question.")?;
+        let scope = scope.split_at_checked(LETTERS as usize).and_then(|(last, category)| {
+            Some(ExportScope { last: Fingerprint::from_letters(last)?, category: category.parse().ok() })
+        });
+        Ok(Some(Self { place, fingerprint, scope, given }))
     }
 
     /// `stored` with what differs in `row`. Differences that only exporting caused, such as spacing, are ignored.
     pub fn apply(&self, stored: &Question, row: &Question) -> Question {
         let exported = |text: &str| tidy(&without_control_codes(text).replace('\u{A0}', " "));
         let kept = |new: &str| {
-            let mut olds = [&stored.text, &stored.author].into_iter().chain(&stored.choices);
+            let mut olds = [&stored.text, &stored.author].into_iter().chain(stored.all_answers());
             olds.find(|old| !new.is_empty() && exported(old) == new).map_or(new, String::as_str).to_owned()
         };
         let mut question = Question { category: row.category, text: kept(&row.text), ..stored.clone() };
         if self.given.author && exported(&stored.author) != row.author {
             question.author.clone_from(&row.author);
+        }
+        if self.given.second_answers {
+            question.second_answers = row.second_answers.iter().map(|answer| kept(answer)).collect();
         }
         let old_wrong: Vec<_> = stored.wrong().map(exported).filter(|wrong| !wrong.is_empty()).collect();
         let has_same_wrong = !self.given.wrong || row.wrong().eq(&old_wrong);

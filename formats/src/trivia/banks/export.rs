@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::correction;
+use super::{ExportScope, Fingerprint, correction};
 use crate::trivia::question::without_control_codes;
 use crate::{Invalid, Question};
 
@@ -57,7 +57,16 @@ impl FromStr for Export {
 /// CSV with an id before each row, so that a row which comes back is read as a [`Correction`](super::Correction).
 /// Each question is given with its place in the bank, from 0, and the name of its category.
 pub fn csv_with_ids(questions: &[(usize, &str, &Question)]) -> String {
-    let ids: Vec<_> = questions.iter().map(|(place, _, question)| correction::id(*place, question)).collect();
+    let scope = questions.last().map(|(.., last)| ExportScope {
+        last: Fingerprint::of(last),
+        category: last
+            .category
+            .filter(|_| questions.iter().all(|(.., question)| question.category == last.category)),
+    });
+    let ids: Vec<_> = questions
+        .iter()
+        .filter_map(|(place, _, question)| Some(correction::id(*place, question, scope?)))
+        .collect();
     let plain: Vec<_> = questions.iter().map(|(_, category, question)| plain(category, question)).collect();
     csv(&plain, Some(&ids))
 }
@@ -69,14 +78,19 @@ fn plain(category: &str, question: &Question) -> (String, Question) {
 fn csv(questions: &[(String, Question)], ids: Option<&[String]>) -> String {
     let width = questions.iter().map(|(_, question)| question.wrong().count()).max().unwrap_or(0);
     let wrong: String = (1..=width).map(|number| format!("wrong {number},")).collect();
+    let seconds = questions.iter().map(|(_, question)| question.second_answers.len()).max().unwrap_or(0);
+    let second: String = (1..=seconds).map(|number| format!("second answer {number},")).collect();
     let id = if ids.is_some() { "id," } else { "" };
-    let mut file = format!("{id}category,question,answer,{wrong}author,answer position\r\n");
+    let mut file = format!("{id}category,question,answer,{wrong}{second}author,answer position\r\n");
     for (row, (category, question)) in questions.iter().enumerate() {
         file.extend(ids.into_iter().flat_map(|ids| [ids[row].as_str(), ","]));
         let wrong = question.wrong().chain(std::iter::repeat("")).take(width);
         for text in [category.as_str(), question.text.as_str(), question.answer()]
             .into_iter()
             .chain(wrong)
+            .chain(
+                question.second_answers.iter().map(String::as_str).chain(std::iter::repeat("")).take(seconds),
+            )
             .chain([question.author.as_str()])
         {
             // Always quoted, so that a spreadsheet set to split at semicolons starts no new cell inside it.
@@ -136,13 +150,22 @@ fn json(questions: &[(String, Question)]) -> String {
         question: &'a str,
         answer: &'a str,
         wrong: Vec<&'a str>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        second_answers: &'a [String],
         author: &'a str,
         flags: [&'a str; 0],
     }
     let rows = questions.iter().filter_map(|(category, question)| {
         let (answer, wrong) = (question.answer(), question.wrong().collect());
-        let row =
-            Row { category, question: &question.text, answer, wrong, author: &question.author, flags: [] };
+        let row = Row {
+            category,
+            question: &question.text,
+            answer,
+            wrong,
+            second_answers: &question.second_answers,
+            author: &question.author,
+            flags: [],
+        };
         serde_json::to_string(&row).ok()
     });
     format!("[\n{}\n]\n", rows.collect::<Vec<_>>().join(",\n"))
@@ -163,6 +186,10 @@ fn qa(questions: &[(String, Question)]) -> String {
         let answer = match question.answer() {
             odd if odd.is_empty() || odd.starts_with("--") => {
                 block("Answer", serde_json::json!({ "answers": [odd] }))
+            }
+            answer if !question.second_answers.is_empty() => {
+                let all = [answer].into_iter().chain(question.second_answers.iter().map(String::as_str));
+                block("Answer", serde_json::json!({ "answers": all.collect::<Vec<_>>() }))
             }
             answer => line(answer),
         };

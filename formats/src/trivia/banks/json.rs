@@ -2,20 +2,24 @@
 
 use serde_json::{Deserializer, Map, Value};
 
-use super::columns::Column;
-use super::reader::{Draft, Reader, position_of};
+use super::Bank;
+use super::reader::{Draft, Reader};
+use super::records::Records;
 
 /// Reads `text` if it is JSON.
 pub(super) fn read(text: &str, reader: &mut Reader) -> bool {
     let Some(mut rest) = list_of(text) else { return false };
     let mut line = 1 + newlines(text) - newlines(rest);
-    while let Some(start) = rest.find('{').filter(|_| !reader.is_full()) {
+    let mut records = Records::default();
+    while let Some(start) =
+        rest.find('{').filter(|_| !reader.is_full() && records.len() <= Bank::MAX_QUESTIONS)
+    {
         let (between, object) = rest.split_at(start);
         line += newlines(between);
         let mut stream = Deserializer::from_str(object).into_iter::<Map<String, Value>>();
         let length = match stream.next() {
             Some(Ok(fields)) => {
-                add(&fields, line, reader);
+                records.push(Draft { line, ..Draft::default() }, &fields, reader);
                 stream.byte_offset()
             }
             Some(Err(error)) => {
@@ -31,6 +35,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> bool {
         line += newlines(read);
         rest = after;
     }
+    records.finish(reader);
     true
 }
 
@@ -46,44 +51,6 @@ fn list_of(text: &str) -> Option<&str> {
     body.strip_prefix('{').filter(|fields| fields.trim_start().starts_with(['"', '}']))?;
     let inside = |key| body.split_once(key)?.1.trim_start().strip_prefix(':')?.trim_start().strip_prefix('[');
     Some(inside("\"results\"").or_else(|| inside("\"questions\"")).unwrap_or(body))
-}
-
-fn add(fields: &Map<String, Value>, line: usize, reader: &mut Reader) {
-    let mut draft = Draft { line, literal: fields.contains_key("wrong"), ..Draft::default() };
-    let mut choices = Vec::new();
-    for (key, value) in fields {
-        match Column::named(key) {
-            Some(Column::Question) => draft.text = text_of(value),
-            Some(Column::Correct) => draft.answer = text_of(value),
-            Some(Column::Answer) if draft.answer.is_empty() => draft.answer = text_of(value),
-            Some(Column::Category) => draft.category = text_of(value),
-            Some(Column::Author) => draft.author = text_of(value),
-            Some(Column::Wrong(_) | Column::WrongList) => draft.wrong.extend(texts_of(value)),
-            Some(Column::Choice(_) | Column::ChoiceList) => choices.extend(texts_of(value)),
-            _ => {}
-        }
-    }
-    match position_of(&draft.answer, &choices) {
-        Some(right) => draft.choose(choices, right),
-        None if choices.is_empty() => {}
-        None => return reader.report(line, "The answer is not the text of one of the choices."),
-    }
-    reader.add(draft);
-}
-
-/// A value as a caller would read it. Of a list, the first.
-pub(super) fn text_of(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Number(number) => number.to_string(),
-        Value::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
-        Value::Array(values) => values.first().map(text_of).unwrap_or_default(),
-        Value::Null | Value::Object(_) => String::new(),
-    }
-}
-
-pub(super) fn texts_of(value: &Value) -> Vec<String> {
-    value.as_array().map_or_else(|| vec![text_of(value)], |values| values.iter().map(text_of).collect())
 }
 
 fn newlines(text: &str) -> usize {

@@ -1,4 +1,4 @@
-//! The formats made of marked lines: OpenTriviaQA, MoxQuizz and IRC bots' lists.
+//! The formats made of marked lines: OpenTriviaQA and IRC bots' lists.
 
 use super::reader::{Draft, Reader, numbered, position_of};
 
@@ -42,66 +42,6 @@ pub(super) fn read_open_trivia_qa(text: &str, reader: &mut Reader) {
 fn lettered(line: &str) -> Option<&str> {
     let rest = line.strip_prefix(|letter: char| letter.is_ascii_uppercase())?;
     (rest.is_empty() || rest.starts_with(char::is_whitespace)).then(|| rest.trim())
-}
-
-pub(super) fn is_mox_quizz(opening: &[&str]) -> bool {
-    let has = |wanted| opening.iter().filter_map(|line| keyed(line)).any(|(key, _)| key == wanted);
-    has("question") && has("answer")
-}
-
-pub(super) fn read_mox_quizz(text: &str, reader: &mut Reader) {
-    let mut block: Option<Draft> = None;
-    let mut previous = 0;
-    for (number, line) in numbered(text) {
-        let after_blank = number > std::mem::replace(&mut previous, number) + 1;
-        if line.starts_with('#') {
-            continue;
-        }
-        let Some((key, value)) = keyed(line) else {
-            reader.report(number, "The line does not start with a key such as Question: or Answer:.");
-            continue;
-        };
-        // Published files misspell it.
-        let is_category = key.starts_with("cat");
-        let ends = |draft: &mut Draft| {
-            let complete = !draft.answer.is_empty() && key != "answer";
-            (key == "question" && !draft.text.is_empty())
-                || (complete && after_blank)
-                || (is_category && !draft.text.is_empty() && (after_blank || !draft.category.is_empty()))
-        };
-        if let Some(draft) = block.take_if(ends) {
-            reader.add(draft);
-        }
-        let new = || Draft { line: number, ..Draft::default() };
-        match key.as_str() {
-            "question" => {
-                let draft = block.get_or_insert_with(new);
-                (draft.line, draft.text) = (number, value.to_owned());
-            }
-            "answer" if block.as_ref().is_some_and(|draft| !draft.answer.is_empty()) => {
-                reader.report(number, "This answer has no question of its own.");
-            }
-            "answer" => block.get_or_insert_with(new).answer = part_that_counts(value).to_owned(),
-            "author" => block.get_or_insert_with(new).author = value.to_owned(),
-            _ if is_category => block.get_or_insert_with(new).category = value.to_owned(),
-            _ => {}
-        }
-    }
-    if let Some(draft) = block {
-        reader.add(draft);
-    }
-}
-
-fn keyed(line: &str) -> Option<(String, &str)> {
-    let (key, value) = line.split_once(':')?;
-    let key = key.trim_end();
-    key.bytes().all(|byte| byte.is_ascii_alphabetic()).then(|| (key.to_ascii_lowercase(), value.trim()))
-}
-
-/// The text between two `#`, unless they are sharps as in "C# and F#".
-fn part_that_counts(answer: &str) -> &str {
-    let marked = answer.split_once('#').and_then(|(_, rest)| rest.split_once('#')).map(|(part, _)| part);
-    marked.filter(|part| !part.is_empty() && part.trim() == *part && !part.starts_with(',')).unwrap_or(answer)
 }
 
 pub(super) fn irc_separator(opening: &[&str]) -> Option<char> {

@@ -10,25 +10,33 @@
 //! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
+mod answer_style;
 mod columns;
 mod correction;
 mod encoding;
 mod export;
 mod json;
+mod labelled;
 mod lines;
 mod qa;
 mod reader;
+mod records;
 mod rows;
+mod sheet;
+mod slips;
 mod spelling;
 mod table;
 #[cfg(test)]
 mod tests;
+mod yaml;
 
 use std::fmt;
 
-pub use correction::{Correction, Fingerprint};
+pub use columns::ColumnRole;
+pub use correction::{Correction, ExportScope, Fingerprint};
 pub use encoding::Encoding;
 pub use export::{Export, csv_with_ids};
+pub use sheet::{Columns, Sheet};
 pub use spelling::dos_spelling;
 
 use crate::{Invalid, Problem, Question};
@@ -48,7 +56,11 @@ pub enum Format {
     MoxQuizz,
     /// One question a line, with `*` or a backtick before its answer.
     Irc,
-    /// CSV or TSV under a header.
+    /// Lines of `Q:` and `A:`.
+    QuestionsAndAnswers,
+    /// Each question with a list of its answers, or a list of records.
+    Yaml,
+    /// CSV or TSV.
     Table,
 }
 
@@ -60,6 +72,8 @@ impl fmt::Display for Format {
             Self::GoodTimeTrivia => "Good Time Trivia",
             Self::MoxQuizz => "MoxQuizz",
             Self::Irc => "IRC bot",
+            Self::QuestionsAndAnswers => "Q: and A: lines",
+            Self::Yaml => "YAML",
             Self::Table => "CSV or TSV",
         })
     }
@@ -89,6 +103,10 @@ pub struct Bank {
     pub entries: Vec<Entry>,
     /// One for each question or line that could not be read.
     pub problems: Vec<Problem>,
+    /// The names of the columns, keys or labels that nothing was read from.
+    pub unused: Vec<String>,
+    /// A spreadsheet's columns.
+    pub sheet: Option<Sheet>,
 }
 
 impl Bank {
@@ -101,6 +119,11 @@ impl Bank {
     ///
     /// Bad lines become [`Bank::problems`]. Only a file that is no bank at all, or too large, is refused.
     pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Self, Invalid> {
+        Self::parse_with(bytes, encoding, None)
+    }
+
+    /// As [`Bank::parse`]. With `columns`, the file is read as a spreadsheet that has those.
+    pub fn parse_with(bytes: &[u8], encoding: Encoding, columns: Option<&Columns>) -> Result<Self, Invalid> {
         if bytes.len() > Self::MAX_BYTES {
             return Err(too_large(&format!("{} MB", Self::MAX_BYTES >> 20)));
         }
@@ -111,42 +134,78 @@ impl Bank {
         let text = text.trim_end_matches(['\u{1A}', '\0']).replace("\r\n", "\n").replace('\r', "\n");
         let text = text.replace('\u{A0}', " ");
         let mut reader = Reader::new(&text, misread_as);
-        let format = read(&text, &mut reader)?;
+        let (format, mut sheet) = match columns {
+            None => read(&text, &mut reader)?,
+            Some(columns) => {
+                let sheet = Sheet::by_header(&text).or_else(|| Sheet::by_contents(&text));
+                let mut sheet = sheet.ok_or_else(|| Invalid::new("The file has no columns."))?;
+                sheet.assign(columns)?;
+                (Format::Table, Some(sheet))
+            }
+        };
+        sheet.iter_mut().for_each(|sheet| table::read(&text, sheet, &mut reader));
         if reader.is_full() {
             return Err(too_large(&format!("{} questions", Self::MAX_QUESTIONS)));
         }
-        Ok(reader.finish(format))
+        Ok(reader.finish(format, sheet))
     }
 }
 
-/// Tries the formats from the most distinctive to the least.
-fn read(text: &str, reader: &mut Reader) -> Result<Format, Invalid> {
+/// Tries the formats from the most distinctive to the least. Of a spreadsheet it finds only the columns.
+fn read(text: &str, reader: &mut Reader) -> Result<(Format, Option<Sheet>), Invalid> {
     let opening: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(2000).collect();
-    if opening.is_empty() {
-        Err(Invalid::new("The file is empty."))
+    let format = if opening.is_empty() {
+        return Err(Invalid::new("The file is empty."));
     } else if json::read(text, reader) {
-        Ok(Format::Json)
-    } else if table::read(text, reader) {
-        Ok(Format::Table)
+        Format::Json
+    } else if let Some(sheet) = Sheet::by_header(text) {
+        return Ok((Format::Table, Some(sheet)));
     } else if lines::is_open_trivia_qa(&opening) {
         lines::read_open_trivia_qa(text, reader);
-        Ok(Format::OpenTriviaQa)
-    } else if lines::is_mox_quizz(&opening) {
-        lines::read_mox_quizz(text, reader);
-        Ok(Format::MoxQuizz)
-    } else if qa::is_qa(&opening) {
-        qa::read(text, reader);
-        Ok(Format::GoodTimeTrivia)
-    } else if let Some(separator) = lines::irc_separator(&opening) {
-        lines::read_irc(text, separator, reader);
-        Ok(Format::Irc)
+        Format::OpenTriviaQa
     } else {
-        Err(Invalid::new(
-            "No questions were recognised. A spreadsheet needs a header row with a Question column and an \
-             Answer column. The other formats are JSON, OpenTriviaQA, Good Time Trivia, MoxQuizz and lines \
-             of question*answer. If the file is in UTF-16, choose that encoding.",
-        ))
+        match (yaml::is_yaml(&opening).then(|| yaml::read(text, reader)), labelled::format_of(&opening)) {
+            (Some(Ok(())), _) => Format::Yaml,
+            // A typed list with bullets only looks like YAML.
+            (tried, Some(format))
+                if tried.is_none() || !opening.iter().any(|line| line.starts_with("- question")) =>
+            {
+                labelled::read(text, format, reader);
+                format
+            }
+            (Some(Err(fault)), _) => return Err(fault),
+            (None, _) => return read_unlabelled(text, &opening, reader),
+        }
+    };
+    Ok((format, None))
+}
+
+fn read_unlabelled(
+    text: &str,
+    opening: &[&str],
+    reader: &mut Reader,
+) -> Result<(Format, Option<Sheet>), Invalid> {
+    if qa::is_qa(opening) {
+        qa::read(text, reader);
+        return Ok((Format::GoodTimeTrivia, None));
     }
+    // "What is 2*3?,6" is a row, and "Who met Al, Bo and Cy?*Di" is not.
+    let sheet = Sheet::by_contents(text);
+    let has_question_cells =
+        |sheet: &Sheet| !sheet.is_guess && sheet.first.cells.iter().any(|cell| cell.ends_with('?'));
+    if let Some(separator) =
+        lines::irc_separator(opening).filter(|_| !sheet.as_ref().is_some_and(has_question_cells))
+    {
+        lines::read_irc(text, separator, reader);
+        return Ok((Format::Irc, None));
+    }
+    sheet.map(|sheet| (Format::Table, Some(sheet))).ok_or_else(|| {
+        Invalid::new(
+            "No questions were recognised. The formats are CSV, TSV, JSON, YAML, lines of Q: and A:, \
+             OpenTriviaQA, Good Time Trivia, MoxQuizz and lines of question*answer. If the file is in UTF-16, \
+             choose that encoding.",
+        )
+    })
 }
 
 fn too_large(limit: &str) -> Invalid {

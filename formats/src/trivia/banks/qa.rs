@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use serde_json::Value;
 
-use super::json::text_of;
 use super::reader::{Draft, Reader, numbered};
+use super::records::{text_of, texts_of};
 
 /// A line, or a whole block of metadata.
 struct Item<'a> {
@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, reader: &mut Reader) {
             (Kind::Text(text), Some(answer)) if !lost => {
                 let (line, category, text) = (first.line, category.clone(), (*text).to_owned());
                 match answer {
-                    Ok(answer) => reader.add(Draft { line, category, text, answer, ..Draft::default() }),
+                    Ok(answers) => reader.add(Draft { line, category, text, ..Draft::accepting(answers) }),
                     Err(line) => reader.report(line, "The answer's metadata is not valid JSON."),
                 }
                 ahead.drain(..2);
@@ -76,23 +76,23 @@ pub(super) fn read(text: &str, reader: &mut Reader) {
     }
 }
 
-/// The answer, or the line of its broken metadata, if `ahead` starts with an answer and points.
-fn answer_and_points(ahead: &VecDeque<Item>) -> Option<Result<String, usize>> {
+/// The accepted answers, or the line of its broken metadata, if `ahead` starts with an answer and points.
+fn answer_and_points(ahead: &VecDeque<Item>) -> Option<Result<Vec<String>, usize>> {
     let (answer, points) = (ahead.front()?, ahead.get(1)?);
     let one_line_early = ahead.get(2).is_some_and(|next| next.is_number() && !next.after_blank);
     if !points.is_number() || one_line_early || (answer.after_blank && !points.after_blank) {
         return None;
     }
     match &answer.kind {
-        Kind::Text(text) => Some(Ok((*text).to_owned())),
-        Kind::Answers(json) => Some(first_answer(json).ok_or(answer.line)),
+        Kind::Text(text) => Some(Ok(vec![(*text).to_owned()])),
+        Kind::Answers(json) => Some(answers(json).ok_or(answer.line)),
         Kind::About(_) => None,
     }
 }
 
-fn first_answer(json: &str) -> Option<String> {
+fn answers(json: &str) -> Option<Vec<String>> {
     let metadata: Value = serde_json::from_str(json).ok()?;
-    Some(metadata.get("answers").or(metadata.get("answer")).map(text_of).unwrap_or_default())
+    Some(metadata.get("answers").or(metadata.get("answer")).map(texts_of).unwrap_or_default())
 }
 
 fn items(text: &str) -> impl Iterator<Item = Item<'_>> {

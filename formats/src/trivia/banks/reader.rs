@@ -2,12 +2,13 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Bank, Correction, Entry, Format};
+use super::{Bank, Correction, Entry, Format, Sheet};
 use crate::{Problem, Question, Severity};
 
 /// Far more than a screen holds.
 const MAX_TEXT_BYTES: usize = 4000;
 const MAX_CHOICES: usize = 26;
+const MAX_UNUSED: usize = 1000;
 
 /// A question as its format gave it.
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub(super) struct Draft {
     pub text: String,
     pub answer: String,
     pub wrong: Vec<String>,
+    pub second_answers: Vec<String>,
     /// Where the answer stands among the choices, if the format says.
     pub position: Option<usize>,
     pub author: String,
@@ -26,6 +28,16 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// With the first of these as its answer, and the others as second answers.
+    pub fn accepting(answers: Vec<String>) -> Self {
+        let mut answers = answers.into_iter();
+        Self {
+            answer: answers.next().unwrap_or_default(),
+            second_answers: answers.collect(),
+            ..Self::default()
+        }
+    }
+
     /// Takes the choice at `right` as the answer and the others as wrong ones.
     pub fn choose(&mut self, mut choices: Vec<String>, right: usize) {
         if right < choices.len() {
@@ -39,6 +51,7 @@ impl Draft {
         [&mut self.category, &mut self.text, &mut self.answer, &mut self.author]
             .into_iter()
             .chain(&mut self.wrong)
+            .chain(&mut self.second_answers)
     }
 
     fn fault(&mut self) -> Option<&'static str> {
@@ -67,7 +80,7 @@ impl Draft {
             choices,
             right: Some(right),
             author: self.author,
-            second_answers: Vec::new(),
+            second_answers: self.second_answers,
         };
         Entry { line: self.line, category: self.category, question, correction: self.correction }
     }
@@ -94,6 +107,7 @@ impl Draft {
 pub(super) struct Reader {
     entries: Vec<Entry>,
     problems: Vec<Problem>,
+    unused: Vec<String>,
     misread_as: Option<&'static str>,
     misread_lines: Vec<usize>,
 }
@@ -103,7 +117,7 @@ impl Reader {
         let misread = numbered(text).filter(|(_, line)| line.contains(char::REPLACEMENT_CHARACTER));
         let misread_lines =
             misread_as.map(|_| misread.map(|(number, _)| number).collect()).unwrap_or_default();
-        Self { entries: Vec::new(), problems: Vec::new(), misread_as, misread_lines }
+        Self { entries: Vec::new(), problems: Vec::new(), unused: Vec::new(), misread_as, misread_lines }
     }
 
     pub fn add(&mut self, mut draft: Draft) {
@@ -125,6 +139,7 @@ impl Reader {
             *text = if literal { tidy(text) } else { tidy(&html_escape::decode_html_entities(text)) };
         }
         draft.wrong.retain(|choice| !choice.is_empty());
+        draft.second_answers.retain(|answer| !answer.is_empty());
         match draft.fault() {
             Some(fault) => self.report(draft.line, fault),
             None => self.entries.push(draft.into_entry()),
@@ -137,13 +152,20 @@ impl Reader {
         }
     }
 
+    /// Notes a column or key that nothing is read from.
+    pub fn leave_unused(&mut self, name: &str) {
+        if self.unused.len() < MAX_UNUSED && !self.unused.iter().any(|known| known == name) {
+            self.unused.push(name.to_owned());
+        }
+    }
+
     pub fn is_full(&self) -> bool {
         self.entries.len() + self.problems.len() > Bank::MAX_QUESTIONS
     }
 
-    pub fn finish(mut self, format: Format) -> Bank {
+    pub fn finish(mut self, format: Format, sheet: Option<Sheet>) -> Bank {
         self.problems.sort_by_key(|problem| problem.line);
-        Bank { format, entries: self.entries, problems: self.problems }
+        Bank { format, entries: self.entries, problems: self.problems, unused: self.unused, sheet }
     }
 }
 

@@ -7,12 +7,28 @@
 /// No bank has more columns; the cells beyond stay in the last one.
 const MAX_CELLS: usize = 1000;
 
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) struct Row {
     pub line: usize,
     /// Trimmed.
     pub cells: Vec<String>,
     /// A cell opens a quote and never closes it.
     pub unclosed: bool,
+}
+
+impl Row {
+    /// Empty beyond the row's end.
+    pub fn cell(&self, place: usize) -> &str {
+        self.cells.get(place).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    pub fn asks(&self) -> bool {
+        self.cells.iter().any(|cell| cell.contains('?'))
+    }
 }
 
 /// The rows that hold any text.

@@ -140,6 +140,110 @@ fn a_bad_row_is_reported_and_the_rest_come_in() {
     );
 }
 
+fn parsed(file: &str) -> Bank {
+    Bank::parse(file.as_bytes(), Encoding::default()).unwrap()
+}
+
+#[test]
+fn numbers_in_a_header_may_be_spelled_and_every_column_that_is_not_used_is_named() {
+    let file =
+        "id,question,right_answer,wrong_two,Wrong One,level,question,,\n7,Hot?,Sun,Io,Mars,easy,x,stray,\n";
+    check(file, &["2 |Hot?|Sun|Mars,Io"]);
+    assert_eq!(parsed(file).unused, ["id", "level", "question", "column 8"]);
+    assert_eq!(parsed(r#"[{"question":"Hot?","answer":"Sun","level":2,"flags":[]}]"#).unused, ["level"]);
+}
+
+#[test]
+fn a_row_whose_cells_have_slipped_is_reported_and_not_read() {
+    let good = "Sea,Which sea is saltiest?,Dead,Red,easy\nSea,Which ocean is widest?,Pacific,Arctic,easy\n";
+    for slipped in [
+        "Which fish has no jaw?,Lamprey,Cod,easy,",
+        "Name the fish that has no jaw,Lamprey,Cod,hard,",
+        "Sea,Which fish has no jaw?,Cod,easy,",
+        "Sea,Which fish has no jaw?,Cod,hard",
+        "Sea,Of all fish, which is jawless?,Lamprey,Cod",
+        ",Sea,Which fish has no jaw?,Lamprey,Cod",
+    ] {
+        let bank = parsed(&format!("category,question,answer,wrong,level\n{good}{slipped}\n"));
+        assert_eq!((bank.entries.len(), bank.problems.len()), (2, 1), "{slipped}");
+        assert!(bank.problems[0].message.contains("slipped") && bank.problems[0].line == Some(4));
+    }
+    let sound =
+        "Film,Name the film with a framed cartoon,Who Framed Roger Rabbit?,Tron,\nSea,Is ice wet?,No,Yes";
+    assert_eq!(parsed(&format!("category,question,answer,wrong,level\n{good}{sound}")).entries.len(), 4);
+}
+
+#[test]
+fn a_table_without_a_known_header_is_read_where_its_contents_leave_no_doubt() {
+    check("What is 2*3?,6\n\"Red, or blue?\",Red\n", &["1 |What is 2*3?|6", "2 |Red, or blue?|Red"]);
+    check("Frage;Antwort\nWer sang, wer nicht?;Udo\n", &["2 |Wer sang, wer nicht?|Udo"]);
+    check("Sky\tHot?\tIo\tSun\tB\nSky\tRed?\tMars\tIo\tA", &["1 Sky|Hot?|Sun|Io", "2 Sky|Red?|Mars|Io"]);
+}
+
+#[test]
+fn any_other_table_is_read_only_through_the_columns_that_are_given() {
+    use ColumnRole::{Answer, Question, Wrong};
+    let file = "Hot?,Io,Mars,Sun\nRed?,Io,Sun,Mars\n";
+    assert!(parsed(file).entries.is_empty() && parsed(file).sheet.unwrap().is_guess);
+    let through = |roles| {
+        Bank::parse_with(file.as_bytes(), Encoding::default(), Some(&Columns { roles, has_header: None }))
+    };
+    let bank = through(vec![Question, ColumnRole::Unused, Wrong, Answer]).unwrap();
+    assert_eq!((bank.entries[1].question.answer(), bank.unused), ("Mars", vec!["column 2".to_owned()]));
+    assert!(through(vec![Question, Wrong]).unwrap_err().to_string().contains("must be the right answer"));
+}
+
+#[test]
+fn q_and_a_lines_are_read_in_their_usual_spellings() {
+    for (question, answer) in [
+        ("Q: ", "\nA: "),
+        ("q:", "\na:"),
+        ("Q. ", "\nA. "),
+        ("Q1) ", "\nA1) "),
+        ("1. Q: ", "\n   A: "),
+        ("Q - ", "\nA - "),
+        ("Question 1: ", "\nAnswer 1: "),
+        ("**Q:** ", "\n**A:** "),
+        ("1. ", "\nAns: "),
+        ("Q: ", " A: "),
+        ("", "\nAnswer: "),
+        ("Q: ", "\n\nA:\n"),
+        ("- Q: ", "\n  A: "),
+        ("Question: ", "\nCorrect answer: "),
+    ] {
+        let bank =
+            parsed(&format!("{question}How cold: very?{answer}-40\n{question}Who sang it?{answer}A-ha\n"));
+        let read: Vec<_> = bank
+            .entries
+            .iter()
+            .map(|entry| (entry.question.text.as_str(), entry.question.answer()))
+            .collect();
+        assert_eq!(read, [("How cold: very?", "-40"), ("Who sang it?", "A-ha")], "{question} {answer}");
+        assert_eq!(bank.problems, []);
+    }
+    check(
+        "My quiz\nCategory: Sky\n\nQ: Which is\n   hot?\nA) Io\nB) Sun\nAnswer: B\n\nQ: Red?\nA: Mars\nB: Io\n\nQ: Blue?\nA: The planet\n  of ours\n",
+        &[
+            "4 Sky|Which is hot?|Sun|Io",
+            "14 Sky|Blue?|The planet of ours",
+            "1 The line has no label such as Question: or Answer:, and is left out.",
+            "10 No line says which choice is right. Add one such as Answer: B.",
+        ],
+    );
+}
+
+#[test]
+fn a_yaml_list_gives_each_question_its_first_answer_and_accepts_the_others() {
+    let file = "AUTHOR: Kelp\nWhich agent?:\n- 007\n- Bond\n\"Is 1.10: more?\": [no]\nLost?:\n";
+    check(file, &["2 |Which agent?|007", "5 |Is 1.10: more?|no", "6 The question has no answer."]);
+    assert_eq!(parsed(file).entries[0].question.second_answers, ["Bond"]);
+    assert_eq!(parsed(file).unused, ["AUTHOR"]);
+    check(
+        "Sky:\n  - question: Hot?\n    answers: [Io, Sun]\n    correct: 1\n  - question: Red?\n    options: [Mars, Io]\n    answer: 0\n",
+        &["2 Sky|Hot?|Sun|Io", "5 Sky|Red?|Mars|Io"],
+    );
+}
+
 #[test]
 fn a_line_in_another_encoding_is_reported_with_the_remedy() {
     let file = b"#Q Drink?\n^ tea\nA tea\nB caf\x82\n#Q Next?\n^ yes\n";
@@ -153,7 +257,8 @@ fn a_line_in_another_encoding_is_reported_with_the_remedy() {
 fn what_is_no_bank_is_refused_with_the_cause() {
     assert_eq!(refusal(b" \r\n"), "The file is empty.");
     assert!(refusal(b"PK\x03\x04...").contains("Save it as CSV"));
-    assert!(refusal(b"Big?,Pacific\n").contains("header row"));
+    assert!(refusal(b"Just a note\nto myself\n").contains("No questions were recognised"));
+    assert!(refusal(b"Big?:\n- Pacific\n\"Open?:\n- x\n").contains("is not valid YAML"));
     assert!(refusal(b"\x01\x02a*b\x03\x04").contains("No questions were recognised"));
     assert!(refusal(&vec![b'x'; Bank::MAX_BYTES + 1]).contains("64 MB"));
 }
@@ -231,7 +336,7 @@ proptest! {
 
     #[test]
     fn whatever_is_read_has_a_question_an_answer_and_a_dos_spelling(
-        file in "(q,a\n|\\[\\{|#Q |\n\\^ |Question:|\nAnswer:|-- Answer metadata begin|\"answer\":|[\n\r*`\",:}1é]|\\PC){0,30}",
+        file in "(q,a\n|Q: |\nA\\) |:\n- |\\?|\\[\\{|#Q |\n\\^ |Question:|\nAnswer:|-- Answer metadata begin|\"answer\":|[\n\r*`\",:}1é]|\\PC){0,30}",
     ) {
         for entry in Bank::parse(file.as_bytes(), Encoding::default()).into_iter().flat_map(|bank| bank.entries) {
             prop_assert!(!entry.question.text.is_empty() && !entry.question.answer().is_empty());

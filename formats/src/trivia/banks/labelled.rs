@@ -1,0 +1,237 @@
+//! Lists whose lines start with a label: `Q:` and `A:` as people type them, and MoxQuizz's `Question:` and `Answer:`.
+
+use super::Format;
+use super::answer_style::AnswerStyle;
+use super::reader::{Draft, Reader, numbered};
+
+/// MoxQuizz's other keys, and what people add to a question.
+const NOTES: [&str; 12] = [
+    "regexp",
+    "tip",
+    "tipcycle",
+    "level",
+    "score",
+    "comment",
+    "hint",
+    "difficulty",
+    "points",
+    "source",
+    "note",
+    "explanation",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Label<'a> {
+    Question,
+    Answer,
+    /// A choice, from 0. A lone A is the answer.
+    Letter(u8),
+    Category,
+    Author,
+    Note(&'a str),
+}
+
+/// A line's label and the text behind it: "Q: ", "Q3. ", "12) Question - ", "**A:** ".
+fn labelled(line: &str) -> Option<(Label<'_>, &str)> {
+    let line = line.trim_start_matches(['-', '*', '•', '>', '_', '(', ' ']);
+    let line = without_number(line).unwrap_or(line).trim_start_matches(['*', '_']);
+    let (mut word, mut rest) = line.split_at(line.find(|letter: char| !letter.is_ascii_alphabetic())?);
+    if ["correct", "right"].iter().any(|own| word.eq_ignore_ascii_case(own)) {
+        let noun = rest.get(..7).filter(|noun| noun.eq_ignore_ascii_case(" answer"));
+        (word, rest) = ("answer", &rest[noun.map_or(0, str::len)..]);
+    }
+    let number = rest.trim_start_matches([' ', '#']);
+    let signs =
+        number.trim_start_matches(|digit: char| digit.is_ascii_digit()).trim_start_matches(['*', ' ']);
+    let (sign, text) = signs.split_at(signs.find(|sign| !":.)=-–—\t".contains(sign)).unwrap_or(signs.len()));
+    // "A.D. 79", "A-ha" and "A 1969-built" are no labels, and the minus of "A:-40" is not part of one.
+    let (sign, text) = if sign.starts_with(':') { signs.split_at(1) } else { (sign, text) };
+    let stands_apart =
+        sign == ":" || sign == ")" || sign == "\t" || text.is_empty() || text.starts_with([' ', '*']);
+    let label = match word.to_ascii_lowercase().as_str() {
+        _ if sign.is_empty() => return None,
+        "q" | "qn" | "ques" | "question" if stands_apart || sign == "." => Label::Question,
+        _ if !stands_apart => return None,
+        "ans" | "answer" => Label::Answer,
+        "a" => Label::Letter(0),
+        "b" | "c" | "d" | "e" | "f" if number.len() == signs.len() => {
+            Label::Letter(word.as_bytes()[0].to_ascii_lowercase() - b'a')
+        }
+        _ if sign != ":" => return None,
+        "author" => Label::Author,
+        // Published files misspell it.
+        small if small == "topic" || small == "cat" || small.starts_with("cat") && small.ends_with('y') => {
+            Label::Category
+        }
+        small if NOTES.contains(&small) => Label::Note(word),
+        _ => return None,
+    };
+    let text = text.trim();
+    Some((label, text.strip_prefix("**").unwrap_or(text).trim_end_matches("**").trim()))
+}
+
+/// The line behind its "12." or "12)".
+fn without_number(line: &str) -> Option<&str> {
+    let rest = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    rest.strip_prefix(['.', ')'])
+        .filter(|text| rest.len() < line.len() && text.starts_with([' ', '\t']))
+        .map(str::trim)
+}
+
+/// A question, and the answer that follows it on the same line.
+fn split_answer(text: &str) -> Option<(&str, &str)> {
+    let starts = text.match_indices(['A', 'a']).map(|(at, _)| text.split_at(at)).take(200);
+    starts.filter(|(before, _)| before.ends_with([' ', '\t', '?'])).find_map(|(before, rest)| {
+        let (label, answer) = labelled(rest)?;
+        let has_colon = rest[..rest.len() - answer.len()].contains(':');
+        let is_answer = label == Label::Answer
+            || label == Label::Letter(0) && rest.starts_with('A') && !answer.contains("B:");
+        (is_answer && (has_colon || label == Label::Answer && before.trim_end().ends_with('?')))
+            .then_some((before.trim_end_matches([' ', '\t', '|']), answer))
+    })
+}
+
+pub(super) fn format_of(opening: &[&str]) -> Option<Format> {
+    let has_key = |key: &str| {
+        opening.iter().any(|line| line.split_once(':').is_some_and(|(own, _)| own.eq_ignore_ascii_case(key)))
+    };
+    let answers = opening.iter().filter(|line| match labelled(line.trim_start_matches('#')) {
+        Some((Label::Question, text)) => split_answer(text).is_some(),
+        Some((label, _)) => matches!(label, Label::Answer | Label::Letter(0)),
+        None => split_answer(line).is_some(),
+    });
+    match has_key("question") && has_key("answer") {
+        true => Some(Format::MoxQuizz),
+        false => (answers.count() * 12 >= opening.len()).then_some(Format::QuestionsAndAnswers),
+    }
+}
+
+/// The lines of one question.
+#[derive(Default)]
+struct Block {
+    draft: Draft,
+    lettered: Vec<String>,
+}
+
+impl Block {
+    fn is_answered(&self) -> bool {
+        !self.draft.answer.is_empty() || !self.lettered.is_empty()
+    }
+
+    /// The text that a line without a label goes on from.
+    fn last_text(&mut self) -> &mut String {
+        match self.lettered.last_mut() {
+            _ if !self.draft.answer.is_empty() => &mut self.draft.answer,
+            Some(choice) => choice,
+            None => &mut self.draft.text,
+        }
+    }
+
+    fn finish(self, reader: &mut Reader) {
+        let Self { mut draft, mut lettered } = self;
+        if draft.answer.is_empty() && lettered.len() == 1 {
+            draft.answer = lettered.remove(0);
+        }
+        if !lettered.is_empty() {
+            let by_letter = labelled(&draft.answer).and_then(|(label, text)| match label {
+                Label::Letter(place) => Some(usize::from(place))
+                    .filter(|place| lettered.get(*place).is_some_and(|own| own == text)),
+                _ => None,
+            });
+            let Some(right) = by_letter.or_else(|| AnswerStyle::Letter.find(&draft.answer, &lettered)) else {
+                return reader
+                    .report(draft.line, "No line says which choice is right. Add one such as Answer: B.");
+            };
+            draft.choose(lettered, right);
+        }
+        reader.add(draft);
+    }
+}
+
+pub(super) fn read(text: &str, format: Format, reader: &mut Reader) {
+    let is_mox = format == Format::MoxQuizz;
+    let content = numbered(text).map(|(number, line)| {
+        (number, if is_mox || !line.starts_with("##") { line } else { line.trim_start_matches('#').trim() })
+    });
+    let mut lines =
+        content.filter(|(_, line)| !line.starts_with('#') && line.contains(char::is_alphanumeric)).peekable();
+    let (mut block, mut previous, mut awaits_answer) = (None::<Block>, 0, false);
+    // In MoxQuizz a category or an author is one question's. In a typed list a category heads many.
+    let mut next = Draft::default();
+    while let Some((number, line)) = lines.next().filter(|_| !reader.is_full()) {
+        let follows = number == std::mem::replace(&mut previous, number) + 1;
+        let is_open = block
+            .as_ref()
+            .is_some_and(|block| !block.is_answered() && (follows || block.draft.text.is_empty()));
+        let ahead = lines.peek().and_then(|(_, line)| labelled(line)).map(|(label, _)| label);
+        let is_answered_next = matches!(ahead, Some(Label::Answer | Label::Letter(0)));
+        let (label, text) = match labelled(line) {
+            Some(labelled) => labelled,
+            None if std::mem::take(&mut awaits_answer) => (Label::Answer, line),
+            None if !is_open
+                && (is_answered_next || without_number(line).is_some() || split_answer(line).is_some()) =>
+            {
+                (Label::Question, without_number(line).unwrap_or(line))
+            }
+            None => {
+                match block.as_mut().filter(|_| {
+                    is_open || follows && !line.contains('?') && !line.starts_with(char::is_uppercase)
+                }) {
+                    Some(block) => block.last_text().extend([" ", line]),
+                    None => reader.report(
+                        number,
+                        "The line has no label such as Question: or Answer:, and is left out.",
+                    ),
+                }
+                continue;
+            }
+        };
+        awaits_answer = text.is_empty() && matches!(label, Label::Answer | Label::Letter(0));
+        let is_own = |block: &Block| {
+            follows && (is_mox || ahead != Some(Label::Question)) && block.draft.category.is_empty()
+        };
+        match (label, &mut block) {
+            (Label::Question, _) => {
+                let (text, answer) = split_answer(text).filter(|_| !is_answered_next).unwrap_or((text, ""));
+                let category =
+                    if is_mox { std::mem::take(&mut next.category) } else { next.category.clone() };
+                let (text, answer, author) =
+                    (text.to_owned(), answer.to_owned(), std::mem::take(&mut next.author));
+                let draft = Draft { line: number, category, text, answer, author, ..Draft::default() };
+                block
+                    .replace(Block { draft, lettered: Vec::new() })
+                    .into_iter()
+                    .for_each(|done| done.finish(reader));
+            }
+            (Label::Answer | Label::Letter(0), _) if text.is_empty() => {}
+            (Label::Answer, Some(block)) if block.draft.answer.is_empty() => {
+                block.draft.answer = if is_mox { part_that_counts(text) } else { text }.to_owned();
+            }
+            (Label::Letter(place), Some(block))
+                if usize::from(place) == block.lettered.len() && block.draft.answer.is_empty() =>
+            {
+                block.lettered.push(text.to_owned());
+            }
+            (Label::Letter(0), Some(block)) if block.lettered.len() > 1 && block.draft.answer.is_empty() => {
+                block.draft.answer = text.to_owned()
+            }
+            (Label::Answer | Label::Letter(_), _) => {
+                reader.report(number, "This answer has no question of its own.")
+            }
+            (Label::Category, Some(block)) if is_own(block) => block.draft.category = text.to_owned(),
+            (Label::Category, _) => next.category = text.to_owned(),
+            (Label::Author, Some(block)) if follows && (next.category.is_empty() || !is_mox) => {
+                block.draft.author = text.to_owned()
+            }
+            (Label::Author, _) => next.author = text.to_owned(),
+            (Label::Note(key), _) => reader.leave_unused(key),
+        }
+    }
+    block.into_iter().for_each(|done| done.finish(reader));
+}
+
+/// The text between two `#`, unless they are sharps as in "C# and F#".
+fn part_that_counts(answer: &str) -> &str {
+    let marked = answer.split_once('#').and_then(|(_, rest)| rest.split_once('#')).map(|(part, _)| part);
+    marked.filter(|part| !part.is_empty() && part.trim() == *part && !part.starts_with(',')).unwrap_or(answer)
+}

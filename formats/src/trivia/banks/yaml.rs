@@ -1,0 +1,183 @@
+//! YAML: each question with a list of its answers, or a list of records as in JSON.
+//!
+//! Every value is taken as the text that was typed, so that `no`, `007` and `1.10` stay what they are.
+
+use saphyr_parser::{Event, Parser};
+use serde_json::Value;
+
+use super::ColumnRole;
+use super::reader::{Draft, Reader};
+use super::records::{Records, texts_of};
+use crate::Invalid;
+
+const MAX_DEPTH: usize = 16;
+/// What trivia bots keep beside the questions.
+const ABOUT_THE_LIST: [&str; 8] =
+    ["author", "description", "config", "$schema", "title", "name", "version", "categories"];
+
+struct Node {
+    line: usize,
+    content: Content,
+}
+
+enum Content {
+    Text(String),
+    List(Vec<Node>),
+    /// Keys and values in turn.
+    Pairs(Vec<Node>),
+}
+
+impl Node {
+    fn text(&self) -> Option<&str> {
+        if let Content::Text(text) = &self.content { Some(text) } else { None }
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (&Self, &Self)> {
+        let nodes = if let Content::Pairs(nodes) = &self.content { nodes.as_slice() } else { &[] };
+        nodes.chunks_exact(2).map(|pair| (&pair[0], &pair[1]))
+    }
+
+    /// Whether it is a text, or a list of nothing else.
+    fn is_flat(&self) -> bool {
+        match &self.content {
+            Content::List(items) => items.iter().all(|item| item.text().is_some()),
+            _ => self.text().is_some(),
+        }
+    }
+
+    fn is_record(&self) -> bool {
+        let is_question = |key: &Self| {
+            key.text().and_then(ColumnRole::named).is_some_and(|(role, _)| role == ColumnRole::Question)
+        };
+        self.pairs().any(|(key, value)| is_question(key) && value.is_flat())
+    }
+
+    fn value(&self) -> Value {
+        match &self.content {
+            Content::Text(text) => text.as_str().into(),
+            Content::List(items) => items.iter().map(Self::value).collect(),
+            Content::Pairs(_) => {
+                self.pairs().map(|(key, value)| (key.text().unwrap_or_default(), value.value())).collect()
+            }
+        }
+    }
+}
+
+pub(super) fn is_yaml(opening: &[&str]) -> bool {
+    let opens_list = |pair: &[&str]| pair[0].ends_with(':') && pair[1].starts_with("- ");
+    let is_record = |line: &&str| {
+        let key =
+            line.strip_prefix("- ").and_then(|item| item.trim_start_matches(['{', ' ']).split_once(':'));
+        key.is_some_and(|(key, _)| ColumnRole::named(key).is_some())
+    };
+    let asking =
+        opening.iter().filter(|line| ["?: ", "?\": ", "?': "].iter().any(|end| line.contains(end))).count();
+    opening.windows(2).any(opens_list) || opening.iter().any(is_record) || asking * 2 >= opening.len()
+}
+
+/// Refused if it is not valid YAML, since what follows a fault cannot be told apart.
+pub(super) fn read(text: &str, reader: &mut Reader) -> Result<(), Invalid> {
+    let documents = documents(text)?;
+    let is_question_key =
+        |(key, _): &(&Node, &Node)| key.text().and_then(ColumnRole::named) == Some((ColumnRole::Question, 0));
+    if documents.iter().any(|document| document.pairs().filter(is_question_key).count() > 1) {
+        return Err(Invalid::new("Each question of a YAML list starts with a dash."));
+    }
+    let mut records = Records::default();
+    documents.iter().for_each(|document| collect(document, "", &mut records, reader));
+    records.finish(reader);
+    Ok(())
+}
+
+fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
+    let (mut open, mut done): (Vec<Node>, _) = (Vec::new(), Vec::new());
+    for event in Parser::new_from_str(text) {
+        let (event, span) = event.map_err(|error| {
+            Invalid::new(format!(
+                "Line {} is not valid YAML: {}. Put quotes round a text that holds a colon or starts with a sign.",
+                error.marker().line(),
+                error.info()
+            ))
+        })?;
+        let node = |content| Node { line: span.start.line(), content };
+        let finished = match event {
+            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
+                return Err(Invalid::new(format!(
+                    "Line {} is nested too deeply for a list of questions.",
+                    span.start.line()
+                )));
+            }
+            Event::SequenceStart(..) => {
+                open.push(node(Content::List(Vec::new())));
+                None
+            }
+            Event::MappingStart(..) => {
+                open.push(node(Content::Pairs(Vec::new())));
+                None
+            }
+            Event::SequenceEnd | Event::MappingEnd => open.pop(),
+            Event::Scalar(text, ..) if text != "~" => Some(node(Content::Text(text.into_owned()))),
+            Event::Scalar(..) | Event::Alias(_) => Some(node(Content::Text(String::new()))),
+            _ => None,
+        };
+        match open.last_mut().map(|parent| &mut parent.content) {
+            Some(Content::List(nodes) | Content::Pairs(nodes)) => nodes.extend(finished),
+            _ => done.extend(finished),
+        }
+    }
+    Ok(done)
+}
+
+fn collect(node: &Node, category: &str, records: &mut Records, reader: &mut Reader) {
+    let start = |line| Draft { line, category: category.to_owned(), ..Draft::default() };
+    let with_answers = |question: &Node, answers: Vec<String>| {
+        let text = question.text().unwrap_or_default().to_owned();
+        Draft { line: question.line, category: category.to_owned(), text, ..Draft::accepting(answers) }
+    };
+    match &node.content {
+        Content::Pairs(_) if node.is_record() => {
+            records.push(start(node.line), node.value().as_object().unwrap_or(&Default::default()), reader);
+        }
+        Content::Pairs(_) => {
+            let named = |key: &Node| key.text().and_then(ColumnRole::named).map(|(role, _)| role);
+            let own = node
+                .pairs()
+                .find(|(key, _)| named(key) == Some(ColumnRole::Category))
+                .and_then(|(_, name)| name.text());
+            let category = own.unwrap_or(category);
+            let holds_questions = node.pairs().any(|(key, _)| named(key) == Some(ColumnRole::Question));
+            for (key, value) in node.pairs() {
+                let name = key.text().unwrap_or_default();
+                let is_list_of_records =
+                    matches!(&value.content, Content::List(items) if items.iter().any(Node::is_record));
+                if own.is_some() && named(key) == Some(ColumnRole::Category) {
+                } else if value.is_flat() && holds_questions
+                    || !is_list_of_records && ABOUT_THE_LIST.contains(&name.to_lowercase().as_str())
+                {
+                    reader.leave_unused(name);
+                } else if value.is_flat() {
+                    reader.add(Draft {
+                        category: category.to_owned(),
+                        ..with_answers(key, texts_of(&value.value()))
+                    });
+                } else if name.contains('?') {
+                    reader.report(key.line, "An answer holds a colon or a list. Put quotes round it.");
+                } else {
+                    let is_wrapper =
+                        named(key).is_some() || ["conversations", "trivia", "quiz", "items"].contains(&name);
+                    collect(value, if is_wrapper { category } else { name }, records, reader);
+                }
+            }
+        }
+        Content::List(items) => match items.split_first().filter(|_| node.is_flat()) {
+            Some((question, [answer])) => reader.add(with_answers(question, texts_of(&answer.value()))),
+            Some(_) => reader.report(
+                node.line,
+                "This list does not say which is the question and which the right answer.",
+            ),
+            None => items.iter().for_each(|item| collect(item, category, records, reader)),
+        },
+        Content::Text(text) if text.is_empty() => {}
+        Content::Text(_) => reader.report(node.line, "The line has no answer. A colon ends a question."),
+    }
+}
