@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clap::builder::BoolishValueParser;
 use doorwright_formats::Category;
-use doorwright_formats::trivia::banks::{Bank, Encoding, Export};
+use doorwright_formats::trivia::banks::{Bank, ColumnRole, Columns, Encoding, Export};
 use serde_json::json;
 
 use super::session::{Saving, Target};
@@ -64,19 +65,37 @@ impl Merge {
     }
 }
 
-/// `FILE [--encoding E]`.
+/// `FILE [--encoding E] [--columns LIST]`.
 #[derive(Args)]
 pub(super) struct Source {
-    /// A question bank: JSON, OpenTriviaQA, .qa, MoxQuizz, an IRC bot's list, CSV or TSV
+    /// A question bank: CSV, TSV, JSON, YAML, Q: and A: lines, OpenTriviaQA, .qa, MoxQuizz or an IRC bot's list
     pub file: PathBuf,
     /// The file's encoding, such as windows-1252 or cp437, if it is not UTF-8
     #[arg(long, default_value = "utf-8", hide_default_value = true)]
     encoding: Encoding,
+    /// What a spreadsheet's columns hold, from the left: question, answer, wrong, choice, second-answer, category,
+    /// author or unused
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    columns: Vec<ColumnRole>,
+    /// Whether the first row names the columns, if that is guessed wrongly
+    #[arg(long, value_name = "yes|no", requires = "columns", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
 }
 
 impl Source {
     pub fn load(&self) -> Result<Bank, Refusal> {
-        import::load(&self.file, self.encoding)
+        let columns = Columns { roles: self.columns.clone(), has_header: self.header };
+        let source =
+            import::load(&self.file, self.encoding, Some(&columns).filter(|_| !self.columns.is_empty()))?;
+        let Some(sheet) = source.sheet.as_ref().filter(|sheet| sheet.is_guess) else { return Ok(source) };
+        let guess: Vec<_> = sheet.roles.iter().map(|role| role.word()).collect();
+        let message = format!(
+            "No header says which columns hold the question and the right answer. The columns start \
+             “{}”. Say what each holds, as in --columns {}",
+            visible(&sheet.examples.join(" | ")),
+            guess.join(",")
+        );
+        Err(Refusal::at(self.file.display(), message))
     }
 
     pub fn unread(source: &Bank) -> Vec<(usize, String)> {
@@ -131,7 +150,8 @@ impl Convert {
         if source.entries.is_empty() && !source.problems.is_empty() {
             return Err(Refusal::at(file.display(), "No question could be read.").into());
         }
-        eprintln!("Read {} as {}.", count(source.entries.len(), "question"), source.format);
+        let unused = import::unused(&source).map(|unused| format!(" {unused}")).unwrap_or_default();
+        eprintln!("Read {} as {}.{unused}", count(source.entries.len(), "question"), source.format);
         let questions: Vec<_> =
             source.entries.iter().map(|entry| (entry.category.as_str(), &entry.question)).collect();
         out.bytes(self.to.write(&questions).as_bytes())

@@ -1,10 +1,11 @@
 //! `trivia import`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
 use doorwright_formats::Category;
-use doorwright_formats::trivia::banks::Bank;
+use doorwright_formats::trivia::banks::{Bank, Fingerprint};
 use serde_json::{Value, json};
 
 use super::banks::Source;
@@ -31,6 +32,18 @@ pub(super) struct Import {
     /// Replace missing or overlong wrong choices with similar answers from the same category, and list them
     #[arg(long)]
     propose_choices: bool,
+    /// Leave out the question that starts on this line of the file
+    #[arg(long, value_name = "LINE", value_delimiter = ',')]
+    leave_out: Vec<usize>,
+    /// Add the question on this line although it repeats another or needs its choices
+    #[arg(long, value_name = "LINE", value_delimiter = ',')]
+    add_anyway: Vec<usize>,
+    /// Put the new questions among the uploads, to review them there
+    #[arg(long)]
+    to_uploads: bool,
+    /// Delete the questions whose rows were deleted from a file exported with --ids
+    #[arg(long)]
+    delete_missing: bool,
     /// Write the skipped questions to this new CSV file, to correct and import later
     #[arg(long, value_name = "FILE")]
     leftovers: Option<PathBuf>,
@@ -48,9 +61,15 @@ impl Import {
     pub fn run(self, out: &Output) -> Outcome {
         let (mut opened, install) = self.target.open(Program::Trivia)?;
         let source = self.source.load()?;
-        let choices =
+        let mut choices =
             self.choices(&source, &opened.board.category_names(&install.folder).unwrap_or_default())?;
-        let plan = Plan::new(&opened.board, &install.folder, &source, &choices, &|_, _| true)?;
+        let planned =
+            |choices: &Choices| Plan::new(&opened.board, &install.folder, &source, choices, &|_, _| true);
+        let mut plan = planned(&choices)?;
+        if self.delete_missing {
+            choices.deleted = plan.missing.iter().map(|gone| Fingerprint::of(&gone.question)).collect();
+            plan = planned(&choices)?;
+        }
         let change = plan.change(&opened.board, &install.folder)?;
         self.report(&source, &plan, out);
         self.save_leftovers(&source, &plan)?;
@@ -64,8 +83,13 @@ impl Import {
 
     fn choices(&self, source: &Bank, names: &[String; 16]) -> Result<Choices, Failure> {
         let offered = import::source_categories(source);
-        let mut choices =
-            Choices { takes_proposals: self.propose_choices, ..Choices::by_name(source, names) };
+        let mut choices = Choices {
+            takes_proposals: self.propose_choices,
+            to_uploads: self.to_uploads,
+            left_out: self.entries_on(source, &self.leave_out)?,
+            added_anyway: self.entries_on(source, &self.add_anyway)?,
+            ..Choices::by_name(source, names)
+        };
         if let Some(category) = self.category {
             choices.categories = offered.keys().map(|name| ((*name).to_owned(), category)).collect();
         }
@@ -90,7 +114,30 @@ impl Import {
         Ok(choices)
     }
 
+    fn entries_on(&self, source: &Bank, lines: &[usize]) -> Result<BTreeSet<usize>, Refusal> {
+        let entry = |line: &usize| {
+            let mut found = (0..source.entries.len()).filter(|at| source.entries[*at].line == *line);
+            let only = found.next().filter(|_| found.next().is_none());
+            only.ok_or_else(|| {
+                Refusal::at(
+                    self.source.file.display(),
+                    format!("Line {line} is not where one question starts."),
+                )
+            })
+        };
+        lines.iter().map(entry).collect()
+    }
+
     fn report(&self, source: &Bank, plan: &Plan, out: &Output) {
+        if let Some(unused) = import::unused(source) {
+            eprintln!("{}: {unused}", self.source.file.display());
+        }
+        if !plan.missing.is_empty() && !self.delete_missing {
+            eprintln!(
+                "The file no longer has a row for {}. Nothing is deleted unless you add --delete-missing.",
+                count(plan.missing.len(), "exported question")
+            );
+        }
         for row in plan.rows.iter().filter(|row| row.is_written()) {
             for (from, to) in &row.respelled {
                 self.source.report(row.line, &format!("Respelled {from} as {to}"));
@@ -146,7 +193,16 @@ fn summary(source: &Bank, plan: &Plan) -> String {
     let corrects = source.entries.iter().any(|entry| entry.correction.is_some());
     let changed = if corrects { format!(" {} changed,", plan.changed().count()) } else { String::new() };
     let skipped = source.problems.len() + plan.rows.iter().filter_map(Row::reason).count();
-    format!("{} read, {} added,{changed} {skipped} skipped", source.entries.len(), plan.added().count())
+    let missing = match (plan.missing.len(), plan.deleted().count()) {
+        (0, _) => String::new(),
+        (missing, 0) => format!(", {missing} missing from the file"),
+        (_, deleted) => format!(", {deleted} deleted"),
+    };
+    format!(
+        "{} read, {} added,{changed} {skipped} skipped{missing}",
+        source.entries.len(),
+        plan.added().count()
+    )
 }
 
 fn as_json(source: &Bank, plan: &Plan) -> Value {
@@ -166,6 +222,9 @@ fn as_json(source: &Bank, plan: &Plan) -> Value {
         "added": plan.added().count(),
         "changed": plan.changed().count(),
         "clashes": plan.rows.iter().filter(|row| matches!(row.verdict, RowOutcome::Clash(_))).count(),
+        "deleted": plan.deleted().count(),
+        "missing": plan.missing.iter().map(|gone| json!({ "number": gone.place + 1, "question": gone.question.text })).collect::<Value>(),
+        "unused": source.unused,
         "changes": changes.collect::<Value>(),
         "skipped": skipped.map(|(line, reason, question)| json!({ "line": line, "reason": reason, "question": question })).collect::<Value>(),
         "respelled": respelled.collect::<Value>(),

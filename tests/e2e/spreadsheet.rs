@@ -184,7 +184,7 @@ fn the_categories_page_merges_one_that_is_running_dry() {
     assert!(window.text(BANK)[RECORD..].starts_with("01"));
 }
 
-fn importing(text: impl AsRef<[u8]>, shown: &str) -> WindowHarness {
+pub fn importing(text: impl AsRef<[u8]>, shown: &str) -> WindowHarness {
     let mut window = WindowHarness::sample();
     let file = window.home.path().join("new.csv");
     std::fs::write(&file, text).unwrap();
@@ -248,4 +248,30 @@ fn a_list_in_the_dialog_opens_again_after_a_tab_is_clicked() {
         window.assert_shows("no wrong choices");
         assert_eq!(window.control("Send all to").value().as_deref(), Some(category));
     }
+}
+
+const NO_HEADER: &str = "Which moon has lakes?,Io,Rhea,Titan\nWhich moon has geysers?,Luna,Phobos,Triton\n";
+
+#[test]
+fn a_command_asks_for_the_columns_of_a_file_without_a_header_and_names_those_not_used() {
+    let folder = Scratch::of(&[("new.csv", NO_HEADER.as_bytes())]);
+    run(&folder, "trivia convert new.csv --to json").refused("--columns question,answer,wrong,wrong");
+    let ran = run(&folder, "trivia convert new.csv --to json --columns question,wrong,unused,answer").ok();
+    assert!(ran.json()[0]["answer"] == "Titan" && ran.err.contains("Not used: column 3."), "{ran:#?}");
+}
+
+#[test]
+fn the_dialog_asks_for_them_too_and_a_new_category_moves_no_row() {
+    let mut window = importing(NO_HEADER, "this is a guess");
+    for (column, role) in [(2, "Not used"), (4, "Right answer")] {
+        window.click(&format!("What column {column} holds"));
+        window.click(role);
+    }
+    window.click("Use these columns");
+    window.wait_until(|window| window.shows("Not used: column 2."));
+    let before = window.control("No category").rect();
+    window.click("No category");
+    window.click("A new category");
+    assert_eq!(window.control("No category").rect().min, before.min);
+    window.assert_shows("Which moon has lakes?, Titan");
 }

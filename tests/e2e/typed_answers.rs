@@ -97,3 +97,64 @@ fn an_imported_wrong_choice_never_becomes_a_second_answer() {
     run(&board, "trivia import . new.csv --category 2").ok();
     assert!(board.text("BSDATA.DAT").contains("Ankara") && !board.text("BSDATA.DAT").contains("Istanbul"));
 }
+
+fn confirmed() -> Scratch {
+    let board = board(surname_at_times);
+    run(&board, "trivia layout . --accept").ok();
+    board
+}
+
+#[test]
+fn nothing_is_imported_through_a_layout_that_takes_second_answers_for_wrong_ones() {
+    let board = board(surname_at_times);
+    run(&board, "trivia layout . --accept --other-answers wrong").ok();
+    board.write("new.csv", "question,answer,wrong\nWhat is the capital of Turkey?,Ankara,Istanbul\n");
+    run(&board, "trivia import . new.csv --category 2").refused("--other-answers accepted");
+}
+
+#[test]
+fn second_answers_come_in_from_yaml_and_survive_a_spreadsheet() {
+    let board = confirmed();
+    board.write("new.yaml", "How many arms has an octopus?:\n- 8\n- Eight\n- VIII\n");
+    let ran = run(&board, "trivia import . new.yaml --category 3").ok();
+    assert!(ran.err.contains("no room for some other accepted answers"), "{ran:#?}");
+    assert_eq!(last_question(&board)["second_answers"], json!(["Eight"]));
+    board.write("all.csv", run(&board, "trivia export . --to csv --ids").ok().out.replace("Eight", "Ate"));
+    assert_eq!(run(&board, "trivia import . all.csv --json").ok().json()["changed"], 1);
+    assert_eq!(last_question(&board)["second_answers"], json!(["Ate"]));
+}
+
+const MIXED: &str = "category,question,answer,wrong
+Science,Which of the following is a noble gas?,Neon,Iron
+Science,How heavy is a photon?,None of the above,A gram
+Science,Which planet has a day longer than its year?,Venus,Mars
+Science,Which metal melts in the hand?,Gallium,Tin
+";
+
+#[test]
+fn what_cannot_be_typed_is_held_back_and_any_row_can_be_left_out_or_go_to_the_uploads() {
+    let board = confirmed();
+    board.write("new.csv", MIXED);
+    let bank = board.read("BSDATA.DAT");
+    let result =
+        run(&board, "trivia import . new.csv --leave-out 5 --add-anyway 2 --to-uploads --json").ok().json();
+    let skipped: Vec<_> = result["skipped"].as_array().unwrap().iter().map(|row| &row["line"]).collect();
+    assert_eq!((json!(skipped), board.read("BSDATA.DAT")), (json!([3, 5]), bank));
+    let waiting = run(&board, "trivia list . --uploads --json").ok().json();
+    assert_eq!([&waiting[0]["flags"], &waiting[1]["answer"]], [&json!(["needs-choices"]), &json!("Venus")]);
+    assert_eq!(run(&board, "trivia import . new.csv --to-uploads --json").ok().json()["added"], 1);
+}
+
+#[test]
+fn the_dialog_holds_them_back_too() {
+    let mut window = WindowHarness::open(confirmed());
+    let file = window.home.path().join("new.csv");
+    std::fs::write(&file, MIXED).unwrap();
+    window.drop_on_window(&file);
+    window.wait_until(|window| window.shows("Need choices 2"));
+    window.click("Leave it out");
+    window.assert_shows("Left out 1");
+    window.click("Review in Uploads first");
+    window.click("Send 1 question to Uploads");
+    assert!(window.text("UPLOAD.DAT").contains("Gallium") && !window.text("UPLOAD.DAT").contains("Venus"));
+}

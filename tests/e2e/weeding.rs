@@ -100,3 +100,61 @@ fn approving_all_unflagged_leaves_an_upload_whose_flag_column_says_typo() {
     window.click("Approve all unflagged");
     assert!(window.text(BANK).len() > before && !window.text(BANK).contains("captial"));
 }
+
+fn without_rows(sheet: &str, is_deleted: impl Fn(usize) -> bool) -> String {
+    sheet
+        .split_inclusive('\n')
+        .enumerate()
+        .filter(|(row, _)| !is_deleted(*row))
+        .map(|(_, line)| line)
+        .collect()
+}
+
+#[test]
+fn deleted_rows_are_counted_and_only_their_questions_go_and_only_when_asked() {
+    let board = Scratch::sample();
+    let sheet = run(&board, "trivia export . --to csv --ids").ok().out;
+    let last = sheet.lines().count() - 1;
+    board.write("sheet.csv", without_rows(&sheet, |row| [1, 40, last].contains(&row)));
+    run(&board, "trivia merge .").ok();
+    run(&board, "trivia replace . ocean sea").ok();
+    let mut expected = named_questions(&board);
+    let result = run(&board, "trivia import . sheet.csv --json").ok().json();
+    let numbers: Vec<_> = result["missing"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|gone| gone["number"].as_u64().unwrap() as usize)
+        .collect();
+    assert_eq!((numbers, &named_questions(&board)), (vec![1, 40, last], &expected));
+    for _ in 0..2 {
+        run(&board, "trivia import . sheet.csv --delete-missing").ok();
+    }
+    [last, 40, 1].into_iter().for_each(|number| drop(expected.remove(number - 1)));
+    assert_eq!(named_questions(&board), expected);
+}
+
+#[test]
+fn an_export_of_one_category_or_with_a_broken_row_offers_no_other_question() {
+    let board = Scratch::sample();
+    let sheet =
+        without_rows(&run(&board, "trivia export . --to csv --ids --category 2").ok().out, |row| row == 2);
+    for (sheet, missing) in [(sheet.clone(), 1), (sheet.replace("\"Pacific\"", ""), 0)] {
+        board.write("sheet.csv", sheet);
+        assert_eq!(
+            run(&board, "trivia import . sheet.csv --delete-missing --dry-run --json").ok().json()["deleted"],
+            missing
+        );
+    }
+}
+
+#[test]
+fn the_dialog_offers_to_delete_the_questions_of_deleted_rows() {
+    let sheet = run(&Scratch::sample(), "trivia export . --to csv --ids").ok().out;
+    let mut window =
+        crate::spreadsheet::importing(without_rows(&sheet, |row| row == 2 || row == 3), "Missing 2");
+    let before = window.text(BANK);
+    window.click("Delete it");
+    window.click("Delete 1 question");
+    assert!(window.text(BANK).len() == before.len() - 300 && !window.text(BANK).contains("largest ocean"));
+}

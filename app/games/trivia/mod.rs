@@ -8,4 +8,5 @@ pub mod questions;
 pub mod setup;
 pub mod simulation;
 pub mod tidy;
+mod typed;
 pub mod uploads;

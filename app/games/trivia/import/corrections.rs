@@ -1,7 +1,7 @@
 //! Rows that were exported with ids, and come back to correct their questions where they stand.
 
 use std::cell::LazyCell;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use doorwright_formats::Question;
 use doorwright_formats::trivia::banks::{Correction, Fingerprint};
@@ -13,11 +13,13 @@ const CHANGED_SINCE: &str = "has changed on the board since the export, or is go
                              row's id to add it as a new question.";
 
 /// Gives a verdict to each row that has a correction, given with the name of its category.
+/// Returns each one's place at the export, with its place now if its question was found.
 pub(super) fn judge<'a>(
     bank: &QuestionFile,
     names: &[String; 16],
     rows: impl Iterator<Item = (&'a mut Row, &'a Correction, &'a str)>,
-) {
+) -> BTreeMap<usize, Option<usize>> {
+    let mut traced = BTreeMap::new();
     let places = LazyCell::new(|| places_by_fingerprint(bank));
     let mut by_place = HashMap::<usize, Vec<&mut Row>>::new();
     for (row, correction, category) in rows {
@@ -52,6 +54,8 @@ pub(super) fn judge<'a>(
                 Err(reason) => RowOutcome::Misfit(reason),
             }
         };
+        let is_same = row.question == bank.question(place).unwrap_or_default();
+        traced.insert(correction.place, found.or(is_same.then_some(place)));
         if found.is_some() {
             by_place.entry(place).or_default().push(row);
         }
@@ -67,6 +71,7 @@ pub(super) fn judge<'a>(
             }
         }
     }
+    traced
 }
 
 /// `None` where several questions are exactly alike.

@@ -9,7 +9,11 @@ pub(super) fn respell(question: &mut Question, layout: &Layout) -> Vec<(String, 
     let has_quotes = layout.shape() == Shape::Quoted
         || layout.fields().iter().any(|field| field.storage == Storage::Quoted);
     let mut respelled = Vec::new();
-    for text in [&mut question.text, &mut question.author].into_iter().chain(&mut question.choices) {
+    for text in [&mut question.text, &mut question.author]
+        .into_iter()
+        .chain(&mut question.choices)
+        .chain(&mut question.second_answers)
+    {
         let mut spelled = dos_spelling(text);
         if has_quotes && spelled.contains('"') {
             spelled = spelled.replace('"', "'").into();

@@ -5,17 +5,20 @@
 mod corrections;
 mod export;
 pub mod fitting;
+mod missing;
 mod plan;
 mod source;
 #[cfg(test)]
 mod tests;
+mod warnings;
 mod wrong_choices;
 
 use doorwright_formats::Question;
 
 pub use export::{ExportFormat, Exported, Written};
+pub use missing::Missing;
 pub use plan::Plan;
-pub use source::{Choices, is_misread, load, place_of, source_categories, unread};
+pub use source::{Choices, is_misread, load, place_of, source_categories, unread, unused};
 
 use super::duplicates::Likeness;
 
@@ -35,6 +38,10 @@ pub enum RowOutcome {
     Clash(String),
     /// Its category goes nowhere.
     LeftOut,
+    /// The sysop has left it out.
+    Declined,
+    /// A caller who types could not answer it, for this reason.
+    NeedsChoices(&'static str),
     Misfit(String),
     Repeats {
         likeness: Likeness,
@@ -75,6 +82,8 @@ impl Row {
             RowOutcome::New(_) | RowOutcome::Changed { .. } | RowOutcome::Unchanged => return None,
             RowOutcome::Clash(reason) => format!("The correction is not made. {reason}"),
             RowOutcome::LeftOut => "Its category is not mapped to one of the board's.".to_owned(),
+            RowOutcome::Declined => "You left it out.".to_owned(),
+            RowOutcome::NeedsChoices(reason) => (*reason).to_owned(),
             RowOutcome::Misfit(reason) => format!("It does not fit. {reason}"),
             RowOutcome::Repeats { likeness: Likeness::Duplicate, question, place } => {
                 format!("It is a duplicate of {place}: {}", question.text)

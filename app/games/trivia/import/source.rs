@@ -1,22 +1,23 @@
 //! The file that is imported, and what the sysop chooses to do with it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use doorwright_formats::trivia::banks::{Bank, Encoding};
+use doorwright_formats::trivia::banks::{Bank, Columns, Encoding, Fingerprint};
 use doorwright_formats::{Category, Problem, Question};
 
+use crate::board::diff::visible;
 use crate::board::{Refusal, disk};
 
 /// Reads a bank from the host's disk.
-pub fn load(path: &Path, encoding: Encoding) -> Result<Bank, Refusal> {
+pub fn load(path: &Path, encoding: Encoding, columns: Option<&Columns>) -> Result<Bank, Refusal> {
     let mut bytes = Vec::new();
     let read =
         File::open(path).and_then(|file| file.take(Bank::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|error| Refusal::at(path.display(), disk::explain(&error)))?;
-    Bank::parse(&bytes, encoding).map_err(|invalid| Refusal::at(path.display(), invalid))
+    Bank::parse_with(&bytes, encoding, columns).map_err(|invalid| Refusal::at(path.display(), invalid))
 }
 
 /// The sysop's choices for one import. Entries are named by their place in the source.
@@ -26,8 +27,13 @@ pub struct Choices {
     pub categories: BTreeMap<String, Category>,
     /// Names for categories that the board does not use yet.
     pub new_names: BTreeMap<Category, String>,
-    /// The entries to add although they repeat a question.
-    pub despite_repeating: BTreeSet<usize>,
+    /// The entries to add although they repeat a question, or need their choices.
+    pub added_anyway: BTreeSet<usize>,
+    pub left_out: BTreeSet<usize>,
+    /// The questions to delete, of those whose rows are missing from an exported spreadsheet.
+    pub deleted: HashSet<Fingerprint>,
+    /// New questions go to the queue of uploads, to be reviewed, and not to the bank.
+    pub to_uploads: bool,
     /// What the sysop has made of entries that did not fit.
     pub edits: BTreeMap<usize, Question>,
     /// Whether every proposal for an entry that does not fit is taken.
@@ -79,6 +85,11 @@ pub fn place_of(source: &Bank, index: usize) -> String {
 /// Whether a question is left out because the file is in another encoding.
 pub fn is_misread(problem: &Problem) -> bool {
     problem.rule == "bank-encoding"
+}
+
+/// Names the columns that nothing was read from.
+pub fn unused(source: &Bank) -> Option<String> {
+    (!source.unused.is_empty()).then(|| format!("Not used: {}.", visible(&source.unused.join(", "))))
 }
 
 /// Each line that could not be read, with the reason. A wrong encoding is said once, ending in `how_to_pick`.

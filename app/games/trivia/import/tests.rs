@@ -56,7 +56,7 @@ fn each_question_is_added_whole_or_passed_over_with_the_reason() {
 fn the_sysop_can_map_a_category_and_overrule_a_repeat() {
     let choose = |choices: &mut Choices| {
         choices.categories.insert("Cooking".to_owned(), Category::new(9).unwrap());
-        choices.despite_repeating.insert(0);
+        choices.added_anyway.insert(0);
     };
     let (board, plan) = plan(choose, &|_, _| true).unwrap();
     assert_eq!(plan.added().map(|(row, _)| row.line).collect::<Vec<_>>(), [2, 4, 9]);

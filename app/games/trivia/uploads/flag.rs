@@ -7,7 +7,7 @@ use crate::board::{Board, Change, Refusal};
 use crate::games::trivia::duplicates::{Likeness, Match};
 
 /// The flags and suggestions that can be switched off, by name, each with what it finds.
-pub const SWITCHES: [(&str, &str); 14] = [
+pub const SWITCHES: [(&str, &str); 15] = [
     ("duplicate", "The bank or an earlier upload has the question"),
     ("conflict", "The same question is there with another answer"),
     ("similar", "The same question is there in other words"),
@@ -18,6 +18,7 @@ pub const SWITCHES: [(&str, &str); 14] = [
     ("junk", "Mashed keys, line noise, a test or a message"),
     ("choices-alike", "Two choices are the same"),
     ("given-away", "The question holds its own answer"),
+    ("needs-choices", "Callers type their answers, and this one cannot be typed"),
     ("capitals", "The question is all in capitals"),
     ("typo", "Suggestion: a likely typo"),
     ("better-category", "Suggestion: a category that fits better"),
@@ -47,6 +48,8 @@ pub enum Flag {
     ChoicesAlike(String),
     /// The question holds this much of its answer.
     GivenAway(String),
+    /// A caller who types could not answer it, for this reason.
+    NeedsChoices(&'static str),
     Capitals,
     /// Each word as typed, and as probably meant.
     Typos(Vec<(String, String)>),
@@ -102,6 +105,7 @@ impl Flag {
             Self::Junk(_) => "junk",
             Self::ChoicesAlike(_) => "choices-alike",
             Self::GivenAway(_) => "given-away",
+            Self::NeedsChoices(_) => "needs-choices",
             Self::Capitals => "capitals",
             Self::Typos(_) => "typo",
             Self::BetterCategory(..) => "better-category",
@@ -144,7 +148,7 @@ impl Flag {
             Self::Language(word) => format!("“{word}” is on your word list."),
             Self::Insult(word) => format!("It seems to insult somebody: “{word}”."),
             Self::Advert => "It reads like an advert.".to_owned(),
-            Self::Junk(reason) => (*reason).to_owned(),
+            Self::Junk(reason) | Self::NeedsChoices(reason) => (*reason).to_owned(),
             Self::ChoicesAlike(choice) => format!("“{choice}” is offered twice."),
             Self::GivenAway(answer) => format!("The question gives its answer away: “{answer}”."),
             Self::Capitals => "It is all in capitals.".to_owned(),
@@ -164,6 +168,7 @@ impl Flag {
             | Self::Category(_)
             | Self::Misfit(_)
             | Self::ChoicesAlike(_)
+            | Self::NeedsChoices(_)
             | Self::GivenAway(_) => Remedy::Edit,
             Self::Repeats(_)
             | Self::RejectedBefore

@@ -13,6 +13,7 @@ use crate::board::{Board, BoardPath};
 use crate::games::trivia::duplicates::{DuplicateIndex, Likeness, Match, english};
 use crate::games::trivia::questions::{bank_path, readable, uploads_path};
 use crate::games::trivia::tidy::Case;
+use crate::games::trivia::typed;
 
 pub(super) const DAMAGED: &str = "A quote or comma that the caller typed has mixed up its fields.";
 
@@ -128,6 +129,7 @@ impl UploadChecker<'_> {
             let name = self.name_of(category.index()).filter(|name| !name.is_empty())?;
             Some(Flag::BetterCategory(category, name.to_owned()))
         });
+        let is_typed = self.bank.unwrap_or(self.uploads).layout().choice_count() == 1;
         let word = self.words.find(question);
         let insult = junk::insult(question, &self.aliases).filter(|rude| word.as_ref() != Some(rude));
         let faults = [
@@ -139,6 +141,7 @@ impl UploadChecker<'_> {
             junk::why_junk(question, |word| self.knowledge.knows(word)).map(Flag::Junk),
             choices::alike(question).map(Flag::ChoicesAlike),
             choices::given_away(question).map(Flag::GivenAway),
+            is_typed.then(|| typed::needs_choices(question)).flatten().map(Flag::NeedsChoices),
             (case == Some(Case::Capitals)).then_some(Flag::Capitals),
             self.knowledge.typos(question).map(Flag::Typos),
             better_category,

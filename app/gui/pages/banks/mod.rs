@@ -93,5 +93,6 @@ fn details(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui)) {
 /// The right answer, ticked, and then the wrong ones.
 pub(super) fn answers(question: &Question) -> String {
     let wrong: String = question.wrong().flat_map(|wrong| [" · ", wrong]).collect();
-    format!("✓ {}{wrong}", question.answer())
+    let second: String = question.second_answers.iter().flat_map(|second| [" or ", second]).collect();
+    format!("✓ {}{second}{wrong}", question.answer())
 }

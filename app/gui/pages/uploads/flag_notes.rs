@@ -123,7 +123,7 @@ pub fn summary(ui: &Ui, review: Option<&Review>) -> RichText {
     let name = match first {
         Flag::Misfit(_) => "no fit",
         Flag::RejectedBefore => "sent before",
-        Flag::ChoicesAlike(_) => "choices",
+        Flag::ChoicesAlike(_) | Flag::NeedsChoices(_) => "choices",
         Flag::BetterCategory(..) => "category?",
         _ => &first.name().replace('-', " "),
     };

@@ -1,11 +1,12 @@
 //! The selected row of an import in full, with what the sysop can do about it.
 
+use doorwright_formats::trivia::banks::Fingerprint;
 use doorwright_formats::{Question, Severity};
 use egui::{Button, Label, RichText, Ui};
 
 use super::outcomes::{Outcomes, Tab};
-use crate::board::diff::{one_line, visible};
-use crate::games::trivia::import::{Choices, Row, RowOutcome, fitting};
+use crate::board::diff::{count, one_line, visible};
+use crate::games::trivia::import::{Choices, Missing, Row, RowOutcome, fitting};
 use crate::gui::pages::banks::answers;
 use crate::gui::theme;
 use crate::gui::widgets::{self, QuestionForm};
@@ -30,9 +31,16 @@ impl Details {
         if tab == Tab::Unreadable {
             return widgets::message(ui, Severity::Warning, &outcomes.unread[at].1);
         }
+        if tab == Tab::Missing {
+            return missing((ui, buttons), &outcomes.plan.missing, at, choices);
+        }
         let row = &outcomes.plan.rows[at];
         match &row.verdict {
             RowOutcome::Misfit(_) => self.edit((ui, buttons), outcomes, at, choices, names),
+            RowOutcome::NeedsChoices(reason) => {
+                widgets::message(ui, Severity::Warning, &format!("{reason} Reword it, or it is left out."));
+                self.edit((ui, buttons), outcomes, at, choices, names);
+            }
             _ if tab == Tab::Proposed => self.edit((ui, buttons), outcomes, at, choices, names),
             RowOutcome::Changed { before, .. } => {
                 let colours = theme::colours(ui);
@@ -43,11 +51,9 @@ impl Details {
                     ui.add(Label::new(RichText::new(line).monospace().color(colour)).wrap());
                 }
             }
-            _ => {
-                in_full(ui, row);
-                overrule(buttons, row, at, choices);
-            }
+            _ => in_full(ui, row),
         }
+        overrule(buttons, row, at, choices);
     }
 
     /// The question in a form, under its proposal if it has one. The row moves on once either is used.
@@ -79,6 +85,7 @@ impl Details {
             choices.edits.insert(at, Question { category, ..draft });
         }
         match &fit {
+            Ok(_) if matches!(row.verdict, RowOutcome::NeedsChoices(_)) => {}
             Ok(_) => drop(buttons.weak("This fits.")),
             Err(reason) => widgets::message(buttons, Severity::Error, reason),
         }
@@ -99,13 +106,40 @@ fn in_full(ui: &mut Ui, row: &Row) {
 
 /// The buttons that change or take back a decision about the row.
 fn overrule(ui: &mut Ui, row: &Row, at: usize, choices: &mut Choices) {
-    if matches!(row.verdict, RowOutcome::Repeats { .. }) && ui.button("Add anyway").clicked() {
-        choices.despite_repeating.insert(at);
+    let is_held = matches!(row.verdict, RowOutcome::Repeats { .. } | RowOutcome::NeedsChoices(_));
+    if is_held && ui.button("Add anyway").clicked() {
+        choices.added_anyway.insert(at);
     }
-    if choices.despite_repeating.contains(&at) && ui.button("Leave it out").clicked() {
-        choices.despite_repeating.remove(&at);
+    // One that was added anyway goes back to where it was held.
+    if row.is_written()
+        && ui.button("Leave it out").on_hover_text("Delete").clicked()
+        && !choices.added_anyway.remove(&at)
+    {
+        choices.left_out.insert(at);
+    }
+    if row.verdict == RowOutcome::Declined && ui.button("Put it back").clicked() {
+        choices.left_out.remove(&at);
     }
     if choices.edits.contains_key(&at) && ui.button("Take back my edit").clicked() {
         choices.edits.remove(&at);
+    }
+}
+
+/// A question whose row was deleted from the spreadsheet, with the offer to delete it too.
+fn missing((ui, buttons): (&mut Ui, &mut Ui), all: &[Missing], at: usize, choices: &mut Choices) {
+    let Missing { question, is_deleted, .. } = &all[at];
+    ui.add(Label::new(visible(&one_line(question))).wrap());
+    widgets::note(ui, "It was exported, and the file no longer has its row. It stays unless you delete it.");
+    if buttons.button(if *is_deleted { "Keep it" } else { "Delete it" }).clicked()
+        && !choices.deleted.remove(&Fingerprint::of(question))
+    {
+        choices.deleted.insert(Fingerprint::of(question));
+    }
+    if all.iter().all(|gone| gone.is_deleted) {
+        if buttons.button("Keep them all").clicked() {
+            choices.deleted.clear();
+        }
+    } else if buttons.button(format!("Delete all {}", count(all.len(), "missing question"))).clicked() {
+        choices.deleted = all.iter().map(|gone| Fingerprint::of(&gone.question)).collect();
     }
 }

@@ -43,8 +43,14 @@ pub fn show(ui: &mut Ui, categories: &[(String, usize)], choices: &mut Choices, 
         }
         categories.iter().for_each(|(name, _)| send(choices, name, target));
     }
-    new_names(ui, choices, board_names);
-    let area = ScrollArea::vertical().id_salt("mapping").auto_shrink(false);
+    // The names go below the list, so that a new one moves no row.
+    let is_new = |category: &Category| {
+        board_names[category.index()].is_empty() && choices.categories.values().any(|used| used == category)
+    };
+    let to_name: Vec<_> = Category::all().filter(is_new).collect();
+    let names_height = to_name.len() as f32 * (theme::CONTROL_HEIGHT + ui.spacing().item_spacing.y);
+    let height = ui.available_height() - names_height.min(ui.available_height() / 2.0);
+    let area = ScrollArea::vertical().id_salt("mapping").auto_shrink([false, true]).max_height(height);
     area.show_rows(ui, theme::CONTROL_HEIGHT, targets.len(), |ui, range| {
         for ((name, size), target) in categories.iter().zip(&targets).skip(range.start).take(range.len()) {
             let label = if name.is_empty() { "No category" } else { name };
@@ -53,6 +59,7 @@ pub fn show(ui: &mut Ui, categories: &[(String, usize)], choices: &mut Choices, 
             }
         }
     });
+    widgets::scroll(ui, "new names", |ui| new_names(ui, choices, &to_name));
 }
 
 fn send(choices: &mut Choices, name: &str, target: Target) {
@@ -67,11 +74,8 @@ fn send(choices: &mut Choices, name: &str, target: Target) {
 }
 
 /// A box for each category that gets questions and has no name on the board.
-fn new_names(ui: &mut Ui, choices: &mut Choices, board_names: &[String; 16]) {
-    for category in Category::all().filter(|category| board_names[category.index()].is_empty()) {
-        if !choices.categories.values().any(|used| *used == category) {
-            continue;
-        }
+fn new_names(ui: &mut Ui, choices: &mut Choices, categories: &[Category]) {
+    for &category in categories {
         ui.horizontal(|ui| {
             let label = format!("Name of category {category}");
             ui.label(&label);

@@ -1,6 +1,8 @@
 //! The import dialog: a file, where its categories go, and what would be added.
 
+mod columns;
 mod details;
+mod footer;
 mod mapping;
 mod outcomes;
 
@@ -8,9 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use doorwright_formats::Severity;
-use doorwright_formats::trivia::banks::{Bank, Encoding};
+use doorwright_formats::trivia::banks::{Bank, Columns, Encoding};
 use egui::{Ui, UiBuilder, vec2};
 
+use self::columns::{Closed, ColumnsForm};
 use self::details::Details;
 use self::outcomes::{Outcomes, Tab};
 use super::export::FileSaver;
@@ -42,6 +45,9 @@ pub struct ImportDialog {
     prompt: PathPrompt,
     file: Option<PathBuf>,
     encoding: Encoding,
+    /// As the sysop has assigned them.
+    columns: Option<Columns>,
+    columns_form: Option<ColumnsForm>,
     loading: Option<Job<Result<Source, Refusal>>>,
     source: Option<Result<Source, Refusal>>,
     choices: Choices,
@@ -73,7 +79,7 @@ impl ImportDialog {
             return offer_layout(ui, cx, folder, &refusal) || cancel_button(ui);
         }
         let Some(file) = self.file.clone() else {
-            ui.label("Open Trivia DB, OpenTriviaQA, Good Time Trivia, MoxQuizz, an IRC bot's list, CSV or TSV, or a spreadsheet of your own questions that you have corrected. You see what would change first.");
+            ui.label("CSV or TSV, JSON, YAML, lines of Q: and A:, OpenTriviaQA, Good Time Trivia, MoxQuizz, an IRC bot's list, or a spreadsheet of your own questions that you have corrected. You see what would change first.");
             self.file = self.prompt.show(ui, "File to import", Pick::File, "Read");
             widgets::note(ui, "You can also drop the file on the window.");
             return cancel_button(ui);
@@ -82,6 +88,9 @@ impl ImportDialog {
         self.load(ui, &file, &names);
         self.file_row(ui, &file);
         match self.source.clone() {
+            Some(Ok(Source { bank, .. })) if self.columns_form.is_some() => {
+                return self.assign_columns(ui, &bank);
+            }
             Some(Ok(source)) => return self.body(ui, cx, folder, &source, &names),
             Some(Err(refusal)) => drop(widgets::banner(ui, Severity::Error, &refusal.to_string(), None)),
             None => drop(ui.weak("Reading…")),
@@ -95,14 +104,19 @@ impl ImportDialog {
                 // Another encoding keeps what the sysop has mapped.
                 let old = std::mem::replace(&mut self.choices, source.by_name.clone());
                 self.choices.categories.extend(old.categories);
-                self.choices.new_names = old.new_names;
+                (self.choices.new_names, self.choices.to_uploads) = (old.new_names, old.to_uploads);
+                let categories = &source.categories;
+                self.choices.categories.retain(|name, _| categories.iter().any(|(own, _)| own == name));
+                self.columns_form =
+                    source.bank.sheet.as_ref().filter(|sheet| sheet.is_guess).map(ColumnsForm::of);
             }
             (self.source, self.outcomes, self.details) =
                 (Some(source), Derived::default(), Details::default());
         } else if self.source.is_none() && self.loading.is_none() {
             let (file, encoding, names) = (file.to_owned(), self.encoding, names.clone());
+            let columns = self.columns.clone();
             self.loading = Some(Job::start(ui.ctx(), move || {
-                let bank = import::load(&file, encoding)?;
+                let bank = import::load(&file, encoding, columns.as_ref())?;
                 let categories =
                     import::source_categories(&bank).into_iter().map(|(name, size)| (name.to_owned(), size));
                 let (mut categories, by_name): (Vec<_>, _) =
@@ -114,9 +128,22 @@ impl ImportDialog {
         }
     }
 
+    /// True when the sysop gives up on the file.
+    fn assign_columns(&mut self, ui: &mut Ui, bank: &Bank) -> bool {
+        let (Some(form), Some(sheet)) = (&mut self.columns_form, &bank.sheet) else { return false };
+        let Some(closed) = form.show(ui, sheet) else { return false };
+        self.columns_form = None;
+        ui.ctx().request_repaint();
+        match closed {
+            Closed::With(columns) => (self.columns, self.source) = (Some(columns), None),
+            Closed::Unchanged => return sheet.is_guess,
+        }
+        false
+    }
+
     fn file_row(&mut self, ui: &mut Ui, file: &Path) {
         let about = match &self.source {
-            Some(Ok(Source { bank, .. })) => {
+            Some(Ok(Source { bank, .. })) if self.columns_form.is_none() => {
                 format!("{}, {}", bank.format, count(bank.entries.len(), "question"))
             }
             _ => String::new(),
@@ -129,6 +156,12 @@ impl ImportDialog {
             ui.weak(about);
         };
         widgets::sides(ui, name, |ui| {
+            if let Some(Ok(Source { bank, .. })) = &self.source
+                && let Some(sheet) = &bank.sheet
+                && ui.add_enabled(self.columns_form.is_none(), egui::Button::new("Columns…")).clicked()
+            {
+                self.columns_form = Some(ColumnsForm::of(sheet));
+            }
             ui.weak("Encoding");
             let options =
                 ENCODINGS.iter().filter_map(|(label, name)| Some((label.parse().ok()?, (*name).to_owned())));
@@ -210,74 +243,20 @@ impl ImportDialog {
         if self.tab != before {
             self.selection.select(0);
         }
-        let details_height = if matches!(self.tab, Tab::Misfits | Tab::Proposed) { 280.0 } else { 160.0 };
+        let details_height =
+            if matches!(self.tab, Tab::Misfits | Tab::Proposed | Tab::NeedChoices) { 280.0 } else { 160.0 };
         let table_height = (ui.available_height() - details_height).max(ui.available_height() * 0.28);
-        outcomes.table(ui, self.tab, &mut self.selection, table_height);
+        let is_deleted = outcomes.table(ui, self.tab, &mut self.selection, table_height);
         if let Some(at) = outcomes.listed(self.tab).get(self.selection.current()) {
+            let has_rows = !matches!(self.tab, Tab::Missing | Tab::Unreadable);
+            if is_deleted && has_rows && outcomes.plan.rows[*at].is_written() {
+                self.choices.left_out.insert(*at);
+            }
             let (mut body, mut footer) = widgets::body_and_footer(ui);
             widgets::form(&mut body, "details", |ui| {
                 self.details.show((ui, &mut footer), outcomes, (self.tab, *at), &mut self.choices, names);
             });
         }
-    }
-
-    /// What to know before applying. It keeps its height, so that the buttons stay where they are.
-    fn notice(&self, ui: &mut Ui, source: &Source, refusal: Option<&Refusal>, ready: Option<&Outcomes>) {
-        let (_, room) = ui.allocate_space(vec2(ui.available_width(), 40.0));
-        widgets::scroll(&mut ui.new_child(UiBuilder::new().max_rect(room)), "notice", |ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
-            let warnings = ready
-                .iter()
-                .flat_map(|outcomes| outcomes.wrong_encoding.iter().chain(&outcomes.plan.warnings));
-            warnings.for_each(|warning| widgets::message(ui, Severity::Warning, warning));
-            let unmapped =
-                source.categories.iter().filter(|(name, _)| !self.choices.categories.contains_key(name));
-            if let left_out @ 1.. = unmapped.map(|(_, size)| size).sum::<usize>() {
-                ui.weak(format!("{} in categories that are left out", count(left_out, "question")));
-            }
-        });
-    }
-
-    /// `current` is `ready`, unless that is about to be replaced. True when the dialog is finished with.
-    fn buttons(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Cx<'_>,
-        folder: &BoardPath,
-        ready: Option<&Outcomes>,
-        current: Option<&Outcomes>,
-    ) -> bool {
-        self.outcomes.progress_bar(ui, "Looking for duplicates");
-        if let mendable @ 1.. = ready.map_or(0, |outcomes| outcomes.mendable) {
-            let all = ui.button(format!("Use {}", count(mendable, "proposal")));
-            let about = "Wrong choices that are missing or too long are taken from like answers in the same category.";
-            if all.on_hover_text(about).clicked() {
-                (self.choices.takes_proposals, self.next_tab) = (true, Some(Tab::Proposed));
-            }
-        } else if self.choices.takes_proposals && ui.button("Take back the proposals").clicked() {
-            self.choices.takes_proposals = false;
-        }
-        if ready.is_some_and(|outcomes| outcomes.leftovers > 0) && ui.button("Save the leftovers…").clicked()
-        {
-            self.leftovers = Some(FileSaver::default());
-        }
-        let [added, changed] =
-            [Tab::New, Tab::Changed].map(|tab| ready.map_or(0, |ready| ready.listed(tab).len()));
-        let text = match (added, changed) {
-            (_, 0) => format!("Add {}", count(added, "question")),
-            (0, _) => format!("Change {}", count(changed, "question")),
-            _ => format!("Add {added} and change {changed}"),
-        };
-        let button = widgets::primary_button(ui, &text);
-        if ui.add_enabled(current.is_some() && added + changed > 0, button).clicked()
-            && let Some(outcomes) = current
-        {
-            self.refusal =
-                outcomes.plan.change(cx.board, folder).and_then(|change| cx.try_apply(&change)).err();
-            return self.refusal.is_none();
-        }
-        ui.button("Cancel").clicked()
     }
 }
 

@@ -8,7 +8,7 @@ use doorwright_formats::trivia::questions::{Layout, Role};
 use egui::{RichText, Ui};
 
 use crate::board::diff::{count, visible};
-use crate::games::trivia::import::{self, Plan, Row, RowOutcome};
+use crate::games::trivia::import::{self, Missing, Plan, Row, RowOutcome};
 use crate::gui::widgets::{self, Column, Selection, Table};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -17,24 +17,30 @@ pub enum Tab {
     New,
     Changed,
     Clashes,
+    Missing,
     Misfits,
+    NeedChoices,
     Repeats,
     Similar,
     Proposed,
     Respelled,
+    LeftOut,
     Unreadable,
 }
 
 /// Each with its title, and the title of its last column.
-const TABS: [(Tab, &str, &str); 9] = [
+const TABS: [(Tab, &str, &str); 12] = [
     (Tab::New, "New", "Answer"),
     (Tab::Changed, "Changed", "What changes"),
     (Tab::Clashes, "Clashes", "Answer"),
+    (Tab::Missing, "Missing", "What happens"),
     (Tab::Misfits, "Do not fit", "Why"),
+    (Tab::NeedChoices, "Need choices", "Answer"),
     (Tab::Repeats, "Repeats", "Already there as"),
     (Tab::Similar, "Similar", "Added, but worth a look"),
     (Tab::Proposed, "Proposed", "Wrong choices"),
     (Tab::Respelled, "Respelled", "Was"),
+    (Tab::LeftOut, "Left out", "Answer"),
     (Tab::Unreadable, "Unreadable", ""),
 ];
 const NOTHING_NEW: &str = "Nothing would be added. Check on the left where the file's categories go.";
@@ -48,7 +54,7 @@ pub struct Outcomes {
     pub leftovers: usize,
     /// How many of those that do not fit have a proposal.
     pub mendable: usize,
-    /// For each tab, the places of its rows in the plan, or in `unread`.
+    /// For each tab, the places of its rows in the plan, among its missing questions, or in `unread`.
     listed: [Vec<usize>; TABS.len()],
 }
 
@@ -65,9 +71,12 @@ impl Outcomes {
                 RowOutcome::Clash(_) => tab == Tab::Clashes,
                 RowOutcome::Repeats { .. } => tab == Tab::Repeats,
                 RowOutcome::Misfit(_) => tab == Tab::Misfits,
+                RowOutcome::NeedsChoices(_) => tab == Tab::NeedChoices,
+                RowOutcome::Declined => tab == Tab::LeftOut,
                 RowOutcome::LeftOut | RowOutcome::Unchanged => false,
             };
             match tab {
+                Tab::Missing => (0..plan.missing.len()).collect(),
                 Tab::Unreadable => (0..unread.len()).collect(),
                 _ => (0..plan.rows.len()).filter(|at| belongs(&plan.rows[*at])).collect(),
             }
@@ -92,7 +101,7 @@ impl Outcomes {
     /// The tabs that have anything in them. If the shown one has not, another is shown.
     pub fn tabs(&self, ui: &mut Ui, shown: &mut Tab) {
         let is_offered = |tab: Tab| match tab {
-            Tab::New if self.listed(Tab::Changed).is_empty() => true,
+            Tab::New if self.listed(Tab::Changed).is_empty() && self.plan.missing.is_empty() => true,
             tab => !self.listed(tab).is_empty(),
         };
         let titles: Vec<_> = (TABS.into_iter().filter(|(tab, ..)| is_offered(*tab)))
@@ -102,7 +111,8 @@ impl Outcomes {
         ui.horizontal(|ui| widgets::tabs(ui, shown, &titles));
     }
 
-    pub fn table(&self, ui: &mut Ui, tab: Tab, selection: &mut Selection, height: f32) {
+    /// True when Delete is pressed in it.
+    pub fn table(&self, ui: &mut Ui, tab: Tab, selection: &mut Selection, height: f32) -> bool {
         let ((_, title, last), listed) = (TABS[tab as usize], self.listed(tab));
         let place = Column::fixed("Where", 84.0);
         let columns = match tab {
@@ -115,17 +125,24 @@ impl Outcomes {
         };
         let table =
             Table::new(title, &columns, listed.len()).tall_rows().height(height).when_empty(NOTHING_NEW);
-        table.show(ui, selection, |index| {
-            let [place, text, last] = self.cells(tab, listed[index]).map(|cell| visible(&cell));
-            let name = format!("{place}: {text}");
-            widgets::Row::new(name, [RichText::new(place).weak(), text.into(), last.into()])
-        });
+        table
+            .show(ui, selection, |index| {
+                let [place, text, last] = self.cells(tab, listed[index]).map(|cell| visible(&cell));
+                let name = format!("{place}: {text}");
+                widgets::Row::new(name, [RichText::new(place).weak(), text.into(), last.into()])
+            })
+            .deleted
     }
 
     fn cells(&self, tab: Tab, at: usize) -> [String; 3] {
         if tab == Tab::Unreadable {
             let (line, reason) = &self.unread[at];
             return [format!("line {line}"), reason.clone(), String::new()];
+        }
+        if tab == Tab::Missing {
+            let Missing { place, question, is_deleted } = &self.plan.missing[at];
+            let fate = if *is_deleted { "is deleted" } else { "stays" };
+            return [format!("no. {}", place + 1), question.text.clone(), fate.to_owned()];
         }
         let Row { question, respelled, verdict, .. } = &self.plan.rows[at];
         let last = match verdict {
@@ -151,6 +168,7 @@ fn what_changes(before: &Question, after: &Question) -> String {
         ("answer", before.answer() != after.answer()),
         ("wrong choices", !before.wrong().eq(after.wrong())),
         ("right choice's place", before.right != after.right && before.answer() == after.answer()),
+        ("second answer", before.second_answers != after.second_answers),
         ("category", before.category != after.category),
         ("alias", before.author != after.author),
     ];

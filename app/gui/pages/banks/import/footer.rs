@@ -1,0 +1,99 @@
+//! The foot of the import dialog: what to know before applying, and the buttons.
+
+use doorwright_formats::Severity;
+use egui::{Ui, UiBuilder, vec2};
+
+use super::outcomes::{Outcomes, Tab};
+use super::{ImportDialog, Source};
+use crate::board::diff::count;
+use crate::board::{BoardPath, Refusal};
+use crate::games::trivia::import;
+use crate::gui::pages::banks::export::FileSaver;
+use crate::gui::{Cx, widgets};
+
+impl ImportDialog {
+    /// What to know before applying. It keeps its height, so that the buttons stay where they are.
+    pub(super) fn notice(
+        &self,
+        ui: &mut Ui,
+        source: &Source,
+        refusal: Option<&Refusal>,
+        ready: Option<&Outcomes>,
+    ) {
+        let (_, room) = ui.allocate_space(vec2(ui.available_width(), 40.0));
+        widgets::scroll(&mut ui.new_child(UiBuilder::new().max_rect(room)), "notice", |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+            let warnings = ready
+                .iter()
+                .flat_map(|outcomes| outcomes.wrong_encoding.iter().chain(&outcomes.plan.warnings));
+            let missing =
+                ready.map_or(0, |outcomes| outcomes.plan.missing.len() - outcomes.plan.deleted().count());
+            let missing = (missing > 0).then(|| {
+                format!(
+                    "The file no longer has a row for {}. To delete any, see the Missing tab.",
+                    count(missing, "question")
+                )
+            });
+            let unused = import::unused(&source.bank);
+            unused
+                .iter()
+                .chain(&missing)
+                .chain(warnings)
+                .for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+            let unmapped =
+                source.categories.iter().filter(|(name, _)| !self.choices.categories.contains_key(name));
+            if let left_out @ 1.. = unmapped.map(|(_, size)| size).sum::<usize>() {
+                ui.weak(format!("{} in categories that are left out", count(left_out, "question")));
+            }
+        });
+    }
+
+    /// `current` is `ready`, unless that is about to be replaced. True when the dialog is finished with.
+    pub(super) fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        folder: &BoardPath,
+        ready: Option<&Outcomes>,
+        current: Option<&Outcomes>,
+    ) -> bool {
+        self.outcomes.progress_bar(ui, "Looking for duplicates");
+        ui.checkbox(&mut self.choices.to_uploads, "Review in Uploads first").on_hover_text(
+            "The new questions wait among the callers' uploads, where you approve or reject each.",
+        );
+        if let mendable @ 1.. = ready.map_or(0, |outcomes| outcomes.mendable) {
+            let all = ui.button(format!("Use {}", count(mendable, "proposal")));
+            let about = "Wrong choices that are missing or too long are taken from like answers in the same category.";
+            if all.on_hover_text(about).clicked() {
+                (self.choices.takes_proposals, self.next_tab) = (true, Some(Tab::Proposed));
+            }
+        } else if self.choices.takes_proposals && ui.button("Take back the proposals").clicked() {
+            self.choices.takes_proposals = false;
+        }
+        if ready.is_some_and(|outcomes| outcomes.leftovers > 0) && ui.button("Save the leftovers…").clicked()
+        {
+            self.leftovers = Some(FileSaver::default());
+        }
+        let [added, changed] =
+            [Tab::New, Tab::Changed].map(|tab| ready.map_or(0, |ready| ready.listed(tab).len()));
+        let deleted = ready.map_or(0, |ready| ready.plan.deleted().count());
+        let text = match (added, changed, deleted) {
+            (_, 0, 0) if self.choices.to_uploads => format!("Send {} to Uploads", count(added, "question")),
+            (_, 0, 0) => format!("Add {}", count(added, "question")),
+            (0, _, 0) => format!("Change {}", count(changed, "question")),
+            (0, 0, _) => format!("Delete {}", count(deleted, "question")),
+            (_, _, 0) => format!("Add {added} and change {changed}"),
+            _ => format!("Add {added}, change {changed} and delete {deleted}"),
+        };
+        let button = widgets::primary_button(ui, &text);
+        if ui.add_enabled(current.is_some() && added + changed + deleted > 0, button).clicked()
+            && let Some(outcomes) = current
+        {
+            self.refusal =
+                outcomes.plan.change(cx.board, folder).and_then(|change| cx.try_apply(&change)).err();
+            return self.refusal.is_none();
+        }
+        ui.button("Cancel").clicked()
+    }
+}
