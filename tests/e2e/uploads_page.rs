@@ -252,7 +252,7 @@ fn twenty_uploads_are_in_sight_with_their_answers_and_a_selection_is_decided_tog
     let mut window =
         WindowHarness::open(with_uploads(&uploads.iter().map(String::as_str).collect::<Vec<_>>()));
     window.go("Uploads");
-    window.assert_shows("What follows 1900?, 1901, Science");
+    window.assert_shows("What follows 1900?, 1901, Kit, Science");
     assert!(
         window.control("What follows 1900? From Kit.").rect().bottom() < window.control("Skip").rect().top()
     );

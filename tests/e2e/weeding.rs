@@ -55,7 +55,7 @@ fn a_search_in_quotes_finds_the_words_only_side_by_side() {
     for (query, is_found) in
         [("ocean largest", true), ("\"ocean largest\"", false), ("which “largest  ocean”", true)]
     {
-        window.fill("Search", query);
+        window.fill("Search the questions", query);
         window.settle();
         let rows = window.texts().into_iter().filter(|text| text.starts_with("Question "));
         assert_eq!(rows.filter(|text| text.contains("largest ocean")).count() > 0, is_found, "{query}");
@@ -139,7 +139,7 @@ fn an_export_of_one_category_or_with_a_broken_row_offers_no_other_question() {
     let board = Scratch::sample();
     let sheet =
         without_rows(&run(&board, "trivia export . --to csv --ids --category 2").ok().out, |row| row == 2);
-    for (sheet, missing) in [(sheet.clone(), 1), (sheet.replace("\"Pacific\"", ""), 0)] {
+    for (sheet, missing) in [(sheet.clone(), 1), (sheet.replace("\"Danube\"", ""), 0)] {
         board.write("sheet.csv", sheet);
         assert_eq!(
             run(&board, "trivia import . sheet.csv --delete-missing --dry-run --json").ok().json()["deleted"],
@@ -156,5 +156,5 @@ fn the_dialog_offers_to_delete_the_questions_of_deleted_rows() {
     let before = window.text(BANK);
     window.click("Delete it");
     window.click("Delete 1 question");
-    assert!(window.text(BANK).len() == before.len() - 300 && !window.text(BANK).contains("largest ocean"));
+    assert!(window.text(BANK).len() == before.len() - 300 && !window.text(BANK).contains("Canberra"));
 }

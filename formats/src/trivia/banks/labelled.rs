@@ -2,7 +2,7 @@
 
 use super::Format;
 use super::answer_style::AnswerStyle;
-use super::reader::{Draft, Reader, numbered};
+use super::reader::{Draft, Reader};
 
 /// MoxQuizz's other keys, and what people add to a question.
 const NOTES: [&str; 12] = [
@@ -26,6 +26,8 @@ enum Label<'a> {
     Answer,
     /// A choice, from 0. A lone A is the answer.
     Letter(u8),
+    /// All of them, on one line.
+    Choices,
     Category,
     Author,
     Note(&'a str),
@@ -58,6 +60,7 @@ fn labelled(line: &str) -> Option<(Label<'_>, &str)> {
             Label::Letter(word.as_bytes()[0].to_ascii_lowercase() - b'a')
         }
         _ if sign != ":" => return None,
+        "options" | "choices" => Label::Choices,
         "author" => Label::Author,
         // Published files misspell it.
         small if small == "topic" || small == "cat" || small.starts_with("cat") && small.ends_with('y') => {
@@ -74,7 +77,7 @@ fn labelled(line: &str) -> Option<(Label<'_>, &str)> {
 fn without_number(line: &str) -> Option<&str> {
     let rest = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
     rest.strip_prefix(['.', ')'])
-        .filter(|text| rest.len() < line.len() && text.starts_with([' ', '\t']))
+        .filter(|text| rest.len() < line.len() && (text.is_empty() || text.starts_with([' ', '\t'])))
         .map(str::trim)
 }
 
@@ -133,9 +136,13 @@ impl Block {
             draft.answer = lettered.remove(0);
         }
         if !lettered.is_empty() {
+            // "B) Sun", perhaps with remarks behind it.
             let by_letter = labelled(&draft.answer).and_then(|(label, text)| match label {
-                Label::Letter(place) => Some(usize::from(place))
-                    .filter(|place| lettered.get(*place).is_some_and(|own| own == text)),
+                Label::Letter(place) => Some(usize::from(place)).filter(|place| {
+                    lettered
+                        .get(*place)
+                        .is_some_and(|own| text.to_lowercase().starts_with(&own.to_lowercase()))
+                }),
                 _ => None,
             });
             let Some(right) = by_letter.or_else(|| AnswerStyle::Letter.find(&draft.answer, &lettered)) else {
@@ -150,20 +157,24 @@ impl Block {
 
 pub(super) fn read(text: &str, format: Format, reader: &mut Reader) {
     let is_mox = format == Format::MoxQuizz;
-    let content = numbered(text).map(|(number, line)| {
-        (number, if is_mox || !line.starts_with("##") { line } else { line.trim_start_matches('#').trim() })
+    let content = (1..).zip(text.lines()).map(|(number, raw)| {
+        let line = raw.trim();
+        let line = if is_mox || !line.starts_with("##") { line } else { line.trim_start_matches('#').trim() };
+        (number, raw.starts_with([' ', '\t']), line)
     });
-    let mut lines =
-        content.filter(|(_, line)| !line.starts_with('#') && line.contains(char::is_alphanumeric)).peekable();
+    let mut lines = content
+        .filter(|(.., line)| !line.starts_with('#') && line.contains(char::is_alphanumeric))
+        .peekable();
     let (mut block, mut previous, mut awaits_answer) = (None::<Block>, 0, false);
     // In MoxQuizz a category or an author is one question's. In a typed list a category heads many.
     let mut next = Draft::default();
-    while let Some((number, line)) = lines.next().filter(|_| !reader.is_full()) {
+    while let Some((number, is_indented, line)) = lines.next().filter(|_| !reader.is_full()) {
         let follows = number == std::mem::replace(&mut previous, number) + 1;
-        let is_open = block
-            .as_ref()
-            .is_some_and(|block| !block.is_answered() && (follows || block.draft.text.is_empty()));
-        let ahead = lines.peek().and_then(|(_, line)| labelled(line)).map(|(label, _)| label);
+        let is_open = block.as_ref().is_some_and(|block| {
+            let is_wrapped = follows && !block.draft.text.ends_with('?');
+            !block.is_answered() && (is_wrapped || without_number(line).is_none())
+        });
+        let ahead = lines.peek().and_then(|(.., line)| labelled(line)).map(|(label, _)| label);
         let is_answered_next = matches!(ahead, Some(Label::Answer | Label::Letter(0)));
         let (label, text) = match labelled(line) {
             Some(labelled) => labelled,
@@ -174,9 +185,9 @@ pub(super) fn read(text: &str, format: Format, reader: &mut Reader) {
                 (Label::Question, without_number(line).unwrap_or(line))
             }
             None => {
-                match block.as_mut().filter(|_| {
-                    is_open || follows && !line.contains('?') && !line.starts_with(char::is_uppercase)
-                }) {
+                let goes_on =
+                    follows && !line.contains('?') && (is_indented || line.starts_with(char::is_lowercase));
+                match block.as_mut().filter(|_| is_open || goes_on) {
                     Some(block) => block.last_text().extend([" ", line]),
                     None => reader.report(
                         number,
@@ -212,10 +223,20 @@ pub(super) fn read(text: &str, format: Format, reader: &mut Reader) {
             {
                 block.lettered.push(text.to_owned());
             }
-            (Label::Letter(0), Some(block)) if block.lettered.len() > 1 && block.draft.answer.is_empty() => {
-                block.draft.answer = text.to_owned()
+            (Label::Letter(place), Some(block))
+                if block.lettered.len() > usize::from(place).max(1) && block.draft.answer.is_empty() =>
+            {
+                // Behind the choices, "A:" gives the answer, and any other letter repeats the right one.
+                let is_answer = line.starts_with("A:") || line.starts_with("a:");
+                block.draft.answer = if is_answer { text } else { line }.to_owned();
             }
-            (Label::Answer | Label::Letter(_), _) => {
+            (Label::Choices, Some(block)) if block.lettered.is_empty() => {
+                let separator = ['|', ';'].into_iter().find(|own| text.contains(*own)).unwrap_or(',');
+                block
+                    .lettered
+                    .extend(text.split_terminator(separator).map(|choice| choice.trim().to_owned()));
+            }
+            (Label::Answer | Label::Letter(_) | Label::Choices, _) => {
                 reader.report(number, "This answer has no question of its own.")
             }
             (Label::Category, Some(block)) if is_own(block) => block.draft.category = text.to_owned(),

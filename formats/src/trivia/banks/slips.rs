@@ -119,7 +119,10 @@ impl<'a> UsualRow<'a> {
                 && column.present * 3 >= self.rows * 2
                 && column.filled * 10 >= column.present * 9
         };
-        row.cells.len() > self.question.max(self.answer)
+        let needed = self.question.max(self.answer) + 1;
+        let is_bare = row.cells.len() == needed && self.columns.len() > needed + 1;
+        row.cells.len() >= needed
+            && !is_bare
             && !is_two_way
             && self.columns.iter().skip(row.cells.len()).any(is_expected)
     }

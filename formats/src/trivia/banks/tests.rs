@@ -233,6 +233,14 @@ fn q_and_a_lines_are_read_in_their_usual_spellings() {
 }
 
 #[test]
+fn a_numbered_question_may_have_paragraphs_and_its_choices_in_either_place() {
+    check(
+        "1.\nWho said:\n\nEureka\n\na. Zeno\nb. Archimedes\n\n* B - Archimedes - in his bath\n\n2. Hot?\nAnswer: Sun\nOptions: Io, Sun\n",
+        &["1 |Who said: Eureka|Archimedes|Zeno", "11 |Hot?|Sun|Io"],
+    );
+}
+
+#[test]
 fn a_yaml_list_gives_each_question_its_first_answer_and_accepts_the_others() {
     let file = "AUTHOR: Kelp\nWhich agent?:\n- 007\n- Bond\n\"Is 1.10: more?\": [no]\nLost?:\n";
     check(file, &["2 |Which agent?|007", "5 |Is 1.10: more?|no", "6 The question has no answer."]);

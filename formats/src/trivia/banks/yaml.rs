@@ -77,7 +77,9 @@ pub(super) fn is_yaml(opening: &[&str]) -> bool {
 
 /// Refused if it is not valid YAML, since what follows a fault cannot be told apart.
 pub(super) fn read(text: &str, reader: &mut Reader) -> Result<(), Invalid> {
-    let documents = documents(text)?;
+    // A list copied from a web page may still have its fence.
+    let lines: Vec<_> = text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect();
+    let documents = documents(&lines.join("\n"))?;
     let is_question_key =
         |(key, _): &(&Node, &Node)| key.text().and_then(ColumnRole::named) == Some((ColumnRole::Question, 0));
     if documents.iter().any(|document| document.pairs().filter(is_question_key).count() > 1) {
