@@ -20,7 +20,7 @@ use crate::preview::PreviewTarget;
 
 const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused. Pick another \
                     number to move one.";
-const NUMBER_WIDTH: f32 = 56.0;
+const NUMBER_WIDTH: f32 = 68.0;
 const COUNT_WIDTH: f32 = 112.0;
 const MERGE_WIDTH: f32 = 96.0;
 

@@ -9,6 +9,8 @@ use crate::gui::theme;
 use crate::gui::widgets::{self, Help, category_options};
 
 pub const WIDTH: f32 = 320.0;
+/// What a new category is called when the file gives it no name.
+const UNNAMED: &str = "Imported";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Target {
@@ -39,7 +41,7 @@ pub fn show(ui: &mut Ui, categories: &[(String, usize)], choices: &mut Choices, 
     if let Some(target) = row(ui, "Send all to", None, common, options("Pick one")) {
         if let (Target::New(category), [_, _, ..]) = (target, categories) {
             // A mixture is not named after its first part.
-            choices.new_names.insert(category, "Imported".to_owned());
+            choices.new_names.insert(category, UNNAMED.to_owned());
         }
         categories.iter().for_each(|(name, _)| send(choices, name, target));
     }
@@ -68,7 +70,8 @@ fn send(choices: &mut Choices, name: &str, target: Target) {
         Target::Existing(Some(category)) => drop(choices.categories.insert(name.to_owned(), category)),
         Target::New(category) => {
             choices.categories.insert(name.to_owned(), category);
-            choices.new_names.entry(category).or_insert_with(|| without_prefix(name).to_owned());
+            let name = if name.is_empty() { UNNAMED } else { without_prefix(name) };
+            choices.new_names.entry(category).or_insert_with(|| name.to_owned());
         }
     }
 }
