@@ -1,6 +1,7 @@
 //! Testing doors as a caller would meet them, on a copy of the board, and finding repairs that make them work.
 
 mod diagnosis;
+mod fingerprint;
 mod judge;
 mod judgement;
 mod keys;

@@ -1,7 +1,7 @@
 //! The result of testing one door on one node.
 
 use std::collections::BTreeSet;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::Hash;
 
 use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::{DosPath, Severity};
@@ -104,7 +104,7 @@ impl TestResult {
             outcome.files = files_depended_on(board, &evidence);
             outcome.dos_screen = evidence.recording.screen;
         }
-        outcome.fingerprint = outcome.fingerprint_on(board, tested_door);
+        outcome.fingerprint = super::fingerprint::of_door(&outcome.inputs(board, tested_door));
         outcome
     }
 
@@ -178,16 +178,17 @@ impl TestResult {
     }
 
     pub(super) fn has_changed(&self, board: &Board, tested_door: &TestedDoor) -> bool {
-        self.fingerprint != self.fingerprint_on(board, tested_door)
+        !super::fingerprint::matches(&self.fingerprint, &self.inputs(board, tested_door))
     }
 
-    fn fingerprint_on(&self, board: &Board, tested_door: &TestedDoor) -> String {
-        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        tested_door.plan(board, self.node).map(|plan| plan.commands()).ok().hash(&mut hasher);
-        for file in &self.files {
-            file.parse().ok().and_then(|path| read_file(board, &path)).hash(&mut hasher);
-        }
-        format!("{:x}", hasher.finish())
+    /// The door's commands and files as they are now.
+    fn inputs(
+        &self,
+        board: &Board,
+        tested_door: &TestedDoor,
+    ) -> (impl Serialize + Hash + use<>, Vec<Option<crate::board::Bytes>>) {
+        let files = self.files.iter().map(|file| file.parse().ok().and_then(|path| read_file(board, &path)));
+        (tested_door.plan(board, self.node).map(|plan| plan.commands()).ok(), files.collect())
     }
 }
 

@@ -1,6 +1,5 @@
 //! The last results, kept in the user's own folder so that a test never writes to the board.
 
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -8,14 +7,16 @@ use super::{TestResult, TestedDoor, doors_to_test};
 use crate::board::{Board, BoardPath};
 use crate::doors::name::DoorName;
 
-fn file(home: &Path, board: &Board) -> PathBuf {
-    let name = foldhash::quality::FixedState::default().hash_one(board.root());
-    home.join("door-tests").join(format!("{name:016x}.json"))
+/// The file to write, and the one to read until that exists.
+fn files(home: &Path, board: &Board) -> [PathBuf; 2] {
+    super::fingerprint::names_of_board(board.root())
+        .map(|name| home.join("door-tests").join(format!("{name}.json")))
 }
 
 /// A file that is missing or damaged only means that the doors are untested.
 pub fn load_results(home: &Path, board: &Board) -> Vec<TestResult> {
-    serde_json::from_slice(&fs::read(file(home, board)).unwrap_or_default()).unwrap_or_default()
+    let bytes = files(home, board).iter().find_map(|file| fs::read(file).ok());
+    serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
 }
 
 /// Each result whose door is still there, under the letter that it has now.
@@ -58,7 +59,7 @@ pub fn store_results(home: &Path, board: &Board, outcomes: &[TestResult]) -> io:
     let mut all: Vec<_> =
         current(board, load_results(home, board)).into_iter().map(|(_, outcome)| outcome).collect();
     merge(&mut all, outcomes);
-    let file = file(home, board);
+    let [file, _] = files(home, board);
     let folder = file.parent().unwrap_or(home);
     fs::create_dir_all(folder)?;
     let new = tempfile::NamedTempFile::new_in(folder)?;
