@@ -1,16 +1,13 @@
 //! `menu ...`.
 
 use clap::{Args, Subcommand};
-use doorwright_formats::dos::batch::LetterMap;
-use doorwright_formats::spitfire::menu::{Access, Door, Letter};
 use serde_json::json;
 
-use super::session::{Saving, Target};
-use super::{Failure, Outcome, Output};
+use super::session::{Saving, Target, open};
+use super::{Outcome, Output, spitfire};
 use crate::board::diff::visible;
 use crate::board::{Board, Change, Refusal};
-use crate::software::spitfire::new_node::add_node;
-use crate::software::spitfire::{self, Declined, Edit, Remedy, Scope, SpitfireNode};
+use crate::software::{Access, Door, DoorEdit, DoorId, NewDoor, Node, Scope};
 
 #[derive(Subcommand)]
 pub(super) enum Menu {
@@ -21,6 +18,9 @@ pub(super) enum Menu {
         /// The node whose menu is listed
         #[arg(long, value_name = "N")]
         node: Option<u8>,
+        /// List only this section, menu or conference
+        #[arg(long, value_name = "S")]
+        section: Option<String>,
     },
     /// Add a door below the others, with its block in SF.BAT
     Add {
@@ -31,6 +31,9 @@ pub(super) enum Menu {
         /// Who may enter: '>=10', '<=10' or '=10'
         #[arg(long, value_name = "RULE")]
         access: String,
+        /// The section, menu or conference that lists it, on a board that has several
+        #[arg(long, value_name = "S")]
+        section: Option<String>,
         #[command(flatten)]
         block: Block,
     },
@@ -39,7 +42,7 @@ pub(super) enum Menu {
     Set {
         #[command(flatten)]
         editing: Editing,
-        /// The door's letter
+        /// The door's letter or code, as menu list shows it
         letter: String,
         /// The door's title on the menu. Each word will start with a capital
         #[arg(long)]
@@ -56,49 +59,19 @@ pub(super) enum Menu {
     Move {
         #[command(flatten)]
         door: OneDoor,
-        /// Its new letter
-        to: String,
+        /// Its new letter, or the door whose place it takes
+        #[arg(required_unless_present = "section")]
+        to: Option<String>,
+        /// The section, menu or conference at whose end it goes
+        #[arg(long, value_name = "S", conflicts_with = "to")]
+        section: Option<String>,
     },
     /// Keep callers out of a door for a while, without changing any letter
     Close(OneDoor),
     /// Give a closed door its old access rule back
     Reopen(OneDoor),
-    /// Make SF.BAT and the callers' screens match a menu that was changed in another editor
-    Realign {
-        #[command(flatten)]
-        target: Target,
-        /// Leave SF.BAT as it is, and record that each door already runs the right commands
-        #[arg(long, conflicts_with_all = ["all_nodes", "keep_screens"])]
-        accept: bool,
-        /// Leave the callers' screens alone
-        #[arg(long)]
-        keep_screens: bool,
-        /// Realign every node's menu and SF.BAT
-        #[arg(long)]
-        all_nodes: bool,
-        #[command(flatten)]
-        saving: Saving,
-    },
-    /// Prepare the menu, batch file and doors' configs of one more node
-    AddNode {
-        #[command(flatten)]
-        target: Target,
-        #[command(flatten)]
-        saving: Saving,
-    },
-    /// Confirm each letter's errorlevel, or show the map
-    Map {
-        #[command(flatten)]
-        target: Target,
-        /// A letter and its errorlevel: A=40
-        #[arg(value_name = "LETTER=ERRORLEVEL", value_parser = pair)]
-        pairs: Vec<(Letter, u8)>,
-        /// Confirm the same map for every node
-        #[arg(long)]
-        all_nodes: bool,
-        #[command(flatten)]
-        saving: Saving,
-    },
+    #[command(flatten)]
+    Spitfire(spitfire::Menu),
 }
 
 #[derive(Args)]
@@ -125,7 +98,7 @@ pub(super) struct Editing {
 pub(super) struct OneDoor {
     #[command(flatten)]
     editing: Editing,
-    /// The door's letter
+    /// The door's letter or code, as menu list shows it
     letter: String,
 }
 
@@ -142,69 +115,60 @@ pub(super) struct Block {
 impl Menu {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
-            Self::List { target, node } => list(&target, node, out),
-            Self::Add { editing, title, access, block: Block { run, errorlevel } } => {
-                editing.run(&[Edit::Add { title, access: access.parse()?, commands: run, errorlevel }], out)
+            Self::List { target, node, section } => list(&target, node, section, out),
+            Self::Add { editing, title, access, section, block: Block { run, errorlevel } } => {
+                let door = NewDoor {
+                    section,
+                    errorlevel,
+                    ..NewDoor::new(title, Access::from(access.as_str()), run)
+                };
+                editing.run(out, |_| Ok(vec![DoorEdit::Add(door)]))
             }
             Self::Set { editing, letter, title, access, block: Block { run, errorlevel } } => {
-                let letter: Letter = letter.parse()?;
-                let access = access.map(|rule| rule.parse::<Access>()).transpose()?;
-                let commands =
-                    (!run.is_empty()).then_some(Edit::Commands { letter, commands: run, errorlevel });
-                let edits = [
-                    title.map(|title| Edit::Title(letter, title)),
-                    access.map(|rule| Edit::Access(letter, rule)),
-                    commands,
-                ];
-                editing.run(&edits.into_iter().flatten().collect::<Vec<_>>(), out)
+                editing.run(out, |board| {
+                    let door = board.software().door_id(board, &letter)?;
+                    let edits = [
+                        title.map(|title| DoorEdit::Title(door.clone(), title)),
+                        access.map(|rule| DoorEdit::Access(door.clone(), Access::from(rule.as_str()))),
+                        (!run.is_empty()).then_some(DoorEdit::Commands { door, commands: run, errorlevel }),
+                    ];
+                    Ok(edits.into_iter().flatten().collect())
+                })
             }
-            Self::Remove(door) => door.editing.run(&[Edit::Remove(door.letter.parse()?)], out),
-            Self::Move { door, to } => {
-                door.editing.run(&[Edit::Move(door.letter.parse()?, to.parse()?)], out)
+            Self::Remove(door) => door.run(out, DoorEdit::Remove),
+            Self::Move { door, to: Some(to), .. } => door.editing.run(out, |board| {
+                let id = |text| board.software().door_id(board, text);
+                Ok(vec![DoorEdit::Move(id(&door.letter)?, id(&to)?)])
+            }),
+            Self::Move { door, section, .. } => {
+                door.run(out, |door| DoorEdit::MoveToSection(door, section.unwrap_or_default()))
             }
-            Self::Close(door) => door.editing.run(&[Edit::Close(door.letter.parse()?)], out),
-            Self::Reopen(door) => door.editing.run(&[Edit::Reopen(door.letter.parse()?)], out),
-            Self::Realign { target, accept, keep_screens, all_nodes, saving } => {
-                let mut opened = super::session::open(&target.board)?;
-                let folder = first_home(&target, &opened.board, all_nodes)?.folder;
-                let change = match accept {
-                    true => spitfire::accept_wiring(&opened.board, &folder)?,
-                    false => spitfire::realign(
-                        &opened.board,
-                        &folder,
-                        Scope { menu_only: false, keep_screens, all_nodes },
-                    )
-                    .map_err(with_advice)?,
-                };
-                saving.commit(&mut opened, &change, out)
-            }
-            Self::AddNode { target, saving } => {
-                let mut opened = super::session::open(&target.board)?;
-                let change = add_node(&opened.board, &first_home(&target, &opened.board, true)?.folder)?;
-                saving.commit(&mut opened, &change, out)
-            }
-            Self::Map { target, pairs, .. } if pairs.is_empty() => show_map(&target, out),
-            Self::Map { target, pairs, all_nodes, saving } => {
-                confirm_map(&target, &pairs, all_nodes, &saving, out)
-            }
+            Self::Close(door) => door.run(out, DoorEdit::Close),
+            Self::Reopen(door) => door.run(out, DoorEdit::Reopen),
+            Self::Spitfire(command) => command.run(out),
         }
     }
 }
 
+impl OneDoor {
+    fn run(&self, out: &Output, edit: impl FnOnce(DoorId) -> DoorEdit) -> Outcome {
+        self.editing.run(out, |board| Ok(vec![edit(board.software().door_id(board, &self.letter)?)]))
+    }
+}
+
 impl Editing {
-    fn run(&self, edits: &[Edit], out: &Output) -> Outcome {
-        let mut opened = super::session::open(&self.target.board)?;
-        let folder = match self.node {
-            Some(_) => self.target.node(&opened.board, self.node)?.folder,
-            None => first_home(&self.target, &opened.board, self.all_nodes)?.folder,
-        };
-        warn_if_crossed(&opened.board, &SpitfireNode::read(&opened.board, &folder));
+    fn run(&self, out: &Output, edits: impl FnOnce(&Board) -> Result<Vec<DoorEdit>, Refusal>) -> Outcome {
+        let mut opened = open(&self.target.board)?;
+        let node = self.target.first_node(&opened.board, self.node, self.all_nodes)?;
+        let software = opened.board.software();
+        spitfire::warn_if_crossed(&opened.board, &node);
         let scope =
             Scope { menu_only: self.menu_only, keep_screens: self.keep_screens, all_nodes: self.all_nodes };
         let (mut all, mut descriptions) = (Change::default(), Vec::new());
-        for edit in edits {
-            let change =
-                spitfire::edit(&opened.board.with(&all)?, &folder, edit, scope).map_err(with_remedy)?;
+        for edit in edits(&opened.board)? {
+            let change = software
+                .edit(&opened.board.with(&all)?, &node, &edit, scope)
+                .map_err(spitfire::with_remedy)?;
             descriptions.push(change.description().to_owned());
             all = all.and(change);
         }
@@ -212,114 +176,44 @@ impl Editing {
     }
 }
 
-/// The node that the command is about. With `--all-nodes`, letters are those of the first node.
-fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<SpitfireNode, Refusal> {
-    let first =
-        SpitfireNode::homes(board).into_iter().next().filter(|_| all_nodes && target.within.is_none());
-    first.map_or_else(|| target.node(board, None), Ok)
-}
-
-fn warn_if_crossed(board: &Board, home: &SpitfireNode) {
-    if !spitfire::crossed(board, home).is_empty() {
-        eprintln!(
-            "Some doors run the wrong game, because the menu and SF.BAT are out of step. Mend that with \
-             menu realign."
-        );
+fn list(target: &Target, node: Option<u8>, section: Option<String>, out: &Output) -> Outcome {
+    let board = &open(&target.board)?.board;
+    let node = target.node(board, node)?;
+    let mut doors = board.software().doors(board, &node)?;
+    if let Some(section) = section {
+        let id = board.section(&section)?.id;
+        doors.retain(|door| door.section.as_ref() == Some(&id));
     }
-}
-
-fn with_remedy(declined: Declined) -> Refusal {
-    let alone = match declined.remedy {
-        Remedy::None => "",
-        Remedy::MenuOnly => "\nPass --menu-only to change only the menu.",
-        Remedy::ConfirmMap(..) | Remedy::GiveErrorlevel => "\nOr pass --menu-only to change only the menu.",
-    };
-    Refusal::new(format!("{}{alone}", with_advice(declined)))
-}
-
-/// The reason, and the command or flag that lets the edit go ahead.
-pub(super) fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
-    let advice = match remedy {
-        Remedy::None | Remedy::MenuOnly => return reason,
-        Remedy::ConfirmMap(folder, map) => format!(
-            "Check this map against the file and confirm it once:\n  doorwright menu map BOARD {} --in {folder}",
-            if map.is_empty() { "A=N ...".to_owned() } else { spitfire::map_as_text(&map) }
-        ),
-        Remedy::GiveErrorlevel => "Give it with --errorlevel N.".to_owned(),
-    };
-    Refusal::new(format!("{reason}\n{advice}"))
-}
-
-fn list(target: &Target, node: Option<u8>, out: &Output) -> Outcome {
-    let board = &super::session::open(&target.board)?.board;
-    let home = target.node(board, node)?;
-    board.read(&home.menu_path)?;
-    for problem in home.menu.problems() {
-        eprintln!("{} line {}: {}", home.menu_path, problem.line.unwrap_or(1), visible(&problem.message));
-    }
-    warn_if_crossed(board, &home);
-    let wiring = home.wiring.as_ref().ok().filter(|wiring| wiring.proposal().is_none());
-    let as_json = |door: &Door| {
-        let block = wiring.and_then(|wiring| wiring.block(door.letter));
-        json!({
-            "letter": door.letter,
-            "title": door.title,
-            "access": door.access,
-            "closed": home.rule_when_open(board, door).is_some(),
-            "errorlevel": block.as_ref().and(wiring.and_then(|wiring| wiring.errorlevel(door.letter))),
-            "commands": block.map(|block| block.commands),
-        })
-    };
-    let width = home.menu.doors().iter().map(|door| door.title.chars().count()).max().unwrap_or(0);
-    let as_line = |door: &Door| {
-        let access = door.access.map_or_else(|| "?".to_owned(), |access| access.to_string());
-        let runs = wiring.and_then(|_| home.main_program(board, door.letter)).unwrap_or_default();
-        visible(format!("{}  {:width$}  {access:6}  {runs}", door.letter, door.title).trim_end())
-    };
-    let doors = home.menu.doors();
-    out.results(&doors.iter().map(as_json).collect::<Vec<_>>(), doors.iter().map(as_line))
-}
-
-fn show_map(target: &Target, out: &Output) -> Outcome {
-    let opened = super::session::open(&target.board)?;
-    let home = target.node(&opened.board, None)?;
-    let map = home.letter_map(&opened.board);
-    let wiring = home.wiring?;
-    if wiring.proposal().is_some() {
-        eprintln!(
-            "This map is only a guess. Check it against {}, then pass it to menu map.",
-            home.batch_path
-        );
-    }
+    spitfire::warn_of_menu(board, &node);
+    let widest = |length: fn(&Door) -> usize| doors.iter().map(length).max().unwrap_or(0);
+    let widths =
+        [widest(|door| door.id.to_string().chars().count()), widest(|door| door.title.chars().count())];
     out.results(
-        &json!({"confirmed": wiring.proposal().is_none(), "letters": map}),
-        [spitfire::map_as_text(&map)],
+        &doors.iter().map(as_json).collect::<Vec<_>>(),
+        doors.iter().map(|door| as_line(board, &node, door, widths)),
     )
 }
 
-fn confirm_map(
-    target: &Target,
-    pairs: &[(Letter, u8)],
-    all_nodes: bool,
-    saving: &Saving,
-    out: &Output,
-) -> Outcome {
-    let map: LetterMap = pairs.iter().copied().collect();
-    if let Some((letter, _)) = pairs.iter().find(|(letter, level)| map.get(letter) != Some(level)) {
-        return Err(Failure::Refused(Refusal::new(format!("Door {letter} is given two errorlevels."))));
+fn as_json(door: &Door) -> serde_json::Value {
+    let mut row = json!({
+        "letter": door.id.to_string(),
+        "title": door.title,
+        "access": door.access.as_ref().map(Access::to_string),
+        "closed": door.reopens_to.is_some(),
+        "errorlevel": null,
+        "commands": door.commands,
+    });
+    let section = door.section.clone().map(|section| ("section", section.into()));
+    for (key, value) in door.details.iter().cloned().chain(section) {
+        row[key] = value;
     }
-    let mut opened = super::session::open(&target.board)?;
-    let first = first_home(target, &opened.board, all_nodes)?;
-    let mut change = spitfire::confirm_map(&opened.board, &first.folder, &map)?;
-    for home in SpitfireNode::homes(&opened.board).iter().filter(|_| all_nodes) {
-        let same = spitfire::confirm_map(&opened.board.with(&change)?, &home.folder, &map)?;
-        change = change.and(same);
-    }
-    saving.commit(&mut opened, &change, out)
+    row
 }
 
-fn pair(text: &str) -> Result<(Letter, u8), String> {
-    let (letter, level) = text.split_once('=').ok_or("write a letter and its errorlevel, as in A=40")?;
-    let level = level.parse().map_err(|_| "an errorlevel is a number from 1 to 255")?;
-    Ok((letter.parse::<Letter>().map_err(|invalid| invalid.to_string())?, level))
+fn as_line(board: &Board, node: &Node, door: &Door, [id_width, width]: [usize; 2]) -> String {
+    let access = door.access.as_ref().map_or_else(|| "?".to_owned(), Access::to_string);
+    let start = board.start(door, node).ok().filter(|start| start.notes.is_empty());
+    let runs = start.and_then(|start| start.what_it_runs()).unwrap_or_default();
+    let section = door.section.as_ref().map(|section| format!("  ({section})")).unwrap_or_default();
+    visible(format!("{:id_width$}  {:width$}  {access:6}  {runs}{section}", door.id, door.title).trim_end())
 }

@@ -17,6 +17,7 @@ mod preview;
 mod questions;
 mod run;
 mod session;
+mod spitfire;
 mod trivia;
 
 use std::io;

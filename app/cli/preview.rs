@@ -121,7 +121,9 @@ impl Preview {
             session::node_config(&install, self.node).cloned()
         };
         Ok(match self.door {
-            Door::Menu => PreviewTarget::Menu { home: self.target.node(board, self.node)?.folder },
+            Door::Menu => {
+                PreviewTarget::Menu { home: super::spitfire::node(&self.target, board, self.node)?.folder }
+            }
             Door::Trivia => {
                 let (node, config) = config(Program::Trivia)?;
                 PreviewTarget::trivia(config.parent(), node)

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use clap::Args;
 use doorwright_formats::DosPath;
-use doorwright_formats::spitfire::menu::Letter;
 
 use super::preview::CallerOptions;
 use super::session::{self, Target};
@@ -18,8 +17,8 @@ use crate::simulation::{Key, PreviewContext};
 pub(super) struct Run {
     #[command(flatten)]
     target: Target,
-    /// The door's letter in the menu
-    letter: Letter,
+    /// The door's letter or code in the menu, or its folder
+    letter: String,
     /// Keys to type whenever the door falls quiet, as in 'ab<Enter><Esc>'
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     keys: String,
@@ -79,9 +78,8 @@ impl Run {
             now: jiff::ZonedDateTime::now().datetime(),
             seed: 0,
         };
-        let mut plan =
-            Plan::for_door(&context, &node, self.letter, DropFiles::Helpful).map_err(Refusal::from)?;
-        plan = plan.with_saved_folders(&board, &node.folder);
+        let start = board.start_on(&super::door::door_name(&board, &self.letter)?, node.number)?;
+        let mut plan = Plan::for_door(&context, &start, DropFiles::Helpful).with_saved_folders(&board);
         plan.folders.extend(self.copy);
         plan.drop_files.extend(self.drop_file);
         let session = Session::start(board.clone(), plan, self.programs.setup(), || {});

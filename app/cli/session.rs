@@ -9,7 +9,7 @@ use super::{Outcome, Output};
 use crate::board::diff::FileDiff;
 use crate::board::disk::OpenedBoard;
 use crate::board::{Board, BoardPath, Change, Install, Located, Program, Refusal};
-use crate::software::spitfire::SpitfireNode;
+use crate::software::Node;
 
 /// `BOARD [--in DIR]`.
 #[derive(Args)]
@@ -46,38 +46,47 @@ impl Target {
 
     /// The node that the call means: that of `--node`, or else the first in the folder of `--in` or
     /// in the board's only home folder.
-    pub fn node(&self, board: &Board, number: Option<u8>) -> Result<SpitfireNode, Refusal> {
+    pub fn node(&self, board: &Board, number: Option<u8>) -> Result<Node, Refusal> {
         if let (Some(number), None) = (number, &self.within) {
-            return SpitfireNode::numbered(board, number);
+            return board.node(number);
         }
-        let homes =
-            SpitfireNode::homes(board).into_iter().map(|home| board.install(Program::Spitfire, home.folder));
-        let folder = self.pick(board, Program::Spitfire, homes.collect())?.folder;
-        let numbered = number.and_then(|number| SpitfireNode::numbered(board, number).ok());
-        Ok(numbered
-            .filter(|node| node.folder == folder)
-            .unwrap_or_else(|| SpitfireNode::read(board, &folder)))
+        let homes = board.homes().into_iter().map(|node| (node.home.clone(), node));
+        let first = self.pick(board, board.software().about().name, homes.collect())?;
+        let numbered = number.and_then(|number| board.node(number).ok());
+        Ok(numbered.filter(|node| node.home == first.home).unwrap_or(first))
+    }
+
+    /// The same. With `--all-nodes`, doors are named as the first node names them.
+    pub fn first_node(&self, board: &Board, number: Option<u8>, all_nodes: bool) -> Result<Node, Refusal> {
+        let is_open = all_nodes && number.is_none() && self.within.is_none();
+        board.nodes().first().filter(|_| is_open).cloned().map_or_else(|| self.node(board, number), Ok)
+    }
+
+    pub fn lacks(&self, program: &str) -> Refusal {
+        Refusal::at(self.board.display(), format!("No folder of this board holds {program}."))
     }
 
     pub fn install(&self, board: &Board, program: Program) -> Result<Install, Refusal> {
-        self.pick(board, program, board.installs(program))
+        let installs = board.installs(program).into_iter().map(|install| (install.folder.clone(), install));
+        self.pick(board, program.name(), installs.collect())
     }
 
-    fn pick(&self, board: &Board, program: Program, mut installs: Vec<Install>) -> Result<Install, Refusal> {
-        let choices: Vec<_> = installs.iter().map(|install| format!("--in {}", install.folder)).collect();
-        let (name, choices) = (program.name(), choices.join(", "));
+    fn pick<T>(&self, board: &Board, name: &str, mut installs: Vec<(BoardPath, T)>) -> Result<T, Refusal> {
+        let choices: Vec<_> = installs.iter().map(|(folder, _)| format!("--in {folder}")).collect();
+        let choices = choices.join(", ");
         if installs.is_empty() {
-            return Err(Refusal::at(self.board.display(), format!("No folder of this board holds {name}.")));
+            return Err(self.lacks(name));
         }
         if let Some(within) = &self.within {
             let folder = resolve(board, within);
-            installs.retain(|install| Some(&install.folder) == folder.as_ref());
+            installs.retain(|(own, _)| Some(own) == folder.as_ref());
             return installs
                 .pop()
+                .map(|(_, install)| install)
                 .ok_or_else(|| Refusal::new(format!("{name} is not in {within}. Pick one: {choices}.")));
         }
-        match <[Install; 1]>::try_from(installs) {
-            Ok([only]) => Ok(only),
+        match <[_; 1]>::try_from(installs) {
+            Ok([(_, only)]) => Ok(only),
             Err(_) => Err(Refusal::new(format!("{name} is in several folders. Pick one: {choices}."))),
         }
     }

@@ -6,7 +6,8 @@ use doorwright_formats::dos::batch::{Command, Step, Trace};
 
 use crate::board::{Board, BoardPath};
 use crate::doors::files::DoorFiles;
-use crate::software::spitfire::{SpitfireNode, existing_path, find_program};
+use crate::software::spitfire::SpitfireNode;
+use crate::software::{existing_path, find_program};
 
 /// The commands that follow from one thing that happens on a node.
 pub(super) struct Route {
@@ -69,7 +70,9 @@ impl Route {
         });
         let started = programs.chain([batch.clone()]).collect();
         let door = match purpose {
-            RouteKind::Door => DoorFiles::of_steps(board, node, &trace.steps),
+            RouteKind::Door => board.node(node.number).ok().and_then(|node| {
+                DoorFiles::of_start(board, &crate::software::Start::of_trace("", node, trace.clone()))
+            }),
             _ => None,
         };
         Self { node: node.clone(), purpose, batch: batch.clone(), trace, started, door }

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use doorwright_formats::door_config::{self, DoorConfig, Recognised, Style, USUAL_COMMENTS};
 use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
-use doorwright_formats::spitfire::menu::Letter;
 
 use crate::board::door_kinds::DoorKind;
-use crate::board::{Board, BoardPath, Change, EntryKind, FileGroup, Program, Refusal, is_text};
-use crate::software::spitfire::{SpitfireNode, existing_path, find_program, main_program};
+use crate::board::{Board, BoardPath, Change, EntryKind, FileGroup, Refusal, is_text};
+use crate::software::{DoorId, Node, Start, existing_path, find_program, main_program};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct DoorFiles {
@@ -32,20 +31,23 @@ pub struct DoorFile {
 }
 
 impl DoorFiles {
-    /// A door of a node's menu; `None` if its commands lead to no folder of the board.
-    pub fn of_letter(board: &Board, node: &SpitfireNode, letter: Letter) -> Option<Self> {
-        Self::of_steps(board, node, &node.trace_door(board, letter)?.steps)
+    /// `None` if its commands on that node lead to no folder of the board.
+    pub fn of_door(board: &Board, door: &DoorId, node: u8) -> Option<Self> {
+        match door {
+            DoorId::Folder(folder) => Some(Self::in_folder(board, folder)),
+            DoorId::Listed(_) => Self::of_start(board, &board.start_on(door, node).ok()?),
+        }
     }
 
-    /// The same, from commands that are already traced.
-    pub fn of_steps(board: &Board, node: &SpitfireNode, steps: &[Step]) -> Option<Self> {
+    pub fn of_start(board: &Board, start: &Start) -> Option<Self> {
+        let (node, steps) = (&start.node, &start.trace.steps);
         let main = main_program(steps)?;
         let runs_main = |step: &&Step| run_by(step).is_some_and(|(program, _)| program_name(program) == main);
         let folder = steps.iter().rev().filter(runs_main).find_map(|step| door_folder(board, node, step))?;
         let mut named: BTreeSet<_> = steps.iter().flat_map(|step| named_by(board, step)).collect();
-        named.remove(&node.batch_path);
-        // If the door runs in SPITFIRE's folder, only the files that its commands name are the door's.
-        let listed = if folder == node.folder { Vec::new() } else { files_below(board, &folder) };
+        named.retain(|file| Some(file) != node.batch_file.as_ref());
+        // If the door runs in the board's own folder, only the files that its commands name are the door's.
+        let listed = if folder == node.home { Vec::new() } else { files_below(board, &folder) };
         let runs =
             steps.iter().filter_map(run_by).map(|(program, given)| (program_name(program), given.to_vec()));
         Some(Self { runs: runs.collect(), ..Self::new(board, folder, Some(&main), listed, &named) })
@@ -94,31 +96,6 @@ impl DoorFiles {
     }
 }
 
-/// On a board without SPITFIRE, the folders that look like doors: those of a known kind, and those
-/// with a program beside a batch file or a config.
-pub fn door_folders(board: &Board) -> Vec<BoardPath> {
-    if !board.installs(Program::Spitfire).is_empty() {
-        return Vec::new();
-    }
-    let texts = board
-        .files()
-        .filter(|(path, _)| matches!(FileGroup::by_name(path), FileGroup::Batch | FileGroup::Config));
-    let mut folders: BTreeSet<_> = texts.map(|(path, _)| path.parent()).collect();
-    folders
-        .retain(|folder| board.files_in(folder).iter().any(is_program) && !is_system_folder(board, folder));
-    folders.extend(board.door_kinds().all().iter().flat_map(|kind| board.folders_of(kind)));
-    folders.into_iter().collect()
-}
-
-/// Whether a folder is the board software's own, a mailer's or DOS's, which all look much like a door's.
-fn is_system_folder(board: &Board, folder: &BoardPath) -> bool {
-    /// Those programs, their lists of users and of doors, and the folder that a board keeps its doors in.
-    const SIGNS: &str = "BBS.EXE BOARD.EXE MAX.EXE OPUS.EXE PCBOARD.EXE PCBOARDM.EXE PROBOARD.EXE QUICKBBS.EXE \
-                         RA.EXE RBBS-PC.EXE RENEGADE.EXE SBBS.EXE TELEGARD.EXE WILDCAT.EXE WWIV.EXE BT.EXE \
-                         FD.EXE FDISK.EXE FORMAT.COM CONFIG.RA PCBOARD.DAT USERS.BBS DOORS.DAT DOORS";
-    *folder == BoardPath::root() || SIGNS.split(' ').any(|name| board.find(folder, name).is_some())
-}
-
 /// The paths, drop files, ports and labelled names in any text file that the board has read.
 pub fn values(board: &Board, path: &BoardPath) -> Vec<Recognised> {
     let text = board.bytes(path).filter(|bytes| is_text(bytes));
@@ -151,12 +128,12 @@ fn run_by(step: &Step) -> Option<(&str, &[String])> {
     }
 }
 
-/// The folder that the door's commands go to or, if they stay in SPITFIRE's, the one that its program is in.
-fn door_folder(board: &Board, node: &SpitfireNode, step: &Step) -> Option<BoardPath> {
+/// The folder that the door's commands go to or, if they stay in the board's own, the one that its program is in.
+fn door_folder(board: &Board, node: &Node, step: &Step) -> Option<BoardPath> {
     let current = step.environment.folder().and_then(|folder| existing_path(board, &folder));
     let program = find_program(board, &step.environment, run_by(step)?.0)
         .and_then(|program| existing_path(board, &program));
-    let elsewhere = current.filter(|folder| *folder != node.folder && *folder != BoardPath::root());
+    let elsewhere = current.filter(|folder| *folder != node.home && *folder != BoardPath::root());
     elsewhere.or(program.map(|program| program.parent()))
 }
 

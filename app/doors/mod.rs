@@ -3,5 +3,5 @@
 pub mod configs;
 pub mod files;
 pub mod install;
-pub mod name;
+
 pub mod test;

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::board::{Board, disk};
 use crate::screen::{Screen, Terminal};
-use crate::software::spitfire::existing_path;
+use crate::software::existing_path;
 
 /// How often a run may begin anew with more of the board.
 const MOST_RESTARTS: usize = 8;

@@ -5,12 +5,16 @@ use doorwright_formats::hints::HintPosition;
 
 use crate::board::BoardPath;
 use crate::simulation::{PreviewContext, Started};
+use crate::software::DoorId;
 
 /// What to preview.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum PreviewTarget {
     /// The door menu of a SPITFIRE home folder.
     Menu { home: BoardPath },
+
+    /// A door that has no simulation.
+    Door { door: DoorId, node: u8 },
 
     /// Big State Trivia in a folder, on a node's config, or on BSTRIV.CFG for `None`.
     /// It goes straight to the screen that shows what is being edited.
@@ -45,7 +49,9 @@ impl PreviewTarget {
     /// Starts this preview target's simulation.
     pub fn start(&self, context: &PreviewContext<'_>) -> Started {
         match self {
-            Self::Menu { home } => super::menu::start(home, context),
+            Self::Menu { home } => super::spitfire::start(home, context),
+
+            Self::Door { door, node } => super::door::start(door, *node, context),
 
             Self::Trivia { .. } => crate::games::trivia::simulation::start(self, context),
 

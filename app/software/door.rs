@@ -1,8 +1,6 @@
 //! A door as its board lists it.
 
-use std::convert::Infallible;
 use std::fmt;
-use std::str::FromStr;
 
 pub use doorwright_formats::spitfire::menu::{Access as LevelRule, SecurityLevel};
 
@@ -101,12 +99,10 @@ impl Access {
     }
 }
 
-impl FromStr for Access {
-    type Err = Infallible;
-
+impl From<&str> for Access {
     /// What the sysop typed. Only the package can say whether it is a rule.
-    fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(text.parse().map_or_else(|_| Self::Written(text.to_owned()), Self::Level))
+    fn from(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::Written(text.to_owned()), Self::Level)
     }
 }
 
@@ -140,6 +136,19 @@ impl Board {
         }
         let door = self.software().doors(self, node)?.into_iter().find(|door| door.id == *id);
         door.ok_or_else(|| Refusal::new(format!("The menu has no door {id}.")))
+    }
+
+    /// The section that a command's argument names, by its id or its title.
+    pub fn section(&self, text: &str) -> Result<Section, Refusal> {
+        let sections = self.software().sections(self);
+        let by = |name: fn(&Section) -> &str| {
+            sections.iter().find(|one| name(one).eq_ignore_ascii_case(text.trim()))
+        };
+        by(|one| &one.id).or_else(|| by(|one| &one.title)).cloned().ok_or_else(|| {
+            let ids: Vec<_> = sections.iter().map(|section| section.id.as_str()).collect();
+            let choices = if ids.is_empty() { "none".to_owned() } else { ids.join(", ") };
+            Refusal::new(format!("There is no section {text}. This board's sections: {choices}."))
+        })
     }
 
     /// Each door with the nodes that offer it. Doors of two nodes are the same if their ids and titles are.

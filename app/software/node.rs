@@ -9,7 +9,7 @@ use doorwright_formats::dos::drop_file::Kind;
 use super::trace_autoexec;
 use crate::board::{Board, BoardPath, Refusal};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Node {
     /// What `--node` means, and what doors are told.
     pub number: u8,

@@ -98,8 +98,12 @@ impl Start {
         in_batch_file.or_else(|| self.written_at.clone().filter(|_| step.file.is_none()))
     }
 
-    pub fn main_program(&self) -> Option<String> {
-        main_program(&self.trace.steps)
+    /// The name of its main program, or what it is if DOS does not run it.
+    pub fn what_it_runs(&self) -> Option<String> {
+        match self.runner {
+            Runner::Other(what) => Some(what.to_owned()),
+            Runner::Dos | Runner::Launcher => main_program(&self.trace.steps),
+        }
     }
 
     /// Each program that is run, and its file if the board has it.

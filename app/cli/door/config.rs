@@ -11,8 +11,7 @@ use crate::cli::session::{self, Saving};
 use crate::cli::{Outcome, Output};
 use crate::doors::configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
 use crate::doors::files::DoorFiles;
-use crate::doors::name::DoorName;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::DoorId;
 
 #[derive(Args)]
 pub(in crate::cli) struct Config {
@@ -94,21 +93,21 @@ impl Config {
 
     /// The door's configs, and the node whose copies the command is about.
     fn configs(&self, board: &Board) -> Result<(DoorConfigs, Option<u8>), Refusal> {
-        let nodes = SpitfireNode::all(board);
+        let nodes = board.nodes();
         let asked = nodes.iter().find(|node| self.node.is_none_or(|number| node.number == number));
         let (door, running_on) = match (door_name(board, &self.door)?, asked.or(nodes.first())) {
-            (DoorName::Folder(folder), _) => (DoorFiles::in_folder(board, &folder), None),
-            (DoorName::Letter(letter), Some(node)) => {
-                node.menu.existing(letter)?;
-                let door = DoorFiles::of_letter(board, node, letter).ok_or_else(|| {
+            (DoorId::Folder(folder), _) => (DoorFiles::in_folder(board, &folder), None),
+            (letter, Some(node)) => {
+                board.door(&letter, node)?;
+                let door = DoorFiles::of_door(board, &letter, node.number).ok_or_else(|| {
                     Refusal::new(format!(
                         "The commands of door {letter} lead to no folder of this board. Name the door by \
                          its folder instead."
                     ))
                 })?;
-                (door, asked.map(|node| node.node(board)))
+                (door, asked.map(|node| node.number))
             }
-            (DoorName::Letter(letter), None) => {
+            (letter, None) => {
                 return Err(Refusal::new(format!("There is no door {letter}.")));
             }
         };
@@ -116,7 +115,7 @@ impl Config {
         let own = configs.nodes();
         let node = match (self.node, running_on) {
             (Some(node), _) if own.contains(&Some(node)) => Some(node),
-            (Some(node), None) if node > 1 && !nodes.is_empty() && asked.is_none() => {
+            (Some(node), None) if node > 1 && board.node(node).is_err() => {
                 return Err(Refusal::new(format!(
                     "The board has no node {node}, and the door has no config for one."
                 )));

@@ -7,13 +7,12 @@ use serde_json::json;
 
 use super::test::{as_json, as_line};
 use crate::board::{Board, Refusal};
-use crate::cli::menu::with_advice;
 use crate::cli::session::{Saving, open};
+use crate::cli::spitfire::with_advice;
 use crate::cli::{Outcome, Output};
 use crate::doors::install::{self, ChangedLine, Choices, Installation, Package};
-use crate::doors::name::DoorName;
 use crate::doors::test::{self, LineEdit};
-use crate::software::spitfire::Scope;
+use crate::software::{Access, DoorId, Scope};
 
 #[derive(Args)]
 pub(in crate::cli) struct Install {
@@ -21,12 +20,15 @@ pub(in crate::cli) struct Install {
     board: PathBuf,
     /// A ZIP, ARJ or LZH archive, or a folder with the door's files
     archive: PathBuf,
-    /// Who may enter: '>=10', '<=10' or '=10'. Needed on a board with SPITFIRE's menu
+    /// Who may enter: '>=10', '<=10' or '=10'. Needed on a board whose list of doors Doorwright edits
     #[arg(long, value_name = "RULE")]
     access: Option<String>,
     /// The door's title on the menu
     #[arg(long)]
     title: Option<String>,
+    /// The section, menu or conference that lists it, on a board that has several
+    #[arg(long, value_name = "S")]
+    section: Option<String>,
     /// Where the door goes. A door that is already there is updated
     #[arg(long, value_name = "DOSPATH")]
     folder: Option<String>,
@@ -102,8 +104,8 @@ impl Install {
         let folder = proposal.folder.to_string();
         let result = json!({
             "letter": match &installed.name {
-                DoorName::Letter(letter) => letter.to_string(),
-                DoorName::Folder(_) => folder.clone(),
+                DoorId::Listed(id) => id.clone(),
+                DoorId::Folder(_) => folder.clone(),
             },
             "title": proposal.title,
             "folder": folder,
@@ -120,8 +122,9 @@ impl Install {
 
     fn choices(&self) -> Result<Choices, Refusal> {
         Ok(Choices {
-            access: self.access.as_deref().map(str::parse).transpose()?,
+            access: self.access.as_deref().map(Access::from),
             title: self.title.clone(),
+            section: self.section.clone(),
             folder: self.folder.clone(),
             kind: None,
             program: self.program.clone(),

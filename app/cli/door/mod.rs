@@ -8,8 +8,8 @@ use clap::Subcommand;
 
 use super::session::resolve;
 use super::{Outcome, Output};
-use crate::board::{Board, Program, Refusal};
-use crate::doors::name::DoorName;
+use crate::board::{Board, Refusal};
+use crate::software::DoorId;
 
 #[derive(Subcommand)]
 pub(super) enum Door {
@@ -31,20 +31,19 @@ impl Door {
     }
 }
 
-/// The door that a command's argument names: a letter of SPITFIRE's menu, or a folder of the board.
-fn door_name(board: &Board, text: &str) -> Result<DoorName, Refusal> {
-    let has_menu = !board.installs(Program::Spitfire).is_empty();
-    if let Some(letter) = text.parse().ok().filter(|_| has_menu) {
-        return Ok(DoorName::Letter(letter));
+/// The door that a command's argument names: as the board's list knows it, or a folder of the board.
+pub(super) fn door_name(board: &Board, text: &str) -> Result<DoorId, Refusal> {
+    if let Ok(door) = board.software().door_id(board, text) {
+        return Ok(door);
     }
     let folder = resolve(board, text).filter(|folder| board.entries(folder).is_some());
     let mut so_called = board.folders().filter(|folder| folder.name().eq_ignore_ascii_case(text));
     let only_one = so_called.next().filter(|_| so_called.next().is_none());
-    folder.or(only_one.cloned()).map(DoorName::Folder).ok_or_else(|| {
-        Refusal::new(match has_menu {
+    folder.or(only_one.cloned()).map(DoorId::Folder).ok_or_else(|| {
+        Refusal::new(match board.software().about().has_list {
             true => format!("{text} is neither a door's letter nor a folder of this board."),
             false => format!(
-                "{text} is not a folder of this board. Without SPITFIRE's menu, name a door by its folder."
+                "{text} is not a folder of this board. Doorwright cannot read this board's list of doors, so name a door by its folder."
             ),
         })
     })

@@ -7,7 +7,7 @@ use super::commands::BatchLine;
 use crate::board::settings::Shell;
 use crate::doctor::Finding;
 use crate::doctor::routes::RouteKind;
-use crate::software::spitfire::{existing_path, find_program};
+use crate::software::{existing_path, find_program};
 
 pub(super) fn findings(line: &BatchLine<'_>) -> Vec<Finding> {
     let rules =

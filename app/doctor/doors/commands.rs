@@ -11,7 +11,8 @@ use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, Located};
 use crate::doctor::Finding;
 use crate::doctor::routes::RouteKind;
-use crate::software::spitfire::{SpitfireNode, lacks_call};
+use crate::software::lacks_call;
+use crate::software::spitfire::SpitfireNode;
 
 /// How the paths of Linux and macOS start. Anything else after a slash may be a DOS switch.
 const HOST_FOLDERS: [&str; 11] =

@@ -7,7 +7,7 @@ use doorwright_formats::{DosPath, Severity, is_dos_name};
 use super::commands::BatchLine;
 use super::unique_findings::UniqueFindings;
 use crate::board::{BoardPath, FileGroup, Located};
-use crate::software::spitfire::{existing_path, find_program, is_dos_tool};
+use crate::software::{existing_path, find_program, is_dos_tool};
 
 /// cmd.exe's own commands, which to DOS are programs like any other.
 const CMD_COMMANDS: [&str; 6] = ["COLOR", "ENDLOCAL", "POPD", "SETLOCAL", "TIMEOUT", "TITLE"];

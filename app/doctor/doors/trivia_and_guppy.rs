@@ -7,7 +7,7 @@ use doorwright_formats::{DosPath, Severity};
 use super::commands::BatchLine;
 use crate::board::{BoardPath, Install, Located, Program};
 use crate::doctor::Finding;
-use crate::software::spitfire::{existing_path, is_dos_tool};
+use crate::software::{existing_path, is_dos_tool};
 
 const DOOR_PATCH: &str = "DORPCH35.EXE";
 

@@ -11,7 +11,8 @@ use super::unique_findings::UniqueFindings;
 use super::{any_door, batch_text, named_configs, trivia_and_guppy};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::routes::Route;
-use crate::software::spitfire::{SpitfireNode, existing_path};
+use crate::software::existing_path;
+use crate::software::spitfire::SpitfireNode;
 
 pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
     let nodes = SpitfireNode::all(board);

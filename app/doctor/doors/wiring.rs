@@ -6,7 +6,8 @@ use doorwright_formats::dos::batch::Wiring;
 use crate::board::Board;
 use crate::board::diff::count;
 use crate::doctor::Finding;
-use crate::software::spitfire::{self, CrossedDoor, Scope, SpitfireNode};
+use crate::software::Scope;
+use crate::software::spitfire::{self, CrossedDoor, SpitfireNode};
 
 /// One error for all the doors that run another's commands.
 pub(super) fn crossed_doors(board: &Board, home: &SpitfireNode) -> Option<Finding> {

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::program_name;
 pub use file::{ConfigFile, Value};
-pub use nodes::{known_names, new_config, node_name};
+pub use nodes::{new_config, node_name};
 
 use super::files::DoorFiles;
 use crate::board::door_kinds::{DoorKind, Role, Setting};

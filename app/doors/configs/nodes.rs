@@ -7,31 +7,9 @@ use super::{ConfigFile, DoorConfigs};
 use crate::board::door_kinds::{ConfigKind, NodeFacts, ValueType};
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 use crate::doors::files::DoorFiles;
-use crate::software::spitfire::SpitfireNode;
 
 pub fn node_name(node: Option<u8>) -> String {
     node.map_or_else(|| "Single node".to_owned(), |node| format!("Node {node}"))
-}
-
-/// The names of the board and its sysop, as far as the board states them. Most doors come with a sample
-/// config that names another board, so only the configs of Trivia and Super Guppy, which do not, are read.
-pub fn known_names(board: &Board) -> NodeFacts {
-    let kinds = board.door_kinds().all().iter().filter(|kind| kind.rules.is_some());
-    let doors: Vec<_> = kinds.flat_map(|kind| DoorConfigs::of_kind(board, kind)).collect();
-    let files = doors.iter().filter_map(|door| door.files.first());
-    let values: Vec<_> = files.flat_map(|file| file.values(board).unwrap_or_default()).collect();
-    let of = |role| {
-        let texts =
-            values.iter().filter(|value| value.setting.role == Some(role)).map(|value| value.text.trim());
-        texts.into_iter().find(|text| !text.is_empty()).map(str::to_owned)
-    };
-    let joined = || Some(format!("{} {}", of(Role::SysopFirstName)?, of(Role::SysopLastName)?));
-    let stated = SpitfireNode::all(board).into_iter().find_map(|node| node.sysop);
-    NodeFacts {
-        board_name: board.name(),
-        sysop_name: stated.or_else(|| of(Role::SysopName)).or_else(joined).unwrap_or_default(),
-        ..NodeFacts::default()
-    }
 }
 
 /// A config from nothing: what `facts` say for each role, and the defaults for the rest.
@@ -177,14 +155,13 @@ impl DoorConfigs {
     }
 
     fn facts(&self, board: &Board, node: u8) -> NodeFacts {
-        let NodeFacts { board_name, sysop_name, .. } = known_names(board);
+        let (board_name, sysop_name) = (board.name(), board.sysop_name().unwrap_or_default());
         NodeFacts { node: node.to_string(), board_name, sysop_name, ..self.drop_facts(board, node) }
     }
 
     fn drop_facts(&self, board: &Board, node: u8) -> NodeFacts {
         let door_folder = board.dos_path(&self.folder).map(|path| path.to_string()).unwrap_or_default();
-        let nodes = SpitfireNode::all(board);
-        let home = home_of(board, &nodes, node).or_else(|| Some(nodes.first()?.dos_folder.to_string()));
+        let home = drop_folder(board, node).or_else(|| drop_folder(board, board.nodes().first()?.number));
         NodeFacts {
             drop_folder: home.unwrap_or_else(|| door_folder.clone()),
             drop_file: self.kind.drop_files.first().cloned().unwrap_or_default(),
@@ -214,7 +191,7 @@ fn copy_for_node(board: &Board, model: &ConfigFile, node: u8) -> Result<Vec<u8>,
     Ok(bytes)
 }
 
-/// A model node's drop path as it would be for another: renumbered, or in that node's SPITFIRE folder.
+/// A model node's drop path as it would be for another: renumbered, or in that node's own folder.
 fn own_drop_path(board: &Board, model: &str, model_node: u8, node: u8) -> Option<String> {
     let model = model.trim().to_ascii_uppercase();
     let (folder, last) = match model.rsplit_once('\\') {
@@ -224,17 +201,13 @@ fn own_drop_path(board: &Board, model: &str, model_node: u8, node: u8) -> Option
     let stem = folder
         .strip_suffix(&model_node.to_string())
         .filter(|stem| !stem.ends_with(|c: char| c.is_ascii_digit()));
-    let in_its_home = || {
-        let nodes = SpitfireNode::all(board);
-        home_of(board, &nodes, node)
-            .filter(|_| nodes.iter().any(|other| other.dos_folder.to_string() == folder))
-    };
+    let is_a_nodes =
+        board.nodes().iter().any(|other| drop_folder(board, other.number).as_deref() == Some(folder));
+    let in_its_home = || drop_folder(board, node).filter(|_| is_a_nodes);
     let own = stem.map(|stem| format!("{stem}{node}")).or_else(in_its_home)?;
     Some(own + &last)
 }
 
-/// The DOS path of the SPITFIRE folder of the node that doors know by `number`.
-fn home_of(board: &Board, nodes: &[SpitfireNode], number: u8) -> Option<String> {
-    let node = nodes.iter().find(|node| node.node(board) == number);
-    Some(node.or_else(|| nodes.iter().find(|node| node.number == number))?.dos_folder.to_string())
+fn drop_folder(board: &Board, node: u8) -> Option<String> {
+    Some(board.node(node).ok()?.drop_folder?.to_string())
 }

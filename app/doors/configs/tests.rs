@@ -1,10 +1,9 @@
-use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::trivia::config::{self, TriviaConfig};
 
 use super::*;
 use crate::board::FileGroup;
 use crate::doors::files;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::DoorId;
 
 fn trivia_board(name: &str, drop_folder: &str) -> Board {
     use config::Setting::{DropFolder, SysopName};
@@ -109,8 +108,7 @@ fn an_unknown_doors_files_and_values_are_found_from_its_commands() {
         ("FISH/FISH.DOC", "Cast."),
         ("FISH/ART/LAKE.ANS", "~"),
     ]);
-    let door =
-        DoorFiles::of_letter(&board, &SpitfireNode::all(&board)[0], Letter::from_char('A').unwrap()).unwrap();
+    let door = DoorFiles::of_door(&board, &DoorId::Listed("A".into()), 1).unwrap();
     let files: Vec<_> = door.files.iter().map(|file| (file.path.name(), file.group)).collect();
     use FileGroup::*;
     let expected = [
@@ -166,5 +164,6 @@ fn without_spitfire_the_board_softwares_own_folder_is_not_a_door() {
         "OTHER/DOORS/GOLF/GO.BAT",
     ];
     let board = Board::from_files(&names.map(|name| (name, "")));
-    assert_eq!(files::door_folders(&board), [BoardPath::new("OTHER/DOORS/GOLF")]);
+    let doors: Vec<_> = board.every_door().into_iter().map(|(door, _)| door.id).collect();
+    assert_eq!(doors, [DoorId::Folder(BoardPath::new("OTHER/DOORS/GOLF"))]);
 }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use doorwright_formats::door_config::{Recognised, Role, USUAL_COMMENTS, recognise_with_keywords};
 
-use super::{ConfigFile, DoorConfigs, known_names};
-use crate::board::door_kinds::{ConfigKind, DoorKind, Setting, ValueType};
+use super::{ConfigFile, DoorConfigs};
+use crate::board::door_kinds::{ConfigKind, DoorKind, NodeFacts, Setting, ValueType};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doors::files::{self, DoorFile, DoorFiles};
 
@@ -47,10 +47,14 @@ pub(super) fn configs(board: &Board, door: &DoorFiles) -> DoorConfigs {
     }
 }
 
-/// The names that SPITFIRE or any config gives the board and its sysop, so that a line with only a name can
+/// The names that its software or any config gives the board and its sysop, so that a line with only a name can
 /// be recognised.
 fn names_on(board: &Board) -> Vec<(Role, String)> {
-    let stated = known_names(board);
+    let stated = NodeFacts {
+        board_name: board.name(),
+        sysop_name: board.sysop_name().unwrap_or_default(),
+        ..NodeFacts::default()
+    };
     let mut names: Vec<_> = NAMES.into_iter().filter_map(|role| Some((role, stated.of(role)?))).collect();
     for (path, _) in board.files().filter(|(path, _)| FileGroup::by_name(path) == FileGroup::Config) {
         let labelled = files::values(board, path).into_iter().filter(|found| NAMES.contains(&found.role));

@@ -14,7 +14,7 @@ use super::{
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Refusal};
 use crate::software::batch_text::go_to;
-use crate::software::spitfire::{SpitfireNode, find_program};
+use crate::software::{Node, find_program};
 
 /// Tells a batch file that all nodes share where this node's drop file is.
 const DROP_VARIABLE: &str = "DROP";
@@ -187,13 +187,12 @@ fn adapt_configs(
     found
 }
 
-/// The line that makes a drop file which SPITFIRE does not write, where the board has a program for that.
+/// The line that makes a drop file which the board does not write, where the board has a program for that.
 fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> Vec<String> {
-    let Some(node) = SpitfireNode::all(board)
-        .into_iter()
-        .next()
-        .filter(|_| !drop_files::is_written_by_spitfire(drop_file))
-    else {
+    let nodes = board.nodes();
+    // A package that has no doubtful ones writes whichever the door is set to.
+    let is_in_doubt = |node: &&Node| !node.writes(drop_file) && !node.doubtful_drop_files.is_empty();
+    let Some(node) = nodes.first().filter(|node| node.drop_folder.is_some()).filter(is_in_doubt) else {
         return Vec::new();
     };
     if drop_file == "PCBOARD.SYS" && find_program(board, &node.environment, CONVERTER).is_some() {
@@ -201,8 +200,9 @@ fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> 
     }
     let such_as = if drop_file == "PCBOARD.SYS" { format!(", such as {CONVERTER},") } else { String::new() };
     files.note(format!(
-        "The door reads {drop_file}. If your SPITFIRE does not write it, put a converter{such_as} first in \
-         the door's commands."
+        "The door reads {drop_file}. If your {} does not write it, put a converter{such_as} first in \
+         the door's commands.",
+        board.software().about().name
     ));
     Vec::new()
 }

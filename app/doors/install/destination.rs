@@ -4,28 +4,25 @@ use std::collections::BTreeMap;
 
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
-use doorwright_formats::spitfire::menu::Letter;
 
 use super::{Choices, drop_files};
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, FileGroup, Located, Refusal};
-use crate::doors::configs::known_names;
 use crate::software::batch_text::batch_path;
-use crate::software::spitfire::{SpitfireNode, existing_path, find_program, is_dos_tool};
+use crate::software::{DoorId, Node, existing_path, find_program, is_dos_tool};
 
 /// Each folder that holds a program which the menu starts, with the first door that does.
-pub fn folders_on_menu(board: &Board) -> BTreeMap<BoardPath, Letter> {
+pub fn folders_on_menu(board: &Board) -> BTreeMap<BoardPath, DoorId> {
     let mut folders = BTreeMap::new();
-    for node in SpitfireNode::homes(board) {
-        for door in node.menu.doors() {
-            for step in node.trace_door(board, door.letter).into_iter().flat_map(|trace| trace.steps) {
+    for node in board.homes().iter().filter(|_| board.software().about().has_list) {
+        for door in board.doors(node) {
+            for step in board.start(&door, node).into_iter().flat_map(|start| start.trace.steps) {
                 let Command::Run { program, .. } = &step.command else { continue };
                 let path = find_program(board, &step.environment, program).map(|path| path.parent());
                 let folder =
                     path.or_else(|| step.environment.folder()).and_then(|path| existing_path(board, &path));
-                if let Some(folder) = folder.filter(|folder| *folder != node.folder && !is_dos_tool(program))
-                {
-                    folders.entry(folder).or_insert(door.letter);
+                if let Some(folder) = folder.filter(|folder| *folder != node.home && !is_dos_tool(program)) {
+                    folders.entry(folder).or_insert_with(|| door.id.clone());
                 }
             }
         }
@@ -36,7 +33,7 @@ pub fn folders_on_menu(board: &Board) -> BTreeMap<BoardPath, Letter> {
 /// A folder called `name` beside the other doors, or with a digit at its end if that is taken.
 pub(super) fn free_folder(
     board: &Board,
-    on_menu: &BTreeMap<BoardPath, Letter>,
+    on_menu: &BTreeMap<BoardPath, DoorId>,
     name: &str,
 ) -> Result<DosPath, Refusal> {
     let mut votes = BTreeMap::new();
@@ -108,23 +105,16 @@ pub(super) fn node_facts(
     folder: &DosPath,
     drop_file: &str,
 ) -> Result<Vec<NodeFacts>, Refusal> {
-    let spitfire = SpitfireNode::all(board);
-    let known = known_names(board);
-    let is_named = known.board_name != BoardPath::new(board.root()).name();
     let shared = NodeFacts {
         door_folder: folder.to_string(),
         drop_file: drop_file.to_owned(),
-        board_name: choices
-            .board_name
-            .clone()
-            .or_else(|| is_named.then_some(known.board_name))
-            .unwrap_or_default(),
-        sysop_name: choices.sysop_name.clone().unwrap_or(known.sysop_name),
+        board_name: choices.board_name.clone().or_else(|| board.stated_name()).unwrap_or_default(),
+        sysop_name: choices.sysop_name.clone().or_else(|| board.sysop_name()).unwrap_or_default(),
         ..NodeFacts::default()
     };
     let given =
         choices.drop_folders.iter().map(|folder| batch_path(folder)).collect::<Result<Vec<_>, _>>()?;
-    if spitfire.is_empty() {
+    if !board.software().about().has_list {
         let folders = if given.is_empty() {
             vec![seen_drop_folder(board).unwrap_or_else(|| folder.clone())]
         } else {
@@ -137,20 +127,20 @@ pub(super) fn node_facts(
         };
         return Ok((1..=u8::MAX).zip(folders).map(facts).collect());
     }
-    let facts = |(index, node): (usize, &SpitfireNode)| {
-        let drop_folder =
-            given.get(index).cloned().map_or_else(|| batch_path(&node.dos_folder.to_string()), Ok)?;
+    let facts = |(index, node): (usize, &Node)| {
+        let own = node.drop_folder.as_ref().unwrap_or(folder);
+        let drop_folder = given.get(index).cloned().map_or_else(|| batch_path(&own.to_string()), Ok)?;
         Ok(NodeFacts {
-            node: node.node(board).to_string(),
+            node: node.number.to_string(),
             drop_folder: drop_folder.to_string(),
             com_port: node.com_port,
             ..shared.clone()
         })
     };
-    spitfire.iter().enumerate().map(facts).collect()
+    board.nodes().iter().enumerate().map(facts).collect()
 }
 
-/// The one folder in which a board that is not SPITFIRE has left a drop file, doors' folders aside.
+/// The one folder in which a board of unknown software has left a drop file, doors' folders aside.
 fn seen_drop_folder(board: &Board) -> Option<DosPath> {
     let holds_drop_file = |folder: &&BoardPath| {
         let is_doors = folder.as_path().iter().any(|name| name.eq_ignore_ascii_case("DOORS"));

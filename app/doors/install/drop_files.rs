@@ -55,8 +55,3 @@ pub(super) fn best_for(package: &Package, program: &str) -> &'static str {
 pub fn names() -> impl Iterator<Item = &'static str> {
     KNOWN.into_iter().map(|(name, _)| name)
 }
-
-/// Whether SPITFIRE is known to write this drop file.
-pub(super) fn is_written_by_spitfire(name: &str) -> bool {
-    [USUAL, "SFDOORS.DAT"].contains(&name)
-}

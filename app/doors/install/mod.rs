@@ -23,7 +23,7 @@ mod start;
 mod title;
 mod usage;
 
-use doorwright_formats::spitfire::menu::{Access, Letter};
+use doorwright_formats::dos::drop_file::Kind;
 
 pub use destination::folders_on_menu;
 pub use documents::Document;
@@ -34,11 +34,10 @@ pub use programs::{DoorProgram, Purpose};
 pub use proposal::{Proposal, propose};
 pub use read_archive::read_archive;
 
-use super::name::DoorName;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
-use crate::software::spitfire::{self, Declined, Edit, Scope, SpitfireNode};
+use crate::software::{Access, Declined, DoorEdit, DoorId, NewDoor, Node, Scope};
 use adapt::DoorCommands;
 use archive::stem;
 use installed_files::InstalledFiles;
@@ -49,6 +48,8 @@ pub struct Choices {
     /// Needed on a board with a menu.
     pub access: Option<Access>,
     pub title: Option<String>,
+    /// The id of the section that lists the door.
+    pub section: Option<String>,
     /// A DOS path.
     pub folder: Option<String>,
     /// The id of the door's kind, where the archive does not show it.
@@ -73,13 +74,13 @@ pub struct Choices {
 #[derive(Debug, Clone)]
 pub struct Installation {
     pub change: Change,
-    pub name: DoorName,
+    pub name: DoorId,
     /// What the first node runs.
     pub commands: Vec<String>,
     pub changed: Vec<ChangedLine>,
     /// The drop file that the door will read.
     pub drop_file: String,
-    /// On a board without SPITFIRE's menu, the batch file for each node.
+    /// On a board whose list Doorwright cannot edit, the batch file for each node.
     pub batch_files: Vec<String>,
     /// Whether a sample's names were left, because a registration key may depend on them.
     pub keeps_names: bool,
@@ -98,15 +99,13 @@ pub fn install(
     files.notes.extend(proposal.notes.iter().cloned());
     let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
     let first = proposal.nodes.first().cloned().unwrap_or_default();
-    let homes = SpitfireNode::homes(board);
+    let homes = if board.software().about().has_list { board.homes() } else { Vec::new() };
     let batch_files =
         if homes.is_empty() { write_batch_files(&mut files, proposal, &door_commands)? } else { Vec::new() };
     let for_pcboard = pcboard_files(board, &mut files, proposal, &door_commands, &batch_files)?;
     let mut installation = Installation {
         change: files.to_change().and(for_pcboard),
-        name: proposal
-            .updates
-            .map_or_else(|| DoorName::Folder(proposal.host_folder.clone()), DoorName::Letter),
+        name: proposal.updates.clone().unwrap_or_else(|| DoorId::Folder(proposal.host_folder.clone())),
         commands: door_commands.block(&first),
         drop_file: door_commands.drop_file.clone(),
         keeps_files: files.keeps_any(),
@@ -118,63 +117,76 @@ pub fn install(
         for (index, home) in homes.iter().enumerate() {
             // The last of the nodes that show the same screens redraws them, when all have the door.
             let keep_screens = choices.scope.keep_screens
-                || homes.iter().skip(index + 1).any(|later| show_same_screens(home, later));
+                || homes.iter().skip(index + 1).any(|later| show_same_screens(board, home, later));
             let choices = Choices { scope: Scope { keep_screens, ..choices.scope }, ..choices.clone() };
             add_to_menu(board, home, proposal, &choices, &door_commands, &mut installation)?;
         }
     }
     let title = &proposal.title;
-    let description = match (proposal.updates, &installation.name) {
+    let description = match (&proposal.updates, &installation.name) {
         (Some(letter), _) => format!("Updated door {letter} in {}", proposal.folder),
-        (None, DoorName::Letter(letter)) => {
+        (None, DoorId::Listed(letter)) => {
             format!("Installed {title} as door {letter}, in {}", proposal.folder)
         }
-        (None, DoorName::Folder(_)) => format!("Installed {title} in {}", proposal.folder),
+        (None, DoorId::Folder(_)) => format!("Installed {title} in {}", proposal.folder),
     };
     installation.change = installation.change.described(description);
     Ok(installation)
 }
 
-fn show_same_screens(one: &SpitfireNode, other: &SpitfireNode) -> bool {
+fn show_same_screens(board: &Board, one: &Node, other: &Node) -> bool {
+    let titles = |node| board.doors(node).into_iter().map(|door| door.title);
     one.display_folder.is_some()
         && one.display_folder == other.display_folder
-        && one.titles() == other.titles()
+        && titles(one).eq(titles(other))
 }
 
 fn add_to_menu(
     board: &Board,
-    home: &SpitfireNode,
+    home: &Node,
     proposal: &Proposal,
     choices: &Choices,
     door_commands: &DoorCommands,
     installation: &mut Installation,
 ) -> Result<(), Declined> {
-    let access = choices.access.ok_or_else(|| Refusal::new("Say who may enter the door, such as >=10."))?;
-    let number = home.node(board).to_string();
-    let facts = proposal.nodes.iter().find(|facts| facts.node == number).cloned().unwrap_or_default();
-    let commands = door_commands.block(&NodeFacts { node: home.in_commands(board), ..facts });
-    let add = Edit::Add {
-        title: proposal.title.clone(),
-        access,
-        commands: commands.clone(),
+    let access =
+        choices.access.clone().ok_or_else(|| Refusal::new("Say who may enter the door, such as >=10."))?;
+    let before = board.with(&installation.change)?;
+    let old = board.doors(home);
+    if before.doors(home).len() > old.len() {
+        // It has followed another home that runs the same batch file.
+        return Ok(());
+    }
+    let mut facts = proposal
+        .nodes
+        .iter()
+        .find(|facts| facts.node == home.number.to_string())
+        .cloned()
+        .unwrap_or_default();
+    facts.node = home.variable.clone().unwrap_or(facts.node);
+    let commands = door_commands.block(&facts);
+    facts.node = arguments::NODE.to_owned();
+    if choices.drop_folders.is_empty() {
+        facts.drop_folder = arguments::DROP_FOLDER.to_owned();
+    }
+    let add = DoorEdit::Add(NewDoor {
+        section: choices.section.clone(),
+        folder: Some(proposal.folder.clone()),
+        drop_file: Kind::of_file_name(&door_commands.drop_file),
         errorlevel: choices.errorlevel,
-    };
-    let added = spitfire::edit(
-        &board.with(&installation.change)?,
-        &home.folder,
-        &add,
-        Scope { all_nodes: false, ..choices.scope },
-    )?;
+        ..NewDoor::new(&proposal.title, access, door_commands.block(&facts))
+    });
+    let added = board.software().edit(&before, home, &add, Scope { all_nodes: false, ..choices.scope })?;
+    let doors = before.with(&added)?.doors(home);
     installation.change = std::mem::take(&mut installation.change).and(added);
-    if let (DoorName::Folder(_), Some(letter)) =
-        (&installation.name, Letter::from_index(home.menu.doors().len()))
-    {
-        (installation.name, installation.commands) = (DoorName::Letter(letter), commands);
+    let new = doors.into_iter().find(|door| old.iter().all(|other| other.id != door.id));
+    if let (DoorId::Folder(_), Some(door)) = (&installation.name, new) {
+        (installation.name, installation.commands) = (door.id, commands);
     }
     Ok(())
 }
 
-/// For a board that is not SPITFIRE: a batch file for each node, and what to enter in that board's setup.
+/// For a board of unknown software: a batch file for each node, and what to enter in that board's setup.
 fn write_batch_files(
     files: &mut InstalledFiles<'_>,
     proposal: &Proposal,

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
-use doorwright_formats::spitfire::menu::{Letter, capitalise};
+use doorwright_formats::spitfire::menu::capitalise;
 
 use super::archive::{extension, stem};
 use super::arguments::Translator;
 use super::{Choices, Package, configs, destination, drop_files, is_plain_name, start, title};
 use crate::board::door_kinds::{DoorKind, NodeFacts};
 use crate::board::{Board, BoardPath, Refusal};
+use crate::software::DoorId;
 use crate::software::batch_text::batch_path;
-use crate::software::spitfire::SpitfireNode;
 
 #[derive(Debug, Clone)]
 pub struct Proposal {
@@ -24,7 +24,7 @@ pub struct Proposal {
     pub start: String,
     pub drop_file: String,
     /// The door that already runs from this folder, and that is only updated.
-    pub updates: Option<Letter>,
+    pub updates: Option<DoorId>,
     pub(super) host_folder: BoardPath,
     pub(super) kind: Option<Arc<DoorKind>>,
     /// Whether the kind's configs go by their names without a node's number.
@@ -68,7 +68,7 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
     if !holds_door(&host_folder) {
         destination::check_is_free(board, &host_folder)?;
     }
-    let updates = on_menu.get(&host_folder).copied();
+    let updates = on_menu.get(&host_folder).cloned();
     let mut notes = Vec::new();
     for (file, _) in kinds.mistakes() {
         notes.push(format!(
@@ -233,10 +233,9 @@ fn copies_on_board(
 }
 
 fn unused_title(board: &Board, title: &str) -> String {
-    let homes = SpitfireNode::homes(board);
-    let is_free = |title: &String| {
-        !homes.iter().flat_map(|home| home.menu.doors()).any(|door| door.title.eq_ignore_ascii_case(title))
-    };
+    let doors = board.every_door().into_iter().filter(|(door, _)| door.listed_at.is_some());
+    let taken: Vec<_> = doors.map(|(door, _)| door.title).collect();
+    let is_free = |title: &String| !taken.iter().any(|other| other.eq_ignore_ascii_case(title));
     let mut titles =
         std::iter::once(title.to_owned()).chain((2..=25).map(|number| format!("{title} #{number}")));
     titles.find(is_free).unwrap_or_else(|| title.to_owned())

@@ -14,7 +14,7 @@ use super::file_commands::{file_change, is_conditional, may_reach_out, redirecti
 use super::programs::{commands, is_for_upkeep};
 use super::{drop_files, is_plain_name};
 use crate::board::FileGroup;
-use crate::software::spitfire::is_dos_tool;
+use crate::software::is_dos_tool;
 
 /// Where a batch file goes in place of leaving DOS or starting its author's board.
 const END_LABEL: &str = "TO_BOARD";

@@ -32,8 +32,8 @@ pub use stored::{load_results, merge, store_results, with_stale_marks};
 pub use tested_door::{TestedDoor, doors_to_test};
 
 use crate::board::{Board, Refusal};
-use crate::doors::name::DoorName;
 use crate::dosbox::{DosError, DosboxSettings};
+use crate::software::DoorId;
 
 /// A door under test mostly waits, so a core can serve several.
 const DOORS_A_CORE: usize = 8;
@@ -106,7 +106,7 @@ impl<'a> Tester<'a> {
 
 /// Tests one door on every node with the user's DOSBox, and waits for the results.
 /// `None` if there is no DOSBox at hand.
-pub fn test_one(board: &Board, door: &DoorName) -> Option<Result<Vec<TestResult>, Refusal>> {
+pub fn test_one(board: &Board, door: &DoorId) -> Option<Result<Vec<TestResult>, Refusal>> {
     let setup = DosboxSettings::load();
     setup.find().ok()?;
     let stop = AtomicBool::new(false);

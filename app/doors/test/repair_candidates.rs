@@ -7,12 +7,12 @@ use doorwright_formats::{DosPath, DosText};
 use super::{Diagnosis, Mention, Repair, RepairClue};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::dosbox::{Evidence, FileAction, FileRequest, drop_file_kind};
-use crate::software::spitfire::{SpitfireNode, existing_path};
+use crate::software::{Node, existing_path};
 
 pub(super) struct RepairCandidates<'a> {
     pub board: &'a Board,
     /// `None` for a door that no menu lists.
-    pub node: Option<SpitfireNode>,
+    pub node: Option<Node>,
     pub diagnosis: &'a Diagnosis,
     pub evidence: &'a Evidence,
 }
@@ -73,13 +73,13 @@ impl RepairCandidates<'_> {
     /// it.
     fn boards_drop_file(&self, miss: &FileRequest) -> Option<DosPath> {
         let plan = &self.evidence.plan;
-        let file = plan.start.join(&miss.name().parse().ok()?);
+        let file = plan.drop_folder().join(&miss.name().parse().ok()?);
         let is_written = plan.drop_files.contains(&file);
         (is_written && drop_file_kind(&file) != Some(Kind::PcBoard)).then_some(file)
     }
 
     fn point_at_drop_file(&self, miss: &FileRequest) -> Option<Repair> {
-        // Without SPITFIRE, nobody knows where the board writes it.
+        // For a door that no list names, nobody knows where the board writes it.
         self.node.as_ref()?;
         self.point_at(miss, &self.boards_drop_file(miss)?.parent())
     }
@@ -91,9 +91,9 @@ impl RepairCandidates<'_> {
             lines.insert(0, format!(r"IF NOT EXIST {folder}\NUL MD {folder}"));
         }
         // One node must not overwrite the drop file in another's folder.
-        if let Some(node @ SpitfireNode { variable: Some(variable), .. }) = &self.node
+        if let Some(node @ Node { variable: Some(variable), .. }) = &self.node
             && folder != miss.folder
-            && node.sharing_batch(self.board).len() > 1
+            && node.shares_batch_file(self.board)
         {
             lines =
                 lines.iter().map(|line| format!(r#"IF "{variable}"=="{}" {line}"#, node.number)).collect();

@@ -13,7 +13,7 @@ use crate::board::{Board, BoardPath};
 use crate::doctor::Finding;
 use crate::dosbox::{Driver, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
 use crate::screen::Screen;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::DoorId;
 
 const MOST_FILES: usize = 300;
 
@@ -161,9 +161,8 @@ impl TestResult {
     pub fn finding(&self, board: &Board) -> Option<Finding> {
         let fault = self.fault.as_ref()?;
         let on_menu = || {
-            let node = SpitfireNode::numbered(board, self.node).ok()?;
-            let line = node.menu.existing(self.door.parse().ok()?).ok()?.line;
-            Some((node.menu_path, Some(line)))
+            let door = board.door(&DoorId::Listed(self.door.clone()), &board.node(self.node).ok()?).ok()?;
+            door.listed_at.map(|place| (place.file, Some(place.line)))
         };
         let place = fault.place.clone().map(|(file, line)| (file, Some(line))).or_else(on_menu);
         let (file, line) = place.unwrap_or_else(|| (BoardPath::new(&self.door), None));

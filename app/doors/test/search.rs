@@ -2,9 +2,7 @@
 
 use super::repair_candidates::RepairCandidates;
 use super::{Cause, Depth, Judgement, Repair, TestedDoor, Tester};
-use crate::doors::name::DoorName;
 use crate::dosbox::DosError;
-use crate::software::spitfire::SpitfireNode;
 
 /// One fault often hides the next, so a repair may have this many steps on a node.
 const MOST_STEPS: usize = 4;
@@ -21,7 +19,7 @@ impl Tester<'_> {
             .filter(|call| call.works() || call.diagnosis().is_some())
             .partition(|call| !call.works());
         let (mut repair, mut mended) = (Repair::default(), Vec::new());
-        if failing.iter().all(|call| self.candidates(tested_door, call).is_empty()) {
+        if failing.iter().all(|call| self.candidates(call).is_empty()) {
             return Ok((repair, mended));
         }
         // Nodes that were not asked about must not be broken either.
@@ -58,12 +56,11 @@ impl Tester<'_> {
         nodes.filter(|node| !tested_door.nodes.contains(node)).collect()
     }
 
-    fn candidates(self, tested_door: &TestedDoor, call: &Judgement) -> Vec<Repair> {
-        let (Some(diagnosis), Some(evidence)) = (call.diagnosis(), &call.evidence) else {
+fn candidates(self, call: &Judgement) -> Vec<Repair> {
+let (Some(diagnosis), Some(evidence)) = (call.diagnosis(), &call.evidence) else {
             return Vec::new();
         };
-        let is_listed = matches!(tested_door.name, DoorName::Letter(_));
-        let node = SpitfireNode::numbered(self.board, call.node).ok().filter(|_| is_listed);
+        let node = evidence.plan.node.clone().filter(|node| node.drop_folder.is_some());
         RepairCandidates { board: self.board, node, diagnosis, evidence }.all()
     }
 
@@ -79,7 +76,7 @@ impl Tester<'_> {
         let Some(diagnosis) = call.diagnosis() else { return Ok(call.works().then(Repair::default)) };
         // A guessed repair is kept only if the door works with no further repair.
         let is_guess = diagnosis.cause == Cause::WrongPort && diagnosis.mention.is_none();
-        for repair in self.candidates(tested_door, call).into_iter().filter(|_| steps_left > 0) {
+        for repair in self.candidates(call).into_iter().filter(|_| steps_left > 0) {
             let Ok(board) = repair.change(self.board).and_then(|change| self.board.with(&change)) else {
                 continue;
             };

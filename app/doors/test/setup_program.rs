@@ -2,21 +2,15 @@
 
 use crate::board::{Board, BoardPath, Change, Located, Refusal};
 use crate::doors::files::DoorFiles;
-use crate::doors::name::DoorName;
 use crate::dosbox::WrittenFile;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::DoorId;
 
 /// Parts of the names that setup programs have, the surest first.
 const NAME_PARTS: [&str; 5] = ["SETUP", "CONFIG", "CFG", "EDIT", "INSTALL"];
 
 /// The programs in a door's folder that seem to set it up, the likeliest first.
-pub fn setup_programs(board: &Board, door: &DoorName) -> Vec<BoardPath> {
-    let files = match door {
-        DoorName::Letter(letter) => {
-            SpitfireNode::all(board).iter().find_map(|node| DoorFiles::of_letter(board, node, *letter))
-        }
-        DoorName::Folder(folder) => Some(DoorFiles::in_folder(board, folder)),
-    };
+pub fn setup_programs(board: &Board, door: &DoorId) -> Vec<BoardPath> {
+    let files = board.nodes().iter().find_map(|node| DoorFiles::of_door(board, door, node.number));
     let Some(DoorFiles { folder, kind, .. }) = files else { return Vec::new() };
     let known = kind.and_then(|kind| board.find(&folder, kind.setup.as_ref()?));
     let rank = |name: &str| {
@@ -70,7 +64,7 @@ mod tests {
     fn setup_programs_are_told_by_their_names() {
         let names = ["GAME/GAME.EXE", "GAME/GEDIT.EXE", "GAME/GSETUP.COM", "GAME/SETUP.DOC"];
         let board = Board::from_files(&names.map(|name| (name, "")));
-        let found = setup_programs(&board, &DoorName::Folder(BoardPath::new("GAME")));
+        let found = setup_programs(&board, &DoorId::Folder(BoardPath::new("GAME")));
         assert_eq!(found, ["GAME/GSETUP.COM", "GAME/GEDIT.EXE"].map(BoardPath::new));
     }
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::{TestResult, TestedDoor, doors_to_test};
 use crate::board::{Board, BoardPath};
-use crate::doors::name::DoorName;
+use crate::software::DoorId;
 
 /// The file to write, and the one to read until that exists.
 fn files(home: &Path, board: &Board) -> [PathBuf; 2] {
@@ -27,7 +27,7 @@ fn current(board: &Board, outcomes: Vec<TestResult>) -> Vec<(TestedDoor, TestRes
             listed.iter().filter(|door| door.title == outcome.title && door.nodes.contains(&outcome.node));
         let same_letter = same_title.clone().find(|door| door.name.to_string() == outcome.door);
         let by_folder = || {
-            doors_to_test(board, &[DoorName::Folder(BoardPath::new(&outcome.door))], Some(outcome.node))
+            doors_to_test(board, &[DoorId::Folder(BoardPath::new(&outcome.door))], Some(outcome.node))
                 .ok()?
                 .pop()
         };

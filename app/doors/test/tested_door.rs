@@ -1,39 +1,28 @@
 //! Which doors there are to test, and how each is started.
 
-use doorwright_formats::spitfire::menu::{Access, Letter};
-
-use crate::board::door_kinds::NodeFacts;
-use crate::board::{Board, BoardPath, Refusal};
-use crate::doors::name::DoorName;
+use crate::board::{Board, Refusal};
 use crate::dosbox::{DropFiles, Plan};
 use crate::simulation::{Caller, PreviewContext};
-use crate::software::spitfire::SpitfireNode;
+use crate::software::{Access, Door, DoorId, LevelRule, Runner, folders};
 
 /// One door, with the nodes to test it on.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TestedDoor {
-    pub name: DoorName,
+    pub name: DoorId,
     pub title: String,
     pub nodes: Vec<u8>,
 }
 
 /// The doors of these names, or with none every door, on one node or on all.
-pub fn doors_to_test(
-    board: &Board,
-    names: &[DoorName],
-    node: Option<u8>,
-) -> Result<Vec<TestedDoor>, Refusal> {
-    let mut nodes = SpitfireNode::all(board);
-    let in_folder = |folder: &BoardPath| TestedDoor::in_folder(board, folder, node);
-    if nodes.is_empty() && names.is_empty() {
-        let is_door =
-            |folder: &&BoardPath| own_batch(board, folder, 1).is_some() || board.kind_in(folder).is_some();
-        return Ok(board.folders().filter(is_door).filter_map(|folder| in_folder(folder).ok()).collect());
-    }
-    if let Some(number) = node.filter(|_| !nodes.is_empty()) {
-        nodes = vec![SpitfireNode::numbered(board, number)?];
-    }
-    let listed = on_menus(&nodes);
+pub fn doors_to_test(board: &Board, names: &[DoorId], node: Option<u8>) -> Result<Vec<TestedDoor>, Refusal> {
+    let listed = match node {
+        Some(number) => {
+            board.doors(&board.node(number)?).into_iter().map(|door| (door, vec![number])).collect()
+        }
+        None => board.every_door(),
+    };
+    let tested = |(door, nodes): (Door, _)| TestedDoor { name: door.id, title: door.title, nodes };
+    let listed: Vec<_> = listed.into_iter().map(tested).collect();
     if names.is_empty() {
         return Ok(listed);
     }
@@ -41,90 +30,37 @@ pub fn doors_to_test(
     for name in names {
         match name {
             _ if named.iter().any(|tested_door: &TestedDoor| tested_door.name == *name) => {}
-            DoorName::Folder(folder) => named.push(in_folder(folder)?),
             _ if listed.iter().any(|tested_door| tested_door.name == *name) => {
                 named.extend(listed.iter().filter(|tested_door| tested_door.name == *name).cloned());
             }
-            DoorName::Letter(letter) => return Err(Refusal::new(format!("The menu has no door {letter}."))),
+            DoorId::Folder(folder) => {
+                let nodes = node.map_or_else(|| folders::nodes_of(board, folder), |node| vec![node]);
+                named.push(TestedDoor { name: name.clone(), title: folder.dos_name(), nodes });
+            }
+            DoorId::Listed(_) => return Err(Refusal::new(format!("The menu has no door {name}."))),
+        }
+        if let DoorId::Folder(_) = name {
+            board.start_on(name, node.unwrap_or(1))?;
         }
     }
     Ok(named)
 }
 
-fn on_menus(nodes: &[SpitfireNode]) -> Vec<TestedDoor> {
-    let mut all = Vec::<TestedDoor>::new();
-    for node in nodes {
-        for door in node.menu.doors() {
-            let name = DoorName::Letter(door.letter);
-            match all.iter_mut().find(|known| known.name == name && known.title == door.title) {
-                Some(known) => known.nodes.push(node.number),
-                None => all.push(TestedDoor { name, title: door.title.clone(), nodes: vec![node.number] }),
-            }
-        }
-    }
-    all.sort_by(|a, b| a.name.cmp(&b.name));
-    all
-}
-
-/// The batch file that installing a door writes for a board without SPITFIRE.
-fn own_batch(board: &Board, folder: &BoardPath, node: u8) -> Option<BoardPath> {
-    board.find(folder, &format!("RUN{node}.BAT")).or_else(|| board.find(folder, "RUNDOOR.BAT"))
-}
-
 impl TestedDoor {
-    fn in_folder(board: &Board, folder: &BoardPath, node: Option<u8>) -> Result<Self, Refusal> {
-        let has_batch = |node: &u8| *node == 1 || board.find(folder, &format!("RUN{node}.BAT")).is_some();
-        let nodes = node.map_or_else(|| (1..=9).filter(has_batch).collect(), |node| vec![node]);
-        folder_commands(board, folder, node.unwrap_or(1))?;
-        Ok(Self { name: DoorName::Folder(folder.clone()), title: folder.dos_name(), nodes })
-    }
-
     /// A call on `node` by somebody whom the door admits.
     pub fn plan(&self, board: &Board, node: u8) -> Result<Plan, Refusal> {
-        let mut caller = Caller::default();
-        let now = jiff::ZonedDateTime::now().datetime();
-        match &self.name {
-            DoorName::Letter(letter) => {
-                let node = SpitfireNode::numbered(board, node)?;
-                caller.security = admitted_level(&node, *letter, caller.security);
-                let context = PreviewContext { board, caller: &caller, now, seed: 0 };
-                let plan = Plan::for_door(&context, &node, *letter, DropFiles::AsTheBoardDoes)?;
-                Ok(plan.with_saved_folders(board, &node.folder))
-            }
-            DoorName::Folder(folder) => {
-                let context = PreviewContext { board, caller: &caller, now, seed: 0 };
-                Ok(Plan::for_folder(&context, folder, node, folder_commands(board, folder, node)?)?)
-            }
+        let start = board.start_on(&self.name, node)?;
+        if let Runner::Other(what) = start.runner {
+            return Err(Refusal::new(format!("{} is {what}, and only DOS doors run in DOSBox.", self.title)));
         }
+        let mut caller = Caller::default();
+        caller.security = match board.door(&self.name, &start.node)?.access {
+            Some(Access::Level(LevelRule::AtLeast(level))) => level.get().max(caller.security),
+            Some(Access::Level(rule)) => rule.level().get(),
+            _ => caller.security,
+        };
+        let context =
+            PreviewContext { board, caller: &caller, now: jiff::ZonedDateTime::now().datetime(), seed: 0 };
+        Ok(Plan::for_door(&context, &start, DropFiles::AsTheBoardDoes).with_saved_folders(board))
     }
-}
-
-fn admitted_level(node: &SpitfireNode, letter: Letter, usual: u16) -> u16 {
-    match node.menu.existing(letter).ok().and_then(|door| door.access) {
-        Some(Access::AtLeast(level)) => level.get().max(usual),
-        Some(access) => access.level().get(),
-        None => usual,
-    }
-}
-
-/// What starts a door that no menu lists: its own batch file, or else what its kind says.
-fn folder_commands(board: &Board, folder: &BoardPath, node: u8) -> Result<Vec<String>, Refusal> {
-    let call = |batch: BoardPath| vec![format!("CALL {} {node}", batch.dos_name().replace('%', "%%"))];
-    let by_kind = || {
-        let (kind, place) = (board.kind_in(folder)?, board.dos_path(folder)?.to_string());
-        let drop_file = kind.drop_files.first().cloned().unwrap_or_default();
-        let (door_folder, drop_folder) = (place.clone(), place);
-        let facts =
-            NodeFacts { node: node.to_string(), door_folder, drop_folder, drop_file, ..NodeFacts::default() };
-        Some(kind.start_commands(&board.dos_names_in(folder), &facts)).filter(|commands| !commands.is_empty())
-    };
-    let usual = ["START.BAT".to_owned(), format!("{}.BAT", folder.dos_name())];
-    let by_name = || usual.iter().find_map(|name| board.find(folder, name)).map(call);
-    own_batch(board, folder, node).map(call).or_else(by_kind).or_else(by_name).ok_or_else(|| {
-        Refusal::at(
-            folder,
-            "Doorwright does not know how to start this door. Put its commands in a RUNDOOR.BAT in this \
-             folder.",
-        )
-    })
 }

@@ -53,7 +53,7 @@ impl Plan {
         self.skipped.iter().try_for_each(|program| scratch.write(program, RETURN))?;
         let monitor = format!(r"@{}:\MONITOR.COM", scratch.free_drives()[0]);
         let back_at_board = format!("{monitor} B");
-        if let Some(batch) = self.batch_path.as_ref().and_then(|path| board.dos_path(path)) {
+        if let Some(batch) = self.batch_path().and_then(|path| board.dos_path(path)) {
             // A door's own batch file often ends by starting the board again.
             scratch.write(&batch, format!("{back_at_board}\r\n").as_bytes())?;
         }

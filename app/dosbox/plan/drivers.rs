@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::Board;
 use crate::dosbox::read_file;
-use crate::software::spitfire::trace_autoexec;
+use crate::software::trace_autoexec;
 
 /// How the names of the known FOSSIL drivers begin.
 const FOSSILS: [&str; 11] =

@@ -3,19 +3,16 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step};
-use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::guppy::GuppyConfig;
 use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
 
 use super::{Folder, Plan, drop_file_kind};
-use crate::board::{Board, Located, Program};
+use crate::board::{Board, Located};
 use crate::preview::PreviewTarget;
-use crate::software::spitfire::{existing_path, find_program};
+use crate::software::{existing_path, find_program};
 
 /// QuickBASIC's run-time modules, which a door looks for along PATH.
 const RUNTIMES: [&str; 3] = ["BRUN30.EXE", "BRUN40.EXE", "BRUN45.EXE"];
-/// What SPITFIRE, in one version or another or with its converter, gives a door.
-const USUAL_DROP_FILES: [Kind; 4] = [Kind::SfDoors, Kind::DoorSys, Kind::DorInfo, Kind::PcBoard];
 
 impl Plan {
     /// Where the commands start, and where their programs are.
@@ -104,10 +101,11 @@ impl Plan {
         Some(())
     }
 
-    /// With no config to say where the drop file belongs and no command that names one or SPITFIRE's folder,
+    /// With no config to say where the drop file belongs and no command that names one or the node's folder,
     /// the door gets them all.
     pub(super) fn guess_drop_folder(&mut self, steps: &[Step]) {
-        let is_start = |path: &DosPath| *path == self.start;
+        let own = self.drop_folder();
+        let is_start = |path: &DosPath| *path == own;
         let (mut last_folder, mut names_one) = (None, false);
         for step in steps {
             let (Command::Run { arguments, .. } | Command::Internal(_, arguments)) = &step.command else {
@@ -133,10 +131,8 @@ impl Plan {
     }
 
     pub(super) fn add_every_drop_file(&mut self, folder: &DosPath) {
-        let names = USUAL_DROP_FILES
-            .into_iter()
-            .map(|kind| kind.file_name(self.call.node))
-            .chain([Kind::DorInfo.file_name(1)]);
+        let kinds = self.node.iter().flat_map(|node| node.drop_files.iter().chain(&node.doubtful_drop_files));
+        let names = kinds.flat_map(|kind| [self.call.node, 1].map(|node| kind.file_name(node)));
         for path in names.filter_map(|name| Some(folder.join(&name.parse().ok()?))).collect::<Vec<_>>() {
             self.add_drop_file(path);
         }
@@ -150,8 +146,7 @@ impl Plan {
 
     /// A door's folder comes with its subfolders, unless message bases and file areas may be among them.
     pub(super) fn limit_subfolders(&mut self, board: &Board) {
-        let homes = board.installs(Program::Spitfire);
-        let homes: Vec<_> = homes.iter().filter_map(|home| board.dos_path(&home.folder)).collect();
+        let homes: Vec<_> = board.nodes().iter().filter_map(|node| board.dos_path(&node.home)).collect();
         for folder in &mut self.folders {
             folder.subfolders &=
                 !folder.path.names().is_empty() && !homes.iter().any(|home| folder.covers(home));

@@ -5,24 +5,21 @@ mod drivers;
 mod folders;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::{Batch, Command, Environment, Step};
+use doorwright_formats::dos::batch::{Command, Environment, Step};
 use doorwright_formats::dos::drop_file::{Call, Kind};
-use doorwright_formats::guppy::{self, GuppyConfig};
-use doorwright_formats::spitfire::menu::Letter;
-use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 
 pub use drivers::Driver;
 
 use super::{DosError, Folder, Mode, Processor};
-use crate::board::{Board, BoardPath, FileKind, Program};
+use crate::board::{Board, BoardPath, Program};
+use crate::preview::PreviewTarget;
 use crate::simulation::{Caller, PreviewContext, Time, Unavailable};
-use crate::software::spitfire::block::DoorBlock;
-use crate::software::spitfire::{SpitfireNode, existing_path, find_batch, trace_autoexec};
+use crate::software::{Node, Start, dos_folder, existing_path};
 
 /// Where a run puts drop files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DropFiles {
-    /// Only in SPITFIRE's folder, so that the run shows what a caller would meet.
+    /// Only in the node's folder, so that the run shows what a caller would meet.
     AsTheBoardDoes,
     /// Also where the door seems to want them.
     Helpful,
@@ -52,76 +49,51 @@ pub struct Plan {
     pub skipped: Vec<DosPath>,
     /// What the real board has loaded by the time that the door starts, and in which file.
     pub loaded: Vec<(Driver, String)>,
-    /// The node's SF.BAT.
-    batch_path: Option<BoardPath>,
+    /// The node as the door meets it; `None` for a program that is no door.
+    pub node: Option<Node>,
     variables: Vec<(String, String)>,
     script: Vec<String>,
 }
 
 impl Plan {
-    /// Runs a door's block as SPITFIRE would on `node`, for the stage's caller.
-    pub fn for_door(
-        context: &PreviewContext<'_>,
-        node: &SpitfireNode,
-        letter: Letter,
-        drop_rule: DropFiles,
-    ) -> Result<Self, Unavailable> {
-        let board = context.board;
-        let block = DoorBlock::on_node(board, node, letter)?;
-        let mut plan = Self::new(block.title.clone(), block.home.clone(), Mode::Caller);
-        plan.call = call(board, context.caller, context.now, &block.home);
-        plan.call.node = node.node(board).min(9);
+    /// Runs a door as its node would, for the stage's caller.
+    pub fn for_door(context: &PreviewContext<'_>, start: &Start, drop_rule: DropFiles) -> Self {
+        let (board, node) = (context.board, &start.node);
+        let mut plan = Self::new(start.title.clone(), start.folder(), Mode::Caller);
+        plan.node = Some(node.clone());
+        plan.call = call(board, context.caller, context.now, &plan.drop_folder());
+        plan.call.node = node.number.min(9);
         plan.call.com_port = node.com_port.filter(|port| (1..=4).contains(port)).unwrap_or(1);
-        if let Some(sysop) = &node.sysop {
-            plan.call.sysop.clone_from(sysop);
+        plan.drop_rule = if node.drop_folder.is_some() { drop_rule } else { DropFiles::WhereAsked };
+        (plan.script, plan.leads_back) = (start.script.clone(), start.trace.returns);
+        let steps = &start.trace.steps;
+        if plan.drop_rule == DropFiles::WhereAsked {
+            let copied = |step: &Step| match &step.command {
+                Command::Internal("COPY", arguments) => step.environment.resolve(arguments.first()?),
+                _ => None,
+            };
+            plan.drop_files
+                .extend(steps.iter().filter_map(copied).filter(|path| drop_file_kind(path).is_some()));
         }
-        let arguments = Environment::default().with_arguments("SF", block.environment.arguments());
-        plan.script = block.script.iter().map(|line| arguments.expand(line)).collect();
-        (plan.batch_path, plan.drop_rule, plan.leads_back) =
-            (Some(node.batch_path.clone()), drop_rule, block.returns);
-        plan.follow(board, &block.environment, block.steps.clone(), &node.start_up.steps);
-        if drop_rule == DropFiles::Helpful {
-            match block.preview_target(board).and_then(|target| plan.follow_config(board, &target)) {
-                Some(()) => {}
-                None => plan.guess_drop_folder(&block.steps),
+        plan.follow(board, &node.environment, steps.clone(), &start.earlier);
+        if plan.drop_rule == DropFiles::Helpful {
+            let simulated = PreviewTarget::of_steps(board, steps);
+            if simulated.and_then(|target| plan.follow_config(board, &target)).is_none() {
+                plan.guess_drop_folder(steps);
             }
         }
-        if block.is_guessed {
-            plan.notes.push(
-                "Doorwright has guessed which commands in SF.BAT belong to this door. Confirm the letter \
-                 map to be sure."
-                    .to_owned(),
-            );
-        }
+        plan.notes.extend(start.notes.iter().cloned());
         plan.limit_subfolders(board);
-        Ok(plan)
+        plan
     }
 
-    /// Runs `commands` in the folder of a door that no menu lists.
-    pub fn for_folder(
-        context: &PreviewContext<'_>,
-        folder: &BoardPath,
-        node: u8,
-        commands: Vec<String>,
-    ) -> Result<Self, Unavailable> {
-        let board = context.board;
-        let start = dos_folder(board, folder)?;
-        let mut plan = Self::new(folder.dos_name(), start.clone(), Mode::Caller);
-        plan.call = call(board, context.caller, context.now, &start);
-        (plan.call.node, plan.drop_rule) = (node, DropFiles::WhereAsked);
-        let environment = trace_autoexec(board).environment.in_folder(&start);
-        let batch = Batch::parse(commands.join("\r\n").as_bytes());
-        let trace = batch.trace(environment.clone(), &|at, name| find_batch(board, at, name));
-        plan.script = commands;
-        let copied = |step: &Step| match &step.command {
-            Command::Internal("COPY", arguments) => step.environment.resolve(arguments.first()?),
-            _ => None,
-        };
-        plan.drop_files
-            .extend(trace.steps.iter().filter_map(copied).filter(|path| drop_file_kind(path).is_some()));
-        plan.follow(board, &environment, trace.steps, &[]);
-        plan.limit_subfolders(board);
-        Ok(plan)
+    /// Where the board writes its drop files, or else where the commands begin.
+    pub fn drop_folder(&self) -> DosPath {
+        self.node.as_ref().and_then(|node| node.drop_folder.clone()).unwrap_or_else(|| self.start.clone())
+    }
+
+    fn batch_path(&self) -> Option<&BoardPath> {
+        self.node.as_ref()?.batch_file.as_ref()
     }
 
     /// Runs a door's own setup program in DOSBox's window.
@@ -165,7 +137,7 @@ impl Plan {
             leads_back: true,
             skipped: Vec::new(),
             loaded: Vec::new(),
-            batch_path: None,
+            node: None,
             variables: Vec::new(),
             script: Vec::new(),
         }
@@ -176,9 +148,9 @@ impl Plan {
         // The board's own shell would not run under DOSBox.
         self.variables =
             environment.variables().clone().into_iter().filter(|(name, _)| name != "COMSPEC").collect();
-        let start = self.start.clone();
-        self.add_folder(start.clone(), false);
-        self.add_every_drop_file(&start);
+        self.add_folder(self.start.clone(), false);
+        self.add_folder(self.drop_folder(), false);
+        self.add_every_drop_file(&self.drop_folder());
         steps.iter().for_each(|step| self.add_folders_of(board, step));
         self.loaded = drivers::loaded(board, start_up.iter().chain(&steps));
         self.steps = steps;
@@ -198,14 +170,14 @@ impl Plan {
     pub fn file_of(&self, board: &Board, step: &Step) -> Option<BoardPath> {
         match &step.file {
             Some(file) => existing_path(board, file),
-            None => self.batch_path.clone(),
+            None => self.batch_path().cloned(),
         }
     }
 
     /// Uses the folders that the sysop has listed for this door, if any.
-    pub fn with_saved_folders(mut self, board: &Board, home: &BoardPath) -> Self {
-        if let Some(saved) = board.settings().folder(home).and_then(|home| home.run_folders.get(&self.title))
-        {
+    pub fn with_saved_folders(mut self, board: &Board) -> Self {
+        let home = self.node.as_ref().and_then(|node| board.settings().folder(&node.home));
+        if let Some(saved) = home.and_then(|home| home.run_folders.get(&self.title)) {
             self.folders = saved.iter().filter_map(|line| line.parse().ok()).collect();
         }
         self
@@ -225,27 +197,14 @@ impl Plan {
     }
 }
 
-fn dos_folder(board: &Board, folder: &BoardPath) -> Result<DosPath, Unavailable> {
-    board.dos_path(folder).ok_or_else(|| {
-        Unavailable(format!("{folder} is not on any of the board's DOS drives. Map its drive in Settings."))
-    })
-}
-
 pub fn drop_file_kind(path: &DosPath) -> Option<Kind> {
     Kind::of_file_name(path.names().last()?)
 }
 
-/// The call, with the board's and the sysop's names from whichever door config has them.
 fn call(board: &Board, caller: &Caller, now: Time, home: &DosPath) -> Call {
-    let bytes = |kind| board.files_of(kind).find_map(|path| board.bytes(path));
-    let trivia = bytes(FileKind::TriviaConfig).map(|bytes| TriviaConfig::parse(bytes));
-    let trivia = trivia.map(|config| [config.get(Setting::BoardName), config.get(Setting::SysopName)]);
-    let guppy = bytes(FileKind::GuppyConfig).map(|bytes| GuppyConfig::parse(bytes));
-    let guppy = guppy.map(|config| [config.get(guppy::Setting::BoardName), config.sysop_name()]);
     let mut call = Call::default();
-    if let Some(names) = trivia.or(guppy) {
-        [call.board, call.sysop] = names.map(|name| name.replace(char::is_control, "").trim().to_owned());
-    }
+    call.board = board.stated_name().unwrap_or(call.board);
+    call.sysop = board.sysop_name().unwrap_or(call.sysop);
     call.home = home.to_string();
     (call.caller, call.security, call.ansi) = (caller.name.clone(), caller.security, caller.ansi);
     call.date = (now.year().unsigned_abs(), now.month().unsigned_abs(), now.day().unsigned_abs());
@@ -267,9 +226,8 @@ mod tests {
         let board = Board::from_files(&files);
         let context =
             PreviewContext { board: &board, caller: &Caller::default(), now: Time::default(), seed: 0 };
-        let plan =
-            Plan::for_door(&context, &SpitfireNode::all(&board)[0], "A".parse().unwrap(), DropFiles::Helpful)
-                .unwrap();
+        let door = crate::software::DoorId::Listed("A".into());
+        let plan = Plan::for_door(&context, &board.start_on(&door, 1).unwrap(), DropFiles::Helpful);
         let folders: Vec<_> = plan.folders.iter().map(Folder::to_string).collect();
         let outside_home = plan.drop_files.iter().filter(|path| path.parent() != plan.start);
         (folders.join(", "), outside_home.map(DosPath::to_string).collect::<Vec<_>>().join(", "))

@@ -41,6 +41,7 @@ pub(super) fn has_caller(preview_target: &PreviewTarget) -> bool {
     matches!(
         preview_target,
         PreviewTarget::Menu { .. }
+            | PreviewTarget::Door { .. }
             | PreviewTarget::Trivia { .. }
             | PreviewTarget::Question { .. }
             | PreviewTarget::Guppy { .. }

@@ -12,7 +12,6 @@ use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
 use doorwright_formats::Severity;
-use doorwright_formats::spitfire::menu::Letter;
 use egui::{Context, Id, Ui};
 pub use view::ScreenView;
 
@@ -25,6 +24,7 @@ use crate::dosbox::{DosboxSettings, Plan};
 use crate::preview::{Player, PreviewTarget};
 use crate::screen::Screen;
 use crate::simulation::{PreviewContext, Time};
+use crate::software::DoorId;
 
 #[derive(Default)]
 pub struct PreviewPane {
@@ -74,8 +74,8 @@ impl PreviewAction {
 }
 
 /// Tells the pane which door "Run in DOSBox" should offer first.
-pub fn suggest_door(ctx: &Context, letter: Letter) {
-    ctx.data_mut(|data| data.insert_temp(Id::unique("suggested door"), letter));
+pub fn suggest_door(ctx: &Context, door: DoorId) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("suggested door"), door));
 }
 
 /// Has the pane run a real door, with the sysop as its caller.
@@ -88,7 +88,7 @@ fn door_to_play(ctx: &Context) -> Option<Plan> {
     ctx.data_mut(|data| data.remove_temp(Id::unique("door to play"))).flatten()
 }
 
-fn suggested_door(ctx: &Context) -> Option<Letter> {
+fn suggested_door(ctx: &Context) -> Option<DoorId> {
     ctx.data(|data| data.get_temp(Id::unique("suggested door")))
 }
 

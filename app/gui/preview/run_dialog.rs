@@ -4,17 +4,15 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::{DosPath, Invalid, Severity};
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
-use crate::board::{Board, BoardPath, Program};
+use crate::board::{Board, BoardPath};
 use crate::dosbox::{DosboxSettings, DropFiles, Folder, Mode, Plan};
 use crate::gui::{Cx, Derived, theme, widgets};
 use crate::preview::PreviewTarget;
 use crate::simulation::PreviewContext;
-use crate::software::spitfire::SpitfireNode;
-use crate::software::spitfire::block::{DoorBlock, read_menu};
+use crate::software::{DoorId, Node};
 
 const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \
                             The door runs on this copy, with your unsaved edits, so the board cannot change.";
@@ -32,14 +30,14 @@ pub(super) enum Answer {
 }
 
 #[derive(Clone, PartialEq)]
-struct Door {
-    home: BoardPath,
-    letter: Letter,
+struct DoorOnNode {
+    node: Node,
+    id: DoorId,
 }
 
 pub(super) struct RunDialog {
-    doors: Vec<(Door, String)>,
-    door: Option<Door>,
+    doors: Vec<(DoorOnNode, String)>,
+    door: Option<DoorOnNode>,
     /// Made afresh for each door that is chosen.
     form: Option<Result<Form, String>>,
     dosbox: Derived<String, Result<PathBuf, String>>,
@@ -55,15 +53,17 @@ struct Form {
 }
 
 impl RunDialog {
-    pub fn new(board: &Board, preview_target: &PreviewTarget, suggested: Option<Letter>) -> Self {
-        let homes = board.installs(Program::Spitfire);
-        let mut doors = Vec::new();
-        for home in homes.iter().map(|install| &install.folder) {
-            let place =
-                if homes.len() > 1 { format!(" ({})", board.display_path(home)) } else { String::new() };
-            for door in read_menu(board, home).unwrap_or_default().doors() {
-                let name = format!("{}, {}{place}", door.letter, door.title);
-                doors.push((Door { home: home.clone(), letter: door.letter }, name));
+    pub fn new(board: &Board, preview_target: &PreviewTarget, suggested: Option<DoorId>) -> Self {
+        let (homes, mut doors) = (board.homes(), Vec::new());
+        for node in &homes {
+            let place = if homes.len() > 1 {
+                format!(" ({})", board.display_path(&node.home))
+            } else {
+                String::new()
+            };
+            for door in board.doors(node) {
+                let name = format!("{}, {}{place}", door.id, door.title);
+                doors.push((DoorOnNode { node: node.clone(), id: door.id }, name));
             }
         }
         // Of equally good doors, `max_by_key` gives the last.
@@ -71,7 +71,7 @@ impl RunDialog {
             .iter()
             .rev()
             .map(|(door, _)| door)
-            .max_by_key(|door| door.fit(board, preview_target, suggested));
+            .max_by_key(|door| door.fit(board, preview_target, suggested.as_ref()));
         Self { door: door.cloned(), doors, form: None, dosbox: Derived::default() }
     }
 
@@ -89,7 +89,7 @@ impl RunDialog {
             })
         });
         if let (Answer::Run(plan), Some(door), Some(Ok(form))) = (&answer, &self.door, &self.form) {
-            remember_folders(cx, &door.home, plan, &form.proposed);
+            remember_folders(cx, &door.node.home, plan, &form.proposed);
         }
         if escaped { Answer::Cancel } else { answer }
     }
@@ -128,7 +128,7 @@ impl RunDialog {
             );
             return None;
         };
-        widgets::form_row(ui, "Door", "Its block of SF.BAT is run, up to its return to the board.", |ui| {
+        widgets::form_row(ui, "Door", "Its commands are run, up to its return to the board.", |ui| {
             if widgets::choice(ui, "Door to run", door, self.doors.clone()).changed() {
                 self.form = None;
             }
@@ -144,15 +144,17 @@ impl RunDialog {
     }
 }
 
-impl Door {
+impl DoorOnNode {
     /// How well the door matches what the sysop is looking at; higher is better.
-    fn fit(&self, board: &Board, preview_target: &PreviewTarget, suggested: Option<Letter>) -> [bool; 3] {
-        let block = DoorBlock::read(board, &self.home, self.letter).ok();
-        let is_installed = block.as_ref().is_some_and(|block| block.missing_programs(board).is_empty());
-        match (preview_target, block.and_then(|block| block.preview_target(board))) {
+    fn fit(&self, board: &Board, preview_target: &PreviewTarget, suggested: Option<&DoorId>) -> [bool; 3] {
+        let start = board.start_on(&self.id, self.node.number).ok();
+        let is_installed =
+            start.as_ref().is_some_and(|start| start.programs(board).all(|file| file.is_some()));
+        match (preview_target, start.and_then(|start| PreviewTarget::of_steps(board, &start.trace.steps))) {
             (PreviewTarget::Menu { home }, _) => {
-                [*home == self.home, suggested == Some(self.letter), is_installed]
+                [*home == self.node.home, suggested == Some(&self.id), is_installed]
             }
+            (PreviewTarget::Door { door, .. }, _) => [*door == self.id; 3],
             (PreviewTarget::Question { folder, .. }, Some(PreviewTarget::Trivia { folder: its, .. })) => {
                 [true, *folder == its, true]
             }
@@ -169,12 +171,11 @@ impl Door {
 }
 
 impl Form {
-    fn new(context: &PreviewContext<'_>, door: &Door) -> Result<Self, String> {
-        let node = SpitfireNode::read(context.board, &door.home);
-        let proposed =
-            Plan::for_door(context, &node, door.letter, DropFiles::Helpful).map_err(|reason| reason.0)?;
-        let folders =
-            lines(&proposed.clone().with_saved_folders(context.board, &door.home).folders).join("\n");
+    fn new(context: &PreviewContext<'_>, door: &DoorOnNode) -> Result<Self, String> {
+        let start =
+            context.board.start_on(&door.id, door.node.number).map_err(|reason| reason.to_string())?;
+        let proposed = Plan::for_door(context, &start, DropFiles::Helpful);
+        let folders = lines(&proposed.clone().with_saved_folders(context.board).folders).join("\n");
         Ok(Self {
             folders,
             drop_files: lines(&proposed.drop_files).join("\n"),

@@ -9,10 +9,11 @@ use std::thread::{self, JoinHandle};
 use egui::Context;
 
 use crate::board::{Board, Refusal};
-use crate::doors::name::DoorName;
+
 use crate::doors::test::{self, TestResult, TestedDoor, Tester};
 use crate::dosbox::DosboxSettings;
 use crate::gui::{Cx, Job};
+use crate::software::DoorId;
 
 pub struct DoorTests {
     /// The last result for each door and node.
@@ -52,14 +53,14 @@ impl Cx<'_> {
     }
 
     /// Starts a test that nobody asked for, unless there is no DOSBox or it is busy.
-    pub fn test_if_possible(&mut self, door: DoorName) {
+    pub fn test_if_possible(&mut self, door: DoorId) {
         if self.door_tests().round.is_none() && DosboxSettings::of(self.preferences).find().is_ok() {
             self.test_doors(&[door]);
         }
     }
 
     /// Tests these doors, or with none every door, with every edit that has been made so far.
-    pub fn test_doors(&mut self, doors: &[DoorName]) {
+    pub fn test_doors(&mut self, doors: &[DoorId]) {
         let (ctx, board, setup) =
             (self.ctx(), self.session.board.clone(), DosboxSettings::of(self.preferences));
         match test::doors_to_test(&board, doors, None) {
@@ -100,12 +101,12 @@ impl DoorTests {
     }
 
     /// A door's results, by node.
-    pub fn of<'a>(&'a self, door: &DoorName, title: &'a str) -> Vec<&'a TestResult> {
+    pub fn of<'a>(&'a self, door: &DoorId, title: &'a str) -> Vec<&'a TestResult> {
         let door = door.to_string();
         self.results.iter().filter(|result| result.door == door && result.title == title).collect()
     }
 
-    pub fn is_waiting_for(&self, door: &DoorName) -> bool {
+    pub fn is_waiting_for(&self, door: &DoorId) -> bool {
         self.round.iter().flat_map(|round| &round.waiting).any(|tested_door| tested_door.name == *door)
     }
 

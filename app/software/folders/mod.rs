@@ -34,9 +34,10 @@ impl BoardSoftware for Folders {
     }
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
-        let number = |name: String| name.strip_prefix("RUN")?.strip_suffix(".BAT")?.parse().ok();
-        let numbers = board.files().filter_map(|(path, _)| number(path.dos_name())).filter(|node| *node > 0);
-        numbers.chain([1]).collect::<BTreeSet<u8>>().into_iter().map(|number| node(board, number)).collect()
+        let folders = board.cached(DoorFolders::of);
+        let numbers: BTreeSet<_> =
+            folders.0.iter().flat_map(|folder| nodes_of(board, folder)).chain([1]).collect();
+        numbers.into_iter().map(|number| node(board, number)).collect()
     }
 
     /// Nothing says how many nodes the board has.
@@ -119,16 +120,23 @@ fn is_system_folder(board: &Board, folder: &BoardPath) -> bool {
     *folder == BoardPath::root() || SIGNS.split(' ').any(|name| board.find(folder, name).is_some())
 }
 
+/// Node 1, and those that have a batch file of their own in a door's folder.
+pub fn nodes_of(board: &Board, folder: &BoardPath) -> Vec<u8> {
+    let number = |name: &String| name.strip_prefix("RUN")?.strip_suffix(".BAT")?.parse().ok();
+    let names = board.dos_names_in(folder);
+    let numbers: BTreeSet<u8> = names.iter().filter_map(number).filter(|node| *node > 0).chain([1]).collect();
+    numbers.into_iter().collect()
+}
+
 /// The batch file that installing a door writes.
 pub fn batch_file(board: &Board, folder: &BoardPath, node: u8) -> Option<BoardPath> {
     board.find(folder, &format!("RUN{node}.BAT")).or_else(|| board.find(folder, BATCH_FILE))
 }
 
 pub(super) fn door(board: &Board, folder: &BoardPath, node: u8) -> Door {
-    let title = board.kind_in(folder).map_or_else(|| folder.dos_name(), |kind| kind.name.clone());
     Door {
         commands: commands(board, folder, &node.to_string()),
-        ..Door::new(DoorId::Folder(folder.clone()), title)
+        ..Door::new(DoorId::Folder(folder.clone()), folder.dos_name())
     }
 }
 

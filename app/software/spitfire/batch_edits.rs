@@ -169,7 +169,12 @@ fn give_commands(
         );
         return Err(Declined { reason: Refusal::at(&home.batch_path, why), remedy: Remedy::GiveErrorlevel });
     }
-    let rewrite = rewrite_block(wiring, letter, &with_calls(board, &home, commands), &home.dos_folder);
+    let rewrite = rewrite_block(
+        wiring,
+        letter,
+        &with_calls(board, &home, &home.fill(board, commands)),
+        &home.dos_folder,
+    );
     let remedy = if earlier.menu.door(letter).is_none() { Remedy::MenuOnly } else { Remedy::None };
     let rewrite = rewrite.map_err(|why| Declined { reason: Refusal::at(&home.batch_path, why), remedy })?;
     Ok(write_batch(board, &home, wiring, &home.menu, rewrite)?)

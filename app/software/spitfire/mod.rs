@@ -1,7 +1,7 @@
 //! Changing the door menu, with SF.BAT and the callers' screens kept in step.
 
 mod batch_edits;
-pub mod block;
+
 mod closed_door_rules;
 mod crossed;
 mod letter_map;

@@ -25,9 +25,9 @@ pub fn add_node(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
         Renumbering { numbers: [model.node(board), number], ..Renumbering::between(board, &model, &node) };
     let mut change = change.described(format!("Added node {number}"));
     for door in model.menu.doors() {
-        if let Some(files) = DoorFiles::of_letter(board, &model, door.letter) {
+        if let Some(files) = DoorFiles::of_door(board, &door.letter.into(), model.number) {
             let board = board.with(&change)?;
-            let on_new_node = DoorFiles::of_letter(&board, &node, door.letter);
+            let on_new_node = DoorFiles::of_door(&board, &door.letter.into(), node.number);
             let wanted = on_new_node.map(|door| door.missing_configs(&board, number)).unwrap_or_default();
             let configs = door_configs(&board, &files, &renumbering, &wanted)?;
             change = change.and(configs);
@@ -148,7 +148,11 @@ fn numbered_configs(
     model: &SpitfireNode,
     renumbering: &Renumbering,
 ) -> BTreeSet<(String, String)> {
-    let doors = model.menu.doors().iter().filter_map(|door| DoorFiles::of_letter(board, model, door.letter));
+    let doors = model
+        .menu
+        .doors()
+        .iter()
+        .filter_map(|door| DoorFiles::of_door(board, &door.letter.into(), model.number));
     let configs =
         doors.flat_map(|door| door.files).filter(|file| file.group == FileGroup::Config && file.named);
     configs

@@ -77,10 +77,13 @@ impl SpitfireNode {
         first.unwrap_or_else(|| node_finder::lone_node(board, folder))
     }
 
-    pub fn of(board: &Board, node: &Node) -> Self {
-        let found =
-            nodes(board).iter().find(|own| own.number == node.number && own.folder == node.home).cloned();
-        found.unwrap_or_else(|| Self::read(board, &node.home))
+    /// `None` on a board of other software.
+    pub fn behind(board: &Board, node: &Node) -> Option<Self> {
+        nodes(board).iter().find(|own| own.number == node.number && own.folder == node.home).cloned()
+    }
+
+    pub(super) fn of(board: &Board, node: &Node) -> Self {
+        Self::behind(board, node).unwrap_or_else(|| Self::read(board, &node.home))
     }
 
     pub fn numbered(board: &Board, number: u8) -> Result<Self, Refusal> {
@@ -104,9 +107,21 @@ impl SpitfireNode {
         self.menu.doors().iter().map(|door| door.title.as_str()).collect()
     }
 
-    /// How a new block of this node's SF.BAT writes the node: `%NODE%`, `%1` or a number.
-    pub fn in_commands(&self, board: &Board) -> String {
-        self.variable.clone().unwrap_or_else(|| self.node(board).to_string())
+    /// Commands for this node's SF.BAT, with `{node}` and `{drop_folder}` filled in. A file that nodes share
+    /// gets its variable, as in `C:\SF%NODE%`.
+    pub(super) fn fill(&self, board: &Board, commands: &[String]) -> Vec<String> {
+        let node = self.variable.clone().unwrap_or_else(|| self.number.to_string());
+        let stem =
+            |one: &Self| Some(one.dos_folder.to_string().strip_suffix(&one.number.to_string())?.to_owned());
+        let sharing = self.sharing_batch(board);
+        let has_several_homes = sharing.iter().any(|other| other.folder != self.folder);
+        let folder = match stem(self) {
+            Some(start) if has_several_homes && sharing.iter().all(|other| stem(other) == stem(self)) => {
+                start + &node
+            }
+            _ => self.dos_folder.to_string(),
+        };
+        commands.iter().map(|line| line.replace("{node}", &node).replace("{drop_folder}", &folder)).collect()
     }
 
     /// SFMAIN.BAT, SFMESS.BAT and SFFILE.BAT, where the node has them, each with what it runs.

@@ -8,7 +8,7 @@ use doorwright_formats::DosPath;
 use super::{Cause, Diagnosis, RepairClue, crashes, line_with, mentions, printed};
 use crate::board::{Board, disk};
 use crate::dosbox::{Evidence, FileAction, FileRequest};
-use crate::software::spitfire::existing_path;
+use crate::software::existing_path;
 
 /// What a door opens on its way out, even after an error.
 const OPENED_WHILE_LEAVING: [&str; 5] = [".LOG", ".ERR", ".OVR", ".OVL", ".EXE"];
@@ -200,8 +200,8 @@ fn describe(board: &Board, evidence: &Evidence, requests: Vec<FileRequest>) -> D
     };
     let why = if miss.action != FileAction::Enter && existing_path(board, &miss.path.parent()).is_none() {
         "and that folder is not there".to_owned()
-    } else if is_drop_file(miss) && miss.path.parent() != evidence.plan.start {
-        format!("but the board writes its drop files in {}", evidence.plan.start)
+    } else if is_drop_file(miss) && miss.path.parent() != evidence.plan.drop_folder() {
+        format!("but the board writes its drop files in {}", evidence.plan.drop_folder())
     } else {
         "which is not there".to_owned()
     };

@@ -7,7 +7,7 @@ use doorwright_formats::{DosPath, DosText};
 
 use crate::board::{Board, BoardPath};
 use crate::dosbox::{Evidence, FileAction, FileRequest, read_file};
-use crate::software::spitfire::existing_path;
+use crate::software::existing_path;
 
 /// A value on one line of a text file.
 #[derive(Debug, Clone)]

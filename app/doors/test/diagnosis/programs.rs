@@ -5,7 +5,7 @@ use doorwright_formats::dos::batch::{Command, Step, program_name};
 use super::{Cause, Diagnosis, RepairClue, line_with, printed};
 use crate::board::Board;
 use crate::dosbox::{Evidence, FileAction};
-use crate::software::spitfire::{existing_path, find_program, is_dos_tool};
+use crate::software::{existing_path, find_program, is_dos_tool};
 
 /// What DOSBox 0.74 and Staging, and DOSBox-X, say of a program that they cannot find.
 const NO_SUCH_COMMAND: [&str; 2] = ["ILLEGAL COMMAND", "BAD COMMAND"];

@@ -8,7 +8,7 @@ use super::view::MenuView;
 use super::{Dialog, DoorMenuPage};
 use crate::board::diff::count;
 use crate::gui::{Cx, widgets};
-use crate::software::spitfire::{self, Declined, Remedy};
+use crate::software::{Declined, Remedy, spitfire};
 
 const ACCEPT: &str = "Takes each door's commands as they are to be the right ones.";
 

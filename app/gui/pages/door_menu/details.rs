@@ -8,7 +8,8 @@ use super::view::{MenuView, Row};
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
-use crate::software::spitfire::{self, CLOSED, Edit, Scope, who_may_enter};
+use crate::software::Scope;
+use crate::software::spitfire::{self, CLOSED, Edit, who_may_enter};
 
 pub(super) const TITLE_HELP: &str = "Each word gains a capital, as in SFDOOR. No commas.";
 pub(super) const ACCESS_HELP: &str = "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \

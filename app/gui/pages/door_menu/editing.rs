@@ -9,10 +9,10 @@ use super::letter_map::MapDialog;
 use super::view::MenuView;
 use super::{DoorMenuPage, Tab};
 use crate::board::{BoardPath, Change, Refusal};
-use crate::doors::name::DoorName;
 use crate::gui::{Cx, widgets};
 use crate::software::spitfire::new_node::add_node;
-use crate::software::spitfire::{self, Declined, Edit, Remedy, Scope};
+use crate::software::spitfire::{self, Edit};
+use crate::software::{Declined, DoorId, Remedy, Scope};
 
 pub(super) enum Dialog {
     AddDoor(Box<AddDoorDialog>),
@@ -97,7 +97,7 @@ impl DoorMenuPage {
                 Outcome::Open => self.dialog = Some(Dialog::AddDoor(dialog)),
                 Outcome::Done(change) => {
                     self.arriving = Some(match dialog.door_name() {
-                        Some(DoorName::Letter(letter)) => letter.index(),
+                        Some(door @ DoorId::Listed(_)) => spitfire::letter_of(&door).map_or(0, Letter::index),
                         _ => view.rows.len(),
                     });
                     if let (true, Some(door)) = (cx.apply(Ok(change)), dialog.door_name()) {

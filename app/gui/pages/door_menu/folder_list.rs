@@ -6,9 +6,9 @@ use super::door_tabs::folder_title;
 use super::testing::last_test;
 use super::{DoorMenuPage, Tab};
 use crate::board::{BoardPath, Change};
-use crate::doors::name::DoorName;
 use crate::gui::widgets::{self, Column, Row, Table};
 use crate::gui::{Cx, theme};
+use crate::software::DoorId;
 use crate::software::spitfire::SpitfireNode;
 
 const COLUMNS: &[Column] =
@@ -28,7 +28,7 @@ impl DoorMenuPage {
         Table::new("Doors", COLUMNS, folders.len()).show(&mut body, &mut self.selection, |index| {
             let Some(folder) = folders.get(index) else { return Row::new("", []) };
             let title = folder_title(cx.board, folder);
-            let last_test = last_test(colours, cx, &DoorName::Folder(folder.clone()), &folder.dos_name());
+            let last_test = last_test(colours, cx, &DoorId::Folder(folder.clone()), &folder.dos_name());
             Row::new(
                 title.clone(),
                 [RichText::new(title), RichText::new(cx.board.display_path(folder)).weak(), last_test],
@@ -55,7 +55,7 @@ impl DoorMenuPage {
         widgets::form_header(ui, &folder_title(cx.board, folder), |ui| {
             widgets::tabs(ui, &mut self.tab, TABS)
         });
-        let name = DoorName::Folder(folder.clone());
+        let name = DoorId::Folder(folder.clone());
         self.raw = match self.tab {
             Tab::Test => return self.testing.tab.show(ui, cx, &name, &folder.dos_name()),
             Tab::Files => self.tabs.files(ui, cx, home, name),

@@ -6,10 +6,10 @@ use egui::{RichText, Ui};
 
 use super::view::{MenuView, Row};
 use crate::board::diff::visible;
-use crate::doors::name::DoorName;
 use crate::gui::Cx;
 use crate::gui::theme::{self, Colours};
 use crate::gui::widgets::{self, Column, Selection, Table};
+use crate::software::DoorId;
 use crate::software::spitfire::{Edit, who_may_enter};
 
 const COLUMNS: &[Column] = &[
@@ -68,7 +68,7 @@ fn cells(colours: &Colours, cx: &Cx<'_>, view: &MenuView, row: &Row) -> widgets:
             RichText::new(format!("{program}{}", if view.is_guessed() { "?" } else { "" })).weak()
         }
     };
-    let last_test = super::testing::last_test(colours, cx, &DoorName::Letter(door.letter), &door.title);
+    let last_test = super::testing::last_test(colours, cx, &DoorId::from(door.letter), &door.title);
     let cells = [RichText::new(door.letter).weak(), marked_title, who, runs, last_test];
     widgets::Row::new(format!("Door {}: {title}", door.letter), cells)
 }

@@ -23,12 +23,11 @@ use super::{Badge, Entry, Page};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, FileKind, Program};
 use crate::doctor::Finding;
-use crate::doors::files::door_folders;
 use crate::doors::install::has_archive_name;
-use crate::doors::name::DoorName;
 use crate::gui::widgets::{self, Selection};
 use crate::gui::{Cx, Memo};
 use crate::preview::PreviewTarget;
+use crate::software::DoorId;
 use crate::software::spitfire::{Edit, SpitfireNode};
 use add_door::AddDoorDialog;
 use editing::Dialog;
@@ -115,16 +114,14 @@ impl Page for DoorMenuPage {
             return self.folder_form(ui, cx, &view.home, folder);
         }
         let Some(row) = view.rows.get(self.selection.current()) else { return };
-        crate::gui::preview::suggest_door(ui.ctx(), row.door.letter);
+        crate::gui::preview::suggest_door(ui.ctx(), row.door.letter.into());
         let title = format!("{}  {}", row.door.letter, visible(&row.door.title));
         widgets::form_header(ui, &title, |ui| widgets::tabs(ui, &mut self.tab, TABS));
         match self.tab {
             Tab::MenuEntry => self.menu_entry(ui, cx, &view, row),
-            Tab::Test => self.testing.tab.show(ui, cx, &DoorName::Letter(row.door.letter), &row.door.title),
-            Tab::Settings => {
-                self.raw = self.tabs.settings(ui, cx, &view.home, DoorName::Letter(row.door.letter))
-            }
-            Tab::Files => self.raw = self.tabs.files(ui, cx, &view.home, DoorName::Letter(row.door.letter)),
+            Tab::Test => self.testing.tab.show(ui, cx, &DoorId::from(row.door.letter), &row.door.title),
+            Tab::Settings => self.raw = self.tabs.settings(ui, cx, &view.home, DoorId::from(row.door.letter)),
+            Tab::Files => self.raw = self.tabs.files(ui, cx, &view.home, DoorId::from(row.door.letter)),
         }
     }
 
@@ -219,8 +216,8 @@ impl DoorMenuPage {
 
     fn test_selected(&mut self, cx: &mut Cx<'_>) {
         let row = self.selection.current();
-        let by_folder = self.folders(cx.board).get(row).cloned().map(DoorName::Folder);
-        let by_letter = self.view(cx.board).rows.get(row).map(|row| DoorName::Letter(row.door.letter));
+        let by_folder = self.folders(cx.board).get(row).cloned().map(DoorId::Folder);
+        let by_letter = self.view(cx.board).rows.get(row).map(|row| DoorId::from(row.door.letter));
         if let Some(door) = by_folder.or(by_letter) {
             (self.tab, self.raw) = (Tab::Test, None);
             cx.test_doors(&[door]);
@@ -271,4 +268,9 @@ fn placed_finding(ui: &mut Ui, cx: &mut Cx<'_>, finding: &Finding) {
     let line = finding.line.map_or_else(String::new, |line| format!(" line {line}"));
     let message = format!("{}{line}: {}", finding.file.dos_name(), finding.message);
     widgets::finding(ui, cx, &Finding { message, ..finding.clone() });
+}
+
+fn door_folders(board: &Board) -> Vec<BoardPath> {
+    let folder = |id| if let DoorId::Folder(folder) = id { Some(folder) } else { None };
+    board.every_door().into_iter().filter_map(|(door, _)| folder(door.id)).collect()
 }

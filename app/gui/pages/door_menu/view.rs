@@ -98,7 +98,7 @@ impl Row {
 
 /// With the configs that it lacks, since a finding names those too.
 fn own_files(board: &Board, node: &SpitfireNode, letter: Letter) -> Vec<BoardPath> {
-    let Some(door) = DoorFiles::of_letter(board, node, letter) else { return Vec::new() };
+    let Some(door) = DoorFiles::of_door(board, &letter.into(), node.number) else { return Vec::new() };
     let nodes = node.sharing_batch(board);
     let missing = nodes.iter().flat_map(|node| door.missing_configs(board, node.number));
     let present = door.of_group(FileGroup::Config).chain(door.of_group(FileGroup::Batch));
@@ -106,7 +106,7 @@ fn own_files(board: &Board, node: &SpitfireNode, letter: Letter) -> Vec<BoardPat
 }
 
 fn missing_configs(board: &Board, node: &SpitfireNode, letter: Letter) -> Vec<(u8, String)> {
-    let door = DoorFiles::of_letter(board, node, letter);
+    let door = DoorFiles::of_door(board, &letter.into(), node.number);
     let names = door.map(|door| door.missing_configs(board, node.number)).unwrap_or_default();
     names.into_iter().map(|name| (node.number, name)).collect()
 }

@@ -9,7 +9,7 @@ use crate::board::diff::visible;
 use crate::board::{Board, Program, Refusal};
 use crate::doors::install::{Choices, Package, Purpose, drop_file_names};
 use crate::gui::widgets;
-use crate::software::spitfire::{Remedy, Scope};
+use crate::software::{Remedy, Scope};
 
 const COMMAND_HELP: &str = "What starts the door in its folder. {node} stands for the node's number, and \
                             {drop_folder} for the folder of its drop file.";
@@ -62,7 +62,7 @@ impl Form {
         };
         let given = |name: &Option<String>| name.clone().filter(|name| !name.trim().is_empty());
         Ok(Choices {
-            access: Some(at_level(self.rule, self.level.parse()?)),
+            access: Some(crate::software::Access::Level(at_level(self.rule, self.level.parse()?))),
             errorlevel: errorlevel.map_err(|_| Refusal::new("An errorlevel is a number from 1 to 255."))?,
             commands: lines(&self.commands, '\n'),
             drop_folders: lines(&self.drop_folders, ' '),

@@ -15,9 +15,8 @@ use super::editing::Outcome;
 use super::letter_map::MapDialog;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::doors::install::{self, Package};
-use crate::doors::name::DoorName;
 use crate::gui::{Cx, Derived, Job, theme, widgets};
-use crate::software::spitfire::Scope;
+use crate::software::{DoorId, Scope};
 use form::Form;
 use review::{Review, ReviewPane};
 use sources::{Picked, Sources};
@@ -59,7 +58,7 @@ impl AddDoorDialog {
     }
 
     /// The door that is being installed.
-    pub fn door_name(&self) -> Option<DoorName> {
+    pub fn door_name(&self) -> Option<DoorId> {
         self.door.as_ref()?.review.latest()?.name.clone()
     }
 

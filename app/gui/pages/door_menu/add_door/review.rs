@@ -9,10 +9,10 @@ use crate::board::diff::{FileDiff, Mark, count, visible};
 use crate::board::disk::size_text;
 use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
 use crate::doors::install::{self, Choices, Installation, Package, Proposal};
-use crate::doors::name::DoorName;
 use crate::gui::{theme, widgets};
 use crate::software::batch_text::{batch_path, go_to};
-use crate::software::spitfire::{self, Declined, Edit, Remedy, Scope};
+use crate::software::spitfire::{self, Edit};
+use crate::software::{Declined, DoorId, Remedy, Scope};
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -23,7 +23,7 @@ pub(super) struct Review {
     pub files_to_read: Vec<BoardPath>,
     pub drop_file: String,
     /// The door to test once it is installed.
-    pub name: Option<DoorName>,
+    pub name: Option<DoorId>,
     pub keeps_names: bool,
     pub keeps_files: bool,
     summary: Option<String>,
@@ -75,14 +75,14 @@ impl Review {
         let written = installed.change.files().filter(|(path, _)| proposal.holds(path));
         let sizes: Vec<_> = written.map(|(_, bytes)| bytes.map_or(0, |bytes| bytes.len() as u64)).collect();
         let (files, size) = (count(sizes.len(), "file"), size_text(sizes.iter().sum()));
-        self.summary = Some(match (proposal.updates, &installed.name) {
+        self.summary = Some(match (&proposal.updates, &installed.name) {
             (Some(letter), _) => {
                 format!("Door {letter} is updated with {files}, {size}, in {}.", proposal.folder)
             }
-            (None, DoorName::Letter(letter)) => {
+            (None, DoorId::Listed(letter)) => {
                 format!("It becomes door {letter}, with {files}, {size}, in {}.", proposal.folder)
             }
-            (None, DoorName::Folder(_)) => format!("{files}, {size}, go into {}.", proposal.folder),
+            (None, DoorId::Folder(_)) => format!("{files}, {size}, go into {}.", proposal.folder),
         });
         self.diffs = adapted_lines(&installed);
         (self.keeps_names, self.keeps_files) = (installed.keeps_names, installed.keeps_files);
@@ -95,7 +95,7 @@ impl Review {
 fn typed_in(board: &Board, home: &BoardPath, choices: &Choices) -> Result<Change, Declined> {
     let title = choices.title.clone().filter(|title| !title.trim().is_empty());
     let (title, access) =
-        title.zip(choices.access).ok_or_else(|| Refusal::new("Give the door a title to begin."))?;
+        title.zip(choices.access.clone()).ok_or_else(|| Refusal::new("Give the door a title to begin."))?;
     let folder =
         choices.folder.as_deref().filter(|folder| !folder.trim().is_empty()).map(batch_path).transpose()?;
     if folder.is_some() && choices.commands.is_empty() {
@@ -105,7 +105,7 @@ fn typed_in(board: &Board, home: &BoardPath, choices: &Choices) -> Result<Change
     spitfire::edit(
         board,
         home,
-        &Edit::Add { title, access, commands, errorlevel: choices.errorlevel },
+        &Edit::Add { title, access: access.level_rule()?, commands, errorlevel: choices.errorlevel },
         choices.scope,
     )
 }

@@ -9,12 +9,13 @@ use egui::Ui;
 
 use self::files::FilesTab;
 use self::settings::SettingsTab;
+use super::door_folders;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::doors::configs::DoorConfigs;
-use crate::doors::files::{DoorFiles, door_folders};
-use crate::doors::name::DoorName;
+use crate::doors::files::DoorFiles;
 use crate::gui::pages::{Entry, config_form};
 use crate::gui::{Cx, Memo};
+use crate::software::DoorId;
 use crate::software::spitfire::SpitfireNode;
 
 const NO_FOLDER: &str = "This door's commands lead to no folder of the board. Check them under Menu entry.";
@@ -23,7 +24,7 @@ const NO_FOLDER: &str = "This door's commands lead to no folder of the board. Ch
 pub(super) struct DoorTabs {
     settings: SettingsTab,
     files: FilesTab,
-    door: Memo<(u64, BoardPath, u8, DoorName), Option<DoorFiles>>,
+    door: Memo<(u64, BoardPath, u8, DoorId), Option<DoorFiles>>,
     /// The screen that is selected under Files.
     pub screen: Option<BoardPath>,
 }
@@ -35,7 +36,7 @@ impl DoorTabs {
         ui: &mut Ui,
         cx: &mut Cx<'_>,
         home: &SpitfireNode,
-        name: DoorName,
+        name: DoorId,
     ) -> Option<BoardPath> {
         let door = self.door(ui, cx.board, home, name);
         self.settings.show(ui, cx, door.as_ref().as_ref()?, home)
@@ -47,7 +48,7 @@ impl DoorTabs {
         ui: &mut Ui,
         cx: &mut Cx<'_>,
         home: &SpitfireNode,
-        name: DoorName,
+        name: DoorId,
     ) -> Option<BoardPath> {
         let (door, before) = (self.door(ui, cx.board, home, name), self.screen.take());
         let door = door.as_ref().as_ref()?;
@@ -76,14 +77,16 @@ impl DoorTabs {
         ui: &mut Ui,
         board: &Board,
         home: &SpitfireNode,
-        name: DoorName,
+        name: DoorId,
     ) -> Arc<Option<DoorFiles>> {
         let door =
             self.door.get(
                 (board.revision(), home.folder.clone(), home.number, name.clone()),
                 || match &name {
-                    DoorName::Letter(letter) => DoorFiles::of_letter(board, home, *letter),
-                    DoorName::Folder(folder) => Some(DoorFiles::in_folder(board, folder)),
+                    DoorId::Listed(letter) => {
+                        DoorFiles::of_door(board, &DoorId::Listed(letter.clone()), home.number)
+                    }
+                    DoorId::Folder(folder) => Some(DoorFiles::in_folder(board, folder)),
                 },
             );
         if door.is_none() {
@@ -124,7 +127,7 @@ fn every_door(board: &Board, home: &SpitfireNode) -> Vec<(String, Option<DoorFil
         .menu
         .doors()
         .iter()
-        .map(|door| (door.title.clone(), DoorFiles::of_letter(board, home, door.letter)));
+        .map(|door| (door.title.clone(), DoorFiles::of_door(board, &door.letter.into(), home.number)));
     let by_folder = door_folders(board)
         .into_iter()
         .map(|folder| (folder_title(board, &folder), Some(DoorFiles::in_folder(board, &folder))));

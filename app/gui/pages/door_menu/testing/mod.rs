@@ -6,11 +6,11 @@ mod tab;
 
 use egui::{Button, RichText, Ui, vec2};
 
-use crate::doors::name::DoorName;
 use crate::doors::test::Cause;
 use crate::doors::test::{Fault, TestResult};
 use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
+use crate::software::DoorId;
 use setup_dialog::SetupDialog;
 use sheet::Sheet;
 
@@ -69,7 +69,7 @@ impl Testing {
 }
 
 /// A door's cell in the Last test column.
-pub(super) fn last_test(colours: &Colours, cx: &Cx<'_>, door: &DoorName, title: &str) -> RichText {
+pub(super) fn last_test(colours: &Colours, cx: &Cx<'_>, door: &DoorId, title: &str) -> RichText {
     let results = cx.door_tests().of(door, title);
     let failed: Vec<_> =
         results.iter().filter_map(|result| Some((result.node, result.fault.as_ref()?))).collect();

@@ -7,21 +7,21 @@ use super::setup_dialog::SetupDialog;
 use super::{distinct, node_list};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
-use crate::doors::name::DoorName;
 use crate::doors::test::Cause;
 use crate::doors::test::{self, Repair, TestResult, TestedDoor};
 use crate::gui::{Cx, Memo, preview, theme, widgets};
+use crate::software::DoorId;
 
 #[derive(Default)]
 pub(in crate::gui::pages::door_menu) struct TestTab {
     pub(super) setup: Option<SetupDialog>,
-    setup_programs: Memo<(u64, DoorName), Vec<BoardPath>>,
+    setup_programs: Memo<(u64, DoorId), Vec<BoardPath>>,
     /// The title and text of the evidence that is being read.
     evidence: Option<(String, String)>,
 }
 
 impl TestTab {
-    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorName, title: &str) {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, title: &str) {
         let results: Vec<_> = cx.door_tests().of(door, title).into_iter().cloned().collect();
         let mut groups = distinct(&results);
         groups.sort_by_key(|(result, _)| result.works());
@@ -67,7 +67,7 @@ impl TestTab {
         });
     }
 
-    fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorName, worst: Option<&TestResult>) {
+    fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, worst: Option<&TestResult>) {
         let (board, is_idle) = (cx.board, cx.door_tests().progress().is_none());
         let repair = worst.filter(|result| !result.is_stale).and_then(TestResult::repair);
         let label = match (repair, worst) {
@@ -81,7 +81,7 @@ impl TestTab {
             cx.test_doors(std::slice::from_ref(door));
         }
         // Only a menu's door has a preview beside it to play in.
-        if matches!(door, DoorName::Letter(_)) && ui.button("Play it").clicked() {
+        if matches!(door, DoorId::Listed(_)) && ui.button("Play it").clicked() {
             let plan = |tested_doors: Vec<TestedDoor>| {
                 let Some(tested_door) = tested_doors.first() else { return Ok(None) };
                 let node = worst.map(|result| result.node).or(tested_door.nodes.first().copied());

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use doorwright_formats::spitfire::menu::{Door, Letter, Menu, SecurityLevel};
 
 use super::PreviewTarget;
+use super::door::why_not_simulated;
 use super::screen_file::as_sent;
 use crate::board::{Board, BoardPath};
 use crate::screen::{Area, Art, COLUMNS, Colour, Screen, Terminal};
 use crate::simulation::{
     Assumption, Caller, Control, Key, PreviewContext, Simulation, Started, Time, Unavailable,
 };
-use crate::software::spitfire::block::{DoorBlock, read_menu};
 use crate::software::spitfire::{SpitfireNode, screens};
 
 const FIRST_ROW: usize = 7;
@@ -57,6 +57,10 @@ pub fn start(home: &BoardPath, context: &PreviewContext<'_>) -> Started {
         visited: BTreeMap::new(),
         complaint: None,
     }))
+}
+
+fn read_menu(board: &Board, home: &BoardPath) -> Result<Menu, Unavailable> {
+    Ok(Menu::parse(board.read(&board.path_for(home, "SFDOOR.MNU"))?))
 }
 
 fn level_of(caller: &Caller) -> SecurityLevel {
@@ -120,14 +124,10 @@ impl DoorMenu {
     }
 
     fn subject_of(&self, letter: Letter) -> Result<PreviewTarget, Unavailable> {
-        let block = DoorBlock::read(&self.board, &self.home, letter)?;
-        block.preview_target(&self.board).ok_or_else(|| {
-            let commands: Vec<_> = block.commands.iter().map(|line| format!("  {}", line.trim())).collect();
-            Unavailable(format!(
-                "Doorwright has no simulation of this door. \"Run in DOSBox\" runs the real one. SF.BAT runs:\n\n{}",
-                commands.join("\n")
-            ))
-        })
+        let node = self.board.node(SpitfireNode::read(&self.board, &self.home).number)?;
+        let door = self.board.door(&letter.into(), &node)?;
+        let steps = self.board.start(&door, &node)?.trace.steps;
+        PreviewTarget::of_steps(&self.board, &steps).ok_or_else(|| Unavailable(why_not_simulated(&door)))
     }
 
     fn draw_own_screen(&self, art: &Art) -> Screen {
