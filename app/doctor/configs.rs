@@ -11,7 +11,6 @@ use super::{Finding, RuleGroup};
 use crate::doors::configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
 use crate::doors::files::DoorFiles;
 use crate::games::trivia::setup;
-use crate::software::spitfire::SpitfireNode;
 
 use crate::board::{Board, BoardPath, Program, Refusal};
 
@@ -93,17 +92,10 @@ fn has_shifted_lines(problems: &[Problem]) -> bool {
     problems.iter().any(|problem| SHIFTED_LINE_RULES.contains(&problem.rule))
 }
 
-/// Each door of each node, with that node's number; `None` on a board without SPITFIRE.
+/// Each door of each node, with that node's number; `None` on a board whose list is not known.
 fn doors_on_menus(board: &Board) -> Option<Vec<(u8, DoorFiles)>> {
-    let nodes = Some(SpitfireNode::all(board)).filter(|nodes| !nodes.is_empty())?;
-    let routes = Route::all(board);
-    let mut doors = Vec::new();
-    for node in &nodes {
-        let (number, own) =
-            (node.node(board), routes.iter().filter(|route| route.node.number == node.number));
-        doors.extend(own.filter_map(|route| Some((number, route.door.clone()?))));
-    }
-    Some(doors)
+    let on_node = |route: &Route| Some((route.start.node.number, route.door.clone()?));
+    board.software().about().has_list.then(|| Route::all(board).iter().filter_map(on_node).collect())
 }
 
 /// Doors come with sample configs for nodes that a board may never have, so only those in use are checked.

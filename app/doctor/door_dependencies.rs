@@ -91,13 +91,17 @@ fn drop_file_note(
     path: &BoardPath,
     config: &TriviaConfig,
 ) -> Option<Finding> {
-    board.installs(Program::Spitfire).first()?;
     let name = config.drop_file(node.unwrap_or(1))?;
+    let own = board.node(node.unwrap_or(1)).ok().or_else(|| board.nodes().first().cloned())?;
+    if own.drop_folder.is_none() || !own.may_lack(&name) {
+        return None;
+    }
     let folder = config.path(Setting::DropFolder).and_then(|folder| locate(board, path, &folder));
     let was_written = matches!(folder, Some(Located::Found(folder)) if board.find(&folder, &name).is_some());
     let message = format!(
-        "Your version of SPITFIRE may not write {name}. If the door sends callers straight back, start its \
-         commands with a program that converts the drop file."
+        "Your version of {} may not write {name}. If the door sends callers straight back, start its \
+         commands with a program that converts the drop file.",
+        board.software().about().name
     );
     (!was_written).then(|| {
         Finding::new(Severity::Note, "drop-file-unconfirmed", path, message).at(Setting::DropFile.line())

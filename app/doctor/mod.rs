@@ -11,7 +11,7 @@ mod hints;
 mod levels;
 mod questions;
 mod routes;
-mod screens;
+mod spitfire;
 mod uploads;
 
 use std::fmt;
@@ -26,7 +26,7 @@ use crate::board::{Board, BoardPath, Change, Refusal};
 const RULE_GROUPS: &[&RuleGroup] = &[
     &board_files::RULE_GROUP,
     &doors::RULE_GROUP,
-    &screens::RULE_GROUP,
+    &spitfire::screens::RULE_GROUP,
     &configs::RULE_GROUP,
     &door_dependencies::RULE_GROUP,
     &questions::RULE_GROUP,

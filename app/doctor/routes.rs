@@ -1,91 +1,45 @@
-//! Everything that a node can run: each door, each event, the start of SF.BAT, and the other menus' batch files.
+//! Everything that a node can run: each door, and whatever else its software starts.
 
 use std::sync::Arc;
 
-use doorwright_formats::dos::batch::{Command, Step, Trace};
-
 use crate::board::{Board, BoardPath};
 use crate::doors::files::DoorFiles;
-use crate::software::spitfire::SpitfireNode;
-use crate::software::{existing_path, find_program};
+use crate::software::{DoorId, Occasion, Runner, Start};
 
 /// The commands that follow from one thing that happens on a node.
 pub(super) struct Route {
-    pub node: Arc<SpitfireNode>,
-    pub purpose: RouteKind,
-    /// The batch file in which the commands begin.
-    pub batch: BoardPath,
-    pub trace: Trace,
+    pub occasion: Occasion,
+    pub start: Start,
     /// Every program and batch file of the board that runs on the way.
     pub started: Vec<BoardPath>,
     pub door: Option<DoorFiles>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum RouteKind {
-    Door,
-    /// SFMAIN.BAT, SFMESS.BAT or SFFILE.BAT.
-    OtherMenu,
-    Event,
-    StartUp,
-}
-
 impl Route {
-    /// Every node's routes, in order of node. Several groups of rules go over them.
+    /// Every node's routes, in order of node, and doors first. Several groups of rules go over them.
     pub fn all(board: &Board) -> Arc<Vec<Self>> {
         board.cached(|board| {
-            SpitfireNode::all(board).into_iter().flat_map(|node| Self::of(board, &Arc::new(node))).collect()
+            let mut routes = Vec::new();
+            for node in board.nodes().iter() {
+                for door in board.doors(node) {
+                    let Ok(start) = board.start(&door, node) else { continue };
+                    let files = match &door.id {
+                        _ if matches!(start.runner, Runner::Other(_)) => continue,
+                        DoorId::Folder(folder) => Some(DoorFiles::in_folder(board, folder)),
+                        DoorId::Listed(_) => DoorFiles::of_start(board, &start),
+                    };
+                    routes.push(Self::new(board, Occasion::Door, start, files));
+                }
+                let others = board.software().other_starts(board, node).into_iter();
+                routes.extend(others.map(|(occasion, start)| Self::new(board, occasion, start, None)));
+            }
+            routes
         })
     }
 
-    fn of(board: &Board, node: &Arc<SpitfireNode>) -> Vec<Self> {
-        let mut routes = Vec::new();
-        if let Ok(wiring) = &node.wiring {
-            for level in wiring.errorlevels() {
-                let door =
-                    node.menu.doors().iter().find(|door| wiring.errorlevel(door.letter) == Some(level));
-                let purpose = door.map_or(RouteKind::Event, |_| RouteKind::Door);
-                routes.push(Self::new(board, node, purpose, &node.batch_path, node.trace(board, level)));
-            }
-            routes.push(Self::new(board, node, RouteKind::StartUp, &node.batch_path, node.start_up.clone()));
-        }
-        let menus = node.trace_menu_batches(board).into_iter();
-        routes
-            .extend(menus.map(|(batch, trace)| Self::new(board, node, RouteKind::OtherMenu, &batch, trace)));
-        routes
-    }
-
-    fn new(
-        board: &Board,
-        node: &Arc<SpitfireNode>,
-        purpose: RouteKind,
-        batch: &BoardPath,
-        trace: Trace,
-    ) -> Self {
-        let programs = trace.steps.iter().filter_map(|step| match &step.command {
-            Command::Run { program, .. } => {
-                existing_path(board, &find_program(board, &step.environment, program)?)
-            }
-            _ => None,
-        });
-        let started = programs.chain([batch.clone()]).collect();
-        let door = match purpose {
-            RouteKind::Door => board.node(node.number).ok().and_then(|node| {
-                DoorFiles::of_start(board, &crate::software::Start::of_trace("", node, trace.clone()))
-            }),
-            _ => None,
-        };
-        Self { node: node.clone(), purpose, batch: batch.clone(), trace, started, door }
-    }
-
-    /// The batch file that a step stands in.
-    pub fn file_of(&self, board: &Board, step: &Step) -> Option<BoardPath> {
-        step.file.as_ref().map_or_else(|| Some(self.batch.clone()), |file| existing_path(board, file))
-    }
-}
-
-impl RouteKind {
-    pub fn is_for_a_caller(self) -> bool {
-        matches!(self, Self::Door | Self::OtherMenu)
+    fn new(board: &Board, occasion: Occasion, start: Start, door: Option<DoorFiles>) -> Self {
+        let batch = start.written_at.clone().filter(|_| start.is_in_batch_file).map(|place| place.file);
+        let started = start.programs(board).flatten().chain(batch).collect();
+        Self { occasion, start, started, door }
     }
 }

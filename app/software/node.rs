@@ -57,6 +57,11 @@ impl Node {
         Kind::of_file_name(name).is_some_and(|kind| self.drop_files.contains(&kind))
     }
 
+    /// Whether the board may not give a door this drop file. A package with no doubtful ones writes what it is told to.
+    pub fn may_lack(&self, name: &str) -> bool {
+        !self.writes(name) && !self.doubtful_drop_files.is_empty()
+    }
+
     /// Whether another node runs the same batch file.
     pub fn shares_batch_file(&self, board: &Board) -> bool {
         let shares = |other: &Self| other.number != self.number && other.batch_file == self.batch_file;

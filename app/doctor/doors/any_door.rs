@@ -6,7 +6,6 @@ use doorwright_formats::dos::batch::{Command, Step, program_name};
 use super::commands::BatchLine;
 use crate::board::settings::Shell;
 use crate::doctor::Finding;
-use crate::doctor::routes::RouteKind;
 use crate::software::{existing_path, find_program};
 
 pub(super) fn findings(line: &BatchLine<'_>) -> Vec<Finding> {
@@ -33,7 +32,7 @@ fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     let Command::Internal("EXIT", arguments) = &line.step.command else { return None };
     // An EXIT in SF.BAT itself takes the board down on purpose. SFMAIN.BAT and its like run in a shell of
     // their own, so they may use EXIT too.
-    if line.step.file.is_none() || line.purpose == RouteKind::OtherMenu || has_switch(arguments, "/B") {
+    if line.step.file.is_none() || !line.must_return() || has_switch(arguments, "/B") {
         return None;
     }
     let message = "EXIT does not go back to SF.BAT. It closes the DOS session, which takes the board down. \

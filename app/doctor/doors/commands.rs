@@ -10,28 +10,29 @@ use super::with_rewrite;
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, Located};
 use crate::doctor::Finding;
-use crate::doctor::routes::RouteKind;
-use crate::software::lacks_call;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::{Node, Occasion, lacks_call};
 
 /// How the paths of Linux and macOS start. Anything else after a slash may be a DOS switch.
 const HOST_FOLDERS: [&str; 11] =
     ["/home/", "/mnt/", "/media/", "/opt/", "/root/", "/srv/", "/tmp/", "/usr/", "/var/", "/Users/", "~/"];
 
-/// A command that a door, an event or the start of SF.BAT runs.
+/// A command that a door, an event or a node's start runs.
 pub(super) struct BatchLine<'a> {
     pub board: &'a Board,
-    pub home: &'a SpitfireNode,
-    pub nodes: &'a [SpitfireNode],
+    pub home: &'a Node,
+    pub nodes: &'a [Node],
     pub file: &'a BoardPath,
-    /// That file's contents.
+    pub line: usize,
+    /// False for a command in the software's own list, which no fix rewrites.
+    pub is_batch_file: bool,
+    /// That batch file, or else the command as one.
     pub batch: &'a Batch,
     pub step: &'a Step,
-    /// What has run since SPITFIRE exited.
+    /// What has run since the board stopped.
     pub earlier: &'a [Step],
-    /// What may run before SPITFIRE starts again.
+    /// What may run before the board goes on.
     pub later: &'a [Step],
-    pub purpose: RouteKind,
+    pub purpose: Occasion,
 }
 
 impl BatchLine<'_> {
@@ -66,7 +67,7 @@ impl BatchLine<'_> {
     }
 
     pub fn finding(&self, severity: Severity, rule: &'static str, message: String) -> Finding {
-        Finding::new(severity, rule, self.file, message).at(self.step.line)
+        Finding::new(severity, rule, self.file, message).at(self.line)
     }
 
     /// Adds the fix of putting other lines in this one's place.
@@ -76,10 +77,18 @@ impl BatchLine<'_> {
         label: &str,
         lines: impl FnOnce(&str) -> Vec<String>,
     ) -> Finding {
+        if !self.is_batch_file {
+            return finding;
+        }
         let line = self.step.line;
         with_rewrite(self.board, finding, label, |batch| {
             batch.replace_line(line, &lines(batch.line(line).unwrap_or_default()))
         })
+    }
+
+    /// Whether the board is down unless DOS comes back to the batch file that runs it.
+    pub fn must_return(&self) -> bool {
+        self.home.batch_file.is_some() && self.purpose != Occasion::OtherMenu
     }
 
     fn host_path(&self) -> Option<Finding> {
@@ -134,7 +143,7 @@ impl BatchLine<'_> {
 
     fn without_call(&self) -> Option<Finding> {
         let Command::Run { program, .. } = &self.step.command else { return None };
-        if self.purpose == RouteKind::OtherMenu || !lacks_call(self.board, self.step) {
+        if !self.must_return() || !lacks_call(self.board, self.step) {
             return None;
         }
         let message = format!(
@@ -156,8 +165,8 @@ impl BatchLine<'_> {
         let (folder, name) = source.split_at(source.rfind(['\\', ':']).map_or(0, |at| at + 1));
         let name = name.to_ascii_uppercase();
         let place = self.step.environment.resolve(&format!("{folder}SFDOORS.DAT"))?.parent();
-        let is_at_home = place == self.home.dos_folder;
-        if !(self.purpose == RouteKind::Door
+        let is_at_home = self.home.batch_file.is_some() && self.home.drop_folder == Some(place);
+        if !(self.purpose == Occasion::Door
             && is_at_home
             && ["SFDOORS.DAT", "SFDOORS.*", "*.DAT", "*.*"].contains(&name.as_str()))
         {

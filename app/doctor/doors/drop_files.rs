@@ -9,46 +9,27 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::commands::BatchLine;
 use crate::doctor::Finding;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::Node;
 
-const HARM: &str = "two callers at once can each get the other's game";
-
-pub(super) fn shared_homes(nodes: &[SpitfireNode]) -> impl Iterator<Item = Finding> {
-    nodes.iter().filter_map(|node| {
-        let sharing = nodes.iter().filter(|other| other.folder == node.folder);
-        let mut numbers: Vec<_> = sharing.map(|other| other.number.to_string()).collect();
-        let last = numbers.pop().filter(|last| *last == node.number.to_string() && !numbers.is_empty())?;
-        let all = if numbers.len() == 1 { "both" } else { "all" };
-        let message = format!(
-            "Nodes {} and {last} {all} run SPITFIRE in {}, so they write the same drop files, and {HARM}. Give each node a \
-             folder of its own.",
-            numbers.join(", "), node.dos_folder
-        );
-        Some(Finding::new(Severity::Warning, "nodes-share-drop-file", &node.batch_path, message))
-    })
-}
+pub(in crate::doctor) const HARM: &str = "two callers at once can each get the other's game";
 
 /// The other node that `path` belongs to, as its home folder or one of its drop files.
-pub(super) fn other_owner<'a>(
-    nodes: &'a [SpitfireNode],
-    own: &SpitfireNode,
-    path: &DosPath,
-) -> Option<&'a SpitfireNode> {
+pub(super) fn other_owner<'a>(nodes: &'a [Node], own: &Node, path: &DosPath) -> Option<&'a Node> {
     let is_drop_file = path.names().last().is_some_and(|name| is_drop_file_name(name));
-    let folder = if is_drop_file { path.parent() } else { path.clone() };
-    let owner = nodes.iter().find(|node| node.dos_folder == folder)?;
+    let folder = Some(if is_drop_file { path.parent() } else { path.clone() });
+    let owner = nodes.iter().find(|node| node.drop_folder == folder).filter(|_| own.drop_folder != folder)?;
     // A bare folder may be meant for the files that all nodes share.
-    (owner.folder != own.folder && (is_drop_file || owner.folder != own.work_folder)).then_some(owner)
+    (is_drop_file || own.work_folder.as_ref() != Some(&owner.home)).then_some(owner)
 }
 
-pub(super) fn wrong_node_message(own: &SpitfireNode, owner: &SpitfireNode, path: &DosPath) -> String {
+pub(super) fn wrong_node_message(own: &Node, owner: &Node, path: &DosPath) -> String {
     format!(
         "On node {} the door reads {}, which belongs to node {}, so it will get the wrong caller's name. \
          Node {0}'s drop files are in {}.",
         own.number,
         path.in_capitals(),
         owner.number,
-        own.dos_folder
+        own.drop_folder.as_ref().map(DosPath::to_string).unwrap_or_default()
     )
 }
 
@@ -71,7 +52,7 @@ pub(super) fn read_from_another_node(line: &BatchLine<'_>) -> Option<Finding> {
 
 /// The first node that copies a drop file to each place.
 #[derive(Default)]
-pub(super) struct DropFileCopies(HashMap<DosPath, (u8, DosPath)>);
+pub(super) struct DropFileCopies(HashMap<DosPath, (u8, Option<DosPath>)>);
 
 impl DropFileCopies {
     /// Takes note of a line, and reports it with its target if another node copies a drop file there too.
@@ -85,8 +66,8 @@ impl DropFileCopies {
         let is_file = target.names().last().is_some_and(|last| last.contains('.'));
         let target = if is_file { target } else { target.join(&name.parse().ok()?) }.in_capitals();
         let (first, its_home) =
-            self.0.entry(target.clone()).or_insert((line.home.number, line.home.dos_folder.clone()));
-        if *its_home == line.home.dos_folder || line.is_behind_a_flag() {
+            self.0.entry(target.clone()).or_insert((line.home.number, line.home.drop_folder.clone()));
+        if *its_home == line.home.drop_folder || line.is_behind_a_flag() {
             return None;
         }
         let message = format!(

@@ -1,4 +1,4 @@
-//! Each node's door menu and SF.BAT, and the batch files that it starts.
+//! Each node's doors, and the batch files that they start.
 
 mod any_door;
 mod batch_text;
@@ -11,16 +11,14 @@ mod tests;
 mod trivia_and_guppy;
 mod unique_findings;
 mod walk;
-mod wiring;
 
-use doorwright_formats::dos::batch::{Batch, BatchFix, Wiring};
-use doorwright_formats::spitfire::menu::Menu;
-use doorwright_formats::{Invalid, Problem, Severity};
+use doorwright_formats::dos::batch::{Batch, BatchFix};
+use doorwright_formats::{Invalid, Problem};
 
+pub(super) use self::drop_files::HARM;
 use self::unique_findings::UniqueFindings;
 use super::{Finding, RuleGroup};
 use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::software::spitfire::{self, SpitfireNode};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "The door menu and batch files",
@@ -72,80 +70,21 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
 };
 
 fn examine(board: &Board, all: &mut Vec<Finding>) {
-    let mut findings = Vec::new();
-    for home in SpitfireNode::homes(board) {
-        examine_menu(&home, &mut findings);
-        if !board.exists(&home.menu_path) {
-            let message =
-                "The file is not there, so callers are offered no doors. Create it on the Doors page.";
-            findings.push(Finding::new(Severity::Warning, "menu-missing", &home.menu_path, message));
-        }
-        match &home.wiring {
-            Ok(wiring) => examine_wiring(board, &home, wiring, &mut findings),
-            Err(why) if !home.menu.doors().is_empty() && board.fault(&home.batch_path).is_none() => {
-                let message = format!("Doorwright cannot tell whether these doors start anything. {why}");
-                findings.push(Finding::new(
-                    Severity::Warning,
-                    "batch-not-followed",
-                    &home.menu_path,
-                    message,
-                ));
-            }
-            Err(_) => {}
-        }
-    }
     let mut report = UniqueFindings::default();
-    report.extend(findings);
+    report.extend(super::spitfire::findings(board));
+    report.findings.extend(
+        board.software().problems(board).iter().map(|(file, problem)| Finding::from_problem(file, problem)),
+    );
     walk::examine(board, &mut report);
     all.append(&mut report.findings);
 }
 
-fn examine_menu(home: &SpitfireNode, findings: &mut Vec<Finding>) {
-    for problem in home.menu.problems() {
-        let (finding, path) = (Finding::from_problem(&home.menu_path, &problem), home.menu_path.clone());
-        findings.push(match problem.rule {
-            "menu-blank-line" => finding.with_fix("Remove the blank lines", move |board| {
-                let mut menu = Menu::parse(board.read(&path)?);
-                menu.remove_blank_lines();
-                Ok(Change::new(format!("Removed the blank lines of {path}")).write(&path, menu.to_bytes()))
-            }),
-            _ => finding,
-        });
-    }
-}
-
-fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings: &mut Vec<Finding>) {
-    if let Some(map) = home.proposed_map(board) {
-        let message = format!(
-            "The labels in this file do not show which errorlevel each door has, so Doorwright has \
-             guessed: {}. It will not change the file until you confirm this letter map on the Doors page.",
-            spitfire::map_as_text(&map)
-        );
-        findings.push(Finding::new(Severity::Note, "letter-map-unconfirmed", &home.batch_path, message));
-    }
-    findings.extend(wiring::stray_errorlevels(home, wiring));
-    let crossed = wiring::crossed_doors(board, home);
-    // A block or a door that is left over is part of the same fault.
-    let is_aligned = crossed.is_none();
-    findings.extend(crossed);
-    findings.extend(
-        wiring
-            .menu_problems()
-            .iter()
-            .filter(|_| is_aligned)
-            .map(|problem| Finding::from_problem(&home.menu_path, problem)),
-    );
-    let has_menu = board.bytes(&home.menu_path).is_some();
-    for (problem, repair) in wiring
-        .problems()
-        .into_iter()
-        .filter(|(one, _)| (has_menu && is_aligned) || one.rule != "block-without-door")
-    {
-        findings.push(with_repair(board, &home.batch_path, &problem, repair));
-    }
-}
-
-fn with_repair(board: &Board, file: &BoardPath, problem: &Problem, repair: Option<BatchFix>) -> Finding {
+pub(super) fn with_repair(
+    board: &Board,
+    file: &BoardPath,
+    problem: &Problem,
+    repair: Option<BatchFix>,
+) -> Finding {
     let finding = Finding::from_problem(file, problem);
     match repair {
         Some(BatchFix { action, bytes, .. }) => with_rewrite(board, finding, &action, |_| Ok(bytes)),

@@ -9,12 +9,12 @@ use crate::board::{Board, FileGroup, Located};
 use crate::doctor::Finding;
 use crate::doors::configs::missing_folder_message;
 use crate::doors::files::{self, DoorFiles};
-use crate::software::spitfire::SpitfireNode;
+use crate::software::Node;
 
 pub(super) fn examine(
     board: &Board,
-    nodes: &[SpitfireNode],
-    node: &SpitfireNode,
+    nodes: &[Node],
+    node: &Node,
     door: &DoorFiles,
     report: &mut UniqueFindings,
 ) {

@@ -61,7 +61,7 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
         line.board.display_path(&folder)
     ));
     // A node's number can be written only into a file that no other node runs.
-    let is_own_file = line.step.file.is_none() && line.home.sharing_batch(line.board).len() == 1;
+    let is_own_file = line.step.file.is_none() && !line.home.shares_batch_file(line.board);
     Some(match own_node(line, &install).filter(|_| node.is_none() && is_own_file) {
         Some(own) => line.replacing(finding, &format!("Start it as node {own}"), |text| {
             vec![format!("{} {own}", text.trim_end())]
@@ -70,10 +70,10 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
     })
 }
 
-/// The one node whose config reads its drop file from this SF.BAT's folder.
+/// The one node whose config reads its drop file from this node's folder.
 fn own_node(line: &BatchLine<'_>, install: &Install) -> Option<u8> {
     let drop_folder = |path| TriviaConfig::parse(line.board.bytes(path)?).path(Setting::DropFolder);
-    let is_home = |folder: DosPath| existing_path(line.board, &folder).as_ref() == Some(&line.home.folder);
+    let is_home = |folder: DosPath| line.home.drop_folder == Some(folder);
     let mut own = install.configs.iter().filter(|(_, path)| drop_folder(path).is_some_and(is_home));
     own.next().filter(|_| own.next().is_none())?.0
 }
@@ -149,6 +149,7 @@ fn converter(line: &BatchLine<'_>) -> Option<Finding> {
     let message = "Super Guppy reads the caller's name from PCBOARD.SYS, and no command before it writes \
                    that file. Run a converter first, such as SFPCBDR /14 /P followed by the folder on line \
                    1 of Super Guppy's config.";
-    (!line.earlier.iter().any(might_convert))
+    let is_provided = line.home.drop_folder.is_none() || line.home.writes("PCBOARD.SYS");
+    (!is_provided && !line.earlier.iter().any(might_convert))
         .then(|| line.finding(Severity::Warning, "door-without-converter", message.to_owned()))
 }

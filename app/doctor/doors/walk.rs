@@ -1,5 +1,6 @@
 //! Goes through every route of every node, and checks each command on it.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use doorwright_formats::Severity;
@@ -11,37 +12,50 @@ use super::unique_findings::UniqueFindings;
 use super::{any_door, batch_text, named_configs, trivia_and_guppy};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::routes::Route;
-use crate::software::existing_path;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::{Place, existing_path};
 
 pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
-    let nodes = SpitfireNode::all(board);
-    report.extend(drop_files::shared_homes(&nodes));
+    let nodes = board.nodes();
+
     let mut about_commands = UniqueFindings::default();
     let mut copies = DropFileCopies::default();
     // Each batch file that runs, with its lines that run one of cmd.exe's own commands.
     let mut files = BTreeMap::<BoardPath, Vec<(usize, &'static str)>>::new();
     let autoexec = r"C:\AUTOEXEC.BAT".parse().ok().and_then(|path| existing_path(board, &path));
     files.extend(autoexec.map(|file| (file, Vec::new())));
-    files.extend(nodes.iter().map(|node| (node.batch_path.clone(), Vec::new())));
+    files.extend(nodes.iter().filter_map(|node| Some((node.batch_file.clone()?, Vec::new()))));
     let (mut examined, mut parsed) = (HashMap::new(), HashMap::new());
     for route in Route::all(board).iter() {
         for file in route.started.iter().filter(|file| FileGroup::by_name(file) == FileGroup::Batch) {
             files.entry(file.clone()).or_default();
         }
-        let (home, steps, purpose) = (&*route.node, &route.trace.steps, route.purpose);
+        let (home, steps, purpose) = (&route.start.node, &route.start.trace.steps, route.occasion);
+        let script = LazyCell::new(|| Batch::of_lines(&route.start.script));
         for (index, step) in steps.iter().enumerate() {
+            let Some(Place { file, line }) = route.start.place_of(board, step) else { continue };
             // Blocks that share lines reach them in the same state again and again.
-            let key = (home.number, route.batch.clone(), step.line, index, purpose.is_for_a_caller());
+            let key = (home.number, file.clone(), line, index, purpose.is_for_a_caller());
             if examined.insert(key, step.clone()).as_ref() == Some(step) {
                 continue;
             }
-            let Some(file) = route.file_of(board, step) else { continue };
+            let is_batch_file = route.start.batch_file_of(board, step).is_some();
             let (earlier, later) = (&steps[..index], &steps[index + 1..]);
             let parse = || board.bytes(&file).map(|bytes| Batch::parse(bytes)).unwrap_or_default();
-            let batch = parsed.entry(file.clone()).or_insert_with(parse);
-            let line =
-                BatchLine { board, home, nodes: &nodes, file: &file, batch, step, earlier, later, purpose };
+            let batch =
+                if is_batch_file { &*parsed.entry(file.clone()).or_insert_with(parse) } else { &*script };
+            let line = BatchLine {
+                board,
+                home,
+                nodes: &nodes,
+                file: &file,
+                line,
+                is_batch_file,
+                batch,
+                step,
+                earlier,
+                later,
+                purpose,
+            };
             line.examine(&mut about_commands);
             about_commands.extend(trivia_and_guppy::findings(&line));
             about_commands.extend(any_door::findings(&line));
@@ -50,7 +64,9 @@ pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
                 about_commands.add_about(&target, finding);
             }
             let cmd_command = line.cmd_command().map(|name| (step.line, name));
-            files.entry(file).or_default().extend(cmd_command);
+            if is_batch_file {
+                files.entry(file).or_default().extend(cmd_command);
+            }
         }
         if let Some(door) = &route.door {
             named_configs::examine(board, &nodes, home, door, &mut about_commands);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use doorwright_formats::dos::batch::Batch;
 use doorwright_formats::{Severity, is_dos_name};
 
 use super::used::{ReadBy, UsedFiles};
 use crate::board::settings::Shell;
 use crate::board::{Board, BoardPath, EntryKind, FileGroup};
 use crate::doctor::Finding;
-use crate::software::spitfire::SpitfireNode;
 
 /// Endings of files that a door runs or reads, as opposed to a sysop's notes and an editor's leftovers.
 const DOOR_FILES: [&str; 9] = ["EXE", "COM", "BAT", "CFG", "DAT", "ANS", "ASC", "MNU", "HNT"];
@@ -73,7 +73,8 @@ fn long_name(board: &Board, used: &UsedFiles, path: &BoardPath) -> Option<Findin
 }
 
 fn uses_cmd_syntax(board: &Board) -> bool {
-    SpitfireNode::homes(board).iter().any(|node| !node.batch.cmd_syntax().is_empty())
+    let mut batches = board.homes().into_iter().filter_map(|node| board.bytes(&node.batch_file?));
+    batches.any(|bytes| !Batch::parse(bytes).cmd_syntax().is_empty())
 }
 
 /// Reported on each spelling but the one that Doorwright reads.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::{Board, BoardPath, FileGroup, FileKind, Program, is_download_list};
 use crate::doctor::routes::Route;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::{Node, Occasion};
 
 const TRIVIA_SCREENS: [&str; 3] = ["BSTITLE.", "BSMENU.", "BSHELP."];
 
@@ -32,6 +32,7 @@ pub(super) struct UsedFiles {
     pub texts: BTreeMap<BoardPath, ReadBy>,
     /// The programs and batch files that some command starts.
     pub started: BTreeSet<BoardPath>,
+    follows_list: bool,
 }
 
 impl UsedFiles {
@@ -40,7 +41,7 @@ impl UsedFiles {
         let installs =
             [Program::Spitfire, Program::Trivia, Program::Guppy].map(|program| board.installs(program));
         used.folders.extend(installs.into_iter().flatten().map(|install| install.folder));
-        let nodes = SpitfireNode::all(board);
+        let nodes = board.nodes();
         Route::all(board).iter().for_each(|route| used.add_route(route));
         for (path, kind) in board.files() {
             if let Some(reader) = used.reader_by_kind(board, &nodes, path, kind) {
@@ -51,6 +52,7 @@ impl UsedFiles {
     }
 
     fn add_route(&mut self, route: &Route) {
+        self.follows_list |= route.start.written_at.is_some() && route.occasion != Occasion::OtherMenu;
         self.started.extend(route.started.iter().cloned());
         let Some(door) = &route.door else { return };
         for file in &door.files {
@@ -69,14 +71,15 @@ impl UsedFiles {
     fn reader_by_kind(
         &self,
         board: &Board,
-        nodes: &[SpitfireNode],
+        nodes: &[Node],
         path: &BoardPath,
         kind: FileKind,
     ) -> Option<ReadBy> {
         let (folder, name) = (path.parent(), path.dos_name());
         let is_beside_a_door = self.folders.contains(&folder);
-        let is_displayed =
-            |node: &SpitfireNode| path.starts_with(node.display_folder.as_ref().unwrap_or(&node.folder));
+        let is_displayed = |node: &Node| {
+            node.batch_file.is_some() && path.starts_with(node.display_folder.as_ref().unwrap_or(&node.home))
+        };
         Some(match kind {
             FileKind::DoorMenu | FileKind::MainBatch | FileKind::TriviaConfig | FileKind::GuppyConfig => {
                 ReadBy::Program
@@ -89,10 +92,8 @@ impl UsedFiles {
                 ReadBy::Program
             }
             FileKind::DoorList if is_beside_a_door => ReadBy::Program,
-            // Without a SPITFIRE there is no telling what the board starts.
-            FileKind::Batch if is_beside_a_door && nodes.iter().all(|node| node.wiring.is_err()) => {
-                ReadBy::Program
-            }
+            // Without a list that can be followed, there is no telling what the board starts.
+            FileKind::Batch if is_beside_a_door && !self.follows_list => ReadBy::Program,
             FileKind::Batch if is_beside_a_door => ReadBy::Nothing,
             _ if is_download_area(board, &folder) => return None,
             FileKind::HintSource => ReadBy::HintCompiler,

@@ -14,7 +14,7 @@ use super::{
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Refusal};
 use crate::software::batch_text::go_to;
-use crate::software::{Node, find_program};
+use crate::software::find_program;
 
 /// Tells a batch file that all nodes share where this node's drop file is.
 const DROP_VARIABLE: &str = "DROP";
@@ -190,9 +190,8 @@ fn adapt_configs(
 /// The line that makes a drop file which the board does not write, where the board has a program for that.
 fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> Vec<String> {
     let nodes = board.nodes();
-    // A package that has no doubtful ones writes whichever the door is set to.
-    let is_in_doubt = |node: &&Node| !node.writes(drop_file) && !node.doubtful_drop_files.is_empty();
-    let Some(node) = nodes.first().filter(|node| node.drop_folder.is_some()).filter(is_in_doubt) else {
+    let Some(node) = nodes.first().filter(|node| node.drop_folder.is_some() && node.may_lack(drop_file))
+    else {
         return Vec::new();
     };
     if drop_file == "PCBOARD.SYS" && find_program(board, &node.environment, CONVERTER).is_some() {

@@ -108,7 +108,7 @@ impl DoorFolders {
 }
 
 fn is_program(path: &BoardPath) -> bool {
-    [".EXE", ".COM"].iter().any(|end| path.dos_name().ends_with(end))
+    FileGroup::by_name(path) == FileGroup::Program
 }
 
 /// Whether a folder is the board software's own, a mailer's or DOS's, which all look much like a door's.

@@ -7,7 +7,9 @@ mod crossed;
 mod letter_map;
 pub mod new_node;
 
+mod main_batch;
 mod node_finder;
+mod nodes;
 mod other_menus;
 
 mod realign;

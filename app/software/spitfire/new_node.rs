@@ -15,14 +15,13 @@ pub fn add_node(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
     let model = SpitfireNode::read(board, folder);
     board.read(&model.menu_path)?;
     model.wiring.as_ref().map_err(Refusal::clone)?;
-    let highest = SpitfireNode::all(board).iter().map(|node| node.number.max(node.node(board))).max();
+    let highest = SpitfireNode::all(board).iter().map(|node| node.number).max();
     let number = highest.unwrap_or(0).saturating_add(1);
     let (change, node) = match sharing_batch(board, &model, number)? {
         Some(added) => added,
         None => with_own_batch(board, &model, number)?,
     };
-    let renumbering =
-        Renumbering { numbers: [model.node(board), number], ..Renumbering::between(board, &model, &node) };
+    let renumbering = Renumbering::between(&model, &node);
     let mut change = change.described(format!("Added node {number}"));
     for door in model.menu.doors() {
         if let Some(files) = DoorFiles::of_door(board, &door.letter.into(), model.number) {
@@ -87,7 +86,7 @@ fn with_own_batch(
     })?;
     let renumbering = Renumbering {
         folders: [model.dos_folder.to_string(), dos_folder.to_string()],
-        numbers: [model.node(board), number],
+        numbers: [model.number, number],
     };
     let configs = numbered_configs(board, model, &renumbering);
     let mut change = copy_menu(board, model, &home)?;

@@ -3,26 +3,14 @@
 use std::collections::BTreeSet;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::{Batch, Command, Environment, Trace, Wiring, program_name};
+use doorwright_formats::dos::batch::{Environment, Wiring};
 use doorwright_formats::spitfire::menu::Menu;
-use doorwright_formats::spitfire::settings::{NodeFile, SystemFile, is_node_number};
+use doorwright_formats::spitfire::settings::{NodeFile, SystemFile};
 
+use super::main_batch::{MainBatch, at_spitfire, dos_folder, launches, spitfire_folder};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};
-use crate::board::{Board, BoardPath, FileKind, Program, Refusal};
-use crate::software::{existing_path, find_batch, find_program, trace_autoexec};
-
-/// An SF.BAT, and what is known about how it is started.
-#[derive(Clone)]
-struct MainBatch {
-    path: BoardPath,
-    batch: Batch,
-    /// Its folder and variables when no other batch file is known to start it.
-    after_autoexec: Environment,
-    /// Its folder and variables from each batch file that does start it.
-    launches: Vec<Environment>,
-    /// What stands for the node in it.
-    variable: Option<String>,
-}
+use crate::board::{Board, BoardPath, Program, Refusal};
+use crate::software::{existing_path, trace_autoexec};
 
 struct HomeFolder {
     folder: BoardPath,
@@ -58,7 +46,7 @@ pub(super) fn lone_node(board: &Board, folder: &BoardPath) -> SpitfireNode {
     HomeFolder::read(board, folder.clone(), &trace_autoexec(board).environment, &[]).node(board, 1)
 }
 
-pub(super) fn number_in_name(folder: &BoardPath) -> Option<u8> {
+fn number_in_name(folder: &BoardPath) -> Option<u8> {
     let name = folder.name();
     name.strip_prefix(name.trim_end_matches(|c: char| c.is_ascii_digit()))?
         .parse()
@@ -66,17 +54,28 @@ pub(super) fn number_in_name(folder: &BoardPath) -> Option<u8> {
         .filter(|node| *node > 0)
 }
 
-/// Each home folder's node number: the one that it states, else its place in the list, else the lowest free
-/// one.
+/// Each home folder's node number, by the best evidence that no other folder has taken.
 fn number(homes: &[HomeFolder]) -> Vec<u8> {
-    let mut taken = BTreeSet::new();
-    // A copied folder still states the number of the one that it was copied from.
-    let stated: Vec<_> =
-        homes.iter().map(|home| home.stated_number.filter(|number| taken.insert(*number))).collect();
-    let numbers = stated.into_iter().zip(1..=u8::MAX).map(|(stated, place)| {
-        stated.or_else(|| [place].into_iter().chain(1..=u8::MAX).find(|number| taken.insert(*number)))
-    });
-    numbers.flatten().collect()
+    // The digits of a lone SF35 are more likely its version.
+    let in_name =
+        |home: &HomeFolder| number_in_name(&home.folder).filter(|number| homes.len() > 1 || *number < 10);
+    let evidence: [&dyn Fn(&HomeFolder) -> Option<u8>; 4] = [
+        // A copied folder still states the number of the one that it was copied from.
+        &|home| home.stated_number.filter(|number| in_name(home) == Some(*number)),
+        &|home| home.stated_number,
+        &in_name,
+        &|home| home.main.number_given_to_trivia(),
+    ];
+    let (mut taken, mut numbers) = (BTreeSet::new(), vec![None; homes.len()]);
+    for number_of in evidence {
+        for (home, number) in homes.iter().zip(&mut numbers).filter(|(_, number)| number.is_none()) {
+            *number = number_of(home).filter(|number| taken.insert(*number));
+        }
+    }
+    numbers
+        .into_iter()
+        .filter_map(|number| number.or_else(|| (1..=u8::MAX).find(|free| taken.insert(*free))))
+        .collect()
 }
 
 /// A home folder without an SF.BAT uses the one that starts SPITFIRE there, for example after `CD\SF%NODE%`.
@@ -135,7 +134,7 @@ impl HomeFolder {
         let start_up = main.start_up(board, number);
         SpitfireNode {
             number,
-            is_numbered: self.stated_number == Some(number),
+
             variable: main.variable.clone(),
             folder: folder.clone(),
             work_folder,
@@ -174,83 +173,8 @@ impl HomeFolder {
         let is_served = self.main.number_in(&start_up) == Some(number)
             && spitfire_folder(&start_up) == spitfire_folder(&first.start_up);
         let environment = at_spitfire(&start_up).clone().in_folder(&first.dos_folder);
-        is_served.then(|| SpitfireNode {
-            number,
-            is_numbered: true,
-            com_port: None,
-            environment,
-            start_up,
-            ..first.clone()
-        })
+        is_served.then(|| SpitfireNode { number, com_port: None, environment, start_up, ..first.clone() })
     }
-}
-
-impl MainBatch {
-    fn read(
-        board: &Board,
-        folder: &BoardPath,
-        after_autoexec: &Environment,
-        launches: &[(BoardPath, Environment)],
-    ) -> Self {
-        let path = board.path_for(folder, "SF.BAT");
-        let batch = board.bytes(&path).map(|bytes| Batch::parse(bytes)).unwrap_or_default();
-        let launches =
-            launches.iter().filter(|(started, _)| *started == path).map(|(_, at)| at.clone()).collect();
-        let after_autoexec = after_autoexec.clone().in_folder(&dos_folder(board, folder));
-        let mut main = Self { path, batch, after_autoexec, launches, variable: None };
-        for word in main.batch.node_words() {
-            main.variable = Some(word);
-            let starts = main.launches.first().cloned().unwrap_or_else(|| main.environment_for(1));
-            if main.number_from(board, &starts).is_some() {
-                return main;
-            }
-        }
-        Self { variable: None, ..main }
-    }
-
-    /// What the file runs before SPITFIRE when it is started for a node.
-    fn start_up(&self, board: &Board, number: u8) -> Trace {
-        let launched =
-            self.launches.iter().filter(|_| self.variable.is_some()).map(|at| self.trace(board, at));
-        let mut own = launched.filter(|trace| self.number_in(trace) == Some(number));
-        own.next().unwrap_or_else(|| self.trace(board, &self.environment_for(number)))
-    }
-
-    /// How the file would be started for a node that no batch file is known to start.
-    fn environment_for(&self, number: u8) -> Environment {
-        let (at, number) =
-            (self.launches.first().unwrap_or(&self.after_autoexec).clone(), number.to_string());
-        match self.variable.as_deref().map(|variable| variable.trim_matches('%')) {
-            None => self.after_autoexec.clone(),
-            Some("1") => at.with_arguments("SF", &[number]),
-            Some(name) => at.with_variable(name, &number).with_arguments("SF", &[number]),
-        }
-    }
-
-    fn trace(&self, board: &Board, at: &Environment) -> Trace {
-        self.batch.trace(at.clone(), &|at, name| find_batch(board, at, name))
-    }
-
-    fn number_from(&self, board: &Board, at: &Environment) -> Option<u8> {
-        self.variable.as_ref().and_then(|_| self.number_in(&self.trace(board, at)))
-    }
-
-    fn number_in(&self, start_up: &Trace) -> Option<u8> {
-        let value = at_spitfire(start_up).expand(self.variable.as_ref()?);
-        value.trim().parse().ok().filter(|number| is_node_number(*number))
-    }
-}
-
-fn at_spitfire(start_up: &Trace) -> &Environment {
-    start_up.board_starts.first().map_or(&start_up.environment, |step| &step.environment)
-}
-
-fn spitfire_folder(start_up: &Trace) -> Option<DosPath> {
-    Some(at_spitfire(start_up).folder()?.in_capitals())
-}
-
-fn dos_folder(board: &Board, folder: &BoardPath) -> DosPath {
-    board.dos_path(folder).unwrap_or_else(|| DosPath::root('C'))
 }
 
 fn node_file(board: &Board, folder: &BoardPath) -> NodeFile {
@@ -262,28 +186,4 @@ fn system_file(board: &Board, folder: &BoardPath) -> SystemFile {
         .bytes(&board.path_for(folder, "SFSYSTEM.DAT"))
         .map(|bytes| SystemFile::parse(bytes))
         .unwrap_or_default()
-}
-
-/// Each start of an SF.BAT by another batch file, such as AUTOEXEC.BAT or NODE2.BAT.
-fn launches(board: &Board, after_autoexec: &Environment) -> Vec<(BoardPath, Environment)> {
-    let mut launches = Vec::new();
-    for path in board.files_of(FileKind::Batch) {
-        let Some(bytes) = board.bytes(path).filter(|bytes| mentions_sf(bytes)) else { continue };
-        let at = after_autoexec.clone().in_folder(&dos_folder(board, &path.parent()));
-        let trace = Batch::parse(bytes).trace(at, &|_, _| None);
-        for step in trace.steps.into_iter().chain(trace.board_starts) {
-            let Command::Run { program, arguments, .. } = &step.command else { continue };
-            if program_name(program) == "SF" && !arguments.iter().any(|argument| argument.contains('%')) {
-                let started = find_program(board, &step.environment, program)
-                    .and_then(|file| existing_path(board, &file));
-                launches
-                    .extend(started.map(|file| (file, step.environment.with_arguments(program, arguments))));
-            }
-        }
-    }
-    launches
-}
-
-fn mentions_sf(bytes: &[u8]) -> bool {
-    bytes.split(|byte| !byte.is_ascii_alphanumeric()).any(|word| word.eq_ignore_ascii_case(b"SF"))
 }

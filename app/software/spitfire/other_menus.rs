@@ -83,7 +83,7 @@ fn translate(board: &Board, from: &SpitfireNode, to: &SpitfireNode, edit: &Edit)
     let adapt = |lines: &[String]| match from.batch_path == to.batch_path {
         true => lines.to_vec(),
         false => {
-            let renumbering = Renumbering::between(board, from, to);
+            let renumbering = Renumbering::between(from, to);
             lines.iter().map(|line| renumbering.command(board, line)).collect()
         }
     };

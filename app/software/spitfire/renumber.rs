@@ -20,11 +20,11 @@ pub struct Renumbering {
 }
 
 impl Renumbering {
-    pub fn between(board: &Board, from: &SpitfireNode, to: &SpitfireNode) -> Self {
+    pub fn between(from: &SpitfireNode, to: &SpitfireNode) -> Self {
         let nodes = [from, to];
         Self {
             folders: nodes.map(|node| node.dos_folder.to_string()),
-            numbers: nodes.map(|node| node.node(board)),
+            numbers: nodes.map(|node| node.number),
         }
     }
 

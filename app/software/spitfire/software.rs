@@ -39,9 +39,10 @@ impl BoardSoftware for Spitfire {
     }
 
     fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
-        let node = SpitfireNode::of(board, node);
-        board.read(&node.menu_path)?;
-        Ok(node.menu.doors().iter().map(|door| node.to_door(board, door)).collect())
+        SpitfireNode::with(board, node, |node| {
+            board.read(&node.menu_path)?;
+            Ok(node.menu.doors().iter().map(|door| node.to_door(board, door)).collect())
+        })
     }
 
     fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
@@ -49,47 +50,11 @@ impl BoardSoftware for Spitfire {
     }
 
     fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        let (own, letter) = (SpitfireNode::of(board, node), letter_of(&door.id)?);
-        let wiring = own.wiring.as_ref().map_err(Refusal::clone)?;
-        let (Some(block), Some(script), Some(trace)) =
-            (wiring.block(letter), wiring.script(letter), own.trace_door(board, letter))
-        else {
-            let (path, title) = (&own.batch_path, &door.title);
-            return Err(Refusal::new(format!("{path} has no commands for door {letter}, {title}.")));
-        };
-        dos_folder(board, &own.folder)?;
-        let arguments = Environment::default().with_arguments("SF", own.environment.arguments());
-        let guess = "Doorwright has guessed which commands in SF.BAT belong to this door. Confirm the letter \
-                     map to be sure.";
-        Ok(Start {
-            script: script.iter().map(|line| arguments.expand(line)).collect(),
-            written_at: Some(Place { file: own.batch_path.clone(), line: block.line }),
-            is_in_batch_file: true,
-            earlier: own.start_up.steps.clone(),
-            notes: wiring.proposal().map(|_| guess.to_owned()).into_iter().collect(),
-            ..Start::of_trace(&door.title, node.clone(), trace)
-        })
+        SpitfireNode::with(board, node, |own| own.start(board, door, node))
     }
 
     fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
-        let own = SpitfireNode::of(board, node);
-        let in_file = |file: &BoardPath, trace| Start {
-            written_at: Some(Place { file: file.clone(), line: 1 }),
-            is_in_batch_file: true,
-            ..Start::of_trace(&file.dos_name(), node.clone(), trace)
-        };
-        let mut starts = Vec::new();
-        if let Ok(wiring) = &own.wiring {
-            let doors = own.menu.doors().iter().filter(|door| wiring.block(door.letter).is_some());
-            let of_doors: Vec<_> = doors.filter_map(|door| wiring.errorlevel(door.letter)).collect();
-            for level in wiring.errorlevels().into_iter().filter(|level| !of_doors.contains(level)) {
-                starts.push((Occasion::Event, in_file(&own.batch_path, own.trace(board, level))));
-            }
-            starts.push((Occasion::StartUp, in_file(&own.batch_path, own.start_up.clone())));
-        }
-        let menus = own.trace_menu_batches(board).into_iter();
-        starts.extend(menus.map(|(file, trace)| (Occasion::OtherMenu, in_file(&file, trace))));
-        starts
+        SpitfireNode::with(board, node, |own| own.other_starts(board, node))
     }
 
     fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
@@ -158,6 +123,49 @@ impl SpitfireNode {
             work_folder: Some(self.work_folder.clone()),
             display_folder: self.display_folder.clone(),
         }
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        let letter = letter_of(&door.id)?;
+        let wiring = self.wiring.as_ref().map_err(Refusal::clone)?;
+        let (Some(block), Some(script), Some(trace)) =
+            (wiring.block(letter), wiring.script(letter), self.trace_door(board, letter))
+        else {
+            let (path, title) = (&self.batch_path, &door.title);
+            return Err(Refusal::new(format!("{path} has no commands for door {letter}, {title}.")));
+        };
+        dos_folder(board, &self.folder)?;
+        let arguments = Environment::default().with_arguments("SF", self.environment.arguments());
+        let guess = "Doorwright has guessed which commands in SF.BAT belong to this door. Confirm the letter \
+                     map to be sure.";
+        Ok(Start {
+            script: script.iter().map(|line| arguments.expand(line)).collect(),
+            written_at: Some(Place { file: self.batch_path.clone(), line: block.line }),
+            is_in_batch_file: true,
+            earlier: self.start_up.steps.clone(),
+            notes: wiring.proposal().map(|_| guess.to_owned()).into_iter().collect(),
+            ..Start::of_trace(&door.title, node.clone(), trace)
+        })
+    }
+
+    fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
+        let in_file = |file: &BoardPath, trace| Start {
+            written_at: Some(Place { file: file.clone(), line: 1 }),
+            is_in_batch_file: true,
+            ..Start::of_trace(&file.dos_name(), node.clone(), trace)
+        };
+        let mut starts = Vec::new();
+        if let Ok(wiring) = &self.wiring {
+            let doors = self.menu.doors().iter().filter(|door| wiring.block(door.letter).is_some());
+            let of_doors: Vec<_> = doors.filter_map(|door| wiring.errorlevel(door.letter)).collect();
+            for level in wiring.errorlevels().into_iter().filter(|level| !of_doors.contains(level)) {
+                starts.push((Occasion::Event, in_file(&self.batch_path, self.trace(board, level))));
+            }
+            starts.push((Occasion::StartUp, in_file(&self.batch_path, self.start_up.clone())));
+        }
+        let menus = self.trace_menu_batches(board).into_iter();
+        starts.extend(menus.map(|(file, trace)| (Occasion::OtherMenu, in_file(&file, trace))));
+        starts
     }
 
     fn to_door(&self, board: &Board, door: &menu::Door) -> Door {

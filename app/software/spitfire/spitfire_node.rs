@@ -1,15 +1,11 @@
 //! One node of a SPITFIRE board: its folders, its menu, its SF.BAT, and what each door runs there.
 
-use std::sync::Arc;
-
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::{Batch, Command, Environment, LetterMap, Trace, Wiring, program_name};
-use doorwright_formats::spitfire::menu::{Access, Door, Letter, Menu, SecurityLevel};
-use doorwright_formats::trivia::config;
+use doorwright_formats::dos::batch::{Batch, Environment, LetterMap, Trace, Wiring};
+use doorwright_formats::spitfire::menu::{Access, Letter, Menu, SecurityLevel};
 
-use super::node_finder;
 use crate::board::{Board, BoardPath, Refusal};
-use crate::software::{Node, find_batch, main_program};
+use crate::software::{find_batch, main_program};
 
 /// The rule that closes a door. SPITFIRE has no rule that keeps out everyone.
 pub const CLOSED: Access = Access::AtLeast(SecurityLevel::MAX);
@@ -20,10 +16,8 @@ pub const MENU_BATCHES: [&str; 3] = ["SFMAIN.BAT", "SFMESS.BAT", "SFFILE.BAT"];
 /// One node's door files as they stand, unsaved edits included. Nodes may share any of their files.
 #[derive(Clone)]
 pub struct SpitfireNode {
-    /// What `--node` means: the number that the board states, or else the place of its folder.
+    /// What `--node` means, and what doors are told.
     pub number: u8,
-    /// Whether the board states that number.
-    pub is_numbered: bool,
     /// What stands for the node in its SF.BAT, such as `%NODE%` or `%1`, if anything does.
     pub variable: Option<String>,
     /// The home folder, where SPITFIRE runs and writes its drop files.
@@ -51,77 +45,9 @@ pub struct SpitfireNode {
     pub start_up: Trace,
 }
 
-/// Every rule and page asks for the nodes, and finding them traces SF.BAT.
-fn nodes(board: &Board) -> Arc<Vec<SpitfireNode>> {
-    board.cached(node_finder::find)
-}
-
 impl SpitfireNode {
-    /// Every node, in order of number.
-    pub fn all(board: &Board) -> Vec<Self> {
-        nodes(board).to_vec()
-    }
-
-    /// The first node of each home folder, for work that is done once for each menu.
-    pub fn homes(board: &Board) -> Vec<Self> {
-        let nodes = nodes(board);
-        let is_first = |node: &&Self| {
-            !nodes.iter().any(|other| other.folder == node.folder && other.number < node.number)
-        };
-        nodes.iter().filter(is_first).cloned().collect()
-    }
-
-    /// The first node of a home folder, which need not hold anything yet.
-    pub fn read(board: &Board, folder: &BoardPath) -> Self {
-        let first = nodes(board).iter().find(|node| node.folder == *folder).cloned();
-        first.unwrap_or_else(|| node_finder::lone_node(board, folder))
-    }
-
-    /// `None` on a board of other software.
-    pub fn behind(board: &Board, node: &Node) -> Option<Self> {
-        nodes(board).iter().find(|own| own.number == node.number && own.folder == node.home).cloned()
-    }
-
-    pub(super) fn of(board: &Board, node: &Node) -> Self {
-        Self::behind(board, node).unwrap_or_else(|| Self::read(board, &node.home))
-    }
-
-    pub fn numbered(board: &Board, number: u8) -> Result<Self, Refusal> {
-        let nodes = nodes(board);
-        nodes.iter().find(|node| node.number == number).cloned().ok_or_else(|| {
-            let choices: Vec<_> =
-                nodes.iter().map(|node| format!("{} in {}", node.number, node.folder)).collect();
-            let choices = if choices.is_empty() { "none".to_owned() } else { choices.join(", ") };
-            Refusal::new(format!("There is no node {number}. This board's nodes: {choices}."))
-        })
-    }
-
-    /// The nodes that run this node's SF.BAT, itself included.
-    pub fn sharing_batch(&self, board: &Board) -> Vec<Self> {
-        let shares = |node: &&Self| node.batch_path == self.batch_path;
-        let nodes: Vec<_> = nodes(board).iter().filter(shares).cloned().collect();
-        if nodes.is_empty() { vec![self.clone()] } else { nodes }
-    }
-
     pub fn titles(&self) -> Vec<&str> {
         self.menu.doors().iter().map(|door| door.title.as_str()).collect()
-    }
-
-    /// Commands for this node's SF.BAT, with `{node}` and `{drop_folder}` filled in. A file that nodes share
-    /// gets its variable, as in `C:\SF%NODE%`.
-    pub(super) fn fill(&self, board: &Board, commands: &[String]) -> Vec<String> {
-        let node = self.variable.clone().unwrap_or_else(|| self.number.to_string());
-        let stem =
-            |one: &Self| Some(one.dos_folder.to_string().strip_suffix(&one.number.to_string())?.to_owned());
-        let sharing = self.sharing_batch(board);
-        let has_several_homes = sharing.iter().any(|other| other.folder != self.folder);
-        let folder = match stem(self) {
-            Some(start) if has_several_homes && sharing.iter().all(|other| stem(other) == stem(self)) => {
-                start + &node
-            }
-            _ => self.dos_folder.to_string(),
-        };
-        commands.iter().map(|line| line.replace("{node}", &node).replace("{drop_folder}", &folder)).collect()
     }
 
     /// SFMAIN.BAT, SFMESS.BAT and SFFILE.BAT, where the node has them, each with what it runs.
@@ -151,31 +77,6 @@ impl SpitfireNode {
     /// The [`main_program`] of a door.
     pub fn main_program(&self, board: &Board, letter: Letter) -> Option<String> {
         main_program(&self.trace_door(board, letter)?.steps)
-    }
-
-    /// The number by which doors know the node: the one that the board states, else the one that its
-    /// SF.BAT gives Big State Trivia, else the digits that end its folder's name, else 1.
-    pub fn node(&self, board: &Board) -> u8 {
-        if self.is_numbered {
-            return self.number;
-        }
-        let traces = self.menu.doors().iter().filter_map(|door| self.trace_door(board, door.letter));
-        let given = traces.flat_map(|trace| trace.steps).find_map(|step| match step.command {
-            Command::Run { program, arguments, .. } if program_name(&program) == "TRIVIA" => {
-                arguments.first()?.parse().ok().filter(|node| config::NODES.contains(node))
-            }
-            _ => None,
-        });
-        given.or_else(|| node_finder::number_in_name(&self.folder)).unwrap_or(1)
-    }
-
-    /// The rule that a closed door gets back when it opens; `None` for a door that is not closed. If a node's
-    /// folder was copied while the door was closed, the rule is taken from the original folder.
-    pub fn rule_when_open(&self, board: &Board, door: &Door) -> Option<Access> {
-        let kept_in =
-            |folder: &BoardPath| board.settings().folder(folder)?.closed_doors.get(&door.title)?.parse().ok();
-        let elsewhere = || nodes(board).iter().find_map(|node| kept_in(&node.folder));
-        (door.access == Some(CLOSED)).then(|| kept_in(&self.folder).or_else(elsewhere))?
     }
 }
 

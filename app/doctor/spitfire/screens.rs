@@ -2,11 +2,11 @@
 
 use doorwright_formats::Severity;
 
-use super::{Finding, RuleGroup};
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::doctor::{Finding, RuleGroup};
 use crate::software::spitfire::{self, SpitfireNode, screens};
 
-pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
+pub(in crate::doctor) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "The callers' screens",
     rules: &[("screen-stale", "A door screen with a wrong letter or title, or a door too many or too few.")],
     examine,
