@@ -96,7 +96,9 @@ impl BatchLine<'_> {
             false => "this command fails",
         };
         let place = match path.parent() {
-            folder if folder == self.home.dos_folder => "SPITFIRE's folder".to_owned(),
+            folder if self.home.batch_file.is_some() && self.home.drop_folder.as_ref() == Some(&folder) => {
+                format!("{}'s folder", self.board.software().about().name)
+            }
             folder => folder.in_capitals().to_string(),
         };
         let message = format!("{name} is not in {place} or on the PATH, so {harm}. Copy the program there.");

@@ -1,6 +1,8 @@
+use doorwright_formats::Severity;
 use doorwright_formats::dos::cp437;
 
 use super::*;
+use crate::software::spitfire::SpitfireNode;
 
 const TRIVIA_CONFIG: &str = "C:\\SF\\\r\nDOOR.SYS\r\n";
 

@@ -7,9 +7,7 @@ use super::visit::{HANG_TIME, Interruption, Parting, Script, Visit, VisitEnd, vi
 use super::{
     Cause, Depth, Diagnosis, Judgement, RepairClue, TestStage, TestedDoor, Tester, Verdict, remarks,
 };
-use crate::doors::name::DoorName;
 use crate::dosbox::{Circumstances, DosError, Plan, Processor};
-use crate::software::spitfire::SpitfireNode;
 
 /// By the computer's own clock, for all the calls to one door on one node.
 const LONGEST_TEST: Duration = Duration::from_secs(92);
@@ -139,8 +137,10 @@ impl Judge<'_> {
     }
 
     fn states_port(&self) -> bool {
-        matches!(self.door.name, DoorName::Letter(_))
-            && SpitfireNode::numbered(self.tester.board, self.node).is_ok_and(|node| node.com_port.is_some())
+        self.tester
+            .board
+            .start_on(&self.door.name, self.node)
+            .is_ok_and(|start| start.node.com_port.is_some())
     }
 
     /// Each may change the first call's diagnosis, or add to the judgement.

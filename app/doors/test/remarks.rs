@@ -2,14 +2,12 @@
 
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::dos::cp437;
-use doorwright_formats::dos::drop_file::Kind;
 
 use super::diagnosis::wording::last_words;
 use super::diagnosis::{has_read_drop_file, read_only_file};
 use super::visit::{Visit, VisitEnd};
 use crate::board::Board;
 use crate::dosbox::{DropFiles, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
-use crate::software::spitfire::existing_path;
 
 /// What DOS allows without a FILES line.
 const USUAL_FILES: usize = 8;
@@ -111,7 +109,7 @@ fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
     let (path, name) = (&read.path, read.name());
     let is_converted =
         requests.iter().any(|request| request.action == FileAction::Create && request.path == *path);
-    let is_on_board = existing_path(board, &plan.start).and_then(|home| board.find(&home, name)).is_some();
+    let is_written = plan.node.as_ref().is_some_and(|node| node.writes(name));
     if plan.drop_rule == DropFiles::WhereAsked {
         // If the commands copy the drop file, their source is the first of its name.
         let is_copied = plan.steps.iter().any(|step| matches!(step.command, Command::Internal("COPY", _)));
@@ -119,10 +117,10 @@ fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
             plan.drop_files.iter().find(|file| is_copied && file.names().last() == path.names().last());
         let path = written.unwrap_or(path);
         Some(format!("The door read {path}, which the test wrote. Set your board to write it there."))
-    } else if drop_file_kind(path) != Some(Kind::SfDoors) && !is_converted && !is_on_board {
+    } else if !is_written && !is_converted {
         Some(format!(
-            "The door read {name}, which the test provided. Check that your version of SPITFIRE writes \
-             that file."
+            "The door read {name}, which the test provided. Check that your version of {} writes that file.",
+            board.software().about().name
         ))
     } else {
         None

@@ -56,8 +56,8 @@ impl Tester<'_> {
         nodes.filter(|node| !tested_door.nodes.contains(node)).collect()
     }
 
-fn candidates(self, call: &Judgement) -> Vec<Repair> {
-let (Some(diagnosis), Some(evidence)) = (call.diagnosis(), &call.evidence) else {
+    fn candidates(self, call: &Judgement) -> Vec<Repair> {
+        let (Some(diagnosis), Some(evidence)) = (call.diagnosis(), &call.evidence) else {
             return Vec::new();
         };
         let node = evidence.plan.node.clone().filter(|node| node.drop_folder.is_some());

@@ -227,7 +227,11 @@ mod tests {
         let context =
             PreviewContext { board: &board, caller: &Caller::default(), now: Time::default(), seed: 0 };
         let door = crate::software::DoorId::Listed("A".into());
-        let plan = Plan::for_door(&context, &board.start_on(&door, 1).unwrap(), DropFiles::Helpful);
+        let plan = Plan::for_door(
+            &context,
+            &board.start_on(&door, board.nodes()[0].number).unwrap(),
+            DropFiles::Helpful,
+        );
         let folders: Vec<_> = plan.folders.iter().map(Folder::to_string).collect();
         let outside_home = plan.drop_files.iter().filter(|path| path.parent() != plan.start);
         (folders.join(", "), outside_home.map(DosPath::to_string).collect::<Vec<_>>().join(", "))

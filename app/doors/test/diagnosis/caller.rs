@@ -70,7 +70,7 @@ pub(super) fn wrong_caller(board: &Board, visit: &Visit) -> Option<Diagnosis> {
         evidence.plan.drop_files.iter().any(|file| file.names().last().is_some_and(|last| last == name))
     };
     asked.sort_by_key(|request| (request.is_missing, !is_written(request.name())));
-    let (first, home) = (asked.first()?, &evidence.plan.start);
+    let (first, home) = (asked.first()?, &evidence.plan.drop_folder());
     let what = match first.is_missing {
         true => format!(
             "The door looked for {} in vain and played on, so it does not know who is calling.",

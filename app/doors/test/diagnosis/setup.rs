@@ -3,10 +3,9 @@
 use super::wording::has_any;
 use super::{Cause, Diagnosis, RepairClue, printed};
 use crate::board::{Board, BoardPath, FileGroup};
-use crate::doors::name::DoorName;
 use crate::doors::test::setup_programs;
 use crate::dosbox::{Evidence, FileAction, read_file};
-use crate::software::spitfire::existing_path;
+use crate::software::{DoorId, existing_path};
 
 const INSTRUCTIONS: &str = "run|rerun|running|execute";
 const NOT_SET_UP: &str = "not configured|not been configured|not set up|not been set up|not installed|not initialized|setup program|configuration program|config program";
@@ -47,7 +46,7 @@ pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis>
             .find(is_named)
             .filter(|_| has_any(line, INSTRUCTIONS))
             .map(|(name, _)| (*name).clone());
-        let guessed = || Some(setup_programs(board, &DoorName::Folder(folder.clone())).first()?.dos_name());
+        let guessed = || Some(setup_programs(board, &DoorId::Folder(folder.clone())).first()?.dos_name());
         named.or_else(|| has_any(line, NOT_SET_UP).then(guessed)?)
     };
     let (line, program) = printed(evidence).find_map(|line| Some((line, named_in(line)?)))?;
@@ -84,7 +83,7 @@ fn writer_of_missing_file(board: &Board, evidence: &Evidence, diagnosis: &Diagno
     {
         return None;
     }
-    let programs = setup_programs(board, &DoorName::Folder(folder.clone()));
+    let programs = setup_programs(board, &DoorId::Folder(folder.clone()));
     let holds_name = |program: &&BoardPath| {
         let bytes = board.dos_path(program).and_then(|path| read_file(board, &path)).unwrap_or_default();
         memchr::memmem::find(&bytes.to_ascii_uppercase(), miss.name().as_bytes()).is_some()
