@@ -27,11 +27,11 @@ use rayon::prelude::*;
 
 use by_key::{Keys, QuestionsByKey};
 use compare::QuestionWords;
-use summary::{QuestionSummary, WordKinds, WordSet};
+use summary::{AnswerWords, QuestionSummary, WordKinds, WordSet};
 
 /// The most questions that are looked at for one question, starting with those that share its rarest word.
 /// With `MAX_COMPARED` it bounds the work for one question, so a whole bank takes linear time.
-const MAX_CANDIDATES: usize = 500;
+const MAX_CANDIDATES: usize = 250;
 /// Only those with the closest summaries are compared word by word, which is the slow part.
 const MAX_COMPARED: usize = 5;
 /// How many questions are handed out to the cores at a time.
@@ -80,10 +80,22 @@ impl<'a> IndexedQuestions<'a> {
     }
 }
 
+/// A question with the indexed ones that share something with it.
+struct LookedUp<'a> {
+    question: &'a Question,
+    summary: QuestionSummary,
+    words: WordSet,
+    /// Those that differ only in case, spacing and punctuation.
+    same_letters: &'a [u32],
+    /// The holders of each word and of the answer, the rarest first.
+    lists: Vec<&'a [u32]>,
+}
+
 pub struct DuplicateIndex<'a> {
     store: IndexedQuestions<'a>,
     summaries: Vec<QuestionSummary>,
     word_sets: Vec<WordSet>,
+    answer_words: Vec<AnswerWords>,
     by_key: QuestionsByKey,
 }
 
@@ -111,16 +123,19 @@ impl<'a> DuplicateIndex<'a> {
         };
         let runs = summaries.par_chunks_mut(RUN).zip(word_sets.par_chunks_mut(RUN));
         let by_key = QuestionsByKey::new(runs.enumerate().map(summarise_run).collect());
-        Self { store, summaries, word_sets, by_key }
+        let answer_words = summaries.iter().map(|summary| summary.answer_words).collect();
+        Self { store, summaries, word_sets, answer_words, by_key }
     }
 
-    /// A question's summary and words, and the holders of each of its keys. Those of its whole text come last.
-    fn look_up(&self, question: &Question) -> (QuestionSummary, WordSet, Vec<&[u32]>) {
+    fn look_up<'s>(&'s self, question: &'s Question) -> LookedUp<'s> {
         let mut keys = Vec::with_capacity(32);
-        let (summary, set) =
-            QuestionSummary::of(&question.gist(), &mut WordKinds::for_questions(1), |key| keys.push(key));
+        let kinds = &mut WordKinds::for_questions(1);
+        let (summary, words) = QuestionSummary::of(&question.gist(), kinds, |key| keys.push(key));
         // Looked up together, the keys wait for memory at the same time.
-        (summary, set, keys.into_iter().map(|key| self.by_key.questions_with(key)).collect())
+        let mut lists: Vec<_> = keys.into_iter().map(|key| self.by_key.questions_with(key)).collect();
+        let same_letters = lists.pop().unwrap_or_default();
+        lists.sort_by_key(|holders| holders.len());
+        LookedUp { question, summary, words, same_letters, lists }
     }
 
     pub fn question_count(&self) -> usize {
@@ -138,18 +153,22 @@ impl<'a> DuplicateIndex<'a> {
 
     /// The indexed question that `question` repeats. A duplicate is preferred to a conflict.
     pub fn find(&self, question: &Question) -> Option<Match> {
-        self.find_before(question, self.summaries.len())
+        self.find_before(&self.look_up(question), self.summaries.len())
     }
 
     /// The earlier question that the indexed one at `index` repeats.
     pub fn find_earlier(&self, index: usize) -> Option<Match> {
-        self.find_before(&*self.store.get(index)?, index)
+        self.find_before(&self.look_up(&*self.store.get(index)?), index)
     }
 
     /// For each of `places`, the earlier question that it repeats or else is similar to. It uses every core,
     /// and is `None` if cancelled.
     pub fn find_all_earlier(&self, places: Range<usize>, progress: Progress) -> Option<Vec<Option<Match>>> {
-        let find = |at| self.find_earlier(at).or_else(|| self.find_similar(&*self.store.get(at)?, at));
+        let find = |at| {
+            let question = self.store.get(at)?;
+            let new = self.look_up(&question);
+            self.find_before(&new, at).or_else(|| self.find_similar_before(&new, at))
+        };
         let mut found = Vec::new();
         for start in places.clone().step_by(RUN) {
             found.par_extend((start..places.end.min(start + RUN)).into_par_iter().map(find));
@@ -158,18 +177,15 @@ impl<'a> DuplicateIndex<'a> {
         Some(found)
     }
 
-    fn find_before(&self, question: &Question, end: usize) -> Option<Match> {
-        let (summary, set, mut lists) = self.look_up(question);
-        let same_letters = [lists.pop().unwrap_or_default()];
-        lists.sort_by_key(|holders| holders.len());
+    fn find_before(&self, new: &LookedUp, end: usize) -> Option<Match> {
+        let LookedUp { question, summary, words, same_letters, lists } = new;
+        let mut likely: Vec<_> = candidates(&[same_letters], end).flatten().map(|at| *at as usize).collect();
+        for holders in candidates(lists, end) {
+            let holders = holders.iter().map(|at| *at as usize);
+            likely.extend(holders.filter(|index| words.may_match(self.word_sets[*index])));
+        }
         let mut closest = Vec::new();
-        let shares_words = |index: &usize| {
-            let other = self.word_sets[*index];
-            set.may_match(other)
-                && (set.mostly_shares(other) || summary.has_nearly_the_letters_of(&self.summaries[*index]))
-        };
-        let likely = candidates(&same_letters, end).chain(candidates(&lists, end).filter(shares_words));
-        for index in likely.filter(|index| summary.may_match(&self.summaries[*index])) {
+        for index in likely.into_iter().filter(|index| summary.may_match(&self.summaries[*index])) {
             let candidate = (summary.distance(&self.summaries[index]), index);
             let place = closest.partition_point(|(distance, _)| *distance <= candidate.0);
             if place < MAX_COMPARED && !closest.contains(&candidate) {
@@ -198,13 +214,12 @@ pub fn find_repeats(questions: &[Question], progress: Progress) -> Option<Vec<(u
 }
 
 /// The holders before `end` of the first lists. The first list that has any is cut short if need be.
-fn candidates(lists: &[&[u32]], end: usize) -> impl Iterator<Item = usize> {
+fn candidates<'a>(lists: &[&'a [u32]], end: usize) -> impl Iterator<Item = &'a [u32]> {
     let earlier =
         lists.iter().map(move |list| &list[..list.partition_point(|holder| (*holder as usize) < end)]);
-    let affordable = earlier.scan(0, |taken, list| {
+    earlier.scan(0, |taken, list| {
         let first = *taken == 0;
         *taken += list.len();
-        (first || *taken <= MAX_CANDIDATES).then_some(list)
-    });
-    affordable.flatten().take(MAX_CANDIDATES).map(|holder| *holder as usize)
+        (first || *taken <= MAX_CANDIDATES).then(|| &list[..list.len().min(MAX_CANDIDATES)])
+    })
 }

@@ -9,7 +9,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 
 use super::summary::{AnswerKeys, topic_bit};
 use super::words::{answer_words, words};
-use super::{DuplicateIndex, Likeness, Match, candidates, english};
+use super::{DuplicateIndex, Likeness, LookedUp, Match, candidates, english};
 
 /// How many holders of the answer are looked at, and how many of the likeliest are compared word by word.
 const MAX_WITH_ANSWER: usize = 100;
@@ -23,7 +23,11 @@ type Topic = (String, f64);
 impl DuplicateIndex<'_> {
     /// The indexed question before `end` that probably asks the same as `question`.
     pub fn find_similar(&self, question: &Question, end: usize) -> Option<Match> {
-        let (summary, _, mut lists) = self.look_up(question);
+        self.find_similar_before(&self.look_up(question), end)
+    }
+
+    pub(super) fn find_similar_before(&self, new: &LookedUp, end: usize) -> Option<Match> {
+        let LookedUp { question, summary, lists, .. } = new;
         let AnswerKeys { whole: whole_answer, main_word, .. } = AnswerKeys::of(question.answer());
         let earlier = |key| {
             let holders = self.by_key.questions_with(key);
@@ -32,9 +36,9 @@ impl DuplicateIndex<'_> {
         let with_answer = earlier(main_word);
         let mut likely: Vec<_> = with_answer.iter().take(MAX_WITH_ANSWER).map(|at| *at as usize).collect();
         if with_answer.len() > MAX_WITH_ANSWER {
-            lists.sort_by_key(|holders| holders.len());
-            likely.extend(candidates(&lists, end).take(MAX_WITH_ANSWER));
+            likely.extend(candidates(lists, end).flatten().take(MAX_WITH_ANSWER).map(|at| *at as usize));
         }
+        likely.retain(|index| summary.answer_words.may_match(self.answer_words[*index]));
         let shared = |index: usize| (Reverse(summary.shared_topics(&self.summaries[index])), index);
         let mut likely: Vec<_> = likely.into_iter().map(shared).filter(|(shared, _)| shared.0 > 0).collect();
         if likely.is_empty() {

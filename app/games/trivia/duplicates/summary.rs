@@ -15,25 +15,41 @@ const LETTERS_DROPPED_WITH_SAME_ANSWER: u32 = 24;
 const WORDS_CHANGED: u32 = 3;
 const WORDS_DROPPED: u32 = 4;
 
-/// One bit for each word that is no filler. It is kept apart from the summary, so that a large bank's fit the cache.
+/// One bit for each word that is no filler, and in the lowest byte their number. It is kept apart from the
+/// summary, so that a large bank's fit the processor's cache.
 #[derive(Clone, Copy, Default)]
 pub struct WordSet(u128);
 
 impl WordSet {
-    /// Most questions that share one word have little else in common.
+    fn of(bits: u128) -> Self {
+        let bits = (bits | bits << 120) & !0xFF;
+        Self(bits | u128::from(bits.count_ones()))
+    }
+
+    /// Most questions that share a word have little else in common. Of a very short one, typos may spoil every word.
     pub fn may_match(self, other: Self) -> bool {
-        let (fewer, more) = self.unshared(other);
-        fewer <= WORDS_CHANGED && more <= WORDS_CHANGED + WORDS_DROPPED
+        let shared = ((self.0 & other.0) >> 8).count_ones();
+        let (own, others) = (u32::from(self.0 as u8) - shared, u32::from(other.0 as u8) - shared);
+        let (fewer, more) = (own.min(others), own.max(others));
+        // Without branches, which the processor could not foresee.
+        (fewer <= shared.clamp(1, WORDS_CHANGED)) & (more <= fewer + WORDS_DROPPED)
+            | (more <= WORDS_CHANGED) & (fewer <= 2)
     }
+}
 
-    /// Whether the shorter question has no more words of its own than it shares.
-    pub fn mostly_shares(self, other: Self) -> bool {
-        self.unshared(other).0 <= (self.0 & other.0).count_ones().max(1)
-    }
+/// What two answers must have in common for one to be a part of the other. It is kept apart as a [`WordSet`] is.
+#[derive(Clone, Copy, Default)]
+pub struct AnswerWords {
+    /// The word that a shorter form of the answer would keep.
+    main: u32,
+    /// One bit for each.
+    all: u32,
+}
 
-    fn unshared(self, other: Self) -> (u32, u32) {
-        let (own, others) = ((self.0 & !other.0).count_ones(), (other.0 & !self.0).count_ones());
-        (own.min(others), own.max(others))
+impl AnswerWords {
+    pub fn may_match(self, other: Self) -> bool {
+        let shared = self.all & other.all;
+        self.main == other.main && (shared == self.all || shared == other.all)
     }
 }
 
@@ -79,10 +95,7 @@ pub struct QuestionSummary {
     pub category: Option<Category>,
     /// One bit for the start of each word that says what the question is about.
     topics: [u64; 2],
-    /// The word that a shorter form of the answer would keep.
-    answer_word: u32,
-    /// One bit for each word of the answer.
-    answer_words: u32,
+    pub answer_words: AnswerWords,
     /// How often each letter occurs, which no moved word or changed space alters.
     letters: [u8; 32],
     letter_count: u32,
@@ -119,17 +132,12 @@ impl QuestionSummary {
             key(main_word);
         }
         key(whole);
-        let (answer, answer_word, text) = (answer as u32, main_word as u32, whole as u32);
-        (Self { answer, answer_word, answer_words, text, ..summary }, WordSet(set))
+        let answer_words = AnswerWords { main: main_word as u32, all: answer_words };
+        (Self { answer: answer as u32, answer_words, text: whole as u32, ..summary }, WordSet::of(set))
     }
 
     pub fn has_topic(&self, bit: u8) -> bool {
         self.topics[usize::from(bit / 64 % 2)] >> (bit % 64) & 1 == 1
-    }
-
-    /// Whether a typo or two would explain all that differs, however few words are left whole.
-    pub fn has_nearly_the_letters_of(&self, other: &Self) -> bool {
-        self.letters_apart(other) <= LETTERS_CHANGED + 2
     }
 
     fn count(&mut self, byte: u8) {
@@ -165,9 +173,7 @@ impl QuestionSummary {
     /// How many topics it seems to share with a question that may be the same in other words. 0 if it cannot be.
     pub fn shared_topics(&self, other: &Self) -> u32 {
         let has_other_numbers = self.digit_count == other.digit_count && self.digits != other.digits;
-        let in_both_answers = self.answer_words & other.answer_words;
-        let holds_answer = in_both_answers == self.answer_words || in_both_answers == other.answer_words;
-        if self.answer_word != other.answer_word || !holds_answer || has_other_numbers {
+        if has_other_numbers {
             return 0;
         }
         self.topics.iter().zip(other.topics).map(|(own, others)| (own & others).count_ones()).sum()

@@ -4,7 +4,7 @@ use super::english;
 
 /// Calls `visit` with each word, and whether it began with a capital.
 pub fn each_word(text: &str, mut visit: impl FnMut(&[u8], bool)) {
-    let text = deunicode::deunicode_with_tofu_cow(text, " ");
+    let text = if text.is_ascii() { text.into() } else { deunicode::deunicode_with_tofu_cow(text, " ") };
     let mut word = [0; 32];
     let (mut length, mut capital) = (0, false);
     for byte in text.bytes().chain([b' ']) {
