@@ -102,11 +102,18 @@ impl ColumnRole {
             "alternativeanswer",
             "altanswer",
         ];
-        const NOUNS: [&str; 7] = ["answer", "choice", "option", "alternative", "response", "ans", "opt"];
+        const NOUNS: [&str; 8] =
+            ["answers", "answer", "choice", "option", "alternative", "response", "ans", "opt"];
         const WRONG: [&str; 9] =
             ["wrong", "incorrect", "distractor", "distracter", "false", "fake", "bad", "decoy", "other"];
         if let Some(label) = without_prefix(&SECOND, name) {
             return Some((Self::SecondAnswer, if label.is_empty() { 0 } else { number(label)? }));
+        }
+        let ordinals = (1..).zip(["first", "second", "third", "fourth", "fifth"]);
+        if let Some((rank, rest)) =
+            ordinals.filter_map(|(rank, word)| Some((rank, name.strip_prefix(word)?))).next()
+        {
+            return Self::numbered(&format!("{rest}{rank}"));
         }
         let wrong = without_prefix(&WRONG, name);
         let label = wrong.unwrap_or(name);

@@ -50,7 +50,13 @@ fn labelled(line: &str) -> Option<(Label<'_>, &str)> {
     let (sign, text) = if sign.starts_with(':') { signs.split_at(1) } else { (sign, text) };
     let stands_apart =
         sign == ":" || sign == ")" || sign == "\t" || text.is_empty() || text.starts_with([' ', '*']);
+    // "Q3 " and "A3 " need no sign.
+    let is_bare_number = rest.starts_with(|digit: char| digit.is_ascii_digit())
+        && rest.strip_suffix(signs).is_some_and(|number| number.ends_with(' '))
+        && (sign.is_empty() || !stands_apart);
     let label = match word.to_ascii_lowercase().as_str() {
+        "q" if is_bare_number => return Some((Label::Question, signs)),
+        "a" if is_bare_number => return Some((Label::Letter(0), signs)),
         _ if sign.is_empty() => return None,
         "q" | "qn" | "ques" | "question" if stands_apart || sign == "." => Label::Question,
         _ if !stands_apart => return None,

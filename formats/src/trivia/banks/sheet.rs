@@ -183,9 +183,7 @@ impl Sheet {
         let answer = naming.map(|(place, _)| place).or(after.first().or(before.last()).copied());
         answer.into_iter().for_each(|place| self.roles[place] = Answer);
         // A small number could as well be a level of difficulty.
-        open.len() == 1
-            || is_plain
-                && (after.len() == 1 || matches!(naming, Some((_, AnswerStyle::Text | AnswerStyle::Letter))))
+        is_plain && (after.len() == 1 || matches!(naming, Some((_, AnswerStyle::Text | AnswerStyle::Letter))))
     }
 
     /// Takes the sysop's word for the columns.

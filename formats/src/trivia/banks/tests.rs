@@ -149,6 +149,7 @@ fn numbers_in_a_header_may_be_spelled_and_every_column_that_is_not_used_is_named
     let file =
         "id,question,right_answer,wrong_two,Wrong One,level,question,,\n7,Hot?,Sun,Io,Mars,easy,x,stray,\n";
     check(file, &["2 |Hot?|Sun|Mars,Io"]);
+    check("question,answer,second_wrong,first wrong answer\nHot?,Sun,Io,Mars\n", &["2 |Hot?|Sun|Mars,Io"]);
     assert_eq!(parsed(file).unused, ["id", "level", "question", "column 8"]);
     assert_eq!(parsed(r#"[{"question":"Hot?","answer":"Sun","level":2,"flags":[]}]"#).unused, ["level"]);
 }
@@ -185,6 +186,7 @@ fn any_other_table_is_read_only_through_the_columns_that_are_given() {
     use ColumnRole::{Answer, Question, Wrong};
     let file = "Hot?,Io,Mars,Sun\nRed?,Io,Sun,Mars\n";
     assert!(parsed(file).entries.is_empty() && parsed(file).sheet.unwrap().is_guess);
+    assert!(parsed("Sky,Which is hot?\nSea,Which is deep?\n").entries.is_empty());
     let through = |roles| {
         Bank::parse_with(file.as_bytes(), Encoding::default(), Some(&Columns { roles, has_header: None }))
     };
@@ -200,6 +202,7 @@ fn q_and_a_lines_are_read_in_their_usual_spellings() {
         ("q:", "\na:"),
         ("Q. ", "\nA. "),
         ("Q1) ", "\nA1) "),
+        ("Q1 ", "\nA1 "),
         ("1. Q: ", "\n   A: "),
         ("Q - ", "\nA - "),
         ("Question 1: ", "\nAnswer 1: "),

@@ -209,7 +209,12 @@ fn take_second_answers(
         let is_alias = |index: &usize| strangeness(columns, *index, &[*answer], own) >= 0.6;
         let is_typed = columns[*answer].filled().count() * 10 >= own * 9
             && share(columns[*answer].filled(), is_true_or_false) < 0.3;
-        (count > 0 && is_typed && rest.len() <= 1 && rest.iter().all(is_alias))
+        // An answer field that repeats one of the choices resembles each of them at times.
+        let is_among_them = |row: usize| {
+            seconds.iter().any(|other| columns[*other].texts[row] == columns[*answer].texts[row])
+        };
+        let are_choices = count > 1 && share(0..own, is_among_them) > 0.85;
+        (count > 0 && is_typed && !are_choices && rest.len() <= 1 && rest.iter().all(is_alias))
             .then_some((*answer, seconds, rest))
     };
     let Some((answer, seconds, alias)) = reading(0).or_else(|| reading(1)) else { return false };
