@@ -98,6 +98,11 @@ impl History {
     pub fn record(&mut self, board: &mut Board, change: &Change) {
         for (path, bytes) in change.files() {
             if board.current(path).as_ref() != bytes && board.check_writable(path, change).is_ok() {
+                for stack in [&mut self.undo, &mut self.redo] {
+                    nearest_step(stack, path)
+                        .into_iter()
+                        .for_each(|file| file.note_record(board, bytes.cloned()));
+                }
                 self.remember_version(path, board.current(path));
                 board.set_current(path, bytes.cloned(), None);
             }
@@ -325,10 +330,12 @@ fn versions_of(board: &Board, paths: &[BoardPath]) -> BTreeMap<BoardPath, Option
     paths.iter().map(|path| (path.clone(), board.current(path))).collect()
 }
 
+fn nearest_step<'a>(stack: &'a mut [Step], path: &BoardPath) -> Option<&'a mut FileStep> {
+    stack.iter_mut().rev().flat_map(|step| &mut step.files).find(|file| file.path == *path)
+}
+
 fn remember_in_nearest_step(stack: &mut [Step], path: &BoardPath, version: &Option<Bytes>) {
-    if let Some(file) =
-        stack.iter_mut().rev().flat_map(|step| &mut step.files).find(|file| file.path == *path)
-    {
+    if let Some(file) = nearest_step(stack, path) {
         file.known_version.get_or_insert_with(|| version.clone());
     }
 }

@@ -12,6 +12,8 @@ pub(super) struct FileStep {
     marks: Option<FileMarks>,
     /// The version that `delta` starts from, once a change from outside has replaced it.
     pub known_version: Option<Option<Bytes>>,
+    /// What Doorwright's own records made of `known_version`, while nobody else has changed the file.
+    recorded: Option<Option<Bytes>>,
     /// The clashes that were settled after this step, oldest first.
     pub settled: Vec<Arc<SettledClash>>,
 }
@@ -43,7 +45,14 @@ impl FileStep {
     /// The step from what `board` holds to `target`.
     pub fn to(board: &Board, Target { path, bytes, marks }: Target) -> Self {
         let delta = Delta::between(board.current(&path).as_ref(), bytes.as_ref());
-        Self { path, delta, marks, known_version: None, settled: Vec::new() }
+        Self { path, delta, marks, known_version: None, recorded: None, settled: Vec::new() }
+    }
+
+    /// Call before Doorwright's own records give the file these `bytes`.
+    pub fn note_record(&mut self, board: &Board, bytes: Option<Bytes>) {
+        if self.known_version.is_none() || self.recorded == Some(board.current(&self.path)) {
+            self.recorded = Some(bytes);
+        }
     }
 
     pub fn has_changed_outside(&self, board: &Board) -> bool {
@@ -71,7 +80,11 @@ impl FileStep {
                 Err(_) => [start, end].map(|mine| merger.settle(base, &mine, theirs, Keep::Mine)).into(),
             };
         }
-        let bytes = merger.merge(&start, &end, &current).map_err(refuse)?;
+        let bytes = match merger.merge(&start, &end, &current) {
+            // The next save makes its records again, so they never stand in the way.
+            Err(_) if self.recorded.as_ref() == Some(&current) => end,
+            merged => merged.map_err(refuse)?,
+        };
         let marks = self.marks.filter(|_| bytes == known);
         Ok(Destination { known, target: Target { path: self.path.clone(), bytes, marks }, is_disks })
     }

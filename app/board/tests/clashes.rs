@@ -49,3 +49,11 @@ fn undoing_past_a_settled_deletion_keeps_the_outside_change() {
     assert_eq!(editor.undo(), "played");
     assert!(!editor.board.is_unsaved(&editor.path));
 }
+
+#[test]
+fn doorwrights_own_records_never_block_undo() {
+    let mut editor = Editor::of("NOTES.TXT", "a\n");
+    editor.edit("b\n");
+    editor.history.record(&mut editor.board, &Change::default().write(&editor.path, "recorded\n".into()));
+    assert_eq!(editor.undo(), "a\n");
+}

@@ -70,6 +70,7 @@ impl PageId {
             Some(FileKind::DoorMenu | FileKind::MainBatch | FileKind::Batch) => DoorMenu,
             Some(FileKind::TriviaConfig | FileKind::TriviaErrors) => TriviaSetup,
             Some(FileKind::Questions) => Questions,
+            Some(FileKind::AppData) if *file == crate::board::InstalledFile::list_path() => DoorMenu,
             Some(FileKind::Uploads | FileKind::AppData) => Uploads,
             Some(FileKind::GuppyConfig) => Guppy,
             Some(FileKind::HintSource | FileKind::CompiledHints) => Hints,
