@@ -4,4 +4,5 @@ pub mod configs;
 pub mod files;
 pub mod install;
 
+pub mod spitfire;
 pub mod test;

@@ -15,6 +15,7 @@ mod door_config;
 mod door_install;
 mod door_menu_page;
 mod door_screens;
+mod folder_boards;
 mod frame;
 mod hint_commands;
 mod hints_page;

@@ -9,7 +9,7 @@ use super::session::{Saving, Target, open};
 use super::{Failure, Outcome, Output};
 use crate::board::diff::visible;
 use crate::board::{Board, Program, Refusal};
-use crate::software::spitfire::new_node::add_node;
+use crate::doors::spitfire::add_node;
 use crate::software::spitfire::{self, SpitfireNode};
 use crate::software::{Declined, Node, Remedy, Scope};
 

@@ -115,8 +115,8 @@ fn an_unknown_doors_files_and_values_are_found_from_its_commands() {
         ("POND1.DAT", Config),
         ("LAKE.ANS", Screen),
         ("FISH.DOC", Document),
+        ("FISH.EXE", Program),
         ("BAIT.CFG", Other),
-        ("FISH.EXE", Other),
     ];
     assert_eq!(files, expected.map(|(name, group)| (name.to_owned(), group)));
 

@@ -179,7 +179,7 @@ impl PageId {
         match self {
             Overview => "What to do next, and the files that were found on the board.",
             DoorMenu => {
-                "SPITFIRE's door menu, SFDOOR.MNU, with the commands that SF.BAT runs for each door. A door's letter is its place in the list, so when doors move, SF.BAT changes with them."
+                "The board's doors, with who may enter each and the commands that start it. On SPITFIRE a door's letter is its place in the list, so when doors move, SF.BAT changes with them."
             }
             Guppy => "The config of the card game Super Guppy, one for each node.",
             Nibbles => {

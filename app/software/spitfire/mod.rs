@@ -5,7 +5,6 @@ mod batch_edits;
 mod closed_door_rules;
 mod crossed;
 mod letter_map;
-pub mod new_node;
 
 mod main_batch;
 mod node_finder;
@@ -31,9 +30,9 @@ pub use super::{
     trace_autoexec,
 };
 pub use realign::{accept_wiring, realign};
-pub(super) use renumber::Renumbering;
+pub(crate) use renumber::Renumbering;
 pub use software::{Spitfire, letter_of};
-pub(super) use spitfire_node::MENU_BATCHES;
+pub(crate) use spitfire_node::MENU_BATCHES;
 pub use spitfire_node::{CLOSED, SpitfireNode};
 
 use super::batch_text::{batch_path, dos_file, go_to};
@@ -201,11 +200,11 @@ pub fn create_batch(board: &Board, folder: &BoardPath) -> Result<Change, Refusal
 }
 
 /// An access rule in words: "20 and up".
-pub fn who_may_enter(rule: Access) -> String {
+fn who_may_enter(rule: Access) -> String {
     super::Access::Level(rule).in_words()
 }
 
-pub(super) fn change_folder(
+pub(crate) fn change_folder(
     board: &Board,
     folder: &BoardPath,
     description: String,

@@ -1,5 +1,5 @@
 use super::*;
-use crate::software::spitfire::new_node::add_node;
+use crate::doors::spitfire::add_node;
 
 const BATCH: &str = ":LOOP\nCD\\SF\nSPITFIRE\nIF ERRORLEVEL 42 GOTO END\nIF ERRORLEVEL 41 GOTO DOOR_B\n\
                      IF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END\n:DOOR_A\nTRIVIA 1\nGOTO LOOP\n:DOOR_B\nDARTS C:\\SF\\\nGOTO LOOP\n:END\n";

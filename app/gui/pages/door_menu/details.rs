@@ -1,32 +1,27 @@
 //! The chosen door: its title, who may enter, and its commands.
 
 use doorwright_formats::Severity;
-use doorwright_formats::spitfire::menu::{Access, Letter, SecurityLevel};
 use egui::{Button, Ui};
 
+use super::spitfire::SpitfireView;
 use super::view::{MenuView, Row};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
-use crate::software::Scope;
-use crate::software::spitfire::{self, CLOSED, Edit, who_may_enter};
-
-pub(super) const TITLE_HELP: &str = "Each word gains a capital, as in SFDOOR. No commas.";
-pub(super) const ACCESS_HELP: &str = "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \
-    written; SEC<=10 and SEC=10 are inferred, unless your file has a spelling of its own.";
-pub(super) const ERRORLEVEL_HELP: &str = "What SPITFIRE exits with for this letter. Doorwright cannot tell from your SF.BAT, so look it up in SPITFIRE's manual.";
-const COMMANDS_HELP: &str = "The DOS commands that SF.BAT runs for this door, one on each line. Doorwright adds the \
-    label, the GOTO back to the board, and CALL before a batch file.";
+use crate::software::{Access, DoorEdit, DoorId, LevelRule, Scope, SecurityLevel};
 
 #[derive(Default)]
 pub(super) struct Details {
     /// The board when typing in the commands began, and as the last keystroke left it.
     typing: Option<(Board, Board)>,
     errorlevel: String,
+    /// The door whose rule is being typed in the package's own words.
+    writing_rule: Option<DoorId>,
 }
 
 impl Details {
-    /// Shows the form, and gives the edit if another kind of rule was chosen.
+    /// Shows the form, and gives the edit if another kind of rule or another section was chosen.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -34,21 +29,98 @@ impl Details {
         view: &MenuView,
         row: &Row,
         scope: Scope,
-    ) -> Option<Edit> {
-        let (home, letter) = (&view.home, row.door.letter);
-        let edit = |board: &Board, edit: Edit| {
-            spitfire::edit(board, &home.folder, &edit, scope).map_err(|declined| declined.reason)
+    ) -> Option<DoorEdit> {
+        let id = &row.door.id;
+        let edit = |board: &Board, edit: DoorEdit| {
+            board.software().edit(board, &view.node, &edit, scope).map_err(|declined| declined.reason)
         };
-        let form = ui.push_id((&home.folder, letter), |ui| {
-            let title = Field::new("Title", TITLE_HELP).at(&home.menu_path, row.door.line);
+        let read_only = view.section_of(row).and_then(|section| section.read_only.as_ref());
+        if let Some(why) = read_only {
+            widgets::message(ui, Severity::Warning, &widgets::with_dos_paths(cx.board, &why.to_string()));
+        }
+        let form = ui.push_id((&view.node.home, id), |ui| {
+            if read_only.is_some() {
+                ui.disable();
+            }
+            let title = Field::new("Title", view.about.title_help);
+            let title =
+                row.door.listed_at.iter().fold(title, |title, place| title.at(&place.file, place.line));
             title.show(ui, cx, &row.door.title, |board, title| {
-                edit(board, Edit::Title(letter, title.to_owned()))
+                edit(board, DoorEdit::Title(id.clone(), title.to_owned()))
             });
-            let access = access_row(ui, cx, row, |board, access| edit(board, Edit::Access(letter, access)));
+            let set = |board: &Board, access| edit(board, DoorEdit::Access(id.clone(), access));
+            let access = widgets::form_row(ui, "Who may enter", view.about.access_help, |ui| {
+                self.access(ui, cx, view, row, set)
+            });
+            let section = section_row(ui, view, row);
             self.commands(ui, cx, view, row, edit);
-            access
+            access.map(|rule| DoorEdit::Access(id.clone(), Access::Level(rule))).or(section)
         });
         form.inner
+    }
+
+    /// Gives the rule if another kind was chosen.
+    fn access(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx<'_>,
+        view: &MenuView,
+        row: &Row,
+        set: impl FnOnce(&Board, Access) -> Result<Change, Refusal>,
+    ) -> Option<LevelRule> {
+        let (door, help) = (&row.door, view.about.access_help);
+        if let Some(rule) = &door.reopens_to {
+            ui.add_space(6.0);
+            let but = match door.access {
+                Some(Access::Level(rule)) => format!(" to all but security {}", rule.level()),
+                _ => String::new(),
+            };
+            widgets::message(
+                ui,
+                Severity::Warning,
+                &format!("Closed{but}. It reopens to {}.", rule.in_words()),
+            );
+            return None;
+        }
+        if matches!(door.access, Some(Access::Written(_))) {
+            self.writing_rule = Some(door.id.clone());
+        }
+        let rule = door.access.as_ref().and_then(|access| access.level_rule().ok());
+        let usual = rule.unwrap_or(LevelRule::AtLeast(SecurityLevel::MIN));
+        let mut kind = Some(usual).filter(|_| self.writing_rule.as_ref() != Some(&door.id));
+        let field = match kind {
+            Some(_) => Field::new("Security level", help).width(64.0),
+            None => Field::new("Access rule", help),
+        };
+        let controls = ui.horizontal(|ui| {
+            let kinds = rule_kinds(usual.level()).map(|(rule, name)| (Some(rule), name));
+            let written = view.about.has_written_rules.then(|| (None, "Other rule".to_owned()));
+            let is_level = kind.is_some();
+            let is_chosen =
+                widgets::choice(ui, "Kind of rule", &mut kind, kinds.into_iter().chain(written)).changed();
+            if !is_level {
+                let text = door.access.as_ref().map(Access::to_string).unwrap_or_default();
+                return (is_chosen, field.edit(ui, cx, &text, |board, text| set(board, text.into())).1);
+            }
+            let level = rule.map(|rule| rule.level().to_string()).unwrap_or_default();
+            let typed =
+                |board: &Board, level: &str| set(board, Access::Level(at_level(usual, level.parse()?)));
+            let (_, refusal) = field.edit(ui, cx, &level, typed);
+            widgets::note(ui, "security level");
+            (is_chosen, refusal)
+        });
+        let (is_chosen, refusal) = controls.inner;
+        field.problems(ui, cx, refusal.as_ref());
+        if view.spitfire.is_some() && !matches!(usual, LevelRule::AtLeast(_)) {
+            widgets::note(
+                ui,
+                "How SPITFIRE spells this rule is inferred: its manual shows only \"at least\".",
+            );
+        }
+        if is_chosen {
+            self.writing_rule = kind.is_none().then(|| door.id.clone());
+        }
+        kind.filter(|_| is_chosen)
     }
 
     fn commands(
@@ -57,37 +129,33 @@ impl Details {
         cx: &mut Cx<'_>,
         view: &MenuView,
         row: &Row,
-        edit: impl Fn(&Board, Edit) -> Result<Change, Refusal>,
+        edit: impl Fn(&Board, DoorEdit) -> Result<Change, Refusal>,
     ) {
-        let commands = row.block.as_ref().map(|block| block.commands.join("\n")).unwrap_or_default();
-        let is_editable = view.home.wiring.is_ok() && !view.is_guessed();
-        if is_editable && row.errorlevel.is_none() {
-            widgets::form_row(ui, "Errorlevel", ERRORLEVEL_HELP, |ui| {
-                ui.add(widgets::text_box(&mut self.errorlevel).desired_width(64.0))
-                    .accessible_name("Errorlevel");
-                widgets::note(ui, ERRORLEVEL_HELP);
-            });
-        }
-        let errorlevel = self.errorlevel.trim().parse().ok().filter(|_| row.errorlevel.is_none());
-        widgets::form_row(ui, "Commands", COMMANDS_HELP, |ui| {
-            let field = Field::new("Commands", COMMANDS_HELP)
+        let (door, spitfire, help) = (&row.door, view.spitfire.as_ref(), view.about.commands_help);
+        let is_editable = spitfire.is_none_or(SpitfireView::can_edit_commands);
+        let errorlevel =
+            spitfire.and_then(|spitfire| spitfire.errorlevel_row(ui, door, &mut self.errorlevel));
+        widgets::form_row(ui, "Commands", help, |ui| {
+            let field = Field::new("Commands", help)
                 .rows(3)
                 .monospace()
                 .placeholder("None yet. Such as:\nCD\\DOORS\\GAME\nGAME");
             let typed = |board: &Board, text: &str| {
                 let commands = text.trim_matches(['\r', '\n']).lines().map(str::to_owned).collect();
                 self.type_commands(board, |start| {
-                    edit(start, Edit::Commands { letter: row.door.letter, commands, errorlevel })
+                    edit(start, DoorEdit::Commands { door: door.id.clone(), commands, errorlevel })
                 })
             };
-            let (response, refusal) =
-                ui.add_enabled_ui(is_editable, |ui| field.edit(ui, cx, &commands, typed)).inner;
+            let (response, refusal) = ui
+                .add_enabled_ui(is_editable, |ui| field.edit(ui, cx, &door.commands.join("\n"), typed))
+                .inner;
             self.typing.take_if(|_| !response.has_focus());
             field.problems(ui, cx, refusal.as_ref());
-            widgets::note(ui, whereabouts(view, row));
-            // Findings on the menu's line stand under the title.
-            let others =
-                cx.findings.iter().filter(|one| one.file != view.home.menu_path && view.concerns(row, one));
+            if let Some(spitfire) = spitfire {
+                widgets::note(ui, spitfire.whereabouts(door));
+            }
+            // Findings on the list's own line stand under the title.
+            let others = cx.findings.iter().filter(|one| !row.is_listed_at(one) && view.concerns(row, one));
             others.for_each(|finding| super::placed_finding(ui, cx, finding));
         });
     }
@@ -100,7 +168,7 @@ impl Details {
         edit: impl FnOnce(&Board) -> Result<Change, Refusal>,
     ) -> Result<Change, Refusal> {
         let is_ours = |(_, kind): &(&BoardPath, FileKind)| {
-            matches!(kind, FileKind::MainBatch | FileKind::DoorMenu | FileKind::Settings)
+            matches!(kind, FileKind::MainBatch | FileKind::DoorMenu | FileKind::DoorList | FileKind::Settings)
         };
         let is_as_left = |left: &Board| {
             let same = |path| {
@@ -120,118 +188,59 @@ impl Details {
     }
 }
 
-fn whereabouts(view: &MenuView, row: &Row) -> String {
-    match (&view.home.wiring, &row.block, row.errorlevel) {
-        (Err(why), ..) => why.to_string(),
-        _ if view.is_guessed() => "Confirm the letter map to edit the commands.".to_owned(),
-        (_, Some(block), Some(level)) => {
-            let sequel = match (&block.continues_at, &block.returns_to) {
-                (Some(label), _) => format!(" It goes on at :{label}."),
-                (None, Some(label)) => format!(" It returns to the board at :{label}."),
-                (None, None) => String::new(),
-            };
-            format!("SF.BAT line {}, errorlevel {level}.{sequel}", block.line)
-        }
-        (Ok(wiring), _, Some(level)) => {
-            let back =
-                wiring.way_back().map(|back| format!(" It will return with {back}.")).unwrap_or_default();
-            format!(
-                "SF.BAT has no commands for this door. Those that you type will run at errorlevel {level}.{back}"
-            )
-        }
-        _ => "Give the errorlevel, then type the door's commands.".to_owned(),
-    }
-}
-
 /// The kinds of rule, each at `level`.
-pub(super) fn rule_kinds(level: SecurityLevel) -> [(Access, String); 3] {
+pub(super) fn rule_kinds(level: SecurityLevel) -> [(LevelRule, String); 3] {
     [
-        (Access::AtLeast(level), "At least"),
-        (Access::AtMost(level), "At most"),
-        (Access::Exactly(level), "Exactly"),
+        (LevelRule::AtLeast(level), "At least"),
+        (LevelRule::AtMost(level), "At most"),
+        (LevelRule::Exactly(level), "Exactly"),
     ]
     .map(|(access, name)| (access, name.to_owned()))
 }
 
-pub(super) fn at_level(kind: Access, level: SecurityLevel) -> Access {
+pub(super) fn at_level(kind: LevelRule, level: SecurityLevel) -> LevelRule {
     match kind {
-        Access::AtLeast(_) => Access::AtLeast(level),
-        Access::AtMost(_) => Access::AtMost(level),
-        Access::Exactly(_) => Access::Exactly(level),
+        LevelRule::AtLeast(_) => LevelRule::AtLeast(level),
+        LevelRule::AtMost(_) => LevelRule::AtMost(level),
+        LevelRule::Exactly(_) => LevelRule::Exactly(level),
     }
 }
 
-fn access_row(
-    ui: &mut Ui,
-    cx: &mut Cx<'_>,
-    row: &Row,
-    set: impl FnOnce(&Board, Access) -> Result<Change, Refusal>,
-) -> Option<Edit> {
-    widgets::form_row(ui, "Who may enter", ACCESS_HELP, |ui| {
-        if let Some(rule) = row.rule_when_open {
-            ui.add_space(6.0);
-            let closed = format!(
-                "Closed to all but security {}. It reopens to {}.",
-                CLOSED.level(),
-                who_may_enter(rule)
-            );
-            widgets::message(ui, Severity::Warning, &closed);
-            return None;
-        }
-        let mut access = row.door.access.unwrap_or(Access::AtLeast(SecurityLevel::MIN));
-        let level = row.door.access.map(|access| access.level().to_string()).unwrap_or_default();
-        let field = Field::new("Security level", ACCESS_HELP).width(64.0);
-        let controls = ui.horizontal(|ui| {
-            let kinds = rule_kinds(access.level());
-            let chosen = widgets::choice(ui, "Kind of rule", &mut access, kinds).changed();
-            let (_, refusal) =
-                field.edit(ui, cx, &level, |board, level| set(board, at_level(access, level.parse()?)));
-            widgets::note(ui, "security level");
-            (chosen, refusal)
-        });
-        let (chosen, refusal) = controls.inner;
-        field.problems(ui, cx, refusal.as_ref());
-        if !matches!(access, Access::AtLeast(_)) {
-            widgets::note(
-                ui,
-                "How SPITFIRE spells this rule is inferred: its manual shows only \"at least\".",
-            );
-        }
-        chosen.then_some(Edit::Access(row.door.letter, access))
-    })
+fn section_row(ui: &mut Ui, view: &MenuView, row: &Row) -> Option<DoorEdit> {
+    let mut chosen = row.door.section.clone().filter(|_| view.sections.len() > 1)?;
+    let heading = view.about.section_heading;
+    let sections = view.sections.iter().map(|section| (section.id.clone(), visible(&section.title)));
+    let choose = |ui: &mut Ui| widgets::choice(ui, heading, &mut chosen, sections).changed();
+    widgets::form_row(ui, heading, "Choose another to move the door to the end of it.", choose)
+        .then(|| DoorEdit::MoveToSection(row.door.id.clone(), chosen))
 }
 
-pub(super) fn buttons(ui: &mut Ui, view: &MenuView, row: &Row) -> Option<Edit> {
-    let letter = row.door.letter;
-    let to = |index: Option<usize>| {
-        Some(Edit::Move(letter, Letter::from_index(index.filter(|to| *to < view.rows.len())?)?))
-    };
-    let button = |ui: &mut Ui, text: &str, name: &str, help: &str, edit: Option<Edit>| {
+pub(super) fn buttons(ui: &mut Ui, view: &MenuView, index: usize) -> Option<DoorEdit> {
+    let door = &view.rows.get(index)?.door;
+    let to =
+        |index: Option<usize>| Some(DoorEdit::Move(door.id.clone(), view.rows.get(index?)?.door.id.clone()));
+    let button = |ui: &mut Ui, text: &str, name: &str, help: &str, edit: Option<DoorEdit>| {
         let response =
             ui.add_enabled(edit.is_some(), Button::new(text)).accessible_name(name).on_hover_text(help);
         widgets::Help::attach(&response, name, help);
         edit.filter(|_| response.clicked())
     };
-    let (closing, help, edit) = match row.rule_when_open {
-        Some(_) => ("Reopen door", "Gives the door its old access rule back.", Edit::Reopen(letter)),
+    let (closing, help, edit) = match door.reopens_to {
+        Some(_) => {
+            ("Reopen door", "Gives the door its old access rule back.", DoorEdit::Reopen(door.id.clone()))
+        }
         None => (
             "Close door",
-            "Keeps callers out until you reopen it. Every door keeps its letter.",
-            Edit::Close(letter),
+            "Keeps callers out until you reopen it. Every door keeps its place.",
+            DoorEdit::Close(door.id.clone()),
         ),
     };
-    let removing = "Removes the door from the menu and from SF.BAT (Delete). Its own files stay.";
+    let removing = "Removes the door and its commands from the menu (Delete). Its own files stay.";
     let pressed = [
-        button(ui, "↑", "Move up", "Moves the door up a letter (Alt-Up).", to(letter.index().checked_sub(1))),
-        button(
-            ui,
-            "↓",
-            "Move down",
-            "Moves the door down a letter (Alt-Down).",
-            to(Some(letter.index() + 1)),
-        ),
+        button(ui, "↑", "Move up", "Moves the door up one place (Alt-Up).", to(index.checked_sub(1))),
+        button(ui, "↓", "Move down", "Moves the door down one place (Alt-Down).", to(Some(index + 1))),
         button(ui, closing, closing, help, Some(edit)),
-        button(ui, "Remove", "Remove door", removing, Some(Edit::Remove(letter))),
+        button(ui, "Remove", "Remove door", removing, Some(DoorEdit::Remove(door.id.clone()))),
     ];
     pressed.into_iter().flatten().next()
 }

@@ -1,17 +1,19 @@
 //! The rows above and below the list of doors.
 
+use std::collections::BTreeSet;
+
 use doorwright_formats::Severity;
-use doorwright_formats::spitfire::menu::Letter;
 use egui::{Button, Ui};
 
+use super::spitfire::ADD_NODE;
 use super::view::MenuView;
-use super::{ADD, ADD_NODE, CONFIRM_MAP, DoorMenuPage, testing};
+use super::{ADD, DoorMenuPage, testing};
 use crate::board::BoardPath;
 use crate::board::diff::count;
 use crate::doctor::Finding;
 use crate::gui::pages::PageId;
 use crate::gui::{Cx, widgets};
-use crate::software::spitfire;
+use crate::software::{DoorEdit, DoorId, Scope, folders};
 
 #[derive(PartialEq)]
 enum NodeChoice {
@@ -26,16 +28,16 @@ enum NodeChoice {
 impl DoorMenuPage {
     pub(super) fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let doors = view.rows.len();
-        let how_many = match self.folders(cx.board).len() {
-            _ if !view.homes.is_empty() => format!("{doors} of {}", Letter::COUNT),
-            0 => String::new(),
-            folders => folders.to_string(),
+        let how_many = match view.about.most_doors {
+            Some(most) => format!("{doors} of {most}"),
+            None if doors == 0 => String::new(),
+            None => doors.to_string(),
         };
         widgets::header(ui, "Doors", &how_many, |ui| {
             self.node_picker(ui, cx, view);
             if self.raw.is_some() {
                 let is_the_menus =
-                    |file: &BoardPath| [&view.home.menu_path, &view.home.batch_path].contains(&file);
+                    |file: &BoardPath| view.spitfire.as_ref().is_some_and(|spitfire| spitfire.has_file(file));
                 self.raw.take_if(|file| match is_the_menus(file) {
                     true => ui.add(Button::new("Raw text").selected(true)).clicked(),
                     false => ui.button("Back to the doors").clicked(),
@@ -43,13 +45,16 @@ impl DoorMenuPage {
                 return;
             }
             testing::Testing::buttons(ui, cx);
-            let add = ui.add_enabled(doors < Letter::COUNT, widgets::primary_button(ui, ADD));
+            let add = ui.add_enabled(
+                view.about.most_doors.is_none_or(|most| doors < most),
+                widgets::primary_button(ui, ADD),
+            );
             widgets::Help::attach(
                 &add,
                 ADD,
                 "Installs a door from its archive, or puts one that is already here on the menu.",
             );
-            if add.on_disabled_hover_text("SPITFIRE allows 24 doors.").clicked() {
+            if add.on_disabled_hover_text(format!("{} allows {doors} doors.", view.about.name)).clicked() {
                 self.add_door(cx, |_| {});
             }
         });
@@ -59,16 +64,17 @@ impl DoorMenuPage {
     fn node_picker(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
         let (board, is_raw) = (cx.board, self.raw.is_some());
         let has_homes = view.homes.len() > 1;
-        if view.homes.is_empty() || (is_raw && !has_homes) {
+        let (nodes, can_add) = (board.nodes(), view.spitfire.is_some());
+        if !view.about.has_list || (nodes.len() == 1 && !can_add) || (is_raw && !has_homes) {
             return;
         }
         let is_all = !has_homes || (*self.all_nodes.get_or_insert(view.nodes_agree) && !is_raw);
-        let mut chosen = match view.node {
-            Some(node) if !has_homes => NodeChoice::Node(node),
+        let mut chosen = match view.is_chosen {
+            true if !has_homes => NodeChoice::Node(view.node.number),
             _ if is_all => NodeChoice::All,
-            _ => NodeChoice::Home(view.home.folder.clone()),
+            _ => NodeChoice::Home(view.node.home.clone()),
         };
-        let all = match view.nodes.len() {
+        let all = match nodes.len() {
             1 => "1 node".to_owned(),
             2 => "Both nodes".to_owned(),
             nodes => format!("All {nodes} nodes"),
@@ -78,16 +84,18 @@ impl DoorMenuPage {
             options.extend(
                 view.homes.iter().map(|home| (NodeChoice::Home(home.clone()), board.display_path(home))),
             );
-        } else if view.nodes.len() > 1 {
-            options.extend(view.nodes.iter().map(|node| (NodeChoice::Node(*node), format!("Node {node}"))));
+        } else if nodes.len() > 1 {
+            options.extend(
+                nodes.iter().map(|node| (NodeChoice::Node(node.number), format!("Node {}", node.number))),
+            );
         }
-        options.extend((!is_raw).then(|| (NodeChoice::Add, ADD_NODE.to_owned())));
+        options.extend((can_add && !is_raw).then(|| (NodeChoice::Add, ADD_NODE.to_owned())));
         let picker = widgets::choice(ui, "Node", &mut chosen, options);
         let help = if has_homes {
             "Which nodes your changes are made on. Doors are matched by title, and new commands get each node's own \
              folder and number."
         } else {
-            "Whose settings and files are shown. Changes to the menu and SF.BAT reach every node."
+            "Whose settings and files are shown. Changes to the menu and its commands reach every node."
         };
         widgets::Help::attach(&picker, "Node", help);
         if !picker.on_hover_text(help).changed() {
@@ -98,37 +106,26 @@ impl DoorMenuPage {
             NodeChoice::Node(node) => self.node = Some(node),
             NodeChoice::Add => self.add_node(cx),
             NodeChoice::Home(folder) => {
-                let name =
-                    |file: &BoardPath| if *file == view.home.batch_path { "SF.BAT" } else { "SFDOOR.MNU" };
-                self.raw = self.raw.as_ref().map(|file| board.path_for(&folder, name(file)));
+                let is_homes = |file: &BoardPath| file.parent() == view.node.home;
+                self.raw = self.raw.take().map(|file| {
+                    if is_homes(&file) { board.path_for(&folder, &file.dos_name()) } else { file }
+                });
                 self.all_nodes = Some(false);
-                self.picker.set(folder);
+                self.home = Some(folder);
             }
         }
     }
 
     /// One line under the list: what most needs saying about the menu as a whole.
     pub(super) fn footer(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
-        let (home, others) = (&view.home, other_findings(cx, view));
+        let others = other_findings(cx, view);
         if let Some((done, total)) = cx.door_tests().progress() {
             ui.label(format!("Tested {done} of {}…", count(total, "door")));
-        } else if cx.board.bytes(&home.batch_path).is_none() && cx.board.fault(&home.batch_path).is_none() {
-            if widgets::notice_line(
-                ui,
-                Severity::Warning,
-                "There is no SF.BAT to start the doors.",
-                "Create SF.BAT",
-            ) {
-                cx.apply(spitfire::create_batch(cx.board, &home.folder));
-            }
-        } else if !view.crossed.is_empty() {
-            self.offer_realigning(ui, cx, view);
-        } else if view.is_guessed() {
-            if widgets::notice_line(ui, Severity::Warning, "What each door runs is a guess.", CONFIRM_MAP) {
-                self.confirm_map(cx);
-            }
+        } else if self.spitfire_notice(ui, cx, view) {
+        } else if !view.about.has_list {
+            self.folder_notice(ui, cx, view);
         } else if let Some(worst) = others.first() {
-            let text = format!("{} elsewhere in the menu or SF.BAT", count(others.len(), "problem"));
+            let text = format!("{} elsewhere in the menu or its commands", count(others.len(), "problem"));
             if widgets::notice_line(ui, worst.severity, &text, "Show") {
                 cx.go(PageId::Problems);
             }
@@ -136,15 +133,42 @@ impl DoorMenuPage {
             widgets::note(ui, "Drop a door's ZIP here to install it. Drag a door to move it.");
         }
     }
+
+    /// Offers a batch file for the selected door, where no list says how it starts.
+    fn folder_notice(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView) {
+        let lacking = view.rows.get(self.selection.current()).and_then(|row| match &row.door.id {
+            DoorId::Folder(folder) if folders::batch_file(cx.board, folder, 1).is_none() => {
+                Some((row, folder))
+            }
+            _ => None,
+        });
+        let Some((row, folder)) = lacking else {
+            widgets::note(ui, "These folders look like doors. Drop a door's ZIP here to install it.");
+            return;
+        };
+        let (text, button) = (
+            format!("{} has no {}.", row.title, folders::BATCH_FILE),
+            format!("Create {}", folders::BATCH_FILE),
+        );
+        if widgets::notice_line(ui, Severity::Note, &text, &button) {
+            let commands = folders::proposed_commands(cx.board, folder);
+            let edit = DoorEdit::Commands { door: row.door.id.clone(), commands, errorlevel: None };
+            let change = cx.board.software().edit(cx.board, &view.node, &edit, Scope::default());
+            if cx.apply(change.map_err(|declined| declined.reason)) {
+                self.raw = Some(cx.board.path_for(folder, folders::BATCH_FILE));
+            }
+        }
+    }
 }
 
-/// What is wrong with either file outside the doors' own lines.
+/// What is wrong with the list and its batch file outside the doors' own lines.
 fn other_findings<'a>(cx: &Cx<'a>, view: &MenuView) -> Vec<&'a Finding> {
-    let home = &view.home;
+    let lists = view.rows.iter().filter_map(|row| Some(&row.door.listed_at.as_ref()?.file));
+    let files: BTreeSet<_> = lists.chain(&view.node.batch_file).collect();
     let is_elsewhere = |finding: &&Finding| {
-        [&home.menu_path, &home.batch_path].contains(&&finding.file)
+        files.contains(&finding.file)
             && finding.severity != Severity::Note
-            && !view.rows.iter().any(|row| view.concerns(row, finding))
+            && !view.rows.iter().any(|row| row.is_listed_at(finding) || view.is_in_commands(row, finding))
     };
     cx.findings.iter().filter(is_elsewhere).collect()
 }

@@ -55,8 +55,11 @@ impl Page for OverviewPage {
         let menus = self.menus.get(ui.ctx(), board.revision(), || {
             let board = board.clone();
             move || {
-                let installs = board.installs(Program::Spitfire);
-                installs.iter().map(|install| MenuView::of(&board, &install.folder, None)).collect()
+                board
+                    .homes()
+                    .iter()
+                    .map(|node| MenuView::of(&board, Some(&node.home), None).with_facts())
+                    .collect()
             }
         });
         tiles(ui, cx, doors, banks);

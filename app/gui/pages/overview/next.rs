@@ -4,7 +4,7 @@ use doorwright_formats::Severity;
 use egui::{Label, RichText, Ui};
 
 use super::bank::BankCounts;
-use crate::board::diff::{count, visible};
+use crate::board::diff::count;
 use crate::board::{Board, FileKind};
 use crate::doctor::Finding;
 use crate::gui::pages::PageId;
@@ -53,7 +53,7 @@ fn is_serious(finding: &Finding) -> bool {
 pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_doors: bool) -> Vec<Step> {
     let mut steps = Vec::new();
     if !has_doors && cx.board.files_of(FileKind::DoorMenu).next().is_none() {
-        let why = "Open the folder that holds SPITFIRE and its doors, or start a menu here.";
+        let why = "Open the folder that holds your board and its doors, or add a door here.";
         steps.push(Step::new(Severity::Note, "No door menu was found", why, "Go to Doors", |cx| {
             cx.go(PageId::DoorMenu)
         }));
@@ -112,7 +112,7 @@ fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step>
     let named = named.iter().map(|(row, found)| {
         let door = menus.iter().find_map(|menu| menu.rows.iter().find(|row| menu.concerns(row, found)));
         let title = match door {
-            Some(row) => format!("Mend door {}, {}", row.door.letter, visible(&row.door.title)),
+            Some(row) => format!("Mend door {}", row.name()),
             None => format!("Mend {}", found.file.dos_name()),
         };
         Step::new(found.severity, title, problems[*row].message(board), "Show the problem", show(*row))

@@ -1,15 +1,15 @@
 //! What the sysop can change about a new door. A box shows what is proposed until it is typed in.
 
-use doorwright_formats::spitfire::menu::{Access, SecurityLevel};
 use egui::{Response, Ui};
 
-use super::super::details::{ACCESS_HELP, ERRORLEVEL_HELP, TITLE_HELP, at_level, rule_kinds};
+use super::super::details::{at_level, rule_kinds};
+use super::super::spitfire::ERRORLEVEL_HELP;
 use super::review::Review;
 use crate::board::diff::visible;
-use crate::board::{Board, Program, Refusal};
+use crate::board::{Board, Refusal};
 use crate::doors::install::{Choices, Package, Purpose, drop_file_names};
 use crate::gui::widgets;
-use crate::software::{Remedy, Scope};
+use crate::software::{Access, LevelRule, Remedy, Scope, SecurityLevel};
 
 const COMMAND_HELP: &str = "What starts the door in its folder. {node} stands for the node's number, and \
                             {drop_folder} for the folder of its drop file.";
@@ -19,7 +19,7 @@ const NAME_HELP: &str = "What you type here goes into the door's configs. A regi
 #[derive(Clone, PartialEq)]
 pub(super) struct Form {
     choices: Choices,
-    rule: Access,
+    rule: LevelRule,
     level: String,
     commands: Option<String>,
     drop_folders: Option<String>,
@@ -33,7 +33,7 @@ impl Form {
     pub fn new(kind: Option<String>) -> Self {
         Self {
             choices: Choices { kind, ..Choices::default() },
-            rule: Access::AtLeast(SecurityLevel::MIN),
+            rule: LevelRule::AtLeast(SecurityLevel::MIN),
             level: "10".to_owned(),
             commands: None,
             drop_folders: None,
@@ -62,7 +62,7 @@ impl Form {
         };
         let given = |name: &Option<String>| name.clone().filter(|name| !name.trim().is_empty());
         Ok(Choices {
-            access: Some(crate::software::Access::Level(at_level(self.rule, self.level.parse()?))),
+            access: Some(Access::Level(at_level(self.rule, self.level.parse()?))),
             errorlevel: errorlevel.map_err(|_| Refusal::new("An errorlevel is a number from 1 to 255."))?,
             commands: lines(&self.commands, '\n'),
             drop_folders: lines(&self.drop_folders, ' '),
@@ -74,12 +74,20 @@ impl Form {
     }
 
     pub fn show(&mut self, ui: &mut Ui, board: &Board, package: Option<&Package>, review: &Review) {
-        let has_menu = !board.installs(Program::Spitfire).is_empty();
+        let about = board.software().about();
+        let has_menu = about.has_list;
         let proposal = review.proposal.as_ref();
         let title = proposal.map(|proposal| proposal.title.clone());
-        widgets::focus_by_default(text_row(ui, "Door's title", TITLE_HELP, title, &mut self.choices.title));
+        widgets::focus_by_default(text_row(
+            ui,
+            "Door's title",
+            about.title_help,
+            title,
+            &mut self.choices.title,
+        ));
         if has_menu {
-            self.access_row(ui);
+            self.access_row(ui, about.access_help);
+            self.section_row(ui, board);
         }
         let folder = proposal.map(|proposal| proposal.folder.to_string());
         text_row(
@@ -126,8 +134,22 @@ impl Form {
         }
     }
 
-    fn access_row(&mut self, ui: &mut Ui) {
-        widgets::form_row(ui, "Who may enter", ACCESS_HELP, |ui| {
+    fn section_row(&mut self, ui: &mut Ui, board: &Board) {
+        let (mut sections, heading) =
+            (board.software().sections(board), board.software().about().section_heading);
+        sections.retain(|section| section.read_only.is_none());
+        if sections.len() < 2 {
+            return;
+        }
+        let named = sections.iter().map(|section| (Some(section.id.clone()), visible(&section.title)));
+        let options = [(None, "Beside the other doors".to_owned())].into_iter().chain(named);
+        widgets::form_row(ui, heading, "Where callers find the door.", |ui| {
+            widgets::choice(ui, &format!("{heading} of the new door"), &mut self.choices.section, options)
+        });
+    }
+
+    fn access_row(&mut self, ui: &mut Ui, help: &str) {
+        widgets::form_row(ui, "Who may enter", help, |ui| {
             ui.horizontal(|ui| {
                 widgets::choice(
                     ui,

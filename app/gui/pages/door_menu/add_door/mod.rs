@@ -11,12 +11,12 @@ use doorwright_formats::Severity;
 use egui::{Context, Ui, UiBuilder, vec2};
 
 use super::ADD;
-use super::editing::Outcome;
-use super::letter_map::MapDialog;
-use crate::board::{Board, BoardPath, Refusal};
+use super::outcome::Outcome;
+use super::spitfire::MapDialog;
+use crate::board::{Board, Refusal};
 use crate::doors::install::{self, Package};
 use crate::gui::{Cx, Derived, Job, theme, widgets};
-use crate::software::{DoorId, Scope};
+use crate::software::{DoorId, Node, Scope};
 use form::Form;
 use review::{Review, ReviewPane};
 use sources::{Picked, Sources};
@@ -62,7 +62,7 @@ impl AddDoorDialog {
         self.door.as_ref()?.review.latest()?.name.clone()
     }
 
-    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, home: &BoardPath, scope: Scope) -> Outcome {
+    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Outcome {
         match Job::finish(&mut self.reading) {
             Some(Ok(package)) => self.door = Some(NewDoor::new(Some(package), None)),
             Some(Err(reason)) => self.unreadable = Some(reason),
@@ -71,7 +71,7 @@ impl AddDoorDialog {
         let width = if self.door.is_some() { 1160.0 } else { 620.0 };
         let (outcome, escaped) = widgets::dialog(ui, ADD, width, |ui| match &mut self.door {
             Some(door) => {
-                let outcome = door.show(ui, cx, home, scope);
+                let outcome = door.show(ui, cx, node, scope);
                 if let Some(home) = door.pane.map_to_confirm.take() {
                     self.map = Some(MapDialog::new(cx.board, &home));
                 }
@@ -123,12 +123,12 @@ impl NewDoor {
         }
     }
 
-    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, home: &BoardPath, scope: Scope) -> Outcome {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Outcome {
         let key = (cx.board.revision(), self.form.clone());
         let prepare = || {
-            let (board, package, form, home) =
-                (cx.board.clone(), self.package.clone(), self.form.clone(), home.clone());
-            move || Arc::new(Review::of(&board, package.as_deref(), &form, &home, scope))
+            let (board, package, choices, node) =
+                (cx.board.clone(), self.package.clone(), self.form.choices(scope), node.clone());
+            move || Arc::new(Review::of(&board, package.as_deref(), choices, &node))
         };
         let review = self.review.get(ui.ctx(), key.clone(), prepare).cloned().unwrap_or_default();
         review.files_to_read.iter().for_each(|path| cx.follow(path));

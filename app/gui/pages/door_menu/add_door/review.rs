@@ -3,16 +3,14 @@
 use doorwright_formats::Severity;
 use egui::{Label, RichText, TextStyle, Ui};
 
-use super::super::CONFIRM_MAP;
-use super::form::Form;
+use super::super::spitfire::CONFIRM_MAP;
 use crate::board::diff::{FileDiff, Mark, count, visible};
 use crate::board::disk::size_text;
 use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
 use crate::doors::install::{self, Choices, Installation, Package, Proposal};
 use crate::gui::{theme, widgets};
 use crate::software::batch_text::{batch_path, go_to};
-use crate::software::spitfire::{self, Edit};
-use crate::software::{Declined, DoorId, Remedy, Scope};
+use crate::software::{Declined, DoorEdit, DoorId, NewDoor, Node, Remedy};
 
 #[derive(Default)]
 pub(super) struct Review {
@@ -31,11 +29,16 @@ pub(super) struct Review {
 }
 
 impl Review {
-    pub fn of(board: &Board, package: Option<&Package>, form: &Form, home: &BoardPath, scope: Scope) -> Self {
+    pub fn of(
+        board: &Board,
+        package: Option<&Package>,
+        choices: Result<Choices, Refusal>,
+        node: &Node,
+    ) -> Self {
         let mut review = Self::default();
-        let change = form.choices(scope).map_err(Declined::from).and_then(|choices| match package {
+        let change = choices.map_err(Declined::from).and_then(|choices| match package {
             Some(package) => review.install(board, package, &choices),
-            None => typed_in(board, home, &choices),
+            None => typed_in(board, node, &choices),
         });
         match change.and_then(|change| Ok(board.with(&change).map(|_| change)?)) {
             Ok(change) => {
@@ -92,7 +95,7 @@ impl Review {
 }
 
 /// A door that is already in its folder, or with neither folder nor command a menu line alone.
-fn typed_in(board: &Board, home: &BoardPath, choices: &Choices) -> Result<Change, Declined> {
+fn typed_in(board: &Board, node: &Node, choices: &Choices) -> Result<Change, Declined> {
     let title = choices.title.clone().filter(|title| !title.trim().is_empty());
     let (title, access) =
         title.zip(choices.access.clone()).ok_or_else(|| Refusal::new("Give the door a title to begin."))?;
@@ -102,12 +105,9 @@ fn typed_in(board: &Board, home: &BoardPath, choices: &Choices) -> Result<Change
         return Err(Refusal::new("Give the command that starts the door.").into());
     }
     let commands = folder.iter().flat_map(go_to).chain(choices.commands.iter().cloned()).collect();
-    spitfire::edit(
-        board,
-        home,
-        &Edit::Add { title, access: access.level_rule()?, commands, errorlevel: choices.errorlevel },
-        choices.scope,
-    )
+    let (section, errorlevel) = (choices.section.clone(), choices.errorlevel);
+    let door = NewDoor { section, folder, errorlevel, ..NewDoor::new(title, access, commands) };
+    board.software().edit(board, node, &DoorEdit::Add(door), choices.scope)
 }
 
 /// How each config and batch file differs from the archive's sample.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use crate::board::{Board, Program};
+use crate::board::Board;
 use crate::doors::install::{folders_on_menu, has_archive_name};
 use crate::gui::pages::PageId;
 use crate::gui::theme;
@@ -61,7 +61,7 @@ impl Sources {
         if archives.len() <= MOST_ARCHIVES {
             on_board.extend(archives.iter().map(|path| (board.display_path(path), board.host_path(path))));
         }
-        let has_menu = !board.installs(Program::Spitfire).is_empty();
+        let has_menu = board.software().about().has_list;
         let editors =
             [PageId::Hints, PageId::Nibbles].into_iter().filter(|page| !page.is_on(board)).collect();
         Self { prompt: PathPrompt::default(), on_board, lacking, editors, has_menu }

@@ -9,14 +9,13 @@ use egui::Ui;
 
 use self::files::FilesTab;
 use self::settings::SettingsTab;
-use super::door_folders;
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::doors::configs::DoorConfigs;
 use crate::doors::files::DoorFiles;
 use crate::gui::pages::{Entry, config_form};
 use crate::gui::{Cx, Memo};
-use crate::software::DoorId;
-use crate::software::spitfire::SpitfireNode;
+use crate::software::{Door, DoorId, Node};
 
 const NO_FOLDER: &str = "This door's commands lead to no folder of the board. Check them under Menu entry.";
 
@@ -24,7 +23,7 @@ const NO_FOLDER: &str = "This door's commands lead to no folder of the board. Ch
 pub(super) struct DoorTabs {
     settings: SettingsTab,
     files: FilesTab,
-    door: Memo<(u64, BoardPath, u8, DoorId), Option<DoorFiles>>,
+    door: Memo<(u64, u8, DoorId), Option<DoorFiles>>,
     /// The screen that is selected under Files.
     pub screen: Option<BoardPath>,
 }
@@ -35,22 +34,16 @@ impl DoorTabs {
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
-        home: &SpitfireNode,
-        name: DoorId,
+        node: &Node,
+        name: &DoorId,
     ) -> Option<BoardPath> {
-        let door = self.door(ui, cx.board, home, name);
-        self.settings.show(ui, cx, door.as_ref().as_ref()?, home)
+        let door = self.door(ui, cx.board, node, name);
+        self.settings.show(ui, cx, door.as_ref().as_ref()?, node)
     }
 
     /// Likewise.
-    pub fn files(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Cx<'_>,
-        home: &SpitfireNode,
-        name: DoorId,
-    ) -> Option<BoardPath> {
-        let (door, before) = (self.door(ui, cx.board, home, name), self.screen.take());
+    pub fn files(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, node: &Node, name: &DoorId) -> Option<BoardPath> {
+        let (door, before) = (self.door(ui, cx.board, node, name), self.screen.take());
         let door = door.as_ref().as_ref()?;
         let opened = self.files.show(ui, cx, door);
         self.screen = self.files.screen(door);
@@ -64,31 +57,17 @@ impl DoorTabs {
     pub fn reveal(
         &mut self,
         board: &Board,
-        home: &SpitfireNode,
+        node: &Node,
         file: &BoardPath,
         line: Option<usize>,
     ) -> Option<usize> {
-        let mut doors = every_door(board, home).into_iter().enumerate();
+        let mut doors = every_door(board, node).into_iter().enumerate();
         doors.find_map(|(row, (_, door))| self.settings.reveal(board, &door?, file, line).then_some(row))
     }
 
-    fn door(
-        &mut self,
-        ui: &mut Ui,
-        board: &Board,
-        home: &SpitfireNode,
-        name: DoorId,
-    ) -> Arc<Option<DoorFiles>> {
-        let door =
-            self.door.get(
-                (board.revision(), home.folder.clone(), home.number, name.clone()),
-                || match &name {
-                    DoorId::Listed(letter) => {
-                        DoorFiles::of_door(board, &DoorId::Listed(letter.clone()), home.number)
-                    }
-                    DoorId::Folder(folder) => Some(DoorFiles::in_folder(board, folder)),
-                },
-            );
+    fn door(&mut self, ui: &mut Ui, board: &Board, node: &Node, name: &DoorId) -> Arc<Option<DoorFiles>> {
+        let key = (board.revision(), node.number, name.clone());
+        let door = self.door.get(key, || DoorFiles::of_door(board, name, node.number));
         if door.is_none() {
             ui.label(NO_FOLDER);
         }
@@ -97,9 +76,9 @@ impl DoorTabs {
 }
 
 /// Every door's settings and batch files, for the palette. The simulated doors' own pages list theirs.
-pub(super) fn entries(board: &Board, home: &SpitfireNode) -> Vec<Entry> {
+pub(super) fn entries(board: &Board, node: &Node) -> Vec<Entry> {
     let mut entries = Vec::new();
-    for (title, door) in every_door(board, home) {
+    for (title, door) in every_door(board, node) {
         let Some(door) = door.filter(|door| door.kind.as_ref().is_none_or(|kind| kind.rules.is_none()))
         else {
             continue;
@@ -108,7 +87,7 @@ pub(super) fn entries(board: &Board, home: &SpitfireNode) -> Vec<Entry> {
         entries.extend(config_form::entries(
             board,
             &configs,
-            configs.node_read_by(&door, home.number),
+            configs.node_read_by(&door, node.number),
             &format!("{title}: "),
         ));
         let batches = door.files.iter().filter(|file| board.kind(&file.path) == Some(FileKind::Batch));
@@ -122,18 +101,14 @@ pub(super) fn entries(board: &Board, home: &SpitfireNode) -> Vec<Entry> {
 }
 
 /// The doors in the order of the page's list, each with its title.
-fn every_door(board: &Board, home: &SpitfireNode) -> Vec<(String, Option<DoorFiles>)> {
-    let on_menu = home
-        .menu
-        .doors()
-        .iter()
-        .map(|door| (door.title.clone(), DoorFiles::of_door(board, &door.letter.into(), home.number)));
-    let by_folder = door_folders(board)
-        .into_iter()
-        .map(|folder| (folder_title(board, &folder), Some(DoorFiles::in_folder(board, &folder))));
-    on_menu.chain(by_folder).collect()
+fn every_door(board: &Board, node: &Node) -> Vec<(String, Option<DoorFiles>)> {
+    let with_files =
+        |door: &Door| (shown_title(board, door), DoorFiles::of_door(board, &door.id, node.number));
+    board.doors(node).iter().map(with_files).collect()
 }
 
-pub(super) fn folder_title(board: &Board, folder: &BoardPath) -> String {
-    board.kind_in(folder).map_or_else(|| folder.dos_name(), |kind| kind.name.clone())
+/// A door that is known by its folder goes by its kind's name.
+pub(super) fn shown_title(board: &Board, door: &Door) -> String {
+    let kind = if let DoorId::Folder(folder) = &door.id { board.kind_in(folder) } else { None };
+    visible(kind.as_ref().map_or(&door.title, |kind| &kind.name))
 }

@@ -9,7 +9,7 @@ use crate::doors::configs::DoorConfigs;
 use crate::doors::files::DoorFiles;
 use crate::gui::pages::config_form::{self, ConfigForm};
 use crate::gui::{Cx, widgets};
-use crate::software::spitfire::SpitfireNode;
+use crate::software::Node;
 
 #[derive(Default)]
 pub(super) struct SettingsTab {
@@ -20,13 +20,7 @@ pub(super) struct SettingsTab {
 
 impl SettingsTab {
     /// Returns a config that the sysop wants as text.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Cx<'_>,
-        door: &DoorFiles,
-        home: &SpitfireNode,
-    ) -> Option<BoardPath> {
+    pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorFiles, home: &Node) -> Option<BoardPath> {
         let node = home.number;
         let configs = self.configs(ui, cx.board, door, node);
         let (mut body, mut footer) = widgets::body_and_footer(ui);
@@ -60,7 +54,7 @@ impl SettingsTab {
         cx: &mut Cx<'_>,
         configs: &DoorConfigs,
         door: &DoorFiles,
-        home: &SpitfireNode,
+        home: &Node,
     ) {
         let is_missing = |node: &Option<u8>| {
             let mut findings = cx.findings.iter().filter(|found| found.rule == "config-missing");
@@ -68,7 +62,9 @@ impl SettingsTab {
                 found.file.parent() == door.folder && configs.missing(*node).contains(&found.file.dos_name())
             })
         };
-        let nodes = home.sharing_batch(cx.board).into_iter().map(|node| Some(node.number));
+        let all = cx.board.nodes();
+        let nodes =
+            all.iter().filter(|node| node.batch_file == home.batch_file).map(|node| Some(node.number));
         let Some(node) = [None].into_iter().chain(nodes).find(is_missing) else { return };
         let missing = configs.missing(node).join(" and ");
         let text = format!(

@@ -80,8 +80,7 @@ impl TestTab {
         {
             cx.test_doors(std::slice::from_ref(door));
         }
-        // Only a menu's door has a preview beside it to play in.
-        if matches!(door, DoorId::Listed(_)) && ui.button("Play it").clicked() {
+        if ui.button("Play it").clicked() {
             let plan = |tested_doors: Vec<TestedDoor>| {
                 let Some(tested_door) = tested_doors.first() else { return Ok(None) };
                 let node = worst.map(|result| result.node).or(tested_door.nodes.first().copied());

@@ -1,20 +1,21 @@
-//! The dialog in which the sysop confirms each letter's errorlevel.
+//! The dialog in which the sysop confirms each letter's errorlevel, and the one for an SF.BAT that cannot follow.
 
 use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
 
-use super::editing::{MENU_ONLY, Outcome};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::gui::pages::door_menu::outcome::Outcome;
 use crate::gui::{theme, widgets};
 use crate::software::spitfire::{self, SpitfireNode};
 
+const MENU_ONLY: &str = "Change the menu alone";
 const TITLE_WIDTH: f32 = 264.0;
 const LEVEL_WIDTH: f32 = 72.0;
 const HELP: &str = "The errorlevel that SPITFIRE exits with for this letter. Leave it blank for a door that SF.BAT has no commands for.";
 
-pub(super) struct MapDialog {
+pub(in crate::gui::pages::door_menu) struct MapDialog {
     home: Box<SpitfireNode>,
     /// What is typed for each door.
     levels: Vec<String>,
@@ -96,4 +97,18 @@ impl MapDialog {
         });
         spitfire::confirm_map(board, &self.home.folder, &map.collect::<Result<LetterMap, _>>()?)
     }
+}
+
+pub(in crate::gui::pages::door_menu) fn offer_menu_only(ui: &Ui, reason: &Refusal) -> Outcome {
+    let (outcome, escaped) = widgets::dialog(ui, "SF.BAT cannot follow", 520.0, |ui| {
+        widgets::message(ui, Severity::Warning, &reason.to_string());
+        ui.label("You can change the menu alone and repair SF.BAT yourself. Until you do, doors that changed letter run the wrong commands.");
+        widgets::dialog_buttons(ui, |ui| {
+            let cancelled =
+                widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Cancel"))).clicked();
+            let menu_only = ui.button(MENU_ONLY).clicked().then_some(Outcome::MenuOnly);
+            menu_only.or(cancelled.then_some(Outcome::Cancelled))
+        })
+    });
+    outcome.unwrap_or(if escaped { Outcome::Cancelled } else { Outcome::Open })
 }
