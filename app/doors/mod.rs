@@ -4,5 +4,6 @@ pub mod configs;
 pub mod files;
 pub mod install;
 
+pub mod one_caller;
 pub mod spitfire;
 pub mod test;

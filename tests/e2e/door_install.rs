@@ -364,7 +364,7 @@ fn two_nodes_are_warned_of_what_they_share_only_where_it_harms() {
         "{ran:?}"
     );
     assert!(
-        ran.err.contains("two callers at once") && ran.err.contains("moat.toml has a mistake"),
+        ran.err.contains("one caller at a time") && ran.err.contains("moat.toml has a mistake"),
         "{ran:?}"
     );
 }

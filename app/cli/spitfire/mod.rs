@@ -9,7 +9,7 @@ use super::session::{Saving, Target, open};
 use super::{Failure, Outcome, Output};
 use crate::board::diff::visible;
 use crate::board::{Board, Program, Refusal};
-use crate::doors::spitfire::add_node;
+use crate::doors::spitfire::{COM_PORTS, add_node};
 use crate::software::spitfire::{self, SpitfireNode};
 use crate::software::{Declined, Node, Remedy, Scope};
 
@@ -35,6 +35,12 @@ pub(super) enum Menu {
     AddNode {
         #[command(flatten)]
         target: Target,
+        /// The node to copy. Without it, the first
+        #[arg(long, value_name = "N")]
+        from: Option<u8>,
+        /// The new node's COM port, for its batch file and its doors' configs
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=i64::from(*COM_PORTS.end())))]
+        port: Option<u8>,
         #[command(flatten)]
         saving: Saving,
     },
@@ -70,9 +76,10 @@ impl Menu {
                 };
                 saving.commit(&mut opened, &change, out)
             }
-            Self::AddNode { target, saving } => {
+            Self::AddNode { target, from, port, saving } => {
                 let mut opened = open(&target.board)?;
-                let change = add_node(&opened.board, &first_home(&target, &opened.board, true)?.folder)?;
+                let model = own_node(&target, &opened.board, &target.first_node(&opened.board, from, true)?)?;
+                let change = add_node(&opened.board, model.number, port)?;
                 saving.commit(&mut opened, &change, out)
             }
             Self::Map { target, pairs, .. } if pairs.is_empty() => show_map(&target, out),

@@ -104,7 +104,7 @@ impl BatchLine<'_> {
         };
         let Some(word) = path.filter(|path| path.contains('/')).or_else(|| arguments.iter().find(is_hosts))
         else {
-            return self.long_name(path?);
+            return path.and_then(|path| self.long_name(path)).or_else(|| self.long_drop_file(arguments));
         };
         let message =
             format!(r"{word} is not a DOS path, so this command fails. Write it like C:\DOORS\GAME.");
@@ -137,6 +137,23 @@ impl BatchLine<'_> {
         let message = format!(
             "{name} is not an 8.3 name, so DOS may not find it. Shorten the name, both in this command and \
              on the disk."
+        );
+        Some(self.finding(Severity::Warning, "batch-host-path", message))
+    }
+
+    /// As `DORINFO%NODE%.DEF` becomes from the tenth node on.
+    fn long_drop_file(&self, arguments: &[String]) -> Option<Finding> {
+        let names = arguments
+            .iter()
+            .filter_map(|word| Some(word.to_ascii_uppercase().rsplit_once("DORINFO")?.1.to_owned()));
+        let is_too_long = |rest: &String| {
+            rest.strip_suffix(".DEF").is_some_and(|node| node.len() > 1 && node.parse::<u8>().is_ok())
+        };
+        let rest = names.into_iter().find(is_too_long)?;
+        let message = format!(
+            "DORINFO{rest} is not an 8.3 name, so the door may find no drop file{}, or open node 1's. Give the door DOOR.SYS or \
+         DORINFO1.DEF in the node's own folder.",
+            self.on_node()
         );
         Some(self.finding(Severity::Warning, "batch-host-path", message))
     }

@@ -4,7 +4,7 @@ use doorwright_formats::DosText;
 use doorwright_formats::dos::batch::Command;
 
 use super::archive::{extension, stem};
-use super::arguments::{DOOR_FOLDER, DROP_FOLDER, Translator};
+use super::arguments::{DOOR_FOLDER, DROP_FOLDER, NODE, Translator};
 use super::authors_folders::SampleBatch;
 use super::installed_files::InstalledFiles;
 use super::{
@@ -13,7 +13,8 @@ use super::{
 };
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Refusal};
-use crate::software::batch_text::go_to;
+use crate::doors::one_caller;
+use crate::software::batch_text::{dos_file, go_to};
 use crate::software::find_program;
 
 /// Tells a batch file that all nodes share where this node's drop file is.
@@ -59,17 +60,17 @@ pub(super) fn to_board(
         || proposal.nodes.iter().any(names_folder)
         || in_configs.tell_place;
     let is_written_there = proposal.nodes.iter().all(|node| node.drop_folder == node.door_folder);
-    if (in_configs.need_copy || !is_told) && !is_written_there {
-        lines.push(format!(r"COPY {DROP_FOLDER}\{drop_file} {DOOR_FOLDER} > NUL"));
+    let needs_copy = (in_configs.need_copy || !is_told) && !is_written_there;
+    let mut start =
+        Vec::from_iter(needs_copy.then(|| format!(r"COPY {DROP_FOLDER}\{drop_file} {DOOR_FOLDER} > NUL")));
+    start.extend(with_plain_program(files, proposal).lines().map(str::to_owned));
+    if needs_copy {
         files.set_aside_drop_files_but(&drop_file);
-        if proposal.nodes.len() > 1 {
-            files.note(format!(
-                "Every node copies its {drop_file} to the door's folder, so two callers at once can each get the \
-                 other's game. The door's documents may say how to give each node its own."
-            ));
-        }
     }
-    lines.extend(with_plain_program(files, proposal).lines().map(str::to_owned));
+    if needs_copy && !share_drop_folder(&proposal.nodes) {
+        start = for_one_caller(files, proposal, &drop_file, &start)?;
+    }
+    lines.extend(start);
     files.notes.extend(proposal.kind.as_ref().and_then(|kind| kind.by_hand.clone()));
     if proposal.program.is_empty() && package.programs.is_empty() && choices.commands.is_empty() {
         files.note(format!(
@@ -78,6 +79,32 @@ pub(super) fn to_board(
         ));
     }
     Ok(DoorCommands { lines, drop_file })
+}
+
+/// Nodes that copy their drop files to one place must take turns, or each caller could get the other's game.
+fn for_one_caller(
+    files: &mut InstalledFiles<'_>,
+    proposal: &Proposal,
+    drop_file: &str,
+    start: &[String],
+) -> Result<Vec<String>, Refusal> {
+    let first = proposal.nodes.first().cloned().unwrap_or_default();
+    let facts = NodeFacts {
+        node: "%1".to_owned(),
+        drop_folder: "%2".to_owned(),
+        drop_file: drop_file.to_owned(),
+        ..first
+    };
+    let commands: Vec<_> = start.iter().map(|line| facts.fill(line)).collect();
+    let name = one_caller::FILE_NAME;
+    if !files.is_sysops(name) {
+        files.create(name, dos_file(&one_caller::batch_file(&proposal.folder, &commands))?);
+    }
+    files.note(format!(
+        "The door reads {drop_file} from its own folder, so {name} lets in one caller at a time. A second caller goes \
+         straight back to the board."
+    ));
+    Ok(vec![format!("CALL {name} {NODE} {DROP_FOLDER}")])
 }
 
 /// The door's commands. If the game's name is not a DOS name, or has characters that are special in a batch

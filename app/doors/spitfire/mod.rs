@@ -1,5 +1,6 @@
 //! Preparing the door files of one more node, in the way that the board runs its others.
 
+mod left_over;
 mod node_configs;
 
 use self::node_configs::{door_configs, numbered_configs, with_lines};
@@ -8,35 +9,49 @@ use crate::doors::files::DoorFiles;
 use crate::software::batch_text::{dos_file, go_to};
 use crate::software::spitfire::{MENU_BATCHES, Renumbering, SpitfireNode, change_folder};
 
-/// Adds the next node, modelled on the one in `folder`. The change's warnings say what is left to do.
-pub fn add_node(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
-    let model = SpitfireNode::read(board, folder);
+/// The ports that DOS has names for.
+pub const COM_PORTS: std::ops::RangeInclusive<u8> = 1..=9;
+
+/// Adds the next node as a copy of node `model`. The change's warnings say what is left to do.
+pub fn add_node(board: &Board, model: u8, port: Option<u8>) -> Result<Change, Refusal> {
+    let model = SpitfireNode::numbered(board, model)?;
     board.read(&model.menu_path)?;
     model.wiring.as_ref().map_err(Refusal::clone)?;
     let highest = SpitfireNode::all(board).iter().map(|node| node.number).max();
     let number = highest.unwrap_or(0).saturating_add(1);
     let (change, node) = match sharing_batch(board, &model, number)? {
         Some(added) => added,
-        None => with_own_batch(board, &model, number)?,
+        None => with_own_batch(board, &model, number, port)?,
     };
-    let renumbering = Renumbering::between(&model, &node);
-    let mut change = change.described(format!("Added node {number}"));
+    let renumbering = Renumbering {
+        ports: model.com_port.zip(port).map(Into::into),
+        ..Renumbering::between(&model, &node)
+    };
+    let mut change = change.described(format!("Added node {number}, as a copy of node {}", model.number));
     for door in model.menu.doors() {
         if let Some(files) = DoorFiles::of_door(board, &door.letter.into(), model.number) {
             let board = board.with(&change)?;
             let on_new_node = DoorFiles::of_door(&board, &door.letter.into(), node.number);
             let wanted = on_new_node.map(|door| door.missing_configs(&board, number)).unwrap_or_default();
-            let configs = door_configs(&board, &files, &renumbering, &wanted)?;
+            let configs = door_configs(&board, &files, &renumbering, &wanted, port)?;
             change = change.and(configs);
         }
     }
+    change = left_over::warnings(&board.with(&change)?, &model, &node, &renumbering)
+        .into_iter()
+        .fold(change, Change::warn);
+    let ports = match port {
+        Some(_) => "Then",
+        None => "Then check the COM port in the doors' new configs, and",
+    };
+    let port = port.map_or_else(|| "COM port".to_owned(), |port| format!("port (COM{port})"));
     let in_home = match node.folder == model.folder {
         true => format!("It will write its drop files in {}, as the other nodes do.", node.dos_folder),
         false => format!("Copy SPITFIRE's own programs and menus into {}.", node.dos_folder),
     };
     Ok(change.warn(format!(
         "Left to do in SPITFIRE itself: raise the number of nodes to {number}, and give the new node its \
-         number, COM port and modem. {in_home} Then check the COM port in the doors' new configs, and test \
+         number, {port} and modem. {in_home} {ports} test \
          the doors on node {number}."
     )))
 }
@@ -77,6 +92,7 @@ fn with_own_batch(
     board: &Board,
     model: &SpitfireNode,
     number: u8,
+    port: Option<u8>,
 ) -> Result<(Change, SpitfireNode), Refusal> {
     let home = new_home(board, model, number)?;
     let dos_folder = board.dos_path(&home).ok_or_else(|| {
@@ -85,6 +101,7 @@ fn with_own_batch(
     let renumbering = Renumbering {
         folders: [model.dos_folder.to_string(), dos_folder.to_string()],
         numbers: [model.number, number],
+        ports: model.com_port.zip(port).map(Into::into),
     };
     let configs = numbered_configs(board, model, &renumbering);
     let mut change = copy_menu(board, model, &home)?;
@@ -97,8 +114,8 @@ fn with_own_batch(
         change = change.write(&new_path(board, &home, &path.dos_name())?, bytes);
     }
     let change = change.warn(format!(
-        "{home}/SF.BAT is a copy of {}, with the new node's folder and number put in. Check it for anything \
-         else that differs by node, such as COM ports, and for timed events that only one node should run.",
+        "{home}/SF.BAT is a copy of {}, with the new node's folder and number wherever Doorwright could \
+         be sure of them. Check it for timed events that only one node should run.",
         model.batch_path
     ));
     let node = SpitfireNode::read(&board.with(&change)?, &home);

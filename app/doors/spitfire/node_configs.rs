@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use doorwright_formats::DosText;
+use doorwright_formats::door_config::Role;
 
+use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 use crate::doors::configs::DoorConfigs;
 use crate::doors::files::DoorFiles;
@@ -33,6 +35,7 @@ pub(super) fn door_configs(
     door: &DoorFiles,
     renumbering: &Renumbering,
     wanted: &[String],
+    port: Option<u8>,
 ) -> Result<Change, Refusal> {
     let [model, number] = renumbering.numbers;
     let mut change = Change::default();
@@ -42,7 +45,14 @@ pub(super) fn door_configs(
         }
         let configs = DoorConfigs::new(board, kind, &door.folder);
         if configs.nodes().contains(&Some(model)) {
-            return configs.create(board, Some(number));
+            let created = configs.create(board, Some(number))?;
+            let board = &board.with(&created)?;
+            return Ok(created.and(fit_to_node(
+                board,
+                &DoorConfigs::new(board, kind, &door.folder),
+                renumbering,
+                port,
+            )?));
         }
     }
     for file in door.of_group(FileGroup::Config) {
@@ -60,6 +70,39 @@ pub(super) fn door_configs(
             }
             None => {}
         }
+    }
+    Ok(change)
+}
+
+/// Gives the new node's own configs its drop folder, number and port. They may have come with the door, or be
+/// copies of a node other than the model.
+fn fit_to_node(
+    board: &Board,
+    configs: &DoorConfigs,
+    renumbering: &Renumbering,
+    port: Option<u8>,
+) -> Result<Change, Refusal> {
+    let [model, number] = renumbering.numbers;
+    let facts = NodeFacts { node: number.to_string(), com_port: port, ..NodeFacts::default() };
+    let mut change = Change::default();
+    for file in configs.files.iter().filter(|file| file.node == Some(number)) {
+        let Some(original) = configs.copies_of(file).find(|copy| copy.node == Some(model)) else { continue };
+        let mut bytes = board.read(&file.path)?.to_vec();
+        for value in original.values(board)? {
+            let own = match value.setting.role {
+                Some(Role::DropFolder | Role::DropPath) => {
+                    Some(renumbering.line(&value.text)).filter(|path| *path != value.text)
+                }
+                Some(Role::Node | Role::ComPort) if !value.text.trim().is_empty() => {
+                    value.setting.value_for(&facts)
+                }
+                _ => None,
+            };
+            if let Some(own) = own {
+                bytes = file.with_value(&bytes, value.setting, &own)?;
+            }
+        }
+        change = change.write(&file.path, bytes);
     }
     Ok(change)
 }

@@ -70,7 +70,7 @@ fn a_closed_door_keeps_its_letter_and_reopens_with_its_rule_even_after_a_rename(
 fn a_new_node_replaces_no_batch_file_that_is_already_in_its_folder() {
     let files =
         [("SF/SF.BAT", BATCH), ("SF/SFDOOR.MNU", MENU), ("SF/SFMAIN.BAT", "ONE"), ("SF2/SFMAIN.BAT", "TWO")];
-    let refusal = add_node(&Board::from_files(&files), &home()).unwrap_err();
+    let refusal = add_node(&Board::from_files(&files), 1, None).unwrap_err();
     assert!(refusal.to_string().starts_with("SF2/SFMAIN.BAT: "), "{refusal}");
 }
 

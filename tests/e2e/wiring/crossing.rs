@@ -175,6 +175,7 @@ fn one_button_on_the_doors_page_realigns_and_another_adds_a_node() {
     window.assert_shows("It returns to the board at :LOOP");
     window.click("Node");
     window.click("Add a node");
+    window.click("Add the node");
     window.save();
     assert_eq!(saved_doors(&window.disk), "Chess=CHESS Golf=GOLF Poker=POKER");
     assert_eq!(window.disk.read("SF2/SFDOOR.MNU"), window.disk.read("SF/SFDOOR.MNU"));

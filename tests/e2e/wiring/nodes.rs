@@ -168,3 +168,113 @@ fn the_page_shows_what_a_door_lacks_on_each_node_of_a_shared_batch_file() {
     window.click("Node 3");
     assert!(!window.shows("Game  ("));
 }
+
+#[test]
+fn with_ten_folders_each_node_has_its_folders_number() {
+    let board = board("", "GAME");
+    for node in 2..=10 {
+        board.write(
+            &format!("SF{node}/SF.BAT"),
+            board.text("SF/SF.BAT").replace(r"\SF", &format!(r"\SF{node}")),
+        );
+        board.write(&format!("SF{node}/SFDOOR.MNU"), board.read("SF/SFDOOR.MNU"));
+    }
+    for (node, title) in [("2", "Two"), ("10", "Ten")] {
+        board.run(&["menu", "set", ".", "A", "--node", node, "--title", title]).ok();
+        assert!(board.text(&format!("SF{node}/SFDOOR.MNU")).starts_with(title));
+    }
+}
+
+#[test]
+fn a_drop_files_name_that_grows_too_long_on_node_ten_is_reported() {
+    let board = board("SET NODE=%1", r"GAME C:\SF\DORINFO%NODE%.DEF");
+    board.write("SF/NODE9.BAT", "CD\\SF\r\nSF 9\r\n");
+    assert!(!board.run(&["check", "."]).out.contains("8.3"));
+    board.write("SF/NODE10.BAT", "CD\\SF\r\nSF 10\r\n");
+    assert!(board.run(&["check", "."]).out.contains("DORINFO10.DEF is not an 8.3 name"));
+}
+
+#[test]
+fn a_new_node_is_renumbered_where_that_is_sure_and_the_rest_is_shown() {
+    let commands =
+        "CALL VOTE.BAT 1\r\nCOPY\t\\SF\\CHAIN.TXT .\r\nCOPY C:\\SF\\*.DEF\r\nGAME 4 1 C:\\SF\\GAME.LOG";
+    let board = board("SET TASK=1", commands);
+    board.write("GAME/VOTE.BAT", "COPY C:\\SF\\DOOR.SYS\r\nVOTER %1\r\n");
+    let said = board.run(&["menu", "add-node", "."]).ok().err;
+    let copy = board.text("SF2/SF.BAT");
+    for line in [
+        "SET TASK=2",
+        "CALL VOTE.BAT 2",
+        "COPY\t\\SF2\\CHAIN.TXT .",
+        r"COPY C:\SF2\*.DEF",
+        r"GAME 4 1 C:\SF\GAME.LOG",
+    ] {
+        assert!(copy.contains(line), "{line} is not in {copy}");
+    }
+    let left: Vec<_> = said.lines().filter(|line| line.contains("Not renumbered")).collect();
+    assert!(
+        matches!(left[..], [called, own] if called.contains("GAME/VOTE.BAT line 1") && own.contains("GAME 4 1")),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_new_node_copies_the_chosen_node_and_its_configs_get_its_folder_and_port() {
+    let board = board("", "CD\\LORD\r\nCALL START.BAT 1");
+    board.write("LORD/LORD.EXE", "");
+    board.write("LORD/START.BAT", "LORD %1\r\n");
+    for node in [1, 3] {
+        board.write(&format!("LORD/NODE{node}.DAT"), "BBSDROP C:\\SF\\\r\nCOMPORT 1\r\n");
+    }
+    board.run(&["menu", "add-node", ".", "--port", "2"]).ok();
+    board.run(&["menu", "set", ".", "A", "--node", "2", "--title", "Second"]).ok();
+    board.run(&["menu", "add-node", ".", "--from", "2", "--port", "4"]).ok();
+    assert!(
+        board.text("SF3/SFDOOR.MNU").starts_with("Second")
+            && board.text("SF3/SF.BAT").contains("START.BAT 3")
+    );
+    assert_eq!(board.text("LORD/NODE2.DAT"), "BBSDROP C:\\SF2\\\r\nCOMPORT 2\r\n");
+    assert_eq!(board.text("LORD/NODE3.DAT"), "BBSDROP C:\\SF3\\\r\nCOMPORT 4\r\n");
+}
+
+#[test]
+fn the_window_asks_for_the_port_and_fills_in_a_typed_doors_node() {
+    let mut window = crate::window_harness::WindowHarness::open(board("", "GAME"));
+    window.go("Doors");
+    for button in ["Node", "Add a node", "COM port", "COM3"] {
+        window.click(button);
+    }
+    window.assert_shows("port (COM3)");
+    window.click("Add the node");
+    window.click("Node");
+    window.click("Both nodes");
+    window.click("Add a door");
+    window.click("Type in a door");
+    for (label, text) in
+        [("Door's title", "darts"), ("Folder", r"C:\GAME"), ("Command", "DARTS {node} {drop_folder}")]
+    {
+        window.fill(label, text);
+    }
+    window.click("Add to the menu");
+    assert!(window.text("SF/SF.BAT").contains("DARTS 1 C:\\SF\r\n"));
+    assert!(window.text("SF2/SF.BAT").contains("DARTS 2 C:\\SF2\r\n"));
+}
+
+#[test]
+fn nodes_that_copy_their_drop_files_to_one_door_take_turns() {
+    let board = board("", "GAME");
+    board.run(&["menu", "add-node", "."]).ok();
+    let download =
+        Scratch::of(&[("MOAT.EXE", b"MZ"), ("MOAT.DOC", b"It reads DOOR.SYS from its own folder.")]);
+    let archive = download.path("").display().to_string();
+    board
+        .run(&["door", "install", ".", &archive, "--access", "10", "--folder", r"C:\MOAT", "--no-test"])
+        .ok();
+    assert!(board.text("SF2/SF.BAT").contains("CALL ONEUSER.BAT 2 C:\\SF2\r\n"));
+    assert!(
+        board
+            .text("MOAT/ONEUSER.BAT")
+            .contains("GOTO DONE\r\nECHO In use> C:\\MOAT\\NODE%1.USE\r\nCOPY %2\\DOOR.SYS")
+    );
+    assert!(!board.run(&["check", "."]).out.contains("nodes-share-drop-file"));
+}

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::add_door::AddDoorDialog;
 use super::outcome::Outcome;
-use super::spitfire::{MapDialog, offer_menu_only};
+use super::spitfire::{MapDialog, NodeDialog, offer_menu_only};
 use super::view::MenuView;
 use super::{DoorMenuPage, Tab};
 use crate::board::{Change, Refusal};
@@ -13,6 +13,7 @@ use crate::software::{Declined, DoorEdit, DoorId, Remedy, Scope};
 
 pub(super) enum Dialog {
     AddDoor(Box<AddDoorDialog>),
+    AddNode(NodeDialog),
     /// With the edit that waits for the map.
     Map(MapDialog, Option<DoorEdit>),
     MenuOnly(DoorEdit, Refusal),
@@ -97,6 +98,11 @@ impl DoorMenuPage {
                         }
                     }
                 }
+                Outcome::MenuOnly | Outcome::Cancelled => {}
+            },
+            Some(Dialog::AddNode(mut dialog)) => match dialog.show(ui, cx.board) {
+                Outcome::Open => self.dialog = Some(Dialog::AddNode(dialog)),
+                Outcome::Done(change) => drop(cx.apply(Ok(change))),
                 Outcome::MenuOnly | Outcome::Cancelled => {}
             },
             Some(Dialog::Map(mut dialog, waiting)) => {

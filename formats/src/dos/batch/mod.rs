@@ -39,6 +39,7 @@ use std::collections::HashMap;
 pub use environment::Environment;
 pub use headings::Likeness;
 pub use letters::LetterMap;
+pub use nodes::is_node_name;
 pub use offsets::Disturbance;
 pub use problems::BatchFix;
 pub use rewrite::Rewrite;

@@ -85,7 +85,8 @@ impl Batch {
     }
 }
 
-fn is_node_name(name: &str) -> bool {
+/// Whether a variable's name, in capitals, is one that boards use for the node's number.
+pub fn is_node_name(name: &str) -> bool {
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
     is_name && (name.contains("NODE") || NODE_NAMES.contains(&name))

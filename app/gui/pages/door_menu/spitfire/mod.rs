@@ -1,6 +1,7 @@
 //! What the Doors page has only for SPITFIRE: the letter map, crossed doors, SF.BAT and new nodes.
 
 mod letter_map;
+mod new_node;
 mod notices;
 
 use doorwright_formats::Severity;
@@ -9,10 +10,10 @@ use doorwright_formats::spitfire::menu::Letter;
 use egui::{RichText, Ui};
 
 pub(super) use letter_map::{MapDialog, offer_menu_only};
+pub(super) use new_node::NodeDialog;
 
 use super::{Dialog, DoorMenuPage};
 use crate::board::{Board, BoardPath, Change};
-use crate::doors::spitfire::add_node;
 use crate::gui::pages::Entry;
 use crate::gui::theme::Colours;
 use crate::gui::{Cx, widgets};
@@ -154,7 +155,8 @@ impl SpitfireView {
 
 impl DoorMenuPage {
     pub(super) fn add_node(&mut self, cx: &mut Cx<'_>) {
-        cx.apply(add_node(cx.board, &self.view(cx.board).node.home));
+        (self.raw, self.dialog) =
+            (None, Some(Dialog::AddNode(NodeDialog::new(self.view(cx.board).node.number))));
     }
 
     pub(in crate::gui::pages) fn confirm_map(&mut self, cx: &mut Cx<'_>) {
