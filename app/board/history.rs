@@ -30,6 +30,8 @@ pub struct UnsavedStep {
     pub warnings: Vec<String>,
     pub(super) paths: Vec<BoardPath>,
     id: u64,
+    /// The run of typing that made it.
+    run: Option<u64>,
     pub(super) intents: Intents,
     /// Its files before and after, if it may have to be made again.
     pub(super) versions: Vec<FileVersions>,
@@ -62,6 +64,7 @@ impl History {
             warnings: change.warnings().into(),
             paths: change.files().map(|(path, _)| path.clone()).collect(),
             id: next_revision(),
+            run: change.typing(),
             intents: change.intents.clone(),
             versions: Vec::new(),
             marks: change.marks.clone(),
@@ -141,6 +144,12 @@ impl History {
         }
         self.undo.push(way_back);
         Ok(description)
+    }
+
+    /// Whether the next step to undo is unsaved typing of this run. A change from outside splits a run in two.
+    pub fn ends_in_typing(&self, run: u64) -> bool {
+        let last = self.undo.last().zip(self.unsaved.last());
+        last.is_some_and(|(step, unsaved)| step.about.id == unsaved.id && unsaved.run == Some(run))
     }
 
     pub fn next_undo(&self) -> Option<&str> {

@@ -49,6 +49,13 @@ impl<'a> Cx<'a> {
         self.session.apply(change)
     }
 
+    /// Makes one keystroke of a run of typing. If it is refused, the earlier ones are undone too, so that the
+    /// file never holds just the part of a text that fitted.
+    pub fn try_typing(&mut self, run: u64, change: Result<Change, Refusal>) -> Result<(), Refusal> {
+        let typed = change.and_then(|change| self.try_apply(&change.typed(run)));
+        typed.inspect_err(|_| self.session.undo_typing(run))
+    }
+
     /// The window, for starting a [`Job`](super::Job) where there is no `Ui`.
     pub fn ctx(&self) -> egui::Context {
         self.session.ctx.clone()

@@ -1,6 +1,7 @@
 //! The window: the only part of the program that names egui.
 
 mod bars;
+mod clipboard;
 mod command;
 mod cx;
 mod dialogs;

@@ -206,6 +206,12 @@ impl Session {
         self.conclude(undone.map(|step| format!("Undid: {step}.")));
     }
 
+    pub fn undo_typing(&mut self, run: u64) {
+        while self.history.ends_in_typing(run) && self.history.undo(&mut self.board).is_ok() {
+            self.edited("What you typed cannot be saved, so the old value stays.".to_owned());
+        }
+    }
+
     pub fn redo(&mut self) {
         let redone = self.history.redo(&mut self.board);
         self.conclude(redone.map(|step| format!("Redid: {step}.")));

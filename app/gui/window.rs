@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Context, Ui, ViewportCommand};
 use tempfile::TempDir;
 
+use super::clipboard::{self, EditMenu};
 use super::command::Command;
 use super::dialogs::{self, Answer, Palette, Picked};
 use super::job::{self, Job};
@@ -38,6 +39,7 @@ pub struct Window {
     after_save: Option<Destination>,
     title: String,
     type_ahead: TypeAhead,
+    edit_menu: EditMenu,
 }
 
 struct Opening {
@@ -80,6 +82,7 @@ impl Window {
             after_save: None,
             title: String::new(),
             type_ahead: TypeAhead::default(),
+            edit_menu: EditMenu::default(),
         };
         window.follow_preferences();
         window.arrive(Destination::Start(start));
@@ -324,6 +327,7 @@ impl eframe::App for Window {
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.take_dropped();
+        clipboard::respell_punctuation(&self.ctx);
         let preview_has_keys =
             self.workspace.as_ref().is_some_and(|workspace| workspace.preview.has_keys(&self.ctx));
         let page_has_dialog = self.dialog.is_none() && !preview_has_keys && keyboard::has_dialog(&self.ctx);
@@ -343,6 +347,7 @@ impl eframe::App for Window {
             }
         }
         self.show_dialog(ui);
+        self.edit_menu.show(&self.ctx);
         keyboard::end_frame(ui);
         self.follow_preferences();
         self.set_title();

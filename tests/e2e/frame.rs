@@ -306,7 +306,7 @@ fn the_boards_settings_can_be_edited_as_text_but_not_broken() {
     window.click("Raw text");
     window.fill("Text of BOARD.TOML", "version = 1\n# Café\nbackup_megabytes = 70\n");
     window.type_text("[");
-    window.assert_shows("This is not in the file yet");
+    window.assert_shows("Not saved");
     window.save();
     let saved = std::fs::read_to_string(window.disk.path(".doorwright/board.toml")).unwrap();
     assert_eq!(saved, "version = 1\n# Café\nbackup_megabytes = 70\n");

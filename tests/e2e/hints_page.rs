@@ -294,6 +294,6 @@ fn a_long_answer_wraps_by_itself_and_a_warning_moves_no_button() {
     window.fill("Answer text", &"word ".repeat(20));
     assert_eq!(answers(&window, 0)[1].lines().map(str::len).collect::<Vec<_>>(), [74, 24]);
     window.fill("Answer text", "Łódź");
-    window.assert_shows("This is not in the file yet");
+    window.assert_shows("Not saved");
     assert_eq!(places(&window), before);
 }

@@ -15,6 +15,7 @@ mod door_config;
 mod door_install;
 mod door_menu_page;
 mod door_screens;
+mod fields;
 mod folder_boards;
 mod frame;
 mod hint_commands;

@@ -96,7 +96,7 @@ fn an_incomplete_upload_is_approved_only_once_it_is_completed() {
     window.assert_shows("Edit it first");
     window.fill("Question", "Who sang \"Respect\" in 1967?");
     window.fill("Choice 1", "Aretha Franklin");
-    window.assert_shows("This is not in the file yet");
+    window.assert_shows("Not saved");
     window.click("Choice 1 is right");
     window.fill("Choice 2", "Diana Ross");
     window.click("Approve");

@@ -11,7 +11,7 @@ use crate::board::settings::Shell;
 use crate::board::settings_edits;
 use crate::board::{Board, Settings};
 use crate::gui::widgets::{self, Field};
-use crate::gui::{Cx, Theme, theme};
+use crate::gui::{Cx, Theme, clipboard, theme};
 
 const MAP_DRIVE: &str = "Map another drive";
 const BACKUP_SPACE: &str = "Backup space";
@@ -120,12 +120,13 @@ impl SettingsPage {
                     format!("Leave blank for {}", widgets::short_path(folder))
                 });
             let action = |board: &Board, text: &str| settings_edits::map_drive(board, letter, text);
-            Field::new(&format!("Drive {letter}:"), DRIVES_HELP).placeholder(&guess).show(
+            let drive = Field::new(&format!("Drive {letter}:"), DRIVES_HELP).placeholder(&guess).show(
                 ui,
                 cx,
                 &typed.unwrap_or_default(),
                 action,
             );
+            clipboard::take_any_character(&drive);
             if unmapped.contains(&letter) {
                 let message = format!(
                     "The board's files name drive {letter}:. Until it is mapped, nothing on it is checked."
@@ -177,6 +178,7 @@ fn host_path(ui: &mut Ui, label: &str, help: &str, hint: &str, path: &mut Option
         let mut text = path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
         let text_box = widgets::text_box(&mut text).hint_text(widgets::placeholder(hint));
         let response = ui.add(text_box).accessible_name(label);
+        clipboard::take_any_character(&response);
         if response.changed() {
             *path = (!text.is_empty()).then(|| text.into());
         }

@@ -64,7 +64,7 @@ pub fn form_row<R>(ui: &mut Ui, label: &str, help: &str, contents: impl FnOnce(&
 }
 
 /// A labelled text box over a value of the board. Every keystroke is an edit, and a run of them undoes as
-/// one. Text that the action refuses stays in the box with the reason under it, and out of the file.
+/// one. Text that the action refuses stays in the box with the reason under it, and the file keeps the old value.
 #[must_use]
 pub struct Field<'a> {
     label: &'a str,
@@ -174,18 +174,20 @@ impl<'a> Field<'a> {
     /// Why the typed text is refused, or else the doctor's findings on the field's line.
     pub fn problems(&self, ui: &mut Ui, cx: &mut Cx<'_>, refusal: Option<&Refusal>) {
         match (refusal, self.place) {
-            (Some(refusal), _) => super::message(
-                ui,
-                Severity::Error,
-                &format!("{refusal} This is not in the file yet; Esc shows what is."),
-            ),
+            (Some(refusal), _) => not_saved(ui, refusal),
             (None, Some((file, line))) => super::findings(ui, cx, file, Some(line)),
             (None, None) => {}
         }
     }
 }
 
-/// A text box of any make over a value of the board, behaving as a [`Field`]'s does. `add` must give it `id`.
+/// Says why what a box shows is not in the file.
+pub fn not_saved(ui: &mut Ui, refusal: &Refusal) {
+    let text = format!("Not saved. {refusal} Correct it, or press Esc to go back to the old text.");
+    super::message(ui, Severity::Error, &text);
+}
+
+/// A text box of any make over a whole file, in which each line behaves as a [`Field`]. `add` must give it `id`.
 pub(super) fn live_text(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
@@ -196,7 +198,19 @@ pub(super) fn live_text(
 ) -> Option<Refusal> {
     let (mut text, typed) = Typed::recall(ui, id, value);
     let response = add(ui, &mut text);
-    Typed::commit(cx, &response, text, typed, action)
+    let cursor = TextEdit::load_state(ui.ctx(), id).and_then(|state| state.cursor.char_range());
+    let before_cursor = text.chars().take(cursor.map_or(0, |cursor| cursor.primary.index.into()));
+    let line = before_cursor.filter(|character| *character == '\n').count();
+    let last_line = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id.with("line"), line), line));
+    let refusal = Typed::commit(cx, &response, text, typed, action);
+    if line != last_line
+        && refusal.is_none()
+        && let Some(typed) = ui.data(|data| data.get_temp::<Typed>(id))
+    {
+        let run = ui.ctx().cumulative_pass_nr() + 1;
+        ui.data_mut(|data| data.insert_temp(id, Typed { run, ..typed }));
+    }
+    refusal
 }
 
 impl Typed {
@@ -217,7 +231,7 @@ impl Typed {
         let ctx = &response.ctx;
         if response.changed() {
             let run = typed.as_ref().map_or_else(|| ctx.cumulative_pass_nr(), |typed| typed.run);
-            let refusal = action(cx.board, &text).and_then(|change| cx.try_apply(&change.typed(run))).err();
+            let refusal = cx.try_typing(run, action(cx.board, &text)).err();
             typed = Some(Self { text, refusal, value: None, run });
         }
         let escaped = !response.has_focus() && ctx.input(|input| input.key_pressed(Key::Escape));

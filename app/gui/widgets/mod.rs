@@ -19,7 +19,7 @@ use egui::{Button, Frame, Response, RichText, Stroke, Ui};
 pub use choice::{DROP_DOWN_SIGN, choice};
 pub use dialog::{dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, modal};
 pub use diff::{diffs, summary};
-pub use field::{Field, Help, form_row, text_box};
+pub use field::{Field, Help, form_row, not_saved, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
 pub use layout::{body_and_footer, form, form_header, header, scroll, scroll_in_margin, sides, tabs};
 pub use notice::{

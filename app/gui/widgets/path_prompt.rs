@@ -36,6 +36,7 @@ impl PathPrompt {
             let typed = ui
                 .add(super::text_box(&mut self.text).hint_text(super::placeholder(name)).desired_width(width))
                 .accessible_name(name);
+            crate::gui::clipboard::take_any_character(&typed);
             let entered = typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             super::Help::attach(
                 &super::focus_by_default(typed),

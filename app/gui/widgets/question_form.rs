@@ -1,11 +1,11 @@
 //! A question's category, text and answers, edited in place.
 
 use doorwright_formats::trivia::questions::{Layout, Role};
-use doorwright_formats::{Category, Question, Severity};
+use doorwright_formats::{Category, Question};
 use egui::text::{CCursor, CCursorRange};
-use egui::{Response, Ui};
+use egui::{Id, Response, Ui};
 
-use super::{Help, choice, form_row, message, text_box};
+use super::{Help, choice, form_row, not_saved, text_box};
 use crate::board::{Change, Refusal};
 use crate::gui::{Cx, theme};
 
@@ -15,7 +15,7 @@ const WIDTH_FOR_SHARED_ROW: f32 = 480.0;
 const WIDTH_FOR_TWO_CHOICES: f32 = 360.0;
 
 /// Every keystroke is an edit. What the file cannot hold yet, such as a right answer that is still
-/// blank, stays in the form with the reason.
+/// blank, stays in the form with the reason, and the file keeps what that field held before.
 #[derive(Default)]
 pub struct QuestionForm {
     draft: Question,
@@ -25,6 +25,8 @@ pub struct QuestionForm {
     is_started: bool,
     refusal: Option<Refusal>,
     run: u64,
+    /// The box in which the run of typing began.
+    typing_in: Option<Id>,
     wants_focus: bool,
 }
 
@@ -56,17 +58,14 @@ impl QuestionForm {
         self.draft.choices.resize(shown, String::new());
         let before = self.draft.clone();
         self.fields(ui, layout, names);
+        let focused = ui.memory(|memory| memory.focused());
+        if self.refusal.is_none() && (focused.is_none() || focused != self.typing_in) {
+            (self.run, self.typing_in) = (ui.ctx().cumulative_pass_nr(), focused);
+        }
         if self.draft != before {
-            self.refusal = edit(&self.draft).and_then(|change| cx.try_apply(&change.typed(self.run))).err();
-            self.stored.take_if(|_| self.refusal.is_none());
+            (self.refusal, self.stored) = (cx.try_typing(self.run, edit(&self.draft)).err(), None);
         }
-        if let Some(refusal) = &self.refusal {
-            message(
-                ui,
-                Severity::Error,
-                &format!("{refusal} This is not in the file yet; Esc shows what is."),
-            );
-        }
+        self.refusal.iter().for_each(|refusal| not_saved(ui, refusal));
     }
 
     /// The form for a question that is in no file yet. It begins as `start`, and returns what is typed.

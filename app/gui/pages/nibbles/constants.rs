@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx<'_>, files: &LevelFiles, constants: 
         }
     });
     for refusal in refusals {
-        widgets::message(ui, Severity::Error, &format!("{refusal} This is not in the file yet."));
+        widgets::not_saved(ui, &refusal);
     }
     let findings = cx.findings.iter().filter(|finding| finding.file == files.constants);
     findings.for_each(|finding| widgets::finding(ui, cx, finding));

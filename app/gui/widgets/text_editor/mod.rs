@@ -61,7 +61,13 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
         search: &search,
         target: jump.or(moved.then_some(Target::Match)),
     };
-    let add = |ui: &mut Ui, text: &mut String| view.show(ui, text);
+    let add = |ui: &mut Ui, text: &mut String| {
+        let text_box = view.show(ui, text);
+        if *path == crate::board::Settings::path() {
+            crate::gui::clipboard::take_any_character(&text_box);
+        }
+        text_box
+    };
     let refusal = super::field::live_text(ui, cx, id, &value, add, |board, text| {
         plain_text::set_text(board, path, text)
     });
@@ -72,7 +78,7 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
         .auto_shrink([false, true])
         .show(ui, |ui| {
             if let Some(refusal) = refusal {
-                super::message(ui, Severity::Error, &format!("{refusal} This is not in the file yet."));
+                super::not_saved(ui, &refusal);
             }
             for finding in &view.findings {
                 let place = finding.line.map_or_else(String::new, |line| format!("Line {line}: "));

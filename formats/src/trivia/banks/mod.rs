@@ -37,7 +37,7 @@ pub use correction::{Correction, ExportScope, Fingerprint};
 pub use encoding::Encoding;
 pub use export::{Export, csv_with_ids};
 pub use sheet::{Columns, Sheet};
-pub use spelling::dos_spelling;
+pub use spelling::{dos_punctuation, dos_spelling};
 
 use crate::{Invalid, Problem, Question};
 use reader::Reader;
