@@ -85,10 +85,11 @@ fn raw_text_keeps_the_lines_before_the_refused_one() {
     window.click("Raw text");
     select_all_of(&mut window, "Text of SFDOOR.MNU");
     window.press(Key::ArrowRight);
+    window.press(Key::Enter);
     type_keys(&mut window, "Darts,10");
     window.press(Key::Enter);
     type_keys(&mut window, "Bjørn");
-    assert_eq!(window.text(MENU), before + "Darts,10\r\n");
+    assert_eq!(window.text(MENU), before + "Darts,10\r\n\r\n");
 }
 
 #[test]
