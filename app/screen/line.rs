@@ -1,9 +1,9 @@
 //! The telephone line: bytes reach the terminal no faster than the modem carries them.
 
+use doorwright_formats::dos::ansi::ANSI_TO_VGA;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::terminal::ANSI_TO_VGA;
 use super::{Cell, Screen, Terminal};
 
 /// A start bit, eight data bits and a stop bit.

@@ -1,65 +1,15 @@
-//! ANSI.SYS: bytes in, cells out. `live` has what a caller's terminal program does differently.
+//! A terminal: bytes in, cells out. `live` has what is done only for a door that is running.
 
 mod live;
 
+use doorwright_formats::dos::ansi::{Pen, Sequence, Token, Tokenizer, tab_stop};
+
 use super::{COLUMNS, Cell, ROWS, Screen, Style};
 
-const ESC: u8 = 0x1B;
 /// Lines kept after they scroll off the top.
 const SCROLLBACK: usize = 20_000;
-const MOST_PARAMETERS: usize = 16;
-/// ANSI numbers its colours red first, VGA blue first. The table is its own inverse.
-pub(super) const ANSI_TO_VGA: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum State {
-    Text,
-    Escape,
-    Sequence,
-    /// Notes, up to Ctrl-N.
-    Music,
-}
-
-/// The colours that the next character gets.
-#[derive(Debug, Clone, Copy)]
-struct Pen {
-    foreground: u8,
-    background: u8,
-    bold: bool,
-    blink: bool,
-    reverse: bool,
-    hidden: bool,
-}
-
-impl Pen {
-    const PLAIN: Self =
-        Self { foreground: 7, background: 0, bold: false, blink: false, reverse: false, hidden: false };
-
-    fn select(&mut self, code: usize) {
-        match code {
-            0 => *self = Self::PLAIN,
-            1 | 22 => self.bold = code == 1,
-            5 | 25 => self.blink = code == 5,
-            7 | 27 => self.reverse = code == 7,
-            8 => self.hidden = true,
-            30..=37 => self.foreground = ANSI_TO_VGA[code - 30],
-            40..=47 => self.background = ANSI_TO_VGA[code - 40],
-            _ => {}
-        }
-    }
-
-    fn style(self) -> Style {
-        let (front, back) = if self.reverse {
-            (self.background, self.foreground)
-        } else {
-            (self.foreground, self.background)
-        };
-        let front = if self.hidden { back } else { front | u8::from(self.bold) << 3 };
-        Style(front | back << 4 | u8::from(self.blink) << 7)
-    }
-}
-
-/// Draws a screen file as ANSI.SYS does, or a live door as a terminal program does. Bytes may arrive in any pieces.
+/// Draws a screen file or a live door as a caller sees it. Bytes may arrive in any pieces.
 #[derive(Debug, Clone)]
 pub struct Terminal {
     /// The scrollback and then the screen. Rows not yet written to are absent.
@@ -73,8 +23,9 @@ pub struct Terminal {
     pen: Pen,
     wraps: bool,
     overflowed: bool,
-    state: State,
-    parameters: Vec<usize>,
+    tokenizer: Tokenizer,
+    /// Notes are being sent, up to Ctrl-N.
+    plays_music: bool,
     replies: Vec<u8>,
     is_live: bool,
     /// The row that `ESC[M` has just deleted, in case music follows and it meant no such thing.
@@ -104,8 +55,8 @@ impl Terminal {
             pen: Pen::PLAIN,
             wraps: true,
             overflowed: false,
-            state: State::Text,
-            parameters: Vec::new(),
+            tokenizer: Tokenizer::default(),
+            plays_music: false,
             replies: Vec::new(),
             is_live: false,
             deleted_row: None,
@@ -117,22 +68,12 @@ impl Terminal {
             if self.is_live && self.live_byte(byte) {
                 continue;
             }
-            match (self.state, byte) {
-                (_, ESC) => self.state = State::Escape,
-                (State::Escape, b'[') => {
-                    self.state = State::Sequence;
-                    self.parameters.clear();
-                    self.parameters.push(0);
-                }
-                (State::Sequence, b' '..=b'?') => self.parameter(byte),
-                (State::Sequence, b'@'..=b'~') => {
-                    self.state = State::Text;
-                    self.command(byte);
-                }
-                _ => {
-                    self.state = State::Text;
-                    self.text(byte);
-                }
+            match self.tokenizer.push(byte) {
+                Some(Token::Escaped(b'7')) if self.is_live => self.saved = (self.column, self.row),
+                Some(Token::Escaped(b'8')) if self.is_live => (self.column, self.row) = self.saved,
+                Some(Token::Text(byte) | Token::Escaped(byte)) => self.text(byte),
+                Some(Token::Sequence(sequence)) => self.command(&sequence),
+                None => {}
             }
         }
     }
@@ -182,7 +123,7 @@ impl Terminal {
         match byte {
             0x07 => {}
             0x08 => self.column = self.column.saturating_sub(1),
-            b'\t' => (self.column % 8..8).for_each(|_| self.write(b' ')),
+            b'\t' => self.column = tab_stop(self.column, self.lines.width),
             b'\r' => self.column = 0,
             b'\n' => self.line_feed(),
             glyph => self.write(glyph),
@@ -190,7 +131,7 @@ impl Terminal {
     }
 
     fn write(&mut self, glyph: u8) {
-        let (column, cell) = (self.column, Cell { glyph, style: self.pen.style() });
+        let (column, cell) = (self.column, Cell { glyph, style: Style(self.pen.attribute()) });
         if let Some(place) = self.line(self.row).get_mut(column) {
             *place = cell;
         }
@@ -226,34 +167,20 @@ impl Terminal {
         }
     }
 
-    fn parameter(&mut self, byte: u8) {
-        if byte == b';' && self.parameters.len() < MOST_PARAMETERS {
-            self.parameters.push(0);
-        } else if let (b'0'..=b'9', Some(last)) = (byte, self.parameters.last_mut()) {
-            *last = last.saturating_mul(10).saturating_add(usize::from(byte - b'0'));
+    fn command(&mut self, sequence: &Sequence) {
+        let (column, row, letter, first) = (self.column, self.row, sequence.letter, sequence.number());
+        if let Some((column, row)) = sequence.moves(column, row) {
+            return self.go(column, row);
         }
-    }
-
-    fn command(&mut self, letter: u8) {
-        let first = self.parameters.first().copied().unwrap_or(0);
-        let second = self.parameters.get(1).copied().unwrap_or(0);
-        let (column, row, steps) = (self.column, self.row, first.max(1));
         match letter {
-            b'A' => self.go(column, row.saturating_sub(steps)),
-            b'B' => self.go(column, row.saturating_add(steps)),
-            b'C' => self.go(column.saturating_add(steps), row),
-            b'D' => self.go(column.saturating_sub(steps), row),
-            b'H' | b'f' => self.go(second.saturating_sub(1), first.saturating_sub(1)),
             b'J' if first == 2 => self.clear(),
             b'J' if first == 0 => {
                 self.erase(row, column..usize::MAX);
                 self.lines.cells.truncate((self.top + row + 1) * self.lines.width);
             }
-            b'K' if first == 0 => self.erase(row, column..usize::MAX),
-            b'K' if first == 1 => self.erase(row, 0..column + 1),
-            b'K' => self.erase(row, 0..usize::MAX),
+            b'K' => self.erase(row, sequence.erased_columns(column, self.lines.width)),
             b'h' | b'l' if first == 7 => self.wraps = letter == b'h',
-            b'm' => self.parameters.iter().for_each(|&code| self.pen.select(code)),
+            b'm' => self.pen.select(sequence),
             b'n' if first == 6 => self.replies.extend(format!("\x1B[{};{}R", row + 1, column + 1).bytes()),
             b's' => self.saved = (column, row),
             b'u' => (self.column, self.row) = self.saved,
@@ -275,7 +202,7 @@ impl Terminal {
 
     /// Blanks part of a row in the pen's colours. Black on an unwritten row adds nothing.
     fn erase(&mut self, row: usize, columns: std::ops::Range<usize>) {
-        let style = self.pen.style();
+        let style = Style(self.pen.attribute());
         if self.top + row < self.lines.height() || style.background() != 0 {
             let cells = self.line(row).iter_mut().take(columns.end).skip(columns.start);
             cells.for_each(|cell| *cell = Cell { glyph: b' ', style });
@@ -307,6 +234,7 @@ mod tests {
         check(b"ab\x08X\x07", "aX");
         check(b"ab\nc", "ab\n  c");
         check(b"ab\tc", "ab      c");
+        check(b"ABCDEFGH\r\tZ", "ABCDEFGHZ");
         check(b"\x01\x03\x0C\x7F", "☺♥♀⌂");
     }
 

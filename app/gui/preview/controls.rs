@@ -4,7 +4,7 @@ use doorwright_formats::spitfire::menu::SecurityLevel;
 use egui::{DragValue, Label, Popup, PopupCloseBehavior, RichText, Ui};
 
 use super::PreviewAction;
-use super::display::Display;
+use super::display::{Display, items, title_row};
 use super::view::ScreenView;
 use crate::board::{Board, BoardPath};
 use crate::gui::theme;
@@ -25,15 +25,6 @@ pub(super) struct CallerForm {
     typed: Option<String>,
     /// Whether the level has been fitted to the board, which is done once.
     is_fitted: bool,
-}
-
-/// The preview's one row: what is shown, and controls, added from left to right.
-pub(super) fn title_row(ui: &mut Ui, mark: &str, controls: impl FnOnce(&mut Ui)) {
-    let title = |ui: &mut Ui| {
-        widgets::subheading(ui, "What callers see");
-        ui.weak(mark);
-    };
-    widgets::sides(ui, title, controls);
 }
 
 /// Whether the preview target is a door that a caller reaches by modem.
@@ -101,17 +92,6 @@ fn menu(ui: &mut Ui, board: &Board, player: &mut Player, display: &mut Display) 
     }
     ui.separator();
     display.menu(ui, player).or(chosen)
-}
-
-/// A line of the menu for each action. Returns the one that was chosen.
-pub(super) fn items(ui: &mut Ui, actions: impl IntoIterator<Item = PreviewAction>) -> Option<PreviewAction> {
-    let mut chosen = None;
-    for action in actions {
-        if ui.button(action.title()).clicked() {
-            chosen = Some(action);
-        }
-    }
-    chosen
 }
 
 impl CallerForm {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use doorwright_formats::Severity;
 use egui::{Frame, ScrollArea, Ui, vec2};
 
+use super::PreviewAction;
 use super::view::ScreenView;
-use super::{PreviewAction, controls};
 use crate::board::{Refusal, disk};
 use crate::gui::widgets::{self, PathPrompt, Pick};
 use crate::gui::{Cx, Job, theme};
@@ -129,7 +129,7 @@ impl Display {
         let modal = widgets::modal("filled preview").frame(Frame::NONE);
         let shown = modal.backdrop_color(theme::colours(ui).background).show(ui.ctx(), |ui| {
             ui.set_width(ScreenView::size(ui.ctx(), screen, room).x);
-            controls::title_row(ui, mark, |ui| {
+            title_row(ui, mark, |ui| {
                 self.fills_window = !ui.button("Back to the page (F6)").clicked();
             });
             self.view.show(ui, screen, bright, room)
@@ -151,7 +151,7 @@ impl Display {
             self.bright_backgrounds = Some(bright);
         }
         ui.separator();
-        controls::items(ui, [PreviewAction::FillWindow, PreviewAction::CopyText, PreviewAction::SavePicture])
+        items(ui, [PreviewAction::FillWindow, PreviewAction::CopyText, PreviewAction::SavePicture])
     }
 
     /// How far back the screen is scrolled, if it can be.
@@ -219,4 +219,24 @@ fn save(screen: &Screen, blink: Blink, mut file: PathBuf) -> Result<PathBuf, Ref
     let png = screen.png(blink).map_err(|error| Refusal::at(file.display(), disk::explain(&error)))?;
     disk::export(&file, "png", &png, disk::Existing::Replace)?;
     Ok(std::path::absolute(&file).unwrap_or(file))
+}
+
+/// The preview's one row: what is shown, and controls, added from left to right.
+pub(super) fn title_row(ui: &mut Ui, mark: &str, controls: impl FnOnce(&mut Ui)) {
+    let title = |ui: &mut Ui| {
+        widgets::subheading(ui, "What callers see");
+        ui.weak(mark);
+    };
+    widgets::sides(ui, title, controls);
+}
+
+/// A line of the menu for each action. Returns the one that was chosen.
+pub(super) fn items(ui: &mut Ui, actions: impl IntoIterator<Item = PreviewAction>) -> Option<PreviewAction> {
+    let mut chosen = None;
+    for action in actions {
+        if ui.button(action.title()).clicked() {
+            chosen = Some(action);
+        }
+    }
+    chosen
 }

@@ -7,7 +7,7 @@ use doorwright_formats::Severity;
 use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
 
 use super::controls;
-use super::display::{Display, Source};
+use super::display::{Display, Source, title_row};
 use crate::board::Board;
 use crate::doors::test::Diagnosis;
 use crate::dosbox::{DosboxSettings, Ending, Event, Mode, Plan, Report, Session};
@@ -110,7 +110,7 @@ impl RealDoor {
         // A blank screen would only push the explanation out of sight.
         let has_screen = self.mode == Mode::Caller
             && (self.ended.is_none() || self.scrollback() > 0 || !self.screen(0).text().trim().is_empty());
-        controls::title_row(ui, &format!("{}, {MARK}", self.title), |ui| {
+        title_row(ui, &format!("{}, {MARK}", self.title), |ui| {
             if self.ended.is_none() {
                 if ui.add(widgets::primary_button(ui, "Stop")).clicked() {
                     self.session.stop();

@@ -1,6 +1,8 @@
-//! What a caller's terminal program does with a live door's bytes, where ANSI.SYS differs.
+//! What a caller's terminal program does with a live door's bytes, beyond what a screen file needs.
 
-use super::{Cell, State, Terminal};
+use doorwright_formats::dos::ansi::ESC;
+
+use super::{Cell, Style, Terminal};
 
 const FORM_FEED: u8 = 0x0C;
 const END_OF_MUSIC: u8 = 0x0E;
@@ -16,23 +18,20 @@ impl Terminal {
         if let Some(row) = self.deleted_row.take().filter(|_| byte == b'F') {
             self.insert_rows(self.row, 1);
             self.line(self.row).copy_from_slice(&row);
-            self.state = State::Music;
+            self.plays_music = true;
             return true;
         }
-        match (self.state, byte) {
-            (State::Music, END_OF_MUSIC) => self.state = State::Text,
+        match byte {
             // An escape ends a tune too, so that one without its end does not hide all that follows.
-            (State::Music, super::ESC) => return false,
-            (State::Music, _) | (_, 0) => {}
-            (State::Text, FORM_FEED) => self.clear(),
-            (State::Text, b'\t') => self.go((self.column / 8 + 1) * 8, self.row),
-            (State::Escape, b'7' | b'8') => {
-                self.state = State::Text;
-                self.command(if byte == b'7' { b's' } else { b'u' });
+            ESC => self.plays_music = false,
+            _ if self.plays_music => {
+                self.plays_music = byte != END_OF_MUSIC;
+                return true;
             }
-            _ => return false,
+            FORM_FEED => self.clear(),
+            _ => {}
         }
-        true
+        matches!(byte, 0 | FORM_FEED)
     }
 
     pub(super) fn live_command(&mut self, letter: u8, first: usize) {
@@ -51,7 +50,7 @@ impl Terminal {
                 self.deleted_row = (first == 0).then(|| self.line(row).to_vec());
                 self.delete_rows(row, steps);
             }
-            b'N' => self.state = State::Music,
+            b'N' => self.plays_music = true,
             b'P' => delete(self.rest_of_row(), steps, blank),
             b'S' => self.delete_rows(0, steps),
             b'T' => self.insert_rows(0, steps),
@@ -65,7 +64,7 @@ impl Terminal {
     }
 
     fn blank(&self) -> Cell {
-        Cell { glyph: b' ', style: self.pen.style() }
+        Cell { glyph: b' ', style: Style(self.pen.attribute()) }
     }
 
     fn rest_of_row(&mut self) -> &mut [Cell] {

@@ -1,5 +1,6 @@
 //! What every DOS board has: paths, text, batch files and drop files.
 
+pub mod ansi;
 pub mod batch;
 pub mod cp437;
 pub mod drop_file;

@@ -1,10 +1,11 @@
-//! A screen file drawn as ANSI.SYS would, remembering which bytes drew each cell.
+//! A screen file drawn as a caller's terminal would, remembering which bytes drew each cell.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::cell::{Cell, Pen, Row, WIDTH};
+use super::cell::{Cell, Row, WIDTH};
 use super::macros::{Macro, macro_at};
+use crate::dos::ansi::{Pen, Sequence, Token, Tokenizer, tab_stop};
 
 /// No menu is taller or larger.
 const MOST_ROWS: usize = 200;
@@ -55,6 +56,7 @@ struct Cursor {
     point: CursorState,
     saved: (usize, usize),
     paper: Cell,
+    wraps: bool,
 }
 
 impl Canvas {
@@ -73,7 +75,7 @@ impl Canvas {
         };
         let at = if picture.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
         let point = CursorState { at, column: 0, pen: Pen::PLAIN };
-        let mut cursor = Cursor { row: 0, top: 0, point, saved: (0, 0), paper: Cell::BLANK };
+        let mut cursor = Cursor { row: 0, top: 0, point, saved: (0, 0), paper: Cell::BLANK, wraps: true };
         canvas.start_stroke(&cursor, true);
         while cursor.point.at < length {
             canvas.step(picture, &mut cursor);
@@ -86,13 +88,17 @@ impl Canvas {
 
     fn step(&mut self, picture: &[u8], cursor: &mut Cursor) {
         let before = cursor.point;
-        let rest = &picture[before.at..];
-        if let Some((numbers, command, length)) = sequence(rest) {
-            cursor.point.at += length;
-            return self.obey(&numbers, command, before, cursor);
-        }
-        cursor.point.at += 1;
-        match (rest[0], macro_at(picture, before.at)) {
+        let Some((token, length)) = Tokenizer::first(&picture[before.at..]) else {
+            cursor.point.at = picture.len();
+            return;
+        };
+        cursor.point.at += length;
+        let byte = match token {
+            Token::Sequence(sequence) => return self.obey(&sequence, before, cursor),
+            Token::Text(byte) | Token::Escaped(byte) => byte,
+        };
+        let before = CursorState { at: cursor.point.at - 1, ..before };
+        match (byte, macro_at(picture, before.at)) {
             (b'\n', found) if found.is_none() || self.line_end == b"\n" => self.next_line(cursor),
             (_, Some((_, kind @ (Macro::Clear | Macro::Silent), length))) => {
                 cursor.point.at = before.at + length;
@@ -106,44 +112,49 @@ impl Canvas {
                 self.start_stroke(cursor, false);
             }
             (b'\t', _) => {
-                cursor.point.column = (before.column / 8 * 8 + 8).min(WIDTH - 1);
+                cursor.point.column = tab_stop(before.column, WIDTH);
                 self.extend_stroke(cursor, None);
             }
             (glyph, _) => {
                 self.row(cursor)[before.column] = Cell { glyph, pen: before.pen };
                 cursor.point.column += 1;
                 self.extend_stroke(cursor, Some(before));
-                if cursor.point.column == WIDTH {
+                if cursor.point.column == WIDTH && cursor.wraps {
                     self.next_line(cursor);
+                } else if cursor.point.column == WIDTH {
+                    cursor.point.column -= 1;
+                    self.start_stroke(cursor, false);
                 }
             }
         }
     }
 
-    fn obey(&mut self, numbers: &[usize], command: u8, before: CursorState, cursor: &mut Cursor) {
-        let number = |index: usize| numbers.get(index).copied().unwrap_or(0);
-        let steps = number(0).max(1);
-        match command {
-            b'm' => {
-                numbers.iter().for_each(|&code| cursor.point.pen.select(code));
+    fn obey(&mut self, sequence: &Sequence, before: CursorState, cursor: &mut Cursor) {
+        if let Some((column, row)) = sequence.moves(before.column, cursor.row.saturating_sub(cursor.top)) {
+            (cursor.row, cursor.point.column) = (cursor.top + row, column.min(WIDTH - 1));
+        }
+        let erased = Cell { glyph: b' ', pen: before.pen };
+        match (sequence.letter, sequence.number()) {
+            (b'm', _) => {
+                cursor.point.pen.select(sequence);
                 self.pen_changes.entry((before.pen, cursor.point.pen)).or_insert(before.at..cursor.point.at);
             }
-            b'A' => cursor.row = cursor.row.saturating_sub(steps).max(cursor.top),
-            b'B' => cursor.row += steps,
-            b'C' => cursor.point.column = (before.column + steps).min(WIDTH - 1),
-            b'D' => cursor.point.column = before.column.saturating_sub(steps),
-            b'H' | b'f' => {
-                let (top, row, column) = (cursor.top, cursor.top + steps - 1, number(1).clamp(1, WIDTH) - 1);
-                (cursor.row, cursor.point.column) = (row, column);
+            (b'H' | b'f', _) => {
+                let (top, row, column) = (cursor.top, cursor.row, cursor.point.column);
                 self.jumps.push(Jump { from: before, end: cursor.point.at, top, row, column });
             }
-            b'J' if number(0) == 2 => self.clear(cursor),
-            b'K' => self.row(cursor)[before.column..].fill(Cell { glyph: b' ', pen: before.pen }),
-            b's' => cursor.saved = (cursor.row, before.column),
-            b'u' => (cursor.row, cursor.point.column) = cursor.saved,
+            (b'J', 0) if cursor.row < self.rows.len() => {
+                self.row(cursor)[before.column..].fill(erased);
+                self.rows.truncate(cursor.row + 1);
+            }
+            (b'J', 2) => self.clear(cursor),
+            (b'K', _) => self.row(cursor)[sequence.erased_columns(before.column, WIDTH)].fill(erased),
+            (b'h' | b'l', 7) => cursor.wraps = sequence.letter == b'h',
+            (b's', _) => cursor.saved = (cursor.row, before.column),
+            (b'u', _) => (cursor.row, cursor.point.column) = cursor.saved,
             _ => {}
         }
-        match command {
+        match sequence.letter {
             b'm' | b'C' => self.extend_stroke(cursor, None),
             _ => self.start_stroke(cursor, false),
         }
@@ -178,16 +189,4 @@ impl Canvas {
             stroke.end = cursor.point;
         }
     }
-}
-
-/// The numbers, the final letter and the length of the escape sequence that `bytes` start with.
-pub(super) fn sequence(bytes: &[u8]) -> Option<(Vec<usize>, u8, usize)> {
-    let rest = bytes.strip_prefix(b"\x1B[")?;
-    let end = rest.iter().position(|byte| !(b' '..=b'?').contains(byte))?;
-    let number = |digits: &[u8]| {
-        let digits = digits.iter().filter(|byte| byte.is_ascii_digit());
-        digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(9999))
-    };
-    let numbers = rest[..end].split(|&byte| byte == b';').map(number).collect();
-    (b'@'..=b'~').contains(&rest[end]).then_some((numbers, rest[end], end + 3))
 }

@@ -1,46 +1,10 @@
 //! One place on the screen, and the colours that it is drawn in.
 
+use crate::dos::ansi::Pen;
+
 pub(super) const WIDTH: usize = 80;
 
 pub(super) type Row = [Cell; WIDTH];
-
-/// ANSI.SYS's attributes, by the numbers that select them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Pen {
-    foreground: usize,
-    background: usize,
-    /// A bit for each of bold (1), blink (5), reverse (7) and hidden (8).
-    switches: u16,
-}
-
-impl Pen {
-    pub const PLAIN: Self = Self { foreground: 37, background: 40, switches: 0 };
-
-    pub fn select(&mut self, code: usize) {
-        match code {
-            0 => *self = Self::PLAIN,
-            1 | 5 | 7 | 8 => self.switches |= 1 << code,
-            22 => self.switches &= !(1 << 1),
-            25 | 27 => self.switches &= !(1 << (code - 20)),
-            30..=37 => self.foreground = code,
-            40..=47 => self.background = code,
-            _ => {}
-        }
-    }
-
-    /// The colour that a space shows.
-    pub fn paper(self) -> usize {
-        if self.switches & 1 << 7 == 0 { self.background } else { self.foreground + 10 }
-    }
-
-    /// The sequence that selects this pen after any other.
-    pub fn sequence(self) -> String {
-        let switches = (1..=8).filter(|code| self.switches & 1 << code != 0);
-        let colours = [self.foreground, self.background].into_iter().filter(|code| ![37, 40].contains(code));
-        let codes: String = switches.chain(colours).map(|code| format!(";{code}")).collect();
-        format!("\x1B[0{codes}m")
-    }
-}
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Cell {

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::cell::{Cell, Pen, Row};
+use super::cell::{Cell, Row};
 use super::entries::Entry;
 use super::layout::{Column, EntryPlace};
+use crate::dos::ansi::Pen;
 use crate::spitfire::menu::Letter;
 
 /// A title cut shorter than this no longer tells the door.

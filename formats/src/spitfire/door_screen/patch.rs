@@ -5,8 +5,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::canvas::{Canvas, CursorState, Stroke, sequence};
-use super::cell::{Cell, Pen, Row, WIDTH};
+use super::canvas::{Canvas, CursorState, Stroke};
+use super::cell::{Cell, Row, WIDTH};
+use crate::dos::ansi::{Pen, Token, Tokenizer};
 
 /// A jump cannot reach below a terminal's last row.
 const SCREEN_ROWS: usize = 25;
@@ -111,8 +112,8 @@ impl Canvas {
             cells = rest;
         }
         let mut bytes = self.encode(cells, from.pen, to.pen);
-        let is_column_needed =
-            !ends_line && !matches!(sequence(next), Some((_, b'H' | b'f' | b'K' | b'u', _)));
+        let is_column_needed = !ends_line
+            && !matches!(Tokenizer::first(next), Some((Token::Sequence(code), _)) if b"HfKu".contains(&code.letter));
         if share.end > to.column && is_column_needed && self.bytes.contains(&0x1B) {
             bytes.extend(format!("\x1B[{}D", share.end - to.column).bytes());
         }
