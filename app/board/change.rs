@@ -18,6 +18,8 @@ pub struct Change {
     /// What the disk held for files that the board may not have read.
     pub(super) known: Vec<WholeFile>,
     warnings: Vec<String>,
+    /// The names of the callers' screens among `files` that were redrawn.
+    redrawn: BTreeSet<String>,
     typing: Option<u64>,
     restoring: bool,
     retyped: bool,
@@ -41,6 +43,12 @@ impl Change {
     /// Gives a file these bytes, creating it and its folders if need be.
     pub fn write(self, path: &BoardPath, bytes: Vec<u8>) -> Self {
         self.set(path, Some(Arc::new(bytes)))
+    }
+
+    /// Writes a caller's screen, which [`outcome`](Self::outcome) then names.
+    pub fn redraw(mut self, path: &BoardPath, bytes: Vec<u8>) -> Self {
+        self.redrawn.insert(path.dos_name());
+        self.write(path, bytes)
     }
 
     pub fn delete(self, path: &BoardPath) -> Self {
@@ -87,6 +95,7 @@ impl Change {
         self.known.extend(later.known);
         self.files.extend(later.files);
         self.warnings.extend(later.warnings);
+        self.redrawn.extend(later.redrawn);
         self
     }
 
@@ -125,6 +134,15 @@ impl Change {
 
     pub fn description(&self) -> &str {
         &self.description
+    }
+
+    /// The description, and the screens that the sysop would not otherwise know to have changed.
+    pub fn outcome(&self) -> String {
+        let unnamed = self.redrawn.iter().map(String::as_str).filter(|name| !self.description.contains(name));
+        match unnamed.collect::<Vec<_>>().join(", ") {
+            names if names.is_empty() => self.description.clone(),
+            names => format!("{}. Redrew {names}", self.description),
+        }
     }
 
     pub fn warnings(&self) -> &[String] {

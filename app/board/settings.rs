@@ -7,6 +7,7 @@ mod comments;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use doorwright_formats::spitfire::door_screen::KeptEntries;
 use doorwright_formats::trivia::questions::Layout;
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +74,13 @@ pub struct FolderSettings {
     /// What each door ran when Doorwright last changed the doors, by title: to notice when they get crossed.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub door_commands: BTreeMap<String, String>,
+
+    /// Whether a screen is the door menu, by its name without an ending, where the sysop has said.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub door_screens: BTreeMap<String, bool>,
+    /// The entries of doors that are off a screen for now, by the screen's name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub kept_entries: BTreeMap<String, KeptEntries>,
 
     /// How many bytes of BSTRIVIA.ERR the sysop has seen.
     pub errors_seen: Option<usize>,

@@ -127,7 +127,7 @@ impl Saving {
         if files.is_empty() {
             eprintln!("Nothing to change.");
         } else if self.dry_run {
-            eprintln!("Dry run, nothing written: {}.", change.description());
+            eprintln!("Dry run, nothing written: {}.", change.outcome());
             let diff: String =
                 FileDiff::of_all(&files, opened.board.settings()).iter().map(FileDiff::to_string).collect();
             match out.json {
@@ -138,7 +138,7 @@ impl Saving {
             opened.record(&opened.board.software().with_each_save(&opened.board));
             let saved = opened.save()?;
             saved.notes.iter().for_each(|note| eprintln!("{note}"));
-            eprintln!("{}.", saved.replayed.as_deref().unwrap_or(change.description()));
+            eprintln!("{}.", saved.replayed.clone().unwrap_or_else(|| change.outcome()));
         }
         Ok(())
     }

@@ -190,7 +190,7 @@ impl Session {
             let is_large =
                 change.files().any(|(_, bytes)| bytes.is_some_and(|bytes| bytes.len() > LARGE_FILE));
             self.resting_until = is_large.then(|| Instant::now() + PAUSE);
-            self.edited(format!("{}. Ctrl-Z undoes it.", change.description()));
+            self.edited(format!("{}. Ctrl-Z undoes it.", change.outcome()));
         }
         Ok(())
     }

@@ -146,3 +146,89 @@ fn the_grown_boards_six_screens_follow_its_menu() {
         }
     }
 }
+
+const LIST: &str = " [A] Big State Trivia\r\n [B] Super Guppy\r\n [C] Hello Door\r\n [D] Nibbles\r\n";
+
+#[test]
+fn only_the_door_menu_is_redrawn_and_each_screen_that_changed_is_named() {
+    let board = Scratch::sample();
+    let others = [
+        ("SFMSG.BBS", format!("Areas\r\n{LIST} [Q] Quit\r\n")),
+        ("M3.BBS", format!("H I G H   S C O R E S\r\n{LIST} [Q] Quit\r\n")),
+        ("B9.BBS", "Best games of June\r\nA. Super Guppy\r\nB. Nibbles\r\nC. Hello Door\r\n".to_owned()),
+    ];
+    others.iter().for_each(|(name, text)| board.write(&format!("SF/DISPLAY/{name}"), text));
+    board.run(&["check", ".", "--fix"]);
+    let said = board.run(&["menu", "move", ".", "C", "A"]).ok().err;
+    assert!(said.contains("Redrew DOOR20.BBS, DOOR20.CLR."), "{said}");
+    for (name, text) in others {
+        assert_eq!(board.text(&format!("SF/DISPLAY/{name}")), text);
+        assert!(!said.contains(name), "{said}");
+    }
+}
+
+#[test]
+fn a_doubtful_screen_is_asked_about_once() {
+    let board = Scratch::sample();
+    let [fun, list] = ["SF/DISPLAY/FUN.BBS", "SF/DISPLAY/LIST.BBS"];
+    [fun, list].iter().for_each(|screen| board.write(screen, LIST));
+    let said = board.run(&["menu", "move", ".", "D", "A"]).ok().err;
+    assert!(said.contains("--yes FUN.BBS") && said.contains("--yes LIST.BBS"), "{said}");
+    board.run(&["check", ".", "--fix"]);
+    assert_eq!([board.text(fun), board.text(list)], [LIST; 2]);
+    board.run(&["menu", "screens", ".", "--yes", "fun.bbs", "--no", "LIST.BBS"]).ok();
+    assert_eq!(shown(&board, fun), shown(&board, SCREENS[0]));
+    let said = board.run(&["menu", "remove", ".", "B"]).ok().err;
+    assert!(!said.contains("--yes") && !said.contains("LIST.BBS"), "{said}");
+    assert_eq!((shown(&board, fun), board.text(list).as_str()), (shown(&board, SCREENS[0]), LIST));
+    let listed = board.run(&["menu", "screens", ".", "--json"]).ok().json();
+    assert_eq!(listed[2], serde_json::json!({"file": fun, "role": "door-menu", "answer": true}));
+}
+
+#[test]
+fn the_window_asks_about_a_doubtful_screen() {
+    let board = Scratch::sample();
+    board.write("SF/DISPLAY/FUN.BBS", LIST);
+    let mut window = WindowHarness::open(board);
+    window.go("Doors");
+    window.click("Look and answer");
+    window.click("It is the door menu");
+    window.go("Doors");
+    assert!(!window.shows("Look and answer"));
+    window.click("Move down");
+    window.assert_shows("Redrew DOOR20.BBS, DOOR20.CLR, FUN.BBS.");
+    assert!(window.text("SF/DISPLAY/FUN.BBS").starts_with(" [A] Super Guppy"));
+}
+
+#[test]
+fn a_description_comes_back_when_its_door_reopens() {
+    let board = Scratch::sample();
+    let settings = board.text(".doorwright/board.toml") + "# My note\n";
+    board.write(".doorwright/board.toml", settings);
+    let screen = "A) Big State Trivia   Quiz\r\nB) Super Guppy        \x1B[0;1mCards\x1B[0m\r\nC) Hello Door         A wave\r\n\
+        D) Nibbles            Apples\r\n";
+    board.write(SCREENS[0], screen);
+    board.run(&["menu", "close", ".", "B"]).ok();
+    assert!(!board.text(SCREENS[0]).contains("Cards"));
+    board.run(&["menu", "reopen", ".", "B"]).ok();
+    assert_eq!(board.text(SCREENS[0]), screen);
+    let settings = board.text(".doorwright/board.toml");
+    assert!(settings.contains("# My note") && !settings.contains("kept_entries"), "{settings}");
+}
+
+#[test]
+fn a_sentence_with_an_old_letter_is_reported_on_any_screen() {
+    let board = Scratch::sample();
+    board.write(SCREENS[0], format!("{LIST}\r\nPress D for Nibbles.\r\n"));
+    board.write("SF/DISPLAY/WELCOME1.BBS", "New: door C says hello!\r\nPress C to comment.\r\n");
+    let said = board.run(&["menu", "remove", ".", "B"]).ok().err;
+    assert!(
+        said.contains("DOOR20.BBS: It says “Press D for Nibbles.”, but Nibbles is now door C."),
+        "{said}"
+    );
+    assert!(
+        said.contains("WELCOME1.BBS: It says “New: door C says hello!”") && !said.contains("comment"),
+        "{said}"
+    );
+    assert!(board.run(&["check", "."]).out.contains("but Nibbles is door C"));
+}

@@ -1,5 +1,7 @@
 //! The `menu` commands and the advice that only SPITFIRE has.
 
+mod screens;
+
 use clap::Subcommand;
 use doorwright_formats::dos::batch::LetterMap;
 use doorwright_formats::spitfire::menu::Letter;
@@ -31,6 +33,8 @@ pub(super) enum Menu {
         #[command(flatten)]
         saving: Saving,
     },
+    /// List the screens that are redrawn as the door menu, or say whether one is
+    Screens(screens::MenuScreens),
     /// Prepare the menu, batch file and doors' configs of one more node
     AddNode {
         #[command(flatten)]
@@ -76,6 +80,7 @@ impl Menu {
                 };
                 saving.commit(&mut opened, &change, out)
             }
+            Self::Screens(screens) => screens.run(out),
             Self::AddNode { target, from, port, saving } => {
                 let mut opened = open(&target.board)?;
                 let model = own_node(&target, &opened.board, &target.first_node(&opened.board, from, true)?)?;

@@ -4,11 +4,15 @@ use doorwright_formats::Severity;
 
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::doctor::{Finding, RuleGroup};
-use crate::software::spitfire::{self, SpitfireNode, screens};
+use crate::software::spitfire::{self, SpitfireNode, screen_roles, screens};
 
 pub(in crate::doctor) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "The callers' screens",
-    rules: &[("screen-stale", "A door screen with a wrong letter or title, or a door too many or too few.")],
+    rules: &[
+        ("screen-stale", "A door screen with a wrong letter or title, or a door too many or too few."),
+        ("screen-sentence", "A sentence on a door screen that gives the wrong letter for a door."),
+        ("screen-unsure", "A screen that lists doors by letter, and may or may not be the door menu."),
+    ],
     examine,
 };
 
@@ -20,9 +24,24 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
         if !spitfire::crossed(board, &home).is_empty() {
             continue;
         }
-        for (path, screen) in screens::door_screens(board, &home) {
+        let [menus, unsure] = screen_roles::door_lists(board, &home);
+        for (path, screen) in unsure.into_iter().filter(|(path, _)| !reported.contains(path)) {
+            if !findings.iter().any(|finding| finding.rule == "screen-unsure" && finding.file == path) {
+                findings.push(question(path, &screen.mend().wrong));
+            }
+        }
+        for (path, screen) in menus {
+            if reported.contains(&path) {
+                continue;
+            }
+            for remark in screen.wrong_sentences() {
+                let message = format!("{remark} Correct that in your drawing program.");
+                if !findings.iter().any(|finding| finding.file == path && finding.message == message) {
+                    findings.push(Finding::new(Severity::Warning, "screen-sentence", &path, message));
+                }
+            }
             let correction = screen.mend();
-            if correction.wrong.is_empty() || reported.contains(&path) {
+            if correction.wrong.is_empty() {
                 continue;
             }
             let level = screen.level().map(|level| format!(" for security {level}")).unwrap_or_default();
@@ -52,6 +71,20 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
             reported.push(path);
         }
     }
+}
+
+fn question(path: BoardPath, wrong: &[String]) -> Finding {
+    let (severity, if_so) = match wrong {
+        [] => (Severity::Note, String::new()),
+        _ => (Severity::Warning, format!(" If so, it is out of date: {}.", wrong.join("; "))),
+    };
+    let message = format!(
+        "Is this the door menu that callers see?{if_so} Doorwright leaves it alone until you answer, on the \
+         Screens page or with menu screens."
+    );
+    Finding::new(severity, "screen-unsure", &path, message)
+        .with_fix("Yes, keep it up to date", move |board| screens::record_answer(board, &path, true))
+        .only_when_asked()
 }
 
 fn mend(board: &Board, folder: &BoardPath, path: &BoardPath) -> Result<Change, Refusal> {

@@ -10,6 +10,8 @@ use crate::board::{Board, BoardPath, FileKind};
 use crate::gui::widgets::{self, Column, Selection, Table};
 use crate::gui::{Cx, Memo};
 use crate::preview::PreviewTarget;
+use crate::software::spitfire::screen_roles::{self, ScreenRole};
+use crate::software::spitfire::screens;
 
 const COLUMNS: &[Column] = &[Column::fixed("File", 136.0), Column::growing("Folder", 1.0).optional()];
 /// A download area can hold more screens than the palette should list.
@@ -81,6 +83,39 @@ impl Page for ScreensPage {
     /// The picture is what this page is for, so the names make room for it.
     fn least_width(&self) -> f32 {
         180.0
+    }
+
+    fn has_form(&self) -> bool {
+        true
+    }
+
+    fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let (listed, roles) = (self.listed(cx.board), cx.board.cached(screen_roles::roles));
+        let Some((path, role)) = listed.get(self.place(&listed)).and_then(|path| roles.get_key_value(path))
+        else {
+            return;
+        };
+        let (yes, no) = (("It is the door menu", true), ("It is something else", false));
+        let (heading, text, answers) = match role {
+            ScreenRole::DoorMenu => ("The door menu", "It is redrawn whenever the doors change.", vec![no]),
+            ScreenRole::Unsure => (
+                "Is this the door menu that callers see?",
+                "It lists doors by letter. If it is the menu, it is redrawn whenever the doors change.",
+                vec![yes, no],
+            ),
+            ScreenRole::Other => ("Not the door menu", "Doorwright never redraws it.", vec![yes]),
+        };
+        widgets::form_header(ui, heading, |_| {});
+        widgets::form(ui, "screen", |ui| {
+            ui.label(text);
+            ui.horizontal_wrapped(|ui| {
+                for (answer, is_door_menu) in answers {
+                    if ui.button(answer).clicked() {
+                        cx.apply(screens::record_answer(cx.board, path, is_door_menu));
+                    }
+                }
+            });
+        });
     }
 
     fn scrolls_itself(&self) -> bool {

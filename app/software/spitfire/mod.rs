@@ -13,6 +13,7 @@ mod other_menus;
 
 mod realign;
 mod renumber;
+pub mod screen_roles;
 pub mod screens;
 mod software;
 mod spitfire_node;

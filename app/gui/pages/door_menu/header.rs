@@ -124,6 +124,11 @@ impl DoorMenuPage {
         } else if self.spitfire_notice(ui, cx, view) {
         } else if !view.about.has_list {
             self.folder_notice(ui, cx, view);
+        } else if let Some(unsure) = cx.findings.iter().find(|finding| finding.rule == "screen-unsure") {
+            let question = format!("Is {} the door menu that callers see?", unsure.file.dos_name());
+            if widgets::notice_line(ui, unsure.severity, &question, "Look and answer") {
+                cx.reveal(&unsure.file, None);
+            }
         } else if let Some(worst) = others.first() {
             let text = format!("{} elsewhere in the menu or its commands", count(others.len(), "problem"));
             if widgets::notice_line(ui, worst.severity, &text, "Show") {

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::cell::{Cell, Row};
+use super::column::Column;
 use super::entries::Entry;
-use super::layout::{Column, EntryPlace};
+use super::kept::KeptEntry;
+use super::layout::EntryPlace;
 use crate::dos::ansi::Pen;
 use crate::spitfire::menu::Letter;
 
@@ -33,6 +35,20 @@ impl EntryCells {
             anchor: column.anchor,
             is_flush_right: column.has_titles_flush_right,
         }
+    }
+
+    /// The entry alone, without its heading and the rows under it.
+    pub fn kept(&self) -> KeptEntry {
+        let [key_span, title] = [&self.key_span, &self.title].map(|span| [span.start, span.end]);
+        let rows = vec![KeptEntry::write_row(&self.cells)];
+        KeptEntry { rows, key: self.key, key_span, title, anchor: self.anchor, ..KeptEntry::default() }
+    }
+
+    /// A kept entry, for the screen that this one is on.
+    pub fn restored(&self, kept: &KeptEntry) -> Option<Self> {
+        let cells = kept.read_rows()?.into_iter().next()?;
+        let [key_span, title] = kept.spans(cells.len())?;
+        Some(Self { cells, key: kept.key, key_span, title, anchor: kept.anchor, ..*self })
     }
 
     /// The colours of its letter and its title.

@@ -1,22 +1,12 @@
-//! Where a screen's entries stand: the columns, the room in each, and the lists that they form.
+//! Where a screen's entries stand: their columns, and the lists that they form.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::cell::{Cell, Row, WIDTH, has_words, text_of};
+use super::beside::Owner;
+use super::cell::{Row, WIDTH, has_words, text_of};
+use super::column::{Column, are_titles_flush_right, column, start_of};
 use super::entries::Entry;
-
-/// Entries whose keys stand one under the other.
-#[derive(Debug, Clone)]
-pub(super) struct Column {
-    /// From where its entries start to the frame or the next column.
-    pub span: Range<usize>,
-    /// The most cells that an entry may take, which leaves a margin.
-    pub room: usize,
-    pub has_titles_flush_right: bool,
-    /// Where the keys stand if they are on the right, or where titles end if they are flush right; else 0.
-    pub anchor: usize,
-}
 
 /// Where one entry stands.
 pub(super) struct EntryPlace {
@@ -64,8 +54,17 @@ impl Layout {
             beside.map(start_for).min().unwrap_or(WIDTH).max(entry.span().end)
         };
         let is_flush_right = are_titles_flush_right(entries);
+        let is_first_on_row = |entry: &&Entry| {
+            entries
+                .iter()
+                .chain(others)
+                .all(|other| other.row != entry.row || other.key_column >= entry.key_column)
+        };
         let columns: Vec<_> = (by_key.values().zip(&starts))
-            .map(|(members, &start)| column(rows, members, start, is_flush_right, &next_on_row))
+            .map(|(members, &start)| {
+                let is_first = members.iter().all(is_first_on_row);
+                column(rows, members, (start, is_first), is_flush_right, &next_on_row)
+            })
             .collect();
         let place = |entry: &Entry| {
             let column = by_key.keys().position(|key| *key == entry.key_column).unwrap_or(0);
@@ -114,15 +113,30 @@ impl Layout {
         Self { columns, places, bare, frame }
     }
 
+    /// Whether a row has text beside a column, of which it is not known whether it belongs to a door.
+    pub fn has_doubtful_text(&self, row: usize) -> bool {
+        let mut texts = self.columns.iter().flat_map(|column| &column.fixed_texts);
+        texts.any(|text| text.owner == Owner::Unsure && has_words(&self.bare[row][text.span.clone()]))
+    }
+
+    /// The columns of the screen in which a notice or a drawing stands on this row.
+    pub fn fixed_spans(&self, row: usize) -> impl Iterator<Item = Range<usize>> {
+        let spans = self.columns.iter().flat_map(|column| &column.fixed_texts).map(|text| text.span.clone());
+        spans.filter(move |span| self.bare[row][span.clone()].iter().any(|cell| !cell.is_blank()))
+    }
+
+    /// The nearest words over an entry that are no entry's.
+    pub fn heading(&self, entry: usize) -> String {
+        let EntryPlace { row, column, .. } = self.places[entry];
+        let mut above = self.bare[..row].iter().map(|row| &row[self.columns[column].span.clone()]);
+        let heading = above.rfind(|cells| has_words(cells)).map(text_of).unwrap_or_default();
+        heading.trim_matches(|one: char| !one.is_alphanumeric()).to_owned()
+    }
+
     /// The groups within which doors may change places. A heading starts a new group. If any entry has text
     /// that cannot move with it, each entry is a group of its own.
     pub fn lists(&self, entries: &[Entry]) -> Vec<List> {
-        let has_text_before = |place: &EntryPlace| {
-            let before = self.bare[place.row][..place.span.start].rsplit(Cell::is_art).next();
-            before.is_some_and(has_words)
-        };
-        if self.places.iter().any(|place| place.rows_below > 0 || has_text_before(place) && place.column == 0)
-        {
+        if self.places.iter().any(|place| place.rows_below > 0 || self.has_doubtful_text(place.row)) {
             return self.lone_entries();
         }
         let mut by_row: Vec<_> = (0..entries.len()).collect();
@@ -184,80 +198,4 @@ impl Layout {
         let headings: Option<Vec<_>> = blocks.iter().map(heading).collect();
         headings.is_some_and(|headings| headings.windows(2).any(|pair| pair[0] != pair[1]))
     }
-}
-
-/// Whether titles end at the same distance from their keys more often than they start at one.
-fn are_titles_flush_right(entries: &[Entry]) -> bool {
-    let distances = |edge: fn(&Entry) -> usize| {
-        entries.iter().map(|entry| edge(entry).abs_diff(entry.key_column)).collect::<BTreeSet<_>>().len()
-    };
-    distances(|entry| entry.title.end) < distances(|entry| entry.title.start)
-}
-
-/// Where a column starts. A star before some of its entries belongs to them.
-fn start_of(rows: &[Row], members: &[&Entry]) -> usize {
-    let start = members.iter().map(|entry| entry.span().start).min().unwrap_or(0);
-    let is_marked = |&at: &usize| {
-        let marked =
-            members.iter().filter(|entry| b"*+!\xFB\xFE".contains(&rows[entry.row][at].glyph)).count();
-        marked > 0 && marked < members.len()
-    };
-    (start.saturating_sub(2)..start).find(is_marked).unwrap_or(start)
-}
-
-fn column(
-    rows: &[Row],
-    members: &[&Entry],
-    start: usize,
-    has_titles_flush_right: bool,
-    next_on_row: &dyn Fn(&Entry) -> usize,
-) -> Column {
-    let widest = members.iter().map(|entry| entry.span().end).max().unwrap_or(start);
-    let next = members.iter().map(|entry| next_on_row(entry)).min().unwrap_or(WIDTH).max(widest);
-    let top = members.iter().map(|entry| entry.row).min().unwrap_or(0);
-    let bottom = members.iter().map(|entry| entry.row).max().unwrap_or(0);
-    // A frame of stars or colons is told from a description by going on above or below the entries.
-    let is_wall = |&at: &usize| {
-        let first = rows[top][at];
-        let goes_on = [top.wrapping_sub(1), bottom + 1]
-            .iter()
-            .filter_map(|row| rows.get(*row))
-            .any(|row| !row[at].is_blank() && !row[at].is_word());
-        let is_ruled = !first.is_filler()
-            && !first.is_word()
-            && members.iter().all(|entry| rows[entry.row][at].glyph == first.glyph);
-        let leaves_panel = |entry: &&Entry| {
-            rows[entry.row][at].is_blank()
-                && rows[entry.row][at].pen.paper() != rows[entry.row][at - 1].pen.paper()
-                && rows[entry.row][at - 1].is_blank()
-        };
-        members.iter().any(|entry| rows[entry.row][at].is_art())
-            || is_ruled && goes_on
-            || members.iter().all(leaves_panel)
-    };
-    let wall_from = |from: usize| (from..next).find(is_wall).unwrap_or(next);
-    let mut end = wall_from(widest);
-    // Beyond a rule, words on every row are a table's descriptions. Other text is a panel of its own.
-    while end < next {
-        let beyond = end + 1..wall_from(end + 1);
-        let describes = |entry: &&Entry| {
-            let cells = &rows[entry.row][beyond.clone()];
-            has_words(cells) && !cells.iter().any(|cell| cell.glyph < b' ' || b":@".contains(&cell.glyph))
-        };
-        let goes_on = rows
-            .get(bottom + 1)
-            .is_some_and(|row| has_words(&row[beyond.clone()]) && !has_words(&row[start..end]));
-        if members.iter().filter(|entry| describes(entry)).count() * 3 < members.len() * 2 || goes_on {
-            break;
-        }
-        end = beyond.end;
-    }
-    let anchor = match members.first() {
-        Some(entry) if !entry.is_key_first() => entry.key_column - start,
-        Some(entry) if has_titles_flush_right => entry.title.end - start,
-        _ => 0,
-    };
-    let margin = if end == next && next < WIDTH { 2 } else { 1 };
-    let room = end.saturating_sub(margin).max(widest) - start;
-    Column { span: start..end, room, has_titles_flush_right, anchor }
 }

@@ -13,19 +13,26 @@
 //! assert_eq!(screen.follow(&after).bytes.unwrap(), b"| [A] Word Hunt  |\r\n| [B] Darts      |\r\n");
 //! ```
 
+mod beside;
 mod canvas;
 mod cell;
+mod column;
 mod entries;
 mod entry_cells;
+mod evidence;
+mod kept;
 mod layout;
 mod macros;
 mod patch;
+mod prose;
 mod recognise;
 mod redraw;
 #[cfg(test)]
 mod tests;
 mod titles;
 
+pub use evidence::Purpose;
+pub use kept::{KeptEntries, KeptEntry};
 pub use macros::expand_macros;
 
 use crate::Invalid;
@@ -33,6 +40,7 @@ use crate::dos::cp437;
 use crate::spitfire::menu::{Access, Door, Menu, SecurityLevel};
 use canvas::Canvas;
 use entries::Entry;
+use prose::Mention;
 use recognise::Audience;
 use redraw::WantedEntry;
 use titles::Likeness;
@@ -46,6 +54,8 @@ pub struct DoorScreen {
     /// Quit, Goodbye and the like.
     others: Vec<Entry>,
     audience: Audience,
+    purpose: Purpose,
+    kept: KeptEntries,
 }
 
 /// What it takes to make a screen right.
@@ -58,16 +68,64 @@ pub struct Correction {
     pub bytes: Result<Vec<u8>, Invalid>,
     /// Sentences about choices that the artist may want to look at.
     pub remarks: Vec<String>,
+    /// The entries of doors that are not on the corrected screen. Give them to [`DoorScreen::remembering`] next time.
+    pub kept: KeptEntries,
 }
 
 impl DoorScreen {
-    /// Reads a file with this name, if it lists the doors of `menu` or of an earlier form of it.
+    /// Reads a file with this name, if it lists the doors of `menu` or of an earlier form of it, and does not
+    /// say that it is something else.
     pub fn read(name: &str, bytes: &[u8], menu: &Menu) -> Option<Self> {
+        Self::read_as(None, name, bytes, menu).filter(|screen| screen.purpose != Purpose::SomethingElse)
+    }
+
+    /// Reads a file that the sysop has called the door menu.
+    pub fn read_confirmed(name: &str, bytes: &[u8], menu: &Menu) -> Option<Self> {
+        Self::read_as(Some(Purpose::DoorMenu), name, bytes, menu)
+    }
+
+    fn read_as(purpose: Option<Purpose>, name: &str, bytes: &[u8], menu: &Menu) -> Option<Self> {
         let canvas = Canvas::draw(bytes)?;
-        let (entries, others) =
-            recognise::doors_among(name, &canvas.rows, entries::find(&canvas.rows, menu), menu)?;
+        let all = entries::find(&canvas.rows, menu);
+        let purpose = purpose.unwrap_or_else(|| Purpose::of(name, &canvas.rows, &all));
+        let is_called_doors = purpose == Purpose::DoorMenu || name.to_ascii_uppercase().contains("DOOR");
+        let (entries, others) = recognise::doors_among(is_called_doors, all, menu)?;
         let audience = Audience::of(name, &entries, menu);
-        Some(Self { canvas, menu: menu.clone(), entries, others, audience })
+        Some(Self {
+            canvas,
+            menu: menu.clone(),
+            entries,
+            others,
+            audience,
+            purpose,
+            kept: KeptEntries::new(),
+        })
+    }
+
+    /// Whether there is good evidence that it is the door menu. If not, ask before redrawing it.
+    pub fn is_certain(&self) -> bool {
+        self.purpose == Purpose::DoorMenu
+    }
+
+    pub fn remembering(self, kept: KeptEntries) -> Self {
+        Self { kept, ..self }
+    }
+
+    /// A remark for each sentence on it that names a door beside the wrong letter.
+    pub fn wrong_sentences(&self) -> Vec<String> {
+        let remark = |mention: Mention| {
+            let door = self.menu.doors().get(mention.named?).filter(|door| door.letter != mention.letter)?;
+            Some(format!("It says “{}”, but {} is door {}.", mention.sentence, door.title, door.letter))
+        };
+        self.mentions().into_iter().filter_map(remark).collect()
+    }
+
+    fn mentions(&self) -> Vec<Mention> {
+        let is_listed = |other: &&Entry| other.is_no_door() && other.key_span.len() > 1;
+        let entries: Vec<_> = self.entries.iter().chain(self.others.iter().filter(is_listed)).collect();
+        let mut mentions = prose::mentions(&self.canvas.rows, &entries, &self.menu);
+        mentions.retain(|mention| mention.has_cue || mention.named.is_some());
+        mentions
     }
 
     /// The security level that its name gives, if what it lists bears that out.
@@ -83,18 +141,30 @@ impl DoorScreen {
     /// Follows an edit that turned the menu into `after`. Only a door that is new or has another
     /// access rule joins the screen or leaves it.
     pub fn follow(&self, after: &Menu) -> Correction {
-        let wanted =
-            after.doors().iter().zip(earlier_versions(&self.menu, after)).filter_map(|(door, old)| {
-                let entry = old.and_then(|old| self.entry_of(old));
-                let belongs = self
-                    .audience
-                    .lists(door)
-                    .filter(|now| old.is_none_or(|old| self.audience.lists(old) != Some(*now)));
-                let keeps_words = entry.is_some() && old.is_some_and(|old| old.title == door.title);
-                belongs.unwrap_or(entry.is_some()).then(|| self.wanted(door, entry, keeps_words))
-            });
-        let mut correction = self.correct(&wanted.collect::<Vec<_>>(), after);
-        let doubts = after.doors().iter().filter(|door| self.may_be_for(door));
+        let earlier = earlier_versions(&self.menu, after);
+        let wanted = after.doors().iter().zip(&earlier).filter_map(|(door, &old)| {
+            let entry = old.and_then(|old| self.entry_of(old));
+            let kept = old.and_then(|old| self.kept.get(&old.title)).filter(|_| entry.is_none());
+            let belongs = self
+                .audience
+                .lists(door)
+                .filter(|now| old.is_none_or(|old| self.audience.lists(old) != Some(*now)));
+            // Whatever the screen is for, a door leaves it when it closes, and is back when it reopens.
+            let was_closed = old.is_some_and(is_closed);
+            let reopens = kept.is_some() && was_closed && self.level().is_none();
+            let belongs =
+                if is_closed(door) == was_closed { belongs } else { reopens.then_some(true).or(belongs) };
+            let keeps_words = entry.is_some() && old.is_some_and(|old| old.title == door.title);
+            let stays = entry.is_some() && (was_closed || !is_closed(door));
+            belongs.unwrap_or(stays).then(|| self.wanted(door, entry, keeps_words, kept))
+        });
+        let wanted: Vec<_> = wanted.collect();
+        let mut correction = self.correct(&wanted, after, &earlier);
+        correction.remarks.extend(prose::outdated(&self.mentions(), (&self.menu, after), &earlier));
+        let doubts = after
+            .doors()
+            .iter()
+            .filter(|door| self.may_be_for(door) && wanted.iter().all(|one| one.letter != door.letter));
         correction.remarks.extend(doubts.map(|door| {
             format!(
                 "Doorwright cannot tell whether door {}, {}, belongs on this screen, so it has not added \
@@ -127,16 +197,23 @@ impl DoorScreen {
             let belongs = self.audience.lists(door).filter(|belongs| *belongs || self.level().is_some());
             let keeps_words =
                 entry.is_some_and(|entry| self.entries[entry].likeness.is_some() || !uses_full_titles);
-            belongs.unwrap_or(entry.is_some()).then(|| self.wanted(door, entry, keeps_words))
+            let kept = self.kept.get(&door.title).filter(|_| entry.is_none());
+            belongs.unwrap_or(entry.is_some()).then(|| self.wanted(door, entry, keeps_words, kept))
         });
-        self.correct(&wanted.collect::<Vec<_>>(), &self.menu)
+        self.correct(&wanted.collect::<Vec<_>>(), &self.menu, &earlier_versions(&self.menu, &self.menu))
     }
 
     fn entry_of(&self, door: &Door) -> Option<usize> {
         self.entries.iter().position(|entry| entry.door == Some(door.letter.index()))
     }
 
-    fn wanted(&self, door: &Door, entry: Option<usize>, keeps_words: bool) -> WantedEntry {
+    fn wanted(
+        &self,
+        door: &Door,
+        entry: Option<usize>,
+        keeps_words: bool,
+        kept: Option<&KeptEntry>,
+    ) -> WantedEntry {
         let none_has = |case: fn(char) -> bool| {
             let is_word = |entry: &Entry| entry.text.chars().filter(|one| one.is_alphabetic()).count() > 4;
             self.entries.iter().any(is_word)
@@ -149,18 +226,31 @@ impl DoorScreen {
             title => title.clone(),
         };
         let is_as_shown = entry.is_some_and(|entry| self.entries[entry].text == title);
-        WantedEntry { letter: door.letter, entry, title: (!keeps_words && !is_as_shown).then_some(title) }
+        WantedEntry {
+            letter: door.letter,
+            entry,
+            title: (!keeps_words && !is_as_shown).then_some(title),
+            kept: kept.map(|kept| (kept.clone(), kept.door == door.title)),
+        }
     }
 
-    fn correct(&self, wanted: &[WantedEntry], menu: &Menu) -> Correction {
+    /// `earlier` is what each door of `menu` was in the menu that the screen was read with.
+    fn correct(&self, wanted: &[WantedEntry], menu: &Menu, earlier: &[Option<&Door>]) -> Correction {
         let wrong = self.differences(wanted, menu);
-        if wrong.is_empty() {
-            return Correction { wrong, bytes: Ok(self.canvas.bytes.clone()), remarks: Vec::new() };
-        }
-        match self.redrawn(wanted, menu) {
-            Ok(redrawn) => Correction { wrong, bytes: Ok(redrawn.canvas.bytes), remarks: redrawn.remarks },
-            Err(why) => Correction { wrong, bytes: Err(why), remarks: Vec::new() },
-        }
+        let (bytes, remarks, entries) = match (!wrong.is_empty()).then(|| self.redrawn(wanted, menu)) {
+            None => (Ok(self.canvas.bytes.clone()), Vec::new(), Vec::new()),
+            Some(Ok(redrawn)) => (Ok(redrawn.canvas.bytes), redrawn.remarks, redrawn.old_entries),
+            Some(Err(why)) => (Err(why), Vec::new(), Vec::new()),
+        };
+        let keep = |(door, old): (&Door, &Option<&Door>)| {
+            let is_drawn = bytes.is_ok() && wanted.iter().any(|one| one.letter == door.letter);
+            let old = old.filter(|_| !is_drawn)?;
+            let leaving = self.entry_of(old).and_then(|entry| entries.get(entry));
+            let leaving = leaving.map(|entry| KeptEntry { door: old.title.clone(), ..entry.clone() });
+            Some((door.title.clone(), leaving.or_else(|| self.kept.get(&old.title).cloned())?))
+        };
+        let kept = menu.doors().iter().zip(earlier).filter_map(keep).collect();
+        Correction { wrong, bytes, remarks, kept }
     }
 
     fn differences(&self, wanted: &[WantedEntry], menu: &Menu) -> Vec<String> {
@@ -208,6 +298,24 @@ impl DoorScreen {
             None => Ok(redrawn),
         }
     }
+}
+
+/// What a file is, to judge by its name and headings, whether or not a list can be read in it.
+pub fn purpose(name: &str, bytes: &[u8], menu: &Menu) -> Purpose {
+    let of = |canvas: Canvas| Purpose::of(name, &canvas.rows, &entries::find(&canvas.rows, menu));
+    Canvas::draw(bytes).map_or(Purpose::Unsure, of)
+}
+
+/// For a screen that is no door menu: a remark for each sentence that gives a letter which a door had `before`.
+pub fn outdated_sentences(bytes: &[u8], before: &Menu, after: &Menu) -> Vec<String> {
+    let rows = Canvas::draw(bytes).map(|canvas| canvas.rows).unwrap_or_default();
+    let mut mentions = prose::mentions(&rows, &[], before);
+    mentions.retain(|one| one.is_called_door || one.has_cue && one.named == Some(one.letter.index()));
+    prose::outdated(&mentions, (before, after), &earlier_versions(before, after))
+}
+
+fn is_closed(door: &Door) -> bool {
+    door.access == Some(Access::AtLeast(SecurityLevel::MAX))
 }
 
 /// Whether SPITFIRE would send a title as it stands.

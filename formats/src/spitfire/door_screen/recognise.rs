@@ -1,12 +1,8 @@
-//! Telling a door screen from other screens with letters, and which callers it is for.
+//! Telling a list of the doors from other lists with letters, and which callers it is for.
 
-use super::cell::{Row, text_of};
 use super::entries::Entry;
-use super::titles::{Likeness, Words};
+use super::titles::Likeness;
 use crate::spitfire::menu::{Access, Door, Letter, Menu, SecurityLevel};
-
-/// Headings of lists that name doors without opening them.
-const OTHER_LISTS: &[&str] = &["bulletin", "bulletins", "scores", "scoreboards", "rankings", "vote", "poll"];
 
 /// Which doors a screen is meant to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,10 +64,9 @@ impl Audience {
     }
 }
 
-/// Splits a screen's entries into doors and the rest; `None` if it is not a door screen.
+/// Splits a screen's entries into doors and the rest; `None` if they are no list of the doors.
 pub(super) fn doors_among(
-    name: &str,
-    rows: &[Row],
+    is_called_doors: bool,
     mut all: Vec<Entry>,
     menu: &Menu,
 ) -> Option<(Vec<Entry>, Vec<Entry>)> {
@@ -98,7 +93,6 @@ pub(super) fn doors_among(
     doors.sort_by_key(|entry| entry.key);
 
     let agreeing = named.iter().filter(|entry| entry.letter().map(Letter::index) == entry.door).count();
-    let is_called_doors = name.to_ascii_uppercase().contains("DOOR");
     let is_list = match named.as_slice() {
         [only] => {
             agreeing == 1
@@ -108,17 +102,8 @@ pub(super) fn doors_among(
         }
         _ => named.len() * 2 > lettered || agreeing >= 3 && agreeing * 3 >= lettered,
     };
-    let heading = rows.get(..named.first()?.row)?;
-    let is_other_list = heading.iter().map(|row| Words::of(&text_of(row))).any(|words| {
-        words.count() <= 6
-            && (words.has_any(OTHER_LISTS)
-                || words.has_any(&["main"])
-                    && words.has_any(&["menu"])
-                    && !words.has_any(&["door", "doors", "quit", "q"]))
-    });
     let is_believable = agreeing * 2 > named.len() || is_out_of_date(&doors, menu, is_called_doors);
-    let is_about_doors = !is_other_list || is_called_doors && agreeing == named.len() && has_quit;
-    (is_list && is_believable && is_about_doors).then(|| (placed_by_letter(doors, menu), others))
+    (is_list && is_believable).then(|| (placed_by_letter(doors, menu), others))
 }
 
 /// Whether wrong letters look like those of an earlier menu, and not like initials or a list of its own.

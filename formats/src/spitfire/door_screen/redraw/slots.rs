@@ -85,7 +85,25 @@ impl Drawing<'_> {
             [row.wrapping_sub(1), row + 1].iter().filter_map(|other| bare.get(*other)).any(is_alike);
         let sides: Vec<_> = bare[row].iter().filter(|cell| !cell.is_blank()).collect();
         let is_box = sides.iter().all(|cell| b"|\xB3\xBA".contains(&cell.glyph));
-        !has_words(&bare[row]) && (is_empty || has_twin || is_box)
+        !has_words(&bare[row])
+            && self.layout.fixed_spans(row).next().is_none()
+            && (is_empty || has_twin || is_box)
+    }
+
+    /// If a notice or a drawing ends on the list's `last` row, a new row to go under that.
+    fn row_under_notice(&self, last: usize) -> Option<Row> {
+        let (mut row, below) = (self.layout.frame[last], self.layout.frame.get(last + 1));
+        for span in self.layout.fixed_spans(last) {
+            // A frame's lower edge is one glyph all along, and runs under the list too.
+            let is_edge =
+                |below: &Row| below[span.clone()].iter().all(|cell| cell.glyph == below[span.start].glyph);
+            below.is_none_or(is_edge).then_some(())?;
+            let is_drawn = row[span.clone()].iter().any(Cell::is_art);
+            (!is_drawn || below.is_none_or(|below| below[span.start].is_blank())).then_some(())?;
+            row[span].iter_mut().for_each(|cell| *cell = cell.blanked());
+        }
+        let is_bare = row.iter().all(|cell| cell.is_blank() || b"|\xB3\xBA".contains(&cell.glyph));
+        (is_bare && self.may_add_rows).then_some(row)
     }
 
     /// Gives a list one more row: a blank one beside a longer list, else a new one, else any blank one below it.
@@ -113,10 +131,12 @@ impl Drawing<'_> {
             |&&row: &&usize| row < height && self.layout.bare[row] != self.layout.frame[row] && is_ours(row);
         let place = rows.len() - rows.iter().rev().take_while(has_command).count();
         let above = rows.get(place).copied().unwrap_or(last + rows_below + 1);
-        match model.filter(|_| self.is_plain(above.min(last)) && !(is_blank && is_beside_list)) {
+        let model = model.filter(|_| self.is_plain(above.min(last))).map(|row| self.layout.frame[row]);
+        let model = model.or_else(|| self.row_under_notice(last).filter(|_| !is_blank && above > last));
+        match model.filter(|_| !(is_blank && is_beside_list)) {
             Some(model) => {
                 let first = self.rows.len();
-                self.rows.extend(std::iter::repeat_n(self.layout.frame[model], step));
+                self.rows.extend(std::iter::repeat_n(model, step));
                 self.added.extend(std::iter::repeat_n(above, step));
                 rows.insert(place, if place < rows.len() { first } else { first + step - 1 });
             }

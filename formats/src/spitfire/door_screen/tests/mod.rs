@@ -1,6 +1,7 @@
 use super::*;
 use crate::spitfire::menu::Letter;
 
+mod messy;
 mod seeded;
 
 const MENU: &str =
