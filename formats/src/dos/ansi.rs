@@ -2,22 +2,27 @@
 
 use std::ops::Range;
 
+/// Starts every code.
 pub const ESC: u8 = 0x1B;
 /// ANSI numbers its colours red first, VGA blue first. The table is its own inverse.
 pub const ANSI_TO_VGA: [u8; 8] = [0, 4, 2, 6, 1, 5, 3, 7];
 const MOST_NUMBERS: usize = 16;
 
+/// A piece of what a terminal is sent.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Token {
+    /// A glyph or a control byte.
     Text(u8),
     /// The byte after an ESC that starts no sequence.
     Escaped(u8),
+    /// A whole code.
     Sequence(Sequence),
 }
 
 /// `ESC[`, numbers and a letter.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Sequence {
+    /// Says what it does.
     pub letter: u8,
     numbers: [u16; MOST_NUMBERS],
     last: usize,
@@ -25,7 +30,10 @@ pub struct Sequence {
 
 /// Takes bytes one at a time, so they may arrive in any pieces.
 #[derive(Debug, Clone, Copy, Default)]
-pub enum Tokenizer {
+pub struct Tokenizer(State);
+
+#[derive(Debug, Clone, Copy, Default)]
+enum State {
     #[default]
     InText,
     AfterEscape,
@@ -42,25 +50,25 @@ impl Tokenizer {
     /// The token that this byte ends.
     #[inline]
     pub fn push(&mut self, byte: u8) -> Option<Token> {
-        let token = match (&mut *self, byte) {
-            (_, ESC) => return self.go_on(Self::AfterEscape),
-            (Self::AfterEscape, b'[') => return self.go_on(Self::InSequence(Sequence::default())),
-            (Self::AfterEscape, _) => Token::Escaped(byte),
-            (Self::InSequence(sequence), b' '..=b'?') => {
+        let token = match (&mut self.0, byte) {
+            (_, ESC) => return self.go_on(State::AfterEscape),
+            (State::AfterEscape, b'[') => return self.go_on(State::InSequence(Sequence::default())),
+            (State::AfterEscape, _) => Token::Escaped(byte),
+            (State::InSequence(sequence), b' '..=b'?') => {
                 sequence.add(byte);
                 return None;
             }
-            (Self::InSequence(sequence), b'@'..=b'~') => {
+            (State::InSequence(sequence), b'@'..=b'~') => {
                 Token::Sequence(Sequence { letter: byte, ..*sequence })
             }
             _ => Token::Text(byte),
         };
-        *self = Self::InText;
+        self.0 = State::InText;
         Some(token)
     }
 
-    fn go_on(&mut self, next: Self) -> Option<Token> {
-        *self = next;
+    fn go_on(&mut self, next: State) -> Option<Token> {
+        self.0 = next;
         None
     }
 }
@@ -123,6 +131,7 @@ const REVERSE: u16 = 7;
 const HIDDEN: u16 = 8;
 
 impl Pen {
+    /// Grey on black.
     pub const PLAIN: Self = Self { foreground: 7, background: 0, switches: 0 };
 
     /// Obeys `ESC[m`.

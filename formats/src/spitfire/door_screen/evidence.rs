@@ -62,8 +62,11 @@ const MOST_HEADING_WORDS: usize = 8;
 /// What a screen's name, heading and prompt say that it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
+    /// Callers pick doors from it.
     DoorMenu,
+    /// Only the sysop can tell.
     Unsure,
+    /// Such as a bulletin or the message menu.
     SomethingElse,
 }
 

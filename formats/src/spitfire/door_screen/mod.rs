@@ -107,6 +107,7 @@ impl DoorScreen {
         self.purpose == Purpose::DoorMenu
     }
 
+    /// Lets the doors that left it come back as they were.
     pub fn remembering(self, kept: KeptEntries) -> Self {
         Self { kept, ..self }
     }

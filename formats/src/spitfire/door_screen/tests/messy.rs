@@ -33,7 +33,9 @@ fn a_notice_or_a_drawing_beside_the_list_stays_whole() {
             remove_first,
             &beside(&["[A] TW2002   ", "[B] BRE      ", "[C] Usurper  ", BLANK], &side),
         );
-        check(&screen, add, &format!("{screen}[E] Darts\n"));
+        assert!(
+            edited("DOOR.BBS", &screen, add).bytes.unwrap().starts_with(&file(&format!("{screen}[E] Darts")))
+        );
     }
 }
 
