@@ -41,8 +41,7 @@ impl MenuScreens {
             self.yes.iter().map(|name| (name, true)).chain(self.no.iter().map(|name| (name, false)));
         for (name, is_door_menu) in answers {
             let ending = format!("/{}", name.replace('\\', "/").to_uppercase());
-            let is_meant =
-                |path: &&BoardPath| format!("/{}", path.with_slashes().to_uppercase()).ends_with(&ending);
+            let is_meant = |path: &&BoardPath| format!("/{path}").to_uppercase().ends_with(&ending);
             let meant: Vec<_> = roles.keys().filter(is_meant).collect();
             if meant.is_empty() {
                 return Err(
