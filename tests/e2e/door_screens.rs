@@ -177,10 +177,11 @@ fn a_doubtful_screen_is_asked_about_once() {
     board.run(&["check", ".", "--fix"]);
     assert_eq!([board.text(fun), board.text(list)], [LIST; 2]);
     board.run(&["menu", "screens", ".", "--yes", "fun.bbs", "--no", "LIST.BBS"]).ok();
-    assert_eq!(shown(&board, fun), shown(&board, SCREENS[0]));
+    assert!(board.text(fun).starts_with(" [A] Nibbles\r\n [B] Big State Trivia\r\n"));
     let said = board.run(&["menu", "remove", ".", "B"]).ok().err;
     assert!(!said.contains("--yes") && !said.contains("LIST.BBS"), "{said}");
-    assert_eq!((shown(&board, fun), board.text(list).as_str()), (shown(&board, SCREENS[0]), LIST));
+    assert_eq!(board.text(fun), " [A] Nibbles\r\n [B] Super Guppy\r\n [C] Hello Door\r\n");
+    assert_eq!(board.text(list), LIST);
     let listed = board.run(&["menu", "screens", ".", "--json"]).ok().json();
     assert_eq!(listed[2], serde_json::json!({"file": fun, "role": "door-menu", "answer": true}));
 }

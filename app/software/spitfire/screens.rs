@@ -1,6 +1,6 @@
 //! Keeping the callers' door screens in step with the menu.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use doorwright_formats::dos::cp437;
 use doorwright_formats::spitfire::door_screen::{self, Correction, DoorScreen, Purpose};
@@ -163,7 +163,7 @@ pub fn realign(board: &Board, home: &SpitfireNode) -> Change {
 /// One change from the corrections, with each remark made once.
 pub fn change_from(board: &Board, corrections: Vec<(BoardPath, Correction)>) -> Change {
     let mut change = keep_entries(board, &corrections);
-    let mut remarks = BTreeMap::<String, Vec<String>>::new();
+    let mut remarks = BTreeMap::<String, BTreeSet<String>>::new();
     for (path, correction) in corrections {
         let wrong = correction.wrong.join("; ");
         change = match correction.bytes {
@@ -175,12 +175,12 @@ pub fn change_from(board: &Board, corrections: Vec<(BoardPath, Correction)>) -> 
         let rip = board.find(&path.parent(), &rip).filter(|_| !wrong.is_empty());
         let rip = rip.map(|rip| format!("Doorwright cannot redraw {}, which RIP callers see.", rip.name()));
         for remark in correction.remarks.into_iter().chain(rip) {
-            remarks.entry(remark).or_default().push(path.name());
+            remarks.entry(remark).or_default().insert(path.name());
         }
     }
-    remarks
-        .into_iter()
-        .fold(change, |change, (remark, names)| change.warn(format!("{}: {remark}", names.join(", "))))
+    remarks.into_iter().fold(change, |change, (remark, names)| {
+        change.warn(format!("{}: {remark}", Vec::from_iter(names).join(", ")))
+    })
 }
 
 /// Stores the entries of the doors that are off each screen, and forgets the others.

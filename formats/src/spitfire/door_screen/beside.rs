@@ -13,8 +13,23 @@ const LINKING_WORDS: &[&str] = &[
     "are", "will", "if", "when", "while", "not",
 ];
 /// Words of notices, and of the headings over them.
-const NOTICE_WORDS: &[&str] =
-    &["please", "welcome", "thanks", "thank", "callers", "news", "notice", "announcements", "rules"];
+const NOTICE_WORDS: &[&str] = &[
+    "please",
+    "welcome",
+    "thanks",
+    "thank",
+    "callers",
+    "news",
+    "notice",
+    "announcements",
+    "rules",
+    "sysop",
+    "enjoy",
+    "remember",
+];
+/// Labels of facts about the board or the call, as in "Node: 1".
+const FACT_WORDS: &[&str] =
+    &["sysop", "node", "time", "left", "calls", "users", "user", "speed", "baud", "date", "level"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
@@ -45,7 +60,17 @@ impl Surroundings<'_> {
     /// What stands in `within`, from left to right.
     pub fn side_texts(&self, within: Range<usize>) -> Vec<SideText> {
         let mut spans = Vec::<Range<usize>>::new();
-        for at in within.filter(|&at| !self.is_blank(at) && !self.is_rule(at)) {
+        for at in within.filter(|&at| !self.is_blank(at)) {
+            // Solid blocks that touch a drawing are part of it.
+            let is_drawn = |last: &Range<usize>| {
+                let top = &self.rows[self.top()];
+                last.end == at
+                    && top[at].glyph >= 0xDB
+                    && self.members.iter().any(|&row| self.rows[row][at - 1].is_art())
+            };
+            if self.is_rule(at) && !spans.last().is_some_and(is_drawn) {
+                continue;
+            }
             match spans.last_mut() {
                 Some(last) if last.end == at || last.end + 1 == at && self.is_blank(last.end) => {
                     last.end = at + 1
@@ -91,7 +116,11 @@ impl Surroundings<'_> {
         }
         // Text that starts before the longest title has ended hangs on its own title.
         let hangs_on_titles = !is_left && span.start <= self.list.end + 1;
-        if glyphs().any(Cell::is_art) && !hangs_on_titles || worded * 2 < texts.len() && !are_marks(&texts) {
+        if texts.len() == all.len() && are_meters(&texts) {
+            return Some(Owner::Unsure);
+        }
+        let is_drawn = worded * 2 < texts.len() || is_shaded(&texts);
+        if glyphs().any(Cell::is_art) && !hangs_on_titles || is_drawn && !are_marks(&texts) {
             return Some(Owner::Screen);
         }
         if hangs_on_titles {
@@ -129,6 +158,11 @@ impl Surroundings<'_> {
             }
             () if heading.is_some() && is_walled || texts.iter().any(|text| is_notice(text)) => Owner::Unsure,
             () if is_left && !texts.iter().all(|text| Words::of(text).has_any(&["new", "hot"])) => {
+                Owner::Unsure
+            }
+            () if has_own_labels(&texts)
+                || is_walled && texts.iter().all(|text| text.ends_with(['.', '!'])) =>
+            {
                 Owner::Unsure
             }
             () if running_joints(&all) > 0 || is_walled && texts.len() * 3 < all.len() * 2 => Owner::Unsure,
@@ -169,23 +203,48 @@ fn is_worded(text: &str) -> bool {
 /// Whether these are stars, ticks, arrows or leaders, and no drawing.
 fn are_marks(texts: &[&str]) -> bool {
     let glyphs: BTreeSet<_> = texts.iter().flat_map(|text| text.chars()).filter(|one| *one != ' ').collect();
-    glyphs.len() <= 3 && glyphs.iter().all(|one| "*+!$#<>[]().-■√«»∙·─".contains(*one))
+    // Marks are filled from the left, so of two rows one starts like the other.
+    let start = |text: &&str| text.trim_end_matches([' ', ']', ')', '>', '.', '-']).to_owned();
+    let longest = texts.iter().map(start).max_by_key(String::len).unwrap_or_default();
+    glyphs.len() <= 3
+        && glyphs.iter().all(|one| "*+!$<>[]().-■√«»∙·─".contains(*one))
+        && texts.iter().all(|text| longest.starts_with(&start(text)) || text.chars().count() == 1)
+}
+
+/// Whether these are bars of one length that start alike, which may rate each door.
+fn are_meters(texts: &[&str]) -> bool {
+    let is_bar = |text: &&str| text.chars().all(|one| "░▒▓█".contains(one)) && text.len() == texts[0].len();
+    texts.iter().all(is_bar) && texts.iter().all(|text| text.chars().next() == texts[0].chars().next())
+}
+
+/// Whether one letter or digit fills most of it, as in a logo made of eights.
+fn is_shaded(texts: &[&str]) -> bool {
+    let glyphs: Vec<_> = texts.iter().flat_map(|text| text.chars()).filter(|one| *one != ' ').collect();
+    let fills =
+        |one: &char| *one != '0' && glyphs.iter().filter(|other| *other == one).count() * 2 > glyphs.len();
+    glyphs.len() > 3 * texts.len() && glyphs.iter().filter(|one| one.is_alphanumeric()).any(fills)
+}
+
+/// Whether most rows start with a label, and not all with the same.
+fn has_own_labels(texts: &[&str]) -> bool {
+    let labels: BTreeSet<_> = texts.iter().filter_map(|text| label(text)).collect();
+    labels.len() > 1 && labels.len() * 2 > texts.len()
+}
+
+fn label(text: &str) -> Option<&str> {
+    text.split_once(": ").map(|(label, _)| label).filter(|label| label.contains(char::is_alphabetic))
 }
 
 /// Whether the rows are read from top to bottom: as a sentence, a ranking, or facts with a label each.
 fn is_one_text(rows: &[String]) -> bool {
-    let texts: Vec<_> = rows.iter().filter(|text| !text.is_empty()).collect();
+    let texts: Vec<_> = rows.iter().map(String::as_str).filter(|text| !text.is_empty()).collect();
     let is_ranked = |number: usize| texts.iter().any(|text| text.starts_with(&format!("{number}. ")));
-    let label = |text: &&String| {
-        let (label, _) = text.split_once(": ")?;
-        label.contains(char::is_alphabetic).then(|| label.to_owned())
-    };
-    let labels: BTreeSet<_> = texts.iter().filter_map(label).collect();
+    let is_fact = |label: &str| Words::of(label).has_any(FACT_WORDS);
     let joints = running_joints(rows);
     texts.len() > 1
         && (texts[0].ends_with(':')
             || is_ranked(1) && is_ranked(2)
-            || labels.len() > 1 && labels.len() * 2 > texts.len()
+            || has_own_labels(&texts) && texts.iter().filter_map(|text| label(text)).any(is_fact)
             || joints * 2 >= texts.len())
 }
 

@@ -90,7 +90,13 @@ impl Purpose {
         let stem =
             name.split('.').next().unwrap_or_default().trim_end_matches(|one: char| one.is_ascii_digit());
         if MENU_NAMES.contains(&stem) {
-            return if is_headed_other && !is_headed_doors { Self::Unsure } else { Self::DoorMenu };
+            // "Score" over a column of a table says nothing of the screen.
+            let titles = short_rows(&|row| row < first && !(row + 3 > first && is_table_head(&rows[row])));
+            return if titles.iter().any(says_other) && !is_headed_doors {
+                Self::Unsure
+            } else {
+                Self::DoorMenu
+            };
         }
         if is_headed_other || OTHER_NAMES.iter().any(|part| stem.contains(part)) {
             return if is_headed_doors { Self::Unsure } else { Self::SomethingElse };
@@ -113,4 +119,12 @@ fn unspaced(text: &str) -> String {
     let words: Vec<_> = text.split([' ', '.', '-', '*', '∙', '·']).collect();
     let runs = words.chunk_by(|one, next| is_lone(one) && is_lone(next));
     runs.map(<[_]>::concat).collect::<Vec<_>>().join(" ")
+}
+
+fn is_table_head(row: &Row) -> bool {
+    text_of(row)
+        .split("   ")
+        .filter(|part| part.split(' ').any(|word| word.len() > 2 && word.is_ascii()))
+        .count()
+        > 1
 }

@@ -116,13 +116,20 @@ impl Layout {
     /// Whether a row has text beside a column, of which it is not known whether it belongs to a door.
     pub fn has_doubtful_text(&self, row: usize) -> bool {
         let mut texts = self.columns.iter().flat_map(|column| &column.fixed_texts);
-        texts.any(|text| text.owner == Owner::Unsure && has_words(&self.bare[row][text.span.clone()]))
+        texts.any(|text| {
+            text.owner == Owner::Unsure
+                && self.bare[row][text.span.clone()].iter().any(|cell| !cell.is_blank())
+        })
     }
 
     /// The columns of the screen in which a notice or a drawing stands on this row.
     pub fn fixed_spans(&self, row: usize) -> impl Iterator<Item = Range<usize>> {
         let spans = self.columns.iter().flat_map(|column| &column.fixed_texts).map(|text| text.span.clone());
-        spans.filter(move |span| self.bare[row][span.clone()].iter().any(|cell| !cell.is_blank()))
+        spans.filter(move |span| {
+            let has_text = |row: usize| self.bare.get(row).is_some_and(|row| has_words(&row[span.clone()]));
+            let is_blank_line = has_text(row.wrapping_sub(1)) && has_text(row + 1);
+            is_blank_line || self.bare[row][span.clone()].iter().any(|cell| !cell.is_blank())
+        })
     }
 
     /// The nearest words over an entry that are no entry's.

@@ -51,17 +51,16 @@ fn mentions_in(sentence: &str, menu: &Menu) -> Vec<Mention> {
         Letter::from_char(key).filter(|_| is_marked || leads_on || has_cue(at) && !is_article)
     };
     let keys: Vec<_> = (0..words.len()).filter_map(|at| Some((at, letter_at(at)?))).collect();
-    // All of a sentence's titles are on one side of their letters.
-    let first = keys.first().map_or(0, |key| key.0);
-    let titles_lead = door_named(&words[..first], menu).is_some();
+    let ends_clause = |word: &&str| word.ends_with([',', '.', ';', '!', '?']);
     let mention = |(index, &(at, letter)): (usize, &(usize, Letter))| {
-        let clause = match titles_lead {
-            true => &words[index.checked_sub(1).map_or(0, |last| keys[last].0 + 1)..at],
-            false => &words[at + 1..keys.get(index + 1).map_or(words.len(), |next| next.0)],
-        };
+        let leading = &words[index.checked_sub(1).map_or(0, |last| keys[last].0 + 1)..=at];
+        let following = &words[at..keys.get(index + 1).map_or(words.len(), |next| next.0)];
+        let clauses =
+            [following.split_inclusive(ends_clause).next(), leading.split_inclusive(ends_clause).next_back()];
+        let named: Vec<_> = clauses.into_iter().filter_map(|clause| door_named(clause?, menu)).collect();
         Mention {
             letter,
-            named: door_named(clause, menu),
+            named: named.iter().find(|door| **door == letter.index()).or(named.first()).copied(),
             is_called_door: before(at) == "door",
             has_cue: (0..=at).any(has_cue),
             sentence: sentence.to_owned(),

@@ -110,7 +110,7 @@ impl Drawing<'_> {
             Some(entry) => list_of(entry),
             None if has_rows_below(one) => None,
             None if old_group(one).is_some() => old_group(one),
-            None if has_headings => wanted
+            None if has_headings || one.kept.is_some() => wanted
                 .iter()
                 .rev()
                 .filter(|other| other.letter < one.letter)
@@ -121,7 +121,8 @@ impl Drawing<'_> {
         for (index, list) in lists.iter().enumerate() {
             let mut members: Vec<_> = wanted.iter().filter(|one| home(one) == Some(index)).collect();
             let is_alphabetical = list.entries.is_sorted_by_key(|&entry| self.entries[entry].key);
-            if !is_alphabetical || self.layout.places[list.entries[0]].rows_below > 0 {
+            let first = &layout.places[list.entries[0]];
+            if !is_alphabetical || first.rows_below > 0 || layout.has_doubtful_text(first.row) {
                 members.sort_by_key(|one| {
                     list.entries.iter().position(|entry| Some(*entry) == one.entry).unwrap_or(usize::MAX)
                 });

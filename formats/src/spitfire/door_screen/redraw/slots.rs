@@ -97,7 +97,9 @@ impl Drawing<'_> {
             // A frame's lower edge is one glyph all along, and runs under the list too.
             let is_edge =
                 |below: &Row| below[span.clone()].iter().all(|cell| cell.glyph == below[span.start].glyph);
-            below.is_none_or(is_edge).then_some(())?;
+            let is_footer =
+                |below: &Row| self.layout.columns.iter().any(|column| has_words(&below[column.span.clone()]));
+            below.is_none_or(|below| is_edge(below) || is_footer(below)).then_some(())?;
             let is_drawn = row[span.clone()].iter().any(Cell::is_art);
             (!is_drawn || below.is_none_or(|below| below[span.start].is_blank())).then_some(())?;
             row[span].iter_mut().for_each(|cell| *cell = cell.blanked());

@@ -20,6 +20,8 @@ fn a_notice_or_a_drawing_beside_the_list_stays_whole() {
         ["    (o)(o)", "   /      \\", "  |  \\__/  |", "   \\______/"],
         ["   ▄██▄", "  ██████", "  ██████", "   ▀██▀"],
         ["  ┌───────┐", "  │ Happy │", "  │ 1995! │", "  └───────┘"],
+        ["  ####   ###", "  #   # #   #", "  #   # #   #", "  ####   ###"],
+        ["  8888b.", "  88  Y8", "  88  d8", "  8888P'"],
         ["  Sysop: Ada", "  Node: 1", "  Speed: 9600", "  Since: 1991"],
         ["  Last on:", "  Ada", "  Kit", "  Bo"],
         ["  Hi @FNAME@", "  Enjoy", "  Be fair", "  Go on"],
@@ -62,12 +64,18 @@ fn a_column_of_the_doors_own_follows_them() {
 
 #[test]
 fn beside_doubtful_text_doors_keep_their_rows_and_none_leaves() {
-    let side = ["│ Welcome!", "│ No cheating", "│ No swearing", "│ Be kind"];
-    let screen = beside(&KEYS, &side);
-    let relettered = ["[B] LORD     ", "[C] TW2002   ", "[D] BRE      ", "[A] Usurper  "];
-    check(&screen, last_to_first, &beside(&relettered, &side));
-    let refusal = edited("DOOR.BBS", &screen, remove_first).bytes.unwrap_err();
-    assert!(refusal.to_string().contains("whether the text beside LORD"));
+    for side in [
+        ["│ Welcome!", "│ No cheating", "│ No swearing", "│ Be kind"],
+        ["│ We close at one.", "│ Scores are reset.", "│ Report bugs.", "│ Be kind!"],
+        ["  Quest: slay it", "  Space: trade", "  War: rule", "  Fight: brawl"],
+        ["  ▓▓▓▓░  Hard", "  ▓▓░░░  Easy", "  ▓░░░░  Easy", "  ▓▓▓░░  Fair"],
+    ] {
+        let screen = beside(&KEYS, &side);
+        let relettered = ["[B] LORD     ", "[C] TW2002   ", "[D] BRE      ", "[A] Usurper  "];
+        check(&screen, last_to_first, &beside(&relettered, &side));
+        let refusal = edited("DOOR.BBS", &screen, remove_first).bytes.unwrap_err();
+        assert!(refusal.to_string().contains("whether the text beside LORD"));
+    }
 }
 
 #[test]
@@ -76,6 +84,8 @@ fn a_closed_door_comes_back_as_it_was() {
         "A) LORD      Slay it\nB) TW2002    Trade\nC) BRE       Rule\nD) Usurper   Brawl\n",
         "│ 5 cr │ A │ LORD    │ 10:00 │\n│ 2 cr │ B │ TW2002  │ 20:00 │\n│ 9 cr │ C │ BRE     │ 15:00 │\n│ 1 cr │ D │ Usurper │ 45:00 │\n",
         "(A) LORD\n    Slay it\n(B) TradeWars\n    Trade\n(C) BRE\n    Rule\n(D) Usurper\n    Brawl\n",
+        &(beside(&KEYS, &["  Remember:", "  Time in doors", "  counts.", ""])
+            + "Pick one of them, if you dare to.\n"),
         "FANTASY\n <A> LORD\n <D> Usurper\nSPACE\n <B> TradeWars\n <C> BRE\n",
         &beside(
             &KEYS,
@@ -104,6 +114,7 @@ fn the_name_and_the_heading_tell_what_a_list_is_for() {
     for (name, heading, foot, expected) in [
         ("DOOR10.BBS", "", "", Purpose::DoorMenu),
         ("DOOR10.BBS", "Top Gun BBS\nDoors", "", Purpose::DoorMenu),
+        ("DOOR10.BBS", "Game          Score", "", Purpose::DoorMenu),
         ("DOOR10.BBS", "High scores", "", Purpose::Unsure),
         ("M7.BBS", "-= D O O R S =-", "[Q] Quit", Purpose::DoorMenu),
         ("M7.BBS", "Our games", "", Purpose::Unsure),
@@ -135,6 +146,14 @@ fn sentences_with_an_old_letter_are_reported() {
         let done = edited("DOOR.BBS", &format!("{}\n\n\n{sentence}\n", KEYS.join("\n")), last_to_first);
         assert_eq!(done.remarks.iter().any(|remark| remark.contains(sentence)), is_reported, "{sentence}");
         assert!(cp437::decode(&done.bytes.unwrap()).contains(sentence));
+    }
+}
+
+#[test]
+fn a_sentence_with_the_right_letters_is_not_wrong() {
+    for sentence in ["For trading press B, for Usurper press D.", "LORD (A) and Usurper (D) were reset"] {
+        let screen = file(&format!("{}\n\n\n{sentence}\n", KEYS.join("\n")));
+        assert_eq!(DoorScreen::read("DOOR.BBS", &screen, &menu()).unwrap().wrong_sentences(), [""; 0]);
     }
 }
 
