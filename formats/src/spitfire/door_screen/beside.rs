@@ -211,10 +211,10 @@ fn are_marks(texts: &[&str]) -> bool {
         && texts.iter().all(|text| longest.starts_with(&start(text)) || text.chars().count() == 1)
 }
 
-/// Whether these are bars of one length that start alike, which may rate each door.
+/// Whether these are shaded bars of one length, which may rate each door.
 fn are_meters(texts: &[&str]) -> bool {
-    let is_bar = |text: &&str| text.chars().all(|one| "░▒▓█".contains(one)) && text.len() == texts[0].len();
-    texts.iter().all(is_bar) && texts.iter().all(|text| text.chars().next() == texts[0].chars().next())
+    texts.iter().all(|text| text.chars().all(|one| "░▒▓█".contains(one)) && text.len() == texts[0].len())
+        && texts.iter().any(|text| text.contains('░'))
 }
 
 /// Whether one letter or digit fills most of it, as in a logo made of eights.

@@ -1,4 +1,5 @@
 use super::*;
+use crate::dos::cp437;
 use crate::spitfire::menu::Letter;
 
 mod messy;
