@@ -27,6 +27,9 @@ pub(super) enum Hints {
         /// A walkthrough's encoding, such as cp437 or windows-1252, if it is not UTF-8
         #[arg(long, default_value = "utf-8", hide_default_value = true)]
         encoding: Encoding,
+        /// Make each sentence of an answer a hint of its own
+        #[arg(long)]
+        sentences: bool,
     },
     /// Open the hint popup alone in a window, to keep beside a game
     Show {
@@ -54,10 +57,12 @@ pub(super) enum Hints {
 impl Hints {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
-            Self::Convert { file, to, encoding } => {
-                let converted = LoadedHints::open(&file, encoding)?
-                    .convert(to)
-                    .map_err(|refusal| Refusal::at(file.display(), refusal))?;
+            Self::Convert { file, to, encoding, sentences } => {
+                let mut loaded = LoadedHints::open(&file, encoding)?;
+                if sentences {
+                    loaded.split_into_sentences().map_err(|refusal| Refusal::at(file.display(), refusal))?;
+                }
+                let converted = loaded.convert(to).map_err(|refusal| Refusal::at(file.display(), refusal))?;
                 converted.notes.iter().for_each(|note| eprintln!("{}: {}", file.display(), visible(note)));
                 out.bytes(&converted.bytes)
             }

@@ -297,3 +297,38 @@ fn a_long_answer_wraps_by_itself_and_a_warning_moves_no_button() {
     window.assert_shows("Not saved");
     assert_eq!(places(&window), before);
 }
+
+#[test]
+fn an_answer_is_split_at_the_cursor_or_into_sentences() {
+    let mut window = open(CAVE);
+    window.click("answer 1.1.2: Rub it.");
+    window.fill("Answer text", "Rub it. Wait. Wish well");
+    (0..4).for_each(|_| window.press(Key::ArrowLeft));
+    window.click_with_pointer("Split at cursor");
+    assert_eq!(answers(&window, 0)[1..], ["Rub it. Wait. Wish", "well"]);
+    window.click("answer 1.1.2: Rub it. Wait. Wish");
+    window.click("Split sentences");
+    assert_eq!(answers(&window, 0)[1..], ["Rub it.", "Wait.", "Wish", "well"]);
+}
+
+#[test]
+fn a_new_last_answer_gets_its_number_and_the_popup_follows_it() {
+    let mut window = open("TOPIC 1 Mouth\r\n  QUESTION 1 Dark?\r\n    ANSWER 1 1.  Look.\r\n");
+    window.click("answer 1.1.1: 1.  Look.");
+    window.click("Add answer");
+    window.type_text("Squint.");
+    assert_eq!(answers(&window, 0), ["1.  Look.", "2.  Squint."]);
+    window.assert_shows("► 2.  Squint.");
+}
+
+#[test]
+fn a_board_with_pophint_lists_hints_and_imports_a_hint_a_sentence() {
+    let mut window = WindowHarness::open(Scratch::of(&[("HINTS/POPHINT.EXE", b"MZ".as_slice())]));
+    let file = window.home.path().join("cave.md");
+    std::fs::write(&file, "# Mouth\nHow do I see?\nFind a lamp. Rub it.\n").unwrap();
+    window.click("Hints page");
+    window.drop_on_window(&file);
+    window.click("One hint a sentence");
+    window.click("Create");
+    assert_eq!(answers(&window, 0), ["Find a lamp.", "Rub it."]);
+}

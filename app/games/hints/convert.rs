@@ -91,6 +91,15 @@ impl LoadedHints {
         }
     }
 
+    /// A source is refused, because it would lose its comments.
+    pub fn split_into_sentences(&mut self) -> Result<(), Refusal> {
+        if self.source.is_some() {
+            return Err(Refusal::new("This is a hint source already. Split its answers on the Hints page."));
+        }
+        self.hints.split_into_sentences();
+        Ok(())
+    }
+
     pub fn convert(&self, format: Format) -> Result<Converted, Refusal> {
         let mut notes =
             self.source.as_ref().map(|source| notes_on(source, format)).transpose()?.unwrap_or_default();

@@ -4,7 +4,9 @@ pub mod compile;
 pub mod convert;
 pub mod simulation;
 
-use doorwright_formats::hints::{HintFix, HintPosition, HintSource, Hints, Level, fitted_to_popup};
+use doorwright_formats::hints::{
+    HintFix, HintPosition, HintSource, Hints, Level, fitted_to_popup, rewrapped, sentences, without_number,
+};
 use doorwright_formats::{Invalid, is_dos_name};
 
 use crate::board::diff::count;
@@ -49,7 +51,10 @@ impl HintFile {
         let question = HintPosition::Question(topic, old + 1);
         let followers = self.source.count(answer.parent()) - index - 1;
         let change = self.edit(format!("Made a question of {}", name(answer)), |source| {
-            source.insert(question, &[text.split_whitespace().collect::<Vec<_>>().join(" ")])?;
+            source.insert(
+                question,
+                &[without_number(&text).split_whitespace().collect::<Vec<_>>().join(" ")],
+            )?;
             for moved in 0..followers {
                 source.move_item(answer.sibling(index + 1), HintPosition::Answer(topic, old + 1, moved))?;
             }
@@ -68,10 +73,40 @@ impl HintFile {
             return Err(Refusal::new("Select an answer of a question that has at least two."));
         };
         let change = self.edit(format!("Joined {} and {}", name(first), name(second)), |source| {
-            source.set_text(first, &fitted_to_popup(&format!("{start} {end}")))?;
+            source.set_text(first, &fitted_to_popup(&format!("{start} {}", without_number(&end))))?;
             source.remove(second)
         })?;
         Ok((change, Some(first)))
+    }
+
+    /// Makes two answers of one. The first keeps `kept` characters, not counting spaces and line ends.
+    pub fn split(&mut self, answer: HintPosition, kept: usize) -> Result<ChangeAndSelection, Refusal> {
+        let text = self.source.text(answer).unwrap_or_default();
+        let mut signs = text.char_indices().filter(|(_, sign)| !sign.is_whitespace());
+        let (first, second) = text.split_at(signs.nth(kept).map_or(0, |(at, _)| at));
+        if without_number(first).trim().is_empty() {
+            return Err(Refusal::new(
+                "Put the cursor in the answer's text, where the next answer is to start.",
+            ));
+        }
+        self.replace_by(answer, &[first.to_owned(), rewrapped(second)])
+    }
+
+    /// Makes an answer of each sentence of one.
+    pub fn split_into_sentences(&mut self, answer: HintPosition) -> Result<ChangeAndSelection, Refusal> {
+        self.replace_by(answer, &sentences(&self.source.text(answer).unwrap_or_default()))
+    }
+
+    fn replace_by(&mut self, answer: HintPosition, parts: &[String]) -> Result<ChangeAndSelection, Refusal> {
+        let (Level::Answer, [first, rest @ ..], 2..) = (answer.level(), parts, parts.len()) else {
+            return Err(Refusal::new("Select an answer that has more than one sentence."));
+        };
+        let next = answer.sibling(answer.index() + 1);
+        let change = self.edit(format!("Split {} into {}", name(answer), parts.len()), |source| {
+            source.insert(next, rest)?;
+            source.set_text(answer, first)
+        })?;
+        Ok((change, Some(next)))
     }
 
     /// Adds an empty item at `level` after `near`, or at the end of the item of `near` that can hold it.
@@ -166,10 +201,19 @@ pub fn name(place: HintPosition) -> String {
     format!("{} {}", place.level(), numbers.join("."))
 }
 
-/// Where new sources go: beside the others, or else in HINTS.
+/// The folder of the board's POPHINT.EXE, if it has one.
+pub fn pophint_folder(board: &Board) -> Option<BoardPath> {
+    struct Found(Option<BoardPath>);
+    let find = |board: &Board| {
+        Found(board.folders().find(|folder| board.find(folder, "POPHINT.EXE").is_some()).cloned())
+    };
+    board.cached(find).0.clone()
+}
+
+/// Where new sources go: beside the others or POPHINT, or else in HINTS.
 pub fn usual_folder(board: &Board) -> BoardPath {
     let beside = board.files_of(FileKind::HintSource).next().map(BoardPath::parent);
-    beside.unwrap_or_else(|| board.path_for(&BoardPath::root(), "HINTS"))
+    beside.or_else(|| pophint_folder(board)).unwrap_or_else(|| board.path_for(&BoardPath::root(), "HINTS"))
 }
 
 /// Creates a source in `folder`. A name without an extension gets .TXT.

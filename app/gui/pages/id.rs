@@ -100,7 +100,10 @@ impl PageId {
             Uploads | Questions | Categories | TriviaSetup | Layout => has(Program::Trivia),
             Guppy => has(Program::Guppy),
             Nibbles => has(Program::Nibbles),
-            Hints => board.files_of(FileKind::HintSource).next().is_some(),
+            Hints => {
+                board.files_of(FileKind::HintSource).next().is_some()
+                    || crate::games::hints::pophint_folder(board).is_some()
+            }
         }
     }
 

@@ -171,6 +171,13 @@ impl<'a> Field<'a> {
         (response, refusal)
     }
 
+    /// What stands before the cursor in the box that [`edit`](Self::edit) gave, whose value is `value`.
+    pub fn before_cursor(text_box: &Response, value: &str) -> Option<String> {
+        let cursor = TextEdit::load_state(&text_box.ctx, text_box.id)?.cursor.char_range()?.primary.index;
+        let typed = text_box.ctx.data(|data| data.get_temp::<Typed>(text_box.id));
+        Some(typed.as_ref().map_or(value, |typed| &typed.text).chars().take(cursor.into()).collect())
+    }
+
     /// Why the typed text is refused, or else the doctor's findings on the field's line.
     pub fn problems(&self, ui: &mut Ui, cx: &mut Cx<'_>, refusal: Option<&Refusal>) {
         match (refusal, self.place) {

@@ -37,7 +37,7 @@ impl HintSource {
     /// Adds an item for each text, the first at `place`, and renumbers those that follow.
     pub fn insert<S: AsRef<str>>(&mut self, place: HintPosition, texts: &[S]) -> Result<(), Invalid> {
         let at = self.slot(place)?;
-        let margin = self.margin(place);
+        let (margin, numbering) = (self.margin(place), self.numbering(place));
         // A new topic has a blank line above it where the file's second has one.
         let above_second =
             self.topics.get(1).map(|second| self.lead(HintPosition::Topic(1), second)..second.lines.start);
@@ -49,7 +49,8 @@ impl HintSource {
             lines.extend(item_lines(&margin, place.level(), number, text.as_ref())?);
         }
         self.replace_lines(at..at, &lines)?;
-        self.renumber(&[place.parent()])
+        self.renumber(&[place.parent()])?;
+        self.show_numbers(place, numbering)
     }
 
     /// Adds an answer for each line, bullet or wrapped paragraph of `text`, without its bullet and wrapped to
@@ -69,8 +70,10 @@ impl HintSource {
         let comments = range.clone().filter(|line| self.kind(*line) == LineKind::Comment);
         // None may come to stand under the text of the answer above, and so become part of it.
         let comments: Vec<_> = comments.map(|line| self.as_comment_at(line, range.start)).collect();
+        let numbering = self.numbering(place);
         self.replace_lines(range, &comments)?;
-        self.renumber(&[place.parent()])
+        self.renumber(&[place.parent()])?;
+        self.show_numbers(place, numbering)
     }
 
     fn as_comment_at(&self, line: usize, new_line: usize) -> String {
@@ -98,11 +101,18 @@ impl HintSource {
         let passes_itself = from.parent() == to.parent() && from.index() < to.index();
         let landed = to.sibling(to.index() - usize::from(passes_itself));
         if landed != from {
+            let (left, is_first) = (self.numbering(from), self.count(to.parent()) == 0);
+            let joined = if is_first { left } else { self.numbering(to) };
             let mut text = std::mem::take(&mut self.text);
             text.move_lines(block.clone(), if at >= block.end { at - block.len() } else { at });
             *self = Self::from_text(text);
             self.renumber(&[from.parent()])?;
             self.renumber(&[to.parent()])?;
+            if left.is_some() && joined.is_none() {
+                self.set_shown_number(landed, "")?;
+            }
+            self.show_numbers(from, left)?;
+            self.show_numbers(landed, joined)?;
         }
         Ok(landed)
     }

@@ -13,6 +13,7 @@
 //! assert_eq!(source.to_bytes(), bytes);
 //! ```
 
+mod answer_numbers;
 mod check;
 mod command_line;
 mod content;
@@ -21,6 +22,7 @@ mod hot_key;
 mod html;
 mod place;
 mod recognise;
+mod sentences;
 mod source;
 mod syntax;
 #[cfg(test)]
@@ -29,15 +31,17 @@ mod uhs;
 mod walkthrough;
 mod wrap;
 
+pub use answer_numbers::without_number;
 pub use check::{HintFix, HintProblem};
 pub use command_line::{CommandLine, Switch};
 pub use content::{HintQuestion, Hints, Topic};
 pub use hot_key::{HotKey, ShiftKey};
 pub use place::{HintPosition, Level};
 pub use recognise::is_hint_source;
+pub use sentences::sentences;
 pub use source::{HintSource, LineKind};
 pub use uhs::is_uhs;
-pub use wrap::fitted_to_popup;
+pub use wrap::{fitted_to_popup, rewrapped};
 
 /// The characters that fit on a line of the popup: its 78 columns less the frame.
 pub const POPUP_WIDTH: usize = 76;

@@ -359,3 +359,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn the_numbers_that_players_read_follow_every_edit() {
+    let text = "TOPIC 1 T\nQUESTION 1 Q\nANSWER 1 1.  a\nANSWER 2 2.  b\n             more\nANSWER 3 3.  c\n\
+        QUESTION 2 R\nANSWER 1 42. That is all.\n";
+    let after = |edit: &dyn Fn(&mut HintSource)| {
+        let mut source = HintSource::parse(text.as_bytes());
+        edit(&mut source);
+        let questions = source.hints().topics.remove(0).questions;
+        questions.iter().map(|question| question.answers.join("|")).collect::<Vec<_>>().join("/")
+    };
+    let at = |question, answer| HintPosition::Answer(0, question, answer);
+    let moved = |from, to| after(&|source| assert!(source.move_item(from, to).is_ok()));
+    assert_eq!(moved(at(0, 1), at(0, 0)), "1.  b\n    more|2.  a|3.  c/42. That is all.");
+    assert_eq!(moved(at(0, 1), at(1, 0)), "1.  a|2.  c/b\nmore|42. That is all.");
+    assert_eq!(after(&|source| source.remove(at(0, 1)).unwrap()), "1.  a|2.  c/42. That is all.");
+    let added = after(&|source| source.insert(at(0, 0), &["new"]).unwrap());
+    assert_eq!(added, "1.  new|2.  a|3.  b\n    more|4.  c/42. That is all.");
+}

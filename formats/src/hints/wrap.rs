@@ -4,7 +4,7 @@ use super::POPUP_WIDTH;
 use super::syntax::reads_as_item;
 
 /// `text` with its prose filled to the popup's width.
-pub(super) fn rewrapped(text: &str) -> String {
+pub fn rewrapped(text: &str) -> String {
     filled(text, 1)
 }
 

@@ -259,6 +259,8 @@ impl Simulation for Popup {
         let old = std::mem::replace(&mut self.bytes, bytes.clone());
         if !Bytes::ptr_eq(&old, bytes) {
             reread::reread(&mut self.source, &old, bytes);
+            // The selected item may only now be in the source, or have grown past the popup's foot.
+            selection.filter(|_| self.is_open).into_iter().for_each(|place| self.go(place));
         }
         // A new hot key is there to be tried.
         self.is_open &= options.hot_key == self.options.hot_key;

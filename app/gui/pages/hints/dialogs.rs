@@ -3,22 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use doorwright_formats::Severity;
-use doorwright_formats::hints::{Hints, Level};
 use doorwright_formats::trivia::banks::Encoding;
-use egui::{RichText, TextEdit, Ui};
+use egui::{TextEdit, Ui};
 
+use super::new_source::{NewSourceForm, buttons};
 use super::open_source::OpenSource;
-use crate::board::diff::{count, visible};
 use crate::board::disk::{self, Existing};
 use crate::board::{Board, BoardPath, Refusal};
 use crate::games::hints::convert::{Format, LoadedHints};
-use crate::games::hints::{create, usual_folder};
-use crate::gui::widgets::{self, Column, PathPrompt, Pick, Row, Selection, Table};
+use crate::gui::widgets::{self, PathPrompt, Pick};
 use crate::gui::{Cx, Job};
 
 const WIDTH: f32 = 560.0;
 const WIDTH_WITH_OUTLINE: f32 = 820.0;
-const OUTLINE_COLUMNS: &[Column] = &[Column::fixed("Becomes", 96.0), Column::growing("Text", 1.0)];
 const ENCODINGS: [(&str, &str); 3] =
     [("utf-8", "UTF-8"), ("cp437", "DOS (437)"), ("windows-1252", "Windows, Western (1252)")];
 const MOST_NOTES: usize = 200;
@@ -34,17 +31,6 @@ pub enum Dialog {
     },
     Export(Export),
     Paste(String),
-}
-
-/// A source that is about to be created, empty or imported.
-#[derive(Default)]
-pub struct NewSourceForm {
-    hints: Hints,
-    /// What each imported item is, and its text.
-    outline: Vec<(Level, String)>,
-    row: Selection,
-    name: String,
-    refusal: Option<Refusal>,
 }
 
 pub struct Export {
@@ -89,12 +75,12 @@ impl Dialog {
     ) -> Option<BoardPath> {
         let dialog = slot.as_mut()?;
         let title = match dialog {
-            Self::New(new) if new.hints.topics.is_empty() => "New hint source",
+            Self::New(new) if !new.is_imported() => "New hint source",
             Self::New(_) | Self::Import { .. } => "Import hints",
             Self::Export(_) => "Export hints",
             Self::Paste(_) => "Paste answers",
         };
-        let has_outline = matches!(dialog, Self::New(new) if !new.outline.is_empty());
+        let has_outline = matches!(dialog, Self::New(new) if new.is_imported());
         let (width, mut created) = (if has_outline { WIDTH_WITH_OUTLINE } else { WIDTH }, None);
         let (is_done, escaped) = widgets::dialog(ui, title, width, |ui| match (&mut *dialog, open) {
             (Self::New(new), _) => new.show(ui, cx, &mut created),
@@ -119,12 +105,7 @@ impl Dialog {
             *job = Some(Job::start(ui.ctx(), move || {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 let hints = LoadedHints::open(&path, encoding)?.for_import()?;
-                Ok(NewSourceForm {
-                    outline: outline(&hints),
-                    hints,
-                    name: dos_stem(&stem),
-                    ..NewSourceForm::default()
-                })
+                Ok(NewSourceForm::imported(hints, &stem))
             }));
         }
         ui.horizontal(|ui| {
@@ -141,82 +122,6 @@ impl Dialog {
         }
         widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
     }
-}
-
-impl NewSourceForm {
-    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, created: &mut Option<BoardPath>) -> bool {
-        let folder = usual_folder(cx.board);
-        let suggested = dos_stem(&self.hints.title);
-        if !self.hints.topics.is_empty() {
-            let questions = self.hints.topics.iter().map(|topic| topic.questions.len()).sum();
-            ui.label(format!(
-                "The file has {} and {}.",
-                count(self.hints.topics.len(), "topic"),
-                count(questions, "question")
-            ));
-        }
-        let in_folder = format!("Up to 8 letters or digits. It goes in {}.", cx.board.display_path(&folder));
-        for (label, help, text, placeholder) in [
-            ("Game", "Its name, which heads the popup and the exports.", &mut self.hints.title, ""),
-            ("File name", in_folder.as_str(), &mut self.name, suggested.as_str()),
-        ] {
-            widgets::form_row(ui, label, help, |ui| {
-                let typed = ui
-                    .add(widgets::text_box(text).hint_text(widgets::placeholder(placeholder)))
-                    .accessible_name(label);
-                widgets::focus_by_default(typed);
-                widgets::note(ui, help);
-            });
-        }
-        if !self.outline.is_empty() {
-            self.show_outline(ui);
-        }
-        if !self.hints.credits.is_empty() {
-            let lines = visible(&self.hints.credits.join(" / "));
-            ui.add(egui::Label::new(format!("Part of no hint, and kept as comments: {lines}")).truncate());
-        }
-        self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
-        let (confirmed, cancelled) = buttons(ui, "Create");
-        if confirmed || widgets::is_entered(ui) {
-            let name = if self.name.trim().is_empty() { &suggested } else { &self.name };
-            let made = create(cx.board, &folder, name, &self.hints)
-                .and_then(|(change, path)| cx.try_apply(&change).map(|()| path));
-            (*created, self.refusal) = (made.clone().ok(), made.err());
-        }
-        cancelled || created.is_some()
-    }
-
-    fn show_outline(&mut self, ui: &mut Ui) {
-        let row = |at: usize| {
-            let (level, text) = &self.outline[at];
-            let shown = match level {
-                Level::Topic => widgets::bold(text),
-                Level::Question => RichText::new(format!("    {text}")),
-                Level::Answer => RichText::new(format!("        {text}")).weak(),
-            };
-            Row::new(format!("Imported {level}: {text}"), [RichText::new(level.to_string()).weak(), shown])
-        };
-        let height = (ui.ctx().content_rect().height() - 380.0).clamp(120.0, 480.0);
-        Table::new("Outline", OUTLINE_COLUMNS, self.outline.len()).height(height).show(
-            ui,
-            &mut self.row,
-            row,
-        );
-    }
-}
-
-fn outline(hints: &Hints) -> Vec<(Level, String)> {
-    let mut items = Vec::new();
-    for topic in &hints.topics {
-        items.push((Level::Topic, visible(&topic.title)));
-        for question in &topic.questions {
-            items.push((Level::Question, visible(&question.text)));
-            items.extend(
-                question.answers.iter().map(|answer| (Level::Answer, visible(&answer.replace('\n', " ")))),
-            );
-        }
-    }
-    items
 }
 
 impl Export {
@@ -302,17 +207,6 @@ fn nearest_in_dos(character: char) -> String {
         Some(_) => character.to_string(),
         None => deunicode::deunicode_char(character).unwrap_or("?").to_owned(),
     }
-}
-
-/// Whether the main button, and whether Cancel, was clicked.
-fn buttons(ui: &mut Ui, verb: &str) -> (bool, bool) {
-    widgets::dialog_buttons(ui, |ui| {
-        (ui.add(widgets::primary_button(ui, verb)).clicked(), ui.button("Cancel").clicked())
-    })
-}
-
-fn dos_stem(words: &str) -> String {
-    words.chars().filter(char::is_ascii_alphanumeric).take(8).collect::<String>().to_ascii_uppercase()
 }
 
 fn extension(format: Format) -> &'static str {

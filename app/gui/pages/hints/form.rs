@@ -1,12 +1,13 @@
 //! The selected item's text, and what can be done with it.
 
-use doorwright_formats::hints::{HintPosition, Level};
-use egui::{Button, Key, Modifiers, Ui};
+use doorwright_formats::hints::{HintPosition, Level, without_number};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Button, Key, Modifiers, TextEdit, Ui};
 
 use super::open_source::OpenSource;
 use crate::games::hints::name;
-use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
+use crate::gui::{Cx, keyboard};
 
 /// True when the sysop asks to paste answers.
 pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) -> bool {
@@ -66,14 +67,26 @@ fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: HintPosition
     let is_free = ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()));
     let adds_next = is_free && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
     let field = Field::new(label, help);
-    let field = if place.level() == Level::Answer { field.rows(4) } else { field };
-    let value = open.file.source.text(place).unwrap_or_default();
+    let field = if place.level() == Level::Answer { field.rows(4).monospace() } else { field };
+    let mut value = open.file.source.text(place).unwrap_or_default();
+    if place.level() == Level::Answer && !value.is_empty() && without_number(&value).is_empty() {
+        // A new answer has only its number, and the file keeps no spaces at the end of a line.
+        let above = open.file.source.text(place.sibling(place.index().saturating_sub(1))).unwrap_or_default();
+        value = format!("{:1$}", value + " ", above.len() - without_number(&above).len());
+    }
     let edited = ui.push_id((open.file.path.clone(), place), |ui| {
         field.edit(ui, cx, &value, |_, text| open.change(|file| file.set_text(place, text)))
     });
     let (response, refusal) = edited.inner;
     if is_free && std::mem::take(&mut open.wants_typing) {
+        // The box remembers where the cursor stood in the item that had this place before.
+        let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(value.chars().count()))));
+        state.store(ui.ctx(), response.id);
         response.request_focus();
+    }
+    if let Some(before) = Field::before_cursor(&response, &value).filter(|_| response.has_focus()) {
+        open.cursor = Some((place, before.chars().filter(|sign| !sign.is_whitespace()).count()));
     }
     field.problems(ui, cx, refusal.as_ref());
     open.show_faults(ui, cx, lines);
@@ -110,6 +123,20 @@ fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Hint
         if join.on_hover_text("Joins this answer to the one before it, or the first to the second").clicked()
         {
             open.arrange(cx, |file| file.join(place));
+        }
+        let split = ui.add_enabled(is_answer, Button::new("Split at cursor"));
+        let keys = Modifiers::COMMAND | Modifiers::SHIFT;
+        if split.on_hover_text("What follows the cursor becomes the next answer (Ctrl-Shift-Enter)").clicked()
+            || is_answer
+                && keyboard::is_on_top(ui)
+                && ui.input_mut(|input| input.consume_key(keys, Key::Enter))
+        {
+            let kept = open.cursor.filter(|(answer, _)| *answer == place).map_or(0, |(_, kept)| kept);
+            open.wants_typing = open.arrange(cx, |file| file.split(place, kept));
+        }
+        let split = ui.add_enabled(is_answer, Button::new("Split sentences"));
+        if split.on_hover_text("Each sentence of this answer becomes an answer").clicked() {
+            open.arrange(cx, |file| file.split_into_sentences(place));
         }
         if ui.button("Delete").clicked() {
             open.arrange(cx, |file| file.remove(place));

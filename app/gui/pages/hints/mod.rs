@@ -5,6 +5,7 @@ mod command_line;
 mod dialogs;
 mod find;
 mod form;
+mod new_source;
 mod open_source;
 mod outline;
 mod palette;

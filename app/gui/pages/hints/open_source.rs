@@ -17,12 +17,21 @@ pub struct OpenSource {
     pub selection: Option<HintPosition>,
     /// Set when the form's box, or the source view, should take the keyboard.
     pub wants_typing: bool,
+    /// The answer that last had the cursor, and the characters before that, not counting spaces.
+    pub cursor: Option<(HintPosition, usize)>,
 }
 
 impl OpenSource {
     pub fn read(board: &Board, path: &BoardPath) -> Option<Self> {
         let (file, bytes) = (HintFile::read(board, path).ok()?, board.bytes(path)?.clone());
-        Some(Self { faults: file.source.faults().into(), file, bytes, selection: None, wants_typing: false })
+        Some(Self {
+            faults: file.source.faults().into(),
+            file,
+            bytes,
+            selection: None,
+            wants_typing: false,
+            cursor: None,
+        })
     }
 
     /// Makes an edit here. If the board does not take the change, the next frame reads the board again.

@@ -1,13 +1,11 @@
 //! A walkthrough's lines as headings, bullets and paragraphs.
 
 use super::super::wrap::is_drawing;
-use super::{dos_line, markdown};
+use super::headings::{Heading, headings, is_rule};
+use super::{contents, dos_line, markdown};
 
 /// A line this long that ends in mid-sentence was wrapped.
 const LONG_LINE: usize = 50;
-const LONGEST_HEADING: usize = 60;
-/// The rank of a heading that does not show one, as of Markdown's `##`.
-const USUAL_RANK: usize = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Marker {
@@ -59,10 +57,10 @@ impl Block {
 }
 
 pub fn blocks(text: &str) -> Vec<Block> {
-    let lines: Vec<_> = text.replace("\r\n", "\n").split(['\n', '\r']).map(dos_line).collect();
+    let mut lines: Vec<_> = text.replace("\r\n", "\n").split(['\n', '\r']).map(dos_line).collect();
     let (mut blocks, mut body, mut is_fenced) = (Vec::new(), Vec::new(), false);
-    let mut waits_for_answer = false;
-    for (at, line) in lines.iter().enumerate() {
+    let listed = contents::take(&mut lines);
+    for (at, (line, heading)) in lines.iter().zip(headings(&lines, &listed)).enumerate() {
         if line.trim_start().starts_with("```") {
             let lines = std::mem::take(&mut body);
             blocks.extend(if is_fenced { drawing(&lines).into_iter().collect() } else { items(lines) });
@@ -74,7 +72,7 @@ pub fn blocks(text: &str) -> Vec<Block> {
         }
         let neighbour = |at: Option<usize>| at.and_then(|at| lines.get(at)).map_or("", |line| line.trim());
         let (above, below) = (neighbour(at.checked_sub(1)), neighbour(Some(at + 1)));
-        if let Some((rank, text)) = heading(line.trim(), (above, below), waits_for_answer) {
+        if let Some(Heading { rank, text, .. }) = heading {
             blocks.extend(items(std::mem::take(&mut body)));
             blocks.push(Block { marker: Marker::Heading(rank), text, indent: 0, follows_a_gap: true });
         } else {
@@ -83,54 +81,9 @@ pub fn blocks(text: &str) -> Vec<Block> {
                 is_rule(line) && [above, below].iter().all(|other| is_rule(other) || !is_drawing(other));
             body.push(if is_gap { String::new() } else { markdown::plain(line) });
         }
-        if !line.is_empty() && !is_rule(line) {
-            waits_for_answer = line.trim_end_matches('*').ends_with('?');
-        }
     }
     blocks.extend(items(body));
     blocks
-}
-
-fn is_rule(line: &str) -> bool {
-    line.trim().chars().count() >= 3 && line.chars().all(|sign| "-=~*_#─═ ".contains(sign))
-}
-
-/// The rank and text of a line that is a heading. A short line after a question is its answer instead.
-fn heading(line: &str, (above, below): (&str, &str), waits_for_answer: bool) -> Option<(usize, String)> {
-    let hashes = line.len() - line.trim_start_matches('#').len();
-    let bare = markdown::plain(line.trim_matches(|sign| "#=-~*_[]<>─═■ ".contains(sign)));
-    let (marker, unmarked) = split_marker(&bare);
-    let text = if marker == Marker::Question { unmarked } else { bare.trim_end_matches(':') }.to_owned();
-    if !text.contains(char::is_alphanumeric) {
-        return None;
-    } else if hashes > 0 && line[hashes..].starts_with(' ') {
-        return Some((hashes, text));
-    }
-    let stands_apart = above.is_empty() || is_rule(above) || above.starts_with('#');
-    let is_short = text.chars().count() <= LONGEST_HEADING && !is_drawing(&text) && marker != Marker::Answer;
-    let is_sentence =
-        text.ends_with(['.', '!', ',', '"']) || (marker == Marker::Question && !text.ends_with('?'));
-    if !is_short || is_sentence || (!stands_apart && !is_rule(below)) {
-        return None;
-    } else if is_rule(below)
-        && (stands_apart || below.trim().chars().count().abs_diff(line.chars().count()) <= 2)
-    {
-        return Some((if below.starts_with(['=', '═']) { 1 } else { USUAL_RANK }, text));
-    }
-    let is_framed =
-        ["==", "--", "**", "~~", "[", "<<", "──", "══"].iter().any(|frame| line.starts_with(frame))
-            && line.ends_with(|last: char| !last.is_alphanumeric() && last != ')');
-    let is_capitals = text.chars().filter(|letter| letter.is_uppercase()).count() >= 3
-        && !text.contains(char::is_lowercase);
-    let is_label = (below.is_empty() || line.ends_with(':') || below.ends_with('?'))
-        && text.split(' ').count() <= 6
-        && !text.starts_with(char::is_lowercase)
-        && !text.contains(',')
-        && !text.contains(" by ");
-    let is_bullet = matches!(split_marker(line).0, Marker::Bullet(sign) if sign != '1' || !(below.is_empty() || is_capitals));
-    let is_heading =
-        stands_apart && !text.ends_with('?') && (is_framed || (!is_bullet && (is_capitals || is_label)));
-    (is_heading && !waits_for_answer).then_some((USUAL_RANK, text))
 }
 
 /// The bullets and paragraphs of lines that hold no heading.
@@ -191,7 +144,7 @@ fn drawing(lines: &[String]) -> Option<Block> {
 }
 
 /// A trimmed line's marker, and the rest of it.
-fn split_marker(line: &str) -> (Marker, &str) {
+pub fn split_marker(line: &str) -> (Marker, &str) {
     let label = line.split_once([':', '.', ')']).filter(|(_, rest)| !rest.trim().is_empty());
     if let Some((label, rest)) = label {
         let word = label
@@ -214,7 +167,9 @@ fn split_marker(line: &str) -> (Marker, &str) {
     }
     let mut signs = line.chars();
     match (signs.next(), signs.as_str().strip_prefix(' ')) {
-        (Some(sign @ ('-' | '*' | '+' | '•' | '·' | '∙' | '■')), Some(rest)) => {
+        (Some(sign @ ('-' | '*' | '+' | '•' | '·' | '∙' | '■')), Some(rest))
+            if !rest.ends_with(&format!(" {sign}")) =>
+        {
             match split_label(rest.trim_start()) {
                 Some(labelled) => labelled,
                 None => (Marker::Bullet(sign), rest.trim_start()),

@@ -1,14 +1,18 @@
 //! Hints from a walkthrough: plain text or Markdown with headings, questions and bullets.
 
 mod blocks;
+mod contents;
+mod headings;
 mod markdown;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
+
 use unicode_normalization::UnicodeNormalization;
 
 use self::blocks::{Block, Marker, blocks};
-use super::{HintQuestion, Hints, Topic, wrap};
+use super::{HintQuestion, Hints, POPUP_WIDTH, Topic, wrap};
 use crate::Invalid;
 use crate::trivia::banks::{Encoding, dos_spelling};
 use crate::trivia::question::without_control_codes;
@@ -16,6 +20,8 @@ use crate::trivia::question::without_control_codes;
 /// For questions above every heading, and for text under a heading that asks nothing.
 const GENERAL_TOPIC: &str = "General";
 const GENERAL_QUESTION: &str = "What do I do here?";
+/// More text than this above the first heading may be hints, and no preface.
+const LONGEST_PREFACE: usize = 400;
 const TITLE_WORDS: [&str; 7] = ["walkthrough", "walkthru", "hint", "solution", "guide", "faq", "solve"];
 
 impl Hints {
@@ -48,14 +54,13 @@ impl Hints {
         let blocks = blocks(text.split('\u{1A}').next().unwrap_or_default());
         let mut hints = Self::default();
         let body = hints.take_preamble(&blocks);
-        let top_rank = body.iter().filter_map(Block::rank).min();
-        for (at, block) in body.iter().enumerate() {
-            hints.add(block, body.get(at + 1), top_rank);
+        for (at, (block, is_topic)) in body.iter().zip(topics(body)).enumerate() {
+            hints.add(block, body.get(at + 1), is_topic);
         }
         // POPHINT has no use for an empty topic, but its words are not to be lost.
         let empty = hints.topics.extract_if(.., |topic| topic.questions.is_empty());
         hints.credits.extend(empty.map(|topic| topic.title));
-        let has_structure = blocks.iter().any(Block::heads_or_asks);
+        let has_structure = blocks.iter().any(Block::heads_or_asks) || names_the_file(&hints.title);
         if hints.topics.is_empty() || !has_structure {
             return Err(Invalid::new(
                 "There are no hints here. It is not a POPHINT source, UHS or JSON, and a walkthrough needs headings \
@@ -72,8 +77,16 @@ impl Hints {
         {
             (self.title, blocks) = (first.text.clone(), rest);
         }
-        let start = blocks.iter().position(Block::heads_or_asks);
-        let (credits, body) = blocks.split_at(start.unwrap_or(0));
+        let mut start = blocks.iter().position(Block::heads_or_asks).unwrap_or(blocks.len());
+        let prose = |block: &Block| if block.marker == Marker::Drawing { 0 } else { block.text.len() };
+        let [above, below] =
+            [&blocks[..start], &blocks[start..]].map(|part| part.iter().map(prose).sum::<usize>());
+        if below == 0 || above > LONGEST_PREFACE.max(below / 4) {
+            let is_hint =
+                |block: &Block| matches!(block.marker, Marker::Bullet(_)) || prose(block) > POPUP_WIDTH;
+            start = blocks[..start].iter().position(is_hint).unwrap_or(0);
+        }
+        let (credits, body) = blocks.split_at(start);
         self.credits = credits
             .iter()
             .flat_map(|block| block.as_answer().lines().map(str::to_owned).collect::<Vec<_>>())
@@ -81,7 +94,7 @@ impl Hints {
         body
     }
 
-    fn add(&mut self, block: &Block, next: Option<&Block>, top_rank: Option<usize>) {
+    fn add(&mut self, block: &Block, next: Option<&Block>, is_topic: bool) {
         let topic = self.topics.last();
         let question = topic.and_then(|topic| topic.questions.last());
         let waits_for_answer = question.is_some_and(|question| question.answers.is_empty());
@@ -89,12 +102,7 @@ impl Hints {
         let is_question = match block.marker {
             Marker::Question => true,
             Marker::Answer | Marker::Drawing => false,
-            // A heading under another is a question, unless questions or more headings follow it.
-            Marker::Heading(rank) => {
-                let has_parts =
-                    next.is_some_and(|next| next.rank().is_some() || next.is_clearly_a_question());
-                asks || (Some(rank) > top_rank && topic.is_some() && !has_parts)
-            }
+            Marker::Heading(_) => !is_topic,
             // A hint may itself be a question: "Did you look under the rug?"
             Marker::Bullet(_) => {
                 let has_own_list =
@@ -131,10 +139,40 @@ impl Hints {
     }
 }
 
+/// Which blocks are the headings of topics. Headings of one rank under the same heading are read alike.
+fn topics(blocks: &[Block]) -> Vec<bool> {
+    let (mut above, mut siblings) = (Vec::<(usize, usize)>::new(), BTreeMap::<_, Vec<usize>>::new());
+    for (at, rank) in blocks.iter().enumerate().filter_map(|(at, block)| Some((at, block.rank()?))) {
+        above.retain(|(_, higher)| *higher < rank);
+        siblings.entry((above.last().map(|(parent, _)| *parent), rank)).or_default().push(at);
+        above.push((at, rank));
+    }
+    let mut is_topic = vec![false; blocks.len()];
+    for ((parent, rank), group) in siblings {
+        let asks = |at: usize| blocks[at].text.ends_with('?');
+        let has_parts = |&at: &usize| {
+            let next = blocks.get(at + 1).filter(|_| !asks(at));
+            next.is_some_and(|next| next.rank().map_or(next.is_clearly_a_question(), |lower| lower > rank))
+        };
+        // Under another heading they are questions, unless questions or lower headings follow one of them.
+        let are_topics = parent.is_none() || group.iter().any(has_parts);
+        let are_titles = group.iter().filter(|&&at| asks(at)).count() * 3 <= group.len();
+        for at in group {
+            let follows_text = at.checked_sub(1).is_some_and(|before| blocks[before].rank().is_none());
+            let is_numbered = headings::without_number(&blocks[at].text).1.is_some();
+            is_topic[at] = are_topics && (!asks(at) || are_titles && follows_text && is_numbered);
+        }
+    }
+    is_topic
+}
+
+fn names_the_file(title: &str) -> bool {
+    TITLE_WORDS.iter().any(|word| title.to_lowercase().contains(word))
+}
+
 /// Whether the first block names the whole file, and not its first topic.
 fn is_title(first: &Block, rest: &[Block]) -> bool {
-    let small = first.text.to_lowercase();
-    let says_so = TITLE_WORDS.iter().any(|word| small.contains(word));
+    let says_so = names_the_file(&first.text);
     let has_byline = rest.first().is_some_and(|next| next.text.to_lowercase().starts_with("by "));
     let next_rank = rest.iter().filter_map(Block::rank).min();
     let heads_the_rest = first.rank().is_some_and(|rank| next_rank.is_some_and(|next| rank < next))

@@ -79,3 +79,57 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_list_of_contents_is_no_topic() {
+    let body = "1. The Jetty\nFeed the gull.\n\n2. The Tower\nClimb it.\n\n3. The Lamp\nLight it.\n";
+    let expected = "Rock Guide: 1. The Jetty [What do I do here? = Feed the gull.] 2. The Tower [What do I do here? = \
+        Climb it.] 3. The Lamp [What do I do here? = Light it.]";
+    for contents in [
+        "INDEX\n 1. The Jetty\n 2. The Tower\n 3. The Lamp",
+        "Table of Contents\n=================\n\nTHE JETTY ..... 1\n\nTHE TOWER ..... 2\n\nTHE LAMP ...... 4",
+        "Contents:\n- [The Jetty](#a)\n- [The Tower](#b)\n- [The Lamp](#c)",
+        "I) The Jetty\nII) The Tower\nIII) The Lamp",
+    ] {
+        assert_eq!(outline(&format!("Rock Guide\n\n{contents}\n\n{body}")), expected, "{contents}");
+    }
+    assert!(
+        outline("THE CHEST\nOpen it.\n\nContents:\n- a key\n- a map").ends_with("[Contents = a key | a map]")
+    );
+}
+
+#[test]
+fn sibling_headings_are_read_alike() {
+    let text = "Rock Guide\n\nPart 1: Jetty\n-------------\nRow.\n\nPart 2: Up!\nThe stairs:\n- Climb.\n\nSAVE HERE\n\n\
+        Part 3: Where now?\n==================\n\nThe lamp:\n- Light it.\n";
+    let expected = "Rock Guide: Part 1: Jetty [What do I do here? = Row.] Part 2: Up! [What do I do here? = The stairs: | \
+        Climb. | SAVE HERE] Part 3: Where now? [The lamp = Light it.]";
+    assert_eq!(outline(text), expected);
+    let text = "# Rock Guide\n## Island\n### Jetty\nRow.\n### Tower\nHow do I climb?\nSlowly.\n";
+    assert_eq!(
+        outline(text),
+        "Rock Guide: Jetty [What do I do here? = Row.] Tower [How do I climb? = Slowly.]"
+    );
+}
+
+#[test]
+fn steps_above_the_only_heading_are_hints() {
+    let steps: String = (1..=20).map(|step| format!("{step}. Pull the lever, and go on.\n")).collect();
+    for end in ["", "\nNOTE\nSave often.\n"] {
+        let text = format!("Rock Solution\n\nTyped in by Kit.\n\n{steps}{end}");
+        let hints = Hints::from_walkthrough(text.as_bytes(), Encoding::default()).unwrap();
+        assert_eq!((hints.topics[0].questions[0].answers.len(), hints.credits.len()), (20, 1));
+    }
+}
+
+#[test]
+fn prose_becomes_one_hint_a_sentence() {
+    for expected in [
+        &["Ask Dr. J. Moss.", "Go N, then W.", "SAY \"HELLO.\"", "Is he deaf?", "Shout (once. Not twice)!"][..],
+        &["get oar. n. e.", "row boat."],
+        &["2.  Pay 1.50 for it.", "Run!"],
+        &["A---B. Go on.\n|\nC. Stop."],
+    ] {
+        assert_eq!(crate::hints::sentences(&expected.join(" ")), expected);
+    }
+}
