@@ -75,10 +75,10 @@ fn the_outlines_keys_move_paste_and_delete() {
     window.press(Key::Delete);
     assert_eq!(answers(&window, 1), ["Rub it.", "One", "A bear."]);
     window.click("Paste answers…");
-    window.fill("Lines to paste", "It’s big");
+    window.fill("Lines to paste", "It’s Łem");
     window.click("Use the nearest DOS characters");
     window.click("Add answers");
-    assert_eq!(answers(&window, 1)[3], "It's big");
+    assert_eq!(answers(&window, 1)[3], "It's Lem");
 }
 
 #[test]

@@ -63,7 +63,13 @@ fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: HintPosition
     ui.horizontal(|ui| {
         widgets::subheading(ui, &format!("{}{rest}", initial.to_uppercase()));
         widgets::note(ui, format!("Line {}", lines.start + 1));
+        if place.level() == Level::Answer {
+            split_buttons(ui, cx, open, place);
+        }
     });
+    if open.selection != Some(place) {
+        return ui.ctx().request_repaint();
+    }
     let is_free = ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()));
     let adds_next = is_free && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
     let field = Field::new(label, help);
@@ -124,22 +130,23 @@ fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Hint
         {
             open.arrange(cx, |file| file.join(place));
         }
-        let split = ui.add_enabled(is_answer, Button::new("Split at cursor"));
-        let keys = Modifiers::COMMAND | Modifiers::SHIFT;
-        if split.on_hover_text("What follows the cursor becomes the next answer (Ctrl-Shift-Enter)").clicked()
-            || is_answer
-                && keyboard::is_on_top(ui)
-                && ui.input_mut(|input| input.consume_key(keys, Key::Enter))
-        {
-            let kept = open.cursor.filter(|(answer, _)| *answer == place).map_or(0, |(_, kept)| kept);
-            open.wants_typing = open.arrange(cx, |file| file.split(place, kept));
-        }
-        let split = ui.add_enabled(is_answer, Button::new("Split sentences"));
-        if split.on_hover_text("Each sentence of this answer becomes an answer").clicked() {
-            open.arrange(cx, |file| file.split_into_sentences(place));
-        }
         if ui.button("Delete").clicked() {
             open.arrange(cx, |file| file.remove(place));
         }
     });
+}
+
+fn split_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, answer: HintPosition) {
+    let split = ui.button("Split at cursor");
+    let keys = Modifiers::COMMAND | Modifiers::SHIFT;
+    if split.on_hover_text("What follows the cursor becomes the next answer (Ctrl-Shift-Enter)").clicked()
+        || keyboard::is_on_top(ui) && ui.input_mut(|input| input.consume_key(keys, Key::Enter))
+    {
+        let kept = open.cursor.filter(|(place, _)| *place == answer).map_or(0, |(_, kept)| kept);
+        open.wants_typing = open.arrange(cx, |file| file.split(answer, kept));
+    }
+    if ui.button("Split sentences").on_hover_text("Each sentence of this answer becomes an answer").clicked()
+    {
+        open.arrange(cx, |file| file.split_into_sentences(answer));
+    }
 }

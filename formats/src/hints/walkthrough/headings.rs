@@ -183,7 +183,7 @@ fn heading(line: &str, stands_apart: bool, below: &str, waits_for_answer: bool) 
         || (marker == Marker::Question && !text.ends_with('?'));
     if !is_short || is_sentence {
         return None;
-    } else if is_underlined || is_rule(below) && stands_apart {
+    } else if is_underlined || is_rule(below) && stands_apart && !line.ends_with(':') {
         let rank = if below.starts_with(['=', '═']) { 1 } else { USUAL_RANK };
         return Some(Heading { rank, text, style: Style::Marked });
     }

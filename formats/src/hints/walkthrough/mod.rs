@@ -22,7 +22,7 @@ const GENERAL_TOPIC: &str = "General";
 const GENERAL_QUESTION: &str = "What do I do here?";
 /// More text than this above the first heading may be hints, and no preface.
 const LONGEST_PREFACE: usize = 400;
-const TITLE_WORDS: [&str; 7] = ["walkthrough", "walkthru", "hint", "solution", "guide", "faq", "solve"];
+const TITLE_WORDS: [&str; 7] = ["walkthr", "walk-thr", "hint", "solution", "guide", "faq", "solve"];
 
 impl Hints {
     /// Reads a walkthrough. Headings become topics, and each bullet or paragraph under a question becomes an
@@ -156,11 +156,12 @@ fn topics(blocks: &[Block]) -> Vec<bool> {
         };
         // Under another heading they are questions, unless questions or lower headings follow one of them.
         let are_topics = parent.is_none() || group.iter().any(has_parts);
-        let are_titles = group.iter().filter(|&&at| asks(at)).count() * 3 <= group.len();
+        // A numbered series goes by most of its members, whether or not each one asks something.
+        let is_numbered = |at: &usize| headings::without_number(&blocks[*at].text).1.is_some();
+        let series: Vec<_> = group.iter().copied().filter(is_numbered).collect();
+        let series_asks = series.iter().filter(|&&at| asks(at)).count() * 2 > series.len();
         for at in group {
-            let follows_text = at.checked_sub(1).is_some_and(|before| blocks[before].rank().is_none());
-            let is_numbered = headings::without_number(&blocks[at].text).1.is_some();
-            is_topic[at] = are_topics && (!asks(at) || are_titles && follows_text && is_numbered);
+            is_topic[at] = are_topics && !if is_numbered(&at) { series_asks } else { asks(at) };
         }
     }
     is_topic
@@ -178,8 +179,10 @@ fn is_title(first: &Block, rest: &[Block]) -> bool {
     let heads_the_rest = first.rank().is_some_and(|rank| next_rank.is_some_and(|next| rank < next))
         && rest.iter().any(|block| block.rank().is_some() && !block.text.ends_with('?'));
     let stands_alone = rest.first().is_some_and(|next| next.rank().is_some() && !next.text.ends_with('?'));
-    let could_be =
-        matches!(first.marker, Marker::Heading(_) | Marker::None) && !first.text.ends_with(['?', '.']);
+    let is_sentence = first.text.ends_with('?') || first.text.ends_with('.') && !(says_so && rest.len() > 3);
+    let could_be = matches!(first.marker, Marker::Heading(_) | Marker::None)
+        && !is_sentence
+        && first.text.len() <= 2 * POPUP_WIDTH;
     could_be && (says_so || has_byline || heads_the_rest || stands_alone)
 }
 

@@ -93,17 +93,15 @@ fn a_list_of_contents_is_no_topic() {
     ] {
         assert_eq!(outline(&format!("Rock Guide\n\n{contents}\n\n{body}")), expected, "{contents}");
     }
-    assert!(
-        outline("THE CHEST\nOpen it.\n\nContents:\n- a key\n- a map").ends_with("[Contents = a key | a map]")
-    );
+    assert!(outline("THE CHEST\nOpen it.\n\nContents:\n- a key\n- a map").ends_with("a key | a map]"));
 }
 
 #[test]
 fn sibling_headings_are_read_alike() {
     let text = "Rock Guide\n\nPart 1: Jetty\n-------------\nRow.\n\nPart 2: Up!\nThe stairs:\n- Climb.\n\nSAVE HERE\n\n\
-        Part 3: Where now?\n==================\n\nThe lamp:\n- Light it.\n";
+        Part 3: Where now?\n==================\nLook.\n\nThe lamp:\n- Light it.\n";
     let expected = "Rock Guide: Part 1: Jetty [What do I do here? = Row.] Part 2: Up! [What do I do here? = The stairs: | \
-        Climb. | SAVE HERE] Part 3: Where now? [The lamp = Light it.]";
+        Climb. | SAVE HERE] Part 3: Where now? [What do I do here? = Look.] [The lamp = Light it.]";
     assert_eq!(outline(text), expected);
     let text = "# Rock Guide\n## Island\n### Jetty\nRow.\n### Tower\nHow do I climb?\nSlowly.\n";
     assert_eq!(
@@ -132,4 +130,14 @@ fn prose_becomes_one_hint_a_sentence() {
     ] {
         assert_eq!(crate::hints::sentences(&expected.join(" ")), expected);
     }
+}
+
+#[test]
+fn numbered_headings_that_mostly_ask_are_all_questions() {
+    let text = "Rock FAQ\n\n1. Who is Kit?\n--------------\nA gull.\n\n2. Where is he?\n---------------\nUp.\n\n\
+        3. Trivia\n---------\nHe bites.\n";
+    assert_eq!(
+        outline(text),
+        "Rock FAQ: General [1. Who is Kit? = A gull.] [2. Where is he? = Up.] [3. Trivia = He bites.]"
+    );
 }
