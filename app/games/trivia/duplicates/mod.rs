@@ -169,10 +169,15 @@ impl<'a> DuplicateIndex<'a> {
             let new = self.look_up(&question);
             self.find_before(&new, at).or_else(|| self.find_similar_before(&new, at))
         };
-        let mut found = Vec::new();
-        for start in places.clone().step_by(RUN) {
-            found.par_extend((start..places.end.min(start + RUN)).into_par_iter().map(find));
-            progress(found.len(), places.len()).then_some(())?;
+        // Questions with one answer look at the same others, which so stay in the processor's cache.
+        let mut order: Vec<_> = places.clone().collect();
+        order.par_sort_by_cached_key(|at| self.answer_words.get(*at).copied());
+        let (mut found, mut done) = (vec![None; places.len()], 0);
+        for run in order.chunks(RUN) {
+            let matches: Vec<_> = run.par_iter().copied().map(find).collect();
+            run.iter().zip(matches).for_each(|(at, repeated)| found[at - places.start] = repeated);
+            done += run.len();
+            progress(done, places.len()).then_some(())?;
         }
         Some(found)
     }

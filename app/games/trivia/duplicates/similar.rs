@@ -51,8 +51,9 @@ impl DuplicateIndex<'_> {
             topics.iter().map(|(word, weight)| (topic_bit(word.as_bytes()), *weight)).collect();
         let least = needed * needed * weights.iter().map(|(_, weight)| weight).sum::<f64>();
         likely.retain(|(_, index)| {
-            let shared = weights.iter().filter(|(bit, _)| self.summaries[*index].has_topic(*bit));
-            shared.map(|(_, weight)| weight).sum::<f64>() >= least
+            let other = &self.summaries[*index];
+            weights.iter().map(|(bit, weight)| weight * f64::from(other.has_topic(*bit))).sum::<f64>()
+                >= least
         });
         likely.sort_unstable();
         likely.dedup();

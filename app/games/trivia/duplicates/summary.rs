@@ -38,7 +38,7 @@ impl WordSet {
 }
 
 /// What two answers must have in common for one to be a part of the other. It is kept apart as a [`WordSet`] is.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AnswerWords {
     /// The word that a shorter form of the answer would keep.
     main: u32,
