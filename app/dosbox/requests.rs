@@ -112,17 +112,12 @@ impl Activity {
         self.0 & 2 != 0
     }
 
-    pub(super) fn used_disk(self) -> bool {
+    pub fn used_disk(self) -> bool {
         self.0 & 4 != 0
     }
 
     pub fn read_clock(self) -> bool {
         self.0 & 8 != 0
-    }
-
-    /// It asked the FOSSIL for the caller's keys.
-    pub fn polled_port(self) -> bool {
-        self.0 & 0x10 != 0
     }
 
     /// It offered the processor to other programs.

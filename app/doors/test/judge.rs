@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::keys::Aim;
-use super::visit::{HANG_TIME, Interruption, Parting, Script, Visit, VisitEnd, visit};
+use super::visit::{HANG_TIME, Interruption, Parting, Script, Visit, VisitEnd};
+use super::visitor::visit;
 use super::{
     Cause, Depth, Diagnosis, Judgement, RepairClue, TestStage, TestedDoor, Tester, Verdict, remarks,
 };
@@ -116,7 +117,10 @@ impl Judge<'_> {
             ));
             return call(&plan);
         }
-        let is_blank_hang = diagnosis.cause == Cause::Hangs && !first.visit.evidence.has_shown;
+        let evidence = &first.visit.evidence;
+        let is_blank_hang = diagnosis.cause == Cause::Hangs
+            && !evidence.has_shown
+            && !evidence.recording.activity.used_disk();
         if !is_blank_hang || depth == Depth::Glance || plan.processor == Processor::Strict {
             return Ok(first);
         }

@@ -59,7 +59,8 @@ impl Judge<'_> {
         let mut needed = Vec::new();
         for driver in first.visit.evidence.drivers_not_on_board() {
             let without = Circumstances { without: Some(driver), ..Circumstances::default() };
-            let trial = self.call(first.plan(), &without, GLANCE, Some(TestStage::TryingWithout(driver)))?;
+            let trial =
+                self.call(first.plan(), &without, SHORT_CALL, Some(TestStage::TryingWithout(driver)))?;
             let is_deaf = trial.visit.play.answers == 0 && first.visit.play.answers > 0;
             needed.extend((trial.is_worse_than(first) || is_deaf).then_some(driver));
         }
@@ -82,7 +83,7 @@ impl Judge<'_> {
         plan.processor = first.plan().processor;
         let meanwhile =
             Circumstances { files: play.written.clone(), ..Circumstances::after(&first.visit.evidence) };
-        let other = self.call(&plan, &meanwhile, GLANCE, Some(TestStage::CallingOnOtherNode))?;
+        let other = self.call(&plan, &meanwhile, SHORT_CALL, Some(TestStage::CallingOnOtherNode))?;
         let opened = &other.visit.evidence.recording.opened;
         if let Some(held) = play.held.iter().find(|held| opened.iter().any(|wanted| held.shuts_out(wanted))) {
             return Ok(Some(format!(

@@ -17,6 +17,7 @@ mod stored;
 mod suspects;
 mod tested_door;
 mod visit;
+mod visitor;
 mod what_if;
 
 use std::sync::Mutex;

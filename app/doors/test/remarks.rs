@@ -3,7 +3,7 @@
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::dos::cp437;
 
-use super::diagnosis::wording::last_words;
+use super::diagnosis::wording::{last_words, refusal_on};
 use super::diagnosis::{has_read_drop_file, read_only_file};
 use super::visit::{Visit, VisitEnd};
 use crate::board::Board;
@@ -65,7 +65,8 @@ fn short_visit(visit: &Visit) -> Option<String> {
         (VisitEnd::Left, Some(code @ 1..)) if !visit.play.made_choice => Some(format!(
             "The door soon ends by itself, with errorlevel {code}. Check that it is meant to.{quoted}"
         )),
-        (VisitEnd::Left, _) => None,
+        (VisitEnd::Left, _) => refusal_on(&visit.evidence.caller_screen, false)
+            .map(|line| format!("The door soon ends, and may be turning callers away: \"{line}\"")),
         _ => (visit.play.answers == 0).then(|| {
             "The door answered none of the keys that the test tried. Play it to be sure.".to_owned()
         }),

@@ -90,7 +90,6 @@ open_uart:
 look:   mov ax, -1
         cmp dl, [caller_port]
         jne .done
-        or byte [activity], POLLED_PORT
         cmp byte [received], 0
         jne .first
         cmp byte [hung_up], 0

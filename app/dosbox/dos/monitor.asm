@@ -29,7 +29,6 @@ KEY_UNREAD     equ 1
 READ_KEYBOARD  equ 2
 USED_DISK      equ 4
 READ_CLOCK     equ 8
-POLLED_PORT    equ 10h
 YIELDED        equ 20h
 DTR_LOW        equ 40h
 AWAITS_SYSOP   equ 80h          ; asked for a key of the keyboard, and cannot go on without one

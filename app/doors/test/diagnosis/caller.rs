@@ -20,9 +20,10 @@ fn written<'a>(evidence: &'a Evidence, request: &FileRequest) -> Option<&'a Writ
     evidence.written.iter().find(|file| file.path.eq_ignore_ascii_case(&request.path.to_string()))
 }
 
+/// Some drop files have the first and the last name on lines of their own.
 fn names_caller(evidence: &Evidence, text: &str) -> bool {
-    let text = text.to_uppercase();
-    evidence.plan.call.caller.to_uppercase().split_whitespace().all(|name| text.contains(name))
+    let letters = |text: &str| text.to_uppercase().replace(|c: char| !c.is_alphabetic(), "");
+    letters(text).contains(&letters(&evidence.plan.call.caller))
 }
 
 /// Whether the board wrote this file for the call, or the commands made it from one that it wrote.

@@ -93,7 +93,8 @@ pub(super) fn runtime_error(evidence: &Evidence) -> Option<Diagnosis> {
     let phrases = [
         "runtime error ",
         "run-time error ",
-        " at address ",
+        " of module ",
+        " in module ",
         "divide overflow",
         "divide error",
         "abnormal program termination",

@@ -160,7 +160,7 @@ fn local_only(evidence: &Evidence) -> Option<Diagnosis> {
     let (recording, activity) = (&evidence.recording, evidence.recording.activity);
     let name = recording.programs.get(recording.running_program()?)?.path.names().last()?;
     let drawn = without_commands(&recording.screen).collect::<Vec<_>>().join("\n");
-    let ignores_port = !activity.polled_port() && (!evidence.has_shown || activity.has_unread_key());
+    let ignores_port = !evidence.has_shown || activity.has_unread_key();
     let is_local = activity.awaits_sysop() || activity.read_keyboard() && ignores_port;
     let quoted =
         wording::last_words(&drawn).filter(|_| is_local && wording::error_before_exit(&drawn).is_none())?;
@@ -213,6 +213,13 @@ fn without_cause(evidence: &Evidence) -> Diagnosis {
         _ if recording.activity.read_keyboard() => (
             Cause::Hangs,
             format!("{name} waits for a key on the sysop's keyboard, and shows the caller nothing."),
+        ),
+        _ if recording.activity.used_disk() => (
+            Cause::Hangs,
+            format!(
+                "{name} was still busy with its files when the test gave up, and had shown the caller nothing. \
+                 DOSBox reads files slowly, so it may start sooner on a real DOS computer."
+            ),
         ),
         _ => (Cause::Hangs, format!("{name} kept running without showing the caller anything.")),
     };

@@ -3,7 +3,7 @@
 use super::wording::{complaint_on, error_before_exit, error_on, refusal_on};
 use super::{Cause, Diagnosis, caller, crashes, files, programs, setup};
 use crate::board::Board;
-use crate::doors::test::visit::{Visit, VisitEnd};
+use crate::doors::test::visit::{LineDrop, Visit, VisitEnd};
 use crate::dosbox::Evidence;
 
 /// A door that sends fewer letters than this, and ends, has shown nothing that could be a game.
@@ -21,14 +21,14 @@ impl Diagnosis {
             _ if error.is_some() => error.map(|error| Self::of_error_screen(board, evidence, error)),
             VisitEnd::Stuck => Some(Self::of_failure(board, evidence)),
             _ if is_silent => Some(Self::of_failure(board, evidence)),
-            VisitEnd::Quit => crashes::runtime_error(evidence),
+            VisitEnd::Quit if evidence.recording.exit_code() != Some(0) => crashes::runtime_error(evidence),
             _ => None,
         };
         while_playing
             .or_else(|| caller::wrong_caller(board, visit))
             .or_else(|| ignores_hangup(board, visit))
             .or_else(|| programs::never_returns(board, evidence))
-            .or_else(|| play.dropped_line.then(|| drops_caller(evidence)))
+            .or_else(|| drops_caller(visit))
     }
 
     /// Whether a sound door could give this diagnosis because of what the caller chose.
@@ -112,11 +112,16 @@ fn ignores_hangup(board: &Board, visit: &Visit) -> Option<Diagnosis> {
     Some(Diagnosis::new(cause, message))
 }
 
-fn drops_caller(evidence: &Evidence) -> Diagnosis {
-    let when = if evidence.has_exited { "as it ends" } else { "during the call" };
+fn drops_caller(visit: &Visit) -> Option<Diagnosis> {
+    let how = match visit.play.dropped_line? {
+        LineDrop::Dtr => "lowers DTR",
+        LineDrop::ModemCommand => "sends +++ and ATH",
+    };
+    let when =
+        if matches!(visit.end, VisitEnd::Left | VisitEnd::Quit) { "as it ends" } else { "during the call" };
     let message = format!(
-        "The door lowers DTR {when}, which makes the modem hang up. The caller is dropped instead of going back \
-         to the board. Look in the door's settings for a way to leave DTR alone."
+        "The door {how} {when}, which makes the modem hang up. The caller is dropped instead of going back to \
+         the board. Look in the door's settings for a way to turn that off."
     );
-    Diagnosis::new(Cause::DropsCaller, message)
+    Some(Diagnosis::new(Cause::DropsCaller, message))
 }

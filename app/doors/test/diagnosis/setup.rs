@@ -7,7 +7,7 @@ use crate::doors::test::setup_programs;
 use crate::dosbox::{Evidence, FileAction, read_file};
 use crate::software::{DoorId, existing_path};
 
-const INSTRUCTIONS: &str = "run|rerun|running|execute";
+const INSTRUCTIONS: [&str; 6] = ["run", "run the", "rerun", "running", "execute", "type"];
 const NOT_SET_UP: &str = "not configured|not been configured|not set up|not been set up|not installed|not initialized|setup program|configuration program|config program";
 
 fn folder_of_door(board: &Board, evidence: &Evidence) -> Option<BoardPath> {
@@ -22,30 +22,18 @@ pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis>
         evidence.recording.programs.iter().any(|program| program.path.names().last() == Some(name))
     };
     let programs = names.iter().filter_map(|name| {
-        Some((
-            name,
-            name.rsplit_once('.')
-                .filter(|(_, ending)| matches!(*ending, "EXE" | "COM" | "BAT"))?
-                .0
-                .to_lowercase(),
-        ))
+        Some((name, name.rsplit_once('.').filter(|_| FileGroup::of(name).can_be_run())?.0.to_lowercase()))
     });
     let programs: Vec<_> = programs.collect();
     let named_in = |line: &str| {
-        // The door's own name is in many a line, so it counts only with a word such as RESET.
         let is_named = |(name, stem): &&(&String, String)| {
-            has_any(line, stem)
-                && (!has_run(name)
-                    || has_any(
-                        line,
-                        &["reset", "setup", "init", "config"].map(|word| format!("{stem} {word}")).join("|"),
-                    ))
+            // The door's own name is in many a line, so it counts only with a word such as RESET.
+            let command = |rest| INSTRUCTIONS.map(|verb| format!("{verb} {stem}{rest}")).join("|");
+            let rests: &[&str] =
+                if has_run(name) { &[" reset", " setup", " init", " config"] } else { &[""] };
+            rests.iter().any(|rest| has_any(line, &command(rest)))
         };
-        let named = programs
-            .iter()
-            .find(is_named)
-            .filter(|_| has_any(line, INSTRUCTIONS))
-            .map(|(name, _)| (*name).clone());
+        let named = programs.iter().find(is_named).map(|(name, _)| (*name).clone());
         let guessed = || Some(setup_programs(board, &DoorId::Folder(folder.clone())).first()?.dos_name());
         named.or_else(|| has_any(line, NOT_SET_UP).then(guessed)?)
     };
@@ -95,7 +83,7 @@ fn writer_of_missing_file(board: &Board, evidence: &Evidence, diagnosis: &Diagno
         ));
     }
     // A packed program shows no names.
-    let is_config = FileGroup::by_name(&BoardPath::new(miss.name())) == FileGroup::Config;
+    let is_config = FileGroup::of(miss.name()) == FileGroup::Config;
     let program = programs.first().filter(|_| is_config)?;
     Some(format!("The door's setup program, {}, probably makes that file. Run it.", program.dos_name()))
 }

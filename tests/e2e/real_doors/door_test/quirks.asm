@@ -38,6 +38,11 @@
 
         org 100h
 
+%ifdef PREFETCHES               ; hangs unless the processor has already fetched what this overwrites
+        mov word [.next], 0FEEBh
+.next:  nop
+        nop
+%endif
 %ifndef NO_DROP
         on_file 3D00h, DROP
         jc .read
@@ -141,6 +146,9 @@ play:   send "Splash. Your throw: ", LINE
         jne play
 %ifdef LOCK_FILE
         on_file 4100h, LOCK_FILE
+%endif
+%ifdef FAREWELL
+        send FAREWELL
 %endif
 %ifdef LOWERS_DTR
         mov dx, 3FCh

@@ -51,6 +51,7 @@ fn a_door_must_know_its_caller_and_part_from_them_properly() {
         ("DEAF", Some("ignores-hangup"), "GAME.COM kept running"),
         ("LOWERS_DTR", Some("drops-caller"), "lowers DTR"),
         ("LOCK_FILE='POND.$$$'", Some("leaves-lock"), r"hangs up, C:\4\POND.$$$ is left behind"),
+        ("FAREWELL='+++',13,'ATH0',13", Some("drops-caller"), "+++ and ATH"),
         ("LOCAL", Some("local-only"), "DOORWAY"),
         ("LOCAL|LOCAL_AT_ONCE", Some("local-only"), "Throw which stone?"),
     ];
@@ -149,13 +150,15 @@ fn sound_doors_pass_without_a_warning_however_short_and_whatever_ends_them() {
         "NO_DROP",
         "SPINS",
         "PRINTS_COLOUR",
+        "PREFETCHES",
     ]
     .map(|quirks| (quirks, None, "shows a screen"));
     let board = board_of(&doors);
     board.write("CONFIG.SYS", "FILES=20\r\n");
     board.write("4/DOOR.SYS", old_drop_file(|_| {}));
     board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("\\4\r\n", "\\4\r\nCOPY \\SF\\DOOR.SYS\r\n"));
-    let notes = ["", "", "", "", "", "never looked for a drop file", "no time slices", "no ANSI.SYS"];
+    let notes =
+        ["", "", "", "", "", "never looked for a drop file", "no time slices", "no ANSI.SYS", "386_prefetch"];
     for (result, note) in check_all(&board, &doors).iter().zip(notes) {
         assert_eq!((&result["warnings"], &result["needs"]), (&json!([]), &json!([])), "{result:#}");
         assert_eq!(result["notes"].as_array().unwrap().len(), usize::from(!note.is_empty()), "{result:#}");
