@@ -17,10 +17,14 @@ const OUT_OF_TIME: &str = "The test was stopped after a minute and a half, befor
 const CUT_SHORT: &str =
     "The test ran out of time after the first call, so its later checks were not all made.";
 
-pub(super) const GLANCE: Script =
-    Script { aim: Aim::Play, answers: 2, parting: Parting::None, patience: Duration::from_secs(4) };
-const WHOLE_CALL: Script =
-    Script { aim: Aim::Play, answers: 5, parting: Parting::HangUp, patience: HANG_TIME };
+pub(super) const GLANCE: Script = Script {
+    aim: Aim::Play,
+    answers: 2,
+    parting: Parting::None,
+    patience: Duration::from_secs(4),
+    is_unhurried: false,
+};
+const WHOLE_CALL: Script = Script { answers: 5, parting: Parting::HangUp, patience: HANG_TIME, ..GLANCE };
 
 /// A visit, and what was wrong with it.
 pub(super) struct Trial {
@@ -163,7 +167,7 @@ impl Judge<'_> {
             first.diagnosis = Some(found);
         }
         if first.diagnosis.is_none() {
-            first.diagnosis = self.call_again(first)?;
+            first.diagnosis = self.call_again(first, &mut judgement.warnings)?;
         }
         if first.diagnosis.is_none() {
             judgement.needs = self.drivers_needed(first)?;
@@ -175,7 +179,7 @@ impl Judge<'_> {
         Ok(())
     }
 
-    /// One call. If the caller's own choices may be what ended it, the door gets another with other choices.
+    /// One call. If the caller's own haste or choices may be what ended it, the door gets another.
     /// The watcher is told `stage`, or without one each part of the call.
     pub fn call(
         &self,
@@ -191,6 +195,12 @@ impl Judge<'_> {
             Ok::<_, Interruption>(Trial { diagnosis: Diagnosis::of_visit(self.tester.board, &visit), visit })
         };
         let first = call(script)?;
+        if first.visit.end == VisitEnd::Stuck && first.visit.play.answers > 0 {
+            return match call(Script { is_unhurried: true, ..script }) {
+                Err(Interruption::OutOfTime) => Ok(first),
+                unhurried => unhurried,
+            };
+        }
         let may_be_choice = first.diagnosis.as_ref().is_none_or(Diagnosis::may_follow_from_keys);
         if first.visit.end != VisitEnd::Left || !first.visit.play.made_choice || !may_be_choice {
             return Ok(first);

@@ -1,7 +1,7 @@
 //! The calls that follow a good first one: the next caller, a caller on another node, and one without a driver.
 
 use super::judge::{GLANCE, Judge, Trial};
-use super::suspects::{Suspect, left_behind};
+use super::suspects::{Suspect, Suspicion, left_behind};
 use super::visit::{HANG_TIME, Interruption, Parting, Script, VisitEnd};
 use super::{Cause, Diagnosis, TestStage, doors_to_test};
 use crate::dosbox::{Circumstances, Driver, FileChange, Plan};
@@ -18,10 +18,16 @@ pub(super) fn for_next_caller(plan: &Plan) -> Plan {
 
 impl Judge<'_> {
     /// What is wrong when the next caller finds the copy as the first has left it, and tries to quit.
-    pub fn call_again(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {
+    pub fn call_again(
+        &self,
+        first: &Trial,
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<Diagnosis>, Interruption> {
         let (plan, after) = (for_next_caller(first.plan()), Circumstances::after(&first.visit.evidence));
         let script = Script { parting: Parting::Quit, ..SHORT_CALL };
         let second = self.call(&plan, &after, script, Some(TestStage::CallingAgain))?;
+        let crash = Diagnosis::of_quitting(&second.visit);
+        warnings.extend(crash.map(|crash| format!("When the caller tried to quit, {}", crash.message)));
         let cause = second.diagnosis.as_ref().map(|diagnosis| diagnosis.cause);
         if matches!(cause, Some(Cause::DropsCaller | Cause::NeverReturns | Cause::WrongCaller))
             || !second.is_worse_than(first)
@@ -32,7 +38,9 @@ impl Judge<'_> {
             VisitEnd::EndedAfterHangUp => "After a caller hangs up",
             _ => "After one call",
         };
-        let suspects = left_behind(self.tester.board, &second.visit.evidence, &after.files);
+        let mut suspects = left_behind(self.tester.board, &second.visit.evidence, &after.files);
+        // A file that a door crashes over is its data, and not a lock to be deleted after every call.
+        suspects.retain(|suspect| suspect.suspicion < Suspicion::Empty || cause != Some(Cause::RuntimeError));
         let lock = self.first_that_helps(&second, &after, suspects)?;
         let met =
             second.diagnosis.as_ref().map(|diagnosis| format!(" {}", diagnosis.message)).unwrap_or_default();

@@ -37,7 +37,7 @@ pub(super) fn left_behind(board: &Board, evidence: &Evidence, files: &[WrittenFi
     ranked(board, evidence, |path| {
         let file =
             files.iter().find(|file| file.path.parse().is_ok_and(|written: DosPath| written == *path))?;
-        matches!(file.change, FileChange::Created | FileChange::Changed).then_some(file.bytes.len())
+        (file.change == FileChange::Created).then_some(file.bytes.len())
     })
 }
 

@@ -18,6 +18,8 @@ pub(super) struct Script {
     pub parting: Parting,
     /// How long the door may do nothing.
     pub patience: Duration,
+    /// Whether to wait some seconds before each key, since a door may trip over one typed during its pause.
+    pub is_unhurried: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -15,6 +15,7 @@ use crate::screen::Screen;
 /// A screen counts as fully drawn when the door has done nothing for this long.
 const QUIET_TIME: Duration = Duration::from_millis(400);
 const QUIET_TIME_WITHOUT_ANSWER: Duration = Duration::from_millis(700);
+const UNHURRIED_QUIET_TIME: Duration = Duration::from_secs(3);
 /// A door that never falls quiet gets a key this often.
 const LONGEST_BUSY_TIME: Duration = Duration::from_secs(4);
 /// A typed key has reached DOS after this long.
@@ -187,7 +188,11 @@ impl Visitor<'_, '_> {
             let is_read = self.typed.is_none_or(|typed| {
                 recording.has_ticked_since(typed + KEY_DELIVERY_TIME) && !activity.has_unread_key()
             });
-            let settled = if self.is_answered { QUIET_TIME } else { QUIET_TIME_WITHOUT_ANSWER };
+            let settled = match self.is_answered {
+                _ if self.script.is_unhurried => UNHURRIED_QUIET_TIME,
+                true => QUIET_TIME,
+                false => QUIET_TIME_WITHOUT_ANSWER,
+            };
             let is_elsewhere =
                 activity.awaits_sysop() || self.first_shown.is_none() && !recording.sent_on.is_empty();
             if self.launch.has_exited() {

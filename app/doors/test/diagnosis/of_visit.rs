@@ -21,7 +21,6 @@ impl Diagnosis {
             _ if error.is_some() => error.map(|error| Self::of_error_screen(board, evidence, error)),
             VisitEnd::Stuck => Some(Self::of_failure(board, evidence)),
             _ if is_silent => Some(Self::of_failure(board, evidence)),
-            VisitEnd::Quit if evidence.recording.exit_code() != Some(0) => crashes::runtime_error(evidence),
             _ => None,
         };
         while_playing
@@ -29,6 +28,12 @@ impl Diagnosis {
             .or_else(|| ignores_hangup(board, visit))
             .or_else(|| programs::never_returns(board, evidence))
             .or_else(|| drops_caller(visit))
+    }
+
+    /// A crash on the way out, after which the caller is back at the board all the same.
+    pub(in crate::doors::test) fn of_quitting(visit: &Visit) -> Option<Self> {
+        let has_failed = visit.end == VisitEnd::Quit && visit.evidence.recording.exit_code() != Some(0);
+        crashes::runtime_error(&visit.evidence).filter(|_| has_failed)
     }
 
     /// Whether a sound door could give this diagnosis because of what the caller chose.

@@ -134,6 +134,18 @@
 %ifdef LEAVES_AT_KEY
         jmp bail
 %endif
+%ifdef TRIPS                    ; over a key that is typed during its pause
+        send "Wading in"
+        mov cx, 27
+.wade:  hlt
+        loop .wade
+        mov dx, 3FDh
+        in al, dx
+        test al, 1
+        jz play
+        mov ah, 0
+        int 16h
+%endif
 %ifdef LOCAL
 .local: print "Throw which stone?"
         mov ah, 0

@@ -147,6 +147,7 @@ fn sound_doors_pass_without_a_warning_however_short_and_whatever_ends_them() {
         "ASKS_FIRST|CODE=1|SAYS='Sorry, this game is not open to the dry.'",
         "ASKS",
         "DROP='DOOR.SYS'",
+        "TRIPS",
         "NO_DROP",
         "SPINS",
         "PRINTS_COLOUR",
@@ -157,8 +158,18 @@ fn sound_doors_pass_without_a_warning_however_short_and_whatever_ends_them() {
     board.write("CONFIG.SYS", "FILES=20\r\n");
     board.write("4/DOOR.SYS", old_drop_file(|_| {}));
     board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("\\4\r\n", "\\4\r\nCOPY \\SF\\DOOR.SYS\r\n"));
-    let notes =
-        ["", "", "", "", "", "never looked for a drop file", "no time slices", "no ANSI.SYS", "386_prefetch"];
+    let notes = [
+        "",
+        "",
+        "",
+        "",
+        "",
+        "",
+        "never looked for a drop file",
+        "no time slices",
+        "no ANSI.SYS",
+        "386_prefetch",
+    ];
     for (result, note) in check_all(&board, &doors).iter().zip(notes) {
         assert_eq!((&result["warnings"], &result["needs"]), (&json!([]), &json!([])), "{result:#}");
         assert_eq!(result["notes"].as_array().unwrap().len(), usize::from(!note.is_empty()), "{result:#}");
