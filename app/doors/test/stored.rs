@@ -1,6 +1,7 @@
 //! The last results, kept in the user's own folder so that a test never writes to the board.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::{fs, io};
 
 use super::{TestResult, TestedDoor, doors_to_test};
@@ -56,6 +57,8 @@ pub fn merge(all: &mut Vec<TestResult>, new: &[TestResult]) {
 
 /// Stores `outcomes` in place of the earlier ones for the same doors and nodes.
 pub fn store_results(home: &Path, board: &Board, outcomes: &[TestResult]) -> io::Result<()> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     let mut all: Vec<_> =
         current(board, load_results(home, board)).into_iter().map(|(_, outcome)| outcome).collect();
     merge(&mut all, outcomes);

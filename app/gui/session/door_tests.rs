@@ -1,4 +1,4 @@
-//! The results of testing doors, and the round of tests that is running.
+//! The results of testing doors, and the rounds of tests that are running.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,11 +10,12 @@ use egui::Context;
 
 use crate::board::{Board, Refusal};
 
-use crate::doors::test::{self, TestResult, TestedDoor, Tester};
+use crate::doors::test::{self, TestResult, TestStage, TestedDoor, Tester};
 use crate::dosbox::DosboxSettings;
 use crate::gui::{Cx, Job};
 use crate::software::DoorId;
 
+#[derive(Default)]
 pub struct DoorTests {
     /// The last result for each door and node.
     pub results: Arc<Vec<TestResult>>,
@@ -23,19 +24,27 @@ pub struct DoorTests {
     /// Where results are kept between runs of the program.
     home: Option<PathBuf>,
     is_loaded: bool,
-    round: Option<Round>,
-    /// Finds out which results are stale.
-    check: Option<Job<Vec<TestResult>>>,
+    /// Every door, as of the last check.
+    listed: Vec<TestedDoor>,
+    rounds: Vec<Round>,
+    /// Finds out which results are stale, and which doors there are.
+    check: Option<Job<(Vec<TestResult>, Vec<TestedDoor>)>>,
     checked_revision: Option<u64>,
 }
 
 /// Dropping it ends every DOSBox that it started.
 struct Round {
-    waiting: Vec<TestedDoor>,
+    /// The doors without a result yet, each with the node and the stage that it has reached.
+    waiting: Vec<(TestedDoor, Option<(u8, TestStage)>)>,
     total: usize,
-    tested: Receiver<Vec<TestResult>>,
+    news: Receiver<RoundNews>,
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<Result<Vec<TestResult>, Refusal>>>,
+}
+
+enum RoundNews {
+    Stage(TestedDoor, u8, TestStage),
+    Tested(Vec<TestResult>),
 }
 
 impl Drop for Round {
@@ -52,9 +61,9 @@ impl Cx<'_> {
         &self.session.door_tests
     }
 
-    /// Starts a test that nobody asked for, unless there is no DOSBox or it is busy.
+    /// Starts a test that nobody asked for, unless there is no DOSBox.
     pub fn test_if_possible(&mut self, door: DoorId) {
-        if self.door_tests().round.is_none() && DosboxSettings::of(self.preferences).find().is_ok() {
+        if DosboxSettings::of(self.preferences).find().is_ok() {
             self.test_doors(&[door]);
         }
     }
@@ -63,19 +72,23 @@ impl Cx<'_> {
     pub fn test_doors(&mut self, doors: &[DoorId]) {
         let (ctx, board, setup) =
             (self.ctx(), self.session.board.clone(), DosboxSettings::of(self.preferences));
-        match test::doors_to_test(&board, doors, None) {
-            _ if self.door_tests().round.is_some() => self.say("Tests are running already."),
-            Ok(tested_doors) if tested_doors.is_empty() => self.say("There is no door to test."),
-            Ok(tested_doors) => self.session.door_tests.start(&ctx, board, tested_doors, setup),
-            Err(refusal) => self.refuse(refusal),
+        let mut tested_doors = match test::doors_to_test(&board, doors, None) {
+            Ok(tested_doors) if tested_doors.is_empty() => return self.say("There is no door to test."),
+            Ok(tested_doors) => tested_doors,
+            Err(refusal) => return self.refuse(refusal),
+        };
+        tested_doors.retain(|tested_door| !self.door_tests().is_waiting_for(&tested_door.name));
+        if tested_doors.is_empty() {
+            return self.say("That test is running already.");
         }
+        self.session.door_tests.start(&ctx, board, tested_doors, setup);
     }
 }
 
 impl super::Session {
     pub(super) fn follow_door_tests(&mut self) {
         // Half a board would make every result look stale.
-        if self.scanning.is_some() && self.door_tests.round.is_none() {
+        if self.scanning.is_some() && self.door_tests.rounds.is_empty() {
             return;
         }
         match self.door_tests.catch_up(&self.ctx, &self.board) {
@@ -88,16 +101,7 @@ impl super::Session {
 
 impl DoorTests {
     pub(super) fn new(home: Option<&Path>) -> Self {
-        let (results, round, check, checked_revision) = Default::default();
-        Self {
-            results,
-            revision: 0,
-            home: home.map(Path::to_owned),
-            is_loaded: false,
-            round,
-            check,
-            checked_revision,
-        }
+        Self { home: home.map(Path::to_owned), ..Self::default() }
     }
 
     /// A door's results, by node.
@@ -106,64 +110,80 @@ impl DoorTests {
         self.results.iter().filter(|result| result.door == door && result.title == title).collect()
     }
 
-    pub fn is_waiting_for(&self, door: &DoorId) -> bool {
-        self.round.iter().flat_map(|round| &round.waiting).any(|tested_door| tested_door.name == *door)
+    /// The nodes that have this door, and no result for it.
+    pub fn never_tested(&self, door: &DoorId, title: &str) -> Vec<u8> {
+        let results = self.of(door, title);
+        let listed = self.listed.iter().filter(|listed| listed.name == *door && listed.title == title);
+        let nodes = listed.flat_map(|listed| listed.nodes.iter().copied());
+        nodes.filter(|node| !results.iter().any(|result| result.node == *node)).collect()
     }
 
-    /// How many doors of the running round are done, and how many it has.
+    fn waiting(&self, door: &DoorId) -> Option<Option<(u8, TestStage)>> {
+        let mut waiting = self.rounds.iter().flat_map(|round| &round.waiting);
+        waiting.find(|(tested_door, _)| tested_door.name == *door).map(|(_, stage)| *stage)
+    }
+
+    pub fn is_waiting_for(&self, door: &DoorId) -> bool {
+        self.waiting(door).is_some()
+    }
+
+    /// On which node a door is being tested, and what is being done with it.
+    pub fn stage_of(&self, door: &DoorId) -> Option<(u8, TestStage)> {
+        self.waiting(door).flatten()
+    }
+
+    /// How many doors of the running rounds are done, and how many they have.
     pub fn progress(&self) -> Option<(usize, usize)> {
-        self.round.as_ref().map(|round| (round.total - round.waiting.len(), round.total))
+        let counts = self.rounds.iter().map(|round| (round.total - round.waiting.len(), round.total));
+        counts.reduce(|sum, one| (sum.0 + one.0, sum.1 + one.1))
     }
 
     fn start(&mut self, ctx: &Context, board: Board, tested_doors: Vec<TestedDoor>, setup: DosboxSettings) {
-        let ((tell, tested), stop) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
-        let (ctx, home, waiting, stopping) =
-            (ctx.clone(), self.home.clone(), tested_doors.clone(), Arc::clone(&stop));
+        let ((sender, news), stop) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
+        let waiting: Vec<_> = tested_doors.iter().map(|tested_door| (tested_door.clone(), None)).collect();
+        let (ctx, home, stopping) = (ctx.clone(), self.home.clone(), Arc::clone(&stop));
         let thread = thread::spawn(move || {
-            let results = Tester::new(&board, &setup, &stopping).test(&tested_doors, &|results| {
-                let _ = tell.send(results.to_vec());
+            let tell = |news| {
+                let _ = sender.send(news);
                 ctx.request_repaint();
-            });
-            if let (Some(home), Ok(results)) = (home, &results)
-                && let Err(error) = test::store_results(&home, &board, results)
-            {
-                log::warn!("The results of the door tests could not be kept: {error}");
-            }
-            drop(tell);
+            };
+            let watcher = |door: &TestedDoor, node, stage| tell(RoundNews::Stage(door.clone(), node, stage));
+            // Each result is kept at once, so that it cannot replace a newer one of another round.
+            let keep = |results: &[TestResult]| {
+                if let Some(Err(error)) = home.as_ref().map(|home| test::store_results(home, &board, results))
+                {
+                    log::warn!("The results of the door tests could not be kept: {error}");
+                }
+                tell(RoundNews::Tested(results.to_vec()));
+            };
+            let results = Tester { watcher: &watcher, ..Tester::new(&board, &setup, &stopping) }
+                .test(&tested_doors, &keep);
+            drop(sender);
             ctx.request_repaint();
             Ok(results?)
         });
-        self.check = None;
-        self.round = Some(Round { total: waiting.len(), waiting, tested, stop, thread: Some(thread) });
+        self.rounds.push(Round { total: waiting.len(), waiting, news, stop, thread: Some(thread) });
     }
 
     pub fn stop(&self) {
-        self.round.iter().for_each(|round| round.stop.store(true, Ordering::SeqCst));
+        self.rounds.iter().for_each(|round| round.stop.store(true, Ordering::SeqCst));
     }
 
     /// Takes in new results. When a round ends, gives what to say of it.
     fn catch_up(&mut self, ctx: &Context, board: &Board) -> Option<Result<String, Refusal>> {
-        let Some(round) = &mut self.round else {
-            self.check_for_stale(ctx, board);
-            return None;
-        };
-        loop {
-            match round.tested.try_recv() {
-                Ok(new) => {
-                    round.waiting.retain(|tested_door| !new.iter().any(|result| result.is_of(tested_door)));
-                    test::merge(Arc::make_mut(&mut self.results), &new);
-                    self.revision += 1;
-                }
-                Err(mpsc::TryRecvError::Empty) => return None,
-                Err(mpsc::TryRecvError::Disconnected) => break,
-            }
+        let mut new = Vec::new();
+        let ended = self.rounds.iter_mut().position(|round| !round.catch_up(&mut new));
+        if !new.is_empty() {
+            test::merge(Arc::make_mut(&mut self.results), &new);
+            (self.revision, self.check, self.checked_revision) = (self.revision + 1, None, None);
         }
-        let (thread, was_stopped) = (round.thread.take(), round.stop.load(Ordering::SeqCst));
-        (self.round, self.checked_revision) = (None, None);
+        self.check_for_stale(ctx, board);
+        let mut round = self.rounds.remove(ended?);
         ctx.request_repaint();
+        let results = round.thread.take()?.join();
         let results =
-            thread?.join().unwrap_or_else(|_| Err(Refusal::new("The tests ended with an internal error.")));
-        let stopped = if was_stopped { "Stopped after " } else { "" };
+            results.unwrap_or_else(|_| Err(Refusal::new("The tests ended with an internal error.")));
+        let stopped = if round.stop.load(Ordering::SeqCst) { "Stopped after " } else { "" };
         Some(
             results.map(|results| {
                 format!("{stopped}{}. Tests run on a copy of the board.", test::tally(&results))
@@ -172,8 +192,8 @@ impl DoorTests {
     }
 
     fn check_for_stale(&mut self, ctx: &Context, board: &Board) {
-        if let Some(results) = Job::finish(&mut self.check) {
-            (self.results, self.is_loaded) = (Arc::new(results), true);
+        if let Some((results, listed)) = Job::finish(&mut self.check) {
+            (self.results, self.listed, self.is_loaded) = (Arc::new(results), listed, true);
             self.revision += 1;
         }
         let home = self.home.clone().filter(|_| !self.is_loaded);
@@ -184,8 +204,31 @@ impl DoorTests {
         {
             let (board, known) = (board.clone(), self.results.to_vec());
             self.check = Some(Job::start(ctx, move || {
-                test::with_stale_marks(&board, home.map_or(known, |home| test::load_results(&home, &board)))
+                let mut results = home.map(|home| test::load_results(&home, &board)).unwrap_or_default();
+                test::merge(&mut results, &known);
+                let listed =
+                    if results.is_empty() { Ok(Vec::new()) } else { test::doors_to_test(&board, &[], None) };
+                (test::with_stale_marks(&board, results), listed.unwrap_or_default())
             }));
+        }
+    }
+}
+
+impl Round {
+    /// Adds the results that have come to `new`. False once the round is over.
+    fn catch_up(&mut self, new: &mut Vec<TestResult>) -> bool {
+        loop {
+            match self.news.try_recv() {
+                Ok(RoundNews::Stage(door, node, stage)) => {
+                    let same = self.waiting.iter_mut().filter(|(waiting, _)| *waiting == door);
+                    same.for_each(|(_, reached)| *reached = Some((node, stage)));
+                }
+                Ok(RoundNews::Tested(results)) => {
+                    self.waiting.retain(|(door, _)| !results.iter().any(|result| result.is_of(door)));
+                    new.extend(results);
+                }
+                Err(why) => return why == mpsc::TryRecvError::Empty,
+            }
         }
     }
 }

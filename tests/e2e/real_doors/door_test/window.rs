@@ -51,3 +51,34 @@ fn a_commands_results_reach_the_window_and_stop_keeps_them() {
     window.wait_until(|window| window.shows("Stopped after"));
     window.assert_shows("cannot find the program GONE");
 }
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_is_mended_while_another_is_tested_and_a_node_without_a_test_is_not_called_working() {
+    let board = board_with(&["CD \\GOOD\nGAME", "CD \\PATH\nGAME", "\\GOOD\\HANG"]);
+    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("@ECHO OFF", "@ECHO OFF\r\nSET NODE=%1"));
+    board.write("NODE1.BAT", "CD \\SF\r\nSF 1\r\n");
+    board.write("NODE2.BAT", "CD \\SF\r\nSF 2\r\n");
+    board.write("AUTOEXEC.BAT", "BNU\r\n");
+    board.write("GOOD/HANG.COM", HANG);
+    put_door(&board, "GOOD", GOOD_CONFIG);
+    put_door(&board, "PATH", "C:\\OLDBBS\\DOOR.SYS\r\nCOM1\r\n");
+    let (home, start) = (tempfile::tempdir().unwrap(), Start::Board(board.root().to_owned()));
+    let arguments = ["door", "test", ".", "A", "B", "--node", "1"];
+    board.command().env("DOORWRIGHT_HOME", home.path()).args(arguments).output().unwrap();
+    let mut window = WindowHarness::start(board, home, start);
+    window.go("Overview");
+    window.wait_until(|window| window.shows("Game B failed its test on node 1"));
+    window.go("Doors");
+    window.click("Test");
+    window.assert_shows("Not tested yet on node 2");
+    assert!(window.shows("node 2 untested") && !window.shows("✓ works"));
+
+    window.click("Door C: Game C");
+    window.click("Test this door");
+    window.wait_until(|window| window.shows("Testing node 1 on a copy"));
+    window.click("Door B: Game B");
+    window.click("Fix and test again");
+    assert_eq!(window.text("PATH/GAME.CFG"), "C:\\SF\\DOOR.SYS\r\nCOM1\r\n");
+    window.assert_shows("of 2 doors");
+}

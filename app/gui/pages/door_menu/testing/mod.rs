@@ -73,15 +73,26 @@ pub(super) fn last_test(colours: &Colours, cx: &Cx<'_>, door: &DoorId, title: &s
     let results = cx.door_tests().of(door, title);
     let failed: Vec<_> =
         results.iter().filter_map(|result| Some((result.node, result.fault.as_ref()?))).collect();
+    let never_tested = cx.door_tests().never_tested(door, title);
     match failed[..] {
-        _ if cx.door_tests().is_waiting_for(door) => RichText::new("testing…").weak(),
+        _ if cx.door_tests().is_waiting_for(door) => {
+            RichText::new(cx.door_tests().stage_of(door).map_or("waiting…", |(_, stage)| stage.in_short()))
+                .weak()
+        }
         _ if results.is_empty() => RichText::new("not tested").weak(),
         _ if results.iter().any(|result| result.is_stale) => RichText::new("out of date").weak(),
+        [] if !never_tested.is_empty() => {
+            RichText::new(format!("{} untested", node_list(&never_tested))).weak()
+        }
+        [] if results.iter().any(|result| result.untested.is_some()) => RichText::new("cannot test").weak(),
+        [] if results.iter().any(|result| result.admits_only_one) => {
+            RichText::new("⚠ one at a time").color(colours.warning)
+        }
         [] if results.iter().any(|result| !result.needs.is_empty()) => {
             RichText::new("⚠ needs driver").color(colours.warning)
         }
         [] => RichText::new("✓ works").color(colours.good),
-        [(_, fault), ..] if failed.len() == results.len() => {
+        [(_, fault), ..] if failed.len() == results.len() + never_tested.len() => {
             RichText::new(format!("✕ {}", in_short(fault))).color(colours.error)
         }
         [(node, _)] => RichText::new(format!("⚠ node {node} fails")).color(colours.warning),

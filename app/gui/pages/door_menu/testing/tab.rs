@@ -24,17 +24,28 @@ impl TestTab {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, title: &str) {
         let results: Vec<_> = cx.door_tests().of(door, title).into_iter().cloned().collect();
         let mut groups = distinct(&results);
-        groups.sort_by_key(|(result, _)| result.works());
+        groups.sort_by_key(|(result, _)| (!result.fails(), result.works()));
+        let never_tested = cx.door_tests().never_tested(door, title);
         let (mut body, mut footer) = widgets::body_and_footer(ui);
         widgets::form(&mut body, "test", |ui| {
-            if cx.door_tests().is_waiting_for(door) {
-                ui.label("Calling the door on a copy of the board…");
+            if let Some((node, stage)) = cx.door_tests().stage_of(door) {
+                ui.label(widgets::bold(format!("Testing node {node} on a copy of the board")));
+                ui.label(format!("{}…", stage.description()));
+            } else if cx.door_tests().is_waiting_for(door) {
+                ui.label("Waiting for its turn to be called on a copy of the board…");
             } else if groups.is_empty() {
                 ui.label("Not tested yet. A test calls the door on each node, on a copy of the board, and says why it fails.");
             } else {
                 for (result, nodes) in &groups {
-                    let nodes = (results.len() > 1).then(|| node_list(nodes));
+                    let nodes = (results.len() + never_tested.len() > 1).then(|| node_list(nodes));
                     widgets::card(ui, |ui| self.result(ui, result, nodes));
+                }
+                if !never_tested.is_empty() {
+                    widgets::message(
+                        ui,
+                        Severity::Note,
+                        format!("Not tested yet on {}.", node_list(&never_tested)),
+                    );
                 }
             }
         });
@@ -44,13 +55,18 @@ impl TestTab {
 
     fn result(&mut self, ui: &mut Ui, result: &TestResult, nodes: Option<String>) {
         let colours = theme::colours(ui);
-        let (sign, colour) = if result.works() { ("✓", colours.good) } else { ("✕", colours.error) };
+        let (sign, colour) = match result.untested {
+            Some(_) => ("?", colours.text),
+            None if result.works() => ("✓", colours.good),
+            None => ("✕", colours.error),
+        };
         let on_nodes = nodes.map(|nodes| format!(" on {nodes}")).unwrap_or_default();
         ui.label(widgets::bold(format!("{sign} {}{on_nodes}", headline(result))).color(colour));
         if result.is_stale {
             widgets::message(ui, Severity::Note, "The door's files have changed since this test.");
         }
         result.fault.iter().for_each(|fault| drop(ui.label(visible(&fault.message))));
+        result.untested.iter().for_each(|reason| drop(ui.label(visible(reason))));
         if let Some(repair) = result.repair().filter(|_| !result.is_stale) {
             show_repair(ui, repair);
         }
@@ -68,7 +84,7 @@ impl TestTab {
     }
 
     fn buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, worst: Option<&TestResult>) {
-        let (board, is_idle) = (cx.board, cx.door_tests().progress().is_none());
+        let (board, is_idle) = (cx.board, !cx.door_tests().is_waiting_for(door));
         let repair = worst.filter(|result| !result.is_stale).and_then(TestResult::repair);
         let label = match (repair, worst) {
             (Some(_), _) => "Fix and test again",
