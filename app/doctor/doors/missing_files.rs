@@ -21,7 +21,7 @@ impl BatchLine<'_> {
                 self.on_node()
             );
             let finding = self.finding(Severity::Warning, "batch-folder-missing", message);
-            report.add_about(&self.first_missing(folder).to_string(), finding);
+            report.add_for_each_door(&self.first_missing(folder).to_string(), finding);
         }
         // In a folder that is missing, so is everything else.
         if self.step.environment.folder().is_none_or(|folder| !self.is_missing(&folder)) {

@@ -62,7 +62,7 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
         ("hint-file-missing", "POPHINT started without a hint file that exists."),
         ("node-reads-other", "A door that is sent to another node's drop file."),
         ("nodes-share-drop-file", "Nodes that write or copy their drop files to the same place."),
-        ("door-fails-test", "A door whose last test failed. Only the window lists it."),
+        ("door-fails-test", "A door whose last test failed, and that has not changed since."),
         ("batch-folder-missing", "A folder that a command names and that is not there."),
         ("program-missing", "A program that is neither in its folder nor on the PATH."),
     ],

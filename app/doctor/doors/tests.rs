@@ -70,6 +70,16 @@ fn an_absent_folder_is_reported_in_place_of_its_program() {
 }
 
 #[test]
+fn an_absent_folder_is_reported_for_each_door_and_not_only_for_an_event_above_them() {
+    let batch = ":LOOP\nSPITFIRE\nIF ERRORLEVEL 90 GOTO NIGHT\nIF ERRORLEVEL 42 GOTO END\n\
+        IF ERRORLEVEL 41 GOTO DOOR_B\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END\n:NIGHT\nCD\\LOST\nGOTO LOOP\n\
+        :DOOR_A\nCD\\LOST\nGO\nGOTO LOOP\n:DOOR_B\nCD\\LOST\nGO 2\nGOTO LOOP\n:END\n";
+    let board = Board::from_files(&[("SF/SF.BAT", batch), ("SF/SFDOOR.MNU", "One,10\nTwo,10\n")]);
+    let missing = findings(&board).into_iter().filter(|finding| finding.rule == "batch-folder-missing");
+    assert_eq!(missing.map(|finding| finding.line).collect::<Vec<_>>(), [Some(12), Some(16)]);
+}
+
+#[test]
 fn a_batch_file_without_call_gains_one() {
     check_fix("@inner 1", &[("SF/INNER.BAT", "CLS")], "batch-without-call", "@CALL inner 1");
 }

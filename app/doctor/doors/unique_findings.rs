@@ -7,6 +7,8 @@ use crate::doctor::Finding;
 #[derive(Default)]
 pub(super) struct UniqueFindings {
     pub findings: Vec<Finding>,
+    /// The title of the door whose commands are being examined.
+    pub door: Option<String>,
     said: HashSet<(&'static str, String)>,
 }
 
@@ -14,6 +16,17 @@ impl UniqueFindings {
     /// Adds a finding, unless its rule has already been reported about `subject`, such as a missing folder.
     pub fn add_about(&mut self, subject: &str, finding: Finding) {
         if self.said.insert((finding.rule, subject.to_uppercase())) {
+            self.findings.push(finding);
+        }
+    }
+
+    /// The same for a fault that stops doors. Each of them gets it at a line of its own, so that it is marked.
+    pub fn add_for_each_door(&mut self, subject: &str, finding: Finding) {
+        let Some(door) = &self.door else { return self.add_about(subject, finding) };
+        let is_new = self.said.insert((finding.rule, format!("{subject} {door}").to_uppercase()));
+        self.said.insert((finding.rule, subject.to_uppercase()));
+        if is_new && self.said.insert((finding.rule, format!("{subject} {}", finding.place()).to_uppercase()))
+        {
             self.findings.push(finding);
         }
     }

@@ -12,7 +12,7 @@ use super::unique_findings::UniqueFindings;
 use super::{any_door, batch_text, named_configs, trivia_and_guppy};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::routes::Route;
-use crate::software::{Place, existing_path};
+use crate::software::{Occasion, Place, existing_path};
 
 pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
     let nodes = board.nodes();
@@ -30,6 +30,7 @@ pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
             files.entry(file.clone()).or_default();
         }
         let (home, steps, purpose) = (&route.start.node, &route.start.trace.steps, route.occasion);
+        about_commands.door = (purpose == Occasion::Door).then(|| route.start.title.clone());
         let script = LazyCell::new(|| Batch::of_lines(&route.start.script));
         for (index, step) in steps.iter().enumerate() {
             let Some(Place { file, line }) = route.start.place_of(board, step) else { continue };

@@ -14,6 +14,7 @@ impl Batch {
         let problems = self.lines().take(MOST_LINES).filter_map(|(index, statement)| {
             let line = index + 1;
             (self.unreadable_condition(line, statement))
+                .or_else(|| self.needless_then(line, statement))
                 .or_else(|| self.redirected_comment(line, statement))
                 .or_else(|| wrapped_errorlevel(line, statement).map(|problem| (problem, None)))
                 .or_else(|| path_list(line, statement).map(|problem| (problem, None)))
@@ -52,6 +53,21 @@ impl Batch {
         let advice =
             "Write it as IF EXIST file, IF ERRORLEVEL number, or IF text==text with two equals signs.";
         (!number_is_a_variable && statement.cmd_syntax().is_none()).then(|| (problem(advice), None))
+    }
+
+    fn needless_then(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<BatchFix>)> {
+        let Command::Run { program, called: false, .. } = &statement.command else { return None };
+        if statement.conditions.is_empty() || !program.eq_ignore_ascii_case("THEN") {
+            return None;
+        }
+        let (before, command) = statement.text.split_at_checked(statement.command_at)?;
+        let message = "DOS's IF has no THEN, so this line tries to run a program named THEN, and the command \
+                       after it never runs. Leave the word out.";
+        let text = format!("{before}{}", command.replacen(program.as_str(), "    ", 1));
+        Some((
+            Problem::new(Severity::Error, "batch-syntax", line, message),
+            self.rewritten("Remove THEN", line, text),
+        ))
     }
 
     fn redirected_comment(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<BatchFix>)> {
@@ -211,6 +227,7 @@ mod tests {
     fn each_slip_is_named_and_only_a_sure_one_is_repaired() {
         for (text, rule, line, repaired) in [
             ("if not exists x goto a", "batch-syntax", 1, Some("if not exist  x goto a")),
+            ("IF EXIST X then GOTO A", "batch-syntax", 1, Some("IF EXIST X      GOTO A")),
             ("IF %1=2 GOTO A", "batch-syntax", 1, None),
             ("IF ERRORLEVEL GOTO A", "batch-syntax", 1, None),
             ("IF ERRORLEVEL 256 GOTO A", "batch-errorlevel-range", 1, None),
