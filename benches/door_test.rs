@@ -1,4 +1,4 @@
-//! `door test` on 24 small doors of which 3 hang, and a door's first byte against bare DOSBox's.
+//! A whole test of 24 small doors of which 3 hang, and a door's first byte against bare DOSBox's.
 //!
 //! Run with `cargo bench --bench door_test`. It needs DOSBox.
 
@@ -31,8 +31,8 @@ fn main() {
     let stop = AtomicBool::new(false);
     let tester = Tester::new(&board, &setup, &stop);
     let results = tester.test(&doors_to_test(&board, &[], None).unwrap(), &|_| {}).unwrap();
-    let failed = results.iter().filter(|result| !result.works()).count();
-    assert_eq!((results.len(), failed), (24, 3));
+    let failed = results.iter().filter(|result| result.fails()).count();
+    assert_eq!((results.iter().filter(|result| result.works()).count(), failed), (21, 3));
     println!("24 doors, 3 of them hanging: {:.1} s (target 30)", started.elapsed().as_secs_f64());
 
     let rounds = (0..ROUNDS).map(|_| (first_byte(&board, &setup), bare_first_byte(root.path(), &setup)));

@@ -56,13 +56,14 @@ impl Tester<'_> {
     /// or is seen to wait in the wrong place, is judged within about two seconds.
     pub fn judge(self, door: &TestedDoor, node: u8, depth: Depth) -> Result<Judgement, DosError> {
         match door.plan(self.board, node) {
-            Ok(mut plan) => {
-                super::last_call::follow(self.board, &mut plan);
-                self.judge_plan(door, node, plan, depth)
-            }
+            Ok(plan) => self.judge_plan(door, node, plan, depth),
             Err(refusal) => {
-                let diagnosis = Diagnosis::new(Cause::NoCommands, refusal.to_string());
-                Ok(Judgement::without_call(node, Verdict::Fails(diagnosis.into())))
+                let start = self.board.start_on(&door.name, node).ok();
+                let verdict = match start.and_then(|start| door.not_for_dos(&start)) {
+                    Some(reason) => Verdict::Untested(reason),
+                    None => Verdict::Fails(Diagnosis::new(Cause::NoCommands, refusal.to_string()).into()),
+                };
+                Ok(Judgement::without_call(node, verdict))
             }
         }
     }

@@ -7,6 +7,7 @@ use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::{DosPath, Severity};
 use serde::{Deserialize, Serialize};
 
+use super::diagnosis::is_read_only;
 use super::{Cause, Judgement, Repair, TestedDoor, Verdict, suspects};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
@@ -141,7 +142,7 @@ impl TestResult {
     /// The fault, or that there is none, and then the warnings.
     pub fn message(&self) -> String {
         let first = self.fault.as_ref().map(|fault| &fault.message).or(self.untested.as_ref());
-        let first = first.map_or("It shows a screen, plays, and lets the next caller in.", String::as_str);
+        let first = first.map_or("It shows a screen, and callers can play.", String::as_str);
         [first].into_iter().chain(self.warnings.iter().map(String::as_str)).collect::<Vec<_>>().join(" ")
     }
 
@@ -187,7 +188,21 @@ impl TestResult {
         tested_door: &TestedDoor,
     ) -> (impl Serialize + Hash + use<>, Vec<Option<crate::board::Bytes>>) {
         let files = self.files.iter().map(|file| file.parse().ok().and_then(|path| read_file(board, &path)));
-        (tested_door.plan(board, self.node).map(|plan| plan.commands()).ok(), files.collect())
+        let plan = tested_door.plan(board, self.node).ok();
+        // Two causes are mended without a change to any of those files' bytes.
+        let more = match self.fault.as_ref().map(|fault| fault.cause) {
+            Some(Cause::ReadOnlyFile) => {
+                let paths = self.files.iter().filter_map(|file| file.parse().ok());
+                Some(paths.filter(|path| is_read_only(board, path)).count().to_string())
+            }
+            Some(Cause::RefusesCaller) => plan.as_ref().map(|plan| {
+                let call = &plan.call;
+                format!("{} {} {}", call.baud, call.security, i16::try_from(call.seconds_left).is_ok())
+            }),
+            _ => None,
+        };
+        let more = more.map(|text| Some(text.into_bytes().into()));
+        (plan.map(|plan| plan.commands()), files.chain(more).collect())
     }
 }
 
@@ -225,7 +240,7 @@ fn files_depended_on(board: &Board, evidence: &Evidence) -> BTreeSet<String> {
     let asked = recording
         .requests
         .iter()
-        .filter(|request| matches!(request.action, FileAction::Open | FileAction::Look));
+        .filter(|request| request.is_denied || matches!(request.action, FileAction::Open | FileAction::Look));
     let is_kept = |path: &DosPath| drop_file_kind(path).is_none() && !is_rewritten(evidence, path);
     paths.extend(asked.map(|request| request.path.clone()).filter(is_kept).take(MOST_FILES));
     paths.extend(

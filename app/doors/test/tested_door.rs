@@ -3,7 +3,7 @@
 use crate::board::{Board, Refusal};
 use crate::dosbox::{DropFiles, Plan};
 use crate::simulation::{Caller, PreviewContext};
-use crate::software::{Access, Door, DoorId, LevelRule, Runner, folders};
+use crate::software::{Access, Door, DoorId, LevelRule, Runner, Start, folders};
 
 /// One door, with the nodes to test it on.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -50,8 +50,8 @@ impl TestedDoor {
     /// A call on `node` by somebody whom the door admits.
     pub fn plan(&self, board: &Board, node: u8) -> Result<Plan, Refusal> {
         let start = board.start_on(&self.name, node)?;
-        if let Runner::Other(what) = start.runner {
-            return Err(Refusal::new(format!("{} is {what}, and only DOS doors run in DOSBox.", self.title)));
+        if let Some(reason) = self.not_for_dos(&start) {
+            return Err(Refusal::new(reason));
         }
         let mut caller = Caller::default();
         caller.security = match board.door(&self.name, &start.node)?.access {
@@ -61,6 +61,14 @@ impl TestedDoor {
         };
         let context =
             PreviewContext { board, caller: &caller, now: jiff::ZonedDateTime::now().datetime(), seed: 0 };
-        Ok(Plan::for_door(&context, &start, DropFiles::AsTheBoardDoes).with_saved_folders(board))
+        let mut plan = Plan::for_door(&context, &start, DropFiles::AsTheBoardDoes).with_saved_folders(board);
+        super::last_call::follow(board, &mut plan);
+        Ok(plan)
+    }
+
+    /// Why DOSBox cannot run the door at all, if it cannot.
+    pub(super) fn not_for_dos(&self, start: &Start) -> Option<String> {
+        let Runner::Other(what) = &start.runner else { return None };
+        Some(format!("{} is {what}, and only DOS doors run in DOSBox.", self.title))
     }
 }

@@ -35,14 +35,15 @@ fn is_runtime(request: &FileRequest) -> bool {
     RUNTIMES.iter().any(|name| request.name().starts_with(name))
 }
 
+pub fn is_read_only(board: &Board, path: &DosPath) -> bool {
+    let file = disk::find_on_disk(board, path).and_then(|host| host.metadata().ok());
+    file.is_some_and(|file| file.is_file() && file.permissions().readonly())
+}
+
 /// A file that the door was not allowed to change, and that is read-only on the board.
 pub fn read_only_file<'a>(board: &Board, evidence: &'a Evidence) -> Option<&'a DosPath> {
-    let is_read_only = |path: &&DosPath| {
-        let file = disk::find_on_disk(board, path).and_then(|host| host.metadata().ok());
-        file.is_some_and(|file| file.is_file() && file.permissions().readonly())
-    };
     let denied = evidence.recording.requests.iter().rev().filter(|request| request.is_denied);
-    denied.map(|request| &request.path).find(is_read_only)
+    denied.map(|request| &request.path).find(|path| is_read_only(board, path))
 }
 
 pub(super) fn read_only(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {

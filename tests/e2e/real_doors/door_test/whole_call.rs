@@ -200,6 +200,16 @@ fn a_door_that_shuts_out_other_nodes_or_holds_too_many_files_passes_with_a_warni
 
 #[test]
 #[ignore = "needs DOSBox and nasm"]
+fn a_door_that_cannot_be_copied_is_untested_and_no_failure() {
+    let board = board_of(&[("", (), "")]);
+    std::fs::File::create(board.path("0/FILM.DAT")).unwrap().set_len(600 << 20).unwrap();
+    let results = test(&board, &[]);
+    check(&results[0], None, "limit for a scratch copy");
+    assert_eq!(results[0]["verdict"], "untested");
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
 fn the_rarer_calls_of_the_fossil_work_and_those_of_dos_are_recorded() {
     let scratch = board_with(&["CD \\GAME\nGAME"]);
     scratch.write("GAME/GAME.COM", assembled("services.asm", &[""; 0]));

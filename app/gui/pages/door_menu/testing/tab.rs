@@ -44,7 +44,7 @@ impl TestTab {
                     widgets::message(
                         ui,
                         Severity::Note,
-                        format!("Not tested yet on {}.", node_list(&never_tested)),
+                        &format!("Not tested yet on {}.", node_list(&never_tested)),
                     );
                 }
             }
