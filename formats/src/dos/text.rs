@@ -153,6 +153,13 @@ impl DosText {
         self.mend_ends(self.commonest_end(), false);
     }
 
+    /// Replaces every line with those of `bytes`. An unended file stays unended.
+    pub(crate) fn take_lines_of(&mut self, bytes: &[u8]) {
+        let unended = self.lines.last().is_some_and(|line| line.end.is_empty());
+        self.lines = Self::parse(bytes).lines;
+        self.mend_ends(self.commonest_end(), unended);
+    }
+
     /// Keeps every line a line of its own after an edit, and an unended file unended.
     fn mend_ends(&mut self, habit: &'static [u8], unended: bool) {
         let count = self.len();
@@ -171,7 +178,7 @@ impl DosText {
         }
     }
 
-    fn commonest_end(&self) -> &'static [u8] {
+    pub(crate) fn commonest_end(&self) -> &'static [u8] {
         // The last of equals wins, so a file without line ends gets CR LF.
         [b"\r", b"\n", CR_LF]
             .into_iter()

@@ -2,7 +2,7 @@
 
 use super::Batch;
 use super::flow::{Position, Shell, reaches_next_line};
-use super::offsets::is_filling;
+use super::edit::with_call;
 use super::rewrite::{IntendedChanges, Rewrite, Rewriter, differences};
 use super::statement::Statement;
 use super::wiring::Wiring;
@@ -24,7 +24,7 @@ impl Wiring {
         };
         let mut rewriter = Rewriter::new(self)?;
         rewriter.replace_commands(&rung.label, commands)?;
-        let new = rewriter.draft.finish()?;
+        let new = rewriter.draft.finish();
         self.check_labels(&new)?;
         let sharers = differences(&self.batch, &new, &IntendedChanges::new());
         let sharers =
@@ -79,7 +79,7 @@ impl Wiring {
             || self.batch.find(&rung.label, Shell::Dos).is_none()
             || self.letters().any(is_shared);
         let taken =
-            format!("Errorlevel {level} already runs the block {} (line {}).", rung.label, rung.line + 1);
+            format!("Errorlevel {level} already runs the block {} (line {}).", rung.label, self.batch.number(rung.line));
         if is_free { Ok(()) } else { Err(Invalid::new(taken)) }
     }
 
@@ -87,8 +87,8 @@ impl Wiring {
     fn reuse_block(&self, letter: Letter, commands: &[String], intent: &IntendedChanges) -> Option<Rewrite> {
         let block = self.block(letter).filter(|block| block.continues_at.is_none())?;
         self.naming.letter(&block.label).filter(|(_, named)| *named == letter)?;
-        let mut rewriter =
-            Rewriter::new(self).ok().filter(|_| self.ladder.returns_from(&self.batch, block.line - 1))?;
+        let entry = self.entry(letter)?;
+        let mut rewriter = Rewriter::new(self).ok().filter(|_| self.ladder.returns_from(&self.batch, entry))?;
         if block.commands.iter().any(|line| !Statement::parse(line).is_inert()) {
             rewriter
                 .notes
@@ -150,7 +150,7 @@ impl Wiring {
 fn returning(command: &str) -> String {
     let statement = Statement::parse(command);
     let chains = statement.leaves() && statement.runs_program() && !statement.restarts_board();
-    if chains { statement.with_call() } else { statement.text }
+    if chains { with_call(command) } else { statement.text }
 }
 
 impl Rewriter<'_> {
@@ -159,14 +159,7 @@ impl Rewriter<'_> {
         let lines =
             batch.find(label, Shell::Dos).map(|line| ladder.commands(batch, line)).unwrap_or_default();
         let old = batch.statements.get(lines.clone()).unwrap_or_default();
-        let texts: Vec<_> = old.iter().filter(|one| !is_filling(one)).map(|one| one.text.as_str()).collect();
-        if texts == commands {
-            return Ok(());
-        }
-        for line in lines.clone().rev().filter(|line| batch.statements.get(*line).is_some_and(is_filling)) {
-            self.draft.remove(line..line + 1)?;
-        }
-        self.draft.replace(lines.start..lines.start + texts.len(), commands, &texts)
+        self.draft.replace(lines, commands, &old.iter().map(|one| one.text.as_str()).collect::<Vec<_>>())
     }
 
     /// Chooses the new block's label, takes it from any block that has it, and sends `level` there.
@@ -199,9 +192,8 @@ impl Rewriter<'_> {
         self.send(level, &label).map(|()| label)
     }
 
-    /// Puts a block where nothing falls into it: where it moves no command, or else after the last door's.
-    /// Never in spare room, where a caller who is still inside a removed door would resume.
-    fn place(self, block: &[String]) -> Result<Self, Invalid> {
+    /// Puts a block after the last door's, where nothing falls into it.
+    fn place(mut self, block: &[String]) -> Result<Self, Invalid> {
         let Wiring { batch: old, ladder, .. } = self.wiring;
         let batch = &self.draft.batch;
         let last_rung = batch.ladder()?.rungs.last().map_or(ladder.start, |rung| rung.line);
@@ -226,13 +218,6 @@ impl Rewriter<'_> {
         })?;
         let spaced = old.statements.iter().skip(ladder.start).any(Statement::is_blank);
         let spaced: Vec<_> = spaced.then(String::new).into_iter().chain(block.iter().cloned()).collect();
-        let with = |line: usize, lines: &[String]| {
-            let mut placed = self.clone();
-            placed.draft.insert(line, lines).map(|()| placed)
-        };
-        let mut tries = [after_doors].into_iter().chain(gaps.last().copied()).map(|gap| with(gap, &spaced));
-        let quiet = tries
-            .find(|placed| placed.as_ref().is_ok_and(|placed| placed.draft.with_offsets_kept().is_some()));
-        quiet.unwrap_or_else(|| with(after_doors, &spaced))
+        self.draft.insert(after_doors, &spaced).map(|()| self)
     }
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::LONGEST_LINE;
-use super::offsets::is_spare;
 use super::statement::{Command, Statement};
 use super::wiring::Wiring;
 use crate::spitfire::menu::Letter;
@@ -50,10 +49,10 @@ impl Wiring {
         let mut heights: Vec<_> = others.map(|entry| self.comments_above(entry).len()).collect();
         heights.sort_unstable();
         let usual = heights.get(heights.len() / 2).copied().unwrap_or(0).min(comments.len());
-        let words_of = |line: usize| self.batch.line(line + 1).map(words).unwrap_or_default();
+        let words_of = |line: usize| self.batch.text_at(line).map(words).unwrap_or_default();
         let title = words(title.unwrap_or_default());
         let names_it = |line: &usize| {
-            let text = self.batch.line(line + 1).unwrap_or_default();
+            let text = self.batch.text_at(*line).unwrap_or_default();
             letter_in(text, letter).is_some()
                 || likeness(&title, &words_of(*line), &words_of(*line)) != Likeness::default()
         };
@@ -98,7 +97,7 @@ impl Wiring {
         let above = || self.batch.lines().take(label).rev();
         let end = above().find(|(_, one)| !one.is_blank()).map_or(0, |(line, _)| line + 1);
         let is_comment =
-            |one: &Statement| one.command == Command::Nothing && !one.is_blank() && !is_spare(one);
+            |one: &Statement| one.command == Command::Nothing && !one.is_blank();
         let first = above().skip(label - end).take_while(|(_, one)| is_comment(one)).last();
         first.map_or(label..label, |(first, _)| first..end)
     }

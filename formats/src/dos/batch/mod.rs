@@ -17,13 +17,14 @@
 //! ```
 
 mod commands;
+mod edit;
 mod environment;
 mod flow;
 mod headings;
 mod ladder;
 mod letters;
+mod live;
 mod nodes;
-mod offsets;
 mod problems;
 mod reorder;
 mod returns;
@@ -39,8 +40,9 @@ use std::collections::HashMap;
 pub use environment::Environment;
 pub use headings::Likeness;
 pub use letters::LetterMap;
+pub use live::{lay_out, tidy};
+pub use edit::with_call;
 pub use nodes::is_node_name;
-pub use offsets::Disturbance;
 pub use problems::BatchFix;
 pub use rewrite::Rewrite;
 pub use statement::{Command, program_name};
@@ -50,7 +52,6 @@ pub use wiring::{Block, Wiring};
 use crate::{DosText, Invalid};
 use flow::Shell;
 use ladder::Ladder;
-use offsets::EditedBatch;
 use statement::Statement;
 
 /// COMMAND.COM reads no more of a line than this.
@@ -58,21 +59,30 @@ const LONGEST_LINE: usize = 127;
 /// A longer file is read, but its ladder and labels are not examined. A large SF.BAT has 500 lines.
 const MOST_LINES: usize = 3000;
 
-/// A batch file.
+/// A batch file, read as the plain file even if it was laid out for a running DOS. Lines that are counted
+/// from 1 are those of the file as it is written.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Batch {
     text: DosText,
     statements: Vec<Statement>,
     /// The first line of each label, by the name that each shell finds it under.
     labels: HashMap<(Shell, String), usize>,
+    /// If the file is not plain: its bytes, and which of its lines each statement is.
+    written: Option<(Vec<u8>, Vec<usize>)>,
 }
 
 impl Batch {
     /// Reads any bytes. What is wrong with them is in [`problems`](Self::problems).
     pub fn parse(bytes: &[u8]) -> Self {
+        let written = Self::as_written(bytes);
+        let is_followed = written.statements.len() <= MOST_LINES;
+        is_followed.then(|| written.without_layout()).flatten().unwrap_or(written)
+    }
+
+    fn as_written(bytes: &[u8]) -> Self {
         let text = DosText::parse(bytes);
         let statements = text.lines().map(|line| Statement::parse(&line)).collect();
-        let mut batch = Self { text, statements, labels: HashMap::new() };
+        let mut batch = Self { text, statements, ..Self::default() };
         batch.index_labels();
         batch
     }
@@ -83,38 +93,46 @@ impl Batch {
         let mut text = DosText::default();
         // A line that DOS cannot hold is refused when it is written into a real file.
         text.splice(0..0, lines).ok();
-        let mut batch = Self { text, statements, labels: HashMap::new() };
+        let mut batch = Self { text, statements, ..Self::default() };
         batch.index_labels();
         batch
     }
 
     /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
+        self.written.as_ref().map_or_else(|| self.text.to_bytes(), |(bytes, _)| bytes.clone())
+    }
+
+    /// The file without what was added for a running DOS.
+    pub fn plain_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
+    }
+
+    /// Whether the file starts the board's program, and so runs for as long as the board does.
+    pub fn starts_board(&self) -> bool {
+        self.starts().next().is_some()
     }
 
     /// A line's text, counting from 1.
     pub fn line(&self, line: usize) -> Option<&str> {
-        self.statements.get(line.checked_sub(1)?).map(|statement| statement.text.as_str())
+        self.text_at(self.index_of(line)?)
     }
 
-    /// The file with one line, counted from 1, replaced by others. Later commands stay where they
-    /// are if there is room, and a line down to the one that starts SPITFIRE is refused.
-    pub fn replace_line(&self, line: usize, texts: &[String]) -> Result<Vec<u8>, Invalid> {
-        let old = self.line(line).ok_or_else(|| Invalid::new(format!("There is no line {line}.")))?;
-        let mut draft = EditedBatch::new(self);
-        draft.replace(line - 1..line, texts, &[old])?;
-        Ok(draft.finish()?.to_bytes())
+    fn text_at(&self, index: usize) -> Option<&str> {
+        self.statements.get(index).map(|statement| statement.text.as_str())
     }
 
-    /// A line's text, counting from 1, with `CALL` in front of its command.
-    pub fn line_with_call(&self, line: usize) -> Option<String> {
-        self.statements.get(line.checked_sub(1)?).map(Statement::with_call)
+    /// The number that an editor shows for a statement.
+    fn number(&self, index: usize) -> usize {
+        self.written.as_ref().and_then(|(_, lines)| lines.get(index).copied()).unwrap_or(index) + 1
     }
 
-    /// The file with `CALL` in front of the command of a line, counted from 1.
-    pub fn with_call(&self, line: usize) -> Result<Vec<u8>, Invalid> {
-        self.replace_line(line, &Vec::from_iter(self.line_with_call(line)))
+    fn index_of(&self, number: usize) -> Option<usize> {
+        let line = number.checked_sub(1)?;
+        match &self.written {
+            Some((_, lines)) => lines.iter().position(|written| *written == line),
+            None => (line < self.statements.len()).then_some(line),
+        }
     }
 
     fn ladder(&self) -> Result<Ladder, Invalid> {

@@ -5,7 +5,7 @@ mod syntax;
 
 use super::flow::{Shell, reaches_next_line};
 use super::ladder::Rung;
-use super::offsets::EditedBatch;
+use super::edit::EditedBatch;
 use super::statement::{Command, Statement};
 use super::wiring::Wiring;
 use super::{Batch, LONGEST_LINE, MOST_LINES};
@@ -31,7 +31,7 @@ impl Batch {
         let message =
             "DOS reads only 127 characters of a line, so the end of this command is lost. Shorten it.";
         let long = self.lines().filter(|(_, one)| too_long(one));
-        let long = long.map(|(line, _)| Problem::new(Severity::Error, "batch-long-line", line + 1, message));
+        let long = long.map(|(line, _)| Problem::new(Severity::Error, "batch-long-line", self.number(line), message));
         let mut problems: Vec<_> = long.chain(self.label_problems()).collect();
         problems.sort_by_key(|problem| problem.line);
         problems
@@ -55,7 +55,7 @@ impl Batch {
                 let message = format!("Nothing jumps to :{}, so its commands never run.", label.label()?);
                 from_label
                     .any(|(_, one)| one.runs_program())
-                    .then(|| Problem::new(Severity::Note, "batch-unreached", line + 1, message))
+                    .then(|| Problem::new(Severity::Note, "batch-unreached", self.number(*line), message))
             });
         blocks.collect()
     }
@@ -68,7 +68,7 @@ impl Batch {
                     "There is no label :{target}, so DOS stops the batch file here and does not return to the board. \
                      Add the label, or correct the GOTO."
                 );
-                Some(Problem::new(Severity::Error, "batch-missing-label", line + 1, message))
+                Some(Problem::new(Severity::Error, "batch-missing-label", self.number(line), message))
             }
             Command::Label(name) => self.hidden_label(line, name),
             _ => None,
@@ -87,7 +87,7 @@ impl Batch {
              runs that block instead. Rename one of them.",
             self.label_at(first)?
         );
-        Some(Problem::new(Severity::Error, "batch-labels-alike", line + 1, message))
+        Some(Problem::new(Severity::Error, "batch-labels-alike", self.number(line), message))
     }
 }
 
@@ -99,12 +99,12 @@ impl Wiring {
             let message = format!(
                 "IF ERRORLEVEL means that level or more, so line {} catches errorlevel {} first, and {} \
                  runs instead of {}. Put the highest errorlevel first.",
-                above.line + 1,
+                self.batch.number(above.line),
                 rung.level,
                 above.label,
                 rung.label
             );
-            (Problem::new(Severity::Error, "batch-ladder-order", rung.line + 1, message), sorted.clone())
+            (Problem::new(Severity::Error, "batch-ladder-order", self.batch.number(rung.line), message), sorted.clone())
         });
         let unused = self
             .ladder
@@ -188,10 +188,7 @@ impl Wiring {
         for (place, rung) in rungs.iter().zip(sorted) {
             draft.set(place.line, &self.batch.statements.get(rung.line)?.text).ok()?;
         }
-        Some(BatchFix {
-            action: "Put the errorlevels in order".into(),
-            bytes: draft.finish().ok()?.to_bytes(),
-        })
+        Some(BatchFix { action: "Put the errorlevels in order".into(), bytes: draft.finish().to_bytes() })
     }
 
     fn block_without_door(&self, rung: &Rung) -> Option<Problem> {
@@ -215,7 +212,7 @@ impl Wiring {
             self.unless_guessed("Add its door to the menu, or remove the block.")
         );
         (is_unused && commands.iter().any(|one| !one.is_inert()))
-            .then(|| Problem::new(Severity::Warning, "block-without-door", line + 1, message))
+            .then(|| Problem::new(Severity::Warning, "block-without-door", self.batch.number(line), message))
     }
 
     /// A block whose last command is followed by another block, or by the end of the file.
@@ -244,17 +241,14 @@ impl Wiring {
             rung.label
         );
         Some((
-            Problem::new(Severity::Warning, "batch-fall-through", last + 1, message),
+            Problem::new(Severity::Warning, "batch-fall-through", self.batch.number(last), message),
             self.jump_back_after(last),
         ))
     }
 
     fn jump_back_after(&self, line: usize) -> Option<BatchFix> {
         let jump = self.way_back()?;
-        let lines = [self.batch.line(line + 1)?.to_owned(), jump.clone()];
-        Some(BatchFix {
-            action: format!("Add {jump}"),
-            bytes: self.batch.replace_line(line + 1, &lines).ok()?,
-        })
+        let lines = [self.batch.line(self.batch.number(line))?.to_owned(), jump.clone()];
+        Some(BatchFix { action: format!("Add {jump}"), bytes: self.batch.replace_line(self.batch.number(line), &lines).ok()? })
     }
 }

@@ -104,7 +104,7 @@ impl Wiring {
         for rung in vacated.filter_map(|letter| self.door_rung(letter)) {
             let label = rewriter.label_for_no_door(rung.level)?;
             intent.insert(rung.level, None);
-            // One jump can then take the freed errorlevel and those above it, and no command has to move.
+            // One jump can then take the freed errorlevel and those above it.
             match rewriter
                 .draft
                 .now(rung.line)
@@ -129,9 +129,9 @@ impl Wiring {
             return Err(Invalid::new(format!(
                 "The IF ERRORLEVEL lines are out of order: line {} catches errorlevel {} before line {} \
                  can. Put them in order first.",
-                above.line + 1,
+                self.batch.number(above.line),
                 rung.level,
-                rung.line + 1
+                self.batch.number(rung.line)
             )));
         }
         Ok(())
@@ -151,7 +151,7 @@ impl Wiring {
     }
 
     /// Where the errorlevels that take no rung arrive.
-    fn label_after_ladder(&self) -> Option<&str> {
+    pub(super) fn label_after_ladder(&self) -> Option<&str> {
         let mut below = self.batch.statements.iter().skip(self.ladder.rungs.last()?.line + 1);
         let next = below.find(|one| one.label().is_some() || !one.is_inert())?;
         next.label().or(next.target()).filter(|_| next.conditions.is_empty())
@@ -168,9 +168,7 @@ impl Rewriter<'_> {
             above.filter(|rung| wiring.ladder.is_guard(&wiring.batch, rung)).map(|rung| rung.label.as_str());
         match guard.filter(is_plain) {
             Some(label) => Ok(label.to_owned()),
-            None => {
-                self.return_label().or_else(|why| wiring.label_after_ladder().map(str::to_owned).ok_or(why))
-            }
+            None => self.return_label(),
         }
     }
 
@@ -210,14 +208,14 @@ impl Rewriter<'_> {
         }
         self.check_computed_jumps()?;
         self.reletter_headings(relettering)?;
-        unused.into_iter().rev().try_for_each(|line| self.draft.replace_with_spare(line..line + 1))
+        unused.into_iter().rev().try_for_each(|line| self.draft.remove(line..line + 1))
     }
 
     fn reletter_headings(&mut self, relettering: &Relettering) -> Result<(), Invalid> {
         let wiring = self.wiring;
         for (old, new) in relettering {
             for line in wiring.entry(*old).map(|entry| wiring.comments_above(entry)).unwrap_or_default() {
-                let text = wiring.batch.line(line + 1).unwrap_or_default();
+                let text = wiring.batch.text_at(line).unwrap_or_default();
                 let relettered = with_letter(text, *old, *new);
                 if let Some(line) =
                     self.draft.now(line).filter(|_| relettered != text && line > wiring.ladder.start)
@@ -252,7 +250,7 @@ impl Rewriter<'_> {
             Some((line, _)) => Err(Invalid::new(format!(
                 "Line {} builds a label's name from a variable, so it could jump to a label that this edit \
                  renames.",
-                line + 1
+                old.number(line)
             ))),
             None => Ok(()),
         }

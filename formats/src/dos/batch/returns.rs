@@ -32,7 +32,22 @@ impl Wiring {
         let restart = || self.batch.statements.iter().find(|one| one.restarts_board());
         let text = |statement: &Statement| statement.command_text().trim_end().to_owned();
         let to_loop = || Some(self.in_style("GOTO ", self.ladder.loop_label(&self.batch)?));
-        self.usual_ending().map(text).or_else(to_loop).or_else(|| restart().map(text))
+        let to_end = || Some(self.in_style("GOTO ", self.way_out()?));
+        self.usual_ending().map(text).or_else(to_loop).or_else(|| restart().map(text)).or_else(to_end)
+    }
+
+    /// Where the ladder's end goes, unless that is into a door. A file without a loop is restarted by another.
+    fn way_out(&self) -> Option<&str> {
+        self.label_after_ladder().filter(|label| {
+            self.batch.find(label, Shell::Dos).is_none_or(|line| !self.starts_door(&self.batch, line))
+        })
+    }
+
+    /// Whether a line of this file, or of an edited copy, runs on into a door's block.
+    fn starts_door(&self, batch: &Batch, line: usize) -> bool {
+        let reached = batch.reach([line], |_, statement| statement.starts_spitfire());
+        let labels = self.letters().filter_map(|letter| batch.find(&self.door_rung(letter)?.label, Shell::Dos));
+        labels.into_iter().any(|label| reached.contains(&label))
     }
 
     /// The errorlevels that belong to no door but would start one, at lines of SF.BAT.
@@ -45,7 +60,7 @@ impl Wiring {
                 strays.door
             );
             let line = strays.rung.as_ref().or(self.ladder.rungs.last()).map_or(0, |rung| rung.line);
-            Problem::new(Severity::Warning, "errorlevel-falls-into-door", line + 1, message)
+            Problem::new(Severity::Warning, "errorlevel-falls-into-door", self.batch.number(line), message)
         };
         // A door without a block is reported as that.
         let is_doors = |level: u8| self.letters().any(|letter| self.errorlevel(letter) == Some(level));
@@ -232,7 +247,8 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// Where an errorlevel without a door goes. A file that starts itself again has no such label, and gets one.
+    /// Where an errorlevel without a door goes. In a file without a loop, that is the line that starts the file
+    /// again, or else wherever the ladder's end goes. The place gets a label if it has none.
     pub fn return_label(&mut self) -> Result<String, Invalid> {
         if let Some(label) = self.wiring.return_label() {
             return Ok(label.to_owned());
@@ -240,11 +256,14 @@ impl Rewriter<'_> {
         let batch = &self.draft.batch;
         let restart =
             batch.statements.iter().position(|one| one.restarts_board() && one.conditions.is_empty());
-        let line = restart.ok_or_else(|| {
-            Invalid::new("There is no label above the SPITFIRE line to jump back to. Add one, such as :LOOP.")
-        })?;
+        if let (None, Some(label)) = (restart, self.wiring.way_out()) {
+            return Ok(label.to_owned());
+        }
+        let after_ladder = batch.ladder()?.rungs.last().map(|rung| rung.line + 1);
+        let after_ladder = after_ladder.filter(|line| !self.wiring.starts_door(batch, *line));
+        let line = restart.or(after_ladder).unwrap_or(batch.statements.len());
         if let Some(label) =
-            line.checked_sub(1).and_then(|above| batch.label_at(above)).filter(|label| is_kept(label))
+            [line.saturating_sub(1), line].into_iter().filter_map(|at| batch.label_at(at)).find(|label| is_kept(label))
         {
             return Ok(label.to_owned());
         }
@@ -257,7 +276,7 @@ impl Rewriter<'_> {
         let is_unused =
             |line: &usize| !batch.statements.iter().any(|one| batch.jump_targets(one).contains(line));
         match batch.find(label, Shell::Dos).filter(is_unused) {
-            Some(line) => self.draft.replace_with_spare(line..line + 1),
+            Some(line) => self.draft.remove(line..line + 1),
             None => Ok(()),
         }
     }

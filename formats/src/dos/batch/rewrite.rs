@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::Batch;
 use super::flow::{Position, Shell};
 use super::ladder::{KEPT, Rung};
-use super::offsets::EditedBatch;
+use super::edit::EditedBatch;
 use super::statement::{Statement, Test};
 use super::wiring::Wiring;
 use crate::Invalid;
@@ -114,24 +114,18 @@ impl<'a> Rewriter<'a> {
             dead.extend(self.wiring.heading(letter, title).filter_map(|line| self.draft.now(line)));
         }
         let runs = runs_of(&self.draft.batch, &dead);
-        // The last jump stays, so that a caller who is inside the door gets back to the board.
-        let leads_out = |one: &Statement| {
-            let jump_targets = self.draft.batch.jump_targets(one);
-            one.restarts_board()
-                || (one.always_jumps()
-                    && !jump_targets.is_empty()
-                    && jump_targets.iter().all(|line| live.contains(line)))
-        };
-        let keeps_last =
-            |run: &Range<usize>| self.draft.batch.statements.get(run.end - 1).is_some_and(leads_out);
-        let cleared: Vec<_> =
-            runs.iter().map(|run| run.start..run.end - usize::from(keeps_last(run))).collect();
-        cleared.into_iter().rev().try_for_each(|lines| self.draft.replace_with_spare(lines))
+        for run in runs.into_iter().rev() {
+            let is_blank = |line: usize| self.draft.batch.statements.get(line).is_some_and(Statement::is_blank);
+            let is_last = run.end == self.draft.batch.statements.len();
+            let takes_blank = run.start > 0 && is_blank(run.start - 1) && (is_last || is_blank(run.end));
+            self.draft.remove(run.start - usize::from(takes_blank)..run.end)?;
+        }
+        Ok(())
     }
 
     /// Finishes the edit, unless something that was meant to stay would run differently.
     pub fn finish_if_equivalent(self, intent: &IntendedChanges) -> Result<Rewrite, Invalid> {
-        let new = self.draft.finish()?;
+        let new = self.draft.finish();
         match differences(&self.wiring.batch, &new, intent).first() {
             None if self.wiring.batch.behaves_like(Position::at(0), &new, Position::at(0)) => {
                 Ok(Rewrite { bytes: new.to_bytes(), notes: self.notes })

@@ -119,6 +119,10 @@ impl Statement {
         self.text.trim().is_empty()
     }
 
+    pub fn is_only_spaces(&self) -> bool {
+        self.is_blank() && !self.text.is_empty()
+    }
+
     /// Whether a program may run, which takes time and sets a new errorlevel.
     pub fn runs_program(&self) -> bool {
         match self.command {
@@ -168,10 +172,6 @@ impl Statement {
         let keyword = if self.label().is_some() { ":" } else { "GOTO" };
         let (head, tail) = self.text.split_at_checked(self.command_at + keyword.len()).unwrap_or_default();
         format!("{head}{}", tail.replacen(old, name, 1))
-    }
-
-    pub fn with_call(&self) -> String {
-        format!("{}CALL {}", self.text.get(..self.command_at).unwrap_or_default(), self.command_text())
     }
 
     fn runs(&self, name: &str) -> bool {

@@ -64,7 +64,7 @@ impl Branch {
     fn step(&self, frame: &Frame<'_>, statement: &Statement, certain: bool) -> Step {
         Step {
             file: frame.file.clone(),
-            line: self.line,
+            line: frame.batch.number(self.line.saturating_sub(1)),
             command: statement.command.clone(),
             environment: self.environment.clone(),
             conditional: self.conditional || !certain,

@@ -6,7 +6,6 @@ use super::Batch;
 use super::flow::{Shell, reaches_next_line};
 use super::ladder::{Ladder, Rung};
 use super::letters::{self, LabelNaming, LetterErrorlevels, LetterMap};
-use super::offsets::is_filling;
 use super::statement::{Command, Statement, Test};
 use crate::Invalid;
 use crate::spitfire::menu::{Letter, Menu};
@@ -78,7 +77,7 @@ impl Wiring {
         let line = self.batch.find(&rung.label, Shell::Dos)?;
         let range = self.ladder.commands(&self.batch, line);
         let lines =
-            self.batch.statements.get(range.clone())?.iter().filter(|statement| !is_filling(statement));
+            self.batch.statements.get(range.clone())?.iter().filter(|statement| !statement.is_only_spaces());
         let commands = lines.map(|statement| statement.text.clone()).collect();
         let next_label = |is_boards: bool| {
             let next = self
@@ -87,7 +86,7 @@ impl Wiring {
             self.batch.label_at(next).map(str::to_owned)
         };
         let (continues_at, returns_to) = (next_label(false), next_label(true));
-        Some(Block { label: rung.label.clone(), line: line + 1, commands, continues_at, returns_to })
+        Some(Block { label: rung.label.clone(), line: self.batch.number(line), commands, continues_at, returns_to })
     }
 
     /// A batch file of its own that runs what a letter runs, up to its return to the board.
@@ -191,7 +190,7 @@ impl Wiring {
             };
             return Err(Invalid::new(format!(
                 "Line {} {fault}, so Doorwright cannot tell which commands each door runs.",
-                line + 1
+                batch.number(line)
             )));
         }
         Ok(())

@@ -10,7 +10,7 @@ impl Batch {
     pub fn cmd_syntax(&self) -> Vec<(usize, &'static str)> {
         let is_own_label = |one: &Statement| one.jumps_to_end_of_file() && self.has_label("EOF");
         let lines = self.lines().take(MOST_LINES).filter(|(_, one)| !is_own_label(one));
-        lines.filter_map(|(index, one)| Some((index + 1, one.cmd_syntax()?))).collect()
+        lines.filter_map(|(index, one)| Some((self.number(index), one.cmd_syntax()?))).collect()
     }
 
     fn has_label(&self, name: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Lines that DOS reads otherwise than their author meant, in any batch file.
 
 use super::BatchFix;
-use crate::dos::batch::offsets::EditedBatch;
+use crate::dos::batch::edit::EditedBatch;
 use crate::dos::batch::statement::{Command, Condition, Statement, Test};
 use crate::dos::batch::{Batch, MOST_LINES};
 use crate::{DosPath, Problem, Severity};
@@ -9,10 +9,10 @@ use crate::{DosPath, Problem, Severity};
 const DEVICES: [&str; 10] = ["NUL", "CON", "AUX", "PRN", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2"];
 
 impl Batch {
-    /// Slips of syntax, each with its repair where there is a sure one that a running DOS survives.
+    /// Slips of syntax, each with its repair where there is a sure one.
     pub fn syntax_problems(&self) -> Vec<(Problem, Option<BatchFix>)> {
         let problems = self.lines().take(MOST_LINES).filter_map(|(index, statement)| {
-            let line = index + 1;
+            let line = self.number(index);
             (self.unreadable_condition(line, statement))
                 .or_else(|| self.needless_then(line, statement))
                 .or_else(|| self.redirected_comment(line, statement))
@@ -113,11 +113,11 @@ impl Batch {
             let message = format!(
                 "IF ERRORLEVEL means that level or more, so line {} catches errorlevel {} first, and this \
                  line has no effect. Put the highest errorlevel first.",
-                above.0 + 1,
+                self.number(above.0),
                 hidden.2?
             );
             Some((
-                Problem::new(Severity::Error, "batch-ladder-order", hidden.0 + 1, message),
+                Problem::new(Severity::Error, "batch-ladder-order", self.number(hidden.0), message),
                 self.sorted(run),
             ))
         })
@@ -133,10 +133,7 @@ impl Batch {
         for ((index, ..), (_, statement, _)) in run.iter().zip(sorted) {
             draft.set(*index, &statement.text).ok()?;
         }
-        Some(BatchFix {
-            action: "Put the errorlevels in order".into(),
-            bytes: draft.finish().ok()?.to_bytes(),
-        })
+        Some(BatchFix { action: "Put the errorlevels in order".into(), bytes: draft.finish().to_bytes() })
     }
 }
 
