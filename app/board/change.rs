@@ -206,22 +206,34 @@ impl fmt::Debug for Intents {
 
 /// Why something was not done, in sentences for the sysop.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(String);
+#[error("{reason}")]
+pub struct Refusal {
+    reason: String,
+    needs_stopped_board: bool,
+}
 
 impl Refusal {
     pub fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
+        Self { reason: reason.into(), needs_stopped_board: false }
+    }
+
+    /// A reason that no longer holds once the board is stopped.
+    pub(super) fn while_running(reason: String) -> Self {
+        Self { reason, needs_stopped_board: true }
+    }
+
+    pub fn needs_stopped_board(&self) -> bool {
+        self.needs_stopped_board
     }
 
     /// A reason that names its file first.
     pub fn at(place: impl Display, reason: impl Display) -> Self {
-        Self(format!("{place}: {reason}"))
+        Self::new(format!("{place}: {reason}"))
     }
 }
 
 impl From<Invalid> for Refusal {
     fn from(invalid: Invalid) -> Self {
-        Self(invalid.to_string())
+        Self::new(invalid.to_string())
     }
 }

@@ -17,13 +17,13 @@ mod installs;
 mod kind;
 pub mod launched;
 mod listing;
-mod live_warnings;
 mod marks;
 mod merge;
 mod outside_changes;
 mod path;
 pub mod plain_text;
 mod replay;
+mod running;
 pub mod settings;
 pub mod settings_edits;
 #[cfg(test)]
@@ -49,6 +49,7 @@ pub use marks::FileMarks;
 pub use merge::{Keep, with_last_line_ended};
 pub use outside_changes::{Content, FileOutcome, Update};
 pub use path::BoardPath;
+pub use running::BoardState;
 pub use settings::Settings;
 
 use document::Document;

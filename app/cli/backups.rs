@@ -23,9 +23,6 @@ pub(super) struct Restore {
     board: PathBuf,
     /// A save's id, as `backups` lists it [default: the last save]
     id: Option<String>,
-    /// Confirm that the board is stopped. Needed when the line of SF.BAT that starts SPITFIRE would move
-    #[arg(long)]
-    board_stopped: bool,
     #[command(flatten)]
     saving: Saving,
 }
@@ -78,11 +75,6 @@ impl Restore {
         })?;
         let (later, backup) = (&backups[..at], &backups[at]);
         let change = backup.restorable(later)?.change(&opened.board);
-        if !self.board_stopped && !self.saving.dry_run && opened.board.with(&change)?.moves_spitfire() {
-            let reason = "That would move the line of SF.BAT that starts SPITFIRE, and DOS would lose its place in \
-                          the file. Stop the board, then pass --board-stopped.";
-            return Err(Refusal::new(reason).into());
-        }
         self.saving.commit(&mut opened, &change, out)
     }
 }

@@ -50,7 +50,7 @@ impl Check {
         }
         let unfixed = opened.board.clone();
         if self.fix {
-            let (change, mended) = doctor::fix_all(&opened.board);
+            let (change, mended) = doctor::fix_all_when(&opened.board, self.saving.state());
             for finding in &mended {
                 finding.fix.iter().for_each(|fix| eprintln!("{}: {}.", finding.place(), fix.label));
             }
@@ -59,6 +59,12 @@ impl Check {
         let board = if self.saving.dry_run { &unfixed } else { &opened.board };
         let tests = test::with_stale_marks(board, test::load_results(&Preferences::folder(), board));
         let findings = test::with_failed_tests(board, &tests, doctor::examine(board));
+        for finding in findings.iter().filter(|_| self.fix) {
+            let change = finding.unattended_fix().map(|fix| fix.change(&opened.board));
+            if let Some(Err(why)) = change.map(|change| opened.board.check_savable(&change?, self.saving.state())) {
+                eprintln!("{} was not fixed. {}", finding.place(), session::with_advice_to_stop(why));
+            }
+        }
         out.results(&findings.iter().map(as_json).collect::<Vec<_>>(), findings.iter().map(as_line))?;
         eprintln!("{}.", doctor::tally(&findings));
         let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);

@@ -70,6 +70,13 @@ pub(super) enum Menu {
     Close(OneDoor),
     /// Give a closed door its old access rule back
     Reopen(OneDoor),
+    /// Take the spare room and detours out of SF.BAT and the other batch files. Needs --board-stopped
+    Tidy {
+        #[command(flatten)]
+        target: Target,
+        #[command(flatten)]
+        saving: Saving,
+    },
     #[command(flatten)]
     Spitfire(spitfire::Menu),
 }
@@ -145,6 +152,7 @@ impl Menu {
             }
             Self::Close(door) => door.run(out, DoorEdit::Close),
             Self::Reopen(door) => door.run(out, DoorEdit::Reopen),
+            Self::Tidy { target, saving } => saving.tidy(&mut super::session::open(&target.board)?, out),
             Self::Spitfire(command) => command.run(out),
         }
     }

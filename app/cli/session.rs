@@ -8,7 +8,7 @@ use clap::Args;
 use super::{Outcome, Output};
 use crate::board::diff::FileDiff;
 use crate::board::disk::OpenedBoard;
-use crate::board::{Board, BoardPath, Change, Install, Located, Program, Refusal};
+use crate::board::{Board, BoardPath, BoardState, Change, Install, Located, Program, Refusal};
 use crate::software::Node;
 
 /// `BOARD [--in DIR]`.
@@ -21,12 +21,15 @@ pub(super) struct Target {
     pub within: Option<String>,
 }
 
-/// `[--dry-run]`.
+/// `[--dry-run] [--board-stopped]`.
 #[derive(Args)]
 pub(super) struct Saving {
     /// Print what would change, and write nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// Confirm that the board is not running, so that the lines of its batch files may move
+    #[arg(long)]
+    board_stopped: bool,
 }
 
 pub(super) fn open(folder: &Path) -> Result<OpenedBoard, Refusal> {
@@ -115,7 +118,28 @@ pub(super) fn node_config(install: &Install, node: Option<u8>) -> Result<&(Optio
     })
 }
 
+/// Adds the flag that lets a refused save go ahead.
+pub(super) fn with_advice_to_stop(refusal: Refusal) -> Refusal {
+    match refusal.needs_stopped_board() {
+        true => Refusal::new(format!("{refusal} Stop the board, then pass --board-stopped.")),
+        false => refusal,
+    }
+}
+
 impl Saving {
+    pub fn state(&self) -> BoardState {
+        if self.board_stopped { BoardState::Stopped } else { BoardState::Running }
+    }
+
+    /// Saves the batch files in their plain form, or prints how they would change.
+    pub fn tidy(&self, opened: &mut OpenedBoard, out: &Output) -> Outcome {
+        if !self.board_stopped && !self.dry_run {
+            let reason = "Tidying moves lines at which DOS may be waiting. Stop the board, then pass --board-stopped.";
+            return Err(Refusal::new(reason).into());
+        }
+        Self { board_stopped: true, ..*self }.commit(opened, &opened.board.tidy(), out)
+    }
+
     /// Saves `change`, or prints its diff. With `--json` the diff goes to standard error.
     pub fn commit(&self, opened: &mut OpenedBoard, change: &Change, out: &Output) -> Outcome {
         opened.apply(change)?;
@@ -123,7 +147,13 @@ impl Saving {
         for warning in change.warnings().iter().chain(&live).filter(|warning| said.insert(*warning)) {
             eprintln!("Warning: {warning}");
         }
-        let files = opened.board.unsaved_versions();
+        // Only the save decides, since the disk may have changed.
+        let files = opened.board.versions_to_write(self.state()).unwrap_or_else(|refusal| {
+            if self.dry_run {
+                eprintln!("Warning: {}", with_advice_to_stop(refusal));
+            }
+            opened.board.unsaved_versions()
+        });
         if files.is_empty() {
             eprintln!("Nothing to change.");
         } else if self.dry_run {
@@ -136,7 +166,8 @@ impl Saving {
             }
         } else {
             opened.record(&opened.board.software().with_each_save(&opened.board));
-            let saved = opened.save()?;
+            opened.state = self.state();
+            let saved = opened.save().map_err(with_advice_to_stop)?;
             saved.notes.iter().for_each(|note| eprintln!("{note}"));
             eprintln!("{}.", saved.replayed.clone().unwrap_or_else(|| change.outcome()));
         }

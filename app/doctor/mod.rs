@@ -20,7 +20,7 @@ use std::sync::Arc;
 use doorwright_formats::{Problem, Severity};
 
 use crate::board::diff::count;
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, BoardState, Change, Refusal};
 
 /// Each module's `RULE_GROUP`.
 const RULE_GROUPS: &[&RuleGroup] = &[
@@ -138,6 +138,11 @@ pub fn examine(board: &Board) -> Vec<Finding> {
 /// Every fix as one change, with the findings that it mends. The board is examined again after each,
 /// since one repair can move or settle the next.
 pub fn fix_all(board: &Board) -> (Change, Vec<Finding>) {
+    fix_all_when(board, BoardState::Stopped)
+}
+
+/// The same, without the fixes that could not be saved on a board in this state.
+pub fn fix_all_when(board: &Board, state: BoardState) -> (Change, Vec<Finding>) {
     const MOST_FIXES: usize = 500;
     let (mut board, mut all, mut mended) = (board.clone(), Change::default(), Vec::<Finding>::new());
     while mended.len() < MOST_FIXES {
@@ -147,6 +152,7 @@ pub fn fix_all(board: &Board) -> (Change, Vec<Finding>) {
             };
             let change =
                 finding.unattended_fix().filter(|_| !mended.iter().any(tried))?.change(&board).ok()?;
+            board.check_savable(&change, state).ok()?;
             Some((board.with(&change).ok()?, change, finding))
         });
         let Some((fixed, change, finding)) = next else { break };

@@ -17,7 +17,7 @@ use super::widgets::said_once;
 use crate::board::diff::{FileDiff, count};
 use crate::board::disk::drafts::Draft;
 use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
-use crate::board::{Board, BoardPath, Change, FileKind, FileOutcome, History, Keep, Refusal};
+use crate::board::{Board, BoardPath, BoardState, Change, FileKind, FileOutcome, History, Keep, Refusal};
 use crate::doctor::{self, Finding};
 use door_tests::DoorTests;
 use drafting::DraftKeeper;
@@ -25,6 +25,11 @@ use drafting::DraftKeeper;
 /// After an edit of a file this large, checking and comparing wait for a pause, so that typing has the processor.
 const LARGE_FILE: usize = 256 * 1024;
 const PAUSE: Duration = Duration::from_millis(150);
+
+pub(super) enum StopFor {
+    Save(Refusal),
+    Tidy,
+}
 
 pub(super) struct Session {
     pub board: Board,
@@ -38,6 +43,8 @@ pub(super) struct Session {
     /// `Some` until the first scan has ended.
     pub scanning: Option<Progress>,
     pub saving: bool,
+    /// Why the board has to be stopped for a save, until the sysop answers.
+    pub must_stop: Option<StopFor>,
     /// Work that a crash left behind, until the sysop decides.
     pub left_behind: Option<Draft>,
     pub ctx: Context,
@@ -64,6 +71,7 @@ impl Session {
             failures: Vec::new(),
             scanning: Some(Progress::default()),
             saving: false,
+            must_stop: None,
             left_behind: None,
             ctx: ctx.clone(),
             door_tests: DoorTests::new(home),
@@ -228,10 +236,14 @@ impl Session {
     }
 
     pub fn save(&mut self) {
+        self.save_when(BoardState::Running);
+    }
+
+    pub fn save_when(&mut self, state: BoardState) {
         if self.has_unsaved() && !self.saving {
             let remembered = self.board.software().with_each_save(&self.board);
             self.history.record(&mut self.board, &remembered);
-            self.worker.save(SaveRequest::new(&self.board, &self.history));
+            self.worker.save(SaveRequest::new(&self.board, &self.history).when(state));
             (self.saving, self.refusal) = (true, None);
             self.say("Saving…");
         }
@@ -265,13 +277,17 @@ impl Session {
         self.saving = false;
         match saved {
             Ok(saved) => {
-                request.mark_saved(&mut self.board, &mut self.history);
+                request.mark_saved(&mut self.board, &mut self.history, &saved);
                 self.notes.extend(saved.notes);
                 self.edited(format!(
                     "Saved {}. The previous version is in Backups.",
                     count(request.files.len(), "file")
                 ));
                 self.drafts.hurry();
+            }
+            Err(refusal) if refusal.needs_stopped_board() => {
+                self.say("Not saved.");
+                self.must_stop = Some(StopFor::Save(refusal));
             }
             Err(refusal) => {
                 log::warn!("Not saved. {refusal}");

@@ -171,6 +171,7 @@ impl Workspace {
         }
         dialogs::clash(ui, cx.session);
         dialogs::draft(ui, cx.session);
+        dialogs::must_stop(ui, cx.session);
 
         cx.asked.field = None;
         if cx.asked.go.is_some() {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use doorwright_formats::dos::batch::{Batch, Environment, LetterMap, Wiring};
+use doorwright_formats::dos::batch::{Batch, Environment, LetterMap, Wiring, lay_out};
 use doorwright_formats::spitfire::menu::{Letter, Menu};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -20,6 +20,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     wiring.script(b);
     let added = wiring.add_block(d, &["GAME".into()], &r"C:\SF".parse().unwrap());
     for rewrite in [wiring.remove_door(b), wiring.move_door(c, a), added].into_iter().flatten() {
-        batch.disturbance(&Batch::parse(&rewrite.bytes));
+        drop(lay_out(bytes, &rewrite.bytes));
     }
 });

@@ -42,7 +42,7 @@ pub use scan::Progress;
 pub use whole_files::{PLACEHOLDER, deleting_folder, reading};
 pub use worker::{DiskEvent, Worker};
 
-use super::{Board, BoardPath, Change, History, Refusal};
+use super::{Board, BoardPath, BoardState, Change, History, Refusal};
 use files::Disk;
 use scan::Scanner;
 
@@ -51,6 +51,8 @@ pub struct OpenedBoard {
     pub board: Board,
     /// What recovery did on opening.
     pub notes: Vec<String>,
+    /// Whether a save may move what DOS could be running.
+    pub state: BoardState,
     history: History,
     scanner: Scanner,
     disk: Disk,
@@ -61,7 +63,7 @@ impl OpenedBoard {
         let disk = Disk::at(folder)?;
         let notes = save::recover(&disk);
         let (board, scanner) = (Board::empty(disk.root().to_owned()), Scanner::new(disk.root()));
-        let mut opened = Self { board, notes, history: History::default(), scanner, disk };
+        let mut opened = Self { board, notes, state: BoardState::Running, history: History::default(), scanner, disk };
         opened.catch_up();
         Ok(opened)
     }
@@ -88,10 +90,10 @@ impl OpenedBoard {
         let mut tries = 0;
         loop {
             tries += 1;
-            let request = SaveRequest::new(&self.board, &self.history);
+            let request = SaveRequest::new(&self.board, &self.history).when(self.state);
             let saved = save::save(&self.disk, &request);
-            if saved.is_ok() {
-                request.mark_saved(&mut self.board, &mut self.history);
+            if let Ok(saved) = &saved {
+                request.mark_saved(&mut self.board, &mut self.history, saved);
             } else if request.outdated(&self.disk).is_none() || tries == MOST_TRIES {
                 return saved;
             }

@@ -6,8 +6,9 @@ use super::files::Disk;
 use super::read::read_limited;
 use super::{access, backups, late_uploads, transaction};
 use crate::board::merge::{Merger, slice};
+use crate::board::running::is_batch;
 use crate::board::settings::SettingsFault;
-use crate::board::{Board, BoardPath, Bytes, FileKind, FileMarks, FileVersions, History, Refusal, Settings};
+use crate::board::{Board, BoardPath, BoardState, Bytes, Content, FileKind, FileMarks, FileVersions, History, Refusal, Settings, Update};
 
 /// A board's unsaved work at one moment, to hand to another thread.
 #[derive(Debug, Clone)]
@@ -15,6 +16,7 @@ pub struct SaveRequest {
     pub description: String,
     pub files: Vec<FileVersions>,
     pub(super) marks: BTreeMap<BoardPath, FileMarks>,
+    state: BoardState,
     /// Files that must be on disk as they were read, because door edits cannot be merged into them.
     expected: Vec<(BoardPath, Option<Bytes>)>,
     settings: Settings,
@@ -28,6 +30,8 @@ pub struct Saved {
     pub notes: Vec<String>,
     /// What was done, if it had to be made again on files that someone else had just changed.
     pub replayed: Option<String>,
+    /// The batch files as they now stand on disk.
+    pub(super) batch_files: Vec<(BoardPath, Bytes)>,
 }
 
 impl SaveRequest {
@@ -36,6 +40,7 @@ impl SaveRequest {
             description: history.summary(board),
             files: board.unsaved_versions(),
             marks: board.unsaved().filter_map(|path| Some((path.clone(), board.marks(path)?))).collect(),
+            state: BoardState::Running,
             expected: (history.linked_door_files(board).into_iter())
                 .filter(|path| board.fault(path).is_none())
                 .map(|path| (path.clone(), board.saved_bytes(&path).cloned()))
@@ -45,9 +50,18 @@ impl SaveRequest {
         }
     }
 
+    /// The same request, for a board that is known to be in this state.
+    pub fn when(self, state: BoardState) -> Self {
+        Self { state, ..self }
+    }
+
     /// Call once the request has been saved.
-    pub fn mark_saved(&self, board: &mut Board, history: &mut History) {
+    pub fn mark_saved(&self, board: &mut Board, history: &mut History, saved: &Saved) {
         history.mark_saved(board, &self.files, self.steps);
+        let files = saved.batch_files.iter().map(|(path, bytes)| {
+            (path.clone(), FileKind::of(path, bytes), Content::Read { bytes: bytes.clone(), modified: None })
+        });
+        history.absorb(board, Update { files: files.collect(), ..Update::default() });
     }
 
     /// The first file that is no longer on disk as the door edits need it.
@@ -82,9 +96,13 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
     if let Some(path) = request.outdated(disk) {
         return Err(Refusal::at(path, "It has just been changed outside Doorwright, so nothing was saved."));
     }
-    let files = merge_with_disk(disk, request)?;
+    let merged = merge_with_disk(disk, request)?.into_iter();
+    let mut files = merged.map(|file| file.as_written(request.state)).collect::<Result<Vec<_>, _>>()?;
+    let batches = files.iter().filter(|file| is_batch(&file.path));
+    let batch_files = batches.filter_map(|file| Some((file.path.clone(), file.after.clone()?))).collect();
+    files.retain(|file| file.before != file.after);
     if files.is_empty() && request.marks.values().all(|marks| marks.own_folders == 0) {
-        return Ok(Saved { backup: None, notes, replayed: None });
+        return Ok(Saved { backup: None, notes, replayed: None, batch_files });
     }
     let deleted: Vec<_> =
         files.iter().filter(|file| file.after.is_none()).map(|file| file.path.clone()).collect();
@@ -94,7 +112,7 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
     notes.extend(late_uploads::collect(disk, &request.settings).ok().flatten());
     backups::remove_emptied_folders(disk, &deleted);
     let _ = backups::prune(disk, &request.settings);
-    Ok(Saved { backup: Some(backup), notes, replayed: None })
+    Ok(Saved { backup: Some(backup), notes, replayed: None, batch_files })
 }
 
 /// The only write that opening makes: finishes or undoes an interrupted save, and collects late uploads.

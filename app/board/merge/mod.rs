@@ -6,6 +6,7 @@ mod records;
 use std::sync::Arc;
 
 use doorwright_formats::door_config::Style;
+use doorwright_formats::dos::batch::Batch;
 use doorwright_formats::trivia::questions::Layout;
 
 pub use pieces::Keep;
@@ -18,6 +19,8 @@ use pieces::{choose, merge_lines, merge_list, merge_numbered, pick};
 /// How a file divides into pieces that merge on their own.
 pub(super) enum Merger<'a> {
     Lines,
+    /// The lines of the plain file, whatever a save has added for a running DOS.
+    Batch,
     /// A config, whose lines mean what their number says.
     NumberedLines,
     /// Any other config. Its lines are taken by number unless a writer added or removed some.
@@ -52,6 +55,7 @@ impl<'a> Merger<'a> {
             Some(FileKind::Questions | FileKind::Uploads) => {
                 settings.layout_of(path).map_or(Self::Whole, Self::Records)
             }
+            Some(FileKind::MainBatch | FileKind::Batch) => Self::Batch,
             Some(FileKind::AppData) => Self::List,
             Some(FileKind::Settings) => Self::Settings,
             Some(FileKind::CompiledHints) => Self::Whole,
@@ -108,6 +112,13 @@ impl<'a> Merger<'a> {
             }
             Self::Lines | Self::Config => {
                 merge_lines(&base_lines(), &our_lines(), &their_lines(), keep)?.concat()
+            }
+            Self::Batch => {
+                let plain = [base, ours, theirs].map(|bytes| Batch::parse(bytes).plain_bytes());
+                match plain.each_ref().map(|bytes| lines(bytes)) {
+                    [base, _, theirs] if base == theirs => ours.to_vec(),
+                    [base, ours, theirs] => merge_lines(&base, &ours, &theirs, keep)?.concat(),
+                }
             }
             Self::NumberedLines => {
                 merge_numbered(&base_lines(), &our_lines(), &their_lines(), keep)?.concat()

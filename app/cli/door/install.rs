@@ -141,14 +141,14 @@ impl Install {
 }
 
 /// Tests the door before it is saved; `None` without DOSBox. A proven repair of its block in SF.BAT is
-/// made now, since later the board would have to be stopped for it.
+/// made now, while no caller can be inside it.
 fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<test::TestResult>, Refusal>> {
     let board = board.with(&installed.change).ok()?;
     let tested = test::test_one(&board, &installed.name)?;
     let repair = tested.iter().flatten().find_map(test::TestResult::repair);
     let change = repair.and_then(|repair| repair.change(&board).ok());
     let Some((repair, change)) =
-        repair.zip(change).filter(|(_, change)| test::moves_commands(&board, change))
+        repair.zip(change).filter(|(_, change)| change.files().any(|(file, _)| file.dos_name() == "SF.BAT"))
     else {
         return Some(tested);
     };

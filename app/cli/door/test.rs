@@ -28,9 +28,6 @@ pub(in crate::cli) struct Test {
     /// Save each repair that made its door work on the copy
     #[arg(long)]
     fix: bool,
-    /// Confirm that the board is not running, so that a repair may move commands in SF.BAT
-    #[arg(long, requires = "fix")]
-    board_stopped: bool,
     /// Save each door's first screen as a picture in this folder
     #[arg(long, value_name = "DIR")]
     png: Option<PathBuf>,
@@ -99,17 +96,8 @@ impl Test {
         for (tested_door, repair) in repairs {
             let (board, door) =
                 (opened.board.with(&all)?, format!("{} {}", tested_door.name, tested_door.title));
-            match repair.change(&board) {
-                Ok(change)
-                    if test::moves_commands(&board, &change)
-                        && !self.board_stopped
-                        && !self.saving.dry_run =>
-                {
-                    eprintln!(
-                        "{door} was not fixed: the repair moves commands in SF.BAT, so a running board \
-                         would lose its place in that file. Stop the board, and add --board-stopped."
-                    );
-                }
+            let savable = |change| board.check_savable(&change, self.saving.state()).map(|()| change);
+            match repair.change(&board).and_then(savable).map_err(session::with_advice_to_stop) {
                 Ok(change) => {
                     eprintln!("{door}: {}.", repair.label());
                     all = all.and(change);

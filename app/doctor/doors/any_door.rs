@@ -38,10 +38,8 @@ fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     let message = "EXIT does not go back to SF.BAT. It closes the DOS session, which takes the board down. \
                    Remove it, and let this batch file run to its end.";
     let finding = line.finding(Severity::Error, "batch-exit", message.to_owned());
-    let mut below = (line.step.line + 1..).map_while(|number| line.batch.line(number));
-    let is_last = below.all(|text| text.trim().is_empty() || text.trim_start().starts_with(':'));
     // Something else may start this file in a shell of its own, and need the EXIT.
-    Some(if is_last {
+    Some(if line.batch.ends_after(line.step.line) {
         line.replacing(finding, "Remove the EXIT", |_| Vec::new()).only_when_asked()
     } else {
         finding

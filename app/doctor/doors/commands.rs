@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use doorwright_formats::dos::batch::{Batch, Command, Step, program_name};
+use doorwright_formats::dos::batch::{with_call, Batch, Command, Step, program_name};
 use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::unique_findings::UniqueFindings;
@@ -168,7 +168,7 @@ impl BatchLine<'_> {
              Put CALL in front."
         );
         let finding = self.finding(Severity::Error, "batch-without-call", message);
-        Some(with_rewrite(self.board, finding, "Add CALL", |batch| batch.with_call(self.step.line)))
+        Some(self.replacing(finding, "Add CALL", |line| vec![with_call(line)]))
     }
 
     fn removed_drop_file(&self) -> Option<Finding> {

@@ -101,9 +101,12 @@ fn with_rewrite(
 ) -> Finding {
     let path: BoardPath = finding.file.clone();
     let Some(examined) = board.bytes(&path).cloned() else { return finding };
-    let Ok(bytes) = rewrite(&Batch::parse(&examined)) else {
-        finding.message += " Stop the board before you edit this file, or DOS will lose its place in it.";
-        return finding;
+    let bytes = match rewrite(&Batch::parse(&examined)) {
+        Ok(bytes) => bytes,
+        Err(why) => {
+            finding.message += &format!(" Doorwright cannot make this change. {why}");
+            return finding;
+        }
     };
     let description = format!("{label} in {path}");
     finding.with_fix(label, move |board| match board.read(&path)? == &examined {

@@ -1,10 +1,9 @@
 //! Line ends and characters that DOS programs misread.
 
-use doorwright_formats::dos::batch::{Batch, Disturbance, program_name};
 use doorwright_formats::{DosText, Severity};
 
 use super::used::ReadBy;
-use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::doctor::Finding;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -13,7 +12,7 @@ const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
 type Mend = fn(&[u8]) -> Option<Vec<u8>>;
 
 pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings: &mut Vec<Finding>) {
-    let Some((bytes, kind)) = board.bytes(path).zip(board.kind(path)) else { return };
+    let Some(bytes) = board.bytes(path) else { return };
     let text = DosText::parse(bytes);
     let is_screen = matches!(reader, ReadBy::Caller | ReadBy::CallerThroughSpitfire);
     let misread = "a DOS program may read several lines as one and fail";
@@ -29,7 +28,7 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings:
     };
     findings.extend(is_screen.then(|| modern_colours(path, &text)).flatten());
     let mut report = |finding: Finding, label, mend| {
-        let finding = with_fix(finding, bytes, kind, label, mend);
+        let finding = with_fix(finding, bytes, label, mend);
         // A file that is only likely to be a DOS config may be another program's, and right as it is.
         findings.push(if matches!(reader, ReadBy::LikelyDoor | ReadBy::Nothing) {
             finding.only_when_asked()
@@ -97,43 +96,16 @@ fn modern_colours(path: &BoardPath, text: &DosText) -> Option<Finding> {
     Some(Finding::new(Severity::Note, "modern-ansi", path, message).at(index + 1))
 }
 
-fn with_fix(mut finding: Finding, bytes: &[u8], kind: FileKind, label: &'static str, mend: Mend) -> Finding {
-    let Some(mended) = mend(bytes) else { return finding };
-    if disturbance(kind, bytes, &mended) == Disturbance::Board {
-        finding.message +=
-            " Use a text editor, and stop the board first, or DOS will lose its place in this file.";
+fn with_fix(finding: Finding, bytes: &[u8], label: &'static str, mend: Mend) -> Finding {
+    if mend(bytes).is_none() {
         return finding;
     }
     let path = finding.file.clone();
     finding.with_fix(label, move |board| {
-        let bytes = board.read(&path)?;
         let changed = || Refusal::at(&path, "The file has changed since it was checked.");
-        let mended = mend(bytes).filter(|mended| disturbance(kind, bytes, mended) != Disturbance::Board);
-        Ok(Change::new(format!("Made {} fit for DOS", path.name())).write(&path, mended.ok_or_else(changed)?))
+        let mended = mend(board.read(&path)?).ok_or_else(changed)?;
+        Ok(Change::new(format!("Made {} fit for DOS", path.name())).write(&path, mended))
     })
-}
-
-fn disturbance(kind: FileKind, before: &[u8], after: &[u8]) -> Disturbance {
-    match kind {
-        FileKind::MainBatch | FileKind::Batch if !after.starts_with(running_part(before)) => {
-            Disturbance::Board
-        }
-        FileKind::MainBatch | FileKind::Batch => Batch::parse(before).disturbance(&Batch::parse(after)),
-        _ => Disturbance::None,
-    }
-}
-
-/// A batch file as far as the end of the last line that starts SPITFIRE. None of it may change.
-fn running_part(batch: &[u8]) -> &[u8] {
-    let text = DosText::parse(batch);
-    let starts_spitfire = |line: &str| {
-        let line = line.trim_start_matches([' ', '\t', '@']).to_ascii_uppercase();
-        let only_names_it =
-            [":", "REM", "ECHO", "CD", "SET", "PATH"].iter().any(|start| line.starts_with(start));
-        !only_names_it && line.split_whitespace().any(|word| program_name(word) == "SPITFIRE")
-    };
-    let last = text.lines().enumerate().filter(|(_, line)| starts_spitfire(line)).last();
-    last.and_then(|(index, _)| batch.get(..text.offset(index + 1))).unwrap_or_default()
 }
 
 fn without_mark(bytes: &[u8]) -> Option<Vec<u8>> {

@@ -26,7 +26,7 @@ use std::thread;
 
 pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
-pub use repair::{LineEdit, Repair, moves_commands};
+pub use repair::{LineEdit, Repair};
 pub use result::{Fault, TestResult, tally, with_failed_tests};
 pub use setup_program::{board_path_of, setup_change, setup_programs};
 pub use stored::{load_results, merge, store_results, with_stale_marks};

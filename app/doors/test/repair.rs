@@ -1,10 +1,9 @@
 //! A repair: edits of single lines, which can be stored and become an ordinary `Change`.
 
 use doorwright_formats::DosText;
-use doorwright_formats::dos::batch::{Batch, Disturbance};
 use serde::{Deserialize, Serialize};
 
-use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::board::{Board, BoardPath, Change, Refusal};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineEdit {
@@ -73,14 +72,4 @@ impl Repair {
         }
         Ok(change)
     }
-}
-
-/// Whether saving `change` could derail an SF.BAT that is running.
-pub fn moves_commands(board: &Board, change: &Change) -> bool {
-    change.files().filter(|(file, _)| board.kind(file) == Some(FileKind::MainBatch)).any(|(file, after)| {
-        let versions = board.bytes(file).zip(after);
-        versions.is_some_and(|(before, after)| {
-            Batch::parse(before).disturbance(&Batch::parse(after)) != Disturbance::None
-        })
-    })
 }

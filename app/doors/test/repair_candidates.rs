@@ -1,6 +1,6 @@
 //! The repairs that a diagnosis points to. None is offered before it has been tried.
 
-use doorwright_formats::dos::batch::{Command, Step, program_name};
+use doorwright_formats::dos::batch::{Batch, with_call, Command, Step, program_name};
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 
@@ -212,20 +212,13 @@ impl RepairCandidates<'_> {
 
     /// Only from the end of a called batch file, where nothing follows that would then run.
     fn remove_exit(&self, step: &Step) -> Option<Repair> {
-        let text = DosText::parse(self.board.bytes(&existing_path(self.board, step.file.as_ref()?)?)?);
-        let is_inert = |line: String| {
-            let line = line.trim().to_ascii_uppercase();
-            line.is_empty() || line.starts_with(':') || line.split(' ').next() == Some("REM")
-        };
-        let is_last = text.lines().skip(step.line).all(is_inert);
-        self.edit_step("turn off EXIT".to_owned(), step, |old| is_last.then(|| vec![format!("REM {old}")]))
+        let batch = Batch::parse(self.board.bytes(&existing_path(self.board, step.file.as_ref()?)?)?);
+        self.edit_step("remove the EXIT".to_owned(), step, |_| batch.ends_after(step.line).then(Vec::new))
     }
 
     fn add_call(&self, step: &Step) -> Option<Repair> {
-        let Command::Run { program, .. } = &step.command else { return None };
-        self.edit_step("add CALL".to_owned(), step, |old| {
-            Some(vec![replace_word(old, program, &format!("CALL {program}"))?])
-        })
+        let Command::Run { .. } = &step.command else { return None };
+        self.edit_step("add CALL".to_owned(), step, |old| Some(vec![with_call(old)]))
     }
 }
 

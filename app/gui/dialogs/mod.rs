@@ -8,7 +8,7 @@ use egui::Ui;
 
 pub(super) use help::help;
 pub(super) use palette::{Palette, Picked};
-pub(super) use unsaved::{clash, draft, leave, review};
+pub(super) use unsaved::{clash, draft, leave, must_stop, review};
 
 use super::welcome::Welcome;
 use super::{Start, widgets};

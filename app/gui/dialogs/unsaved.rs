@@ -4,9 +4,9 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::Answer;
+use crate::board::{BoardState, FileVersions, Keep};
 use crate::board::diff::{FileDiff, count};
-use crate::board::{FileVersions, Keep};
-use crate::gui::session::Session;
+use crate::gui::session::{Session, StopFor};
 use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
 
 const MOST_LINES: usize = 500;
@@ -96,6 +96,32 @@ pub fn clash(ui: &Ui, session: &mut Session) {
     });
     if let Some(keep) = keep {
         session.resolve(&file.path, keep);
+    }
+}
+
+/// Shown when a save would move lines at which DOS may be waiting.
+pub fn must_stop(ui: &Ui, session: &mut Session) {
+    let (reason, go_on) = match &session.must_stop {
+        None => return,
+        Some(StopFor::Save(refusal)) => (refusal.to_string(), "The board is stopped: save"),
+        Some(StopFor::Tidy) => (
+            "Tidying takes the spare room and detours out of the batch files, and saves all your changes. It \
+             moves lines at which DOS may be waiting."
+                .to_owned(),
+            "The board is stopped: tidy",
+        ),
+    };
+    let ((stopped, cancelled), escaped) = dialog(ui, "Is the board stopped?", 520.0, |ui| {
+        ui.label(reason);
+        ui.label("Stop every node first. Otherwise a caller could be sent into the wrong door, or to a DOS prompt.");
+        dialog_buttons(ui, |ui| (ui.button(go_on).clicked(), focus_by_default(ui.button("Not now")).clicked()))
+    });
+    let asked = session.must_stop.take_if(|_| stopped || cancelled || escaped);
+    if let (Some(StopFor::Tidy), true) = (asked, stopped) {
+        session.refusal = session.apply(&session.board.tidy()).err();
+    }
+    if stopped {
+        session.save_when(BoardState::Stopped);
     }
 }
 

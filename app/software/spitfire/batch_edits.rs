@@ -1,7 +1,7 @@
 //! Changing SF.BAT to match an edit of the menu.
 
 use doorwright_formats::Invalid;
-use doorwright_formats::dos::batch::{Batch, LetterMap, Rewrite, Wiring};
+use doorwright_formats::dos::batch::{Batch, LetterMap, Rewrite, Wiring, with_call};
 use doorwright_formats::spitfire::menu::{Letter, Menu};
 
 use super::spitfire_node::confirmed_letters;
@@ -189,8 +189,8 @@ fn with_calls(board: &Board, home: &SpitfireNode, commands: &[String]) -> Vec<St
     let Some(line) = steps.find(|step| lacks_call(board, step)).map(|step| step.line) else {
         return commands;
     };
-    match commands.get_mut(line - 1).zip(block.line_with_call(line)) {
-        Some((command, called)) => *command = called,
+    match commands.get_mut(line - 1) {
+        Some(command) => *command = with_call(command),
         None => return commands,
     }
     // The trace stopped at that line, so the lines below it have not been checked yet.

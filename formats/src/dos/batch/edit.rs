@@ -14,6 +14,11 @@ impl Batch {
         draft.replace(index..index + 1, texts, &Vec::from_iter(self.line(line)))?;
         Ok(draft.finish().to_bytes())
     }
+
+    /// Whether no command follows a line, counted from 1. Only there can an EXIT be removed safely.
+    pub fn ends_after(&self, line: usize) -> bool {
+        self.index_of(line).is_some_and(|index| self.statements.iter().skip(index + 1).all(Statement::is_inert))
+    }
 }
 
 /// A line with `CALL` in front of its command.

@@ -106,13 +106,12 @@ fn errorlevels_that_an_earlier_release_kept_wired_to_a_door_return_too() {
 }
 
 #[test]
-fn a_removed_doors_heading_goes_with_it_and_no_command_moves() {
+fn a_removed_doors_heading_goes_with_it() {
     let after = text(titled(GROWN, TITLES).remove_door(key('A')));
     assert!(
         after.contains("THE DOORS") && !after.contains("Chess") && after.contains("Door A: The Golf"),
         "{after}"
     );
-    assert_eq!(batch(GROWN).disturbance(&batch(&after)), Disturbance::None);
 }
 
 #[test]

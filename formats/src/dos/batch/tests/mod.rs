@@ -64,10 +64,6 @@ fn text(rewrite: Result<Rewrite, Invalid>) -> String {
     String::from_utf8(rewrite.unwrap().bytes).unwrap().replace("\r\n", "\n")
 }
 
-fn trimmed(text: &str) -> String {
-    text.lines().map(|line| format!("{}\n", line.trim_end())).collect()
-}
-
 fn add(wiring: &Wiring, letter: char, commands: &[&str]) -> Result<Rewrite, Invalid> {
     let commands: Vec<_> = commands.iter().map(|command| command.to_string()).collect();
     wiring.add_block(key(letter), &commands, &r"C:\SF".parse().unwrap())
@@ -134,28 +130,31 @@ fn a_move_renames_lettered_labels_and_moves_no_byte() {
 }
 
 #[test]
-fn a_removal_leaves_spare_room_so_that_later_commands_stay_put() {
+fn a_removal_takes_the_whole_block() {
     let after = text(wiring(LETTERED, 3).remove_door(key('B')));
     let expected = LETTERED
         .replace("42 GOTO DOOR_C", "42 GOTO END")
-        .replace(":DOOR_B\nCD\\DARTS\nDARTS /1", "REM spare");
-    assert_eq!(trimmed(&after), expected.replace(":DOOR_C", ":DOOR_B"));
-    assert_eq!(batch(&after).to_bytes().len(), batch(LETTERED).to_bytes().len());
-    assert_eq!(batch(LETTERED).disturbance(&batch(&after)), Disturbance::None);
+        .replace(":DOOR_B\nCD\\DARTS\nDARTS /1\nGOTO LOOP\n\n", "");
+    assert_eq!(after, expected.replace(":DOOR_C", ":DOOR_B"));
 }
 
 #[test]
-fn a_new_door_never_takes_a_removed_doors_room_unannounced() {
-    let removed = text(wiring(LETTERED, 3).remove_door(key('B')));
-    let added = text(add(&wiring(&removed, 3), 'C', &["GO"]));
-    assert_eq!(batch(&removed).disturbance(&batch(&added)), Disturbance::None);
-    assert_eq!(programs(&added, 42), [r"C:\SF>GO"]);
-    assert!(added.contains("REM spare          "), "{added}");
-    let by_hand = removed.replace("REM spare         ", ":DOOR_X\nGAME /NOW");
-    assert_eq!(batch(&removed).to_bytes().len(), batch(&by_hand).to_bytes().len());
-    assert_eq!(batch(&removed).disturbance(&batch(&by_hand)), Disturbance::Commands);
-    let again = text(wiring(&removed, 2).remove_door(key('A')));
-    assert_eq!(batch(&removed).disturbance(&batch(&again)), Disturbance::None);
+fn a_file_that_another_restarts_sends_stray_errorlevels_where_its_ladder_ends() {
+    let restarted = LETTERED.replace(":LOOP\n", "").replace("GOTO LOOP", "GOTO END");
+    let unguarded = restarted.replace("IF ERRORLEVEL 43 GOTO END\n", "");
+    let ladder_end = |end: &str| unguarded.replacen("EVENT_A\nGOTO END\n", &format!("EVENT_A\n{end}"), 1);
+    for (file, stray) in [
+        (ladder_end("GOTO END\n"), ""),
+        (ladder_end("BYE\nEXIT\n"), r"C:\SF>BYE"),
+        (ladder_end(""), ""),
+    ] {
+        let runs = |after: &str| [40, 41, 43].map(|level| programs(after, level).concat());
+        let moved = text(wiring(&file, 3).move_door(key('C'), key('A')));
+        assert_eq!(runs(&moved), [r"C:\POKER>POKER", r"C:\CHESS>CHESS", stray], "{moved}");
+        let removed = text(wiring(&file, 3).remove_door(key('B')));
+        assert_eq!(runs(&removed), [r"C:\CHESS>CHESS", r"C:\POKER>POKER", stray], "{removed}");
+    }
+    assert!(text(add(&wiring(&unguarded, 4), 'D', &["GOLF"])).contains(":DOOR_D\nGOLF\nGOTO END\n"));
 }
 
 #[test]
@@ -165,7 +164,6 @@ fn a_new_door_continues_the_pattern_and_the_guard_moves_up() {
     let expected = LETTERED.replace("43 GOTO END", "44 GOTO END\nIF ERRORLEVEL 43 GOTO DOOR_D");
     let after = text(rewrite);
     assert_eq!(after, expected.replace(":EVENT_A", ":DOOR_D\nCD\\GOLF\nGOLF\nGOTO LOOP\n\n:EVENT_A"));
-    assert_eq!(batch(LETTERED).disturbance(&batch(&after)), Disturbance::Commands);
 }
 
 #[test]
@@ -204,7 +202,6 @@ fn no_errorlevel_is_invented_or_taken_from_an_event() {
 #[test]
 fn a_rewrite_that_is_not_certain_is_refused_with_the_reason() {
     for (old, new, reason) in [
-        ("CD\\SF\n", "IF EXIST AGAIN GOTO DOOR_C\n", "Line 3 would have to change"),
         ("CALL PACK.BAT", "GOTO DOOR_%1", "name from a variable"),
         ("CD\\POKER\n", "ECHO %ERRORLEVEL%\n", "errorlevel 41 would run the wrong"),
         ("SPITFIRE\n", "SPITFIRE\nIF ERRORLEVEL 22 GOTO EVENT_A\n", "out of order"),
@@ -274,7 +271,6 @@ fn editing_commands_keeps_the_rest_and_names_who_shares_them() {
     };
     assert_eq!(text(set(LETTERED, &[r"CD\DARTS", "DARTS /1 /FAST"])), LETTERED.replace("/1", "/1 /FAST"));
     let shorter = text(set(LETTERED, &["DARTS /1"]));
-    assert_eq!(batch(&shorter).to_bytes().len(), batch(LETTERED).to_bytes().len());
     assert_eq!(wiring(&shorter, 3).block(key('B')).unwrap().commands, ["DARTS /1"]);
     let shared = LETTERED.replace("CHESS\nGOTO LOOP", "CHESS");
     assert_eq!(
@@ -314,11 +310,6 @@ fn a_ladder_out_of_order_and_a_block_that_falls_through_are_repaired() {
     assert_eq!(repaired(&falling), LETTERED);
 }
 
-#[test]
-fn a_byte_moved_above_spitfire_disturbs_the_board_itself() {
-    assert_eq!(batch(LETTERED).disturbance(&batch(&format!("CLS\n{LETTERED}"))), Disturbance::Board);
-}
-
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
@@ -341,7 +332,11 @@ proptest::proptest! {
             let _ = (wiring.problems(), wiring.menu_problems(), wiring.script(key('A')));
             let edits = [wiring.remove_door(key('A')), wiring.move_door(key('C'), key('A')), add(&wiring, 'C', &["GO"])];
             for rewrite in edits.into_iter().flatten() {
-                proptest::prop_assert_ne!(file.disturbance(&Batch::parse(&rewrite.bytes)), Disturbance::Board);
+                let start = |file: &Batch| file.start().map(|line| file.text.offset(line + 1));
+                if let Ok(saved) = lay_out(&file.to_bytes(), &rewrite.bytes) {
+                    let [old, new] = [file.to_bytes(), saved].map(|bytes| Batch::as_written(&bytes));
+                    proptest::prop_assert!(new.starts().any(|line| Some(new.text.offset(line + 1)) == start(&old)));
+                }
             }
         }
     }
