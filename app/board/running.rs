@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use doorwright_formats::dos::batch::{self, Batch};
 
-use super::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
+use super::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Refusal};
 
 /// BSTRIVIA.USE's layout is unpublished and a crash can leave it behind, so only its age tells.
 const PLAYING: Duration = Duration::from_secs(60 * 60);
@@ -23,14 +23,28 @@ pub(super) fn is_batch(path: &BoardPath) -> bool {
 }
 
 impl FileVersions {
+    /// An unsaved edit as the sysop made it: a batch file without the spare room and detours of earlier saves.
+    pub fn as_edited(self) -> Self {
+        if !is_batch(&self.path) {
+            return self;
+        }
+        let plain =
+            |bytes: &Option<Bytes>| bytes.as_ref().map(|bytes| Arc::new(Batch::parse(bytes).plain_bytes()));
+        let (before, after) = (plain(&self.before), plain(&self.after));
+        if before == after { self } else { Self { before, after, ..self } }
+    }
+
     /// What a save writes. Any batch file may be running, so it is laid out around the one that it replaces.
     pub(super) fn as_written(self, state: BoardState) -> Result<Self, Refusal> {
-        let Some(running) = self.before.as_ref().filter(|_| state == BoardState::Running && is_batch(&self.path))
+        let Some(running) =
+            self.before.as_ref().filter(|_| state == BoardState::Running && is_batch(&self.path))
         else {
             return Ok(self);
         };
         let after = match &self.after {
-            Some(wanted) => batch::lay_out(running, wanted).map(|bytes| Some(Arc::new(bytes))).map_err(Refusal::from),
+            Some(wanted) => {
+                batch::lay_out(running, wanted).map(|bytes| Some(Arc::new(bytes))).map_err(Refusal::from)
+            }
             None if Batch::parse(running).starts_board() => Err(Refusal::new("It would be deleted.")),
             None => Ok(None),
         };
@@ -65,13 +79,15 @@ impl Board {
             let (now, saved) = (self.bytes(path)?, self.saved_bytes(path)?);
             let is_plain = Batch::parse(saved).plain_bytes() == **saved;
             let tidied = batch::tidy(now);
-            (!is_plain || (self.kind(path) == Some(FileKind::MainBatch) && tidied != **now)).then_some((path, tidied))
+            (!is_plain || (self.kind(path) == Some(FileKind::MainBatch) && tidied != **now))
+                .then_some((path, tidied))
         })
     }
 
     /// Gives every batch file its plain form. Only a save on a stopped board writes that.
     pub fn tidy(&self) -> Change {
-        self.untidy().fold(Change::new("Tidied the batch files"), |change, (path, bytes)| change.write(path, bytes))
+        self.untidy()
+            .fold(Change::new("Tidied the batch files"), |change, (path, bytes)| change.write(path, bytes))
     }
 
     /// Warnings about saving the unsaved edits while the board is running.

@@ -61,7 +61,9 @@ impl Check {
         let findings = test::with_failed_tests(board, &tests, doctor::examine(board));
         for finding in findings.iter().filter(|_| self.fix) {
             let change = finding.unattended_fix().map(|fix| fix.change(&opened.board));
-            if let Some(Err(why)) = change.map(|change| opened.board.check_savable(&change?, self.saving.state())) {
+            if let Some(Err(why)) =
+                change.map(|change| opened.board.check_savable(&change?, self.saving.state()))
+            {
                 eprintln!("{} was not fixed. {}", finding.place(), session::with_advice_to_stop(why));
             }
         }

@@ -134,7 +134,8 @@ impl Saving {
     /// Saves the batch files in their plain form, or prints how they would change.
     pub fn tidy(&self, opened: &mut OpenedBoard, out: &Output) -> Outcome {
         if !self.board_stopped && !self.dry_run {
-            let reason = "Tidying moves lines at which DOS may be waiting. Stop the board, then pass --board-stopped.";
+            let reason =
+                "Tidying moves lines at which DOS may be waiting. Stop the board, then pass --board-stopped.";
             return Err(Refusal::new(reason).into());
         }
         Self { board_stopped: true, ..*self }.commit(opened, &opened.board.tidy(), out)

@@ -66,13 +66,16 @@ fn line_drawing_that_is_utf8_by_chance_is_left_alone() {
 }
 
 #[test]
-fn sf_bat_is_mended_only_below_the_line_that_is_running() {
+fn sf_bat_is_mended_above_the_line_that_is_running_only_on_a_stopped_board() {
     let top = ":LOOP\r\nSPITFIRE\r\n";
-    let below = Board::from_files(&[("SF/SF.BAT", format!("{top}GOTO LOOP\n"))]);
-    assert_eq!(fixed(&below, "SF/SF.BAT"), format!("{top}GOTO LOOP\r\n").as_bytes());
-    for (file, rule) in [(top.replace("\r\n", "\n"), "line-ends"), (format!("\u{FEFF}{top}"), "utf8-mark")] {
-        let finding = found(&Board::from_files(&[("SF/SF.BAT", file + "GOTO LOOP\r\n")]), rule).remove(0);
-        assert!(finding.fix.is_none() && finding.message.contains("stop the board"), "{finding:?}");
+    let mends = |file: String| {
+        let board = Board::from_files(&[("SF/SF.BAT", file)]);
+        assert_eq!(fixed(&board, "SF/SF.BAT"), format!("{top}GOTO LOOP\r\n").as_bytes());
+        super::fix_all_when(&board, crate::board::BoardState::Running).1.len()
+    };
+    assert_eq!(mends(format!("{top}GOTO LOOP\n")), 1);
+    for file in [top.replace("\r\n", "\n"), format!("\u{FEFF}{top}")] {
+        assert_eq!(mends(file + "GOTO LOOP\r\n"), 0);
     }
 }
 

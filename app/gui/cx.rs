@@ -61,6 +61,11 @@ impl<'a> Cx<'a> {
         self.session.ctx.clone()
     }
 
+    /// Asks whether the board is stopped, and then saves its batch files in their plain form.
+    pub fn tidy_batch_files(&mut self) {
+        self.session.must_stop = Some(super::session::StopFor::Tidy);
+    }
+
     /// Puts a sentence in the status line.
     pub fn say(&mut self, message: impl Into<String>) {
         self.session.say(message);

@@ -17,7 +17,9 @@ use super::widgets::said_once;
 use crate::board::diff::{FileDiff, count};
 use crate::board::disk::drafts::Draft;
 use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
-use crate::board::{Board, BoardPath, BoardState, Change, FileKind, FileOutcome, History, Keep, Refusal};
+use crate::board::{
+    Board, BoardPath, BoardState, Change, FileKind, FileOutcome, FileVersions, History, Keep, Refusal,
+};
 use crate::doctor::{self, Finding};
 use door_tests::DoorTests;
 use drafting::DraftKeeper;
@@ -171,7 +173,11 @@ impl Session {
         let board = &self.board;
         let compare = || {
             let board = board.clone();
-            move || Arc::new(FileDiff::of_all(&board.unsaved_versions(), board.settings()))
+            move || {
+                let files: Vec<_> =
+                    board.unsaved_versions().into_iter().map(FileVersions::as_edited).collect();
+                Arc::new(FileDiff::of_all(&files, board.settings()))
+            }
         };
         self.diffs.get(&self.ctx, board.revision(), compare).cloned().unwrap_or_default()
     }
@@ -182,7 +188,10 @@ impl Session {
 
     /// What the sysop should know before saving.
     pub fn warnings(&mut self) -> Vec<String> {
-        let live = self.live_warnings.get(self.board.revision(), || self.board.live_warnings());
+        let live = self.live_warnings.get(self.board.revision(), || {
+            let refusal = self.board.versions_to_write(BoardState::Running).err();
+            refusal.iter().map(Refusal::to_string).chain(self.board.live_warnings()).collect()
+        });
         let of_steps = self.history.unsaved_steps(&self.board).flat_map(|step| &step.warnings);
         let mut seen = HashSet::new();
         said_once(&self.board, of_steps.chain(live.iter()).filter(|warning| seen.insert(*warning)))

@@ -47,10 +47,32 @@ fn a_fix_is_listed_as_a_backup_and_restored_byte_for_byte() {
 }
 
 #[test]
-fn restoring_a_running_batch_file_warns_as_editing_it_did() {
+fn a_restore_keeps_the_place_of_a_caller_in_the_door_that_it_takes_away() {
     let board = Scratch::sample();
-    board.run(&["menu", "add", ".", "Go", "--access", ">=5", "--run", "GO"]).ok();
-    assert!(board.run(&["restore", "."]).ok().err.contains("no caller may be inside a door"));
+    let plain = board.text("SF/SF.BAT");
+    let added = board.run(&["menu", "add", ".", "Go", "--access", ">=5", "--run", "GO /NOW"]).ok();
+    assert!(!added.err.contains("SF.BAT"), "{added:#?}");
+    let in_door = board.text("SF/SF.BAT").find("GO /NOW\r\n").unwrap() + "GO /NOW\r\n".len();
+    board.run(&["restore", "."]).ok();
+    let restored = board.text("SF/SF.BAT");
+    assert!(!restored.contains("/NOW") && restored[in_door..].starts_with("GOTO LOOP"), "{restored}");
+    board.run(&["menu", "tidy", "."]).refused("--board-stopped");
+    assert_eq!(board.text("SF/SF.BAT"), restored);
+    board.run(&["menu", "tidy", ".", "--board-stopped"]).ok();
+    assert_eq!(board.text("SF/SF.BAT"), plain);
+}
+
+#[test]
+fn a_fix_that_needs_a_stopped_board_is_left_out_and_the_others_are_made() {
+    let board = Scratch::sample();
+    let plain = board.text("SF/SF.BAT");
+    board.write("SF/SF.BAT", plain.replace('\r', ""));
+    let menu = board.text("SF/SFDOOR.MNU");
+    board.write("SF/SFDOOR.MNU", menu.replace('\r', ""));
+    board.run(&["check", ".", "--fix"]).refused("line ends");
+    assert_eq!((board.text("SF/SF.BAT"), board.text("SF/SFDOOR.MNU")), (plain.replace('\r', ""), menu));
+    board.run(&["check", ".", "--fix", "--board-stopped"]).ok();
+    assert_eq!(board.text("SF/SF.BAT"), plain);
 }
 
 #[test]

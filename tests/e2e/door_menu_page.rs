@@ -91,7 +91,6 @@ fn commands_typed_a_key_at_a_time_leave_only_the_finished_lines() {
     }
     assert_eq!(window.text("SF/SF.BAT"), before.replace("TRIVIA 1\r\n", "TRIVIA 1\r\nCLS\r\n"));
     assert!(window.text("SF2/SF.BAT").contains("TRIVIA 2\r\nCLS\r\n"));
-    window.assert_shows("no caller may be inside a door");
 }
 
 #[test]
@@ -147,10 +146,36 @@ fn a_door_is_set_up_by_keyboard_from_its_title_down() {
 }
 
 #[test]
-fn raw_text_of_the_batch_file_warns_when_spitfires_line_moves() {
+fn the_save_asks_whether_the_board_is_stopped_when_spitfires_line_moves() {
     let mut window = with_batch(BY_GAME);
     window.click("Raw text");
     window.click("SF.BAT");
     window.fill("Text of SF.BAT", &format!("CLS\n{}", BY_GAME.replace('\r', "")));
-    window.assert_shows("stop the board before the save");
+    window.press_with(egui::Modifiers::COMMAND, Key::S);
+    window.assert_shows("Is the board stopped?");
+    window.assert_shows("The line that starts SPITFIRE would move");
+    window.click("Not now");
+    assert_eq!(window.disk.text("SF.BAT"), BY_GAME);
+    window.press_with(egui::Modifiers::COMMAND, Key::S);
+    window.click("The board is stopped: save");
+    assert_eq!(window.disk.text("SF.BAT"), format!("CLS\r\n{BY_GAME}"));
+}
+
+#[test]
+fn undo_after_a_save_keeps_every_place_and_a_button_tidies() {
+    let mut window = sample();
+    let plain = window.text("SF/SF.BAT");
+    window.fill("Commands", "CD\\DOORS\\TRIVIA\nTRIVIA 1 /LONGER /THAN /BEFORE");
+    window.save();
+    let in_door = window.disk.text("SF/SF.BAT").find("/BEFORE\r\n").unwrap() + "/BEFORE\r\n".len();
+    assert_eq!(window.text("SF/SF.BAT"), window.disk.text("SF/SF.BAT"));
+    window.undo();
+    window.save();
+    let undone = window.disk.text("SF/SF.BAT");
+    assert!(!undone.contains("/BEFORE") && undone[in_door..].starts_with("GOTO LOOP"), "{undone}");
+    window.click("Raw text");
+    window.click("SF.BAT");
+    window.click("Tidy the batch files");
+    window.click("The board is stopped: tidy");
+    assert_eq!(window.disk.text("SF/SF.BAT"), plain);
 }

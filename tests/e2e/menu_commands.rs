@@ -64,16 +64,13 @@ fn edits_keep_every_nodes_batch_file_in_step() {
 }
 
 #[test]
-fn a_dry_run_shows_the_guard_and_the_warning_and_writes_nothing() {
+fn a_dry_run_shows_the_guard_and_writes_nothing() {
     let board = Scratch::two_homes();
     let before = board.files();
     let ran = board
         .run(&["menu", "add", ".", "Go", "--access", "5", "--run", "GO", "--in", "SF", "--dry-run"])
         .ok();
-    assert!(
-        ran.out.contains("IF ERRORLEVEL 46 GOTO END") && ran.err.contains("no caller may be inside a door"),
-        "{ran:#?}"
-    );
+    assert!(ran.out.contains("IF ERRORLEVEL 46 GOTO END"), "{ran:#?}");
     assert_eq!(board.files(), before);
 }
 

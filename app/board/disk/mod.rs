@@ -63,7 +63,8 @@ impl OpenedBoard {
         let disk = Disk::at(folder)?;
         let notes = save::recover(&disk);
         let (board, scanner) = (Board::empty(disk.root().to_owned()), Scanner::new(disk.root()));
-        let mut opened = Self { board, notes, state: BoardState::Running, history: History::default(), scanner, disk };
+        let mut opened =
+            Self { board, notes, state: BoardState::Running, history: History::default(), scanner, disk };
         opened.catch_up();
         Ok(opened)
     }

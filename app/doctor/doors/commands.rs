@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use doorwright_formats::dos::batch::{with_call, Batch, Command, Step, program_name};
+use doorwright_formats::dos::batch::{Batch, Command, Step, program_name, with_call};
 use doorwright_formats::{DosPath, Severity, is_dos_name};
 
 use super::unique_findings::UniqueFindings;

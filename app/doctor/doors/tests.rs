@@ -132,18 +132,12 @@ fn a_file_that_cannot_be_followed_is_still_checked_for_labels() {
 }
 
 #[test]
-fn a_line_above_spitfire_is_reported_without_a_fix() {
-    let board = Board::from_files(&[
-        ("SF/SFDOOR.MNU", ""),
-        ("SF/SF.BAT", "SETUP.BAT\nSPITFIRE\n"),
-        ("SF/SETUP.BAT", "CLS"),
-    ]);
-    let found = findings(&board);
-    assert!(
-        found[0].rule == "batch-without-call"
-            && found[0].fix.is_none()
-            && found[0].message.contains("Stop the board")
-    );
+fn a_fix_that_cannot_be_made_gives_its_real_reason() {
+    let long = format!("SETUP.BAT {}\nSPITFIRE\n", "X".repeat(115));
+    let board = Board::from_files(&[("SF/SFDOOR.MNU", ""), ("SF/SF.BAT", &long), ("SF/SETUP.BAT", "CLS")]);
+    let found = findings(&board).remove(0);
+    assert!(found.rule == "batch-without-call" && found.fix.is_none(), "{found:?}");
+    assert!(found.message.contains("127 characters") && !found.message.contains("Stop"), "{found:?}");
 }
 
 #[test]

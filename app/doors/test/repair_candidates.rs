@@ -1,6 +1,6 @@
 //! The repairs that a diagnosis points to. None is offered before it has been tried.
 
-use doorwright_formats::dos::batch::{Batch, with_call, Command, Step, program_name};
+use doorwright_formats::dos::batch::{Batch, Command, Step, program_name, with_call};
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 

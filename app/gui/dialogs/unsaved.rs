@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::Answer;
-use crate::board::{BoardState, FileVersions, Keep};
 use crate::board::diff::{FileDiff, count};
+use crate::board::{BoardState, FileVersions, Keep};
 use crate::gui::session::{Session, StopFor};
 use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
 
@@ -114,11 +114,14 @@ pub fn must_stop(ui: &Ui, session: &mut Session) {
     let ((stopped, cancelled), escaped) = dialog(ui, "Is the board stopped?", 520.0, |ui| {
         ui.label(reason);
         ui.label("Stop every node first. Otherwise a caller could be sent into the wrong door, or to a DOS prompt.");
-        dialog_buttons(ui, |ui| (ui.button(go_on).clicked(), focus_by_default(ui.button("Not now")).clicked()))
+        dialog_buttons(ui, |ui| {
+            (ui.button(go_on).clicked(), focus_by_default(ui.button("Not now")).clicked())
+        })
     });
     let asked = session.must_stop.take_if(|_| stopped || cancelled || escaped);
     if let (Some(StopFor::Tidy), true) = (asked, stopped) {
         session.refusal = session.apply(&session.board.tidy()).err();
+        session.say("The batch files are tidy.");
     }
     if stopped {
         session.save_when(BoardState::Stopped);

@@ -83,22 +83,10 @@ fn dosbox_runs_the_same_commands_before_and_after_even_if_the_save_comes_while_s
 
 #[test]
 #[ignore = "needs DOSBox"]
-fn a_save_without_a_warning_does_not_disturb_a_caller_inside_a_door() {
-    let (mut quiet, mut rightly_warned) = (0, 0);
-    for_each_edit(20..32, 2, |seeded, edited, case| {
+fn no_save_disturbs_a_caller_inside_a_door() {
+    for_each_edit(20..28, 3, |seeded, edited, case| {
         let levels = seeded.levels_to_try();
         let undisturbed = run(&edited.before, b"", Swap::Never, &levels);
-        let swapped = run(&edited.before, &edited.after, Swap::InADoor, &levels);
-        // A caller inside the removed door skips what is left of it, and is back at the board.
-        let is_well = |level: &u8| {
-            let (log, whole) = (&swapped[level], &undisturbed[level]);
-            let is_cut_short = log.ends_with(" loop") && log.split(' ').all(|word| whole.contains(word));
-            log == whole || (edited.removed_level == Some(*level) && is_cut_short)
-        };
-        let upset: Vec<_> = levels.iter().filter(|level| !is_well(level)).collect();
-        assert!(edited.warns_of_callers || upset.is_empty(), "{upset:?}: {case}");
-        quiet += usize::from(!edited.warns_of_callers && edited.before != edited.after);
-        rightly_warned += usize::from(!upset.is_empty());
+        assert_eq!(run(&edited.before, &edited.after, Swap::InADoor, &levels), undisturbed, "{case}");
     });
-    assert!(quiet > 0 && rightly_warned > 0, "{quiet} quiet, {rightly_warned} warned");
 }

@@ -60,12 +60,11 @@ fn after_any_edit_each_letter_runs_its_door_and_no_other_errorlevel_does() {
 }
 
 fn check_bytes(edited: &Edited, case: &str) {
-    let (before, after) = (calls(&edited.before), calls(&edited.after));
+    let before = calls(&edited.before);
     let spitfire_ends = before[0].0 + before[0].1.len();
     assert_eq!(edited.before[..spitfire_ends], edited.after[..spitfire_ends], "{case}");
-    let remains = |line: &[u8]| !line.ends_with(b"new\r\n") && after.iter().any(|(_, other)| *other == line);
-    let moved = before.iter().any(|call| remains(call.1) && !after.contains(call));
-    assert!(!moved || edited.warns_of_callers, "{case}");
+    let starts_line = |at: usize| edited.after[..at].ends_with(b"\n") || edited.after[at..].starts_with(b" ");
+    assert!(before.iter().all(|(at, line)| starts_line(at + line.len())), "{case}");
 }
 
 /// A door's label names its own letter, unless it is the block of another door, which it shares.

@@ -1,6 +1,6 @@
 //! Seeded boards with every habit of real SF.BAT files, and seeded edits to them.
 
-use doorwright::board::{Board, BoardPath};
+use doorwright::board::{Board, BoardPath, BoardState, Change};
 use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
@@ -19,12 +19,10 @@ pub struct Edited {
     pub edit: Edit,
     pub before: Vec<u8>,
     pub after: Vec<u8>,
-    pub warns_of_callers: bool,
     /// For each errorlevel, the one whose old commands it must run; `None` if it was vacated, is new,
     /// or used to fall into the last door.
     pub sources: Vec<Option<u8>>,
     pub new_level: Option<u8>,
-    pub removed_level: Option<u8>,
 }
 
 fn letter(index: usize) -> Letter {
@@ -68,10 +66,10 @@ impl Seeded {
         let count = before.menu.doors().len();
         let mut order: Vec<_> = (0..count).collect();
         let (one, other) = (self.rng.random_range(0..count), self.rng.random_range(0..count));
-        let (mut new_level, mut removed_level) = (None, None);
+        let mut new_level = None;
         let edit = match self.rng.random_range(0..3) {
             0 if count > 2 => {
-                removed_level = Some(self.levels[order.remove(one)]);
+                order.remove(one);
                 Edit::Remove(letter(one))
             }
             1 if count < Letter::COUNT => {
@@ -89,7 +87,10 @@ impl Seeded {
         let change = spitfire::edit(&self.board, &BoardPath::root(), &edit, Scope::default());
         let change = change.unwrap_or_else(|declined| panic!("{edit:?}: {}\n{text}", declined.reason));
         let edited = self.board.with(&change).unwrap();
-        let warns_of_callers = edited.live_warnings().concat().contains("no caller may be inside a door");
+        let written = edited.versions_to_write(BoardState::Running);
+        let written = written.unwrap_or_else(|why| panic!("{edit:?}: {why}\n{text}")).into_iter();
+        let saved = written.fold(Change::default(), |change, file| change.set(&file.path, file.after));
+        let edited = self.board.with(&saved).unwrap();
         let files: Vec<_> = edited
             .files()
             .map(|(path, _)| (path.to_string(), edited.bytes(path).unwrap().to_vec()))
@@ -98,7 +99,7 @@ impl Seeded {
             Board::from_files(&files.iter().map(|(path, bytes)| (path.as_str(), bytes)).collect::<Vec<_>>());
         let mut sources: Vec<_> = (0..=u8::MAX).map(Some).collect();
         let last_jump = format!("{} goto", self.levels[count - 1]);
-        let is_unguarded = text
+        let is_unguarded = String::from_utf8_lossy(&before.batch.plain_bytes())
             .to_lowercase()
             .lines()
             .find(|line| line.contains("errorlevel"))
@@ -116,7 +117,7 @@ impl Seeded {
             sources[usize::from(*level)] = order.get(index).map(|old| self.levels[*old]);
         }
         let after = self.home().batch.to_bytes();
-        Edited { edit, before: text.into_bytes(), after, warns_of_callers, sources, new_level, removed_level }
+        Edited { edit, before: text.into_bytes(), after, sources, new_level }
     }
 }
 

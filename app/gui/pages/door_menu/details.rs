@@ -161,7 +161,7 @@ impl Details {
     }
 
     /// Works each keystroke out from where the typing began. Half-typed lines would otherwise leave
-    /// their mark: a GOTO would end the block, and each change of length would use up spare room.
+    /// their mark: a GOTO would end the block.
     fn type_commands(
         &mut self,
         board: &Board,

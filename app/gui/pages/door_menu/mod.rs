@@ -37,6 +37,7 @@ use view::MenuView;
 
 const SET_UP: &str = "Set up a door by typing its command";
 const ADD: &str = "Add a door";
+const TIDY: &str = "Tidy the batch files";
 
 #[derive(Default)]
 pub struct DoorMenuPage {
@@ -44,6 +45,8 @@ pub struct DoorMenuPage {
     home: Option<BoardPath>,
     view: RefCell<Memo<ViewKey, MenuView>>,
     total: Memo<u64, usize>,
+    /// Whether the file that is shown as text has spare room or detours.
+    is_untidy: Memo<(BoardPath, u64), bool>,
     selection: Selection,
     /// A door that has just been moved or added, to select once the list has it there.
     arriving: Option<usize>,
@@ -203,6 +206,7 @@ impl Page for DoorMenuPage {
             Entry::action("Reopen the selected door", |page: &mut Self, cx| {
                 page.edit_selected(cx, DoorEdit::Reopen)
             }),
+            Entry::action(TIDY, |_: &mut Self, cx| cx.tidy_batch_files()),
             Entry::action("Test the selected door", Self::test_selected),
             Entry::action(testing::TEST_ALL, |_: &mut Self, cx| cx.test_doors(&[])),
             Entry::action(testing::SHOW_SHEET, |page: &mut Self, _| page.testing.show_sheet()),

@@ -1,8 +1,8 @@
 //! Changing what a door runs, and giving a new door its block.
 
 use super::Batch;
-use super::flow::{Position, Shell, reaches_next_line};
 use super::edit::with_call;
+use super::flow::{Position, Shell, reaches_next_line};
 use super::rewrite::{IntendedChanges, Rewrite, Rewriter, differences};
 use super::statement::Statement;
 use super::wiring::Wiring;
@@ -78,8 +78,11 @@ impl Wiring {
             || self.naming.letter(&rung.label).is_some()
             || self.batch.find(&rung.label, Shell::Dos).is_none()
             || self.letters().any(is_shared);
-        let taken =
-            format!("Errorlevel {level} already runs the block {} (line {}).", rung.label, self.batch.number(rung.line));
+        let taken = format!(
+            "Errorlevel {level} already runs the block {} (line {}).",
+            rung.label,
+            self.batch.number(rung.line)
+        );
         if is_free { Ok(()) } else { Err(Invalid::new(taken)) }
     }
 
@@ -88,7 +91,8 @@ impl Wiring {
         let block = self.block(letter).filter(|block| block.continues_at.is_none())?;
         self.naming.letter(&block.label).filter(|(_, named)| *named == letter)?;
         let entry = self.entry(letter)?;
-        let mut rewriter = Rewriter::new(self).ok().filter(|_| self.ladder.returns_from(&self.batch, entry))?;
+        let mut rewriter =
+            Rewriter::new(self).ok().filter(|_| self.ladder.returns_from(&self.batch, entry))?;
         if block.commands.iter().any(|line| !Statement::parse(line).is_inert()) {
             rewriter
                 .notes

@@ -17,7 +17,8 @@ impl Batch {
 
     /// Whether no command follows a line, counted from 1. Only there can an EXIT be removed safely.
     pub fn ends_after(&self, line: usize) -> bool {
-        self.index_of(line).is_some_and(|index| self.statements.iter().skip(index + 1).all(Statement::is_inert))
+        self.index_of(line)
+            .is_some_and(|index| self.statements.iter().skip(index + 1).all(Statement::is_inert))
     }
 }
 

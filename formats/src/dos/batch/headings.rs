@@ -96,8 +96,7 @@ impl Wiring {
     pub(super) fn comments_above(&self, label: usize) -> Range<usize> {
         let above = || self.batch.lines().take(label).rev();
         let end = above().find(|(_, one)| !one.is_blank()).map_or(0, |(line, _)| line + 1);
-        let is_comment =
-            |one: &Statement| one.command == Command::Nothing && !one.is_blank();
+        let is_comment = |one: &Statement| one.command == Command::Nothing && !one.is_blank();
         let first = above().skip(label - end).take_while(|(_, one)| is_comment(one)).last();
         first.map_or(label..label, |(first, _)| first..end)
     }

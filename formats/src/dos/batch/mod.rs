@@ -37,11 +37,11 @@ mod wiring;
 
 use std::collections::HashMap;
 
+pub use edit::with_call;
 pub use environment::Environment;
 pub use headings::Likeness;
 pub use letters::LetterMap;
 pub use live::{lay_out, tidy};
-pub use edit::with_call;
 pub use nodes::is_node_name;
 pub use problems::BatchFix;
 pub use rewrite::Rewrite;

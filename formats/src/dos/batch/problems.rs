@@ -3,9 +3,9 @@
 mod cmd_exe;
 mod syntax;
 
+use super::edit::EditedBatch;
 use super::flow::{Shell, reaches_next_line};
 use super::ladder::Rung;
-use super::edit::EditedBatch;
 use super::statement::{Command, Statement};
 use super::wiring::Wiring;
 use super::{Batch, LONGEST_LINE, MOST_LINES};
@@ -31,7 +31,8 @@ impl Batch {
         let message =
             "DOS reads only 127 characters of a line, so the end of this command is lost. Shorten it.";
         let long = self.lines().filter(|(_, one)| too_long(one));
-        let long = long.map(|(line, _)| Problem::new(Severity::Error, "batch-long-line", self.number(line), message));
+        let long = long
+            .map(|(line, _)| Problem::new(Severity::Error, "batch-long-line", self.number(line), message));
         let mut problems: Vec<_> = long.chain(self.label_problems()).collect();
         problems.sort_by_key(|problem| problem.line);
         problems
@@ -104,7 +105,10 @@ impl Wiring {
                 above.label,
                 rung.label
             );
-            (Problem::new(Severity::Error, "batch-ladder-order", self.batch.number(rung.line), message), sorted.clone())
+            (
+                Problem::new(Severity::Error, "batch-ladder-order", self.batch.number(rung.line), message),
+                sorted.clone(),
+            )
         });
         let unused = self
             .ladder
@@ -249,6 +253,9 @@ impl Wiring {
     fn jump_back_after(&self, line: usize) -> Option<BatchFix> {
         let jump = self.way_back()?;
         let lines = [self.batch.line(self.batch.number(line))?.to_owned(), jump.clone()];
-        Some(BatchFix { action: format!("Add {jump}"), bytes: self.batch.replace_line(self.batch.number(line), &lines).ok()? })
+        Some(BatchFix {
+            action: format!("Add {jump}"),
+            bytes: self.batch.replace_line(self.batch.number(line), &lines).ok()?,
+        })
     }
 }

@@ -46,7 +46,8 @@ impl Wiring {
     /// Whether a line of this file, or of an edited copy, runs on into a door's block.
     fn starts_door(&self, batch: &Batch, line: usize) -> bool {
         let reached = batch.reach([line], |_, statement| statement.starts_spitfire());
-        let labels = self.letters().filter_map(|letter| batch.find(&self.door_rung(letter)?.label, Shell::Dos));
+        let labels =
+            self.letters().filter_map(|letter| batch.find(&self.door_rung(letter)?.label, Shell::Dos));
         labels.into_iter().any(|label| reached.contains(&label))
     }
 
@@ -262,8 +263,10 @@ impl Rewriter<'_> {
         let after_ladder = batch.ladder()?.rungs.last().map(|rung| rung.line + 1);
         let after_ladder = after_ladder.filter(|line| !self.wiring.starts_door(batch, *line));
         let line = restart.or(after_ladder).unwrap_or(batch.statements.len());
-        if let Some(label) =
-            [line.saturating_sub(1), line].into_iter().filter_map(|at| batch.label_at(at)).find(|label| is_kept(label))
+        if let Some(label) = [line.saturating_sub(1), line]
+            .into_iter()
+            .filter_map(|at| batch.label_at(at))
+            .find(|label| is_kept(label))
         {
             return Ok(label.to_owned());
         }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::Batch;
+use super::edit::EditedBatch;
 use super::flow::{Position, Shell};
 use super::ladder::{KEPT, Rung};
-use super::edit::EditedBatch;
 use super::statement::{Statement, Test};
 use super::wiring::Wiring;
 use crate::Invalid;
@@ -115,7 +115,8 @@ impl<'a> Rewriter<'a> {
         }
         let runs = runs_of(&self.draft.batch, &dead);
         for run in runs.into_iter().rev() {
-            let is_blank = |line: usize| self.draft.batch.statements.get(line).is_some_and(Statement::is_blank);
+            let is_blank =
+                |line: usize| self.draft.batch.statements.get(line).is_some_and(Statement::is_blank);
             let is_last = run.end == self.draft.batch.statements.len();
             let takes_blank = run.start > 0 && is_blank(run.start - 1) && (is_last || is_blank(run.end));
             self.draft.remove(run.start - usize::from(takes_blank)..run.end)?;

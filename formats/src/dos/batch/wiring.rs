@@ -86,7 +86,13 @@ impl Wiring {
             self.batch.label_at(next).map(str::to_owned)
         };
         let (continues_at, returns_to) = (next_label(false), next_label(true));
-        Some(Block { label: rung.label.clone(), line: self.batch.number(line), commands, continues_at, returns_to })
+        Some(Block {
+            label: rung.label.clone(),
+            line: self.batch.number(line),
+            commands,
+            continues_at,
+            returns_to,
+        })
     }
 
     /// A batch file of its own that runs what a letter runs, up to its return to the board.

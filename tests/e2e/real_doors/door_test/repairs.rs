@@ -17,21 +17,16 @@ fn one_fault_after_another_is_mended_and_no_other_byte_changes() {
 
 #[test]
 #[ignore = "needs DOSBox and nasm"]
-fn a_repair_that_moves_commands_waits_until_the_board_is_stopped() {
+fn repairs_that_add_commands_are_saved_on_a_running_board() {
     let board = board_with(&["CD \\COPY\nGAME", "\\NOCD\\GAME", "\\NOCD\\GO", "CD \\BINARY\nGAME"]);
     put_door(&board, "COPY", "DOOR.SYS\r\nCOM1\r\n\0");
     put_door(&board, "NOCD", GOOD_CONFIG);
     board.write("NOCD/GO.BAT", "CD \\NOCD\r\nGAME\r\n");
     put_door(&board, "BINARY", "C:\\NODE1\\DOOR.SYS\r\nCOM1\r\n\0");
-    let before = board_files(&board);
-    let ran = board.run(&["door", "test", ".", "--fix"]);
+    let ran = board.run(&["door", "test", "."]);
     assert!(ran.out.contains("inside GAME.CFG, which only the door's setup program can change"), "{ran:#?}");
-    ran.refused("--board-stopped");
-    assert_eq!(board_files(&board), before);
 
-    test(&board, &["--fix", "--board-stopped"])
-        .iter()
-        .for_each(|result| check(result, None, "shows a screen"));
+    test(&board, &["--fix"]).iter().for_each(|result| check(result, None, "shows a screen"));
     let batch = board.text("SF/SF.BAT").replace("\r\n", "|");
     for lines in [
         r"COPY C:\SF\DOOR.SYS C:\COPY > NUL|GAME",

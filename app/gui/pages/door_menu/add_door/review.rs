@@ -56,7 +56,10 @@ impl Review {
                     }
                     _ => diff,
                 };
-                let diffs = FileDiff::of_all(&versions.collect::<Vec<_>>(), board.settings());
+                let diffs = FileDiff::of_all(
+                    &versions.map(FileVersions::as_edited).collect::<Vec<_>>(),
+                    board.settings(),
+                );
                 review.diffs.extend(diffs.into_iter().map(in_short));
                 review.change = Some(change);
             }

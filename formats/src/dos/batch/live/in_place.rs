@@ -4,7 +4,7 @@ use super::Layout;
 use super::marks::{LINK, PADDING, SPARE, Wait};
 use super::output::{Line, widened, width};
 use super::pieces::Piece;
-use crate::dos::batch::flow::Shell;
+use crate::dos::batch::flow::{Shell, reaches_next_line};
 use crate::dos::batch::statement::Statement;
 
 impl Layout<'_> {
@@ -13,7 +13,8 @@ impl Layout<'_> {
         let new = self.new.get(index).filter(|new| new.starts_board() == old.starts_board())?;
         let mut lines = self.lines_of(index, old.is_moved());
         let old_lines: Vec<_> = old.lines.clone().map(|line| self.running.ended_line(line)).collect();
-        let places = old.reached().filter(|(_, one)| old.is_pinned() && (one.wait() > Wait::Never || one.is_spare()));
+        let places =
+            old.reached().filter(|(_, one)| old.is_pinned() && (one.wait() > Wait::Never || one.is_spare()));
         let through_last = places.clone().next_back().map_or(0, |(line, _)| line + 1 - old.lines.start);
         // The top of a file is the same door whatever else changes, so lines may be added below its last command.
         if index == 0 && is_last && lines.get(..through_last) == old_lines.get(..through_last) {
@@ -90,16 +91,18 @@ impl Layout<'_> {
             self.blank(blank_from..*line, blank_from == old.lines.start);
             let room = self.start_of(line + 1).checked_sub(self.output.width())?;
             let same = Some(self.running.ended_line(*line)).filter(|old| old.len() == room);
-            let same = same.filter(|_| self.running.statements.get(*line).is_some_and(|old| old.text == *text));
+            let same =
+                same.filter(|_| self.running.statements.get(*line).is_some_and(|old| old.text == *text));
             self.output.lines.push(same.or_else(|| widened(&self.output.line(text), room))?);
             blank_from = line + 1;
         }
-        if old.runs_on() || old.statements.iter().all(|one| one.is_inert() || one.is_link() || one.wait() > Wait::Never) {
+        if old.reached().all(|(_, one)| reaches_next_line(one) || one.is_link()) {
             self.blank(blank_from..old.lines.end, tail.is_empty());
             self.next = Some(self.onward(old.lines.end)?);
         } else {
             let is_only_a_jump = texts.len() == 1 && blank_from == old.lines.end;
-            self.last_jump = texts.first().filter(|_| is_only_a_jump).map(|text| (text.clone(), self.output.lines.len()));
+            self.last_jump =
+                texts.first().filter(|_| is_only_a_jump).map(|text| (text.clone(), self.output.lines.len()));
             self.pad_to(self.start_of(old.lines.end));
         }
         Some(())
@@ -111,7 +114,8 @@ impl Layout<'_> {
             self.start_of(line) + if one.is_spare() { one.text.trim_end() } else { &one.text }.chars().count()
         };
         let limit = old.reached().find(|(line, _)| *line == wait).map(text_end)?;
-        let first_place = old.reached().find(|(_, one)| one.wait() > Wait::Never).map_or(limit, text_end).min(limit);
+        let first_place =
+            old.reached().find(|(_, one)| one.wait() > Wait::Never).map_or(limit, text_end).min(limit);
         let own_label = self.running.is_left_over_label(old.lines.start);
         let joins = |(jump, lines): (String, usize)| {
             lines == self.output.lines.len() && matches!(tail, [only] if only.eq_ignore_ascii_case(&jump))
@@ -141,7 +145,9 @@ impl Layout<'_> {
         let forms = [format!("{LINK}{name:8}"), format!("{LINK}{name}")].map(|text| self.output.line(&text));
         let is_roomy = |line: &Line| line.len() + SPARE[0].len() <= room;
         let [wide, narrow] = forms;
-        self.output.lines.push(Some(wide).filter(is_roomy).or(Some(narrow).filter(|line| line.len() <= room))?);
+        self.output
+            .lines
+            .push(Some(wide).filter(is_roomy).or(Some(narrow).filter(|line| line.len() <= room))?);
         Some(())
     }
 

@@ -83,7 +83,9 @@ impl Batch {
                 (is_reached, in_left_over) = (is_reached || statement.label().is_some(), false);
                 false
             } else if statement.is_inert() {
-                in_left_over && statement.is_only_spaces()
+                let next = || self.statements.iter().skip(line).find(|one| !one.is_blank());
+                let is_among_commands = || statement.is_blank() && next().is_some_and(|one| !one.is_inert());
+                in_left_over && (statement.is_only_spaces() || is_among_commands())
             } else {
                 let is_left_over = in_left_over;
                 is_reached &= reaches_next_line(statement);

@@ -33,26 +33,36 @@ pub fn lay_out(running: &[u8], wanted: &[u8]) -> Result<Vec<u8>, Invalid> {
         return Ok(running.to_vec());
     }
     if old.statements.len().max(new.statements.len()) > MOST_LINES {
-        return Err(Invalid::new(format!("It has more than the {MOST_LINES} lines that Doorwright follows.")));
+        return Err(Invalid::new(format!(
+            "It has more than the {MOST_LINES} lines that Doorwright follows."
+        )));
     }
     let (mut old_pieces, new_pieces) = (old.pieces(), new.pieces());
     old_pieces.truncate(old_pieces.iter().rposition(Piece::is_pinned).map_or(0, |last| last + 1));
     if old_pieces.is_empty() {
         return Ok(new.text.to_bytes());
     }
-    let has_bare_ends = |file: &Batch| {
-        (0..file.text.len()).any(|line| matches!(file.text.line_end(line), Some(b"\n" | b"\r")))
+    let has_bare_ends = |file: &Batch, lines: usize| {
+        (0..lines).any(|line| matches!(file.text.line_end(line), Some(b"\n" | b"\r")))
     };
-    if old.text.has_utf8_mark() != new.text.has_utf8_mark() || (has_bare_ends(&old) && !has_bare_ends(&new)) {
+    let pinned = old_pieces.last().map_or(0, |piece| piece.lines.end);
+    let mends_ends = has_bare_ends(&old, pinned) && !has_bare_ends(&new, new.text.len());
+    if old.text.has_utf8_mark() != new.text.has_utf8_mark() || mends_ends {
         return Err(Invalid::new("Changing its line ends or its UTF-8 mark moves every line."));
     }
     let bytes = new.around(&Layout::new(&old, &old_pieces, &new, &new_pieces).write()?.concat());
     let (written, plain) = (Batch::as_written(&bytes), Batch::parse(&bytes));
     let lines = |file: &Batch| -> Vec<String> {
-        file.statements.iter().filter(|one| !one.is_blank()).map(|one| one.text.trim_end().to_owned()).collect()
+        file.statements
+            .iter()
+            .filter(|one| !one.is_blank())
+            .map(|one| one.text.trim_end().to_owned())
+            .collect()
     };
     match written.statements.len() {
-        count if count > MOST_LINES => Err(Invalid::new("It has no more room for detours, and must be tidied.")),
+        count if count > MOST_LINES => {
+            Err(Invalid::new("It has no more room for detours, and must be tidied."))
+        }
         _ if lines(&plain) == lines(&new) && written.runs_like(&new) => Ok(bytes),
         _ => Err(Invalid::new("Its lines cannot be arranged around the commands that may be running.")),
     }
@@ -175,5 +185,8 @@ impl<'a> Layout<'a> {
 }
 
 fn no_room(line: usize) -> Invalid {
-    Invalid::new(format!("The commands from line {} on have to move, and there is no room for a GOTO.", line + 1))
+    Invalid::new(format!(
+        "The commands from line {} on have to move, and there is no room for a GOTO.",
+        line + 1
+    ))
 }

@@ -16,7 +16,8 @@ pub(super) enum Target {
 impl Layout<'_> {
     /// The label at which DOS arrives when it reads on from a line of the running file.
     fn arrival(&self, line: usize) -> Option<usize> {
-        let (line, next) = self.running.lines().skip(line).find(|(_, one)| one.command != Command::Nothing)?;
+        let (line, next) =
+            self.running.lines().skip(line).find(|(_, one)| one.command != Command::Nothing)?;
         match next.target().filter(|_| next.is_link()) {
             Some(name) => self.running.find(name, Shell::Dos),
             None => next.label().map(|_| line),
@@ -91,7 +92,8 @@ impl Layout<'_> {
         let mut written = 0;
         while let Some((label, name)) = self.copies.get(written).cloned() {
             written += 1;
-            let piece = self.old.iter().find(|piece| piece.lines.contains(&label) && !piece.starts_board())?;
+            let piece =
+                self.old.iter().find(|piece| piece.lines.contains(&label) && !piece.starts_board())?;
             self.link();
             self.output.push(&format!(":{name}"));
             self.output.push(SPARE[0]);
@@ -130,7 +132,11 @@ impl Layout<'_> {
             let old = self.running.find(name, Shell::Dos);
             !self.wanted.mentions(name)
                 && !old.is_some_and(|line| self.running.is_left_over_label(line))
-                && !self.added_labels.values().chain(self.copies.iter().map(|(_, name)| name)).any(|used| used == name)
+                && !self
+                    .added_labels
+                    .values()
+                    .chain(self.copies.iter().map(|(_, name)| name))
+                    .any(|used| used == name)
         };
         (1..).map(|number| format!("{OWN_LABEL}{number}")).find(is_free).unwrap_or_default()
     }

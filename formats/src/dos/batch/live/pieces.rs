@@ -50,7 +50,8 @@ impl Batch {
         cuts.push(self.statements.len());
         let piece = |lines: Range<usize>| {
             let all = self.lines().take(lines.end).skip(lines.start);
-            let current = all.filter(|(line, one)| !is_left_over(*line) && !one.is_link()).map(|(_, one)| one);
+            let current =
+                all.filter(|(line, one)| !is_left_over(*line) && !one.is_link()).map(|(_, one)| one);
             let work = current.clone().filter(|one| !one.is_inert() && one.target().is_none());
             Some(Piece {
                 statements: self.statements.get(lines.clone()).filter(|all| !all.is_empty())?,
@@ -116,7 +117,8 @@ pub(super) fn pair(old: &[Piece<'_>], new: &[Piece<'_>]) -> Vec<Option<usize>> {
     for is_alike in [Piece::does_the_same_as, Piece::is_named_like] {
         for (at, piece) in old.iter().enumerate().filter(|(at, piece)| *at < unmoved || piece.is_moved()) {
             let above = pairs.iter().take(at).flatten().last().map_or(0, |index| index + 1);
-            let below = pairs.iter().take(unmoved).skip(at).flatten().next().map_or(new.len(), |index| *index);
+            let below =
+                pairs.iter().take(unmoved).skip(at).flatten().next().map_or(new.len(), |index| *index);
             let is_free = |index: &usize| {
                 new.get(*index).is_some_and(|new| is_alike(piece, new)) && !pairs.contains(&Some(*index))
             };

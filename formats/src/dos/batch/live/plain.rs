@@ -49,9 +49,10 @@ impl Batch {
             }
         }
         while !moved.is_empty() {
-            let named = moved.iter().enumerate().find_map(|(index, (header, _))| {
-                Some((index, self.place_named_by(header, &home)?))
-            });
+            let named = moved
+                .iter()
+                .enumerate()
+                .find_map(|(index, (header, _))| Some((index, self.place_named_by(header, &home)?)));
             let (_, piece) = moved.remove(named.map_or(0, |(index, _)| index));
             let at = named.map_or_else(|| self.place_without_name(&piece, &home), |(_, at)| at);
             home.splice(at..at, piece);
@@ -81,15 +82,23 @@ impl Batch {
 
     /// `lines` without headers, links to the very next line, and our own labels that nothing uses then.
     fn without_detours(&self, lines: Vec<usize>) -> Vec<usize> {
-        let all: Vec<_> = lines.iter().filter_map(|line| Some((*line, self.statements.get(*line)?))).collect();
+        let all: Vec<_> =
+            lines.iter().filter_map(|line| Some((*line, self.statements.get(*line)?))).collect();
         let is_needless = |at: usize, one: &Statement| {
             let mut below = all.iter().skip(at + 1).take_while(|(_, next)| next.is_inert());
             one.is_header() || (one.is_link() && below.any(|(line, _)| self.jump_targets(one).contains(line)))
         };
-        let kept: Vec<_> =
-            all.iter().enumerate().filter(|(at, (_, one))| !is_needless(*at, one)).map(|(_, one)| one).collect();
+        let kept: Vec<_> = all
+            .iter()
+            .enumerate()
+            .filter(|(at, (_, one))| !is_needless(*at, one))
+            .map(|(_, one)| one)
+            .collect();
         let is_used = |label: usize| kept.iter().any(|(_, one)| self.jump_targets(one).contains(&label));
-        kept.iter().filter(|(line, one)| !one.is_own_label() || is_used(*line)).map(|(line, _)| *line).collect()
+        kept.iter()
+            .filter(|(line, one)| !one.is_own_label() || is_used(*line))
+            .map(|(line, _)| *line)
+            .collect()
     }
 
     fn of_own_lines(&self, lines: Vec<usize>) -> Self {

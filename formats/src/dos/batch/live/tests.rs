@@ -35,7 +35,8 @@ fn run(file: &str, mut at: usize, mut level: u8, exists: bool) -> Vec<Ran> {
             [] => {}
             [label, ..] if label.starts_with(':') => labels += usize::from(!label.starts_with("::")),
             ["GOTO", label] => {
-                let is_other = |line: &&str| line.strip_prefix(':').is_none_or(|name| key(name) != key(label));
+                let is_other =
+                    |line: &&str| line.strip_prefix(':').is_none_or(|name| key(name) != key(label));
                 at = file.split_inclusive('\n').take_while(is_other).map(str::len).sum();
                 assert!(at < file.len(), "no label {label}\n{file}");
             }
@@ -95,7 +96,8 @@ fn board(shapes: &[u8], habits: u8) -> String {
     for door in (0..shapes.len()).rev() {
         text += &format!("IF ERRORLEVEL {} GOTO DOOR_{}\n", 40 + door, letter(door));
     }
-    text += if has(2) { "IF ERRORLEVEL 22 GOTO EVENT_A\nGOTO END\n" } else { "IF ERRORLEVEL 22 GOTO EVENT_A\n" };
+    text +=
+        if has(2) { "IF ERRORLEVEL 22 GOTO EVENT_A\nGOTO END\n" } else { "IF ERRORLEVEL 22 GOTO EVENT_A\n" };
     text += "\n:EVENT_A\nNIGHTLY /ALL /QUIET\nGOTO DOOR_B\n";
     for (door, shape) in shapes.iter().enumerate() {
         text += &if has(3) { format!("\nREM Door {}\n", letter(door)) } else { String::new() };
@@ -269,10 +271,14 @@ fn a_laid_out_file_that_was_then_edited_by_hand_can_be_edited_again() {
         laid_out.replace("GOTO TIDY", "GOTO CLEAN").replace("\n:TIDY", "\n:CLEAN"),
         laid_out.replace("GOTO EVENT_A", "GOTO EVENT_B").replace("\n:EVENT_A", "\n:EVENT_B"),
     ] {
-        let wanted = Editing { doors: editing.doors.clone(), added: 200 }.edit(&by_hand, (0, 0, 0, 1)).unwrap();
+        let wanted =
+            Editing { doors: editing.doors.clone(), added: 200 }.edit(&by_hand, (0, 0, 0, 1)).unwrap();
         let (new, start) = (saved(&by_hand, &wanted), run(&by_hand, 0, 0, false).last().unwrap().resumes_at);
         for level in [0, 22, 40, 41, 42, 43] {
-            assert_eq!(commands(&run(&new, start, level, false)), commands(&run(&by_hand, start, level, false)));
+            assert_eq!(
+                commands(&run(&new, start, level, false)),
+                commands(&run(&by_hand, start, level, false))
+            );
         }
     }
 }

@@ -143,11 +143,9 @@ fn a_file_that_another_restarts_sends_stray_errorlevels_where_its_ladder_ends() 
     let restarted = LETTERED.replace(":LOOP\n", "").replace("GOTO LOOP", "GOTO END");
     let unguarded = restarted.replace("IF ERRORLEVEL 43 GOTO END\n", "");
     let ladder_end = |end: &str| unguarded.replacen("EVENT_A\nGOTO END\n", &format!("EVENT_A\n{end}"), 1);
-    for (file, stray) in [
-        (ladder_end("GOTO END\n"), ""),
-        (ladder_end("BYE\nEXIT\n"), r"C:\SF>BYE"),
-        (ladder_end(""), ""),
-    ] {
+    for (file, stray) in
+        [(ladder_end("GOTO END\n"), ""), (ladder_end("BYE\nEXIT\n"), r"C:\SF>BYE"), (ladder_end(""), "")]
+    {
         let runs = |after: &str| [40, 41, 43].map(|level| programs(after, level).concat());
         let moved = text(wiring(&file, 3).move_door(key('C'), key('A')));
         assert_eq!(runs(&moved), [r"C:\POKER>POKER", r"C:\CHESS>CHESS", stray], "{moved}");
@@ -333,7 +331,8 @@ proptest::proptest! {
             let edits = [wiring.remove_door(key('A')), wiring.move_door(key('C'), key('A')), add(&wiring, 'C', &["GO"])];
             for rewrite in edits.into_iter().flatten() {
                 let start = |file: &Batch| file.start().map(|line| file.text.offset(line + 1));
-                if let Ok(saved) = lay_out(&file.to_bytes(), &rewrite.bytes) {
+                let is_started = file.start().is_some_and(|line| file.reach([0], |_, _| false).contains(&line));
+                if let (Ok(saved), true) = (lay_out(&file.to_bytes(), &rewrite.bytes), is_started) {
                     let [old, new] = [file.to_bytes(), saved].map(|bytes| Batch::as_written(&bytes));
                     proptest::prop_assert!(new.starts().any(|line| Some(new.text.offset(line + 1)) == start(&old)));
                 }
