@@ -90,12 +90,12 @@ fn restoring_an_older_menu_brings_its_batch_file_along() {
 #[test]
 fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
     let board = Scratch::sample();
-    let before = board.text("SF/SF.BAT");
-    board.run(&["menu", "move", ".", "D", "A"]).ok();
-    board.write("SF/SF.BAT", format!("SET BY=HAND\r\n{}", board.text("SF/SF.BAT")));
+    let before = format!("\u{FEFF}{}", board.text("SF/SF.BAT"));
+    board.write("SF/SF.BAT", &before);
+    board.run(&["check", ".", "--fix", "--board-stopped"]).ok();
     board.run(&["restore", "."]).refused("--board-stopped");
     board.run(&["restore", ".", "--board-stopped"]).ok();
-    assert_eq!(board.text("SF/SF.BAT"), before);
+    assert_eq!(board.read("SF/SF.BAT"), before.as_bytes());
 }
 
 #[test]

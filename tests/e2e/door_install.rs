@@ -73,7 +73,7 @@ fn the_samples_door_installs_as_one_save_that_can_be_restored() {
 
     let backups = board.run(&["--json", "backups", "."]).ok().json();
     assert_eq!(backups.as_array().unwrap().len(), 1);
-    board.run(&["restore", ".", backups[0]["id"].as_str().unwrap()]).ok();
+    board.run(&["restore", ".", backups[0]["id"].as_str().unwrap(), "--board-stopped"]).ok();
     assert!(board.text("SF/SF.BAT") == before && !board.path("DOORS/DICE/DICE.COM").exists());
 }
 

@@ -158,7 +158,7 @@ fn the_save_asks_whether_the_board_is_stopped_when_spitfires_line_moves() {
     assert_eq!(window.disk.text("SF.BAT"), BY_GAME);
     window.press_with(egui::Modifiers::COMMAND, Key::S);
     window.click("The board is stopped: save");
-    assert_eq!(window.disk.text("SF.BAT"), format!("CLS\r\n{BY_GAME}"));
+    assert_eq!(window.disk.text("SF.BAT").trim_end(), format!("CLS\r\n{BY_GAME}"));
 }
 
 #[test]

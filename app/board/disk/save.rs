@@ -8,7 +8,10 @@ use super::{access, backups, late_uploads, transaction};
 use crate::board::merge::{Merger, slice};
 use crate::board::running::is_batch;
 use crate::board::settings::SettingsFault;
-use crate::board::{Board, BoardPath, BoardState, Bytes, Content, FileKind, FileMarks, FileVersions, History, Refusal, Settings, Update};
+use crate::board::{
+    Board, BoardPath, BoardState, Bytes, Content, FileKind, FileMarks, FileVersions, History, Refusal,
+    Settings, Update,
+};
 
 /// A board's unsaved work at one moment, to hand to another thread.
 #[derive(Debug, Clone)]

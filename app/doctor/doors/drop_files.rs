@@ -84,7 +84,7 @@ impl BatchLine<'_> {
     fn is_behind_a_flag(&self) -> bool {
         let above = (1..self.step.line)
             .rev()
-            .map_while(|number| self.batch.line(number).map(str::to_ascii_uppercase));
+            .filter_map(|number| self.batch.line(number).map(str::to_ascii_uppercase));
         let mut block = above
             .take_while(|text| !text.trim_start().starts_with(':') || text.trim_start().starts_with("::"));
         block.any(|text| text.contains("IF EXIST") && text.contains("GOTO"))
