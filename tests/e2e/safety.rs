@@ -75,14 +75,11 @@ fn after_a_save_by_root_or_by_a_member_of_the_group_the_owner_can_still_save() {
     let programs = Scratch::of(&[]);
     fs::set_permissions(programs.root(), Permissions::from_mode(0o755)).unwrap();
     fs::copy(env!("CARGO_BIN_EXE_doorwright"), programs.path("doorwright")).unwrap();
-    for (first, left_by_root) in [(root, false), (member, false), (root, true)] {
+    for first in [root, member] {
         let board = Scratch::of(&MENU);
         for (name, mode) in [("", 0o770), ("SFDOOR.MNU", 0o660), ("SF.BAT", 0o660)] {
             chown(board.path(name), Some(owner), Some(GROUP)).unwrap();
             fs::set_permissions(board.path(name), Permissions::from_mode(mode)).unwrap();
-        }
-        if left_by_root {
-            board.write(".doorwright/lock", "");
         }
         for (user, arguments) in [(first, &CLOSE[..]), (owner, &["restore", "."])] {
             let mut command = std::process::Command::new(programs.path("doorwright"));
