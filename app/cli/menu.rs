@@ -152,7 +152,7 @@ impl Menu {
             }
             Self::Close(door) => door.run(out, DoorEdit::Close),
             Self::Reopen(door) => door.run(out, DoorEdit::Reopen),
-            Self::Tidy { target, saving } => saving.tidy(&mut super::session::open(&target.board)?, out),
+            Self::Tidy { target, saving } => saving.tidy(&mut open(&target.board)?, out),
             Self::Spitfire(command) => command.run(out),
         }
     }

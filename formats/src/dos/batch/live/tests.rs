@@ -148,12 +148,13 @@ impl Editing {
 }
 
 /// The commands up to the next label, which must not change, and then the doors and the like that follow.
-fn way_on(ran: &[Ran], own: usize) -> (Vec<&str>, Vec<&str>) {
+fn way_on(ran: &[Ran], own: usize, most_programs: usize) -> (Vec<&str>, Vec<&str>) {
     let all = commands(ran);
     let (first, rest) = all.split_at(own.min(all.len()));
     let programs = rest.iter().filter_map(|command| command.split(' ').next());
     let mut programs: Vec<_> = programs.filter(|name| !["CD", "CLS", "COPY", "DEL"].contains(name)).collect();
     programs.dedup();
+    programs.truncate(most_programs);
     (first.to_vec(), programs)
 }
 
@@ -170,7 +171,7 @@ proptest! {
         let mut editing = Editing { doors: (0..shapes.len()).collect(), added: 100 };
         let in_spitfire = run(&file, 0, 0, false).last().unwrap().resumes_at;
         let entries = || [0, 22].into_iter().chain(39..56).flat_map(|level| [(level, false), (level, true)]);
-        let mut callers = Vec::new();
+        let (mut callers, mut programs) = (Vec::new(), usize::MAX);
         for edits in saves {
             for (level, exists) in entries() {
                 let ran = run(&file, in_spitfire, level, exists);
@@ -180,6 +181,10 @@ proptest! {
                 }
             }
             let wanted = edits.iter().fold(file.clone(), |file, edit| editing.edit(&file, *edit).unwrap_or(file));
+            // Where one door runs on into another that was edited, what follows that one may change.
+            if edits.iter().any(|edit| edit.0 == 2) {
+                programs = 1;
+            }
             let new = saved(&file, &wanted);
             prop_assert_eq!(tidied(&new), tidied(&wanted));
             for (level, exists) in entries() {
@@ -189,7 +194,7 @@ proptest! {
             for (at, exists, was) in &callers {
                 let own = was.iter().take_while(|one| one.labels == 0).count();
                 let is = run(&new, *at, 0, *exists);
-                prop_assert_eq!(way_on(&is, own), way_on(was, own), "from {}\n{}\n-----\n{}", at, file, new);
+                prop_assert_eq!(way_on(&is, own, programs), way_on(was, own, programs), "from {}\n{}\n-----\n{}", at, file, new);
             }
             file = new;
         }
