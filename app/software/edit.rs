@@ -1,8 +1,8 @@
 //! What a sysop can do to a list of doors, and why it may be declined.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::LetterMap;
 use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::spitfire::wiring::LetterMap;
 
 use super::{Access, DoorId};
 use crate::board::{BoardPath, Refusal};

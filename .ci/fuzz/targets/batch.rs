@@ -2,8 +2,9 @@
 
 #![no_main]
 
-use doorwright_formats::dos::batch::{Batch, Environment, LetterMap, Wiring, lay_out};
+use doorwright_formats::dos::batch::{Batch, Environment, lay_out};
 use doorwright_formats::spitfire::menu::{Letter, Menu};
+use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let batch = Batch::parse(bytes);

@@ -3,8 +3,8 @@
 mod screens;
 
 use clap::Subcommand;
-use doorwright_formats::dos::batch::LetterMap;
 use doorwright_formats::spitfire::menu::Letter;
+use doorwright_formats::spitfire::wiring::LetterMap;
 use serde_json::json;
 
 use super::session::{Saving, Target, open};

@@ -4,8 +4,8 @@ pub(super) mod screens;
 mod wiring;
 
 use doorwright_formats::Severity;
-use doorwright_formats::dos::batch::Wiring;
 use doorwright_formats::spitfire::menu::Menu;
+use doorwright_formats::spitfire::wiring::Wiring;
 
 use super::Finding;
 use super::doors::{HARM, with_repair};

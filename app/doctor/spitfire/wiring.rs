@@ -1,7 +1,7 @@
 //! Errorlevels that start the wrong door.
 
 use doorwright_formats::Severity;
-use doorwright_formats::dos::batch::Wiring;
+use doorwright_formats::spitfire::wiring::Wiring;
 
 use crate::board::Board;
 use crate::board::diff::count;

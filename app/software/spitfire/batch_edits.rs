@@ -1,8 +1,9 @@
 //! Changing SF.BAT to match an edit of the menu.
 
 use doorwright_formats::Invalid;
-use doorwright_formats::dos::batch::{Batch, LetterMap, Rewrite, Wiring, with_call};
+use doorwright_formats::dos::batch::{Batch, with_call};
 use doorwright_formats::spitfire::menu::{Letter, Menu};
+use doorwright_formats::spitfire::wiring::{LetterMap, Rewrite, Wiring};
 
 use super::spitfire_node::confirmed_letters;
 use super::{Declined, Edit, Remedy, SpitfireNode, change_folder, confirm_map, find_batch, lacks_call};

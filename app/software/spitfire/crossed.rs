@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use doorwright_formats::dos::batch::{Block, LetterMap, Likeness, Wiring};
 use doorwright_formats::spitfire::menu::{Door, Letter, Menu};
+use doorwright_formats::spitfire::wiring::{Block, LetterMap, Likeness, Wiring};
 
 use super::SpitfireNode;
 use crate::board::Board;

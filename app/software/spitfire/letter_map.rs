@@ -1,7 +1,7 @@
 //! Confirming which errorlevel each door letter has.
 
-use doorwright_formats::dos::batch::{LetterMap, Wiring};
 use doorwright_formats::spitfire::menu::Letter;
+use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
 
 use super::crossed::CrossedWiring;
 use super::{SpitfireNode, change_folder, realign};

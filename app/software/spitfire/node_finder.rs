@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::{Environment, Wiring};
+use doorwright_formats::dos::batch::Environment;
 use doorwright_formats::spitfire::menu::Menu;
 use doorwright_formats::spitfire::settings::{NodeFile, SystemFile};
+use doorwright_formats::spitfire::wiring::Wiring;
 
 use super::main_batch::{MainBatch, at_spitfire, dos_folder, launches, spitfire_folder};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};

@@ -1,7 +1,8 @@
 //! Keeping titles and commands together: remembering which belong together, and mending crossed doors.
 
-use doorwright_formats::dos::batch::{Batch, Wiring};
+use doorwright_formats::dos::batch::Batch;
 use doorwright_formats::spitfire::menu::Menu;
+use doorwright_formats::spitfire::wiring::Wiring;
 
 use super::crossed::{CrossedWiring, OwnBlock, commands_by_title};
 use super::spitfire_node::confirmed_letters;

@@ -1,7 +1,8 @@
 //! Rewriting one node's commands and settings for another node.
 
 use doorwright_formats::door_config::is_drop_file_name;
-use doorwright_formats::dos::batch::{is_node_name, program_name};
+use doorwright_formats::dos::batch::program_name;
+use doorwright_formats::spitfire::wiring::is_node_name;
 
 use super::SpitfireNode;
 use crate::board::{Board, BoardPath, FileGroup};

@@ -1,8 +1,9 @@
 //! One node of a SPITFIRE board: its folders, its menu, its SF.BAT, and what each door runs there.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::{Batch, Environment, LetterMap, Trace, Wiring};
+use doorwright_formats::dos::batch::{Batch, Environment, Trace};
 use doorwright_formats::spitfire::menu::{Access, Letter, Menu, SecurityLevel};
+use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
 
 use crate::board::{Board, BoardPath, Refusal};
 use crate::software::{find_batch, main_program};

@@ -3,3 +3,4 @@
 pub mod door_screen;
 pub mod menu;
 pub mod settings;
+pub mod wiring;

@@ -30,7 +30,7 @@ pub fn with_call(line: &str) -> String {
 
 /// A batch file being edited, which remembers where each untouched line came from.
 #[derive(Debug, Clone)]
-pub(super) struct EditedBatch<'a> {
+pub(crate) struct EditedBatch<'a> {
     original: &'a Batch,
     pub batch: Batch,
     /// The line of the original that each line is or replaces.

@@ -18,7 +18,7 @@ pub struct Environment {
     folders: BTreeMap<char, Option<DosPath>>,
     variables: Variables,
     /// From `%0` on; `None` when not known.
-    pub(super) arguments: Option<Arc<[String]>>,
+    pub(crate) arguments: Option<Arc<[String]>>,
 }
 
 impl Environment {
@@ -97,12 +97,12 @@ impl Environment {
         self.folders.get(&drive).cloned().unwrap_or_else(|| Some(DosPath::root(drive)))
     }
 
-    pub(super) fn after(mut self, command: &Command) -> Self {
+    pub(crate) fn after(mut self, command: &Command) -> Self {
         self.apply(command);
         self
     }
 
-    pub(super) fn apply(&mut self, command: &Command) {
+    pub(crate) fn apply(&mut self, command: &Command) {
         match command {
             Command::Drive(drive) => self.drive = Some(*drive),
             Command::Cd(path) if !path.is_empty() => {

@@ -7,7 +7,7 @@ use super::statement::{Condition, Statement};
 
 /// How GOTO finds a label. A rewrite has to be right both ways, since boards run on both.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Shell {
+pub(crate) enum Shell {
     /// MS-DOS compares the first 8 characters.
     Dos,
     /// DOSBox compares whole names.
@@ -33,7 +33,7 @@ impl Shell {
 
 /// The line that DOS reads next, with SPITFIRE's errorlevel until a program replaces it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Position {
+pub(crate) struct Position {
     pub line: usize,
     pub errorlevel: Option<u8>,
 }
@@ -61,13 +61,13 @@ enum Event<'a> {
 
 impl Batch {
     /// The line of the label that a GOTO finds.
-    pub(super) fn find(&self, label: &str, shell: Shell) -> Option<usize> {
+    pub(crate) fn find(&self, label: &str, shell: Shell) -> Option<usize> {
         self.labels.get(&(shell, shell.key(label))).copied()
     }
 
     /// The line of every label that a line might jump to. `GOTO NODE%N%` might reach any that starts with
     /// NODE.
-    pub(super) fn jump_targets(&self, statement: &Statement) -> Vec<usize> {
+    pub(crate) fn jump_targets(&self, statement: &Statement) -> Vec<usize> {
         let Some(target) = statement.target() else { return Vec::new() };
         let Some((known, _)) = target.split_once('%') else {
             return Shell::BOTH.into_iter().filter_map(|shell| self.find(target, shell)).collect();
@@ -77,7 +77,7 @@ impl Batch {
     }
 
     /// The lines that can be reached from `roots` without going on from one for which `stops` holds.
-    pub(super) fn reach(
+    pub(crate) fn reach(
         &self,
         roots: impl IntoIterator<Item = usize>,
         stops: impl Fn(usize, &Statement) -> bool,
@@ -96,7 +96,7 @@ impl Batch {
 
     /// Whether DOS runs the same commands from `here` as from `there` in `other`, until SPITFIRE
     /// starts again, however each condition turns out.
-    pub(super) fn behaves_like(&self, here: Position, other: &Batch, there: Position) -> bool {
+    pub(crate) fn behaves_like(&self, here: Position, other: &Batch, there: Position) -> bool {
         Shell::BOTH.into_iter().all(|shell| {
             let mut compared = HashSet::new();
             let mut waiting = vec![(here, there)];
@@ -173,6 +173,6 @@ fn ends_run(statement: &Statement) -> bool {
 }
 
 /// Whether the next line can run after this one.
-pub(super) fn reaches_next_line(statement: &Statement) -> bool {
+pub(crate) fn reaches_next_line(statement: &Statement) -> bool {
     !statement.conditions.is_empty() || !(statement.target().is_some() || ends_run(statement))
 }

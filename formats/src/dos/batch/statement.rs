@@ -47,14 +47,14 @@ impl Command {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) enum Test {
+pub(crate) enum Test {
     Errorlevel(u32),
     Exist(String),
     Equal(String, String),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Condition {
+pub(crate) struct Condition {
     pub negated: bool,
     pub test: Test,
 }
@@ -70,7 +70,7 @@ impl Condition {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Statement {
+pub(crate) struct Statement {
     pub text: String,
     pub conditions: Vec<Condition>,
     pub command: Command,

@@ -91,18 +91,7 @@ impl Batch {
         self.trace_from(0, None, environment, find_batch)
     }
 
-    /// Follows the file from the moment when SPITFIRE exits with `errorlevel`.
-    pub fn trace_errorlevel(
-        &self,
-        errorlevel: u8,
-        environment: Environment,
-        find_batch: FindBatch<'_>,
-    ) -> Trace {
-        let line = self.start().map_or(self.statements.len(), |start| start + 1);
-        self.trace_from(line, Some(errorlevel), environment, find_batch)
-    }
-
-    fn trace_from(
+    pub(crate) fn trace_from(
         &self,
         line: usize,
         errorlevel: Option<u8>,

@@ -1,7 +1,7 @@
 //! The dialog in which the sysop confirms each letter's errorlevel, and the one for an SF.BAT that cannot follow.
 
 use doorwright_formats::Severity;
-use doorwright_formats::dos::batch::LetterMap;
+use doorwright_formats::spitfire::wiring::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
 
 use crate::board::diff::visible;

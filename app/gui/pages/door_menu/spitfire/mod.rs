@@ -5,8 +5,8 @@ mod new_node;
 mod notices;
 
 use doorwright_formats::Severity;
-use doorwright_formats::dos::batch::Wiring;
 use doorwright_formats::spitfire::menu::Letter;
+use doorwright_formats::spitfire::wiring::Wiring;
 use egui::{RichText, Ui};
 
 pub(super) use letter_map::{MapDialog, offer_menu_only};

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::dos::batch::{LetterMap, Wiring};
 use crate::spitfire::menu::{Letter, Menu};
+use crate::spitfire::wiring::{LetterMap, Wiring};
 
 /// A command that ran, the byte at which DOS waited for it, and how many labels it had passed before.
 #[derive(Debug, Clone)]

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::LONGEST_LINE;
-use super::statement::{Command, Statement};
-use super::wiring::Wiring;
+use super::Wiring;
+use crate::dos::batch::LONGEST_LINE;
+use crate::dos::batch::statement::{Command, Statement};
 use crate::spitfire::menu::Letter;
 
 /// Words of a title that do not tell one door from another.

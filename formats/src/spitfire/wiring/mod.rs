@@ -1,14 +1,46 @@
-//! A menu and its SF.BAT, read together.
+//! SF.BAT: the loop that starts SPITFIRE and then picks a door's commands by the errorlevel it exits with.
+//!
+//! [`Wiring`] reads SF.BAT beside its menu and rewrites it as doors come, go and move. Each rewrite is
+//! compared with the original for all 256 errorlevels, and refused if anything else would run differently.
+//!
+//! ```
+//! use doorwright_formats::dos::batch::Batch;
+//! use doorwright_formats::spitfire::menu::Menu;
+//! use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
+//!
+//! let batch = Batch::parse(b":LOOP\nSPITFIRE\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO LOOP\n:DOOR_A\nCHESS\nGOTO LOOP");
+//! let wiring = Wiring::read(&batch, &Menu::parse(b"Chess,SEC>=10"), &LetterMap::new())?;
+//! assert_eq!(wiring.errorlevel("A".parse()?), Some(40));
+//! assert_eq!(wiring.block("A".parse()?).map(|block| block.commands), Some(vec!["CHESS".to_owned()]));
+//! # Ok::<(), doorwright_formats::Invalid>(())
+//! ```
+
+mod commands;
+mod headings;
+mod ladder;
+mod letters;
+mod nodes;
+mod problems;
+mod reorder;
+mod returns;
+mod rewrite;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
-use super::Batch;
-use super::flow::{Shell, reaches_next_line};
-use super::ladder::{Ladder, Rung};
-use super::letters::{self, LabelNaming, LetterErrorlevels, LetterMap};
-use super::statement::{Command, Statement, Test};
+pub use headings::Likeness;
+pub use letters::LetterMap;
+pub use nodes::is_node_name;
+pub use rewrite::Rewrite;
+
 use crate::Invalid;
+use crate::dos::batch::Batch;
+use crate::dos::batch::flow::{Shell, reaches_next_line};
+use crate::dos::batch::statement::{Command, Statement, Test};
 use crate::spitfire::menu::{Letter, Menu};
+use ladder::{Ladder, Rung};
+use letters::{LabelNaming, LetterErrorlevels};
 
 /// The block of commands that a door's errorlevel leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,11 +61,11 @@ pub struct Block {
 /// Which block of SF.BAT each door of a menu runs.
 #[derive(Debug, Clone)]
 pub struct Wiring {
-    pub(super) batch: Batch,
-    pub(super) menu: Menu,
-    pub(super) ladder: Ladder,
-    pub(super) levels: LetterErrorlevels,
-    pub(super) naming: LabelNaming,
+    batch: Batch,
+    menu: Menu,
+    ladder: Ladder,
+    levels: LetterErrorlevels,
+    naming: LabelNaming,
     proposal: Option<LetterMap>,
 }
 
@@ -127,24 +159,24 @@ impl Wiring {
         }
     }
 
-    pub(super) fn letters(&self) -> impl Iterator<Item = Letter> + '_ {
+    fn letters(&self) -> impl Iterator<Item = Letter> + '_ {
         self.menu.doors().iter().map(|door| door.letter)
     }
 
     /// The rung written for a letter's errorlevel, unless it is only a guard.
-    pub(super) fn door_rung(&self, letter: Letter) -> Option<&Rung> {
+    fn door_rung(&self, letter: Letter) -> Option<&Rung> {
         let rung = self.ladder.own(self.errorlevel(letter)?)?;
         let is_named = self.naming.letter(&rung.label).is_some();
         (is_named || !self.ladder.is_guard(&self.batch, rung)).then_some(rung)
     }
 
     /// The line of that rung's label.
-    pub(super) fn entry(&self, letter: Letter) -> Option<usize> {
+    fn entry(&self, letter: Letter) -> Option<usize> {
         self.batch.find(&self.door_rung(letter)?.label, Shell::Dos)
     }
 
     /// Keywords and a name, with the keywords in small letters if the file's jumps have them so.
-    pub(super) fn in_style(&self, keywords: &str, name: &str) -> String {
+    fn in_style(&self, keywords: &str, name: &str) -> String {
         let jumps = || self.batch.statements.iter().filter(|one| one.target().is_some());
         let small = jumps().filter(|one| one.command_text().starts_with("goto")).count();
         let keywords =

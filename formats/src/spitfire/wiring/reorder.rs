@@ -3,14 +3,14 @@
 
 use std::collections::BTreeMap;
 
-use super::flow::Shell;
+use super::Wiring;
 use super::headings::with_letter;
 use super::ladder::is_kept;
 use super::letters::might_be_door;
 use super::returns::Titles;
 use super::rewrite::{IntendedChanges, Rewrite, Rewriter};
-use super::wiring::Wiring;
 use crate::Invalid;
+use crate::dos::batch::flow::Shell;
 use crate::spitfire::menu::Letter;
 
 /// Each remaining door's new letter, by its old one.

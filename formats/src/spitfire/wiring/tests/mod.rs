@@ -1,7 +1,7 @@
 mod grown;
 
 use super::*;
-use crate::spitfire::menu::{Letter, Menu};
+use crate::dos::batch::{Environment, Step, lay_out};
 
 const LETTERED: &str = r"@ECHO OFF
 :LOOP

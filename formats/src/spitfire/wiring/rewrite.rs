@@ -4,13 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::Batch;
-use super::edit::EditedBatch;
-use super::flow::{Position, Shell};
+use super::Wiring;
 use super::ladder::{KEPT, Rung};
-use super::statement::{Statement, Test};
-use super::wiring::Wiring;
 use crate::Invalid;
+use crate::dos::batch::Batch;
+use crate::dos::batch::edit::EditedBatch;
+use crate::dos::batch::flow::{Position, Shell};
+use crate::dos::batch::statement::{Statement, Test};
 use crate::spitfire::menu::Letter;
 
 /// A rewritten SF.BAT.

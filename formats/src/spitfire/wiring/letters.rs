@@ -3,9 +3,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Batch;
-use super::flow::Shell;
 use super::ladder::{EVENT_LEVELS, Ladder, Rung};
+use crate::dos::batch::Batch;
+use crate::dos::batch::flow::Shell;
 use crate::spitfire::menu::{Letter, Menu};
 
 /// The errorlevel with which SPITFIRE exits for each door letter.

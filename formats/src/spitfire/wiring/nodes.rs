@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::Batch;
-use super::statement::{Command, Statement, Test};
+use crate::dos::batch::Batch;
+use crate::dos::batch::statement::{Command, Statement, Test};
 use crate::spitfire::settings::is_node_number;
 
 /// Besides any name with NODE in it.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
-use super::Batch;
-use super::flow::{Shell, reaches_next_line};
-use super::statement::{Command, Statement, Test};
 use crate::Invalid;
+use crate::dos::batch::flow::{Shell, reaches_next_line};
+use crate::dos::batch::statement::{Command, Statement, Test};
+use crate::dos::batch::{Batch, Environment, FindBatch, MOST_LINES, Trace};
 
 /// The errorlevels with which SPITFIRE reports timed events A to L.
 pub(super) const EVENT_LEVELS: RangeInclusive<u8> = 22..=33;
@@ -42,9 +42,24 @@ pub(super) struct Ladder {
 }
 
 impl Batch {
-    /// The lines that start SPITFIRE.
-    pub(super) fn starts(&self) -> impl Iterator<Item = usize> + '_ {
-        self.lines().filter(|(_, statement)| statement.starts_spitfire()).map(|(line, _)| line)
+    pub(super) fn ladder(&self) -> Result<Ladder, Invalid> {
+        if self.statements.len() > MOST_LINES {
+            return Err(Invalid::new(format!(
+                "This file has more than {MOST_LINES} lines, the most that Doorwright follows."
+            )));
+        }
+        Ladder::read(self)
+    }
+
+    /// Follows the file from the moment when SPITFIRE exits with `errorlevel`.
+    pub fn trace_errorlevel(
+        &self,
+        errorlevel: u8,
+        environment: Environment,
+        find_batch: FindBatch<'_>,
+    ) -> Trace {
+        let line = self.start().map_or(self.statements.len(), |start| start + 1);
+        self.trace_from(line, Some(errorlevel), environment, find_batch)
     }
 
     /// The line that starts SPITFIRE right above the first ladder, or else the first line that starts it. A

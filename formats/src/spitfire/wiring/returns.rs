@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::flow::Shell;
+use super::Wiring;
 use super::ladder::{Rung, is_kept};
 use super::rewrite::{IntendedChanges, Rewrite, Rewriter};
-use super::statement::{Command, Statement};
-use super::wiring::Wiring;
-use super::{Batch, Environment};
+use crate::dos::batch::flow::Shell;
+use crate::dos::batch::statement::{Command, Statement};
+use crate::dos::batch::{Batch, Environment};
 use crate::spitfire::menu::Letter;
 use crate::{DosPath, Invalid, Problem, Severity};
 

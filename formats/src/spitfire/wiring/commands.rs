@@ -1,11 +1,11 @@
 //! Changing what a door runs, and giving a new door its block.
 
-use super::Batch;
-use super::edit::with_call;
-use super::flow::{Position, Shell, reaches_next_line};
+use super::Wiring;
 use super::rewrite::{IntendedChanges, Rewrite, Rewriter, differences};
-use super::statement::Statement;
-use super::wiring::Wiring;
+use crate::dos::batch::Batch;
+use crate::dos::batch::edit::with_call;
+use crate::dos::batch::flow::{Position, Shell, reaches_next_line};
+use crate::dos::batch::statement::Statement;
 use crate::spitfire::menu::Letter;
 use crate::{DosPath, Invalid};
 
