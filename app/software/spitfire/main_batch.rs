@@ -64,7 +64,7 @@ impl MainBatch {
     }
 
     pub(super) fn number_given_to_trivia(&self) -> Option<u8> {
-        (1..).map_while(|line| self.batch.line(line)).find_map(|line| match Command::of_line(line) {
+        self.batch.texts().find_map(|line| match Command::of_line(line) {
             Command::Run { program, arguments, .. } if program_name(&program) == "TRIVIA" => {
                 arguments.first()?.parse().ok().filter(|node| config::NODES.contains(node))
             }

@@ -80,7 +80,12 @@ impl Batch {
         self.starts().next().is_some()
     }
 
-    /// A line's text, counting from 1.
+    /// The text of each line of the plain file.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.statements.iter().map(|statement| statement.text.as_str())
+    }
+
+    /// A line's text, counting from 1. Spare room and detours have none.
     pub fn line(&self, line: usize) -> Option<&str> {
         self.text_at(self.index_of(line)?)
     }
