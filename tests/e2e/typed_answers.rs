@@ -158,3 +158,12 @@ fn the_dialog_holds_them_back_too() {
     window.click("Send 1 question to Uploads");
     assert!(window.text("UPLOAD.DAT").contains("Gallium") && !window.text("UPLOAD.DAT").contains("Venus"));
 }
+
+#[test]
+fn the_form_edits_a_second_answer() {
+    let mut window = WindowHarness::open(confirmed());
+    window.go("Questions");
+    assert_eq!(window.control("Also accepted").value().as_deref(), Some("Quill"));
+    window.fill("Also accepted", "Miss Q");
+    assert!(window.text("BSDATA.DAT").contains("Miss Q"));
+}

@@ -102,8 +102,31 @@ impl QuestionForm {
         form_row(ui, label, "The right answer, and any others that the caller is offered.", |ui| {
             self.choices(ui, layout)
         });
+        self.second_answers(ui, layout);
         if has_alias && !is_wide {
             form_row(ui, "Alias", "", |ui| self.alias(ui));
+        }
+    }
+
+    fn second_answers(&mut self, ui: &mut Ui, layout: &Layout) {
+        // A copy, so that showing an empty box is no edit.
+        let mut answers = self.draft.second_answers.clone();
+        answers.resize(layout.count_of(Role::SecondAnswer), String::new());
+        let mut is_edited = false;
+        for answer in &mut answers {
+            form_row(
+                ui,
+                "Also accepted",
+                "Another answer that the door takes as right. It may be blank.",
+                |ui| {
+                    let response = ui.add(text_box(answer)).accessible_name("Also accepted");
+                    counter(ui, &response, answer, layout.capacity(Role::SecondAnswer));
+                    is_edited |= response.changed();
+                },
+            );
+        }
+        if is_edited {
+            self.draft.second_answers = answers;
         }
     }
 
