@@ -166,7 +166,7 @@ impl Board {
 }
 
 /// The paths in a file as they are written, and as they lead after the `D:` and `CD` lines above them.
-pub(super) fn paths_in(text: &[u8]) -> Vec<DosPath> {
+pub fn paths_in(text: &[u8]) -> Vec<DosPath> {
     /// DOS allows a current folder of 64 characters.
     const MOST_NAMES: usize = 32;
     let mut paths = written_paths(text);

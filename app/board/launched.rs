@@ -112,6 +112,17 @@ impl Settings {
     pub fn launched_door(&self, name: &str) -> Option<&LaunchedDoor> {
         self.launch.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, door)| door)
     }
+
+    /// The door, with its name, that begins in `folder`. Of several there, the one that runs `commands` on `node`.
+    pub fn launched_in(
+        &self,
+        folder: &DosPath,
+        commands: &[String],
+        node: u8,
+    ) -> Option<(&String, &LaunchedDoor)> {
+        let here = self.launch.iter().filter(|(_, door)| door.dos_folder().is_ok_and(|its| its == *folder));
+        here.max_by_key(|(_, door)| door.commands_on(node).ends_with(commands))
+    }
 }
 
 impl Board {

@@ -38,7 +38,7 @@ use std::time::SystemTime;
 pub use change::{Change, Refusal};
 pub use digest::digest;
 pub use door_file::{FileGroup, is_download_list, is_text};
-pub use drives::Located;
+pub use drives::{Located, paths_in};
 pub use history::{History, UnsavedStep};
 pub use installed::InstalledFile;
 pub use installs::{Install, Program};

@@ -8,9 +8,10 @@ use doorwright_formats::DosPath;
 use super::preview::CallerOptions;
 use super::session::{self, Target};
 use super::{Failure, Outcome, Output};
+use crate::board::disk::Preferences;
 use crate::board::{Board, Refusal};
-use crate::doors::test::Diagnosis;
-use crate::dosbox::{self, DosboxSettings, DropFiles, Ending, Folder, Plan, Report, Session};
+use crate::doors::test::{self, Diagnosis};
+use crate::dosbox::{self, DosboxSettings, Ending, Folder, Plan, Report, Session};
 use crate::simulation::{Key, PreviewContext};
 
 #[derive(Args)]
@@ -29,7 +30,7 @@ pub(super) struct Run {
     /// The node to call
     #[arg(long)]
     node: Option<u8>,
-    /// Another DOS folder to copy; end it with ' /S' for its subfolders too
+    /// Another DOS folder or file to copy; end it with ' /S' for its subfolders too
     #[arg(long, value_name = "FOLDER")]
     copy: Vec<Folder>,
     /// Another drop file to write, such as 'C:\GAME\DOOR.SYS'
@@ -79,7 +80,11 @@ impl Run {
             seed: 0,
         };
         let start = board.start_on(&super::door::door_name(&board, &self.letter)?, node.number)?;
-        let mut plan = Plan::for_door(&context, &start, DropFiles::Helpful).with_saved_folders(&board);
+        let mut plan = Plan::for_door(&context, &start).with_saved_folders(&board);
+        let mut results = test::load_results(&Preferences::folder(), &board);
+        results.retain(|result| result.title == plan.title);
+        test::set_up_as_tested(&mut plan, &test::with_stale_marks(&board, results));
+        eprintln!("Calling {} on node {}, on COM{}.", plan.title, node.number, plan.call.com_port);
         plan.folders.extend(self.copy);
         plan.drop_files.extend(self.drop_file);
         let session = Session::start(board.clone(), plan, self.programs.setup(), || {});

@@ -3,7 +3,7 @@
 pub mod configs;
 pub mod files;
 pub mod install;
-
+pub mod launch;
 pub mod one_caller;
 pub mod spitfire;
 pub mod test;

@@ -52,7 +52,7 @@ pub(super) fn write(
     ];
     monitor.splice(MONITOR_SETTINGS, settings);
     let tools = scratch.root().join("tools");
-    fs::create_dir(&tools)?;
+    fs::create_dir_all(&tools)?;
     fs::write(tools.join("MONITOR.COM"), monitor)?;
     fs::write(tools.join("DRIVES.COM"), DRIVES)?;
     fs::write(tools.join("START.BAT"), start_batch(scratch).replace('\n', "\r\n"))?;

@@ -119,6 +119,7 @@ mod tests {
         let pairs = [
             ("app/dosbox/dos/monitor.asm", "com"),
             ("app/dosbox/dos/drives.asm", "com"),
+            ("app/dosbox/dos/ask.asm", "com"),
             ("sample-data/DOORS/HELLO/HELLO.ASM", "COM"),
         ];
         for (source, extension) in pairs {

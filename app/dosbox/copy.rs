@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, UNIX_EPOCH};
 use std::{fmt, fs};
 
 use doorwright_formats::{DosPath, Invalid};
@@ -86,7 +87,13 @@ pub(super) fn copy_folders(
         let Some(file) = board.dos_path(path) else { continue };
         if folders.iter().any(|folder| folder.covers(&file.parent())) {
             match board.bytes(path) {
-                Some(bytes) => scratch.write(&file, bytes)?,
+                Some(bytes) => {
+                    let marks = board.marks(path).unwrap_or_default();
+                    let modified = marks.modified.and_then(|seconds| {
+                        UNIX_EPOCH.checked_add(Duration::from_secs(seconds.try_into().ok()?))
+                    });
+                    scratch.write_marked(&file, bytes, modified, marks.read_only)?;
+                }
                 None => scratch.remove(&file)?,
             }
         }

@@ -43,6 +43,8 @@ pub struct Evidence {
     pub has_exited: bool,
     /// What the door wrote on the copy.
     pub written: Vec<WrittenFile>,
+    /// The first batch line that was reached and that cannot be made to work under DOSBox.
+    pub not_imitated: Option<String>,
     /// What was guessed, or left out of the copy.
     pub notes: Vec<String>,
     /// Those of the files asked for that were on the copy before the commands began.
@@ -173,7 +175,10 @@ impl<'a> Launch<'a> {
     fn plan_with_missing_file(&mut self) -> Option<Plan> {
         let requests = &self.dosbox.recording.requests;
         let first = std::mem::replace(&mut self.requests_seen, requests.len());
-        let new = requests.iter().skip(first).filter(|request| request.is_missing && self.restarts_left > 0);
+        // An earlier call's drop file counts as missing.
+        let is_old = |path: &DosPath| drop_file_kind(path).is_some() && self.scratch.holds(path);
+        let lacks = |request: &&FileRequest| request.is_missing || is_old(&request.path);
+        let new = requests.iter().skip(first).filter(|_| self.restarts_left > 0).filter(lacks);
         new.into_iter().find_map(|request| self.plan_for(request))
     }
 
@@ -193,7 +198,8 @@ impl<'a> Launch<'a> {
             return Some(plan);
         }
         let mut plan = self.plan.clone();
-        plan.folders.push(copy::to_add_for(self.board, &self.plan.all_folders(self.setup), request)?);
+        let folder = copy::to_add_for(self.board, &self.plan.all_folders(self.setup), request)?;
+        plan.folders.push(Some(folder).filter(|folder| self.plan.reaches(&folder.path))?);
         Some(plan)
     }
 
@@ -251,6 +257,7 @@ impl<'a> Launch<'a> {
             recording: self.recording().clone(),
             caller_screen: self.screen().text(),
             written: self.scratch.written()?,
+            not_imitated: self.dosbox.not_imitated().map(str::to_owned),
             has_shown: self.has_shown,
             has_exited,
             plan: self.plan,

@@ -1,5 +1,6 @@
 //! Real DOS programs, run under DOSBox on scratch copies so that the board cannot change.
 
+mod attach;
 mod boot;
 mod child;
 mod circumstances;
@@ -7,6 +8,7 @@ mod cleanup;
 mod commands;
 mod copy;
 mod launch;
+mod live;
 mod makehint;
 mod plan;
 mod port;
@@ -18,6 +20,7 @@ mod scratch;
 mod scripted_keys;
 mod session;
 mod settings;
+mod shell;
 
 pub use crate::board::Processor;
 pub use circumstances::Circumstances;
@@ -25,8 +28,9 @@ pub use cleanup::defer_signals;
 pub use commands::{CommandsResult, run_commands};
 pub use copy::{Folder, read_file};
 pub use launch::{Evidence, Launch, LaunchEvent};
+pub use live::{LiveDoor, LiveSetUp};
 pub use makehint::compile_hints;
-pub use plan::{Driver, DropFiles, Plan, drop_file_kind};
+pub use plan::{Driver, DropFiles, Plan, drop_file_kind, follow_last_call};
 pub use process::{Mode, POLL};
 pub use record::Recording;
 pub use report::{Ending, Report};
@@ -54,9 +58,12 @@ pub enum DosError {
     Stopped,
     #[error("{0}")]
     Refused(String),
-    /// The copy is past its limit.
+    /// The folders to copy are past the limit.
     #[error("{0}")]
     TooLarge(String),
+    /// A door has written so much that the copy is past its limit.
+    #[error("{0}")]
+    Overfilled(String),
     #[error("{doing} failed: {cause}")]
     Io { doing: String, cause: std::io::Error },
 }

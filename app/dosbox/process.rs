@@ -12,6 +12,7 @@ use super::port::SerialPort;
 use super::record::Recording;
 use super::scratch::{self, MOST_BYTES, ScratchDrives};
 use super::settings::command_for;
+use super::shell::Answerer;
 
 /// How long to sleep between looks at a running machine.
 pub const POLL: Duration = Duration::from_millis(5);
@@ -19,6 +20,7 @@ pub const POLL: Duration = Duration::from_millis(5);
 const LAST_SCREEN_WAIT: Duration = Duration::from_secs(3);
 /// How long DOSBox may take to start, on the slowest of machines.
 const LONGEST_START: Duration = Duration::from_secs(120);
+const LONGEST_ENDING: Duration = Duration::from_secs(5);
 const LONGEST_CONNECTING: Duration = Duration::from_secs(5);
 const NOT_CONNECTED: &str = "DOSBox started, but did not connect its serial ports to Doorwright. A firewall may be \
     blocking connections within this computer, or this DOSBox was built without null-modem support.";
@@ -42,6 +44,7 @@ pub enum Mode {
 pub(super) struct DosboxProcess {
     pub recording: Recording,
     process: GuardedChild,
+    answerer: Answerer,
     hardware: Hardware,
     /// COM1 to COM4.
     ports: [SerialPort; 4],
@@ -73,10 +76,10 @@ impl DosboxProcess {
             if hardware.mode == Mode::Caller {
                 command.env("SDL_VIDEODRIVER", "dummy");
             }
-            Ok::<_, std::io::Error>((ports, command))
+            Ok::<_, std::io::Error>((ports, command, Answerer::new(folder, scratch.free_drives()[0])?))
         };
         let failure = || DosError::during(format!("Starting {}", program.display()));
-        let (ports, mut command) = scratch.change(prepare).map_err(failure())?;
+        let (ports, mut command, answerer) = scratch.change(prepare).map_err(failure())?;
         let process = match scratch.has_read_only_files() {
             true => GuardedChild::spawn_without_override(&mut command),
             false => GuardedChild::spawn(&mut command),
@@ -84,6 +87,7 @@ impl DosboxProcess {
         Ok(Self {
             recording: Recording::new(scratch.free_drives()[0], hardware.caller_port),
             process: process.map_err(failure())?,
+            answerer,
             hardware,
             ports,
             folder: scratch.root().to_owned(),
@@ -98,6 +102,7 @@ impl DosboxProcess {
     pub fn poll(&mut self) -> Result<Vec<u8>, DosError> {
         self.exit_status = self.process.exit_status();
         self.check_size()?;
+        self.answerer.poll().map_err(DosError::during("Running a batch line for DOS"))?;
         // DOSBox connects its ports before it starts DOS, so this is asked before they are read.
         let should_be_connected = !self.recording.is_sealed
             && self.last_heard.elapsed() > LONGEST_CONNECTING
@@ -139,7 +144,7 @@ impl DosboxProcess {
         self.next_size_check = Instant::now() + BETWEEN_SIZE_CHECKS.max(began.elapsed() * 10);
         let Some(largest) = overflow else { return Ok(()) };
         self.process.end();
-        Err(DosError::TooLarge(format!(
+        Err(DosError::Overfilled(format!(
             "The door kept on writing, and was stopped at the limit of a scratch copy, which is {} MB. The \
              largest file was {largest}. On the real board, it would fill the disk.",
             MOST_BYTES >> 20
@@ -160,6 +165,11 @@ impl DosboxProcess {
             Some(status) => format!("DOSBox did not start. It ended without a message ({status})."),
             None => "DOSBox did not start within two minutes, and gave no message.".to_owned(),
         })
+    }
+
+    /// The first batch line that DOS reached and that cannot be made to work under DOSBox.
+    pub fn not_imitated(&self) -> Option<&str> {
+        self.answerer.not_imitated.as_deref()
     }
 
     /// As of the last [`poll`](Self::poll), which has then read all that was sent.
@@ -194,6 +204,20 @@ impl DosboxProcess {
         if let Some(port) = self.ports.get_mut(usize::from(port) - 1) {
             port.write(bytes);
         }
+    }
+
+    /// Lets DOSBox end by itself, so that it writes out the files that a door has left open.
+    pub fn shut_down(mut self) -> Recording {
+        // MONITOR.COM takes a dead line for the sign to end.
+        self.ports.iter_mut().for_each(SerialPort::close);
+        let began = Instant::now();
+        while self.recording.is_sealed
+            && self.process.exit_status().is_none()
+            && began.elapsed() < LONGEST_ENDING
+        {
+            thread::sleep(POLL);
+        }
+        self.recording
     }
 
     /// Takes a last look at DOS's screen, and ends the process.

@@ -76,6 +76,8 @@ impl Report {
                 driver.name()
             ),
         });
-        notes.iter().cloned().chain(loaded).chain(needed).collect()
+        let unrun =
+            self.evidence.not_imitated.iter().map(|line| format!("DOSBox cannot run the command {line}."));
+        notes.iter().cloned().chain(unrun).chain(loaded).chain(needed).collect()
     }
 }

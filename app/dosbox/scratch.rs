@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use doorwright_formats::DosPath;
@@ -86,6 +87,8 @@ impl WrittenFile {
 pub(super) struct ScratchDrives {
     folder: PrivateFolder,
     has_read_only_files: bool,
+    /// The real folder that a link among the drives leads to.
+    pub linked: Option<PathBuf>,
     drives: BTreeSet<char>,
     /// The length and hash of each file as it was put there.
     given: HashMap<PathBuf, (usize, u64)>,
@@ -94,7 +97,13 @@ pub(super) struct ScratchDrives {
 impl ScratchDrives {
     pub fn new() -> Result<Self, DosError> {
         let folder = PrivateFolder::new().map_err(DosError::during("Making a scratch folder"))?;
-        Ok(Self { folder, has_read_only_files: false, drives: BTreeSet::new(), given: HashMap::new() })
+        Ok(Self {
+            folder,
+            has_read_only_files: false,
+            linked: None,
+            drives: BTreeSet::new(),
+            given: HashMap::new(),
+        })
     }
 
     pub fn root(&self) -> &Path {
@@ -108,7 +117,7 @@ impl ScratchDrives {
 
     /// The host's folders that DOSBox must be able to reach.
     pub fn host_folders(&self) -> Vec<&Path> {
-        vec![self.root()]
+        [self.root()].into_iter().chain(self.linked.as_deref()).collect()
     }
 
     pub fn has_read_only_files(&self) -> bool {
@@ -126,7 +135,7 @@ impl ScratchDrives {
         [free.next().unwrap_or('A'), free.next().unwrap_or('B')]
     }
 
-    fn host(&self, path: &DosPath) -> PathBuf {
+    pub fn host(&self, path: &DosPath) -> PathBuf {
         let mut host = self.root().join(path.drive().unwrap_or('C').to_string());
         host.extend(path.names().iter().filter(|name| *name != "..").map(|name| name.to_ascii_uppercase()));
         host
@@ -161,17 +170,41 @@ impl ScratchDrives {
         bytes: &[u8],
         original: &fs::Metadata,
     ) -> Result<(), DosError> {
+        self.write_marked(path, bytes, original.modified().ok(), original.permissions().readonly())
+    }
+
+    pub fn write_marked(
+        &mut self,
+        path: &DosPath,
+        bytes: &[u8],
+        modified: Option<SystemTime>,
+        is_read_only: bool,
+    ) -> Result<(), DosError> {
         self.write(path, bytes)?;
-        let is_read_only = original.permissions().readonly();
         self.has_read_only_files |= is_read_only;
         let mark = |_: &Path| {
             let file = fs::File::options().write(true).open(self.host(path))?;
-            file.set_modified(original.modified()?)?;
+            modified.map_or(Ok(()), |date| file.set_modified(date))?;
             let mut permissions = file.metadata()?.permissions();
             permissions.set_readonly(true);
             if is_read_only { file.set_permissions(permissions) } else { Ok(()) }
         };
         self.change(mark).map_err(DosError::during(format!("Dating a scratch {path}")))
+    }
+
+    /// Puts a file on the drive of our own programs.
+    pub fn write_tool(&self, name: &str, bytes: &[u8]) -> Result<(), DosError> {
+        let file = self.root().join("tools").join(name);
+        let write = |root: &Path| {
+            fs::create_dir_all(file.parent().unwrap_or(root)).and_then(|()| fs::write(&file, bytes))
+        };
+        self.change(write).map_err(DosError::during(format!("Writing a scratch {name}")))
+    }
+
+    /// The batch files that were put on the drives.
+    pub fn batch_files(&self) -> Vec<DosPath> {
+        let batches = self.given.keys().filter(|file| file.extension().is_some_and(|ending| ending == "BAT"));
+        batches.filter_map(|file| dos_name(self.root(), file).parse().ok()).collect()
     }
 
     pub fn remove(&mut self, path: &DosPath) -> Result<(), DosError> {

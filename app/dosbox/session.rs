@@ -98,7 +98,8 @@ struct SessionWorker<'a> {
 }
 
 impl SessionWorker<'_> {
-    fn run(&self, board: &Board, plan: Plan, setup: &DosboxSettings) -> Result<Report, DosError> {
+    fn run(&self, board: &Board, mut plan: Plan, setup: &DosboxSettings) -> Result<Report, DosError> {
+        super::follow_last_call(board, &mut plan);
         let mut launch = Launch::start(board, plan, setup, &self.signals.stop)?;
         self.signals.launched.store(true, SeqCst);
         let mut keys = KeyExchange::default();

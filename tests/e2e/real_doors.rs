@@ -1,7 +1,9 @@
 //! `run`: real DOS programs under DOSBox.
 
+mod batch_lines;
 mod copy;
 mod door_test;
+mod launch;
 
 use self::door_test::{HANG, HELLO, SPEAK_AND_HANG, printing};
 use crate::scratch::Scratch;
@@ -56,6 +58,7 @@ fn the_sample_door_greets_the_caller_and_echoes_keys_and_the_board_stays_as_it_w
             ran.err.contains("returned to the board") && ran.err.contains("Last caller: RENÉE TEST"),
             "{ran:#?}"
         );
+        assert!(ran.err.contains(&format!("Calling Hello Door on node {node}")), "{ran:#?}");
     }
     assert_eq!(board.files(), before);
 }
@@ -63,7 +66,8 @@ fn the_sample_door_greets_the_caller_and_echoes_keys_and_the_board_stays_as_it_w
 #[test]
 #[ignore = "needs DOSBox"]
 fn a_door_that_waits_for_more_keys_is_stopped_without_complaint() {
-    let ran = board_with("GAME", HELLO).run(&["run", ".", "a", "--security", "77", "--keys", "hi"]).ok();
+    let ran =
+        board_with(r"GAME C:\SF", HELLO).run(&["run", ".", "a", "--security", "77", "--keys", "hi"]).ok();
     assert!(ran.out.contains("Your security is 77") && ran.out.contains("  hi\n"), "{ran:#?}");
 }
 
@@ -145,7 +149,7 @@ fn a_drop_file_that_is_asked_for_is_written_without_its_folder_being_listed() {
 #[ignore = "needs DOSBox"]
 fn the_fossil_driver_loads_first_and_a_batch_file_that_restarts_the_board_ends_the_run() {
     let board = board_with("PLAY", HELLO);
-    board.write("game/play.bat", "IF EXIST C:\\UTIL\\LOADED GAME\r\nCD \\SF\r\nSF\r\n");
+    board.write("game/play.bat", "IF EXIST C:\\UTIL\\LOADED GAME C:\\SF\r\nCD \\SF\r\nSF\r\n");
     board.write("util/fossil.bat", "ECHO %1> C:\\UTIL\\LOADED\r\n");
     let ran = board.run(&["run", ".", "A", "--fossil", r"C:\UTIL\FOSSIL.BAT /P1", "--keys", "<Esc>"]).ok();
     assert!(ran.out.contains("Goodbye") && ran.err.contains("returned to the board"), "{ran:#?}");

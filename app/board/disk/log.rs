@@ -53,7 +53,7 @@ fn path() -> PathBuf {
     Preferences::folder().join("doorwright.log")
 }
 
-fn append(path: &Path, line: &str) -> io::Result<()> {
+pub(super) fn append(path: &Path, line: &str) -> io::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     if fs::metadata(path).is_ok_and(|log| log.len() > LONGEST) {
         fs::rename(path, path.with_extension("old"))?;

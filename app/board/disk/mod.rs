@@ -2,6 +2,7 @@
 
 mod access;
 mod backups;
+mod door_lock;
 pub mod drafts;
 mod export;
 mod files;
@@ -31,6 +32,7 @@ mod worker;
 use std::path::Path;
 
 pub use backups::{Backup, backups};
+pub use door_lock::{DoorLock, NotLocked, log_call, read_call_log};
 pub use export::{Existing, export};
 pub use on_disk::{dos_listing, find_on_disk, in_any_case};
 pub use preferences::{Preferences, Theme};
@@ -67,6 +69,15 @@ impl OpenedBoard {
             Self { board, notes, state: BoardState::Running, history: History::default(), scanner, disk };
         opened.catch_up();
         Ok(opened)
+    }
+
+    /// A board of which nothing is read but Doorwright's settings for it. It takes no time, however large it is.
+    pub fn settings_only(folder: &Path) -> Result<Board, Refusal> {
+        let disk = Disk::at(folder)?;
+        let (mut board, mut scanner) = (Board::empty(disk.root().to_owned()), Scanner::new(disk.root()));
+        // Files are read before any folder is listed, and the deadline stops it there.
+        History::default().absorb(&mut board, scanner.work(Some(std::time::Instant::now())));
+        Ok(board)
     }
 
     /// Reads a file that is not read unasked, such as a screen.

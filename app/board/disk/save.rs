@@ -95,6 +95,7 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
         return Ok(Saved::default());
     }
     let _lock = disk.lock()?;
+    let _doors = super::DoorLock::take_around(disk.root(), request.files.iter().map(|file| &file.path))?;
     let mut notes = recover_earlier_saves(disk, &stored_settings(disk)?)?;
     if let Some(path) = request.outdated(disk) {
         return Err(Refusal::at(path, "It has just been changed outside Doorwright, so nothing was saved."));

@@ -2,6 +2,7 @@
 
 mod config;
 mod install;
+mod launch;
 mod test;
 
 use clap::Subcommand;
@@ -17,6 +18,8 @@ pub(super) enum Door {
     Config(config::Config),
     /// Install a door from its archive, and put it on the menu
     Install(Box<install::Install>),
+    /// Play a DOS door for a live caller, under DOSBox. This is the command for a board's menu
+    Launch(launch::Launch),
     /// Call each door on a copy of the board under DOSBox, and say why one fails
     Test(test::Test),
 }
@@ -26,6 +29,7 @@ impl Door {
         match self {
             Self::Config(config) => config.run(out),
             Self::Install(install) => install.run(out),
+            Self::Launch(launch) => launch.run(),
             Self::Test(test) => test.run(out),
         }
     }

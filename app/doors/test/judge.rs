@@ -81,13 +81,19 @@ impl Tester<'_> {
         let mut first = match judge.first_call(plan, depth) {
             Ok(first) => first,
             Err(Interruption::Failed(DosError::TooLarge(reason))) => return untested(&reason),
+            Err(Interruption::Failed(DosError::Overfilled(reason))) => {
+                let diagnosis = Diagnosis::new(Cause::Unknown, reason);
+                return Ok(Judgement::without_call(node, Verdict::Fails(diagnosis.into())));
+            }
             Err(Interruption::Failed(error)) => return Err(error),
             Err(_) => return untested(OUT_OF_TIME),
         };
         let mut judgement = Judgement::without_call(node, Verdict::Works);
         match judge.further_calls(&mut first, depth, &mut judgement) {
             Ok(()) => {}
-            Err(Interruption::Failed(DosError::TooLarge(reason))) => judgement.warnings.push(reason),
+            Err(Interruption::Failed(DosError::TooLarge(reason) | DosError::Overfilled(reason))) => {
+                judgement.warnings.push(reason)
+            }
             Err(Interruption::Failed(error)) => return Err(error),
             Err(_) if first.diagnosis.is_some() => {}
             Err(_) => judgement.warnings.push(CUT_SHORT.to_owned()),
@@ -95,6 +101,12 @@ impl Tester<'_> {
         let Trial { visit, diagnosis } = first;
         judgement.notes.extend(visit.evidence.notes.iter().cloned());
         match diagnosis {
+            Some(_) if visit.evidence.not_imitated.is_some() => {
+                judgement.verdict = Verdict::Untested(format!(
+                    "DOSBox cannot run the command {}, so it cannot judge this door. Call it on the board itself.",
+                    visit.evidence.not_imitated.as_deref().unwrap_or_default()
+                ));
+            }
             Some(diagnosis) => judgement.verdict = Verdict::Fails(diagnosis.into()),
             None => {
                 judgement.warnings.extend(remarks::warnings(self.board, &visit));
@@ -109,7 +121,7 @@ impl Judge<'_> {
     fn first_call(&self, mut plan: Plan, depth: Depth) -> Result<Trial, Interruption> {
         let script = if depth == Depth::Glance { GLANCE } else { WHOLE_CALL };
         let call = |plan: &Plan| self.call(plan, &Circumstances::default(), script, None);
-        let first = call(&plan)?;
+        let mut first = call(&plan)?;
         let Some(diagnosis) = &first.diagnosis else { return Ok(first) };
         // If the board does not state the node's port, a door that uses COM2 on node 2 is probably right.
         if matches!(diagnosis.clue, RepairClue::Port(port) if port == self.node && port <= 4)
@@ -129,10 +141,16 @@ impl Judge<'_> {
         if !is_blank_hang || depth == Depth::Glance || plan.processor == Processor::Strict {
             return Ok(first);
         }
+        if plan.launched.is_some() {
+            // Callers get the stored processor, so the door works only once that is changed.
+            first.diagnosis.iter_mut().for_each(|diagnosis| diagnosis.clue = RepairClue::StricterProcessor);
+            return Ok(first);
+        }
         plan.processor = Processor::Strict;
         plan.notes.push(
             "The door hangs on DOSBox's usual processor, so it was tested with core=normal and \
-             cputype=386_prefetch. If your board runs under DOSBox, it needs these settings too."
+             cputype=386_prefetch. If your board runs under DOSBox, it needs these settings too, and door launch \
+             needs --strict-processor."
                 .to_owned(),
         );
         let stage = Some(TestStage::TryingStricterProcessor);

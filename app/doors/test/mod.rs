@@ -5,7 +5,6 @@ mod fingerprint;
 mod judge;
 mod judgement;
 mod keys;
-mod last_call;
 mod later_calls;
 mod remarks;
 mod repair;
@@ -30,7 +29,7 @@ pub use repair::{LineEdit, Repair};
 pub use result::{Fault, TestResult, tally, with_failed_tests};
 pub use setup_program::{board_path_of, setup_change, setup_programs};
 pub use stored::{load_results, merge, store_results, with_stale_marks};
-pub use tested_door::{TestedDoor, doors_to_test};
+pub use tested_door::{TestedDoor, doors_to_test, set_up_as_tested};
 
 use crate::board::{Board, Refusal};
 use crate::dosbox::{DosError, DosboxSettings};

@@ -5,7 +5,7 @@ use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 
 use super::{Diagnosis, Mention, Repair, RepairClue};
-use crate::board::{Board, BoardPath, FileGroup};
+use crate::board::{Board, BoardPath, FileGroup, Processor, Settings};
 use crate::dosbox::{Evidence, FileAction, FileRequest, drop_file_kind};
 use crate::software::{Node, existing_path};
 
@@ -32,10 +32,24 @@ impl RepairCandidates<'_> {
             RepairClue::MissingProgram(step) => vec![self.go_to_program(step)],
             RepairClue::Port(wrong) if self.diagnosis.mention.is_none() => self.guess_port(*wrong),
             RepairClue::Port(wrong) => vec![self.correct_port(*wrong)],
+            RepairClue::StricterProcessor => vec![self.use_stricter_processor()],
             RepairClue::Exit(step) => vec![self.remove_exit(step)],
             RepairClue::WithoutCall(step) => vec![self.add_call(step)],
         };
         candidates.into_iter().flatten().collect()
+    }
+
+    fn use_stricter_processor(&self) -> Option<Repair> {
+        let (name, file) = (self.evidence.plan.launched.as_ref()?, Settings::path());
+        let strict = |settings: &mut Settings| {
+            settings.launch.get_mut(name).into_iter().for_each(|door| door.processor = Processor::Strict);
+        };
+        let changed = self.board.with(&self.board.change_settings("", strict).ok()?).ok()?;
+        let lines = |board: &Board| Some(DosText::parse(board.bytes(&file)?).lines().collect::<Vec<_>>());
+        let (old, new) = (lines(self.board)?, lines(&changed)?);
+        let at = old.iter().zip(&new).position(|(old, new)| old != new).filter(|_| old.len() == new.len())?;
+        let what = "launch it on DOSBox's stricter processor".to_owned();
+        Repair::of_line(self.board, what, (file.clone(), at + 1), |_| Some(vec![new.get(at)?.clone()]))
     }
 
     fn edit_step(

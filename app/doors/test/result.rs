@@ -49,6 +49,8 @@ pub struct TestResult {
     pub warnings: Vec<String>,
     /// What was guessed or left out of the copy, and what else is worth knowing.
     pub notes: Vec<String>,
+    /// The COM port and the processor with which it was judged.
+    pub hardware: Option<(u8, crate::board::Processor)>,
     pub dos_screen: String,
     /// What it asked DOS for, a line each.
     pub requests: Vec<String>,
@@ -96,6 +98,7 @@ impl TestResult {
             ..Self::default()
         };
         if let Some(evidence) = call.evidence {
+            outcome.hardware = Some((evidence.plan.call.com_port, evidence.plan.processor));
             outcome.uses = evidence.drivers_used();
             let requests = &evidence.recording.requests;
             let last = requests.iter().skip(requests.len().saturating_sub(MOST_FILES));

@@ -1,7 +1,8 @@
 //! Which doors there are to test, and how each is started.
 
+use super::TestResult;
 use crate::board::{Board, Refusal};
-use crate::dosbox::{DropFiles, Plan};
+use crate::dosbox::Plan;
 use crate::simulation::{Caller, PreviewContext};
 use crate::software::{Access, Door, DoorId, LevelRule, Runner, Start, folders};
 
@@ -46,6 +47,16 @@ pub fn doors_to_test(board: &Board, names: &[DoorId], node: Option<u8>) -> Resul
     Ok(named)
 }
 
+/// Gives a run the port and the processor that the door's last test on that node found it to need.
+pub fn set_up_as_tested(plan: &mut Plan, results: &[TestResult]) {
+    let node = plan.node.as_ref().map(|node| node.number);
+    let is_its =
+        |result: &&TestResult| result.title == plan.title && Some(result.node) == node && !result.is_stale;
+    if let Some(hardware) = results.iter().find(is_its).and_then(|result| result.hardware) {
+        (plan.call.com_port, plan.processor) = hardware;
+    }
+}
+
 impl TestedDoor {
     /// A call on `node` by somebody whom the door admits.
     pub fn plan(&self, board: &Board, node: u8) -> Result<Plan, Refusal> {
@@ -61,8 +72,8 @@ impl TestedDoor {
         };
         let context =
             PreviewContext { board, caller: &caller, now: jiff::ZonedDateTime::now().datetime(), seed: 0 };
-        let mut plan = Plan::for_door(&context, &start, DropFiles::AsTheBoardDoes).with_saved_folders(board);
-        super::last_call::follow(board, &mut plan);
+        let mut plan = Plan::for_door(&context, &start).with_saved_folders(board);
+        crate::dosbox::follow_last_call(board, &mut plan);
         Ok(plan)
     }
 

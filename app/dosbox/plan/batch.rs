@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use doorwright_formats::dos::batch::Command;
-use doorwright_formats::{DosPath, DosText, is_dos_name};
+use doorwright_formats::{DosPath, is_dos_name};
 
 use super::{Folder, Plan};
-use crate::board::Board;
+use crate::board::disk::read_limited;
+use crate::board::{Board, FileKind};
 use crate::dosbox::copy::is_user_file;
 use crate::dosbox::scratch::ScratchDrives;
-use crate::dosbox::{DosError, DosboxSettings, read_file};
+use crate::dosbox::shell::Translator;
+use crate::dosbox::{DosError, DosboxSettings};
 
 /// A program that only returns.
 const RETURN: &[u8] = b"\xC3";
@@ -35,6 +37,9 @@ impl Plan {
             let user_files = paths.filter(|path| path.names().last().is_some_and(|name| is_user_file(name)));
             folders.extend(user_files.map(|path| Folder { path, subfolders: false }));
         }
+        folders.retain(|folder| {
+            self.reaches(&folder.path) || driver.as_ref().is_some_and(|file| file.parent() == folder.path)
+        });
         folders
     }
 
@@ -63,12 +68,17 @@ impl Plan {
         lines.push(format!("CD {}", self.start.to_string().replace('%', "%%")));
         lines.push("ECHO ON".to_owned());
         lines.extend(self.load_fossil(scratch, setup)?);
-        lines.extend(self.script.iter().map(|line| drive_change(line, &monitor).unwrap_or(line.clone())));
+        lines.extend(self.script.iter().cloned());
         lines.push(back_at_board);
-        self.replace_drive_changes(board, scratch, &monitor)?;
-        let mut batch = DosText::default();
-        batch.splice(0..0, lines)?;
-        Ok(batch.to_bytes())
+        let mut translator = Translator::new(scratch.free_drives()[0]);
+        translator.only_folder = self.launched.as_ref().map(|_| self.start.clone());
+        for file in scratch.batch_files() {
+            let bytes = read_limited(&scratch.host(&file), FileKind::Batch.size_limit());
+            if let Some(translated) = bytes.ok().and_then(|bytes| translator.file(&bytes, &file.parent())) {
+                scratch.write(&file, &translated)?;
+            }
+        }
+        Ok(translator.batch(&lines, &self.start)?)
     }
 
     /// The command that loads the sysop's own FOSSIL driver, if one is named.
@@ -87,41 +97,12 @@ impl Plan {
         scratch.write(&self.start.join(&name.parse()?), &driver)?;
         Ok(Some(name.replace('%', "%%")))
     }
-
-    /// Does what [`drive_change`] does in the batch files that the commands call.
-    fn replace_drive_changes(
-        &self,
-        board: &Board,
-        scratch: &mut ScratchDrives,
-        monitor: &str,
-    ) -> Result<(), DosError> {
-        let changes = self.steps.iter().filter(|step| matches!(step.command, Command::Drive(_)));
-        for file in changes.filter_map(|step| step.file.as_ref()) {
-            let Some(bytes) = read_file(board, file) else { continue };
-            let mut text = DosText::parse(&bytes);
-            for index in 0..text.len() {
-                if let Some(line) = text.line(index).and_then(|line| drive_change(&line, monitor)) {
-                    text.splice(index..index + 1, [line])?;
-                }
-            }
-            scratch.write(file, &text.to_bytes())?;
-        }
-        Ok(())
-    }
 }
 
 fn set_command(name: &str, value: &str) -> String {
     // DOSBox's own commands stay within reach.
     let rest = if name == "PATH" { ";%PATH%" } else { "" };
     format!("SET {name}={value}{rest}")
-}
-
-/// What takes the place of a line such as `D:`, which DOSBox-X refuses in secure mode.
-fn drive_change(line: &str, monitor: &str) -> Option<String> {
-    match line.trim().trim_start_matches('@').to_ascii_uppercase().as_bytes() {
-        &[drive @ b'A'..=b'Y', b':'] => Some(format!("{monitor} :{}", char::from(drive))),
-        _ => None,
-    }
 }
 
 /// The FOSSIL driver and its DOS name, when the setting is a host file rather than a DOS command.

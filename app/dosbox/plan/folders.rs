@@ -1,16 +1,15 @@
 //! Which folders a door's commands name, and where its drop files go.
 
-use doorwright_formats::DosPath;
 use doorwright_formats::dos::Argument;
-use doorwright_formats::dos::batch::{Command, Step};
-use doorwright_formats::guppy::GuppyConfig;
-use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
+use doorwright_formats::dos::batch::{Batch, Command, Step, program_name};
+use doorwright_formats::{DosPath, DosText};
 
-use super::{Folder, Plan, drop_file_kind};
+use super::{Folder, Plan};
 use crate::board::{Board, Located};
-use crate::preview::PreviewTarget;
-use crate::software::{existing_path, find_program};
+use crate::dosbox::shell::inner_commands;
+use crate::software::{existing_path, find_batch, find_program};
 
+const DEEPEST_SHELL: usize = 2;
 /// QuickBASIC's run-time modules, which a door looks for along PATH.
 const RUNTIMES: [&str; 3] = ["BRUN30.EXE", "BRUN40.EXE", "BRUN45.EXE"];
 
@@ -33,18 +32,25 @@ impl Plan {
     }
 
     /// Adds the folder that a path is, or else the one that holds it, if the board has it.
-    fn add_named(&mut self, board: &Board, path: &DosPath) {
+    fn add_named(&mut self, board: &Board, path: &DosPath, subfolders: bool) {
         let is_folder = |path: &DosPath| match board.locate(path) {
             Located::Unseen(_) => path.names().last().is_none_or(|name| !name.contains(['.', '*'])),
             _ => existing_path(board, path).is_some_and(|path| board.entries(&path).is_some()),
         };
         if let Some(folder) = [path.clone(), path.parent()].into_iter().find(is_folder) {
-            self.add_folder(folder, false);
+            self.add_folder(folder, subfolders);
         }
     }
 
-    pub(super) fn add_folders_of(&mut self, board: &Board, step: &Step) {
+    pub(super) fn add_folders_of(&mut self, board: &Board, step: &Step, depth: usize) {
         let environment = &step.environment;
+        let inner = Batch::of_lines(&[inner_commands(&step.command), self.piped_from(board, step)].concat())
+            .trace(environment.clone(), &|at, name| find_batch(board, at, name));
+        for step in inner.steps.iter().filter(|_| depth < DEEPEST_SHELL) {
+            self.add_folders_of(board, step, depth + 1);
+        }
+        let is_deep = matches!(&step.command, Command::Run { program, arguments, .. }
+            if program_name(program) == "DELTREE" || program_name(program) == "XCOPY" && ["/S", "/E"].iter().any(|deep| arguments.concat().to_ascii_uppercase().contains(deep)));
         let mut words = Vec::from_iter(environment.variable("LIB"));
         match &step.command {
             Command::Cd(path) | Command::Set(_, path) => words.push(path),
@@ -62,72 +68,26 @@ impl Plan {
             _ => {}
         }
         // Of a wildcard only the folder counts.
-        let paths = words.into_iter().map(|word| Argument::parse(word).path.replace(['*', '?'], "_"));
-        for path in paths.filter_map(|path| environment.resolve(&path)) {
-            self.add_named(board, &path);
+        for word in words {
+            let (path, is_switch) =
+                (Argument::parse(word).path.replace(['*', '?'], "_"), word.starts_with('/'));
+            let Some(path) = environment.resolve(&path) else { continue };
+            self.add_named(board, &path, is_deep && !is_switch);
         }
     }
 
-    /// Adds what a known door's config names. `None` if it names no drop file.
-    pub(super) fn follow_config(&mut self, board: &Board, preview_target: &PreviewTarget) -> Option<()> {
-        let drop_file = match preview_target {
-            PreviewTarget::Trivia { folder, node, .. } => {
-                let here = board.dos_path(folder)?;
-                let config =
-                    TriviaConfig::parse(board.bytes(&board.find(folder, &config::file_name(*node))?)?);
-                self.call.node = node.unwrap_or(1);
-                for bulletin in [Setting::AnsiBulletin, Setting::AsciiBulletin]
-                    .map(|line| config.path(line))
-                    .iter()
-                    .flatten()
-                {
-                    self.add_named(board, &here.join(bulletin).parent());
-                }
-                here.join(&config.path(Setting::DropFolder)?)
-                    .join(&config.drop_file(self.call.node)?.parse().ok()?)
+    /// The commands that an ECHO answers, as in `ECHO Y|DEL *.*`. A step holds only what stands before the pipe.
+    fn piped_from(&self, board: &Board, step: &Step) -> Vec<String> {
+        let lines = match (&step.command, &step.file) {
+            (Command::Internal("ECHO", words), Some(file)) if words.len() == 1 => {
+                let bytes = existing_path(board, file).and_then(|file| board.bytes(&file).cloned());
+                Vec::from_iter(DosText::parse(&bytes.unwrap_or_default()).line(step.line.saturating_sub(1)))
             }
-            PreviewTarget::Guppy { config, .. } => {
-                let path = GuppyConfig::parse(board.bytes(config)?).drop_file()?;
-                let path = board.dos_path(&config.parent())?.join(&path);
-                if drop_file_kind(&path).is_some() { path } else { path.join(&"PCBOARD.SYS".parse().ok()?) }
-            }
-            _ => return None,
+            (Command::Internal("ECHO", _), None) => self.script.clone(),
+            _ => Vec::new(),
         };
-        self.add_named(board, &drop_file.parent());
-        // A folder that the real board lacks must be missing on the copy too.
-        if !matches!(board.locate(&drop_file.parent()), Located::Missing(_) | Located::Unmapped(_)) {
-            self.add_drop_file(drop_file);
-        }
-        Some(())
-    }
-
-    /// With no config to say where the drop file belongs and no command that names one or the node's folder,
-    /// the door gets them all.
-    pub(super) fn guess_drop_folder(&mut self, steps: &[Step]) {
-        let own = self.drop_folder();
-        let is_start = |path: &DosPath| *path == own;
-        let (mut last_folder, mut names_one) = (None, false);
-        for step in steps {
-            let (Command::Run { arguments, .. } | Command::Internal(_, arguments)) = &step.command else {
-                continue;
-            };
-            let paths = || {
-                arguments
-                    .iter()
-                    .filter_map(|argument| step.environment.resolve(Argument::parse(argument).path))
-            };
-            names_one |= paths().any(|path| drop_file_kind(&path).is_some() || is_start(&path));
-            if matches!(step.command, Command::Run { .. }) {
-                last_folder = step.environment.folder();
-            }
-        }
-        if let Some(folder) = last_folder.filter(|folder| !names_one && !is_start(folder)) {
-            self.notes.push(format!(
-                "The door's commands do not say where its drop file is, so Doorwright put one of each kind \
-                 in {folder}. If the door looks there, the real board must copy its drop file there too."
-            ));
-            self.add_every_drop_file(&folder);
-        }
+        let same = lines.iter().filter(|line| Command::of_line(line) == step.command);
+        same.filter_map(|line| Some(line.split_once('|')?.1.to_owned())).collect()
     }
 
     pub(super) fn add_every_drop_file(&mut self, folder: &DosPath) {

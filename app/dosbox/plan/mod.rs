@@ -3,26 +3,25 @@
 mod batch;
 mod drivers;
 mod folders;
+mod last_call;
 
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Command, Environment, Step};
 use doorwright_formats::dos::drop_file::{Call, Kind};
 
 pub use drivers::Driver;
+pub use last_call::follow_last_call;
 
 use super::{DosError, Folder, Mode, Processor};
 use crate::board::{Board, BoardPath, Program};
-use crate::preview::PreviewTarget;
 use crate::simulation::{Caller, PreviewContext, Time, Unavailable};
-use crate::software::{Node, Start, dos_folder, existing_path};
+use crate::software::{Node, Runner, Start, dos_folder, existing_path};
 
 /// Where a run puts drop files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum DropFiles {
     /// Only in the node's folder, so that the run shows what a caller would meet.
     AsTheBoardDoes,
-    /// Also where the door seems to want them.
-    Helpful,
     /// Wherever the door asks for one, since this board's own setup is not known.
     WhereAsked,
 }
@@ -51,20 +50,23 @@ pub struct Plan {
     pub loaded: Vec<(Driver, String)>,
     /// The node as the door meets it; `None` for a program that is no door.
     pub node: Option<Node>,
+    /// The name under which `door launch` knows the door, if that starts it.
+    pub launched: Option<String>,
     variables: Vec<(String, String)>,
     script: Vec<String>,
 }
 
 impl Plan {
     /// Runs a door as its node would, for the stage's caller.
-    pub fn for_door(context: &PreviewContext<'_>, start: &Start, drop_rule: DropFiles) -> Self {
+    pub fn for_door(context: &PreviewContext<'_>, start: &Start) -> Self {
         let (board, node) = (context.board, &start.node);
         let mut plan = Self::new(start.title.clone(), start.folder(), Mode::Caller);
         plan.node = Some(node.clone());
         plan.call = call(board, context.caller, context.now, &plan.drop_folder());
-        plan.call.node = node.number.min(9);
+        plan.call.node = node.number;
         plan.call.com_port = node.com_port.filter(|port| (1..=4).contains(port)).unwrap_or(1);
-        plan.drop_rule = if node.drop_folder.is_some() { drop_rule } else { DropFiles::WhereAsked };
+        plan.drop_rule =
+            if node.drop_folder.is_some() { DropFiles::AsTheBoardDoes } else { DropFiles::WhereAsked };
         (plan.script, plan.leads_back) = (start.script.clone(), start.trace.returns);
         let steps = &start.trace.steps;
         if plan.drop_rule == DropFiles::WhereAsked {
@@ -76,11 +78,15 @@ impl Plan {
                 .extend(steps.iter().filter_map(copied).filter(|path| drop_file_kind(path).is_some()));
         }
         plan.follow(board, &node.environment, steps.clone(), &start.earlier);
-        if plan.drop_rule == DropFiles::Helpful {
-            let simulated = PreviewTarget::of_steps(board, steps);
-            if simulated.and_then(|target| plan.follow_config(board, &target)).is_none() {
-                plan.guess_drop_folder(steps);
-            }
+        if start.runner == Runner::Launcher
+            && let Some((name, door)) = board.settings().launched_in(&plan.start, &start.script, node.number)
+        {
+            (plan.launched, plan.processor) = (Some(name.clone()), door.processor);
+            plan.add_folder(plan.start.clone(), true);
+            plan.notes.push(format!(
+                "Like door launch, this let the door reach no folder of the board but {}.",
+                plan.start
+            ));
         }
         plan.notes.extend(start.notes.iter().cloned());
         plan.limit_subfolders(board);
@@ -90,6 +96,11 @@ impl Plan {
     /// Where the board writes its drop files, or else where the commands begin.
     pub fn drop_folder(&self) -> DosPath {
         self.node.as_ref().and_then(|node| node.drop_folder.clone()).unwrap_or_else(|| self.start.clone())
+    }
+
+    /// Whether the board's files in `folder` may be on the copy.
+    pub(super) fn reaches(&self, folder: &DosPath) -> bool {
+        self.launched.is_none() || Folder { path: self.start.clone(), subfolders: true }.covers(folder)
     }
 
     fn batch_path(&self) -> Option<&BoardPath> {
@@ -138,6 +149,7 @@ impl Plan {
             skipped: Vec::new(),
             loaded: Vec::new(),
             node: None,
+            launched: None,
             variables: Vec::new(),
             script: Vec::new(),
         }
@@ -151,7 +163,7 @@ impl Plan {
         self.add_folder(self.start.clone(), false);
         self.add_folder(self.drop_folder(), false);
         self.add_every_drop_file(&self.drop_folder());
-        steps.iter().for_each(|step| self.add_folders_of(board, step));
+        steps.iter().for_each(|step| self.add_folders_of(board, step, 0));
         self.loaded = drivers::loaded(board, start_up.iter().chain(&steps));
         self.steps = steps;
     }
@@ -227,24 +239,10 @@ mod tests {
         let context =
             PreviewContext { board: &board, caller: &Caller::default(), now: Time::default(), seed: 0 };
         let door = crate::software::DoorId::Listed("A".into());
-        let plan = Plan::for_door(
-            &context,
-            &board.start_on(&door, board.nodes()[0].number).unwrap(),
-            DropFiles::Helpful,
-        );
+        let plan = Plan::for_door(&context, &board.start_on(&door, board.nodes()[0].number).unwrap());
         let folders: Vec<_> = plan.folders.iter().map(Folder::to_string).collect();
         let outside_home = plan.drop_files.iter().filter(|path| path.parent() != plan.start);
         (folders.join(", "), outside_home.map(DosPath::to_string).collect::<Vec<_>>().join(", "))
-    }
-
-    #[test]
-    fn a_known_doors_config_names_its_drop_file_and_more_folders() {
-        let config =
-            "C:\\DROP\nDORINFOx.DEF\nN\n0\n3\n10\nSysop\nBoard\nC:\\NEWS\\TOP.ANS\nC:\\NEWS\\TOP.ASC\n";
-        let files = [("TRIVIA/BSTRIV3.CFG", config), ("DROP/X.BAT", ""), ("NEWS/X.BAT", "")];
-        let (folders, drop_files) = planned("CD \\TRIVIA\nTRIVIA 3", &files);
-        assert_eq!(folders, r"C:\SF, C:\TRIVIA /S, C:\NEWS, C:\DROP");
-        assert_eq!(drop_files, r"C:\DROP\DORINFO3.DEF");
     }
 
     #[test]
@@ -262,10 +260,16 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_door_gets_every_drop_file_unless_it_is_told_where_they_are() {
-        let files = [("GAME/X.BAT", "")];
-        assert_eq!(planned("CD \\GAME\nGAME", &files).1.matches(r"C:\GAME").count(), 4);
-        assert_eq!(planned("CD \\GAME\nGAME c:\\sf", &files).1, "");
-        assert_eq!(planned("CD \\GAME\nGAME /PC:\\SF", &files).1, "");
+    fn a_second_shell_a_for_and_xcopy_are_followed() {
+        let files = [("SF/GO.BAT", r"XCOPY \DATA \GAME /S"), ("GAME/X.BAT", ""), ("DATA/X.BAT", "")];
+        let commands = "COMMAND /CGO.BAT\nFOR %%F IN (\\ELSE\\*.*) DO DEL %%F";
+        assert_eq!(planned(commands, &files).0, r"C:\SF, C:\DATA /S, C:\GAME /S, C:\ELSE");
+    }
+
+    #[test]
+    fn no_drop_file_is_put_where_the_board_would_not_put_it() {
+        let files = [("TRIVIA/BSTRIV1.CFG", "C:\\TRIVIA\nDORINFOx.DEF\n"), ("GAME/X.BAT", "")];
+        assert_eq!(planned("CD \\GAME\nGAME", &files).1, "");
+        assert_eq!(planned("CD \\TRIVIA\nTRIVIA 1", &files).1, "");
     }
 }

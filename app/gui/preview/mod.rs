@@ -203,7 +203,8 @@ impl PreviewPane {
         self.dialog = Some(RunDialog::new(cx.board, preview_target, suggested_door(ctx)));
     }
 
-    fn run(&mut self, ctx: &Context, cx: &Cx<'_>, plan: Plan, preview_target: &PreviewTarget) {
+    fn run(&mut self, ctx: &Context, cx: &Cx<'_>, mut plan: Plan, preview_target: &PreviewTarget) {
+        crate::doors::test::set_up_as_tested(&mut plan, &cx.door_tests().results);
         self.dialog = None;
         self.real =
             Some(RealDoor::start(ctx, cx.board, plan, DosboxSettings::of(cx.preferences), preview_target));

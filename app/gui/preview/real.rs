@@ -57,7 +57,10 @@ impl RealDoor {
     ) -> Self {
         let window = ctx.clone();
         Self {
-            title: plan.title.clone(),
+            title: match &plan.node {
+                Some(node) => format!("{} on node {}", plan.title, node.number),
+                None => plan.title.clone(),
+            },
             mode: plan.mode,
             is_door: !plan.drop_files.is_empty(),
             origin: discriminant(preview_target),

@@ -8,7 +8,7 @@ use doorwright_formats::{DosPath, Invalid, Severity};
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
 use crate::board::{Board, BoardPath};
-use crate::dosbox::{DosboxSettings, DropFiles, Folder, Mode, Plan};
+use crate::dosbox::{DosboxSettings, Folder, Mode, Plan};
 use crate::gui::{Cx, Derived, theme, widgets};
 use crate::preview::PreviewTarget;
 use crate::simulation::PreviewContext;
@@ -129,7 +129,17 @@ impl RunDialog {
             return None;
         };
         widgets::form_row(ui, "Door", "Its commands are run, up to its return to the board.", |ui| {
-            if widgets::choice(ui, "Door to run", door, self.doors.clone()).changed() {
+            let mut listed = self.doors.iter().map(|(listed, _)| listed);
+            let is_it = |listed: &&DoorOnNode| listed.id == door.id && listed.node.home == door.node.home;
+            let mut chosen = listed.find(is_it).unwrap_or(door).clone();
+            if widgets::choice(ui, "Door to run", &mut chosen, self.doors.clone()).changed() {
+                *door = chosen;
+                self.form = None;
+            }
+            let nodes = context.board.nodes();
+            let nodes: Vec<_> = nodes.iter().filter(|node| node.home == door.node.home).collect();
+            let choices = nodes.iter().map(|node| ((*node).clone(), format!("On node {}", node.number)));
+            if nodes.len() > 1 && widgets::choice(ui, "Node to call", &mut door.node, choices).changed() {
                 self.form = None;
             }
             let form = self.form.get_or_insert_with(|| Form::new(context, door));
@@ -174,7 +184,7 @@ impl Form {
     fn new(context: &PreviewContext<'_>, door: &DoorOnNode) -> Result<Self, String> {
         let start =
             context.board.start_on(&door.id, door.node.number).map_err(|reason| reason.to_string())?;
-        let proposed = Plan::for_door(context, &start, DropFiles::Helpful);
+        let proposed = Plan::for_door(context, &start);
         let folders = lines(&proposed.clone().with_saved_folders(context.board).folders).join("\n");
         Ok(Self {
             folders,

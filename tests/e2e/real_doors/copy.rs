@@ -40,6 +40,21 @@ fn the_copy_keeps_dates_and_read_only_marks_even_for_root() {
 
 #[test]
 #[ignore = "needs DOSBox"]
+fn on_a_board_of_unknown_software_an_old_drop_file_gives_way_to_the_callers() {
+    let board = crate::scratch::Scratch::of(&[
+        ("game/hello.com", HELLO),
+        ("game/rundoor.bat", b"HELLO C:\\NODE1\r\n"),
+        (
+            "node1/dorinfo1.def",
+            b"BBS\r\nA\r\nB\r\nCOM0\r\n0\r\n0\r\nLAST\r\nCALLER\r\nX\r\n1\r\n10\r\n60\r\n",
+        ),
+    ]);
+    let ran = board.run(&["run", ".", "game", "--name", "New Caller", "--keys", "<Esc>"]).ok();
+    assert!(ran.out.contains("NEW CALLER"), "{ran:#?}");
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
 fn a_door_that_writes_without_end_is_stopped() {
     // Creates BIG, and then for ever seeks 16 MB on and writes a byte.
     let door = b"\xB4\x3C\x31\xC9\xBA\x1D\x01\xCD\x21\x93\xB8\x01\x42\xB9\x00\x01\xCD\x21\

@@ -59,6 +59,8 @@ pub enum RepairClue {
     WithoutCall(Step),
     /// The door plays once it has the files that this call wrote.
     FirstRun,
+    /// A launched door hangs before it shows anything.
+    StricterProcessor,
 }
 
 #[derive(Debug, Clone)]

@@ -44,6 +44,11 @@ impl Command {
     pub fn of_line(line: &str) -> Self {
         Statement::parse(line).command
     }
+
+    /// A line's `@` and conditions, and the command's text after them.
+    pub fn split_line(line: &str) -> (&str, &str) {
+        line.split_at(Statement::parse(line).command_at)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

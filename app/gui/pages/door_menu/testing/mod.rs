@@ -1,5 +1,6 @@
 //! Testing doors on the Doors page: the buttons, the Last test column and the Test tab.
 
+mod call_log;
 mod setup_dialog;
 mod sheet;
 mod tab;

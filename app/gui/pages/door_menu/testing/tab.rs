@@ -3,6 +3,7 @@
 use doorwright_formats::Severity;
 use egui::{Label, RichText, Ui};
 
+use super::call_log::CallLog;
 use super::setup_dialog::SetupDialog;
 use super::{distinct, node_list};
 use crate::board::BoardPath;
@@ -18,6 +19,8 @@ pub(in crate::gui::pages::door_menu) struct TestTab {
     setup_programs: Memo<(u64, DoorId), Vec<BoardPath>>,
     /// The title and text of the evidence that is being read.
     evidence: Option<(String, String)>,
+    call_log: CallLog,
+    played_node: Option<(DoorId, u8)>,
 }
 
 impl TestTab {
@@ -48,6 +51,7 @@ impl TestTab {
                     );
                 }
             }
+            self.call_log.show(ui, cx.board, door);
         });
         self.buttons(&mut footer, cx, door, groups.first().map(|(result, _)| *result));
         self.evidence.take_if(|(title, text)| !show_evidence(ui, title, text));
@@ -96,13 +100,23 @@ impl TestTab {
         {
             cx.test_doors(std::slice::from_ref(door));
         }
-        if ui.button("Play it").clicked() {
+        let is_played = ui.button("Play it").clicked();
+        let nodes = board.nodes();
+        let chosen = self.played_node.as_ref().filter(|(of, _)| of == door).map(|(_, node)| *node);
+        let mut node = chosen.or(worst.map(|result| result.node));
+        if let [first, _, ..] = nodes.as_slice() {
+            let choices = nodes.iter().map(|node| (node.number, format!("on node {}", node.number)));
+            let node = node.get_or_insert(first.number);
+            if widgets::choice(ui, "Node to play on", node, choices).changed() {
+                self.played_node = Some((door.clone(), *node));
+            }
+        }
+        if is_played {
             let plan = |tested_doors: Vec<TestedDoor>| {
                 let Some(tested_door) = tested_doors.first() else { return Ok(None) };
-                let node = worst.map(|result| result.node).or(tested_door.nodes.first().copied());
-                tested_door.plan(board, node.unwrap_or(1)).map(Some)
+                tested_door.plan(board, node.or(tested_door.nodes.first().copied()).unwrap_or(1)).map(Some)
             };
-            match test::doors_to_test(board, std::slice::from_ref(door), None).and_then(plan) {
+            match test::doors_to_test(board, std::slice::from_ref(door), node).and_then(plan) {
                 Ok(plan) => plan.into_iter().for_each(|plan| preview::play(cx, plan)),
                 Err(refusal) => cx.refuse(refusal),
             }

@@ -10,7 +10,11 @@ const LEAST_SECONDS: u32 = 15 * 60;
 const LEAST_SPEED: u32 = 300;
 
 /// Gives the plan's call the highest speed and time that the board's drop files have.
-pub(super) fn follow(board: &Board, plan: &mut Plan) {
+pub fn follow_last_call(board: &Board, plan: &mut Plan) {
+    // `door launch` gives every door the same speed, and no more time than it can count.
+    if plan.launched.is_some() {
+        return;
+    }
     let fields_of = |path| Some(drop_file_kind(path)?.fields(&read_file(board, path)?));
     let fields: Vec<Field> = plan.drop_files.iter().filter_map(fields_of).flatten().collect();
     let largest = |names: &[&str]| {
