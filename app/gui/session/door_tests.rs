@@ -29,6 +29,8 @@ pub struct DoorTests {
     rounds: Vec<Round>,
     /// Finds out which results are stale, and which doors there are.
     check: Option<Job<(Vec<TestResult>, Vec<TestedDoor>)>>,
+    /// Looks for DOSBox, and gives the door to test if it is there.
+    search: Option<Job<Option<(DoorId, DosboxSettings)>>>,
     checked_revision: Option<u64>,
 }
 
@@ -63,9 +65,9 @@ impl Cx<'_> {
 
     /// Starts a test that nobody asked for, unless there is no DOSBox.
     pub fn test_if_possible(&mut self, door: DoorId) {
-        if DosboxSettings::of(self.preferences).find().is_ok() {
-            self.test_doors(&[door]);
-        }
+        let setup = DosboxSettings::of(self.preferences);
+        self.session.door_tests.search =
+            Some(Job::start(&self.ctx(), move || setup.find().ok().map(|_| (door, setup))));
     }
 
     /// Tests these doors, or with none every door, with every edit that has been made so far.
@@ -90,6 +92,11 @@ impl super::Session {
         // Half a board would make every result look stale.
         if self.scanning.is_some() && self.door_tests.rounds.is_empty() {
             return;
+        }
+        if let Some((door, setup)) = Job::finish(&mut self.door_tests.search).flatten()
+            && let Ok(tested_doors) = test::doors_to_test(&self.board, &[door], None)
+        {
+            self.door_tests.start(&self.ctx, self.board.clone(), tested_doors, setup);
         }
         match self.door_tests.catch_up(&self.ctx, &self.board) {
             Some(Ok(summary)) => self.say(summary),
