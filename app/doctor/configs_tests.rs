@@ -1,16 +1,17 @@
 //! The rules of `configs`, `door_dependencies` and `dos_files`.
 
 use doorwright_formats::Category;
-use doorwright_formats::trivia::config::{Setting, TriviaConfig};
+use doorwright_formats::trivia::config::Setting;
 
 use super::{Finding, examine, fix_all};
 use crate::board::{Board, BoardPath, Change};
+use crate::games::test_configs::trivia_config;
 use crate::games::trivia::setup;
 
 const GUPPY: &str = "C:\\SG\\PCBOARD.SYS\r\nHill BBS\r\nSample\r\nSysop\r\n";
 
 fn trivia(settings: &[(Setting, &str)], first_category: &str) -> Vec<u8> {
-    let mut config = TriviaConfig::new(settings).unwrap();
+    let mut config = trivia_config(settings);
     config.set_category(Category::FIRST, first_category).unwrap();
     config.to_bytes()
 }

@@ -6,3 +6,5 @@ pub mod nibbles;
 pub mod trivia;
 
 mod common;
+#[cfg(test)]
+pub mod test_configs;

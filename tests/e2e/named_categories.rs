@@ -6,6 +6,7 @@ use doorwright_formats::trivia::config::TriviaConfig;
 use crate::question_commands::{rules, run};
 use crate::scratch::{Scratch, shared};
 
+const SETTINGS: &str = "C:\\SF\\\r\nDOOR.SYS\r\nN\r\n0\r\n3\r\n10\r\nSysop\r\nMy BBS\r\nTOP.ANS\r\nTOP.ASC";
 const NAMES: [&str; 3] = ["Star Maps", "Old Films", "Rivers"];
 
 fn records(numbers: std::ops::Range<usize>, names: [&str; 3]) -> String {
@@ -25,7 +26,7 @@ fn records(numbers: std::ops::Range<usize>, names: [&str; 3]) -> String {
 }
 
 fn board() -> Scratch {
-    let mut config = TriviaConfig::new(&[]).unwrap();
+    let mut config = TriviaConfig::parse(format!("{SETTINGS}{}", "\r\n".repeat(17)).as_bytes());
     Category::all().zip(NAMES).for_each(|(category, name)| config.set_category(category, name).unwrap());
     let (bank, uploads) = (records(0..70, NAMES), records(70..76, NAMES));
     Scratch::of(&[

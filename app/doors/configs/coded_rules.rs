@@ -39,7 +39,7 @@ pub(super) fn category(rules: Option<CodedRules>, line: Option<usize>) -> Option
 fn set_guppy(mut config: GuppyConfig, setting: guppy::Setting, value: &str) -> Result<Vec<u8>, Invalid> {
     use guppy::Setting::{BreakTheBank, Ties};
     if setting == Ties && !value.trim().is_empty() && config.get(BreakTheBank).trim().is_empty() {
-        config.set(BreakTheBank, BreakTheBank.default_value())?;
+        config.set(BreakTheBank, &guppy::DEFAULT_BANK.to_string())?;
     }
     config.set(setting, value).map(|()| config.to_bytes())
 }

@@ -1,13 +1,14 @@
-use doorwright_formats::trivia::config::{self, TriviaConfig};
+use doorwright_formats::trivia::config::{self};
 
 use super::*;
 use crate::board::FileGroup;
 use crate::doors::files;
+use crate::games::test_configs::trivia_config;
 use crate::software::DoorId;
 
 fn trivia_board(name: &str, drop_folder: &str) -> Board {
     use config::Setting::{DropFolder, SysopName};
-    let config = TriviaConfig::new(&[(DropFolder, drop_folder), (SysopName, "Sample Sysop")]).unwrap();
+    let config = trivia_config(&[(DropFolder, drop_folder), (SysopName, "Sample Sysop")]);
     let menu = || b"Trivia,10\r\n".to_vec();
     Board::from_files(&[(name, config.to_bytes()), ("SF/SFDOOR.MNU", menu()), ("SFB/SFDOOR.MNU", menu())])
 }

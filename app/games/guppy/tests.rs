@@ -3,13 +3,14 @@ use doorwright_formats::guppy::Setting;
 use super::cards::{Card, Suit};
 use super::*;
 use crate::games::common::testing::{NOON, press, shows};
+use crate::games::test_configs::guppy_config;
 
 const NINE_OF_DIAMONDS: Card = Card { face: 9, suit: Suit::Diamonds };
 const NINE_OF_SPADES: Card = Card { face: 9, suit: Suit::Spades };
 const ACE: Card = Card { face: 1, suit: Suit::Clubs };
 
 fn guppy(settings: &[(Setting, &str)], test: bool) -> Guppy {
-    let mut guppy = Guppy::new(GuppyConfig::new(settings).unwrap(), test, &Caller::default(), NOON, 1);
+    let mut guppy = Guppy::new(guppy_config(settings), test, &Caller::default(), NOON, 1);
     guppy.adjust(2, 0);
     guppy
 }

@@ -90,7 +90,7 @@ pub fn has_too_few_questions(counts: &[usize; 16], category: Category) -> bool {
 /// Names a category in every node's config, or clears it with an empty name. Its questions stay.
 pub fn rename(board: &Board, folder: &BoardPath, category: Category, name: &str) -> Result<Change, Refusal> {
     // A name that no file could hold is refused without blaming one of them.
-    TriviaConfig::default().set_category(category, name)?;
+    TriviaConfig::parse(b"").set_category(category, name)?;
     let nodes = board.install(Program::Trivia, folder.clone()).configs;
     if nodes.is_empty() {
         return Err(Refusal::at(

@@ -19,7 +19,7 @@ use crate::config_lines::{self, ConfigProblem, accept, count};
 use crate::{DosPath, DosText, Invalid, Problem};
 
 /// Break the bank when line 5 is blank.
-pub(crate) const DEFAULT_BANK: u32 = 100_000;
+pub const DEFAULT_BANK: u32 = 100_000;
 /// The values for line 5 that the door's author advises.
 pub(crate) const ADVISED_BANK: RangeInclusive<u32> = 100_000..=1_000_000;
 
@@ -60,18 +60,6 @@ impl Setting {
     pub fn line(self) -> usize {
         self as usize
     }
-
-    /// What a new file holds unless told otherwise.
-    pub fn default_value(self) -> &'static str {
-        match self {
-            Self::DropFile => r"C:\PCB\PCBOARD.SYS",
-            Self::BoardName => "My BBS",
-            Self::SysopFirstName => "The",
-            Self::SysopLastName => "Sysop",
-            Self::BreakTheBank => "100000",
-            Self::Ties => "0",
-        }
-    }
 }
 
 /// One node's config.
@@ -80,24 +68,10 @@ pub struct GuppyConfig {
     text: DosText,
 }
 
-impl Default for GuppyConfig {
-    /// A file with every setting's default.
-    fn default() -> Self {
-        Self::parse((Setting::ALL.map(Setting::default_value).join("\r\n") + "\r\n").as_bytes())
-    }
-}
-
 impl GuppyConfig {
     /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         Self { text: DosText::parse(bytes) }
-    }
-
-    /// A new file with these values, and defaults for the other settings.
-    pub fn new(values: &[(Setting, &str)]) -> Result<Self, Invalid> {
-        let mut config = Self::default();
-        values.iter().try_for_each(|&(setting, value)| config.set(setting, value))?;
-        Ok(config)
     }
 
     /// The whole file.

@@ -19,7 +19,7 @@ fn the_last_two_lines_are_optional() {
     check(NAMES, &[], NAMES);
     let config = GuppyConfig::parse(NAMES.as_bytes());
     assert_eq!((config.break_the_bank(), config.allows_ties()), (100_000, false));
-    assert_eq!(GuppyConfig::new(&[(Setting::Ties, "1")]).unwrap().problems(), []);
+    assert_eq!(GuppyConfig::parse(format!("{NAMES}100000\n1\n").as_bytes()).problems(), []);
 }
 
 #[test]

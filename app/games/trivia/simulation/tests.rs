@@ -6,6 +6,7 @@ use doorwright_formats::trivia::config::TriviaConfig;
 use super::one_question::OneQuestion;
 use super::*;
 use crate::games::common::testing::{NOON, press, shows};
+use crate::games::test_configs::trivia_config;
 use crate::screen::Style;
 
 fn question(number: usize) -> Question {
@@ -20,7 +21,7 @@ fn question(number: usize) -> Question {
 }
 
 fn config(settings: &[(Setting, &str)]) -> TriviaConfig {
-    let mut config = TriviaConfig::new(settings).unwrap();
+    let mut config = trivia_config(settings);
     config.set_category(Category::FIRST, "Space").unwrap();
     config
 }
@@ -103,7 +104,7 @@ fn the_sysop_can_change_the_bar_hang_up_and_end_the_game() {
     let mut trivia = at_the_menu(setup(&[]));
     let bars = [
         ("<F2>", "Alias Hoot"),
-        ("<F3>", "DORINFO1.DEF"),
+        ("<F3>", "DOOR.SYS"),
         ("<F4>", "Alt-C Chat"),
         ("<F1>", "Security 20   Node 2"),
     ];

@@ -1,9 +1,9 @@
 use doorwright_formats::Category;
-use doorwright_formats::trivia::config::TriviaConfig;
 use doorwright_formats::trivia::questions::{Description, Field, Shape, Storage};
 
 use super::word_list::WordList;
 use super::*;
+use crate::games::test_configs::trivia_config;
 
 /// Category, question, answer, wrong answer and alias, each padded, then a byte of unknown meaning.
 pub fn layout(question_width: usize) -> Layout {
@@ -25,7 +25,7 @@ fn records(lines: &[&str], width: usize) -> Vec<u8> {
 
 /// A board whose only category is 1, whose uploads have room for 30 characters and its bank for `width`.
 pub fn board(width: usize, bank: &[&str], uploads: &[&str]) -> Board {
-    let mut config = TriviaConfig::new(&[]).unwrap();
+    let mut config = trivia_config(&[]);
     config.set_category(Category::FIRST, "Space").unwrap();
     let board = Board::from_files(&[
         ("BSTRIV.CFG", config.to_bytes()),

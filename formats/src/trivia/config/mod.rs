@@ -21,8 +21,6 @@ use crate::{Category, DosPath, DosText, Invalid, Problem};
 
 /// The nodes that the door can run.
 pub const NODES: RangeInclusive<u8> = 1..=4;
-/// The drop files that the manual names for line 2. The `x` stands for the node.
-pub const DROP_FILES: [&str; 3] = ["DORINFO1.DEF", "DORINFOx.DEF", "DOOR.SYS"];
 /// Games a day in an unregistered copy.
 pub(crate) const UNREGISTERED_GAMES: u32 = 3;
 /// Minutes a game in an unregistered copy.
@@ -45,7 +43,7 @@ pub fn category_line(category: Category) -> usize {
 pub enum Setting {
     /// The folder of the drop file, in capitals.
     DropFolder = 1,
-    /// One of [`DROP_FILES`].
+    /// The drop file's name.
     DropFile,
     /// `N`, which the door uses itself.
     Internal,
@@ -84,22 +82,6 @@ impl Setting {
     pub fn line(self) -> usize {
         self as usize
     }
-
-    /// What a new file holds unless told otherwise.
-    pub fn default_value(self) -> &'static str {
-        match self {
-            Self::DropFolder => r"C:\SF\",
-            Self::DropFile => "DORINFO1.DEF",
-            Self::Internal => "N",
-            Self::Key => "0",
-            Self::GamesPerDay => "3",
-            Self::MinutesPerGame => "10",
-            Self::SysopName => "Sysop",
-            Self::BoardName => "My BBS",
-            Self::AnsiBulletin => "SCORES.ANS",
-            Self::AsciiBulletin => "SCORES.ASC",
-        }
-    }
 }
 
 /// One node's config.
@@ -108,25 +90,10 @@ pub struct TriviaConfig {
     text: DosText,
 }
 
-impl Default for TriviaConfig {
-    /// A file of 26 lines with every setting's default and no categories.
-    fn default() -> Self {
-        let lines = Setting::ALL.map(Setting::default_value).into_iter().chain(Category::all().map(|_| ""));
-        Self::parse(lines.flat_map(|line| [line, "\r\n"]).collect::<String>().as_bytes())
-    }
-}
-
 impl TriviaConfig {
     /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         Self { text: DosText::parse(bytes) }
-    }
-
-    /// A new file of 26 lines with these values, defaults for the other settings and no categories.
-    pub fn new(values: &[(Setting, &str)]) -> Result<Self, Invalid> {
-        let mut config = Self::default();
-        values.iter().try_for_each(|&(setting, value)| config.set(setting, value))?;
-        Ok(config)
     }
 
     /// The whole file.

@@ -44,9 +44,11 @@ fn repaired(mut config: TriviaConfig) -> TriviaConfig {
 }
 
 #[test]
-fn a_clean_file_and_a_new_one_have_no_problems() {
+fn a_clean_file_has_no_problems() {
     assert_eq!(rules(&config(&clean())), []);
-    assert_eq!(rules(&TriviaConfig::new(&[(Setting::BoardName, "Café")]).unwrap()), []);
+    let mut renamed = config(&clean());
+    renamed.set(Setting::BoardName, "Café").unwrap();
+    assert_eq!(rules(&renamed), []);
     for name in ["DORINFOx.DEF", "DORINFOX.DEF", "DORINFO2.DEF"] {
         assert_eq!(rules(&with(2, name)), []);
         assert_eq!(with(2, name).drop_file(2).unwrap(), "DORINFO2.DEF");
