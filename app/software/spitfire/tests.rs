@@ -1,5 +1,4 @@
 use super::*;
-use crate::doors::spitfire::add_node;
 
 const BATCH: &str = ":LOOP\nCD\\SF\nSPITFIRE\nIF ERRORLEVEL 42 GOTO END\nIF ERRORLEVEL 41 GOTO DOOR_B\n\
                      IF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END\n:DOOR_A\nTRIVIA 1\nGOTO LOOP\n:DOOR_B\nDARTS C:\\SF\\\nGOTO LOOP\n:END\n";
@@ -66,13 +65,6 @@ fn a_closed_door_keeps_its_letter_and_reopens_with_its_rule_even_after_a_rename(
     assert!(open.settings().folder(&home()).unwrap().closed_doors.is_empty());
 }
 
-#[test]
-fn a_new_node_replaces_no_batch_file_that_is_already_in_its_folder() {
-    let files =
-        [("SF/SF.BAT", BATCH), ("SF/SFDOOR.MNU", MENU), ("SF/SFMAIN.BAT", "ONE"), ("SF2/SFMAIN.BAT", "TWO")];
-    let refusal = add_node(&Board::from_files(&files), 1, None).unwrap_err();
-    assert!(refusal.to_string().starts_with("SF2/SFMAIN.BAT: "), "{refusal}");
-}
 
 #[test]
 fn errorlevels_outlast_the_last_door() {

@@ -278,3 +278,11 @@ fn nodes_that_copy_their_drop_files_to_one_door_take_turns() {
     );
     assert!(!board.run(&["check", "."]).out.contains("nodes-share-drop-file"));
 }
+
+#[test]
+fn a_new_node_replaces_no_batch_file_that_is_already_in_its_folder() {
+    let board = board("", "GAME");
+    board.write("SF/SFMAIN.BAT", "ONE");
+    board.write("SF2/SFMAIN.BAT", "TWO");
+    board.run(&["menu", "add-node", "."]).refused("SF2/SFMAIN.BAT: ");
+}
