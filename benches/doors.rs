@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Change, History};
 use doorwright::doctor;
-use doorwright::software::spitfire::{self, Edit, Scope};
+use doorwright::software::Scope;
+use doorwright::software::spitfire::{self, Edit};
 
 const CHECK_BUDGET: Duration = Duration::from_millis(30);
 const FRAME_BUDGET: Duration = Duration::from_millis(16);

@@ -219,7 +219,8 @@ fn as_json(door: &Door) -> serde_json::Value {
 }
 
 fn as_line(board: &Board, node: &Node, door: &Door, [id_width, width]: [usize; 2]) -> String {
-    let access = door.access.as_ref().map_or_else(|| "?".to_owned(), Access::to_string);
+    let unknown = if door.listed_at.is_some() { "?" } else { "" };
+    let access = door.access.as_ref().map_or_else(|| unknown.to_owned(), Access::to_string);
     let start = board.start(door, node).ok().filter(|start| start.notes.is_empty());
     let runs = start.and_then(|start| start.what_it_runs()).unwrap_or_default();
     let section = door.section.as_ref().map(|section| format!("  ({section})")).unwrap_or_default();

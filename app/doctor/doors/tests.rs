@@ -2,7 +2,6 @@ use doorwright_formats::Severity;
 use doorwright_formats::dos::cp437;
 
 use super::*;
-use crate::software::spitfire::SpitfireNode;
 
 const TRIVIA_CONFIG: &str = "C:\\SF\\\r\nDOOR.SYS\r\n";
 
@@ -33,9 +32,9 @@ fn check_fix(block: &str, more: &[(&str, &str)], rule: &str, mended: &str) {
     let found = findings(&board);
     assert_eq!(found.iter().map(|finding| finding.rule).collect::<Vec<_>>(), [rule]);
     let board = board.with(&found[0].fix.as_ref().unwrap().change(&board).unwrap()).unwrap();
-    let home = SpitfireNode::read(&board, &BoardPath::new("SF"));
+
     assert_eq!(
-        home.wiring.unwrap().block_at(40).unwrap().commands.join("\n"),
+        board.every_door()[0].0.commands.join("\n"),
         mended,
         "{}",
         cp437::decode(&home.batch.to_bytes())

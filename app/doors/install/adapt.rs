@@ -67,7 +67,10 @@ pub(super) fn to_board(
     if needs_copy {
         files.set_aside_drop_files_but(&drop_file);
     }
-    if needs_copy && !share_drop_folder(&proposal.nodes) {
+    // Other packages have a flag for this, or start the door through `door launch`, which admits one caller.
+    let has_own_lock =
+        board.software().about().has_list && board.nodes().iter().all(|node| node.batch_file.is_none());
+    if needs_copy && !has_own_lock && !share_drop_folder(&proposal.nodes) {
         start = for_one_caller(files, proposal, &drop_file, &start)?;
     }
     lines.extend(start);

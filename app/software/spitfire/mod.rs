@@ -26,10 +26,6 @@ pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
 pub use letter_map::{confirm_map, map_as_text};
 
-pub use super::{
-    Declined, Remedy, Scope, existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program,
-    trace_autoexec,
-};
 pub use realign::{accept_wiring, realign};
 pub(crate) use renumber::Renumbering;
 pub use software::{Spitfire, letter_of};
@@ -37,6 +33,7 @@ pub(crate) use spitfire_node::MENU_BATCHES;
 pub use spitfire_node::{CLOSED, SpitfireNode};
 
 use super::batch_text::{batch_path, dos_file, go_to};
+use super::{Declined, Remedy, Scope, find_batch, lacks_call};
 use crate::board::diff::count;
 use crate::board::settings::FolderSettings;
 use crate::board::{Board, BoardPath, Change, Refusal};

@@ -6,7 +6,7 @@ use doorwright_formats::spitfire::menu::{Access, Letter, Menu, SecurityLevel};
 use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
 
 use crate::board::{Board, BoardPath, Refusal};
-use crate::software::{find_batch, main_program};
+use crate::software::find_batch;
 
 /// The rule that closes a door. SPITFIRE has no rule that keeps out everyone.
 pub const CLOSED: Access = Access::AtLeast(SecurityLevel::MAX);
@@ -73,11 +73,6 @@ impl SpitfireNode {
     pub fn trace_door(&self, board: &Board, letter: Letter) -> Option<Trace> {
         let wiring = self.wiring.as_ref().ok()?;
         wiring.block(letter).and(wiring.errorlevel(letter)).map(|errorlevel| self.trace(board, errorlevel))
-    }
-
-    /// The [`main_program`] of a door.
-    pub fn main_program(&self, board: &Board, letter: Letter) -> Option<String> {
-        main_program(&self.trace_door(board, letter)?.steps)
     }
 }
 

@@ -65,7 +65,6 @@ fn a_closed_door_keeps_its_letter_and_reopens_with_its_rule_even_after_a_rename(
     assert!(open.settings().folder(&home()).unwrap().closed_doors.is_empty());
 }
 
-
 #[test]
 fn errorlevels_outlast_the_last_door() {
     let edits = [Edit::Remove(key('A')), Edit::Remove(key('A')), add(&["ONE"], None), add(&["TWO"], None)];

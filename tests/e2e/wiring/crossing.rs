@@ -2,7 +2,8 @@
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Content, FileKind, History, Keep, Update};
-use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
+use doorwright::software::Scope;
+use doorwright::software::spitfire::{self, Edit, SpitfireNode};
 
 use crate::scratch::Scratch;
 
@@ -39,7 +40,15 @@ fn write_menu(board: &Scratch, titles: &str) {
 fn doors_of(board: &Board) -> String {
     let home = SpitfireNode::read(board, &BoardPath::new("SF"));
     let door = |door: &doorwright_formats::spitfire::menu::Door| {
-        format!("{}={}", door.title, home.main_program(board, door.letter).unwrap_or_default())
+        format!(
+            "{}={}",
+            door.title,
+            board
+                .start_on(&door.letter.into(), home.number)
+                .ok()
+                .and_then(|start| start.what_it_runs())
+                .unwrap_or_default()
+        )
     };
     home.menu.doors().iter().map(door).collect::<Vec<_>>().join(" ")
 }

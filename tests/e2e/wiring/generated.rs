@@ -1,7 +1,8 @@
 //! Whole generated boards, with mailers, shared batch files and screens, judged by [`shell`](super::shell).
 
 use doorwright::board::{Board, BoardPath, Change};
-use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
+use doorwright::software::Scope;
+use doorwright::software::spitfire::{self, Edit, SpitfireNode};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;

@@ -183,6 +183,9 @@ fn with_ten_folders_each_node_has_its_folders_number() {
         board.run(&["menu", "set", ".", "A", "--node", node, "--title", title]).ok();
         assert!(board.text(&format!("SF{node}/SFDOOR.MNU")).starts_with(title));
     }
+    let opened = OpenedBoard::open(board.root()).unwrap().board;
+    let plan = doorwright::doors::test::doors_to_test(&opened, &[], Some(10)).unwrap()[0].plan(&opened, 10);
+    assert_eq!(plan.unwrap().call.node, 10);
 }
 
 #[test]

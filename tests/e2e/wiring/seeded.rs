@@ -1,7 +1,8 @@
 //! Seeded boards with every habit of real SF.BAT files, and seeded edits to them.
 
 use doorwright::board::{Board, BoardPath, BoardState, Change};
-use doorwright::software::spitfire::{self, Edit, Scope, SpitfireNode};
+use doorwright::software::Scope;
+use doorwright::software::spitfire::{self, Edit, SpitfireNode};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
