@@ -37,7 +37,7 @@ fn check_fix(block: &str, more: &[(&str, &str)], rule: &str, mended: &str) {
         board.every_door()[0].0.commands.join("\n"),
         mended,
         "{}",
-        cp437::decode(&home.batch.to_bytes())
+        cp437::decode(board.read(&BoardPath::new("SF/SF.BAT")).unwrap())
     );
     assert_eq!(rules(&board), [""; 0]);
 }
