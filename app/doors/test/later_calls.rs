@@ -47,8 +47,8 @@ impl Judge<'_> {
         Ok(match (lock, second.diagnosis) {
             (Some(Suspect { path, place, .. }), _) => {
                 let message = format!(
-                    "{when}, {path} is left behind, and the next caller is turned away. Without that file, the \
-                     door plays. Have the door's commands delete it when the door has ended.{met}"
+                    "{when}, the next caller is turned away.{met} {path} is left behind, and without that file the \
+                     door plays. Have the door's commands delete it when the door has ended."
                 );
                 Some(Diagnosis { place, ..Diagnosis::new(Cause::LeavesLock, message) })
             }

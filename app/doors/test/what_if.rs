@@ -36,9 +36,10 @@ impl Judge<'_> {
                 break;
             }
         }
-        let met =
-            first.diagnosis.as_ref().map(|diagnosis| format!(" {}", diagnosis.message)).unwrap_or_default();
-        Ok(found.map(|found| Diagnosis { message: found.message + &met, ..found }))
+        Ok(found.map(|found| match &first.diagnosis {
+            Some(met) => Diagnosis { message: format!("{} {}", met.message, found.message), ..found },
+            None => found,
+        }))
     }
 
     fn file_in_the_way(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {

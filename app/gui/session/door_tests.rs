@@ -125,6 +125,11 @@ impl DoorTests {
         nodes.filter(|node| !results.iter().any(|result| result.node == *node)).collect()
     }
 
+    /// Whether some door has no result on one of its nodes.
+    pub fn has_gaps(&self) -> bool {
+        self.results.is_empty() || self.results.len() < self.listed.iter().map(|door| door.nodes.len()).sum()
+    }
+
     fn waiting(&self, door: &DoorId) -> Option<Option<(u8, TestStage)>> {
         let mut waiting = self.rounds.iter().flat_map(|round| &round.waiting);
         waiting.find(|(tested_door, _)| tested_door.name == *door).map(|(_, stage)| *stage)

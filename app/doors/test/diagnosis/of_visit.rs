@@ -1,6 +1,6 @@
 //! What was wrong with one of the test's own calls, going by that call alone.
 
-use super::wording::{complaint_on, error_before_exit, error_on, refusal_on};
+use super::wording::{complaint_on, error_before_exit, error_on, is_short, last_words, refusal_on};
 use super::{Cause, Diagnosis, caller, crashes, files, programs, setup};
 use crate::board::Board;
 use crate::doors::test::visit::{LineDrop, Visit, VisitEnd};
@@ -90,6 +90,20 @@ fn of_short_visit(board: &Board, visit: &Visit) -> Option<Diagnosis> {
         .or_else(|| setup::asked_for(board, evidence).filter(|_| !play.made_choice))
         .or(refusal)
         .or_else(|| has_given_up.then(|| Diagnosis::of_failure(board, evidence)))
+        .or_else(|| refusal_by_errorlevel(visit))
+}
+
+/// A few lines, a pause and an errorlevel of failure are a refusal in any language. Door kits end a good
+/// call with 0, or with 10 and more.
+fn refusal_by_errorlevel(visit: &Visit) -> Option<Diagnosis> {
+    let code = visit.evidence.recording.exit_code().filter(|code| matches!(code, 1..=9 | 255))?;
+    let screen = visit.play.screens.iter().rfind(|screen| last_words(screen).is_some())?;
+    let message = format!(
+        "The door shows a few lines, takes a key and ends with errorlevel {code}, before the caller can play. The \
+         caller sees: \"{}\"",
+        last_words(screen)?
+    );
+    (!visit.play.made_choice && is_short(screen)).then(|| Diagnosis::new(Cause::RefusesCaller, message))
 }
 
 fn ignores_hangup(board: &Board, visit: &Visit) -> Option<Diagnosis> {

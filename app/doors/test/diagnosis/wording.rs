@@ -18,10 +18,10 @@ const REFUSALS: &str = "no time left|no time remaining|no more time|out of time|
     playing|else is playing|else is using|is locked|is busy|one player at a time|one user at a time|one caller at a \
     time|access denied|not allowed|not authorized|not permitted|security level|access level|too low|locked out|have \
     access|no access|is closed|closed for|closed until|down for|maintenance|not available|unavailable|has \
-    expired|is full|not open|requires ansi|must have ansi|ansi is required|not supported";
+    expired|is full|not open|requires ansi|must have ansi|ansi is required|not supported|\
+    no turns|no more turns|out of turns|all your turns|time is up";
 /// A fortune may hold any phrase, but a refusal speaks of one of these.
-const REFUSED: &str =
-    "sorry|game|door|node|caller|sysop|board|bbs|today|play|playing|minutes|access|security|ansi";
+const REFUSED: &str = "sorry|game|door|node|caller|sysop|board|bbs|today|play|playing|minutes|access|security|ansi|left|remaining|limit|level|turns|player";
 /// These suit a refusal, and a goodbye just as well.
 const REGRETS: &str = "sorry|try again|try later|call back|call again|cannot|cant|may not|denied|no time";
 /// Screens with more lines than this are a game's own.
@@ -51,12 +51,15 @@ pub fn complaint_on(screen: &str) -> Option<&str> {
 /// The line that turns the caller away. If the door `has_failed` by its errorlevel, weaker words will do.
 pub fn refusal_on(screen: &str, has_failed: bool) -> Option<&str> {
     let last = || lines_with_words(screen).rev().take(LAST_LINES);
-    let is_short = lines_with_words(screen).count() <= LONGEST_REFUSAL;
     let is_sure = |line: &&str| has_any(line, REFUSALS) && (has_failed || has_any(line, REFUSED));
     last()
         .filter(is_sure)
         .last()
-        .or_else(|| last().filter(|line| has_failed && is_short && has_any(line, REGRETS)).last())
+        .or_else(|| last().filter(|line| has_failed && is_short(screen) && has_any(line, REGRETS)).last())
+}
+
+pub fn is_short(screen: &str) -> bool {
+    lines_with_words(screen).count() <= LONGEST_REFUSAL
 }
 
 /// Whether a prompt only asks for a key to go on.

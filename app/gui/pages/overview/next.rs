@@ -84,13 +84,13 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_d
     let tests = cx.door_tests();
     if has_doors
         && tests.progress().is_none()
-        && (tests.results.is_empty() || tests.results.iter().any(|one| one.is_stale))
+        && (tests.has_gaps() || tests.results.iter().any(|one| one.is_stale))
     {
         let why = match tests.results.is_empty() {
             true => {
                 "Doorwright calls each door on a copy of the board, and says why one fails. It needs DOSBox."
             }
-            false => "Some doors have changed since they were last tested.",
+            false => "Some doors have not been tested on every node, or have changed since.",
         };
         let test = |cx: &mut Cx<'_>| {
             cx.go(PageId::DoorMenu);

@@ -50,7 +50,7 @@ fn a_door_must_know_its_caller_and_part_from_them_properly() {
         ("DROP='DOOR.SYS'", Some("wrong-caller"), r"C:\1\DOOR.SYS in vain"),
         ("DEAF", Some("ignores-hangup"), "GAME.COM kept running"),
         ("LOWERS_DTR", Some("drops-caller"), "lowers DTR"),
-        ("LOCK_FILE='POND.$$$'", Some("leaves-lock"), r"hangs up, C:\4\POND.$$$ is left behind"),
+        ("LOCK_FILE='POND.$$$'", Some("leaves-lock"), r"C:\4\POND.$$$ is left behind"),
         ("FAREWELL='+++',13,'ATH0',13", Some("drops-caller"), "+++ and ATH"),
         ("LOCAL", Some("local-only"), "DOORWAY"),
         ("LOCAL|LOCAL_AT_ONCE", Some("local-only"), "Throw which stone?"),
@@ -81,6 +81,7 @@ fn a_refusal_is_quoted_and_its_reason_found() {
             "36000 seconds",
         ),
         ("", Some("refuses-caller"), r"C:\4\TAKEN is there, so the IF EXIST on line"),
+        ("ONE_SCREEN|PAUSES|CODE=1|SAYS='Der Teich ist gefroren'", Some("refuses-caller"), "gefroren"),
     ];
     let board = board_of(&doors);
     board.write("SF/DOOR.SYS", old_drop_file(|call| (call.baud, call.seconds_left) = (115_200, 36_000)));

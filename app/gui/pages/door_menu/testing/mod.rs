@@ -82,6 +82,7 @@ pub(super) fn last_test(colours: &Colours, cx: &Cx<'_>, door: &DoorId, title: &s
         }
         _ if results.is_empty() => RichText::new("not tested").weak(),
         _ if results.iter().any(|result| result.is_stale) => RichText::new("out of date").weak(),
+        [] if never_tested.len() > 1 => RichText::new("partly tested").weak(),
         [] if !never_tested.is_empty() => {
             RichText::new(format!("{} untested", node_list(&never_tested))).weak()
         }
@@ -112,16 +113,16 @@ fn in_short(fault: &Fault) -> &'static str {
         Cause::Hangs => "hangs",
         Cause::NeverReturns => "no way back",
         Cause::NoCommands => "no commands",
-        Cause::RefusesCaller => "refuses callers",
+        Cause::RefusesCaller => "turns away",
         Cause::WrongCaller => "wrong caller",
         Cause::LocalOnly => "local only",
-        Cause::IgnoresHangup => "ignores hang-up",
+        Cause::IgnoresHangup => "no hang-up",
         Cause::LeavesLock => "leaves a lock",
         Cause::DropsCaller => "drops caller",
         Cause::NeedsSetup => "needs setup",
         Cause::RuntimeError => "crashes",
         Cause::OutOfMemory => "no memory",
-        Cause::ReadOnlyFile => "read-only file",
+        Cause::ReadOnlyFile => "read-only",
         Cause::EmptyFile => "empty file",
         Cause::Unknown => "fails",
     }
