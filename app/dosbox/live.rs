@@ -1,8 +1,9 @@
 //! A door on its real folder, for a live caller. DOS reaches that folder and the call's drop files, and nothing else.
 
-use std::fs;
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use doorwright_formats::dos::batch::Command;
 use doorwright_formats::dos::drop_file::{Call, Kind};
@@ -37,13 +38,31 @@ pub struct LiveDoor {
     drop_files_in_door: DropFilesInDoor,
 }
 
-/// Dropping it deletes them.
-struct DropFilesInDoor(Vec<PathBuf>);
+/// Drop files in the door's own folder. Dropping this removes them, and brings back any that they have replaced.
+#[derive(Default)]
+struct DropFilesInDoor(BTreeSet<PathBuf>);
+
+impl DropFilesInDoor {
+    fn write(&mut self, file: PathBuf, bytes: &[u8]) -> io::Result<()> {
+        // If one is set aside already, a call was killed, and the file is that call's.
+        if file.exists() && !self.0.contains(&file) && !set_aside(&file).exists() {
+            fs::rename(&file, set_aside(&file))?;
+        }
+        self.0.insert(file.clone());
+        fs::write(file, bytes)
+    }
+}
 
 impl Drop for DropFilesInDoor {
     fn drop(&mut self) {
-        self.0.iter().for_each(|file| drop(fs::remove_file(file)));
+        for file in &self.0 {
+            let _ = fs::rename(set_aside(file), file).or_else(|_| fs::remove_file(file));
+        }
     }
+}
+
+fn set_aside(file: &Path) -> PathBuf {
+    file.with_added_extension("before-call")
 }
 
 impl LiveDoor {
@@ -125,7 +144,7 @@ fn write_drop_files(
     door: &LiveSetUp,
     call: &Call,
 ) -> Result<DropFilesInDoor, DosError> {
-    let mut in_door = DropFilesInDoor(Vec::new());
+    let mut in_door = DropFilesInDoor::default();
     for folder in &door.drop_folders {
         let mut call = call.clone();
         (call.home, call.com_port) = (folder.to_string(), door.com_port);
@@ -133,13 +152,13 @@ fn write_drop_files(
         let in_door_at = in_any_case(&scratch.host(folder)).filter(|_| is_in_door);
         for kind in Kind::all() {
             let bytes = kind.write(&call)?;
-            for name in std::collections::BTreeSet::from([kind.file_name(1), kind.file_name(call.node)]) {
+            for name in BTreeSet::from([kind.file_name(1), kind.file_name(call.node)]) {
                 match &in_door_at {
                     Some(host) => {
                         let file = in_any_case(&host.join(&name)).unwrap_or(host.join(&name));
-                        fs::write(&file, &bytes)
+                        in_door
+                            .write(file, &bytes)
                             .map_err(DosError::during(format!("Writing {name} in {folder}")))?;
-                        in_door.0.push(file);
                     }
                     None if is_in_door => {}
                     None => scratch.write(&folder.join(&name.parse()?), &bytes)?,

@@ -25,6 +25,7 @@ const TIME_TO_SAVE: Duration = Duration::from_secs(10);
 const EAGER_POLL: Duration = Duration::from_millis(1);
 const IDLE_POLL: Duration = Duration::from_millis(20);
 const EAGER_FOR: Duration = Duration::from_millis(150);
+const LOGGED_LINES: usize = 6;
 const LARGEST_DROP_FILE: u64 = 64 << 10;
 
 /// What the board asks for.
@@ -203,5 +204,7 @@ fn read_call(request: &LaunchRequest<'_>) -> Result<Call, Refusal> {
 fn details(recording: &Recording) -> String {
     let missing = recording.requests.iter().rev().find(|request| request.is_missing);
     let missing = missing.map(|request| format!(" The last file that it did not find was {}.", request.path));
-    format!("{} DOS's screen showed:\n{}", missing.unwrap_or_default(), recording.screen)
+    let lines: Vec<_> = recording.screen.lines().collect();
+    let last = lines.rchunks(LOGGED_LINES).next().unwrap_or_default().join("\n");
+    format!("{} DOS's screen ended with:\n{last}", missing.unwrap_or_default())
 }

@@ -45,7 +45,9 @@ impl Translator {
     pub fn batch(&self, lines: &[String], folder: &DosPath) -> Result<Vec<u8>, Invalid> {
         let here = format!("{}\\", folder.to_string().trim_end_matches('\\'));
         let lines = lines.iter().map(|line| line.replace("%~dp0", &here).replace("%~DP0", &here));
-        let mut lines: Vec<_> = lines.flat_map(|line| self.line(&line)).collect();
+        let is_plumbing = |line: &str| line.contains(r":\MONITOR.COM") && !line.starts_with('@');
+        let unseen = |line: String| if is_plumbing(&line) { format!("@{line}") } else { line };
+        let mut lines: Vec<_> = lines.flat_map(|line| self.line(&line)).map(unseen).collect();
         if lines.iter().any(|line| line.ends_with(END_LABEL)) {
             lines.push(format!(":{END_LABEL}"));
         }
@@ -165,7 +167,10 @@ impl Translator {
                 Some(self.line(&[text.get(..at)?, " ", text.get(at + 2..)?].concat()))
             }
             Command::Internal("DEL" | "ERASE", _)
-                if !switches.is_empty() || words.len() > 1 || is_unusual =>
+                if !switches.is_empty()
+                    || words.len() > 1
+                    || plain.contains('"')
+                    || plain.contains("*.*") =>
             {
                 asked("DEL").filter(|_| matches!(word.as_str(), "DEL" | "ERASE"))
             }

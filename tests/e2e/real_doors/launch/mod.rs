@@ -242,10 +242,12 @@ fn a_door_of_any_board_is_launched_by_its_folder_or_its_letter() {
     let board = board_with("", 600);
     board.write("doors/game/play.com", door(&[]));
     board.write("doors/game/rundoor.bat", "CD \\DOORS\\GAME\r\nPLAY C:\\DROP\\NODE%1\\CHAIN.TXT\r\n");
+    board.write("doors/game/door.sys", "For playing locally");
     let (caller, drop_file) = call(&board, "doors/game");
     leave(caller);
     assert!(drop_file.contains("\r\nOWL\r\nJane & Roe\r\n"), "{drop_file}");
-    assert_eq!(std::fs::read_dir(board.path("doors/game")).unwrap().count(), 2);
+    assert_eq!(std::fs::read_dir(board.path("doors/game")).unwrap().count(), 3);
+    assert_eq!(board.text("doors/game/door.sys"), "For playing locally");
 
     let board = Scratch::sample();
     board.write("DOOR32.SYS", "2\n0\n57600\nBoard\n7\nJane Roe\nOwl\n50\n30\n1\n1\n");
