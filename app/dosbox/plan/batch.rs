@@ -13,9 +13,6 @@ use crate::dosbox::scratch::ScratchDrives;
 use crate::dosbox::shell::Translator;
 use crate::dosbox::{DosError, DosboxSettings};
 
-/// A program that only returns.
-const RETURN: &[u8] = b"\xC3";
-
 impl Plan {
     /// The plan's own folders, and those of its drop files and of the sysop's FOSSIL driver.
     pub(in crate::dosbox) fn all_folders(&self, setup: &DosboxSettings) -> Vec<Folder> {
@@ -55,7 +52,6 @@ impl Plan {
         for path in &self.drop_files {
             scratch.write(&self.start.join(path), &self.drop_file(path)?.1)?;
         }
-        self.skipped.iter().try_for_each(|program| scratch.write(program, RETURN))?;
         let monitor = format!(r"@{}:\MONITOR.COM", scratch.free_drives()[0]);
         let back_at_board = format!("{monitor} B");
         if let Some(batch) = self.batch_path().and_then(|path| board.dos_path(path)) {

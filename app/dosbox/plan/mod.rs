@@ -44,8 +44,6 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// Whether some way through them leads back to the board.
     pub leads_back: bool,
-    /// Programs that the copy replaces with one that ends at once.
-    pub skipped: Vec<DosPath>,
     /// What the real board has loaded by the time that the door starts, and in which file.
     pub loaded: Vec<(Driver, String)>,
     /// The node as the door meets it; `None` for a program that is no door.
@@ -146,7 +144,6 @@ impl Plan {
             call: Call::default(),
             steps: Vec::new(),
             leads_back: true,
-            skipped: Vec::new(),
             loaded: Vec::new(),
             node: None,
             launched: None,
