@@ -1,6 +1,12 @@
 //! A batch file that lets one caller at a time into a door.
 
-use doorwright_formats::DosPath;
+use doorwright_formats::dos::batch::{Batch, Command};
+use doorwright_formats::{DosPath, DosText};
+
+use super::files::DoorFiles;
+use crate::board::{Board, Change, Refusal};
+use crate::software::batch_text::{batch_path, dos_file};
+use crate::software::{Door, DoorEdit, DoorId, Node, Scope, existing_path};
 
 /// In the door's folder. It is given the node's number, and then whatever its commands need.
 pub const FILE_NAME: &str = "ONEUSER.BAT";
@@ -16,4 +22,121 @@ pub fn batch_file(folder: &DosPath, commands: &[String]) -> Vec<String> {
         format!("ECHO In use> {own}"),
     ];
     [&before, commands, &[format!("DEL {own}"), ":DONE".to_owned()]].concat()
+}
+
+/// The door's call of such a batch file.
+fn call_in(door: &Door) -> Option<(String, Vec<String>)> {
+    door.commands.iter().find_map(|line| match Command::of_line(line) {
+        Command::Run { program, arguments, .. } => {
+            let name = program.rsplit('\\').next()?.to_ascii_uppercase();
+            (name.starts_with("ONEUS") && name.ends_with(".BAT")).then_some((program, arguments))
+        }
+        _ => None,
+    })
+}
+
+pub fn is_on(board: &Board, door: &DoorId) -> bool {
+    let is_on = |node: &Node| board.door(door, node).is_ok_and(|door| call_in(&door).is_some());
+    board.nodes().first().is_some_and(is_on)
+}
+
+/// Moves the door's commands, on every node, into such a batch file, or back out of it.
+pub fn switch(board: &Board, id: &DoorId, is_on: bool) -> Result<Change, Refusal> {
+    let (door, nodes) = (board.every_door().into_iter())
+        .find(|(door, _)| door.id == *id && door.listed_at.is_some())
+        .ok_or_else(|| Refusal::new(format!("{id} is not on a list of doors that Doorwright edits.")))?;
+    let mut change = Change::default();
+    for node in board.homes().iter().filter(|node| nodes.contains(&node.number)) {
+        let board = board.with(&change)?;
+        let door = board.door(id, node)?;
+        let (files, commands) = match (call_in(&door), is_on) {
+            (None, true) => move_in(&board, &door, node)?,
+            (Some(call), false) => move_out(&board, &door, node, call)?,
+            _ => continue,
+        };
+        let edit = DoorEdit::Commands { door: id.clone(), commands, errorlevel: None };
+        let edited = board.software().edit(&board.with(&files)?, node, &edit, Scope::default());
+        change = change.and(files).and(edited.map_err(|declined| declined.reason)?);
+    }
+    let who = if is_on { "one caller at a time" } else { "several callers at once" };
+    Ok(change.described(format!("Let {who} into {}", door.title)))
+}
+
+fn move_in(board: &Board, door: &Door, node: &Node) -> Result<(Change, Vec<String>), Refusal> {
+    let refuse = |why: &str| Refusal::at(&door.title, why);
+    let lost = || refuse("Its commands lead to no folder of the board.");
+    let folder = DoorFiles::of_door(board, &door.id, node.number).ok_or_else(lost)?.folder;
+    let dos_folder = batch_path(&board.dos_path(&folder).ok_or_else(lost)?.to_string())?;
+    let cannot_move = |line: &String| {
+        let line = line.replace(node.variable.as_deref().unwrap_or("%1"), "");
+        line.contains('%') || matches!(Command::of_line(&line), Command::Goto(_) | Command::Label(_))
+    };
+    if door.commands.iter().any(cannot_move) {
+        return Err(refuse(
+            "Its commands hold a jump or a variable. Move those into a batch file of their own first.",
+        ));
+    }
+    let mut names = std::iter::once(FILE_NAME.to_owned()).chain((2..=255).map(|n| format!("ONEUS{n}.BAT")));
+    let name = names.find(|name| board.find(&folder, name).is_none()).ok_or_else(lost)?;
+    let change =
+        Change::default().write(&folder.join(&name), dos_file(&batch_file(&dos_folder, &door.commands))?);
+    let change = with_clearing(board, node, &dos_folder, true, change)?;
+    Ok((change, vec![format!(r"CALL {dos_folder}\{name} {{node}}")]))
+}
+
+fn move_out(
+    board: &Board,
+    door: &Door,
+    node: &Node,
+    (program, arguments): (String, Vec<String>),
+) -> Result<(Change, Vec<String>), Refusal> {
+    if arguments.len() > 1 {
+        let why =
+            "Its nodes copy their drop files to one place, so two callers could get each other's games.";
+        return Err(Refusal::at(&door.title, why));
+    }
+    let edited = || {
+        Refusal::at(&program, "This file is missing, or has been edited. Change the door's commands by hand.")
+    };
+    let path: DosPath = program.parse()?;
+    let file = existing_path(board, &path).ok_or_else(edited)?;
+    let lines: Vec<_> = DosText::parse(&Batch::parse(board.read(&file)?).plain_bytes()).lines().collect();
+    let first = lines.iter().position(|line| line.starts_with("ECHO In use")).ok_or_else(edited)? + 1;
+    let commands = lines.get(first..lines.len().saturating_sub(2)).ok_or_else(edited)?;
+    if batch_file(&path.parent(), commands) != lines {
+        return Err(edited());
+    }
+    // The file stays, because a caller may be in the door, with DOS waiting in it.
+    let change = with_clearing(board, node, &path.parent(), false, Change::default())?;
+    let put_back = |line: &String| match line.contains(&program) {
+        true => commands.to_vec(),
+        false => vec![line.clone()],
+    };
+    Ok((change, door.commands.iter().flat_map(put_back).collect()))
+}
+
+/// Adds or removes the line by which a node that starts again after a crash clears its own flag.
+fn with_clearing(
+    board: &Board,
+    node: &Node,
+    folder: &DosPath,
+    is_wanted: bool,
+    change: Change,
+) -> Result<Change, Refusal> {
+    let Some(file) = &node.batch_file else { return Ok(change) };
+    let variable = node.variable.clone().filter(|_| node.shares_batch_file(board));
+    let own = format!(r"{folder}\NODE{}.USE", variable.unwrap_or_else(|| node.number.to_string()));
+    let line = format!("IF EXIST {own} DEL {own}");
+    let mut text = DosText::parse(&Batch::parse(board.read(file)?).plain_bytes());
+    let lines: Vec<_> = text.lines().collect();
+    let is_preamble = |line: &&String| {
+        matches!(Command::of_line(line), Command::Nothing | Command::Set(..) | Command::Internal("ECHO", _))
+    };
+    let top = lines.iter().take_while(is_preamble).count();
+    match (lines.iter().position(|other| *other == line), is_wanted) {
+        (None, true) => text.splice(top..top, [line])?,
+        (Some(at), false) => text.splice(at..at + 1, [""; 0])?,
+        _ => return Ok(change),
+    }
+    Ok(change.write(file, text.to_bytes()))
 }

@@ -3,6 +3,7 @@
 mod config;
 mod install;
 mod launch;
+mod one_caller;
 mod test;
 
 use clap::Subcommand;
@@ -20,6 +21,8 @@ pub(super) enum Door {
     Install(Box<install::Install>),
     /// Play a DOS door for a live caller, under DOSBox. This is the command for a board's menu
     Launch(launch::Launch),
+    /// Let only one caller at a time into a door
+    OneCaller(one_caller::OneCaller),
     /// Call each door on a copy of the board under DOSBox, and say why one fails
     Test(test::Test),
 }
@@ -30,6 +33,7 @@ impl Door {
             Self::Config(config) => config.run(out),
             Self::Install(install) => install.run(out),
             Self::Launch(launch) => launch.run(),
+            Self::OneCaller(switch) => switch.run(out),
             Self::Test(test) => test.run(out),
         }
     }

@@ -99,7 +99,7 @@ impl Test {
             let savable = |change| board.check_savable(&change, self.saving.state()).map(|()| change);
             match repair.change(&board).and_then(savable).map_err(session::with_advice_to_stop) {
                 Ok(change) => {
-                    eprintln!("{door}: {}.", repair.label());
+                    eprintln!("{door}: {}", repair.summary());
                     all = all.and(change);
                     fixed.push(tested_door.clone());
                 }
@@ -128,11 +128,13 @@ pub(super) fn as_json(result: &test::TestResult) -> serde_json::Value {
         "one_caller_at_a_time": result.admits_only_one,
         "notes": result.notes,
         "fix": result.repair().map(test::Repair::label),
+        "fix_mends": result.repair().map(|repair| &repair.mends),
+        "fix_leaves": result.repair().map(|repair| &repair.leaves),
     })
 }
 
 pub(super) fn as_line(result: &test::TestResult) -> String {
-    let fix = result.repair().map(|repair| format!(" With --fix: {}.", repair.label()));
+    let fix = result.repair().map(|repair| format!(" With --fix: {}", repair.summary()));
     result.line() + &fix.unwrap_or_default()
 }
 

@@ -8,9 +8,7 @@ mod keys;
 mod later_calls;
 mod remarks;
 mod repair;
-mod repair_candidates;
 mod result;
-mod search;
 mod setup_program;
 mod stored;
 mod suspects;
@@ -25,19 +23,20 @@ use std::thread;
 
 pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
-pub use repair::{LineEdit, Repair};
+pub use repair::{Attempt, Found, LineEdit, Repair, Search, StartingPoint, other_arguments};
 pub use result::{Fault, TestResult, tally, with_failed_tests};
-pub use setup_program::{board_path_of, setup_change, setup_programs};
+pub use setup_program::{board_path_of, setup_change, setup_programs, setup_values};
 pub use stored::{load_results, merge, store_results, with_stale_marks};
 pub use tested_door::{TestedDoor, doors_to_test, set_up_as_tested};
 
-use crate::board::{Board, Refusal};
+use crate::board::Board;
 use crate::dosbox::{DosError, DosboxSettings};
-use crate::software::DoorId;
 
 /// A door under test mostly waits, so a core can serve several.
 const DOORS_A_CORE: usize = 8;
 const MOST_AT_ONCE: usize = 16;
+const PORT_ADVICE: &str = " Set the port in the door's config, its command or its setup program. Some doors count \
+    ports from 0, and nodes on different ports need a config each.";
 
 /// What every test of one round shares.
 #[derive(Clone, Copy)]
@@ -95,9 +94,14 @@ impl<'a> Tester<'a> {
         let calls = tested_door.nodes.iter().map(|node| self.judge(tested_door, *node, Depth::Whole));
         let calls = calls.collect::<Result<Vec<_>, _>>()?;
         let watcher = |door: &TestedDoor, node, _| (self.watcher)(door, node, TestStage::FindingRepair);
-        let (repair, mended) = Tester { watcher: &watcher, ..self }.find_repair(tested_door, &calls)?;
-        let outcome = |call: Judgement| {
-            let repair = mended.contains(&call.node).then(|| repair.clone());
+        let repair = Tester { watcher: &watcher, ..self }.find_repair(tested_door, &calls)?;
+        let outcome = |mut call: Judgement| {
+            let repair = repair.mends.contains(&call.node).then(|| repair.clone());
+            if let (Verdict::Fails(diagnosis), None) = (&mut call.verdict, &repair)
+                && diagnosis.cause == Cause::WrongPort
+            {
+                diagnosis.message += PORT_ADVICE;
+            }
             TestResult::new(self.board, tested_door, call, repair)
         };
         Ok(calls.into_iter().map(outcome).collect())
@@ -106,11 +110,16 @@ impl<'a> Tester<'a> {
 
 /// Tests one door on every node with the user's DOSBox, and waits for the results.
 /// `None` if there is no DOSBox at hand.
-pub fn test_one(board: &Board, door: &DoorId) -> Option<Result<Vec<TestResult>, Refusal>> {
+pub fn test_one(
+    board: &Board,
+    door: &crate::software::DoorId,
+) -> Option<Result<Vec<TestResult>, crate::board::Refusal>> {
     let setup = DosboxSettings::load();
     setup.find().ok()?;
     let stop = AtomicBool::new(false);
     let tester = Tester::new(board, &setup, &stop);
-    let test = |tested_doors: Vec<TestedDoor>| tester.test(&tested_doors, &|_| {}).map_err(Refusal::from);
+    let test = |tested_doors: Vec<TestedDoor>| {
+        tester.test(&tested_doors, &|_| {}).map_err(crate::board::Refusal::from)
+    };
     Some(doors_to_test(board, std::slice::from_ref(door), None).and_then(test))
 }

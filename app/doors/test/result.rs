@@ -64,7 +64,7 @@ pub struct TestResult {
 }
 
 impl TestResult {
-    pub(super) fn new(
+    pub(in crate::doors) fn new(
         board: &Board,
         tested_door: &TestedDoor,
         call: Judgement,

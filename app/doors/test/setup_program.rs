@@ -3,7 +3,7 @@
 use crate::board::{Board, BoardPath, Change, Located, Refusal};
 use crate::doors::files::DoorFiles;
 use crate::dosbox::WrittenFile;
-use crate::software::DoorId;
+use crate::software::{DoorId, Node};
 
 /// Parts of the names that setup programs have, the surest first.
 const NAME_PARTS: [&str; 5] = ["SETUP", "CONFIG", "CFG", "EDIT", "INSTALL"];
@@ -24,6 +24,15 @@ pub fn setup_programs(board: &Board, door: &DoorId) -> Vec<BoardPath> {
     let guessed =
         named.into_iter().map(|(_, program)| program).filter(|program| !board.is_windows_program(program));
     known.map_or_else(|| guessed.collect(), |known| vec![known])
+}
+
+/// What a setup program will ask for.
+pub fn setup_values(board: &Board) -> String {
+    let of_node = |node: &Node| {
+        let port = node.com_port.map(|port| format!(" and its callers on COM{port}")).unwrap_or_default();
+        Some(format!("Node {} has its drop file in {}{port}.", node.number, node.drop_folder.as_ref()?))
+    };
+    board.nodes().iter().filter_map(of_node).take(8).collect::<Vec<_>>().join(" ")
 }
 
 /// Where a file of the copy is, or would be, on the board.

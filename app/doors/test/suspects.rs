@@ -27,6 +27,11 @@ pub(super) struct Suspect {
     pub place: Option<(BoardPath, usize)>,
 }
 
+pub(super) fn is_named_like_lock(name: &str) -> bool {
+    let name = name.replace("USER", "");
+    LOCK_WORDS.iter().any(|word| name.contains(word))
+}
+
 /// Among the board's own files.
 pub(super) fn on_board(board: &Board, evidence: &Evidence) -> Vec<Suspect> {
     ranked(board, evidence, |path| read_file(board, path).map(|bytes| bytes.len()))
@@ -51,11 +56,8 @@ fn ranked(board: &Board, evidence: &Evidence, size_of: impl Fn(&DosPath) -> Opti
         if !is_asked || is_drop_file_name(request.name()) || !seen.insert(&request.path) {
             continue;
         }
-        let name = request.name().replace("USER", "");
         let suspicion = match size_of(&request.path) {
-            Some(..=LARGEST_LOCK) if LOCK_WORDS.iter().any(|word| name.contains(word)) => {
-                Suspicion::NamedLikeLock
-            }
+            Some(..=LARGEST_LOCK) if is_named_like_lock(request.name()) => Suspicion::NamedLikeLock,
             Some(0) => Suspicion::Empty,
             Some(..=LARGEST_LOCK) => Suspicion::Small,
             _ => continue,

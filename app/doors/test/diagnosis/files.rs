@@ -31,7 +31,7 @@ pub(super) fn is_drop_file(request: &FileRequest) -> bool {
     is_drop_file_name(request.name())
 }
 
-fn is_runtime(request: &FileRequest) -> bool {
+pub fn is_runtime(request: &FileRequest) -> bool {
     RUNTIMES.iter().any(|name| request.name().starts_with(name))
 }
 

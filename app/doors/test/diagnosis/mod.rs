@@ -13,7 +13,7 @@ use doorwright_formats::dos::batch::Step;
 use serde::{Deserialize, Serialize};
 
 pub(super) use caller::has_read_drop_file;
-pub(super) use files::{is_read_only, read_only_file};
+pub(super) use files::{is_read_only, is_runtime, read_only_file};
 pub use mentions::Mention;
 
 use crate::board::{Board, BoardPath};

@@ -12,8 +12,9 @@ use crate::doors::test::{Fault, TestResult};
 use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
 use crate::software::DoorId;
-use setup_dialog::SetupDialog;
+pub(super) use setup_dialog::SetupDialog;
 use sheet::Sheet;
+pub(super) use sheet::picture_of;
 
 pub(super) const TEST_ALL: &str = "Test all";
 pub(super) const SHOW_SHEET: &str = "See every first screen";

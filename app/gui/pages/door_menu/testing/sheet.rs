@@ -6,7 +6,7 @@ use super::{distinct, in_short, node_list};
 use crate::board::diff::visible;
 use crate::doors::test::TestResult;
 use crate::gui::{theme, widgets};
-use crate::screen::{Blink, PALETTE};
+use crate::screen::{Blink, PALETTE, Screen};
 
 /// Half of a DOS screen each way.
 const PICTURE: egui::Vec2 = vec2(320.0, 200.0);
@@ -50,11 +50,15 @@ impl Sheet {
     }
 }
 
+pub fn picture_of(ui: &Ui, screen: &Screen) -> TextureHandle {
+    let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+    let image = ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit));
+    ui.ctx().load_texture("first screen", image, TextureOptions::LINEAR)
+}
+
 impl Tile {
     fn new(ui: &Ui, result: &TestResult, nodes: &[u8]) -> Self {
         let screen = result.first_screen().unwrap_or_default();
-        let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-        let image = ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit));
         Self {
             door: result.door.clone(),
             caption: format!("{}  {}", result.door, visible(&result.title)),
@@ -62,7 +66,7 @@ impl Tile {
                 .fault
                 .as_ref()
                 .map(|fault| format!("✕ {} on {}", in_short(fault), node_list(nodes))),
-            picture: ui.ctx().load_texture("first screen", image, TextureOptions::LINEAR),
+            picture: picture_of(ui, &screen),
         }
     }
 

@@ -8,6 +8,7 @@ use super::setup_dialog::SetupDialog;
 use super::{distinct, node_list};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
+use crate::doors::one_caller;
 use crate::doors::test::Cause;
 use crate::doors::test::{self, Repair, TestResult, TestedDoor};
 use crate::gui::{Cx, Memo, preview, theme, widgets};
@@ -51,6 +52,7 @@ impl TestTab {
                     );
                 }
             }
+            one_caller_switch(ui, cx, door, results.iter().any(|result| result.admits_only_one));
             self.call_log.show(ui, cx.board, door);
         });
         self.buttons(&mut footer, cx, door, groups.first().map(|(result, _)| *result));
@@ -126,9 +128,18 @@ impl TestTab {
         for program in programs.iter().take(2) {
             let help = "Runs the door's own setup program on a copy, and then offers you what it changed.";
             if ui.button(format!("Run {}", program.dos_name())).on_hover_text(help).clicked() {
-                self.setup = SetupDialog::start(cx, program).map_err(|refusal| cx.refuse(refusal)).ok();
+                self.setup = SetupDialog::start(cx, program, None).map_err(|refusal| cx.refuse(refusal)).ok();
             }
         }
+    }
+}
+
+/// Shown where a test has found it needed, or it is on.
+fn one_caller_switch(ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, is_needed: bool) {
+    let mut is_on = one_caller::is_on(cx.board, door);
+    let help = "While one caller is in the door, a caller on another node goes straight back to the board.";
+    if (is_needed || is_on) && ui.checkbox(&mut is_on, "One caller at a time").on_hover_text(help).changed() {
+        cx.apply(one_caller::switch(cx.board, door, is_on));
     }
 }
 
@@ -159,7 +170,7 @@ fn show_repair(ui: &mut Ui, repair: &Repair) {
     frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = theme::SMALL_GAP;
-        widgets::note(ui, format!("{}. With this, the door worked on the copy.", repair.label()));
+        widgets::note(ui, format!("{} With this, the door worked on the copy.", repair.summary()));
         for edit in &repair.edits {
             let removed = (!edit.new.contains(&edit.old)).then_some(('-', &edit.old, colours.error));
             let added =

@@ -4,35 +4,83 @@ use doorwright_formats::dos::batch::{Batch, Command, Step, program_name, with_ca
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, DosText};
 
-use super::{Diagnosis, Mention, Repair, RepairClue};
-use crate::board::{Board, BoardPath, FileGroup, Processor, Settings};
+use super::{Repair, users};
+use crate::board::{Board, BoardPath, Processor, Settings};
+use crate::doors::test::{Cause, Diagnosis, Judgement, Mention, RepairClue, TestedDoor};
 use crate::dosbox::{Evidence, FileAction, FileRequest, drop_file_kind};
 use crate::software::{Node, existing_path};
 
+/// Parts of the names of folders that hold copies.
+const SPARE_FOLDERS: [&str; 9] = ["BAK", "BACKUP", "BKP", "BKUP", "SAVE", "ORIG", "COPY", "TEMP", "TMP"];
+
 pub(super) struct RepairCandidates<'a> {
     pub board: &'a Board,
+    door: &'a TestedDoor,
     /// `None` for a door that no menu lists.
     pub node: Option<Node>,
     pub diagnosis: &'a Diagnosis,
     pub evidence: &'a Evidence,
 }
 
-impl RepairCandidates<'_> {
-    /// The likeliest first.
-    pub fn all(&self) -> Vec<Repair> {
+impl<'a> RepairCandidates<'a> {
+    /// `None` unless the call has failed.
+    pub fn of(board: &'a Board, door: &'a TestedDoor, call: &'a Judgement) -> Option<Self> {
+        let (diagnosis, evidence) = (call.diagnosis()?, call.evidence.as_ref()?);
+        let node = evidence.plan.node.clone().filter(|node| node.drop_folder.is_some());
+        Some(Self { board, door, node, diagnosis, evidence })
+    }
+
+    /// What only might help, the likeliest first.
+    pub fn guesses(&self) -> Vec<Repair> {
+        use Cause::{
+            FileNotFound, Hangs, LocalOnly, NeedsSetup, RuntimeError, Unknown, WrongCaller, WrongPort,
+        };
+        let cause = self.diagnosis.cause;
+        let mut guesses = Vec::new();
+        if let RepairClue::Port(wrong) = self.diagnosis.clue {
+            guesses.extend(self.guess_port(wrong));
+            guesses.push(self.guess_port_argument(wrong));
+        }
+        if [FileNotFound, Hangs, LocalOnly, NeedsSetup, RuntimeError, Unknown, WrongCaller, WrongPort]
+            .contains(&cause)
+        {
+            guesses.push(self.use_dos_line_ends());
+            guesses.extend(self.follow_samples());
+        }
+        if [Hangs, NeedsSetup, RuntimeError, Unknown].contains(&cause) {
+            guesses.push(self.keep_first_files());
+        }
+        guesses.into_iter().flatten().collect()
+    }
+
+    /// The likeliest first. A copy of the drop file comes last, since nodes may then overwrite each other's.
+    pub fn led_by_evidence(&self) -> Vec<Repair> {
         let candidates = match &self.diagnosis.clue {
-            RepairClue::None | RepairClue::FirstRun => vec![],
+            RepairClue::None => vec![],
+            RepairClue::FirstRun => vec![self.keep_first_files()],
             RepairClue::MissingFile(misses) => match misses.first() {
                 Some(miss) if self.diagnosis.is_about_drop_file() => {
-                    vec![self.point_at_drop_file(miss), self.copy_drop_file(miss)]
+                    vec![
+                        self.correct_node_number(),
+                        self.point_at_drop_file(miss),
+                        self.config_of_its_own(),
+                        self.copy_drop_file(miss),
+                    ]
                 }
-                Some(miss) => vec![self.point_at_own_folder(miss), self.start_in_own_folder(miss)],
+                Some(miss) => vec![
+                    self.point_at_own_folder(miss),
+                    self.start_in_own_folder(miss),
+                    self.config_from_sibling(miss),
+                    self.copy_runtime(miss),
+                    self.make_folder(miss),
+                ],
                 None => vec![],
             },
             RepairClue::MissingProgram(step) => vec![self.go_to_program(step)],
-            RepairClue::Port(wrong) if self.diagnosis.mention.is_none() => self.guess_port(*wrong),
-            RepairClue::Port(wrong) => vec![self.correct_port(*wrong)],
             RepairClue::StricterProcessor => vec![self.use_stricter_processor()],
+            RepairClue::Port(wrong) => {
+                vec![self.correct_node_number(), self.correct_port(*wrong), self.config_of_its_own()]
+            }
             RepairClue::Exit(step) => vec![self.remove_exit(step)],
             RepairClue::WithoutCall(step) => vec![self.add_call(step)],
         };
@@ -52,7 +100,7 @@ impl RepairCandidates<'_> {
         Repair::of_line(self.board, what, (file.clone(), at + 1), |_| Some(vec![new.get(at)?.clone()]))
     }
 
-    fn edit_step(
+    pub fn edit_step(
         &self,
         what: String,
         step: &Step,
@@ -98,8 +146,17 @@ impl RepairCandidates<'_> {
         self.point_at(miss, &self.boards_drop_file(miss)?.parent())
     }
 
+    /// Whether another node's callers get their drop files in this folder.
+    pub fn is_other_nodes(&self, folder: &DosPath) -> bool {
+        let is_its = |node: &Node| node.drop_folder.as_ref() == Some(folder);
+        *folder != self.evidence.plan.drop_folder() && self.board.nodes().iter().any(is_its)
+    }
+
     fn copy_drop_file(&self, miss: &FileRequest) -> Option<Repair> {
         let (source, folder) = (self.boards_drop_file(miss)?, miss.path.parent());
+        if self.is_other_nodes(&folder) {
+            return None;
+        }
         let mut lines = vec![format!("COPY {source} {folder} > NUL")];
         if existing_path(self.board, &folder).is_none() {
             lines.insert(0, format!(r"IF NOT EXIST {folder}\NUL MD {folder}"));
@@ -166,9 +223,11 @@ impl RepairCandidates<'_> {
         };
         let beside_batch =
             step.file.as_ref().and_then(|file| existing_path(self.board, &file.parent())).filter(holds_it);
-        let anywhere: Vec<_> = self.board.folders().filter(|folder| holds_it(folder)).cloned().collect();
+        let is_own = |folder: &&BoardPath| holds_it(folder) && self.may_be_own_folder(step, program, folder);
+        let anywhere: Vec<_> = self.board.folders().filter(is_own).cloned().collect();
         let only = <[BoardPath; 1]>::try_from(anywhere).ok().map(|[only]| only);
-        let folder = self.board.dos_path(&beside_batch.or(only)?)?;
+        let is_free = |folder: &BoardPath| !users::belongs_to_another(self.board, &self.door.name, folder);
+        let folder = self.board.dos_path(&beside_batch.or(only).filter(is_free)?)?;
         let what = format!("change to {folder}");
         let mut lines = change_to(step, &folder);
         if program.contains('\\') {
@@ -188,6 +247,30 @@ impl RepairCandidates<'_> {
         }
     }
 
+    /// A program of the same name may be another game's, or a backup, whose players are out of date.
+    fn may_be_own_folder(&self, step: &Step, program: &str, folder: &BoardPath) -> bool {
+        let Some(path) = self.board.dos_path(folder) else { return false };
+        let is_spare = |name: &String| {
+            SPARE_FOLDERS.iter().any(|part| name.contains(part))
+                || name.starts_with("OLD")
+                || name.ends_with("OLD")
+        };
+        let Some(meant) = step.environment.resolve(program).map(|path| path.parent().in_capitals()) else {
+            return false;
+        };
+        // If the commands have reached the door's folder, its program is lost.
+        let is_reached = existing_path(self.board, &meant).is_some_and(|meant| {
+            !folder.starts_with(&meant) && self.board.nodes().iter().all(|node| node.home != meant)
+        });
+        let start = |name: &str| name.chars().take(3).collect::<String>().to_ascii_uppercase();
+        let words = self.door.title.split(' ').map(str::to_owned).chain([program_name(program)]);
+        let is_alike =
+            words.chain(meant.names().last().cloned()).any(|word| start(&word) == start(&folder.name()));
+        let mut new_names = path.in_capitals().names().to_vec();
+        new_names.retain(|name| !meant.names().contains(name));
+        is_alike && !is_reached && !new_names.iter().any(is_spare)
+    }
+
     fn correct_port(&self, wrong: u8) -> Option<Repair> {
         let mention = self.diagnosis.mention.as_ref()?;
         let right = self.evidence.plan.call.com_port.to_string();
@@ -198,18 +281,11 @@ impl RepairCandidates<'_> {
     fn guess_port(&self, wrong: u8) -> Vec<Option<Repair>> {
         const MOST_GUESSES: usize = 6;
         let right = self.evidence.plan.call.com_port;
-        let requests = self.evidence.recording.requests.iter().rev();
-        let read = requests
-            .filter(|request| request.action == FileAction::Open && drop_file_kind(&request.path).is_none());
-        let mut files: Vec<_> = read.filter_map(|request| existing_path(self.board, &request.path)).collect();
-        files.dedup();
-        // A game's data files are full of small numbers too.
-        files.sort_by_key(|file| FileGroup::by_name(file) != FileGroup::Config);
         let numbers =
             [(wrong, right), (wrong - 1, right - 1)].map(|(old, new)| (old.to_string(), new.to_string()));
         let mut guesses = Vec::new();
-        for file in &files {
-            let Some(bytes) = self.board.bytes(file).filter(|bytes| !bytes.contains(&0)) else { continue };
+        for file in &self.texts_read() {
+            let Some(bytes) = self.board.bytes(file) else { continue };
             for (old, new) in &numbers {
                 for (line, text) in (1..).zip(DosText::parse(bytes).lines()) {
                     if text.split([' ', '\t', ';']).find(|word| !word.is_empty()) == Some(old.as_str()) {
@@ -243,7 +319,7 @@ fn change_to(step: &Step, folder: &DosPath) -> Vec<String> {
 }
 
 /// Replaces `word` where it stands by itself, or else where it first stands.
-fn replace_word(line: &str, word: &str, with: &str) -> Option<String> {
+pub(super) fn replace_word(line: &str, word: &str, with: &str) -> Option<String> {
     let halves = |start: usize| Some((line.get(..start)?, line.get(start + word.len()..)?));
     let all: Vec<_> = line.match_indices(word).filter_map(|(start, _)| halves(start)).collect();
     let is_alone = |(before, after): &&(&str, &str)| {
