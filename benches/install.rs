@@ -1,4 +1,4 @@
-//! The time from a 2 MB archive on disk to all that the Add a door dialog shows.
+//! The time from a 2 MB archive on disk to the proposal and, with DOSBox and nasm, the time that the search takes.
 //!
 //! Run with `cargo bench --bench install`. It measures an archive made here, and every archive in
 //! the folder that ARCHIVES names.
@@ -8,11 +8,14 @@
 use std::hint::black_box;
 use std::io::Write;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use doorwright::board::disk::{self, OpenedBoard};
 use doorwright::board::{Board, Refusal};
 use doorwright::doors::install::{self, Choices, Package};
+use doorwright::doors::test::Tester;
+use doorwright::dosbox::DosboxSettings;
 use rand::{RngExt, SeedableRng};
 
 fn main() {
@@ -36,6 +39,28 @@ fn main() {
             whole.as_secs_f64() / unpacking.as_secs_f64()
         );
     }
+    let game = scratch.path().join("GAME.COM");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/real_doors/door_test/door.asm");
+    let assembled = std::process::Command::new("nasm").arg(source).arg("-o").arg(&game).status();
+    if DosboxSettings::load().find().is_err() || !assembled.is_ok_and(|status| status.success()) {
+        return println!("The search was not measured, because it needs DOSBox and nasm.");
+    }
+    // It lacks its config, and the one that it is made from has another board's path and port.
+    let config = b"C:\\BBS\\SFDOORS.DAT\r\nCOM2\r\n\r\n".to_vec();
+    let three_faults = [("GAME.COM", std::fs::read(game).unwrap()), ("GAME.DIS", config)];
+    search(&board, &scratch.path().join("FAULTS"), &three_faults, "three corrections (target: 15 s)");
+    let hanging = ["MOAT.COM", "MOAT.DAT"].map(|name| (name, b"\xEB\xFE".to_vec()));
+    search(&board, &scratch.path().join("HANGS"), &hanging, "a door that always hangs (target: 90 s)");
+}
+
+fn search(board: &Board, folder: &Path, files: &[(&str, Vec<u8>)], what: &str) {
+    std::fs::create_dir(folder).unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+    let (setup, stop, began) = (DosboxSettings::load(), AtomicBool::new(false), Instant::now());
+    let choices = Choices { access: Some(">=10".into()), ..Choices::default() };
+    let package = Package::examine(install::read_archive(folder).unwrap()).unwrap();
+    let trial = install::try_out(Tester::new(board, &setup, &stop), &package, &choices, &|_| {}).unwrap();
+    println!("{what}: {:.1?}, {} attempts, plays: {}", began.elapsed(), trial.attempts.len(), trial.plays());
 }
 
 fn propose(board: &Board, path: &Path) -> Result<(), Refusal> {

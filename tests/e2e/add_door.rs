@@ -1,13 +1,24 @@
 //! The Add a door dialog.
 
+use doorwright::board::disk::Preferences;
+use doorwright::gui::Start;
 use egui::{Key, Modifiers};
 
 use crate::door_install::Download;
 use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
+/// These tests' programs are not real, so the dialog must not try them.
+fn without_dosbox(board: Scratch) -> WindowHarness {
+    let home = tempfile::TempDir::new().unwrap();
+    let preferences = Preferences { dosbox: Some(home.path().join("none")), ..Preferences::default() };
+    preferences.store(home.path()).unwrap();
+    let start = Start::Board(board.root().to_owned());
+    WindowHarness::start(board, home, start)
+}
+
 fn at_dialog(board: Scratch) -> WindowHarness {
-    let mut window = WindowHarness::open(board);
+    let mut window = without_dosbox(board);
     window.pick_from_palette("add a door");
     window
 }
@@ -20,6 +31,7 @@ fn the_samples_zip_is_offered_reviewed_and_one_step_to_undo() {
     {
         window.assert_shows(text);
     }
+    window.assert_shows("The door is untested.");
     window.click("Documents");
     window.assert_shows("Free to use");
     window.fill("Folder", r"c:\games\dice");
@@ -33,7 +45,7 @@ fn the_samples_zip_is_offered_reviewed_and_one_step_to_undo() {
 #[test]
 fn a_dropped_archive_asks_which_program_is_the_game() {
     let download = Download::of(&[("ALPHA.EXE", "MZ"), ("BETA.EXE", "MZ")]);
-    let mut window = WindowHarness::sample();
+    let mut window = without_dosbox(Scratch::sample());
     window.go("Questions");
     window.drop_on_window(&download.path());
     window.assert_shows("not clear which program is the game");
@@ -49,7 +61,7 @@ fn a_dropped_archive_asks_which_program_is_the_game() {
 
 #[test]
 fn a_bad_archive_is_refused_in_the_dialog() {
-    let mut window = WindowHarness::sample();
+    let mut window = without_dosbox(Scratch::sample());
     window.drop_on_window(&Download::of(&[("CON.EXE", "MZ")]).path());
     window.assert_shows("CON.EXE has the name of a DOS device");
 }
@@ -106,7 +118,7 @@ fn the_review_counts_a_doors_subfolders_with_it() {
     let documents: Vec<_> = (1..=8).map(|number| format!("DOCS/OLD/PART{number}.TXT")).collect();
     let files: Vec<_> =
         documents.iter().map(|name| (name.as_str(), "text")).chain([("ALPHA.EXE", "MZ")]).collect();
-    let mut window = WindowHarness::sample();
+    let mut window = without_dosbox(Scratch::sample());
     window.drop_on_window(&Download::of(&files).path());
     window.click("Install");
     window.click("Review changes");

@@ -99,7 +99,6 @@ fn the_command_comes_from_the_documents() {
             "It reads DORINFO1.DEF from its own folder.",
             &[r"COPY C:\SF\DORINFO1.DEF C:\DOORS\MOAT > NUL", "MOAT"],
         ),
-        ("/Nx   - the node number\n/L    - local\n/Pyyy - path to the drop file", &[r"MOAT /N1 /PC:\SF"]),
         (r"MOAT C:\BBS\DOOR.SYS >C:\SF\SF.BAT|DEL", &[r"MOAT C:\SF\DOOR.SYS"]),
     ];
     for (document, commands) in cases {
@@ -317,12 +316,13 @@ fn a_door_kits_control_file_is_told_of_door_sys() {
 
 #[test]
 #[ignore = "needs DOSBox"]
-fn installing_ends_with_a_test_whose_failure_is_only_reported() {
+fn a_door_that_does_not_play_is_added_closed() {
     let board = Scratch::sample();
     board.write("FILES/QUIT/QUIT.COM", [0xC3]);
     for (door, verdict) in [("FILES/DICE10.ZIP", "works"), ("FILES/QUIT", "fails")] {
         let result = board.run(&["--json", "door", "install", ".", door, "--access", ">=10"]).ok().json();
         assert_eq!(result["test"][0]["verdict"], verdict, "{result:#}");
+        assert_eq!([result["closed"] == true, result["next_step"].is_string()], [verdict == "fails"; 2]);
     }
 }
 
@@ -367,4 +367,39 @@ fn two_nodes_are_warned_of_what_they_share_only_where_it_harms() {
         ran.err.contains("one caller at a time") && ran.err.contains("moat.toml has a mistake"),
         "{ran:?}"
     );
+}
+
+#[test]
+fn a_title_is_no_file_name_label_or_door_kit() {
+    for description in [
+        "MOAT20.ZIP - Moat Wars ver 2.0",
+        "MOAT20.ZIP /  Bin  Bytes : 900\nTitle    :  MOAT WARS 2.0",
+        "Author: Pat Doe\nDDPlus v7.1\nMoat Wars",
+    ] {
+        let download = Download::of(&[("MW.EXE", DOS), ("FILE_ID.DIZ", description)]);
+        assert_eq!(download.install(&Scratch::sample(), &["--dry-run"]).ok().json()["title"], "Moat Wars");
+    }
+}
+
+#[test]
+fn a_drop_file_that_the_board_offers_is_left_in_the_config() {
+    let board = Scratch::sample();
+    let files = [("MOAT.EXE", "MZ CHAIN.TXT DOOR.SYS"), ("MOAT.CFG", "C:\\BBS\r\nDorinfo1.def\r\n7\r\n")];
+    Download::of(&files).install(&board, &[]).ok();
+    assert_eq!(board.text("DOORS/MOAT/MOAT.CFG"), "C:\\SF\r\nDorinfo1.def\r\n7\r\n");
+}
+
+#[test]
+fn what_the_manual_demands_is_said() {
+    for (manual, demand) in [
+        ("Put this into your nightly event:\n  MOAT /MAINT", Some("MOAT /MAINT must run each night.")),
+        ("Run UTILS.EXE once a day.", Some("UTILS must run each night.")),
+        ("Run UTILS before the first caller plays.", Some("Run UTILS before the first game.")),
+        ("The first player to enter\nbecomes a god.", Some("play before any caller does")),
+        ("There is no need to run UTILS nightly.\n\nYou may play MOAT once a day.", None),
+    ] {
+        let download = Download::of(&[("MOAT.EXE", DOS), ("UTILS.EXE", DOS), ("SYSOP.DOC", manual)]);
+        let said = download.install(&Scratch::sample(), &["--dry-run"]).ok().err;
+        assert!(demand.map_or(!said.contains("SYSOP.DOC says"), |demand| said.contains(demand)), "{said}");
+    }
 }

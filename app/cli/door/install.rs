@@ -1,17 +1,20 @@
 //! `door install`.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 
 use clap::Args;
 use serde_json::json;
 
 use super::test::{as_json, as_line};
+use crate::board::diff::visible;
 use crate::board::{Board, Refusal};
 use crate::cli::session::{Saving, open};
 use crate::cli::spitfire::with_advice;
 use crate::cli::{Outcome, Output};
-use crate::doors::install::{self, ChangedLine, Choices, Installation, Package};
-use crate::doors::test::{self, LineEdit};
+use crate::doors::install::{self, Choices, Installation, Package, Trial};
+use crate::doors::test::{Attempt, Tester};
+use crate::dosbox::DosboxSettings;
 use crate::software::{Access, DoorId, Scope};
 
 #[derive(Args)]
@@ -68,6 +71,11 @@ impl Install {
         let choices = self.choices()?;
         let mut opened = open(&self.board)?;
         let package = Package::examine(install::read_archive(&self.archive)?)?;
+        let first = install::propose(&opened.board, &package, &choices);
+        let to_read = first.iter().flat_map(|proposal| proposal.files_to_read(&opened.board, &package));
+        to_read.collect::<Vec<_>>().iter().for_each(|path| opened.load(path));
+        let trial = self.try_out(&opened.board, &package, &choices, first.is_ok());
+        let choices = trial.as_ref().map_or(choices.clone(), |trial| trial.choices(&choices));
         let proposal = install::propose(&opened.board, &package, &choices).map_err(|reason| {
             let is_unsure = package.game().is_none()
                 && package.may_be_game().next().is_some()
@@ -79,27 +87,33 @@ impl Install {
         proposal.files_to_read(&opened.board, &package).iter().for_each(|path| opened.load(path));
         let mut installed =
             install::install(&opened.board, &package, &proposal, &choices).map_err(with_advice)?;
+        if let Some(trial) = &trial {
+            trial.finish(&opened.board, &proposal, &mut installed).map_err(with_advice)?;
+        }
         if installed.keeps_names {
             eprintln!(
                 "The board's name and the sysop's name in the door's config were not changed, because a \
                  registration key may depend on them. Change them with `door config`."
             );
         }
-        let is_tested = !self.no_test && !self.saving.dry_run;
-        let tested = is_tested.then(|| test(&opened.board, &mut installed)).flatten();
         self.saving.commit(&mut opened, &installed.change, out)?;
 
-        let results = match tested {
-            Some(Ok(results)) => Some(results),
-            Some(Err(reason)) => {
-                eprintln!("The door could not be tested. {reason}");
-                None
-            }
-            None => None,
+        let results = trial.as_ref().map(|trial| &trial.results);
+        let next_step = trial.as_ref().and_then(|trial| trial.next_step(&opened.board, &package, &proposal));
+        let verdict = match &trial {
+            Some(trial) if trial.plays() => "works",
+            _ if next_step.is_some() => "fails",
+            _ => "untested",
         };
-        let has_no_repair = |result: &test::TestResult| result.fails() && result.repair().is_none();
-        if let Some(setup) = package.setup_program().filter(|_| results.iter().flatten().any(has_no_repair)) {
-            eprintln!("The door may need its own setup program, {setup}, to be run first.");
+        match &next_step {
+            Some(step) if installed.is_closed => {
+                eprintln!("The door does not play yet. {step} Once it passes `door test`, reopen it.");
+            }
+            Some(step) => eprintln!("The door does not play yet. {step}"),
+            None if verdict == "untested" => {
+                eprintln!("The door is untested: this is only the best reading of its archive.")
+            }
+            None => {}
         }
         let folder = proposal.folder.to_string();
         let result = json!({
@@ -115,9 +129,35 @@ impl Install {
             "drop_folders": proposal.drop_folders(),
             "batch_files": installed.batch_files,
             "changed": installed.changed,
-            "test": results.as_ref().map(|results| results.iter().map(as_json).collect::<Vec<_>>()),
+            "verdict": verdict,
+            "closed": installed.is_closed,
+            "next_step": next_step,
+            "attempts": trial.as_ref().map(|trial| &trial.attempts),
+            "test": results.map(|results| results.iter().map(as_json).collect::<Vec<_>>()),
         });
-        out.results(&result, lines(&installed).into_iter().chain(results.iter().flatten().map(as_line)))
+        out.results(&result, lines(&installed).into_iter().chain(results.into_iter().flatten().map(as_line)))
+    }
+
+    /// `None` if the door is not to be tested, or cannot be.
+    fn try_out(
+        &self,
+        board: &Board,
+        package: &Package,
+        choices: &Choices,
+        is_proposed: bool,
+    ) -> Option<Trial> {
+        let (setup, stop) = (DosboxSettings::load(), AtomicBool::new(false));
+        if self.no_test || self.saving.dry_run || setup.find().is_err() {
+            return None;
+        }
+        let tell = |attempt: &Attempt| {
+            eprintln!("{}: {}", attempt.tried, visible(attempt.failure.as_deref().unwrap_or("It plays.")));
+        };
+        let trial = install::try_out(Tester::new(board, &setup, &stop), package, choices, &tell);
+        if let (Err(declined), true) = (&trial, is_proposed) {
+            eprintln!("The door could not be tested. {}", declined.reason);
+        }
+        trial.ok()
     }
 
     fn choices(&self) -> Result<Choices, Refusal> {
@@ -138,31 +178,6 @@ impl Install {
             scope: Scope::default(),
         })
     }
-}
-
-/// Tests the door before it is saved; `None` without DOSBox. A proven repair of its block in SF.BAT is
-/// made now, while no caller can be inside it.
-fn test(board: &Board, installed: &mut Installation) -> Option<Result<Vec<test::TestResult>, Refusal>> {
-    let board = board.with(&installed.change).ok()?;
-    let tested = test::test_one(&board, &installed.name)?;
-    let repair = tested.iter().flatten().find_map(test::TestResult::repair);
-    let change = repair.and_then(|repair| repair.change(&board).ok());
-    let Some((repair, change)) =
-        repair.zip(change).filter(|(_, change)| change.files().any(|(file, _)| file.dos_name() == "SF.BAT"))
-    else {
-        return Some(tested);
-    };
-    let repaired = board.with(&change).ok()?;
-    for LineEdit { file, line, old, new } in repair.edits.iter().cloned() {
-        let commands = std::mem::take(&mut installed.commands).into_iter();
-        installed.commands =
-            commands.flat_map(|command| if command == old { new.clone() } else { vec![command] }).collect();
-        installed.changed.push(ChangedLine { file, line, from: old, to: new.join("\n") });
-    }
-    let note =
-        format!("The door failed its first test, so Doorwright also made this repair: {}.", repair.label());
-    installed.change = std::mem::take(&mut installed.change).and(change).warn(note);
-    test::test_one(&repaired, &installed.name)
 }
 
 fn lines(installed: &Installation) -> Vec<String> {

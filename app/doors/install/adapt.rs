@@ -45,7 +45,12 @@ pub(super) fn to_board(
     let translator = Translator { package, program: &proposal.program };
     let batch_text = adapt_batch_files(files, translator, proposal)?;
     let commands = format!("{}\n{batch_text}", proposal.start);
-    let in_configs = adapt_configs(files, translator, proposal, choices, &commands);
+    let in_configs = adapt_configs(
+        files,
+        config_values::ConfigAdapter { board, translator, choices },
+        proposal,
+        &commands,
+    );
     let in_commands = commands.split([' ', '\n', '\\']).find_map(drop_files::of_name).map(str::to_owned);
     let drop_file = in_commands.or(in_configs.drop_file).unwrap_or_else(|| proposal.drop_file.clone());
 
@@ -74,7 +79,10 @@ pub(super) fn to_board(
         start = for_one_caller(files, proposal, &drop_file, &start)?;
     }
     lines.extend(start);
-    files.notes.extend(proposal.kind.as_ref().and_then(|kind| kind.by_hand.clone()));
+    match proposal.kind.as_ref().and_then(|kind| kind.by_hand.clone()) {
+        Some(by_hand) => files.note(by_hand),
+        None => files.notes.extend(super::demands::in_manual(package, &proposal.program)),
+    }
     if proposal.program.is_empty() && package.programs.is_empty() && choices.commands.is_empty() {
         files.note(format!(
             "Copy the door's own programs into {}, if they are not there yet.",
@@ -175,15 +183,14 @@ struct DropFileInConfigs {
 
 fn adapt_configs(
     files: &mut InstalledFiles<'_>,
-    translator: Translator<'_>,
+    adapter: config_values::ConfigAdapter<'_>,
     proposal: &Proposal,
-    choices: &Choices,
     commands: &str,
 ) -> DropFileInConfigs {
+    let translator = adapter.translator;
     let described = proposal.kind.as_ref().map(|kind| kind.configs.clone());
     let configs = described
         .unwrap_or_else(|| configs::of_unknown_door(translator.package, translator.program, commands));
-    let adapter = config_values::ConfigAdapter { translator, choices };
     let (mut found, last_node) =
         (DropFileInConfigs::default(), proposal.kind.as_ref().map_or(u8::MAX, |kind| kind.last_node()));
     for config in &configs {

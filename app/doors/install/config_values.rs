@@ -7,6 +7,7 @@ use super::arguments::{DROP_FOLDER, Translator, split_foreign_path};
 use super::configs::{in_archive, is_sample};
 use super::installed_files::InstalledFiles;
 use super::{Choices, Package, drop_files};
+use crate::board::Board;
 use crate::board::door_kinds::{ConfigKind, NodeFacts, Setting};
 use crate::doors::configs::new_config;
 
@@ -21,6 +22,7 @@ pub(super) struct DropFileInConfig {
 
 /// Writes configs into a door's files.
 pub(super) struct ConfigAdapter<'a> {
+    pub board: &'a Board,
     pub translator: Translator<'a>,
     pub choices: &'a Choices,
 }
@@ -99,7 +101,11 @@ impl ConfigAdapter<'_> {
         let text = doorwright_formats::dos::cp437::decode(bytes).to_ascii_uppercase();
         let named = found.iter().find_map(|found| drop_files::of_name(found.value.rsplit('\\').next()?));
         // Another line may give the type of drop file. That line cannot be recognised, so the type must stay.
-        let may_switch = !text.contains("TYPE")
+        let is_needed = self.choices.drop_file.is_some()
+            || named.is_some_and(|named| !drop_files::is_offered(self.board, named))
+                && drop_files::is_offered(self.board, &facts.drop_file);
+        let may_switch = is_needed
+            && !text.contains("TYPE")
             && !text.contains("LINE #")
             && drop_files::is_read_by(package, program, &facts.drop_file);
         let drop_file = named.filter(|_| !may_switch).map_or_else(|| facts.drop_file.clone(), str::to_owned);

@@ -1,9 +1,11 @@
 //! The names of drop files, as doors and their documents write them.
 
+use doorwright_formats::dos::drop_file::Kind;
 use memchr::memmem;
 
 use super::Package;
 use super::documents::parts_of;
+use crate::board::Board;
 
 /// What SPITFIRE 3.5 writes, and nearly every door reads.
 pub(super) const USUAL: &str = "DOOR.SYS";
@@ -50,6 +52,22 @@ pub(super) fn best_for(package: &Package, program: &str) -> &'static str {
     let in_program = names().find(|name| named.contains(name));
     let in_documents = || names().find(|name| is_read_by(package, program, name));
     in_program.or_else(in_documents).unwrap_or(USUAL)
+}
+
+/// Whether the board writes it, or some version of its software does. PCBOARD.SYS would need a converter.
+pub(super) fn is_offered(board: &Board, name: &str) -> bool {
+    let kind = Kind::of_file_name(name).filter(|kind| *kind != Kind::PcBoard);
+    board.nodes().first().is_none_or(|node| {
+        let is_doubtful = kind.is_some_and(|kind| node.doubtful_drop_files.contains(&kind));
+        node.drop_folder.is_none() || !node.may_lack(name) || is_doubtful
+    })
+}
+
+/// As [`best_for`], but one that the board offers, if the door knows any.
+pub(super) fn best_on(board: &Board, package: &Package, program: &str) -> &'static str {
+    let best = best_for(package, program);
+    let known = names().filter(|name| is_read_by(package, program, name));
+    std::iter::once(best).chain(known).find(|name| is_offered(board, name)).unwrap_or(best)
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> {

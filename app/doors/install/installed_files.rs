@@ -63,7 +63,7 @@ impl<'a> InstalledFiles<'a> {
             let may_go = |old| {
                 old == *sample || replaces_all || FileGroup::of(name).is_machine_code() || is_untouched(old)
             };
-            !board.bytes(path).is_some_and(may_go)
+            !board.bytes(path).is_some_and(may_go) && !package.from_setup.contains(name)
         };
         Ok(Self {
             kept: present.iter().filter(stays).map(|(_, name, _)| (*name).clone()).collect(),
@@ -178,7 +178,8 @@ impl<'a> InstalledFiles<'a> {
                     continue;
                 }
             }
-            written.insert(name, (bytes, marks, false));
+            let is_adapted = self.package.from_setup.contains(&name);
+            written.insert(name, (bytes, marks, is_adapted));
         }
         for (name, bytes) in &self.rewritten {
             if self.is_sysops(name) {

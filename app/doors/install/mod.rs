@@ -1,7 +1,7 @@
 //! Installing a door: its files, its configs for each node, its menu line and its block, as one change.
 //!
 //! [`Package::examine`] looks at the archive alone, [`propose`] decides what it would be on a board, and
-//! [`install`] makes the change. The sysop's [`Choices`] override whatever is proposed.
+//! [`install`] makes the change. [`try_out`] finds the set-up that plays. The sysop's [`Choices`] override whatever is proposed.
 
 mod adapt;
 pub mod archive;
@@ -9,6 +9,7 @@ mod arguments;
 mod authors_folders;
 mod config_values;
 mod configs;
+mod demands;
 mod destination;
 mod documents;
 mod drop_files;
@@ -21,6 +22,7 @@ mod read_archive;
 mod sample_batch;
 mod start;
 mod title;
+mod trial;
 mod usage;
 
 use doorwright_formats::dos::drop_file::Kind;
@@ -33,6 +35,7 @@ pub use package::{Package, has_archive_name};
 pub use programs::{DoorProgram, Purpose};
 pub use proposal::{Proposal, propose};
 pub use read_archive::read_archive;
+pub use trial::{Trial, try_out};
 
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Change, Refusal};
@@ -86,6 +89,8 @@ pub struct Installation {
     pub keeps_names: bool,
     /// Whether files that are already in the folder stay in place of the archive's.
     pub keeps_files: bool,
+    /// Whether callers are kept out, because the door did not play.
+    pub is_closed: bool,
 }
 
 /// The files that [`Proposal::files_to_read`] names must have been read.
@@ -110,6 +115,7 @@ pub fn install(
         drop_file: door_commands.drop_file.clone(),
         keeps_files: files.keeps_any(),
         batch_files,
+        is_closed: false,
         keeps_names: files.keeps_names,
         changed: files.changed,
     };

@@ -3,10 +3,11 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Command, program_name};
 
+use super::Proposal;
 use super::archive::{Archive, extension, is_archive, stem};
 use super::documents::{self, Document};
 use super::programs::{self, CONVINCING, DoorProgram, Purpose};
-use crate::board::Refusal;
+use crate::board::{Change, FileMarks, Refusal};
 
 const MOST_INNER_ARCHIVES: usize = 20;
 
@@ -19,6 +20,8 @@ pub struct Package {
     pub programs: Vec<DoorProgram>,
     /// What was done to the archive's files, in sentences.
     pub notes: Vec<String>,
+    /// The files that the door's setup program has written since.
+    pub(super) from_setup: Vec<String>,
 }
 
 impl Package {
@@ -33,7 +36,26 @@ impl Package {
 
     fn of(archive: Archive, notes: Vec<String>) -> Self {
         let documents = documents::find(&archive);
-        Self { programs: programs::rank(&archive, &documents), archive, documents, notes }
+        Self {
+            programs: programs::rank(&archive, &documents),
+            archive,
+            documents,
+            notes,
+            from_setup: Vec::new(),
+        }
+    }
+
+    /// Takes in what the door's setup program wrote in the proposed folder.
+    pub fn keep_from_setup(&mut self, proposal: &Proposal, kept: &Change) {
+        for (path, bytes) in kept.files() {
+            let Ok(below) = path.as_path().strip_prefix(proposal.host_folder.as_path()) else { continue };
+            let name = below.to_string_lossy().replace('/', "\\").to_ascii_uppercase();
+            self.archive.take(&name);
+            if let Some(bytes) = bytes {
+                self.archive.put(name.clone(), bytes.clone(), FileMarks::default());
+                self.from_setup.push(name);
+            }
+        }
     }
 
     /// The game, if one program stands out.

@@ -30,7 +30,7 @@ const TOOLS: &[(Purpose, &[&str], &[&str])] = &[
         Purpose::Other,
         &[
             "REGIST", "ORDER", "README", "CATALOG", "ADVERT", "BBSAD", "VIEW", "UNZIP", "BRUN", "DPMI",
-            "DOS4G",
+            "DOS4G", "200FIX", "PATCH",
         ],
         &["ADVERT", "VIEWER", "RUNTIME", "RUN-TIME", "ORDER FORM"],
     ),

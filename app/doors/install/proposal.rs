@@ -92,7 +92,7 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
     let read_by_kind = kind.as_ref().and_then(|kind| kind.drop_files.first().cloned());
     let drop_file = match &choices.drop_file {
         Some(name) => drop_files::of_name(name).ok_or_else(|| unknown_drop_file(name))?.to_owned(),
-        None => read_by_kind.unwrap_or_else(|| drop_files::best_for(package, &program).to_owned()),
+        None => read_by_kind.unwrap_or_else(|| drop_files::best_on(board, package, &program).to_owned()),
     };
     let nodes = destination::node_facts(board, choices, &folder, &drop_file)?;
     let names = [names, board.dos_names_in(&host_folder)].concat();

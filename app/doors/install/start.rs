@@ -23,9 +23,7 @@ pub(super) fn propose(translator: Translator<'_>) -> String {
     };
     let has_namesake = package.programs.iter().filter(|other| stem(&other.path) == stem(program)).count() > 1;
     let (is_documented, example) = (documented.is_some(), documented.filter(|usage| !usage.0.is_empty()));
-    let usage = example
-        .or_else(|| usage::from_list_of_switches(translator))
-        .or_else(|| by_config().filter(|_| !is_documented));
+    let usage = example.or_else(|| by_config().filter(|_| !is_documented));
     usage.unwrap_or_default().after(if has_namesake { program } else { stem(program) })
 }
 

@@ -2,7 +2,8 @@
 
 use super::archive::stem;
 use super::programs::spells;
-use super::{Package, is_plain_name};
+use super::{Package, has_archive_name, is_plain_name};
+use crate::board::FileGroup;
 
 /// Screens have two columns of titles.
 const LONGEST_TITLE: usize = 30;
@@ -12,6 +13,32 @@ const ENDS: &[&str] =
 /// A line that starts with one of these is a sentence.
 const SENTENCE_STARTS: &[&str] =
     &["this", "a", "an", "welcome", "thank", "thanks", "please", "to", "if", "note", "readme", "you"];
+
+/// What follows one of these and a colon is a title.
+const TITLE_LABELS: &[&str] = &["title", "name", "program", "game", "door", "description"];
+/// What follows one of these and a colon is not.
+const OTHER_LABELS: &[&str] =
+    &["keywords", "author", "file", "filename", "date", "size", "bytes", "from", "to", "subject", "requires"];
+/// The libraries with which doors are written. Their manuals often come along.
+const DOOR_KITS: &[&str] = &[
+    "DDPLUS",
+    "DOORDRIVER",
+    "OPENDOORS",
+    "DOORFRAME",
+    "DOORKIT",
+    "TRIDOOR",
+    "RMDOOR",
+    "JPDOOR",
+    "DOORPATCH",
+    "DOORSOURCE",
+    "CKIT",
+    "EASYDOOR",
+    "FKFOSSIL",
+    "DOORLIB",
+    "MANNDOOR",
+    "XDOOR",
+    "TOOLKIT",
+];
 
 pub(super) fn title(package: &Package, program: &str) -> String {
     let name = stem(program).trim_end_matches(|c: char| c.is_ascii_digit());
@@ -37,7 +64,8 @@ pub(super) fn title(package: &Package, program: &str) -> String {
 fn is_version(word: &str) -> bool {
     let number = word.strip_prefix(['v', 'V']).map(|rest| rest.trim_start_matches('.'));
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    number.is_some_and(starts_with_digit) || (starts_with_digit(word) && word.contains('.'))
+    number.is_some_and(starts_with_digit)
+        || (starts_with_digit(word) && word.trim_end_matches('.').contains('.'))
 }
 
 /// Whether a line's first sentence has a version's number.
@@ -48,7 +76,7 @@ fn has_version(line: &str) -> bool {
 /// The words of a line before its version, author or art. They hold no character that is special in a batch
 /// file.
 fn title_in(line: &str) -> Option<String> {
-    let line = line.trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+    let line = without_label(line)?;
     let end = line.find(|c: char| !c.is_ascii_alphanumeric() && !" '&:.-".contains(c)).unwrap_or(line.len());
     let is_last = |word: &&str| {
         is_version(word) || word.starts_with('-') || ENDS.contains(&word.to_lowercase().trim_end_matches('.'))
@@ -61,8 +89,33 @@ fn title_in(line: &str) -> Option<String> {
     let is_shouted = title.len() > 4 && !title.chars().any(|c| c.is_ascii_lowercase());
     let title = if is_shouted { title.to_lowercase() } else { title.to_owned() };
     let is_spaced_out = words.iter().filter(|word| word.len() == 1).count() > 3;
-    ((2..=LONGEST_TITLE).contains(&title.len()) && !is_sentence && !is_spaced_out)
-        .then(|| doorwright_formats::spitfire::menu::capitalise(&title))
+    let letters = title.replace(' ', "").to_ascii_uppercase();
+    let is_kit =
+        DOOR_KITS.iter().any(|kit| letters.starts_with(kit) || kit.len() > 5 && letters.contains(kit));
+    ((2..=LONGEST_TITLE).contains(&title.len()) && !is_sentence && !is_spaced_out && !is_kit)
+        .then(|| doorwright_formats::spitfire::menu::capitalise(&title).replace("Bbs", "BBS"))
+}
+
+/// A line without the art, file name or label in front of it; `None` if the label is not a title's.
+fn without_label(line: &str) -> Option<&str> {
+    let is_art = |c: char| !c.is_ascii_alphanumeric();
+    let line = line.trim_start_matches(is_art);
+    let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
+    let name = first.trim_end_matches(is_art).to_ascii_uppercase();
+    if name.contains('.') && (has_archive_name(&name) || FileGroup::of(&name) != FileGroup::Other) {
+        return without_label(rest);
+    }
+    let label =
+        line.split_once(':').map(|(label, rest)| (label.trim_end_matches(is_art).to_lowercase(), rest));
+    match label {
+        Some((label, rest)) if label.split(' ').all(|word| TITLE_LABELS.contains(&word)) => {
+            Some(rest.trim_start_matches(is_art))
+        }
+        Some((label, _)) if label.split(' ').all(|word| OTHER_LABELS.contains(&word) || word == "name") => {
+            None
+        }
+        _ => Some(line),
+    }
 }
 
 /// The program's name, unless that says too little.

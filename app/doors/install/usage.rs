@@ -1,7 +1,7 @@
 //! How a door's documents say that it is started.
 
 use super::archive::{extension, stem};
-use super::arguments::{ArgumentKind, DROP_FOLDER, NODE, Translator, is_for_sysop};
+use super::arguments::{ArgumentKind, Translator, is_for_sysop};
 use super::documents::{self, Document};
 
 const LONGEST_LINE: usize = 200;
@@ -51,35 +51,6 @@ pub(super) fn best(translator: Translator<'_>, name: &str) -> Option<UsageExampl
     let examples: Vec<_> = lines.filter_map(|line| example(translator, name, line)).collect();
     let times = |usage: &UsageExample| examples.iter().filter(|other| *other == usage).count();
     examples.iter().rev().max_by_key(|usage| (usage.score(), times(usage))).cloned()
-}
-
-/// The switches for the node and the drop file's folder, from a list such as `/Pyyy - path to the drop file`.
-pub(super) fn from_list_of_switches(Translator { package, program }: Translator<'_>) -> Option<UsageExample> {
-    let in_program = documents::text_in_program(&package.archive, program);
-    let texts = package.documents.iter().map(|document| &document.text).chain([&in_program]);
-    let listed = |piece: &str| {
-        let (switch, words) = piece.split_once(' ')?;
-        let (letter, value) = switch.split_at_checked(1)?;
-        let stands_for_value =
-            !value.is_empty() && !value.contains(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit());
-        let words = words.lines().next()?.chars().take(80).collect::<String>().to_ascii_lowercase();
-        let sign = value.get(..1).filter(|sign| [":", "="].contains(sign)).unwrap_or_default();
-        let is_switch = letter.chars().all(|c| c.is_ascii_uppercase())
-            && stands_for_value
-            && words.starts_with([' ', '-', '=', ':']);
-        is_switch.then(|| (format!("/{letter}{sign}"), words))
-    };
-    let switches: Vec<_> = texts.flat_map(|text| text.split('/').skip(1)).filter_map(listed).collect();
-    let described = |what: &[&str], how: &[&str]| {
-        let has = |words: &str, parts: &[&str]| parts.iter().any(|part| words.contains(part));
-        switches.iter().find(|(_, words)| has(words, what) && has(words, how)).map(|(switch, _)| switch)
-    };
-    let drop = described(&["drop", "door.sys"], &["path", "director", "locat"])?;
-    let node =
-        described(&["node"], &["number", "#"]).map(|switch| (ArgumentKind::Node, format!("{switch}{NODE}")));
-    Some(UsageExample(
-        node.into_iter().chain([(ArgumentKind::Drop, format!("{drop}{DROP_FOLDER}"))]).collect(),
-    ))
 }
 
 fn example(translator: Translator<'_>, name: &str, line: &str) -> Option<UsageExample> {

@@ -107,19 +107,3 @@ impl<'a> Tester<'a> {
         Ok(calls.into_iter().map(outcome).collect())
     }
 }
-
-/// Tests one door on every node with the user's DOSBox, and waits for the results.
-/// `None` if there is no DOSBox at hand.
-pub fn test_one(
-    board: &Board,
-    door: &crate::software::DoorId,
-) -> Option<Result<Vec<TestResult>, crate::board::Refusal>> {
-    let setup = DosboxSettings::load();
-    setup.find().ok()?;
-    let stop = AtomicBool::new(false);
-    let tester = Tester::new(board, &setup, &stop);
-    let test = |tested_doors: Vec<TestedDoor>| {
-        tester.test(&tested_doors, &|_| {}).map_err(crate::board::Refusal::from)
-    };
-    Some(doors_to_test(board, std::slice::from_ref(door), None).and_then(test))
-}

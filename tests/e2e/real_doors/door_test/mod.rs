@@ -2,6 +2,7 @@
 //!
 //! DOORWRIGHT_DOSBOX chooses the DOSBox, and CI runs these on each that it has.
 
+mod installing;
 mod repairs;
 mod seal;
 mod whole_call;

@@ -3,6 +3,7 @@
 mod form;
 mod review;
 mod sources;
+mod trying;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use egui::{Context, Ui, UiBuilder, vec2};
 use super::ADD;
 use super::outcome::Outcome;
 use super::spitfire::MapDialog;
+use super::testing::SetupDialog;
 use crate::board::{Board, Refusal};
 use crate::doors::install::{self, Package};
 use crate::gui::{Cx, Derived, Job, theme, widgets};
@@ -20,6 +22,7 @@ use crate::software::{DoorId, Node, Scope};
 use form::Form;
 use review::{Review, ReviewPane};
 use sources::{Picked, Sources};
+use trying::Trying;
 
 const FORM_WIDTH: f32 = 440.0;
 
@@ -35,10 +38,15 @@ struct NewDoor {
     /// `None` for a menu entry alone.
     package: Option<Arc<Package>>,
     form: Form,
-    review: Derived<(u64, Form), Arc<Review>>,
+    /// Its key also says whether the search has found a set-up, and how often the setup program's files were kept.
+    review: Derived<(u64, Form, bool, usize), Arc<Review>>,
+    trying: Option<Trying>,
+    setup: Option<SetupDialog>,
+    setups_kept: usize,
     pane: ReviewPane,
     /// Whether the sysop has pressed the button before the last keystroke was worked out.
     is_accepted: bool,
+    was_ready: bool,
 }
 
 impl AddDoorDialog {
@@ -87,7 +95,8 @@ impl AddDoorDialog {
             }
             Some(_) => self.map = None,
         }
-        if escaped { Outcome::Cancelled } else { outcome }
+        let had_setup = self.door.as_mut().is_some_and(|door| door.show_setup(ui, cx));
+        if escaped && !had_setup { Outcome::Cancelled } else { outcome }
     }
 
     fn choose_source(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> Outcome {
@@ -118,21 +127,51 @@ impl NewDoor {
             package: package.map(Arc::new),
             form: Form::new(kind),
             review: Derived::default(),
+            trying: None,
+            setup: None,
+            setups_kept: 0,
             pane,
             is_accepted: false,
+            was_ready: false,
         }
     }
 
+    /// Whether the setup program's dialog was open. What the sysop keeps of it starts a new search.
+    fn show_setup(&mut self, ui: &Ui, cx: &mut Cx<'_>) -> bool {
+        let Some(mut setup) = self.setup.take() else { return false };
+        let is_open = setup.show(ui, cx);
+        let proposal = self.review.latest().and_then(|review| review.proposal.as_ref());
+        if let (Some(kept), Some(package), Some(proposal)) = (setup.kept.take(), &mut self.package, proposal)
+        {
+            Arc::make_mut(package).keep_from_setup(proposal, &kept);
+            (self.trying, self.setups_kept) = (None, self.setups_kept + 1);
+        }
+        self.setup = is_open.then_some(setup);
+        true
+    }
+
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Outcome {
-        let key = (cx.board.revision(), self.form.clone());
+        let choices = self.form.choices(scope).ok();
+        self.trying.take_if(|trying| choices.as_ref().is_some_and(|choices| !trying.is_for(choices)));
+        self.trying.iter_mut().for_each(Trying::catch_up);
+        let trial = self.trying.as_ref().and_then(Trying::trial).cloned();
+        let key = (cx.board.revision(), self.form.clone(), trial.is_some(), self.setups_kept);
         let prepare = || {
             let (board, package, choices, node) =
                 (cx.board.clone(), self.package.clone(), self.form.choices(scope), node.clone());
-            move || Arc::new(Review::of(&board, package.as_deref(), choices, &node))
+            let trial = trial.clone();
+            move || Arc::new(Review::of(&board, package.as_deref(), choices, &node, trial.as_deref()))
         };
         let review = self.review.get(ui.ctx(), key.clone(), prepare).cloned().unwrap_or_default();
         review.files_to_read.iter().for_each(|path| cx.follow(path));
         self.form.learn_from(&review);
+        let is_reviewed = self.review.is_for(&key) && review.files_to_read.is_empty();
+        if let (None, Some(package), Some(choices)) = (&self.trying, &self.package, choices)
+            && is_reviewed
+            && review.change.is_some()
+        {
+            self.trying = Some(Trying::start(cx, Arc::clone(package), choices));
+        }
 
         // Of one height, so that the form does not move as the review beside it grows.
         let height = (ui.ctx().content_rect().height() - 200.0).min(600.0);
@@ -145,16 +184,27 @@ impl NewDoor {
             self.form.show(ui, cx.board, package, &review);
             package.into_iter().for_each(|package| review::show_description(ui, package));
         });
-        widgets::card(&mut right, |ui| self.pane.show(ui, cx.board, package, &review));
+        widgets::card(&mut right, |ui| self.pane.show(ui, cx.board, package, &review, self.trying.as_mut()));
+        if std::mem::take(&mut self.pane.wants_setup) {
+            self.setup = start_setup(cx, &review).map_err(|refusal| cx.refuse(refusal)).ok().flatten();
+        }
 
-        let is_ready = self.review.is_for(&key) && review.files_to_read.is_empty();
+        let is_ready = is_reviewed && !self.trying.as_ref().is_some_and(Trying::is_running);
+        let was_ready = std::mem::replace(&mut self.was_ready, is_ready);
         let is_cancelled = widgets::dialog_buttons(ui, |ui| {
-            let verb = if self.package.is_some() { "Install" } else { "Add to the menu" };
+            let verb = match self.package {
+                Some(_) if self.is_accepted && !is_ready => "Installing…",
+                Some(_) if review.is_closed => "Add it closed",
+                Some(_) => "Install",
+                None => "Add to the menu",
+            };
             let can_add = review.change.is_some() || !is_ready;
             self.is_accepted |= ui.add_enabled(can_add, widgets::primary_button(ui, verb)).clicked();
             self.is_accepted |= widgets::is_entered(ui);
             ui.button("Cancel").clicked()
         });
+        // A sysop who pressed the button early must see that the door does not play.
+        self.is_accepted &= was_ready || !is_ready || review.next_step.is_none();
         let is_done = is_ready && std::mem::take(&mut self.is_accepted);
         match &review.change {
             _ if is_cancelled => Outcome::Cancelled,
@@ -162,4 +212,9 @@ impl NewDoor {
             _ => Outcome::Open,
         }
     }
+}
+
+fn start_setup(cx: &Cx<'_>, review: &Review) -> Result<Option<SetupDialog>, Refusal> {
+    let (Some(change), Some(program)) = (&review.change, &review.setup_program) else { return Ok(None) };
+    SetupDialog::start(cx, program, Some(cx.board.with(change)?)).map(Some)
 }

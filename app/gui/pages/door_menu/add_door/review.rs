@@ -4,10 +4,12 @@ use doorwright_formats::Severity;
 use egui::{Label, RichText, TextStyle, Ui};
 
 use super::super::spitfire::CONFIRM_MAP;
+use super::trying::Trying;
 use crate::board::diff::{FileDiff, Mark, count, visible};
 use crate::board::disk::size_text;
 use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
-use crate::doors::install::{self, Choices, Installation, Package, Proposal};
+use crate::doors::install::{self, Choices, Installation, Package, Proposal, Trial};
+use crate::doors::test;
 use crate::gui::{theme, widgets};
 use crate::software::batch_text::{batch_path, go_to};
 use crate::software::{Declined, DoorEdit, DoorId, NewDoor, Node, Remedy};
@@ -24,6 +26,10 @@ pub(super) struct Review {
     pub name: Option<DoorId>,
     pub keeps_names: bool,
     pub keeps_files: bool,
+    pub is_closed: bool,
+    /// For a door that does not play.
+    pub next_step: Option<String>,
+    pub setup_program: Option<BoardPath>,
     summary: Option<String>,
     diffs: Vec<FileDiff>,
 }
@@ -34,10 +40,11 @@ impl Review {
         package: Option<&Package>,
         choices: Result<Choices, Refusal>,
         node: &Node,
+        trial: Option<&Trial>,
     ) -> Self {
         let mut review = Self::default();
         let change = choices.map_err(Declined::from).and_then(|choices| match package {
-            Some(package) => review.install(board, package, &choices),
+            Some(package) => review.install(board, package, &choices, trial),
             None => typed_in(board, node, &choices),
         });
         match change.and_then(|change| Ok(board.with(&change).map(|_| change)?)) {
@@ -68,7 +75,14 @@ impl Review {
         review
     }
 
-    fn install(&mut self, board: &Board, package: &Package, choices: &Choices) -> Result<Change, Declined> {
+    fn install(
+        &mut self,
+        board: &Board,
+        package: &Package,
+        choices: &Choices,
+        trial: Option<&Trial>,
+    ) -> Result<Change, Declined> {
+        let choices = &trial.map_or_else(|| choices.clone(), |trial| trial.choices(choices));
         let proposal = install::propose(board, package, choices).inspect_err(|_| {
             // A folder that is half typed must not empty the other boxes.
             let settled = Choices { folder: None, drop_folders: Vec::new(), ..choices.clone() };
@@ -77,13 +91,26 @@ impl Review {
         self.files_to_read = proposal.files_to_read(board, package);
         self.drop_file.clone_from(&proposal.drop_file);
         let proposal = self.proposal.insert(proposal);
-        let installed = install::install(board, package, proposal, choices)?;
+        let mut installed = install::install(board, package, proposal, choices)?;
+        if let Some(trial) = trial {
+            trial.finish(board, proposal, &mut installed)?;
+            self.next_step = trial.next_step(board, package, proposal);
+            self.setup_program =
+                test::setup_programs(&board.with(&installed.change)?, &installed.name).into_iter().next();
+            self.is_closed = installed.is_closed;
+        }
         let written = installed.change.files().filter(|(path, _)| proposal.holds(path));
         let sizes: Vec<_> = written.map(|(_, bytes)| bytes.map_or(0, |bytes| bytes.len() as u64)).collect();
         let (files, size) = (count(sizes.len(), "file"), size_text(sizes.iter().sum()));
         self.summary = Some(match (&proposal.updates, &installed.name) {
             (Some(letter), _) => {
                 format!("Door {letter} is updated with {files}, {size}, in {}.", proposal.folder)
+            }
+            (None, DoorId::Listed(letter)) if installed.is_closed => {
+                format!(
+                    "It becomes door {letter}, closed to callers, with {files}, {size}, in {}.",
+                    proposal.folder
+                )
             }
             (None, DoorId::Listed(letter)) => {
                 format!("It becomes door {letter}, with {files}, {size}, in {}.", proposal.folder)
@@ -133,10 +160,19 @@ pub(super) struct ReviewPane {
     document: usize,
     /// The home whose letter map the sysop has just asked to confirm.
     pub map_to_confirm: Option<BoardPath>,
+    /// Whether the sysop has just asked for the setup program.
+    pub wants_setup: bool,
 }
 
 impl ReviewPane {
-    pub fn show(&mut self, ui: &mut Ui, board: &Board, package: Option<&Package>, review: &Review) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        board: &Board,
+        package: Option<&Package>,
+        review: &Review,
+        trying: Option<&mut Trying>,
+    ) {
         let documents = package.map_or(&[][..], |package| &package.documents);
         let tabs = [(false, "What will change"), (true, "Documents")];
         ui.horizontal(|ui| {
@@ -155,7 +191,10 @@ impl ReviewPane {
             None => widgets::scroll(ui, "review", |ui| {
                 // Columns would justify the text, and run it under the scroll bar.
                 ui.set_max_width(ui.available_width() - theme::WIDE_GAP);
-                ui.vertical(|ui| self.show_changes(ui, board, review));
+                ui.vertical(|ui| {
+                    self.wants_setup = trying.is_some_and(|trying| trying.show(ui, review));
+                    self.show_changes(ui, board, review);
+                });
             }),
         }
     }
