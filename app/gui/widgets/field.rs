@@ -210,7 +210,8 @@ pub(super) fn live_text(
     let line = before_cursor.filter(|character| *character == '\n').count();
     let last_line = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id.with("line"), line), line));
     let refusal = Typed::commit(cx, &response, text, typed, action);
-    if line != last_line
+    // Deleting several lines belongs with what is typed in their place.
+    if (line > last_line || line < last_line && !response.changed())
         && refusal.is_none()
         && let Some(typed) = ui.data(|data| data.get_temp::<Typed>(id))
     {
