@@ -64,7 +64,7 @@ fn search(board: &Board, folder: &Path, files: &[(&str, Vec<u8>)], what: &str) {
 }
 
 fn propose(board: &Board, path: &Path) -> Result<(), Refusal> {
-    let choices = Choices { access: Some(">=10".parse()?), ..Choices::default() };
+    let choices = Choices { access: Some(">=10".into()), ..Choices::default() };
     let package = Package::examine(install::read_archive(path)?)?;
     let proposal = install::propose(board, &package, &choices)?;
     black_box(install::install(board, &package, &proposal, &choices))

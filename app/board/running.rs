@@ -24,7 +24,7 @@ pub(super) fn is_batch(path: &BoardPath) -> bool {
 
 impl FileVersions {
     /// An unsaved edit as the sysop made it: a batch file without the spare room and detours of earlier saves.
-    pub fn as_edited(self) -> Self {
+    pub fn into_edited(self) -> Self {
         if !is_batch(&self.path) {
             return self;
         }
@@ -35,7 +35,7 @@ impl FileVersions {
     }
 
     /// What a save writes. Any batch file may be running, so it is laid out around the one that it replaces.
-    pub(super) fn as_written(self, state: BoardState) -> Result<Self, Refusal> {
+    pub(super) fn into_written(self, state: BoardState) -> Result<Self, Refusal> {
         let Some(running) =
             self.before.as_ref().filter(|_| state == BoardState::Running && is_batch(&self.path))
         else {
@@ -61,7 +61,7 @@ impl FileVersions {
 impl Board {
     /// The unsaved files as a save would write them if the disk is still as it was read.
     pub fn versions_to_write(&self, state: BoardState) -> Result<Vec<FileVersions>, Refusal> {
-        let written = self.unsaved_versions().into_iter().map(|file| file.as_written(state));
+        let written = self.unsaved_versions().into_iter().map(|file| file.into_written(state));
         written.filter(|file| !file.as_ref().is_ok_and(|file| file.before == file.after)).collect()
     }
 
@@ -69,7 +69,7 @@ impl Board {
     pub fn check_savable(&self, change: &Change, state: BoardState) -> Result<(), Refusal> {
         change.files().try_for_each(|(path, after)| {
             let before = self.saved_bytes(path).cloned();
-            FileVersions { path: path.clone(), before, after: after.cloned() }.as_written(state).map(drop)
+            FileVersions { path: path.clone(), before, after: after.cloned() }.into_written(state).map(drop)
         })
     }
 

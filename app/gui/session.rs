@@ -175,7 +175,7 @@ impl Session {
             let board = board.clone();
             move || {
                 let files: Vec<_> =
-                    board.unsaved_versions().into_iter().map(FileVersions::as_edited).collect();
+                    board.unsaved_versions().into_iter().map(FileVersions::into_edited).collect();
                 Arc::new(FileDiff::of_all(&files, board.settings()))
             }
         };

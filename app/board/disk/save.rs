@@ -101,7 +101,7 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
         return Err(Refusal::at(path, "It has just been changed outside Doorwright, so nothing was saved."));
     }
     let merged = merge_with_disk(disk, request)?.into_iter();
-    let mut files = merged.map(|file| file.as_written(request.state)).collect::<Result<Vec<_>, _>>()?;
+    let mut files = merged.map(|file| file.into_written(request.state)).collect::<Result<Vec<_>, _>>()?;
     let batches = files.iter().filter(|file| is_batch(&file.path));
     let batch_files = batches.filter_map(|file| Some((file.path.clone(), file.after.clone()?))).collect();
     files.retain(|file| file.before != file.after);

@@ -35,7 +35,7 @@ pub enum DiskEvent {
 enum Request {
     Touched(Vec<PathBuf>),
     Follow(BoardPath),
-    Save(SaveRequest),
+    Save(Box<SaveRequest>),
     Stop,
 }
 
@@ -81,7 +81,7 @@ impl Worker {
     }
 
     pub fn save(&self, request: SaveRequest) {
-        let _ = self.requests.send(Request::Save(request));
+        let _ = self.requests.send(Request::Save(Box::new(request)));
     }
 }
 
@@ -102,7 +102,7 @@ fn serve_saves(disk: &Disk, inbox: &Receiver<Request>, tell: impl Fn(DiskEvent))
     for request in inbox.iter().take_while(|request| !matches!(request, Request::Stop)) {
         if let Request::Save(request) = request {
             let saved = catching_panics(|| save::save(disk, &request));
-            tell(DiskEvent::Saved(Box::new(request), saved));
+            tell(DiskEvent::Saved(request, saved));
         }
     }
 }
@@ -125,7 +125,7 @@ fn serve(disk: &Disk, mut watch: Watch, inbox: &Receiver<Request>, tell: impl Fn
             Ok(Request::Save(request)) => {
                 let saved = catching_panics(|| save::save(disk, &request));
                 let to_read: Vec<_> = request.paths_to_read(saved.is_ok()).cloned().collect();
-                tell(DiskEvent::Saved(Box::new(request), saved));
+                tell(DiskEvent::Saved(request, saved));
                 to_read.iter().for_each(|path| scanner.follow(path));
             }
             Err(RecvTimeoutError::Timeout) => {}

@@ -200,7 +200,7 @@ fn diffs_of(board: &Board, change: &Change) -> Vec<FileDiff> {
         before: board.bytes(path).cloned(),
         after: after.cloned(),
     });
-    FileDiff::of_all(&versions.map(FileVersions::as_edited).collect::<Vec<_>>(), board.settings())
+    FileDiff::of_all(&versions.map(FileVersions::into_edited).collect::<Vec<_>>(), board.settings())
 }
 
 fn line_text(finding: &Finding) -> String {

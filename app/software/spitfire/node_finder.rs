@@ -60,7 +60,8 @@ fn number(homes: &[HomeFolder]) -> Vec<u8> {
     // The digits of a lone SF35 are more likely its version.
     let in_name =
         |home: &HomeFolder| number_in_name(&home.folder).filter(|number| homes.len() > 1 || *number < 10);
-    let evidence: [&dyn Fn(&HomeFolder) -> Option<u8>; 4] = [
+    type Evidence<'a> = &'a dyn Fn(&HomeFolder) -> Option<u8>;
+    let evidence: [Evidence; 4] = [
         // A copied folder still states the number of the one that it was copied from.
         &|home| home.stated_number.filter(|number| in_name(home) == Some(*number)),
         &|home| home.stated_number,

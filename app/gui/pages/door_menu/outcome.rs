@@ -2,6 +2,7 @@
 
 use crate::board::Change;
 
+#[expect(clippy::large_enum_variant, reason = "there is one at a time, for one frame")]
 pub(super) enum Outcome {
     Open,
     Done(Change),

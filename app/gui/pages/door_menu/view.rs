@@ -172,7 +172,8 @@ fn find_old_ids(board: &Board, node: &Node, rows: &mut [Row]) {
         .fold(Change::default(), |change, file| change.set(&file, board.saved_bytes(&file).cloned()));
     let saved = board.with(&undone).unwrap_or_else(|_| board.clone());
     let same_commands = |new: &Door, old: &Door| !old.commands.is_empty() && old.commands == new.commands;
-    let likenesses: [&dyn Fn(&Door, &Door) -> bool; 4] = [
+    type Likeness<'a> = &'a dyn Fn(&Door, &Door) -> bool;
+    let likenesses: [Likeness; 4] = [
         &|new, old| new.title == old.title && same_commands(new, old),
         &|new, old| new.title == old.title,
         &same_commands,

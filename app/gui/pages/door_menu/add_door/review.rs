@@ -64,7 +64,7 @@ impl Review {
                     _ => diff,
                 };
                 let diffs = FileDiff::of_all(
-                    &versions.map(FileVersions::as_edited).collect::<Vec<_>>(),
+                    &versions.map(FileVersions::into_edited).collect::<Vec<_>>(),
                     board.settings(),
                 );
                 review.diffs.extend(diffs.into_iter().map(in_short));
