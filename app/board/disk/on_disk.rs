@@ -12,6 +12,8 @@ pub fn find_on_disk(board: &Board, path: &DosPath) -> Option<PathBuf> {
     match board.locate(path) {
         Located::Found(found) => Some(board.host_path(&found)).filter(|host| host.exists()),
         Located::Unseen(host) => in_any_case(&host),
+        // It may have been made since the scan. One that the board knows has been deleted, and not yet saved.
+        Located::Missing(new) if board.kind(&new).is_none() => in_any_case(&board.host_path(&new)),
         Located::Missing(_) | Located::Unmapped(_) => None,
     }
 }

@@ -60,6 +60,7 @@ fn a_board_on_the_real_drive_finds_and_saves_its_doors_and_reads_nothing_else() 
     let scanned: Vec<_> = opened.board.folders().map(BoardPath::as_path).collect();
     assert_eq!(scanned.len(), 4, "{scanned:?}");
 
+    opened.state = doorwright::board::BoardState::Stopped;
     opened.apply(&doorwright::board::Change::new("Edited").write(&play, "GAME /N\r\n".into())).unwrap();
     opened.save().unwrap();
     assert_eq!(fs::read(play.as_path()).unwrap(), b"GAME /N\r\n");
