@@ -7,7 +7,7 @@ const VERSION_AND_MANIFEST: &str = "packaging/windows.rc";
 
 fn main() {
     // These are built into the program, and cargo cannot see that for itself.
-    for input in ["sample-data", "door-kinds", ICON, VERSION_AND_MANIFEST] {
+    for input in ["sample-data", "sample-boards", "door-kinds", ICON, VERSION_AND_MANIFEST] {
         println!("cargo::rerun-if-changed={input}");
     }
     let target = env::var("TARGET").unwrap_or_default();

@@ -218,7 +218,7 @@ impl eframe::App for Reporting {
 fn window(what: &str, home: PathBuf) {
     let start = match what {
         "empty" => None,
-        "sample" => Some(Start::Sample),
+        "sample" => Some(Start::Sample(Default::default())),
         board => Some(Start::Board(board.into())),
     };
     let viewport = egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]);

@@ -26,9 +26,18 @@ impl Board {
     /// Each drive's host folder. C: is worked out from the board's files unless the sysop set it.
     pub fn drives(&self) -> BTreeMap<char, PathBuf> {
         let mut drives = BTreeMap::from([('C', self.guessed_drive_c.clone())]);
+        drives.extend(self.software_drives.iter().cloned());
         drives.extend(self.real_drives().filter_map(|root| Some((drive_letter(&root)?, root))));
         drives.extend(self.settings.drives(&self.root));
         drives
+    }
+
+    /// The drives that the board's software gives its doors.
+    pub fn set_software_drives(&mut self, drives: Vec<(char, PathBuf)>) {
+        if drives != self.software_drives {
+            self.software_drives = drives;
+            self.set_revision(super::document::next_revision());
+        }
     }
 
     /// Follows `path` from the root of its drive, C: if it names none.

@@ -33,7 +33,7 @@ pub enum FileKind {
     TriviaInUse,
     /// SUPERG.CFG, or SUPERG1.CFG and so on.
     GuppyConfig,
-    /// PCBoard's DOORS.DAT.
+    /// PCBoard's DOORS.LST or DOORS.DAT.
     DoorList,
     HintSource,
     /// A .HNT file.
@@ -86,7 +86,7 @@ impl FileKind {
             ("BSTRIVIA", "ERR") => Self::TriviaErrors,
             ("BSTRIVIA", "USE") => Self::TriviaInUse,
             (_, "CFG") if node_of("SUPERG").is_some_and(|node| node.len() <= 2) => Self::GuppyConfig,
-            ("DOORS", "DAT") => Self::DoorList,
+            ("DOORS", "DAT" | "LST") => Self::DoorList,
             (_, "HNT") => Self::CompiledHints,
             ("LEVELS", "ASM") => Self::NibblesLevels,
             ("NIBBLES", "ASM") => Self::NibblesSource,

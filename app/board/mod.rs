@@ -66,6 +66,7 @@ pub struct Board {
     settings: Arc<Settings>,
     door_kinds: Arc<door_kinds::DoorKinds>,
     guessed_drive_c: PathBuf,
+    software_drives: Vec<(char, PathBuf)>,
     revision: u64,
     cache: cache::Cache,
 }

@@ -54,10 +54,13 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write the sample board into a new folder
+    /// Write a sample board into a new folder
     Sample {
         /// A new or empty folder
         dir: PathBuf,
+        /// Which board software it is for
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        software: disk::Sample,
         #[command(flatten)]
         saving: session::Saving,
     },
@@ -124,13 +127,13 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, out: &Output) -> Outcome {
     match command {
-        Command::Sample { dir, saving } if saving.dry_run => {
-            let files = disk::sample_files(&dir)?;
+        Command::Sample { dir, software, saving } if saving.dry_run => {
+            let files = software.files(&dir)?;
             eprintln!("Dry run, nothing written.");
             out.results(&files, files.iter().map(|file| file.display()))
         }
-        Command::Sample { dir, .. } => {
-            disk::write_sample(&dir)?;
+        Command::Sample { dir, software, .. } => {
+            software.write(&dir)?;
             eprintln!("Wrote the sample board to {}.", dir.display());
             Ok(())
         }
@@ -160,7 +163,7 @@ fn open_window(arguments: Arguments) -> Outcome {
             return Err(Failure::WrongCall(message));
         }
         Some(board) => gui::Start::Board(board),
-        None if arguments.sample => gui::Start::Sample,
+        None if arguments.sample => gui::Start::Sample(disk::Sample::Spitfire),
         None => gui::Start::Welcome,
     };
     Ok(gui::run(start, arguments.theme)?)

@@ -35,7 +35,7 @@ use crate::board::disk::Preferences;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Start {
     Welcome,
-    Sample,
+    Sample(crate::board::disk::Sample),
     Board(PathBuf),
 }
 

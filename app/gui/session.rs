@@ -98,6 +98,7 @@ impl Session {
                         self.report(&before, &outcomes);
                     }
                     self.scanning = progress;
+                    self.board.follow_software_drives();
                     self.board.unread_software_files().iter().for_each(|path| self.follow(path));
                 }
                 DiskEvent::Note(note) => self.notes.push(note),

@@ -8,14 +8,18 @@ use egui::{CentralPanel, RichText, Ui};
 use super::widgets::{self, Column, PathPrompt, Pick, Row, Selection, Table};
 use super::{Start, theme};
 use crate::board::Refusal;
-use crate::board::disk::Preferences;
+use crate::board::disk::{Preferences, Sample};
 
 const WIDTH: f32 = 560.0;
-const WHICH_FOLDER: &str =
-    "The folder that holds SPITFIRE and its doors, usually drive C:. You can also drop it on this window.";
+const WHICH_FOLDER: &str = "The folder of Synchronet or Mystic, or drive C: of a SPITFIRE, PCBoard or other DOS board. You can also drop it on this window.";
 /// Two lines of text.
 const NOTE_HEIGHT: f32 = 36.0;
 const COLUMNS: &[Column] = &[Column::growing("Board", 1.0), Column::growing("Folder", 2.0)];
+const SAMPLES: [(&str, Sample); 3] = [
+    ("Try the sample board", Sample::Spitfire),
+    ("Try a Synchronet board", Sample::Synchronet),
+    ("Try a Mystic board", Sample::Mystic),
+];
 const MOST_ROWS: usize = 6;
 
 #[derive(Default)]
@@ -66,11 +70,13 @@ impl Welcome {
         ui.add_space(theme::GAP);
         widgets::subheading(ui, "New to Doorwright?");
         ui.horizontal(|ui| {
-            if ui.button("Try the sample board").clicked() {
-                start = Some(Start::Sample);
+            for (label, sample) in SAMPLES {
+                if ui.button(label).clicked() {
+                    start = Some(Start::Sample(sample));
+                }
             }
-            widgets::note(ui, "A scratch copy, so nothing can go wrong.");
         });
+        widgets::note(ui, "The first is a SPITFIRE board. Each is a scratch copy, so nothing can go wrong.");
         start
     }
 

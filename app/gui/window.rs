@@ -111,7 +111,7 @@ impl Window {
     fn run(&mut self, command: Command) {
         match command {
             Command::Open => self.dialog = self.workspace.is_some().then_some(Dialog::Open),
-            Command::OpenSample => self.leave(Destination::Start(Start::Sample)),
+            Command::OpenSample => self.leave(Destination::Start(Start::Sample(disk::Sample::Spitfire))),
             Command::Close => self.leave(Destination::Start(Start::Welcome)),
             Command::Quit => self.leave(Destination::Quit),
             Command::Review => self.dialog = self.workspace.is_some().then_some(Dialog::Review),
@@ -146,7 +146,7 @@ impl Window {
         self.welcome.refusal = None;
         match destination {
             Destination::Start(Start::Board(folder)) => self.open(|| Ok(folder), None),
-            Destination::Start(Start::Sample) => self.open_sample(),
+            Destination::Start(Start::Sample(sample)) => self.open_sample(sample),
             Destination::Start(Start::Welcome) => self.close_board(),
             Destination::Quit => {
                 self.close_board();
@@ -165,11 +165,11 @@ impl Window {
             Some(Opening { worker: Worker::start(prepare, move || ctx.request_repaint()), sample });
     }
 
-    fn open_sample(&mut self) {
+    fn open_sample(&mut self, sample: disk::Sample) {
         match tempfile::Builder::new().prefix("doorwright-sample-").tempdir() {
             Ok(scratch) => {
                 let folder = scratch.path().to_owned();
-                self.open(move || disk::write_sample(&folder).map(|()| folder), Some(scratch));
+                self.open(move || sample.write(&folder).map(|()| folder), Some(scratch));
             }
             Err(error) => {
                 self.refuse_to_open(Refusal::at(std::env::temp_dir().display(), disk::explain(&error)))

@@ -4,7 +4,7 @@ use doorwright_formats::DosPath;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::spitfire::wiring::LetterMap;
 
-use super::{Access, DoorId};
+use super::{Access, DoorId, Runner};
 use crate::board::{BoardPath, Refusal};
 
 /// In commands, `{node}` stands for the node's number and `{drop_folder}` for the folder of its drop file.
@@ -21,6 +21,8 @@ pub enum DoorEdit {
         /// See [`Remedy::GiveErrorlevel`].
         errorlevel: Option<u8>,
     },
+    /// Who runs a DOS door: the board itself, or `door launch`.
+    Runner(DoorId, Runner),
     Remove(DoorId),
     /// To the place of the second door, which may be in another section.
     Move(DoorId, DoorId),

@@ -6,11 +6,15 @@ pub mod batch_text;
 mod door;
 mod edit;
 pub mod folders;
+mod lists;
+mod mystic;
 mod names;
 mod node;
+mod pcboard;
 mod programs;
 pub mod spitfire;
 mod start;
+mod synchronet;
 
 pub use door::{Access, Door, DoorId, LevelRule, Place, Section, SecurityLevel};
 pub use edit::{Declined, DoorEdit, NewDoor, Remedy, Scope};
@@ -21,13 +25,16 @@ pub use programs::{
 };
 pub use start::{Occasion, Runner, Start};
 
+use std::path::PathBuf;
+
 use doorwright_formats::Problem;
 
 use crate::board::disk::OpenedBoard;
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// The first that is on a board is its software. A board with none of them has only [`folders::Folders`].
-const PACKAGES: &[&dyn BoardSoftware] = &[&spitfire::Spitfire];
+const PACKAGES: &[&dyn BoardSoftware] =
+    &[&synchronet::Synchronet, &mystic::Mystic, &spitfire::Spitfire, &pcboard::PcBoard];
 
 /// What is the same on every board of one package.
 pub struct About {
@@ -41,11 +48,26 @@ pub struct About {
     pub section_heading: &'static str,
     /// Whether it has access rules other than a comparison with the caller's level.
     pub has_written_rules: bool,
+    /// Whether its doors can be started by `door launch`.
+    pub has_launcher: bool,
     /// Shown with the fields of a door's form.
     pub title_help: &'static str,
     pub access_help: &'static str,
     pub commands_help: &'static str,
 }
+
+/// How a package's own installer would start a door.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct KnownSetUp {
+    pub title: String,
+    /// They begin in the door's folder, and may hold `{node}`, `{drop_folder}` and `{door_folder}`.
+    pub commands: Vec<String>,
+    /// Its name on node 1.
+    pub drop_file: String,
+}
+
+/// Gives the bytes of one of a door's files, by its name in capitals.
+pub type FindFile<'a> = &'a dyn Fn(&str) -> Option<&'a [u8]>;
 
 /// One board package. Its methods are called often, so what is slow to read belongs in [`Board::cached`].
 pub trait BoardSoftware: Sync {
@@ -57,6 +79,21 @@ pub trait BoardSoftware: Sync {
     /// The files that hold its doors and settings. Those that exist are read, and then it is asked again.
     fn own_files(&self, _board: &Board) -> Vec<BoardPath> {
         Vec::new()
+    }
+
+    /// The folders that its doors see as drives, where the package says so. The sysop's own settings come first.
+    fn drives(&self, _board: &Board) -> Vec<(char, PathBuf)> {
+        Vec::new()
+    }
+
+    /// Where its sysops usually put their doors' folders.
+    fn doors_folder(&self, _board: &Board) -> Option<BoardPath> {
+        None
+    }
+
+    /// For a door that is offered to install.
+    fn known_set_up(&self, _board: &Board, _file: FindFile<'_>) -> Option<KnownSetUp> {
+        None
     }
 
     /// At least one, in order of number.
@@ -74,6 +111,18 @@ pub trait BoardSoftware: Sync {
     /// Empty where the doors stand in one list.
     fn sections(&self, _board: &Board) -> Vec<Section> {
         Vec::new()
+    }
+
+    /// The section that `--section` names, by its id or its title.
+    fn section_id(&self, board: &Board, text: &str) -> Result<String, Refusal> {
+        let sections = self.sections(board);
+        let by = |name: fn(&Section) -> &str| {
+            sections.iter().find(|it| name(it).eq_ignore_ascii_case(text.trim()))
+        };
+        by(|it| &it.id).or_else(|| by(|it| &it.title)).map(|section| section.id.clone()).ok_or_else(|| {
+            let ids: Vec<_> = sections.iter().map(|section| section.id.as_str()).collect();
+            Refusal::new(format!("There is no section {text}. The board has: {}.", ids.join(", ")))
+        })
     }
 
     /// Section by section, in the order that callers see. Nodes with the same home have the same doors.
@@ -123,6 +172,11 @@ impl Board {
         })
     }
 
+    /// Takes the drives from the software, after its files have been read.
+    pub fn follow_software_drives(&mut self) {
+        self.set_software_drives(self.software().drives(self));
+    }
+
     /// The software's own files that have yet to be read.
     pub fn unread_software_files(&self) -> Vec<BoardPath> {
         let mut files = self.software().own_files(self);
@@ -135,11 +189,15 @@ impl OpenedBoard {
     /// Reads the software's own files. One of them may name the next.
     pub fn load_software_files(&mut self) {
         let mut tried = Vec::new();
-        while let Some(path) =
-            self.board.unread_software_files().into_iter().find(|path| !tried.contains(path))
-        {
-            self.load(&path);
-            tried.push(path);
+        loop {
+            self.board.follow_software_drives();
+            let mut unread = self.board.unread_software_files();
+            unread.retain(|path| !tried.contains(path));
+            if unread.is_empty() {
+                return;
+            }
+            self.load_all(&unread);
+            tried.extend(unread);
         }
     }
 }

@@ -10,6 +10,7 @@ pub mod door_config;
 pub mod dos;
 pub mod guppy;
 pub mod hints;
+pub mod list_screen;
 pub mod mystic;
 pub mod nibbles;
 pub mod pcboard;

@@ -29,7 +29,8 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(crate) fn new(
+    /// A problem at a line, or with `None` in the whole file.
+    pub fn new(
         severity: Severity,
         rule: &'static str,
         line: impl Into<Option<usize>>,

@@ -17,7 +17,8 @@ const STRAY_PIXELS: usize = 100;
 
 fn compare(theme: &str, size: Vec2, pages: &[&str]) {
     // The built-in sample, because the window does not show its temporary path.
-    let mut window = WindowHarness::start(Scratch::of(&[]), TempDir::new().unwrap(), Start::Sample);
+    let mut window =
+        WindowHarness::start(Scratch::of(&[]), TempDir::new().unwrap(), Start::Sample(Default::default()));
     window.harness.set_size(size);
     window.pick_from_palette(&format!("theme: {theme}"));
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pictures");

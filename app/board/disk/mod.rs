@@ -38,7 +38,7 @@ pub use on_disk::{dos_listing, find_on_disk, in_any_case};
 pub use preferences::{Preferences, Theme};
 pub use read::{explain, read_file, read_limited, size_text};
 pub use restore::Restorable;
-pub use sample::{sample_files, write_sample};
+pub use sample::{Sample, write_sample};
 pub use save::{SaveRequest, Saved};
 pub use scan::Progress;
 pub use whole_files::{PLACEHOLDER, deleting_folder, reading};
@@ -82,7 +82,11 @@ impl OpenedBoard {
 
     /// Reads a file that is not read unasked, such as a screen.
     pub fn load(&mut self, path: &BoardPath) {
-        self.scanner.follow(path);
+        self.load_all(std::slice::from_ref(path));
+    }
+
+    pub fn load_all(&mut self, paths: &[BoardPath]) {
+        paths.iter().for_each(|path| self.scanner.follow(path));
         self.catch_up();
     }
 

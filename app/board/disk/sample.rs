@@ -1,4 +1,4 @@
-//! The sample board, which is built into the program.
+//! The sample boards, which are built into the program.
 
 use std::path::{Path, PathBuf};
 
@@ -7,15 +7,64 @@ use include_dir::{Dir, File, include_dir};
 use super::read::explain;
 use crate::board::Refusal;
 
-static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-data");
+static SPITFIRE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-data");
+static SYNCHRONET: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-boards/synchronet");
+static MYSTIC: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-boards/mystic");
 
-/// The files that [`write_sample`] would write.
-pub fn sample_files(folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
-    fn files_in(dir: &'static Dir<'static>) -> Vec<&'static Path> {
-        dir.files().map(File::path).chain(dir.dirs().flat_map(files_in)).collect()
+/// The folders of the SPITFIRE sample that the others have too, each with its name there. Configs are their own.
+const SHARED_DOORS: [(&str, &str); 3] =
+    [("DOORS/HELLO", "hello"), ("DOORS/TRIVIA", "trivia"), ("HINTS", "hints")];
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Sample {
+    #[default]
+    Spitfire,
+    Synchronet,
+    Mystic,
+}
+
+impl Sample {
+    fn contents(self) -> Vec<(PathBuf, &'static [u8])> {
+        let (own, doors) = match self {
+            Self::Spitfire => (&SPITFIRE, None),
+            Self::Synchronet => (&SYNCHRONET, Some("xtrn")),
+            Self::Mystic => (&MYSTIC, Some("doors")),
+        };
+        let shared = |file: &'static File<'static>| {
+            let (name, is_config) = (file.path().file_name()?, file.path().extension()? == "CFG");
+            let (_, door) =
+                SHARED_DOORS.iter().find(|(from, _)| file.path().starts_with(from) && !is_config)?;
+            Some((Path::new(doors?).join(door).join(name), file.contents()))
+        };
+        let archive = SPITFIRE.get_file("FILES/DICE10.ZIP").filter(|_| doors.is_some());
+        let own = files_in(own).into_iter().map(|file| (file.path().to_owned(), file.contents()));
+        let archive = archive.map(|file| ("files/DICE10.ZIP".into(), file.contents()));
+        own.chain(files_in(&SPITFIRE).into_iter().filter_map(shared)).chain(archive).collect()
     }
-    require_empty(folder)?;
-    Ok(files_in(&SAMPLE).into_iter().map(|file| folder.join(file)).collect())
+
+    /// The files that [`write`](Self::write) would write.
+    pub fn files(self, folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
+        require_empty(folder)?;
+        Ok(self.contents().into_iter().map(|(file, _)| folder.join(file)).collect())
+    }
+
+    /// Writes the board into a new or empty folder.
+    pub fn write(self, folder: &Path) -> Result<(), Refusal> {
+        require_empty(folder)?;
+        let write = |(file, bytes): (PathBuf, &[u8])| {
+            let path = folder.join(file);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| std::fs::write(path, bytes))
+        };
+        self.contents()
+            .into_iter()
+            .try_for_each(write)
+            .map_err(|error| Refusal::at(folder.display(), explain(&error)))
+    }
+}
+
+fn files_in(dir: &'static Dir<'static>) -> Vec<&'static File<'static>> {
+    dir.files().chain(dir.dirs().flat_map(files_in)).collect()
 }
 
 fn require_empty(folder: &Path) -> Result<(), Refusal> {
@@ -25,9 +74,7 @@ fn require_empty(folder: &Path) -> Result<(), Refusal> {
     }
 }
 
-/// Writes the sample board into a new or empty folder.
+/// Writes the SPITFIRE sample, which has the most in it.
 pub fn write_sample(folder: &Path) -> Result<(), Refusal> {
-    require_empty(folder)?;
-    let written = std::fs::create_dir_all(folder).and_then(|()| SAMPLE.extract(folder));
-    written.map_err(|error| Refusal::at(folder.display(), explain(&error)))
+    Sample::Spitfire.write(folder)
 }

@@ -23,6 +23,7 @@ impl BoardSoftware for Folders {
             id_heading: "Folder",
             section_heading: "",
             has_written_rules: false,
+            has_launcher: false,
             title_help: "",
             access_help: "",
             commands_help: "",

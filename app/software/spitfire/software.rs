@@ -22,6 +22,7 @@ impl BoardSoftware for Spitfire {
             id_heading: "Key",
             section_heading: "",
             has_written_rules: false,
+            has_launcher: false,
             title_help: "Each word gains a capital, as in SFDOOR. No commas.",
             access_help: "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \
                           written; SEC<=10 and SEC=10 are inferred, unless your file has a spelling of its own.",
@@ -69,6 +70,9 @@ impl BoardSoftware for Spitfire {
             DoorEdit::Access(door, access) => Edit::Access(letter_of(&door)?, access.level_rule()?),
             DoorEdit::Commands { door, commands, errorlevel } => {
                 Edit::Commands { letter: letter_of(&door)?, commands, errorlevel }
+            }
+            DoorEdit::Runner(..) => {
+                return Err(Refusal::new("SPITFIRE runs in DOS, and starts its doors itself.").into());
             }
             DoorEdit::Remove(door) => Edit::Remove(letter_of(&door)?),
             DoorEdit::Move(door, to) => Edit::Move(letter_of(&door)?, letter_of(&to)?),

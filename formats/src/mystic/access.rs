@@ -37,3 +37,24 @@ pub fn write(access: Access) -> Result<String, Invalid> {
         Access::AtLeast(_) | Access::Exactly(_) => format!("s{level}"),
     })
 }
+
+/// A rule that the sysop typed: conditions of a letter and its number or flag, with `&`, `|`, `!` and brackets.
+pub fn check(rule: &str) -> Result<String, Invalid> {
+    let mut rest = rule.trim().as_bytes();
+    loop {
+        rest = match rest {
+            [] => return Ok(rule.trim().to_owned()),
+            [b'&' | b'|' | b'!' | b'(' | b')' | b'^' | b'%', rest @ ..] => rest,
+            [letter, value, rest @ ..] if letter.is_ascii_alphabetic() && value.is_ascii_digit() => {
+                rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count()).1
+            }
+            [b'd' | b'D' | b'f' | b'F' | b'o' | b'O', flag, rest @ ..] if flag.is_ascii_alphabetic() => rest,
+            _ => {
+                let rule = rule.trim();
+                return Err(Invalid::new(format!(
+                    "{rule:?} is not one of Mystic's rules. Write a level, or a rule such as s20&fA."
+                )));
+            }
+        };
+    }
+}

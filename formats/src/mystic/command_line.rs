@@ -37,11 +37,11 @@ impl CommandLine {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Placeholders {
     /// `%3`.
-    pub node: u8,
+    pub node: String,
     /// `%P`, with a separator at its end.
     pub drop_folder: String,
-    /// `%U`, and the caller's other names.
-    pub caller: String,
+    /// `%U`, and the caller's other names. Without a caller, no code that describes the call has a value.
+    pub caller: Option<String>,
 }
 
 impl Placeholders {
@@ -50,11 +50,13 @@ impl Placeholders {
     pub fn fill(&self, command: &str) -> Result<String, char> {
         fill(command, |code| {
             Some(match code {
-                '3' => self.node.to_string(),
+                '3' => self.node.clone(),
                 'P' => self.drop_folder.clone(),
-                'U' | 'A' => self.caller.replace(' ', "_"),
-                'R' | 'B' => self.caller.clone(),
-                '0' | '1' | '#' => "1".to_owned(),
+                '1' => "1".to_owned(),
+                _ if self.caller.is_none() => return None,
+                'U' | 'A' => self.caller.as_ref()?.replace(' ', "_"),
+                'R' | 'B' => self.caller.clone()?,
+                '0' | '#' => "1".to_owned(),
                 '2' => "38400".to_owned(),
                 'T' => "60".to_owned(),
                 _ => return None,

@@ -114,6 +114,7 @@ fn only_rules_about_the_level_are_simplified() {
         assert_eq!(access::read(&rule.to_uppercase()), meaning.parse().ok());
         assert_eq!(access::write(meaning.parse().unwrap()).unwrap(), rule);
     }
+    assert!(access::check("(s10|u1)&!fA").is_ok() && access::check("level 10").is_err());
     assert!(["s10fA", "s10|u1", "s10!s30", "s300"].into_iter().all(|rule| access::read(rule).is_none()));
 }
 
@@ -121,7 +122,8 @@ fn only_rules_about_the_level_are_simplified() {
 fn a_command_line_is_taken_apart_and_filled() {
     let line = CommandLine::parse(r"CD<c:\doors\darts> darts %3 %Pdoor.sys %U /dos");
     assert_eq!((line.start_folder.as_deref(), line.has_dos_switch), (Some(r"c:\doors\darts"), true));
-    let call = Placeholders { node: 2, drop_folder: r"C:\T2\".into(), caller: "Ann Lee".into() };
+    let call =
+        Placeholders { node: "2".into(), drop_folder: r"C:\T2\".into(), caller: Some("Ann Lee".into()) };
     assert_eq!(call.fill(&line.command).unwrap(), r"darts 2 C:\T2\door.sys Ann_Lee");
 }
 

@@ -7,5 +7,5 @@ mod settings;
 mod tests;
 
 pub use conferences::Conference;
-pub use door_list::{DoorList, ListedDoor, NewDoor};
+pub use door_list::{DoorList, ListedDoor, NewDoor, lowest_level};
 pub use settings::Settings;

@@ -36,3 +36,33 @@ pub fn write(access: Access) -> Result<String, Invalid> {
         Access::Exactly(_) => format!("LEVEL EQUAL {level}"),
     })
 }
+
+/// A rule that the sysop typed. Synchronet passes over what it does not know, which could let anybody in.
+pub fn check(rule: &str) -> Result<String, Invalid> {
+    const WORDS: &str = "ACTIVE AGE ANSI ASCII BPS COLS CP CREDIT DAY DELETED DIR DL DOS EXEMPT EXPERT EXPIRE FILE FLAG \
+                         GROUP GUEST HOST INACTIVE IP LANG LASTON LEVEL LIB LINUX LOCAL LOGONS MAIN NODE OS PCR PETSCII \
+                         PRO QNODE QUIET RANDOM REST RIP ROWS SEX SHELL SUB SYSOP TERM TIME TLEFT TUSED UD UL UNIX USER \
+                         UTF WIN WIP";
+    let capitals = rule.to_ascii_uppercase();
+    let first = capitals.split([' ', '(', '!']).find(|word| !matches!(*word, "" | "NOT")).unwrap_or("0");
+    let is_known = first.starts_with(|one: char| one == '$' || one.is_ascii_digit())
+        || WORDS.split(' ').any(|word| first.starts_with(word));
+    let why = || {
+        format!(
+            "{:?} is not one of Synchronet's rules. Write a level, or a rule such as LEVEL 50 AND NOT GUEST.",
+            rule.trim()
+        )
+    };
+    if is_known { Ok(rule.trim().to_owned()) } else { Err(Invalid::new(why())) }
+}
+
+/// The rule without the condition `DOS`, which is false on a board that cannot run DOS programs itself.
+pub fn without_dos(rule: &str) -> String {
+    let words: Vec<_> = rule.split_whitespace().collect();
+    let is = |word: &str, wanted: &str| word.eq_ignore_ascii_case(wanted);
+    match words.as_slice() {
+        [only] if is(only, "DOS") => String::new(),
+        [dos, and, rest @ ..] | [rest @ .., and, dos] if is(dos, "DOS") && is(and, "AND") => rest.join(" "),
+        _ => rule.to_owned(),
+    }
+}

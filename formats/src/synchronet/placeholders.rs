@@ -6,7 +6,7 @@ use crate::placeholders::fill;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Placeholders {
     /// `%#`, and `%*` in three digits.
-    pub node: u8,
+    pub node: String,
     /// `%f`.
     pub drop_file: String,
     /// `%n`.
@@ -23,8 +23,8 @@ pub struct Placeholders {
     pub ctrl_folder: String,
     /// `%z`.
     pub text_folder: String,
-    /// `%a`, and the caller's other names.
-    pub caller: String,
+    /// `%a`, and the caller's other names. Without a caller, no code that describes the call has a value.
+    pub caller: Option<String>,
     /// `%o`.
     pub sysop: String,
     /// Whether the board runs on Windows, where `%.` is `.exe`.
@@ -42,8 +42,8 @@ impl Placeholders {
                 false => name.to_owned(),
             };
             Some(match code.to_ascii_lowercase() {
-                '#' => self.node.to_string(),
-                '*' => format!("{:03}", self.node),
+                '#' => self.node.clone(),
+                '*' => format!("{:03}", self.node.parse::<u8>().ok()?),
                 'f' | '~' => self.drop_file.clone(),
                 'n' => self.node_folder.clone(),
                 'g' => self.temp_folder.clone(),
@@ -53,10 +53,11 @@ impl Placeholders {
                 'j' => self.data_folder.clone(),
                 'k' => self.ctrl_folder.clone(),
                 'z' => self.text_folder.clone(),
-                'a' | '+' | '-' => quoted(&self.caller),
                 'o' => quoted(&self.sysop),
                 '.' => on_windows(".exe"),
                 '%' => "%".to_owned(),
+                _ if self.caller.is_none() => return None,
+                'a' | '+' | '-' => quoted(self.caller.as_ref()?),
                 'b' | 'd' | 'e' => "38400".to_owned(),
                 't' => "3600".to_owned(),
                 'r' => "24".to_owned(),

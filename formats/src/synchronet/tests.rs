@@ -101,13 +101,19 @@ fn only_rules_about_the_level_are_simplified() {
     for rule in ["LEVEL 50 AND NOT GUEST", "SYSOP", "AGE 18", "NOT LEVEL 0", "LEVEL 10 OR 20", "LEVEL"] {
         assert_eq!(read(rule), None, "{rule}");
     }
+    assert!(access::check("FLAG2A OR (AGE 18 AND USER Ann)").is_ok() && access::check("LEVLE 50").is_err());
+    assert_eq!(["dos", "DOS AND SYSOP", "NOT DOS"].map(access::without_dos), ["", "SYSOP", "NOT DOS"]);
     assert!(access::write(">=100".parse().unwrap()).is_err());
 }
 
 #[test]
 fn placeholders_are_filled_or_named() {
-    let call =
-        Placeholders { node: 12, node_folder: r"D:\".into(), caller: "Ann Lee".into(), ..Default::default() };
+    let call = Placeholders {
+        node: "12".into(),
+        node_folder: r"D:\".into(),
+        caller: Some("Ann Lee".into()),
+        ..Default::default()
+    };
     assert_eq!(call.fill("go%. %# %* /P%N %a %3 50%%").unwrap(), r#"go 12 012 /PD:\ "Ann Lee" 001 50%"#);
     assert_eq!(call.fill("go %h"), Err('h'));
     assert_eq!(DropFileType::DORINFO_BY_NODE.file_name(12).unwrap(), "DORINFOC.DEF");

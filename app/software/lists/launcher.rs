@@ -1,0 +1,142 @@
+//! Doors whose entry runs `door launch`. Their set-up is in the board's settings.
+
+use doorwright_formats::dos::cp437;
+use doorwright_formats::dos::drop_file::Kind;
+
+use super::{DROP_FOLDER, DosDoor, Entry, NODE, Row, Rows, drop_folder};
+use crate::board::{Board, BoardPath, Change, LaunchedDoor, Located, Refusal};
+
+/// What stands for the node in a stored door.
+const STORED_NODE: &str = "%1";
+/// What Synchronet sets for a DOS door. A door that leaves its DOS takes them along as commands.
+const BOARD_VARIABLES: [&str; 5] = ["SBBSNODE", "SBBSNNUM", "PCBNODE", "PCBDRIVE", "PCBDIR"];
+
+pub(super) fn stored<'a>(board: &'a Board, row: &Row) -> Option<&'a LaunchedDoor> {
+    board.settings().launched_door(LaunchedDoor::name_in(&row.command)?)
+}
+
+/// How a launched door starts on `node`; `None` for any other door.
+pub(super) fn dos_door(board: &Board, row: &Row, node: &str) -> Result<Option<DosDoor>, Refusal> {
+    let Some(name) = LaunchedDoor::name_in(&row.command) else { return Ok(None) };
+    let door = stored(board, row).ok_or_else(|| {
+        let title = &row.door.title;
+        Refusal::new(format!(
+            "{title} is started by Doorwright as {name}, but the board's settings have no door of that name. \
+             Put back .doorwright/board.toml from a backup, or remove the door and add it again."
+        ))
+    })?;
+    let on_node = |text: &String| {
+        text.split("%%").map(|part| part.replace(STORED_NODE, node)).collect::<Vec<_>>().join("%%")
+    };
+    Ok(Some(DosDoor {
+        drop_folder: Some(on_node(&door.drop_folder)),
+        drop_files: Kind::all().map(|kind| kind.file_name(1)).collect(),
+        ..DosDoor::new(door.dos_folder()?, door.commands.iter().map(on_node).collect())
+    }))
+}
+
+/// Stores a door under a free name.
+pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, Entry), Refusal> {
+    let (Located::Found(folder) | Located::Missing(folder)) = board.locate(&dos.folder) else {
+        return Err(Refusal::at(&dos.folder, "This folder is outside the board. Map its drive in Settings."));
+    };
+    let drop_folder =
+        dos.drop_folder.clone().or_else(|| drop_folder(board, NODE)).unwrap_or(dos.folder.to_string());
+    let variables = dos.variables.iter().map(|(name, value)| format!("SET {name}={value}"));
+    let commands =
+        to_stored(&variables.chain(dos.commands.iter().cloned()).collect::<Vec<_>>(), &drop_folder)?;
+    let door = LaunchedDoor::new(board, &folder, commands, &drop_folder.replace(NODE, STORED_NODE))?;
+    let stem: String = folder.dos_name().chars().filter(char::is_ascii_alphanumeric).take(8).collect();
+    let mut names = std::iter::once(stem.clone()).chain((2..).map(|number: usize| format!("{stem}{number}")));
+    let name =
+        names.find(|name| !name.is_empty() && board.settings().launched_door(name).is_none()).unwrap_or(stem);
+    Ok((board.set_launched_door(&name, Some(door))?, Entry::Launch(name)))
+}
+
+fn to_stored(commands: &[String], drop_folder: &str) -> Result<Vec<String>, Refusal> {
+    crate::software::batch_text::dos_file(commands)?;
+    let with_folder = |line: &String| {
+        line.replace(&format!("{DROP_FOLDER}\\"), &format!("{}\\", drop_folder.trim_end_matches('\\')))
+            .replace(DROP_FOLDER, drop_folder)
+    };
+    Ok(commands.iter().map(|line| with_folder(line).replace(NODE, STORED_NODE)).collect())
+}
+
+pub(super) fn without_variables(mut dos: DosDoor) -> DosDoor {
+    let sets = |line: &String, name: &&str| line.starts_with(&format!("SET {name}="));
+    if BOARD_VARIABLES.iter().all(|name| dos.commands.iter().any(|line| sets(line, name))) {
+        dos.commands.retain(|line| !BOARD_VARIABLES.iter().any(|name| sets(line, name)));
+    }
+    // The launcher writes every kind, so it is not known which the door reads.
+    let is_named = |name: &String| dos.commands.iter().any(|line| line.to_ascii_uppercase().contains(name));
+    dos.drop_files = dos.drop_files.iter().filter(|name| is_named(name)).cloned().collect();
+    dos
+}
+
+/// `None` for a door that is not launched.
+pub(super) fn set_commands(board: &Board, row: &Row, commands: &[String]) -> Option<Result<Change, Refusal>> {
+    let (name, door) = (LaunchedDoor::name_in(&row.command)?, stored(board, row)?);
+    let changed =
+        to_stored(commands, &door.drop_folder).map(|commands| LaunchedDoor { commands, ..door.clone() });
+    Some(changed.and_then(|door| board.set_launched_door(name, Some(door))))
+}
+
+/// Forgets a door's set-up, unless another entry launches it too.
+pub(super) fn forget(board: &Board, rows: &Rows, row: &Row) -> Result<Change, Refusal> {
+    let uses = |name: &&str| {
+        let names = rows.all.iter().filter_map(|other| LaunchedDoor::name_in(&other.command));
+        names.filter(|other| other.eq_ignore_ascii_case(name)).count()
+    };
+    let name = LaunchedDoor::name_in(&row.command).filter(|name| uses(name) == 1);
+    name.map_or(Ok(Change::default()), |name| board.set_launched_door(name, None))
+}
+
+/// How a package writes the arguments of `door launch`.
+pub(in crate::software) struct LaunchWords<'a> {
+    pub board: &'a str,
+    pub node: &'a str,
+    pub drop_file: &'a str,
+    /// `None` where the caller is on standard input and output.
+    pub socket: Option<&'a str>,
+    /// The longest command that the package takes.
+    pub limit: usize,
+    /// A folder of the board, and what a command calls it, with a separator at its end.
+    pub script_folder: (&'a BoardPath, &'a str),
+}
+
+/// The command that launches `name`. If Doorwright's own path makes it too long, a small script stands in for that.
+pub(in crate::software) fn command(
+    board: &Board,
+    words: &LaunchWords<'_>,
+    name: &str,
+) -> Result<(String, Change), Refusal> {
+    let on_windows = words.socket.is_some();
+    let line = LaunchedDoor::command_line(words.board, name, words.node, words.drop_file, words.socket);
+    let (program, arguments) = line.split_at(line.find(" door launch ").unwrap_or(0));
+    let mut change = Change::default();
+    // A path of this computer means nothing on a board that runs on another system.
+    if on_windows != cfg!(windows) {
+        let warning = "This board runs on another system than this computer. Install Doorwright there too, on the PATH.";
+        return Ok((format!("doorwright{arguments}"), change.warn(warning)));
+    }
+    if line.len() <= words.limit && !program.contains('%') {
+        // The list holds bytes, which the board hands to the system as they are.
+        return Ok((if on_windows { line } else { cp437::decode(line.as_bytes()) }, change));
+    }
+    let (folder, prefix) = words.script_folder;
+    let (shell, file, text) = match on_windows {
+        true => ("", "doorwright.bat", format!("@{} %*\r\n", program.replace('%', "%%"))),
+        false => (
+            "sh ",
+            "doorwright.sh",
+            format!("exec '{}' \"$@\"\n", program.trim_matches('"').replace('\'', r"'\''")),
+        ),
+    };
+    change = change.write(&board.find(folder, file).unwrap_or_else(|| folder.join(file)), text.into_bytes());
+    Ok((format!("{shell}{prefix}{file}{arguments}"), change))
+}
+
+/// The scripts that [`command`] may have written in `folder`.
+pub(in crate::software) fn scripts(board: &Board, folder: &BoardPath) -> impl Iterator<Item = BoardPath> {
+    ["doorwright.sh", "doorwright.bat"].into_iter().filter_map(|name| board.find(folder, name))
+}

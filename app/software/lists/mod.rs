@@ -1,0 +1,267 @@
+//! What Synchronet, Mystic and PCBoard have in common: every node shows the same doors, in sections, and each
+//! door's entry says how it starts. A package implements [`DoorLists`], and the rest is done here.
+
+mod edit;
+pub(super) mod emulator;
+pub(super) mod host_paths;
+pub(super) mod launcher;
+pub(super) mod one_line;
+pub(super) mod screens;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use doorwright_formats::dos::batch::{Command, Environment};
+use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::{DosPath, Invalid, Problem, Severity};
+
+pub(super) use edit::edit;
+
+use super::{Access, BoardSoftware, Door, DoorId, LevelRule, Node, Runner, Start, find_batch};
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// What stands for the node's number and for its drop file's folder, in commands that belong to no package.
+pub(super) const NODE: &str = "{node}";
+pub(super) const DROP_FOLDER: &str = "{drop_folder}";
+/// The caller whom commands are shown and tested for.
+pub(super) const CALLER: &str = "Test Caller";
+pub(super) const TOLD_OF_THE_CALL: &str = "a program whose command line describes the call";
+
+/// One entry of a list.
+#[derive(Debug, Clone)]
+pub(super) struct Row {
+    /// Its id and access are filled in by [`rows`].
+    pub door: Door,
+    pub section: String,
+    /// What names it within its section.
+    pub key: String,
+    /// What callers may type for it; empty if that cannot be told.
+    pub typed: Vec<String>,
+    /// Its access rule and its command, as they are written.
+    pub rule: String,
+    pub command: String,
+    /// Its list, and its place among that list's entries.
+    pub file: BoardPath,
+    pub index: usize,
+}
+
+/// A DOS door's start, in no package's words.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct DosDoor {
+    /// Where the commands begin.
+    pub folder: DosPath,
+    pub commands: Vec<String>,
+    /// What the board sets for the door.
+    pub variables: Vec<(&'static str, String)>,
+    /// `None` where a script of the sysop's own puts the drop file in its place.
+    pub drop_folder: Option<String>,
+    /// The names of those that are written.
+    pub drop_files: Vec<String>,
+}
+
+/// What an entry is to run.
+pub(super) enum Entry {
+    Dos(DosDoor),
+    /// `door launch`, with the name under which the door's set-up is stored.
+    Launch(String),
+    /// What the sysop typed, in the package's own words.
+    Typed(Vec<String>),
+}
+
+pub(super) trait DoorLists: BoardSoftware {
+    /// The highest security level, which a closed door asks for.
+    fn highest_level(&self) -> u16;
+    fn read_rule(&self, rule: &str) -> Option<LevelRule>;
+    fn write_rule(&self, access: &Access) -> Result<String, Invalid>;
+    /// Section by section.
+    fn read_rows(&self, board: &Board) -> Vec<Row>;
+    /// The hand-drawn screens that list a section's doors.
+    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath>;
+    /// Whether the board can start a DOS program itself.
+    fn runs_dos(&self, board: &Board) -> bool;
+    /// How a door starts on `node`, which is a number or [`NODE`]. The error says what it is instead.
+    fn dos_door(&self, board: &Board, row: &Row, node: &str) -> Result<DosDoor, &'static str>;
+
+    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &Entry) -> Result<Change, Refusal>;
+    fn set_title(&self, board: &Board, row: &Row, title: &str) -> Result<Change, Refusal>;
+    fn set_rule(&self, board: &Board, row: &Row, rule: &str) -> Result<Change, Refusal>;
+    fn set_entry(&self, board: &Board, row: &Row, entry: &Entry) -> Result<Change, Refusal>;
+    fn remove(&self, board: &Board, row: &Row) -> Result<Change, Refusal>;
+    /// To the place of the door `to`, or else to the section's end.
+    fn move_row(&self, board: &Board, row: &Row, section: &str, to: Option<&Row>) -> Result<Change, Refusal>;
+}
+
+pub(super) struct NewRow<'a> {
+    pub section: &'a str,
+    pub title: &'a str,
+    pub rule: &'a str,
+    /// The name of the door's folder, if that is known.
+    pub folder_name: Option<&'a str>,
+}
+
+impl Row {
+    /// What names it on the whole board.
+    fn full_name(&self) -> String {
+        format!("{}:{}", self.section, self.key)
+    }
+
+    pub fn problem(&self, severity: Severity, rule: &'static str, message: String) -> (BoardPath, Problem) {
+        let line = self.door.listed_at.as_ref().map(|place| place.line);
+        (self.file.clone(), Problem::new(severity, rule, line, message))
+    }
+}
+
+pub(super) struct Rows {
+    pub all: Vec<Row>,
+    /// By id and by full name, in capitals.
+    by_name: HashMap<String, usize>,
+}
+
+pub(super) fn rows(package: &dyn DoorLists, board: &Board) -> Arc<Rows> {
+    board.cached(|board| {
+        let mut all = package.read_rows(board);
+        let mut uses = HashMap::<String, usize>::new();
+        all.iter().for_each(|row| *uses.entry(row.key.to_uppercase()).or_default() += 1);
+        let mut by_name = HashMap::new();
+        for (index, row) in all.iter_mut().enumerate() {
+            let numbered = (2..).map(|number: usize| format!("{}:{number}", row.full_name()));
+            let mut names = std::iter::once(row.full_name()).chain(numbered);
+            let name = names.find(|name| !by_name.contains_key(&name.to_uppercase())).unwrap_or_default();
+            let id = if uses.get(&row.key.to_uppercase()) == Some(&1) { &row.key } else { &name };
+            by_name.extend([&name, id].map(|name| (name.to_uppercase(), index)));
+            row.door.id = DoorId::Listed(id.clone());
+            row.door.section = Some(row.section.clone());
+            row.door.access = Some(access_of(package, &row.rule));
+            row.door.reopens_to =
+                edit::rule_when_open(package, board, row).map(|rule| access_of(package, rule));
+            if let Some(door) = launcher::stored(board, row) {
+                row.door.commands = door.commands.clone();
+            }
+        }
+        Rows { all, by_name }
+    })
+}
+
+fn access_of(package: &dyn DoorLists, rule: &str) -> Access {
+    package.read_rule(rule).map_or_else(|| Access::Written(rule.to_owned()), Access::Level)
+}
+
+impl Rows {
+    pub fn doors(&self) -> Vec<Door> {
+        self.all.iter().map(|row| row.door.clone()).collect()
+    }
+
+    /// The door with this id, or `SECTION:KEY`.
+    pub fn named(&self, name: &str) -> Result<&Row, Refusal> {
+        let found = self.by_name.get(&name.trim().to_uppercase()).and_then(|index| self.all.get(*index));
+        found.ok_or_else(|| {
+            let namesakes = self.all.iter().filter(|row| row.key.eq_ignore_ascii_case(name.trim()));
+            let ids: Vec<_> = namesakes.map(|row| row.door.id.to_string()).collect();
+            Refusal::new(match ids.is_empty() {
+                true => format!("There is no door {name}."),
+                false => format!("Several doors are called {name}. Say which: {}.", ids.join(", ")),
+            })
+        })
+    }
+
+    pub fn in_section<'a>(&'a self, section: &'a str) -> impl Iterator<Item = &'a Row> {
+        self.all.iter().filter(move |row| row.section.eq_ignore_ascii_case(section))
+    }
+}
+
+pub(super) fn start(
+    package: &dyn DoorLists,
+    board: &Board,
+    door: &Door,
+    node: &Node,
+) -> Result<Start, Refusal> {
+    let rows = rows(package, board);
+    let row = rows.named(&door.id.to_string())?;
+    let (runner, found) = match launcher::dos_door(board, row, &node.number.to_string())? {
+        Some(launched) => (Runner::Launcher, Ok(launched)),
+        None => (Runner::Dos, package.dos_door(board, row, &node.number.to_string())),
+    };
+    let start = match found {
+        Ok(dos) => Start { runner, ..Start::of_script(board, &door.title, dos.on(node), dos.commands) },
+        Err(what) => Start {
+            runner: Runner::Other(what),
+            ..Start::of_trace(&door.title, node.clone(), Default::default())
+        },
+    };
+    Ok(Start { written_at: door.listed_at.clone(), ..start })
+}
+
+impl DosDoor {
+    /// Commands that begin by changing to a folder; `None` if they do not.
+    pub fn of_commands(lines: &[String]) -> Option<Self> {
+        let (mut folder, mut skipped) = (DosPath::root('C'), 0);
+        for line in lines {
+            folder = match Command::of_line(line) {
+                Command::Drive(letter) => DosPath::root(letter),
+                Command::Cd(path) => folder.join(&path.parse().ok()?),
+                Command::Internal("ECHO", arguments) if arguments.concat().eq_ignore_ascii_case("OFF") => {
+                    folder
+                }
+                Command::Nothing => folder,
+                _ => break,
+            };
+            skipped += 1;
+        }
+        let commands = lines.get(skipped..)?.to_vec();
+        (!folder.names().is_empty()).then(|| Self::new(folder.in_capitals(), commands))
+    }
+
+    pub fn new(folder: DosPath, commands: Vec<String>) -> Self {
+        Self { folder, commands, variables: Vec::new(), drop_folder: None, drop_files: Vec::new() }
+    }
+
+    /// The node as this door meets it.
+    fn on(&self, node: &Node) -> Node {
+        let variables = self.variables.iter();
+        let environment =
+            variables.fold(node.environment.clone(), |it, (name, value)| it.with_variable(name, value));
+        Node {
+            drop_folder: self.drop_folder.as_ref().and_then(|folder| folder.parse().ok()),
+            drop_files: self.drop_files.iter().filter_map(|name| Kind::of_file_name(name)).collect(),
+            environment: environment.in_folder(&self.folder),
+            ..node.clone()
+        }
+    }
+}
+
+/// A node's drop folder. For [`NODE`] it is the first node's, with that in place of the number at its end.
+pub(super) fn drop_folder(board: &Board, node: &str) -> Option<String> {
+    let nodes = board.nodes();
+    let of_node = nodes.iter().find(|one| node == NODE || one.number.to_string() == node)?;
+    let folder = of_node.drop_folder.as_ref()?.to_string();
+    let unnumbered = folder.strip_suffix(&of_node.number.to_string());
+    Some(unnumbered.map_or_else(|| folder.clone(), |start| format!("{start}{node}")))
+}
+
+/// What any of these packages can have wrong.
+pub(super) fn problems(package: &dyn DoorLists, board: &Board) -> Vec<(BoardPath, Problem)> {
+    let mut problems = screens::problems(package, board);
+    for row in &rows(package, board).all {
+        if let Err(why) = launcher::dos_door(board, row, NODE) {
+            problems.push(row.problem(Severity::Error, "list-mistake", why.to_string()));
+        } else if row.command.trim().is_empty() {
+            let message =
+                format!("{} has no command, so nothing happens when a caller chooses it.", row.door.title);
+            problems.push(row.problem(Severity::Warning, "list-mistake", message));
+        }
+    }
+    problems
+}
+
+/// A command of the board's as a line of a batch file, which has to CALL another.
+pub(super) fn called(board: &Board, folder: &DosPath, command: String) -> String {
+    let here = Environment::default().in_folder(folder);
+    match Command::of_line(&command) {
+        Command::Run { program, called: false, .. } if find_batch(board, &here, &program).is_some() => {
+            format!("CALL {command}")
+        }
+        _ => command,
+    }
+}

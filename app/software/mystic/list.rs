@@ -1,0 +1,220 @@
+//! Reading and changing the doors in Mystic's menus.
+
+use doorwright_formats::mystic::{CommandLine, Menu, Placeholders, access};
+use doorwright_formats::{DosPath, Invalid};
+
+use super::home::Home;
+use super::{DROP_FILES, Mystic};
+use crate::board::{Board, BoardPath, Change, Located, Refusal};
+use crate::software::lists::host_paths::{relative, resolve};
+use crate::software::lists::launcher::{self, LaunchWords};
+use crate::software::lists::one_line::Codes;
+use crate::software::lists::{
+    self, CALLER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, emulator, rows, screens,
+};
+use crate::software::{Access, Door, DoorId, LevelRule, Place};
+
+const CODES: Codes = Codes { node: "%3", drop_folder: "%P" };
+
+impl DoorLists for Mystic {
+    fn highest_level(&self) -> u16 {
+        access::HIGHEST_LEVEL
+    }
+
+    fn read_rule(&self, rule: &str) -> Option<LevelRule> {
+        access::read(rule)
+    }
+
+    fn write_rule(&self, access: &Access) -> Result<String, Invalid> {
+        match access {
+            Access::Level(rule) => access::write(*rule),
+            Access::Written(rule) => access::check(rule),
+        }
+    }
+
+    fn read_rows(&self, board: &Board) -> Vec<Row> {
+        let mut rows = Vec::new();
+        for file in &Home::of(board).menus {
+            for (index, item) in file.doors() {
+                let Some(command) = item.door_command() else { continue };
+                let title = [&item.title, &command.data, &item.key].into_iter().find(|text| !text.is_empty());
+                let door = Door {
+                    commands: Vec::from_iter(Some(command.data.clone()).filter(|data| !data.is_empty())),
+                    listed_at: Some(Place { file: file.path.clone(), line: command.line }),
+                    details: vec![("menu_command", command.code.clone().into())],
+                    ..Door::new(DoorId::Listed(item.key.clone()), title.cloned().unwrap_or_default())
+                };
+                let [section, key, rule, command] =
+                    [&file.id, &item.key, &item.access, &command.data].map(String::clone);
+                let typed = vec![key.to_uppercase()];
+                rows.push(Row { door, section, key, typed, rule, command, file: file.path.clone(), index });
+            }
+        }
+        rows
+    }
+
+    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
+        let of_menu = |file: &super::MenuFile| {
+            let folder = board.find(&file.path.parent().parent(), "text")?;
+            Some(screens::named(board, &folder, file.menu.display_file()?.split('.').next()?))
+        };
+        Home::of(board).menu(section).and_then(of_menu).unwrap_or_default()
+    }
+
+    fn runs_dos(&self, board: &Board) -> bool {
+        dos_driver(board).is_some()
+    }
+
+    fn dos_door(&self, board: &Board, row: &Row, node: &str) -> Result<DosDoor, &'static str> {
+        let home = Home::of(board);
+        let item = home.menu(&row.section).and_then(|file| file.menu.items().get(row.index)?.door_command());
+        let item = item.filter(|command| command.runs_program()).ok_or("a script")?;
+        let line = CommandLine::parse(&item.data);
+        let drop_folder = lists::drop_folder(board, node).unwrap_or_default();
+        let caller = (node != NODE).then(|| CALLER.to_owned());
+        let placeholders =
+            Placeholders { node: node.to_owned(), drop_folder: format!("{drop_folder}\\"), caller };
+        let filled = |command: &str| placeholders.fill(command).map_err(|_| lists::TOLD_OF_THE_CALL);
+        let folder = line.start_folder.as_ref().and_then(|text| resolve(board, &home.folder, text));
+        let in_dos = emulator::after_netfoss(&line.command).map(|(_, rest)| rest);
+        let Some(command) = in_dos.or((item.code == "DX").then_some(&line.command)) else {
+            let from = folder.as_ref().unwrap_or(&home.folder);
+            let behind = emulator::dos_door(board, from, &filled(&line.command)?);
+            return behind.ok_or(if line.command.is_empty() {
+                "an entry without a command"
+            } else {
+                "a native program or a script"
+            });
+        };
+        let command = filled(command)?;
+        let named = emulator::of_full_path(&command).map(|dos| dos.folder);
+        let folder = folder
+            .and_then(|folder| board.dos_path(&folder))
+            .or(named)
+            .or_else(|| board.dos_path(&home.folder));
+        let is_seen =
+            |folder: &DosPath| matches!(board.locate(folder), Located::Found(_) | Located::Missing(_));
+        let folder = folder.filter(is_seen).ok_or("a door outside the folder that is open")?;
+        Ok(DosDoor {
+            drop_folder: Some(drop_folder),
+            drop_files: DROP_FILES.map(|kind| kind.file_name(1)).to_vec(),
+            ..DosDoor::new(folder.clone(), vec![lists::called(board, &folder, command)])
+        })
+    }
+
+    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &Entry) -> Result<Change, Refusal> {
+        let (code, data, files) = command_for(board, entry, None)?;
+        let key = Home::of(board).menu(new.section).and_then(|file| file.menu.free_key());
+        let key = key.ok_or_else(|| Refusal::new(format!("The menu {} has no key left.", new.section)))?;
+        Ok(files.and(edited(board, new.section, |menu| menu.add(&key, new.title, new.rule, &code, &data))?))
+    }
+
+    fn set_title(&self, board: &Board, row: &Row, title: &str) -> Result<Change, Refusal> {
+        edited(board, &row.section, |menu| menu.set_title(row.index, title))
+    }
+
+    fn set_rule(&self, board: &Board, row: &Row, rule: &str) -> Result<Change, Refusal> {
+        edited(board, &row.section, |menu| menu.set_access(row.index, rule))
+    }
+
+    fn set_entry(&self, board: &Board, row: &Row, entry: &Entry) -> Result<Change, Refusal> {
+        let (code, data, files) = command_for(board, entry, Some(row))?;
+        Ok(files.and(edited(board, &row.section, |menu| menu.set_command(row.index, &code, &data))?))
+    }
+
+    fn remove(&self, board: &Board, row: &Row) -> Result<Change, Refusal> {
+        edited(board, &row.section, |menu| menu.remove(row.index))
+    }
+
+    fn move_row(&self, board: &Board, row: &Row, section: &str, to: Option<&Row>) -> Result<Change, Refusal> {
+        let last = |menu: &Menu| {
+            menu.items().iter().rposition(|item| item.door_command().is_some() && !item.is_automatic())
+        };
+        if section == row.section {
+            let place = |menu: &Menu| to.map(|to| to.index).or_else(|| last(menu)).unwrap_or(row.index);
+            return edited(board, section, |menu| menu.move_item(row.index, place(menu)));
+        }
+        let from = Home::of(board).menu(&row.section).map(|file| file.menu.clone()).unwrap_or_default();
+        let added = edited(board, section, |menu| {
+            menu.add_copy(&from, row.index)?;
+            to.zip(last(menu)).map_or(Ok(()), |(to, new)| menu.move_item(new, to.index))
+        })?;
+        Ok(added.and(self.remove(board, row)?))
+    }
+}
+
+fn edited(
+    board: &Board,
+    id: &str,
+    edit: impl FnOnce(&mut Menu) -> Result<(), Invalid>,
+) -> Result<Change, Refusal> {
+    let home = Home::of(board);
+    let file = home.menu(id).ok_or_else(|| Refusal::new(format!("There is no menu {id}.")))?;
+    board.read(&file.path)?;
+    let mut menu = file.menu.clone();
+    edit(&mut menu).map_err(|why| Refusal::at(&file.path, why))?;
+    Ok(Change::default().write(&file.path, menu.to_bytes()))
+}
+
+fn code_of(row: &Row) -> Option<&str> {
+    row.door.details.first()?.1.as_str()
+}
+
+/// The menu command and the start of the data with which a board on Windows already runs a DOS door.
+fn dos_driver(board: &Board) -> Option<(&'static str, String)> {
+    let of_row = |row: &Row| match emulator::after_netfoss(&CommandLine::parse(&row.command).command) {
+        Some((netfoss, _)) => Some(("DD", netfoss.to_owned())),
+        None => (code_of(row) == Some("DX")).then(|| ("DX", String::new())),
+    };
+    rows(&Mystic, board).all.iter().find_map(of_row).filter(|_| Home::of(board).on_windows)
+}
+
+/// The menu command and its data, and the other files that they take.
+fn command_for(board: &Board, entry: &Entry, old: Option<&Row>) -> Result<(String, String, Change), Refusal> {
+    let home = Home::of(board);
+    let (code, data, change) = match entry {
+        Entry::Typed(commands) => {
+            let why =
+                "Mystic takes one command for a door. For several DOS commands, let Doorwright run the door.";
+            let lines: Vec<_> = commands.iter().filter(|line| !line.trim().is_empty()).collect();
+            let data = lines.first().map(|line| CODES.put_in(line.trim())).unwrap_or_default();
+            (
+                old.and_then(code_of).unwrap_or("DD"),
+                (lines.len() < 2).then_some(data).ok_or(Refusal::new(why))?,
+                Change::default(),
+            )
+        }
+        Entry::Dos(dos) => {
+            let why = "Mystic on Linux has no DOS of its own. To use a script of yours, remove the door and add it with that command.";
+            let usual = home.on_windows.then(|| ("DX", String::new()));
+            let (code, driver) = dos_driver(board).or(usual).ok_or(Refusal::new(why))?;
+            // A batch file that changes to the folder itself works under every driver.
+            let commands =
+                [crate::software::batch_text::go_to(&dos.folder).to_vec(), dos.commands.clone()].concat();
+            let (command, change) = CODES.command(board, Some(&dos.folder), &commands, "")?;
+            (code, format!("{driver}{}\\{command}", dos.folder), change)
+        }
+        Entry::Launch(name) => {
+            // Mystic starts a door in its own folder.
+            let up = relative(board, &home.folder, &BoardPath::root());
+            let (code, socket, here) =
+                if home.on_windows { ("D3", Some("%0"), "") } else { ("DD", None, "./") };
+            let words = LaunchWords {
+                board: Some(up.trim_end_matches('/')).filter(|up| !up.is_empty()).unwrap_or("."),
+                node: CODES.node,
+                drop_file: "%PDOOR.SYS",
+                socket,
+                limit: 155,
+                script_folder: (&home.folder, here),
+            };
+            let (data, change) = launcher::command(board, &words, name)?;
+            // Mystic takes the first /DOS out of the data, even from a path.
+            (
+                code,
+                if CommandLine::parse(&data).has_dos_switch { format!("/DOS {data}") } else { data },
+                change,
+            )
+        }
+    };
+    Ok((code.to_owned(), data, change))
+}

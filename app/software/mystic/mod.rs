@@ -1,0 +1,137 @@
+//! Mystic 1.12. Any item of any menu can be a door, and Mystic reads a menu each time that a caller enters it.
+
+mod home;
+mod list;
+
+use std::path::PathBuf;
+
+use doorwright_formats::Problem;
+use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::mystic::CommandLine;
+
+use self::home::{Home, MenuFile, find_folder};
+use super::lists::{self, DoorLists, emulator, launcher, rows};
+use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Scope, Section, Start};
+use crate::board::{Board, BoardPath, Change, Refusal};
+
+/// Mystic writes them all for every door. Its DORINFO is DORINFO1.DEF on every node.
+const DROP_FILES: [Kind; 3] = [Kind::DoorSys, Kind::DorInfo, Kind::Chain];
+
+pub struct Mystic;
+
+impl BoardSoftware for Mystic {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "Mystic",
+            has_list: true,
+            most_doors: None,
+            id_heading: "Key",
+            section_heading: "Menu",
+            has_written_rules: true,
+            has_launcher: true,
+            title_help: "The item's key and colours stay as they are.",
+            access_help: "A level from 0 to 255, or a rule in Mystic's words, such as s20&fA.",
+            commands_help: "%3 is the node and %P its temp folder. In a door that Doorwright runs, %1 is the node.",
+        }
+    }
+
+    fn is_on(&self, board: &Board) -> bool {
+        find_folder(board).is_some()
+    }
+
+    fn own_files(&self, board: &Board) -> Vec<BoardPath> {
+        let home = Home::of(board);
+        let mut files: Vec<_> = home.menus.iter().map(|file| file.path.clone()).collect();
+        files.extend(
+            board.find(&home.folder, "mystic.dat").into_iter().chain(launcher::scripts(board, &home.folder)),
+        );
+        files.extend(self.sections(board).iter().flat_map(|section| self.screens(board, &section.id)));
+        let script = |row: &lists::Row| {
+            emulator::script_of(board, &home.folder, &CommandLine::parse(&row.command).command)
+        };
+        files.extend(rows(self, board).all.iter().filter_map(script));
+        files
+    }
+
+    fn drives(&self, board: &Board) -> Vec<(char, PathBuf)> {
+        Home::of(board).drives(board)
+    }
+
+    fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
+        let folder = &Home::of(board).folder;
+        Some(board.find(folder, "doors").unwrap_or_else(|| folder.join("doors")))
+    }
+
+    fn nodes(&self, board: &Board) -> Vec<Node> {
+        let home = Home::of(board);
+        let any = Node {
+            drop_files: DROP_FILES.to_vec(),
+            com_port: Some(1),
+            ..Node::new(board, 1, home.folder.clone())
+        };
+        let node = |number| {
+            let drop_folder = board.dos_path(&home.folder.join(format!("temp{number}")));
+            Node { number, drop_folder, ..any.clone() }
+        };
+        (1..=home.node_count(board)).map(node).collect()
+    }
+
+    fn sections(&self, board: &Board) -> Vec<Section> {
+        let section = |file: &MenuFile| Section {
+            id: file.id.clone(),
+            title: file.id.clone(),
+            read_only: board
+                .read(&file.path)
+                .err()
+                .or_else(|| Some(Refusal::at(&file.path, file.menu.misfit()?.read_only()))),
+        };
+        let home = Home::of(board);
+        home.menus
+            .iter()
+            .filter(|file| file.is_for_doors() || file.doors().next().is_some())
+            .map(section)
+            .collect()
+    }
+
+    /// A door can go into any menu, also one that has none yet.
+    fn section_id(&self, board: &Board, text: &str) -> Result<String, Refusal> {
+        let home = Home::of(board);
+        let found = home.menu(text.trim().trim_end_matches(".mnu")).map(|file| file.id.clone());
+        found.ok_or_else(|| {
+            let ids: Vec<_> = home.menus.iter().map(|file| file.id.as_str()).collect();
+            Refusal::new(format!("There is no menu {text}. The menus are {}.", ids.join(", ")))
+        })
+    }
+
+    fn doors(&self, board: &Board, _node: &Node) -> Result<Vec<Door>, Refusal> {
+        Ok(rows(self, board).doors())
+    }
+
+    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        Ok(rows(self, board).named(text)?.door.id.clone())
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        lists::start(self, board, door, node)
+    }
+
+    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
+        Ok(lists::edit(&Self, board, edit, scope)?)
+    }
+
+    fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
+        let mut problems = lists::problems(self, board);
+        for file in &Home::of(board).menus {
+            problems.extend(file.menu.problems().into_iter().map(|problem| (file.path.clone(), problem)));
+        }
+        problems
+    }
+
+    fn board_name(&self, board: &Board) -> Option<String> {
+        Home::of(board).settings.board_name.clone()
+    }
+
+    fn sysop_name(&self, board: &Board) -> Option<String> {
+        Home::of(board).settings.sysop.clone()
+    }
+}

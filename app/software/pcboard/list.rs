@@ -1,0 +1,283 @@
+//! Reading and changing PCBoard's lists of doors, and each door's batch file.
+
+use doorwright_formats::pcboard::{self, DoorList, NewDoor};
+use doorwright_formats::{DosText, Invalid};
+
+use super::home::{Home, locate_from};
+use super::{PcBoard, starts_board};
+use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::software::batch_text::{dos_file, go_to};
+use crate::software::lists::{DROP_FOLDER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, rows};
+use crate::software::{Access, Door, DoorId, LevelRule, Place, dos_folder};
+
+/// Where a run ends that on the board would start PCBoard again.
+const END_LABEL: &str = "PCB_BACK";
+
+impl DoorLists for PcBoard {
+    fn highest_level(&self) -> u16 {
+        u8::MAX.into()
+    }
+
+    fn read_rule(&self, rule: &str) -> Option<LevelRule> {
+        rule.parse().ok()
+    }
+
+    fn write_rule(&self, access: &Access) -> Result<String, Invalid> {
+        let rule = match access {
+            Access::Level(rule) => *rule,
+            Access::Written(text) => text.parse()?,
+        };
+        Ok(pcboard::lowest_level(rule)?.to_string())
+    }
+
+    fn read_rows(&self, board: &Board) -> Vec<Row> {
+        let (home, mut rows) = (Home::of(board), Vec::new());
+        for file in &home.lists {
+            for (index, listed) in file.list.doors().iter().enumerate() {
+                let command = format!("{}{}", listed.folder, listed.name);
+                let door = Door {
+                    commands: home
+                        .locate(board, &command)
+                        .and_then(|path| lines_of(board, &path))
+                        .unwrap_or_default(),
+                    listed_at: Some(Place { file: file.path.clone(), line: listed.number }),
+                    details: vec![
+                        ("number", listed.number.into()),
+                        ("batch_file", command.clone().into()),
+                        ("has_password", listed.has_password.into()),
+                    ],
+                    ..Door::new(DoorId::Listed(listed.name.clone()), &listed.name)
+                };
+                let (key, typed, rule) =
+                    (listed.name.clone(), vec![listed.number.to_string()], listed.level.to_string());
+                rows.push(Row {
+                    door,
+                    section: file.id(),
+                    key,
+                    typed,
+                    rule,
+                    command,
+                    file: file.path.clone(),
+                    index,
+                });
+            }
+        }
+        rows
+    }
+
+    /// The plain screen, and the one in colour with a G after its name.
+    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
+        let home = Home::of(board);
+        let names =
+            home.list(section).into_iter().flat_map(|file| &file.conferences).map(|it| &it.door_screen);
+        let names = names.filter(|name| !name.is_empty()).flat_map(|name| [name.clone(), format!("{name}G")]);
+        let is_file = |path: &BoardPath| board.exists(path) && board.entries(path).is_none();
+        let found: std::collections::BTreeSet<_> =
+            names.filter_map(|name| home.locate(board, &name)).filter(is_file).collect();
+        found.into_iter().collect()
+    }
+
+    fn runs_dos(&self, _board: &Board) -> bool {
+        true
+    }
+
+    fn dos_door(&self, board: &Board, row: &Row, node: &str) -> Result<DosDoor, &'static str> {
+        let folder = node_folder(board, node);
+        let lines = batch_file(board, row, &folder).and_then(|path| lines_of(board, &path));
+        let mut commands = lines.ok_or("a door whose batch file is outside the folder that is open")?;
+        if commands.iter().any(|line| starts_board(line)) {
+            commands
+                .iter_mut()
+                .filter(|line| starts_board(line))
+                .for_each(|line| *line = format!("GOTO {END_LABEL}"));
+            commands.push(format!(":{END_LABEL}"));
+        }
+        let folder = board.dos_path(&folder).ok_or("a door on none of the board's DOS drives")?;
+        let place = folder.to_string();
+        let (drive, path) = place.split_at_checked(2).unwrap_or_default();
+        let settings = format!("{}\\PCBOARD.DAT", place.trim_end_matches('\\'));
+        let home = Home::of(board);
+        let listed = home.list(&row.section).and_then(|file| file.list.doors().get(row.index));
+        let door_sys = listed.is_some_and(|door| door.writes_door_sys).then_some("DOOR.SYS");
+        Ok(DosDoor {
+            variables: [("PCBDRIVE", drive), ("PCBDIR", path), ("PCBDAT", &settings), ("PCBNODE", node)]
+                .map(|(name, value)| (name, value.to_owned()))
+                .to_vec(),
+            drop_files: ["PCBOARD.SYS"].into_iter().chain(door_sys).map(str::to_owned).collect(),
+            drop_folder: Some(place),
+            ..DosDoor::new(folder, commands)
+        })
+    }
+
+    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &Entry) -> Result<Change, Refusal> {
+        let home = Home::of(board);
+        let is_short = home.list(new.section).is_some_and(|file| file.is_short());
+        // Callers see no title, so a door that is being installed goes by its folder if the title is no name.
+        let title = new.title.to_ascii_uppercase();
+        let name = new.folder_name.filter(|_| !doorwright_formats::is_dos_name(&title)).unwrap_or(&title);
+        let neighbours = rows(self, board)
+            .in_section(new.section)
+            .last()
+            .and_then(|row| batch_file(board, row, &home.folder()));
+        let folder = neighbours.filter(|_| !is_short).map_or_else(|| home.folder(), |path| path.parent());
+        let written = format!("{}\\", dos_folder(board, &folder)?.to_string().trim_end_matches('\\'));
+        let door = NewDoor {
+            name,
+            level: new.rule.parse().unwrap_or(u8::MAX),
+            folder: (!is_short).then_some(&written),
+        };
+        let mut change = edited(board, new.section, |list| list.add(&door))?;
+        let commands = match entry {
+            Entry::Dos(dos) => [go_to(&dos.folder).to_vec(), dos.commands.clone()].concat(),
+            Entry::Typed(commands) => commands.clone(),
+            Entry::Launch(_) => return Err(no_launcher()),
+        };
+        for (_, node_folder, settings) in home.nodes.iter().take(if is_short { usize::MAX } else { 1 }) {
+            let path = board.path_for(if is_short { node_folder } else { &folder }, name);
+            // Version 14.0 sets no variables, and a board with one node no PCBNODE.
+            let words = Words::new(
+                board,
+                is_short.then_some(node_folder),
+                settings.node.filter(|_| !is_short).map_or(Some(settings.node.unwrap_or(1)), |_| None),
+            )?;
+            if board.exists(&path) && !commands.is_empty() {
+                return Err(Refusal::at(
+                    &path,
+                    "A file or folder of this name is already there. Give the door another name.",
+                ));
+            } else if !board.exists(&path) {
+                let mut lines: Vec<_> = ["@ECHO OFF".to_owned()]
+                    .into_iter()
+                    .chain(commands.iter().map(|line| words.put_in(line)))
+                    .collect();
+                if !lines.iter().any(|line| starts_board(line)) {
+                    lines.extend(words.way_back.clone().into_iter().chain(["BOARD".to_owned()]));
+                }
+                change = change.write(&path, dos_file(&lines)?);
+            }
+        }
+        Ok(change)
+    }
+
+    /// The batch file gets the new name too. The old one stays if another door runs it.
+    fn set_title(&self, board: &Board, row: &Row, title: &str) -> Result<Change, Refusal> {
+        if title.eq_ignore_ascii_case(&row.key) {
+            return Ok(Change::default());
+        }
+        let name = title.to_ascii_uppercase();
+        let mut change = edited(board, &row.section, |list| list.set_name(row.index, &name))?;
+        for (_, folder, _) in &Home::of(board).nodes {
+            let Some(old) = batch_file(board, row, folder).filter(|path| board.exists(path)) else {
+                continue;
+            };
+            let new = board.path_for(&old.parent(), &name);
+            if board.exists(&new) {
+                return Err(Refusal::at(&new, "A file or folder of this name is already there."));
+            }
+            change = change.write(&new, board.read(&old)?.to_vec());
+            let runs_it = |other: &&Row| batch_file(board, other, folder).as_ref() == Some(&old);
+            if rows(self, board).all.iter().filter(runs_it).count() == 1 {
+                change = change.delete(&old);
+            }
+        }
+        Ok(change)
+    }
+
+    fn set_rule(&self, board: &Board, row: &Row, rule: &str) -> Result<Change, Refusal> {
+        edited(board, &row.section, |list| list.set_level(row.index, rule.parse().unwrap_or(u8::MAX)))
+    }
+
+    fn set_entry(&self, board: &Board, row: &Row, entry: &Entry) -> Result<Change, Refusal> {
+        let Entry::Typed(commands) = entry else { return Err(no_launcher()) };
+        let home = Home::of(board);
+        let why = || Refusal::at(&row.command, "This is outside the folder that is open.");
+        let path = batch_file(board, row, &home.folder()).ok_or_else(why)?;
+        let mut text =
+            if board.exists(&path) { DosText::parse(board.read(&path)?) } else { DosText::default() };
+        let is_short = home.list(&row.section).is_some_and(|file| file.is_short());
+        let words = Words::new(
+            board,
+            is_short.then_some(&home.folder()),
+            (is_short || home.nodes.len() == 1).then_some(1),
+        )?;
+        text.splice(0..text.len(), commands.iter().map(|line| words.put_in(line)))?;
+        Ok(Change::default().write(&path, text.to_bytes()))
+    }
+
+    fn remove(&self, board: &Board, row: &Row) -> Result<Change, Refusal> {
+        edited(board, &row.section, |list| list.remove(row.index))
+    }
+
+    fn move_row(&self, board: &Board, row: &Row, section: &str, to: Option<&Row>) -> Result<Change, Refusal> {
+        let last = |list: &DoorList| list.doors().len().saturating_sub(1);
+        if section == row.section {
+            return edited(board, section, |list| {
+                list.move_door(row.index, to.map_or(last(list), |to| to.index))
+            });
+        }
+        let from = Home::of(board).list(&row.section).map(|file| file.list.clone()).unwrap_or_default();
+        let added = edited(board, section, |list| {
+            list.add_copy(&from, row.index)?;
+            list.move_door(last(list), to.map_or(last(list), |to| to.index))
+        })?;
+        Ok(added.and(self.remove(board, row)?))
+    }
+}
+
+/// How a batch file names the node and its folder: by PCBoard's variables, unless they are given.
+struct Words {
+    node: String,
+    folder: String,
+    way_back: [String; 2],
+}
+
+impl Words {
+    fn new(board: &Board, folder: Option<&BoardPath>, node: Option<u8>) -> Result<Self, Refusal> {
+        let folder = folder.map(|folder| dos_folder(board, folder)).transpose()?;
+        Ok(Self {
+            node: node.map_or("%PCBNODE%".to_owned(), |node| node.to_string()),
+            way_back: folder.as_ref().map_or(["%PCBDRIVE%", "CD %PCBDIR%"].map(str::to_owned), go_to),
+            folder: folder.map_or("%PCBDRIVE%%PCBDIR%".to_owned(), |it| {
+                it.to_string().trim_end_matches('\\').to_owned()
+            }),
+        })
+    }
+
+    fn put_in(&self, line: &str) -> String {
+        line.replace(NODE, &self.node).replace(DROP_FOLDER, &self.folder)
+    }
+}
+
+fn no_launcher() -> Refusal {
+    Refusal::new("PCBoard runs in DOS, and starts its doors itself.")
+}
+
+fn edited(
+    board: &Board,
+    id: &str,
+    edit: impl FnOnce(&mut DoorList) -> Result<(), Invalid>,
+) -> Result<Change, Refusal> {
+    let home = Home::of(board);
+    let file = home.list(id).ok_or_else(|| Refusal::new(format!("There is no conference {id}.")))?;
+    if board.exists(&file.path) {
+        board.read(&file.path)?;
+    }
+    let mut list = file.list.clone();
+    edit(&mut list).map_err(|why| Refusal::at(&file.path, why))?;
+    Ok(Change::default().write(&file.path, list.to_bytes()))
+}
+
+pub(super) fn node_folder(board: &Board, node: &str) -> BoardPath {
+    let home = Home::of(board);
+    let found = home.nodes.iter().find(|(number, ..)| number.to_string() == node);
+    found.map_or_else(|| home.folder(), |(_, folder, _)| folder.clone())
+}
+
+/// Where the node in `folder` looks for a door's batch file.
+pub(super) fn batch_file(board: &Board, row: &Row, folder: &BoardPath) -> Option<BoardPath> {
+    locate_from(board, folder, &row.command)
+}
+
+pub(super) fn lines_of(board: &Board, path: &BoardPath) -> Option<Vec<String>> {
+    Some(DosText::parse(board.bytes(path)?).lines().collect())
+}

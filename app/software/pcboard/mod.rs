@@ -1,0 +1,182 @@
+//! PCBoard 14 and 15. Each conference names a list of doors, and each door is a batch file without an ending.
+
+mod home;
+mod list;
+
+use std::path::PathBuf;
+
+use doorwright_formats::dos::batch::{Command, program_name};
+use doorwright_formats::dos::drop_file::Kind;
+use doorwright_formats::pcboard::{DoorList, Settings};
+use doorwright_formats::{Problem, Severity};
+
+use self::home::{Home, ListFile, files_named, is_node_folder};
+use super::lists::{self, DoorLists, Row, rows};
+use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Place, Scope, Section, Start};
+use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+
+pub struct PcBoard;
+
+impl BoardSoftware for PcBoard {
+    fn about(&self) -> &'static About {
+        &About {
+            name: "PCBoard",
+            has_list: true,
+            most_doors: None,
+            id_heading: "Name",
+            section_heading: "Conference",
+            has_written_rules: false,
+            has_launcher: false,
+            title_help: "Up to 8 letters and digits. The door's batch file has the same name.",
+            access_help: "The lowest security level that may enter, from 0 to 255.",
+            commands_help: "The door's batch file. %PCBNODE% is the node, and %PCBDRIVE%%PCBDIR% its folder.",
+        }
+    }
+
+    /// Doors bring a PCBOARD.DAT of their own, and other boards a DOORS.DAT, so neither name is enough.
+    fn is_on(&self, board: &Board) -> bool {
+        let fits = |path: &BoardPath| {
+            let list = board.bytes(path).map(|bytes| DoorList::parse(bytes));
+            list.is_some_and(|list| list.misfit().is_none() && !list.doors().is_empty())
+        };
+        files_named(board, "PCBOARD.DAT").any(|path| is_node_folder(board, &path.parent()))
+            || board.files_of(FileKind::DoorList).any(fits)
+    }
+
+    fn drives(&self, board: &Board) -> Vec<(char, PathBuf)> {
+        Vec::from_iter(Home::of(board).drive(board))
+    }
+
+    fn own_files(&self, board: &Board) -> Vec<BoardPath> {
+        let home = Home::of(board);
+        let mut files = home.conference_files.clone();
+        files.extend(files_named(board, "PCBOARD.DAT").filter(|path| is_node_folder(board, &path.parent())));
+        for file in &home.lists {
+            files.extend(self.screens(board, &file.id()).into_iter().chain([file.path.clone()]));
+        }
+        for row in &rows(self, board).all {
+            files.extend(home.nodes.iter().filter_map(|(_, folder, _)| list::batch_file(board, row, folder)));
+        }
+        files
+    }
+
+    fn nodes(&self, board: &Board) -> Vec<Node> {
+        let home = Home::of(board);
+        let has_door_sys = !home.lists.iter().any(ListFile::is_short);
+        let node = |(number, folder, settings): &(u8, BoardPath, Settings)| Node {
+            drop_folder: board.dos_path(folder),
+            drop_files: [Kind::PcBoard].into_iter().chain(has_door_sys.then_some(Kind::DoorSys)).collect(),
+            com_port: settings.com_port,
+            variable: settings.node.map(|_| "%PCBNODE%".to_owned()),
+            ..Node::new(board, *number, home.folder())
+        };
+        home.nodes.iter().map(node).collect()
+    }
+
+    fn sections(&self, board: &Board) -> Vec<Section> {
+        let section = |file: &ListFile| {
+            let names: Vec<_> = file.conferences.iter().map(|conference| conference.name.as_str()).collect();
+            let title = match names.as_slice() {
+                [first, _, _, ..] => format!("{first} and {} more", names.len() - 1),
+                _ => names.join(" and "),
+            };
+            let why = board
+                .fault(&file.path)
+                .map(str::to_owned)
+                .or_else(|| Some(file.list.misfit()?.read_only().to_string()));
+            Section { id: file.id(), title, read_only: why.map(|why| Refusal::at(&file.path, why)) }
+        };
+        Home::of(board).lists.iter().map(section).collect()
+    }
+
+    /// By the number or name of any conference that shows the list.
+    fn section_id(&self, board: &Board, text: &str) -> Result<String, Refusal> {
+        let home = Home::of(board);
+        let all = || home.lists.iter().flat_map(|file| file.conferences.iter().map(move |it| (file, it)));
+        let found = all().find(|(_, it)| {
+            it.number.to_string() == text.trim() || it.name.eq_ignore_ascii_case(text.trim())
+        });
+        found.map(|(file, _)| file.id()).ok_or_else(|| {
+            let known: Vec<_> = all().take(20).map(|(_, it)| format!("{} {}", it.number, it.name)).collect();
+            Refusal::new(format!("No conference {text} has a list of doors. These do: {}.", known.join(", ")))
+        })
+    }
+
+    fn doors(&self, board: &Board, _node: &Node) -> Result<Vec<Door>, Refusal> {
+        Ok(rows(self, board).doors())
+    }
+
+    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        Ok(rows(self, board).named(text)?.door.id.clone())
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        let rows = rows(self, board);
+        let row = rows.named(&door.id.to_string())?;
+        let batch = list::batch_file(board, row, &list::node_folder(board, &node.number.to_string()));
+        if let Some(missing) = batch.as_ref().filter(|path| !board.exists(path)) {
+            return Err(Refusal::at(missing, "This batch file is not there, so the door does not open."));
+        }
+        let start = lists::start(self, board, door, node)?;
+        Ok(Start {
+            is_in_batch_file: batch.is_some(),
+            written_at: batch.map(|file| Place { file, line: 1 }),
+            ..start
+        })
+    }
+
+    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
+        Ok(lists::edit(&Self, board, edit, scope)?)
+    }
+
+    fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
+        let (home, mut problems) = (Home::of(board), lists::problems(self, board));
+        for file in &home.lists {
+            problems.extend(file.list.problems().into_iter().map(|problem| (file.path.clone(), problem)));
+        }
+        problems.extend(rows(self, board).all.iter().filter_map(|row| batch_problem(board, &home, row)));
+        problems
+    }
+
+    fn board_name(&self, board: &Board) -> Option<String> {
+        Home::of(board)
+            .nodes
+            .first()
+            .map(|(.., settings)| settings.board_name.clone())
+            .filter(|it| !it.is_empty())
+    }
+
+    fn sysop_name(&self, board: &Board) -> Option<String> {
+        Home::of(board).nodes.first().map(|(.., settings)| settings.sysop.clone()).filter(|it| !it.is_empty())
+    }
+}
+
+fn starts_board(line: &str) -> bool {
+    matches!(Command::of_line(line), Command::Run { program, .. } if program_name(&program) == "BOARD")
+}
+
+fn batch_problem(board: &Board, home: &Home, row: &Row) -> Option<(BoardPath, Problem)> {
+    let path = list::batch_file(board, row, &home.folder())?;
+    let (name, place) = (&row.key, board.display_path(&path));
+    if !board.exists(&path) {
+        let hint =
+            board.find(&path.parent(), &format!("{name}.BAT")).map(|_| " PCBoard wants it without .BAT.");
+        let message = format!("{place} is not there, so {name} does not open.{}", hint.unwrap_or_default());
+        return Some(row.problem(Severity::Error, "list-mistake", message));
+    }
+    let is_shelled = home.list(&row.section)?.list.doors().get(row.index)?.is_shelled;
+    let board_batch = board.find(&home.folder(), "BOARD.BAT").and_then(|path| list::lines_of(board, &path));
+    let is_called =
+        board_batch.is_some_and(|lines| lines.iter().any(|line| line.to_uppercase().contains("CALL DOOR")));
+    let message = match list::lines_of(board, &path)?.iter().any(|line| starts_board(line)) {
+        false if !is_shelled && !is_called => format!(
+            "PCBoard ends while {name} runs, and {place} does not start it again, so the node stays down. End \
+             that file with %PCBDRIVE%, CD %PCBDIR% and BOARD."
+        ),
+        true if is_shelled => {
+            format!("PCBoard waits while {name} runs, and {place} starts it a second time. Remove BOARD.")
+        }
+        _ => return None,
+    };
+    Some(row.problem(Severity::Error, "list-mistake", message))
+}

@@ -1,0 +1,3 @@
+Begin
+  WriteLn('High water is whenever the ferry is late.')
+End.

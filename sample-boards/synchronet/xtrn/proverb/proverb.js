@@ -1,0 +1,1 @@
+writeln("A watched modem never rings.");
