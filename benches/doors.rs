@@ -13,6 +13,7 @@ use doorwright::software::Scope;
 use doorwright::software::spitfire::{self, Edit};
 
 const CHECK_BUDGET: Duration = Duration::from_millis(30);
+const LONG_LIST_BUDGET: Duration = Duration::from_millis(300);
 const FRAME_BUDGET: Duration = Duration::from_millis(16);
 const MEMORY_BUDGET_MB: f64 = 20.0;
 
@@ -24,6 +25,14 @@ fn main() {
     let grown = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/boards/grown");
     let check = median(|| doctor::examine(&OpenedBoard::open(&grown).unwrap().board).len());
     println!("opening and checking the grown board: {check:.1?}");
+
+    let long_list = synchronet_with_doors(500);
+    let check_long = median(|| {
+        let mut opened = OpenedBoard::open(long_list.path()).unwrap();
+        opened.load_software_files();
+        assert_eq!((opened.board.every_door().len(), doctor::examine(&opened.board).len()), (500, 0));
+    });
+    println!("opening and checking a Synchronet of 500 doors and 4 nodes: {check_long:.1?}");
 
     let board = OpenedBoard::open(&grown).unwrap().board;
     let mut slowest = Duration::ZERO;
@@ -40,6 +49,31 @@ fn main() {
         slowest = slowest.max(time);
     }
     assert!(check <= CHECK_BUDGET && slowest <= FRAME_BUDGET && megabytes <= MEMORY_BUDGET_MB);
+    assert!(check_long <= LONG_LIST_BUDGET);
+}
+
+/// Each door is a DOS program with a config, in a folder of its own.
+fn synchronet_with_doors(count: usize) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |path: &str, text: &str| {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    };
+    let mut list: String = (0..10).map(|section| format!("[sec:S{section}]\n")).collect();
+    for door in 0..count {
+        list += &format!(
+            "[prog:S{}:G{door}]\nname=Game {door}\ntype=3\ncmd=game game.cfg /n%#\nstartup_dir=../xtrn/g{door}/\n",
+            door % 10
+        );
+        write(&format!("xtrn/g{door}/GAME.EXE"), "MZ");
+        write(&format!("xtrn/g{door}/GAME.CFG"), "D:\\DOOR.SYS\r\nLong List BBS\r\n");
+    }
+    write("ctrl/xtrn.ini", &list);
+    write("ctrl/main.ini", "[node_dir]\n1=../node1/\n2=../node2/\n3=../node3/\n4=../node4/\n");
+    write("ctrl/sbbs.ini", "[BBS]\nUseDOSemu=true\n");
+    write("exec/sbbs", "");
+    folder
 }
 
 fn edits() -> [(&'static str, Edit); 4] {

@@ -22,20 +22,27 @@ pub enum Located {
     Unmapped(char),
 }
 
+/// What the board's software says of its folders.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct SoftwareFolders {
+    pub drives: Vec<(char, PathBuf)>,
+    /// While one of these is missing, it is [`Located::Unseen`].
+    pub made_for_calls: Vec<BoardPath>,
+}
+
 impl Board {
     /// Each drive's host folder. C: is worked out from the board's files unless the sysop set it.
     pub fn drives(&self) -> BTreeMap<char, PathBuf> {
         let mut drives = BTreeMap::from([('C', self.guessed_drive_c.clone())]);
-        drives.extend(self.software_drives.iter().cloned());
+        drives.extend(self.software_folders.drives.iter().cloned());
         drives.extend(self.real_drives().filter_map(|root| Some((drive_letter(&root)?, root))));
         drives.extend(self.settings.drives(&self.root));
         drives
     }
 
-    /// The drives that the board's software gives its doors.
-    pub fn set_software_drives(&mut self, drives: Vec<(char, PathBuf)>) {
-        if drives != self.software_drives {
-            self.software_drives = drives;
+    pub fn set_software_folders(&mut self, folders: SoftwareFolders) {
+        if folders != *self.software_folders {
+            self.software_folders = folders.into();
             self.set_revision(super::document::next_revision());
         }
     }
@@ -63,7 +70,10 @@ impl Board {
             let Some(found) = self.find(&reached, name) else {
                 let would_be =
                     names.fold(self.path_for(&reached, name), |path, name| self.path_for(&path, name));
-                return match self.entries(&reached).is_some() || self.is_unsaved_folder(&reached) {
+                let is_made =
+                    |made: &BoardPath| made.parent() == reached && made.name().eq_ignore_ascii_case(name);
+                let is_listed = self.entries(&reached).is_some() || self.is_unsaved_folder(&reached);
+                return match is_listed && !self.software_folders.made_for_calls.iter().any(is_made) {
                     true => Located::Missing(would_be),
                     false => Located::Unseen(self.host_path(&would_be)),
                 };

@@ -38,7 +38,7 @@ use std::time::SystemTime;
 pub use change::{Change, Refusal};
 pub use digest::digest;
 pub use door_file::{FileGroup, is_download_list, is_text};
-pub use drives::{Located, paths_in};
+pub use drives::{Located, SoftwareFolders, paths_in};
 pub use history::{History, UnsavedStep};
 pub use installed::InstalledFile;
 pub use installs::{Install, Program};
@@ -66,7 +66,7 @@ pub struct Board {
     settings: Arc<Settings>,
     door_kinds: Arc<door_kinds::DoorKinds>,
     guessed_drive_c: PathBuf,
-    software_drives: Vec<(char, PathBuf)>,
+    software_folders: Arc<SoftwareFolders>,
     revision: u64,
     cache: cache::Cache,
 }

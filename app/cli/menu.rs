@@ -7,7 +7,7 @@ use super::session::{Saving, Target, open};
 use super::{Outcome, Output, spitfire};
 use crate::board::diff::visible;
 use crate::board::{Board, Change, Refusal};
-use crate::software::{Access, Door, DoorEdit, DoorId, NewDoor, Node, Scope};
+use crate::software::{Access, Door, DoorEdit, DoorId, NewDoor, Node, Runner, Scope};
 
 #[derive(Subcommand)]
 pub(super) enum Menu {
@@ -38,7 +38,7 @@ pub(super) enum Menu {
         block: Block,
     },
     /// Change a door's title, who may enter, or its commands
-    #[command(group = clap::ArgGroup::new("what").args(["title", "access", "run"]).required(true).multiple(true))]
+    #[command(group = clap::ArgGroup::new("what").args(["title", "access", "run", "runner"]).required(true).multiple(true))]
     Set {
         #[command(flatten)]
         editing: Editing,
@@ -50,6 +50,9 @@ pub(super) enum Menu {
         /// Who may enter: '>=10', '<=10' or '=10'
         #[arg(long, value_name = "RULE")]
         access: Option<String>,
+        /// Who runs a DOS door on Synchronet or Mystic
+        #[arg(long, value_enum)]
+        runner: Option<RunBy>,
         #[command(flatten)]
         block: Block,
     },
@@ -79,6 +82,14 @@ pub(super) enum Menu {
     },
     #[command(flatten)]
     Spitfire(spitfire::Menu),
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum RunBy {
+    /// The board's own DOS
+    Board,
+    /// Doorwright, by `door launch`
+    Launcher,
 }
 
 #[derive(Args)]
@@ -131,13 +142,22 @@ impl Menu {
                 };
                 editing.run(out, |_| Ok(vec![DoorEdit::Add(door)]))
             }
-            Self::Set { editing, letter, title, access, block: Block { run, errorlevel } } => {
+            Self::Set { editing, letter, title, access, runner, block: Block { run, errorlevel } } => {
                 editing.run(out, |board| {
                     let door = board.software().door_id(board, &letter)?;
                     let edits = [
-                        title.map(|title| DoorEdit::Title(door.clone(), title)),
                         access.map(|rule| DoorEdit::Access(door.clone(), Access::from(rule.as_str()))),
-                        (!run.is_empty()).then_some(DoorEdit::Commands { door, commands: run, errorlevel }),
+                        runner.map(|by| match by {
+                            RunBy::Board => DoorEdit::Runner(door.clone(), Runner::Dos),
+                            RunBy::Launcher => DoorEdit::Runner(door.clone(), Runner::Launcher),
+                        }),
+                        (!run.is_empty()).then_some(DoorEdit::Commands {
+                            door: door.clone(),
+                            commands: run,
+                            errorlevel,
+                        }),
+                        // Last, since on PCBoard the title is what names the door.
+                        title.map(|title| DoorEdit::Title(door, title)),
                     ];
                     Ok(edits.into_iter().flatten().collect())
                 })

@@ -5,6 +5,7 @@ mod configs;
 #[cfg(test)]
 mod configs_tests;
 mod door_dependencies;
+mod door_lists;
 mod doors;
 mod dos_files;
 mod hints;
@@ -26,6 +27,7 @@ use crate::board::{Board, BoardPath, BoardState, Change, Refusal};
 const RULE_GROUPS: &[&RuleGroup] = &[
     &board_files::RULE_GROUP,
     &doors::RULE_GROUP,
+    &door_lists::RULE_GROUP,
     &spitfire::screens::RULE_GROUP,
     &configs::RULE_GROUP,
     &door_dependencies::RULE_GROUP,

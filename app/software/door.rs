@@ -140,15 +140,9 @@ impl Board {
 
     /// The section that a command's argument names, by its id or its title.
     pub fn section(&self, text: &str) -> Result<Section, Refusal> {
-        let sections = self.software().sections(self);
-        let by = |name: fn(&Section) -> &str| {
-            sections.iter().find(|one| name(one).eq_ignore_ascii_case(text.trim()))
-        };
-        by(|one| &one.id).or_else(|| by(|one| &one.title)).cloned().ok_or_else(|| {
-            let ids: Vec<_> = sections.iter().map(|section| section.id.as_str()).collect();
-            let choices = if ids.is_empty() { "none".to_owned() } else { ids.join(", ") };
-            Refusal::new(format!("There is no section {text}. This board's sections: {choices}."))
-        })
+        let id = self.software().section_id(self, text)?;
+        let listed = self.software().sections(self).into_iter().find(|section| section.id == id);
+        Ok(listed.unwrap_or_else(|| Section { title: id.clone(), id, read_only: None }))
     }
 
     /// Each door with the nodes that offer it. Doors of two nodes are the same if their ids and titles are.

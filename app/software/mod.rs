@@ -30,7 +30,7 @@ use std::path::PathBuf;
 use doorwright_formats::Problem;
 
 use crate::board::disk::OpenedBoard;
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change, Refusal, SoftwareFolders};
 
 /// The first that is on a board is its software. A board with none of them has only [`folders::Folders`].
 const PACKAGES: &[&dyn BoardSoftware] =
@@ -86,6 +86,16 @@ pub trait BoardSoftware: Sync {
         Vec::new()
     }
 
+    /// The folders that it makes when a caller needs them, so that nothing is wrong if they are not there.
+    fn folders_made_for_calls(&self, _board: &Board) -> Vec<BoardPath> {
+        Vec::new()
+    }
+
+    /// Whether it keeps a second caller out of a door that is added now.
+    fn admits_one_at_a_time(&self, _board: &Board) -> bool {
+        false
+    }
+
     /// Where its sysops usually put their doors' folders.
     fn doors_folder(&self, _board: &Board) -> Option<BoardPath> {
         None
@@ -121,7 +131,8 @@ pub trait BoardSoftware: Sync {
         };
         by(|it| &it.id).or_else(|| by(|it| &it.title)).map(|section| section.id.clone()).ok_or_else(|| {
             let ids: Vec<_> = sections.iter().map(|section| section.id.as_str()).collect();
-            Refusal::new(format!("There is no section {text}. The board has: {}.", ids.join(", ")))
+            let choices = if ids.is_empty() { "none".to_owned() } else { ids.join(", ") };
+            Refusal::new(format!("There is no section {text}. This board's sections: {choices}."))
         })
     }
 
@@ -174,7 +185,9 @@ impl Board {
 
     /// Takes the drives from the software, after its files have been read.
     pub fn follow_software_drives(&mut self) {
-        self.set_software_drives(self.software().drives(self));
+        let software = self.software();
+        let (drives, made_for_calls) = (software.drives(self), software.folders_made_for_calls(self));
+        self.set_software_folders(SoftwareFolders { drives, made_for_calls });
     }
 
     /// The software's own files that have yet to be read.

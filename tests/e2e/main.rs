@@ -8,6 +8,7 @@ mod window_harness;
 mod add_door;
 mod bank_commands;
 mod board_commands;
+mod board_packages;
 mod callers_text;
 mod config_commands;
 mod config_pages;

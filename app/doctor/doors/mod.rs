@@ -72,9 +72,6 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
 fn examine(board: &Board, all: &mut Vec<Finding>) {
     let mut report = UniqueFindings::default();
     report.extend(super::spitfire::findings(board));
-    report.findings.extend(
-        board.software().problems(board).iter().map(|(file, problem)| Finding::from_problem(file, problem)),
-    );
     walk::examine(board, &mut report);
     all.append(&mut report.findings);
 }

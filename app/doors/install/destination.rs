@@ -44,6 +44,7 @@ pub(super) fn free_folder(
     let parents = commonest
         .map(|(folder, _)| folder)
         .into_iter()
+        .chain(board.software().doors_folder(board))
         .chain(named.cloned())
         .chain([BoardPath::root().join("DOORS")]);
     let parent = parents.filter_map(|folder| batch_path(&board.dos_path(&folder)?.to_string()).ok()).next();

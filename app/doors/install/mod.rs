@@ -40,7 +40,7 @@ pub use trial::{Trial, try_out};
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
-use crate::software::{Access, Declined, DoorEdit, DoorId, NewDoor, Node, Scope};
+use crate::software::{Access, Declined, Door, DoorEdit, DoorId, NewDoor, Node, Scope};
 use adapt::DoorCommands;
 use archive::stem;
 use installed_files::InstalledFiles;
@@ -185,7 +185,14 @@ fn add_to_menu(
     let added = board.software().edit(&before, home, &add, Scope { all_nodes: false, ..choices.scope })?;
     let doors = before.with(&added)?.doors(home);
     installation.change = std::mem::take(&mut installation.change).and(added);
-    let new = doors.into_iter().find(|door| old.iter().all(|other| other.id != door.id));
+    // Another door's id changes if it now has to name its section too.
+    let is_old = |door: &Door| {
+        old.iter().any(|it| {
+            it.id == door.id
+                || (&it.title, &it.section) == (&door.title, &door.section) && it.title != proposal.title
+        })
+    };
+    let new = doors.into_iter().find(|door| !is_old(door));
     if let (DoorId::Folder(_), Some(door)) = (&installation.name, new) {
         (installation.name, installation.commands) = (door.id, commands);
     }

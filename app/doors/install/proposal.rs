@@ -10,9 +10,9 @@ use super::archive::{extension, stem};
 use super::arguments::Translator;
 use super::{Choices, Package, configs, destination, drop_files, is_plain_name, start, title};
 use crate::board::door_kinds::{DoorKind, NodeFacts};
-use crate::board::{Board, BoardPath, Refusal};
-use crate::software::DoorId;
+use crate::board::{Board, BoardPath, FileGroup, Refusal};
 use crate::software::batch_text::batch_path;
+use crate::software::{DoorId, KnownSetUp};
 
 #[derive(Debug, Clone)]
 pub struct Proposal {
@@ -37,6 +37,16 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
     let names: Vec<_> = package.archive.files.keys().cloned().collect();
     let kinds = board.door_kinds();
     let kind = choices.kind.as_ref().map_or_else(|| kinds.recognise(&names), |id| kinds.get(id)).cloned();
+    let known = known_set_up(board, package)
+        .filter(|_| kind.is_none() && choices.commands.is_empty() && choices.program.is_none());
+    let choices = &known.map_or_else(
+        || choices.clone(),
+        |known| Choices {
+            commands: known.commands,
+            drop_file: choices.drop_file.clone().or(Some(known.drop_file)),
+            ..choices.clone()
+        },
+    );
     let program = program(package, choices, kind.as_deref(), &names)?;
     let mut title =
         kind.as_ref().map_or_else(|| title::title(package, &program), |kind| kind.name.replace('&', "and"));
@@ -149,6 +159,15 @@ impl Proposal {
             .filter(|path| board.kind(path).is_none() && board.entries(path).is_none())
             .collect()
     }
+}
+
+/// How the board's own installer would start the door, unless it would first make a file that the commands name.
+fn known_set_up(board: &Board, package: &Package) -> Option<KnownSetUp> {
+    let file = |name: &str| package.archive.files.get(name).map(|bytes| bytes.as_slice());
+    let known = board.software().known_set_up(board, &file)?;
+    let is_lacking = |word: &str| FileGroup::is_config_ending(extension(word)) && file(word).is_none();
+    let is_whole = !known.commands.join(" ").to_ascii_uppercase().split(' ').any(is_lacking);
+    (is_whole && drop_files::of_name(&known.drop_file).is_some()).then_some(known)
 }
 
 fn unknown_drop_file(name: &str) -> Refusal {

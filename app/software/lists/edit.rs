@@ -88,9 +88,11 @@ fn add(package: &dyn DoorLists, board: &Board, new: &NewDoor) -> Result<Change, 
         Some(section) => package.section_id(board, section)?,
         None => usual_section(package, board)?,
     };
+    // Any number but 1 stands for the DORINFO that has each node's own.
+    let has_own_dorinfo = new.commands.iter().any(|line| line.to_ascii_uppercase().contains("DORINFO{NODE}"));
     let dos = DosDoor::of_commands(&new.commands).map(|dos| DosDoor {
         drop_folder: drop_folder(board, NODE),
-        drop_files: Vec::from_iter(new.drop_file.map(|kind| kind.file_name(1))),
+        drop_files: Vec::from_iter(new.drop_file.map(|kind| kind.file_name(1 + u8::from(has_own_dorinfo)))),
         ..dos
     });
     let folder_name = dos.as_ref().and_then(|dos| dos.folder.names().last().cloned());

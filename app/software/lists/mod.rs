@@ -136,7 +136,9 @@ pub(super) fn rows(package: &dyn DoorLists, board: &Board) -> Arc<Rows> {
             row.door.access = Some(access_of(package, &row.rule));
             row.door.reopens_to =
                 edit::rule_when_open(package, board, row).map(|rule| access_of(package, rule));
-            if let Some(door) = launcher::stored(board, row) {
+            let launched = launcher::stored(board, row);
+            row.door.details.push(("runner", if launched.is_some() { "launcher" } else { "board" }.into()));
+            if let Some(door) = launched {
                 row.door.commands = door.commands.clone();
             }
         }

@@ -134,7 +134,7 @@ fn mystic_on_windows_runs_a_new_door_as_it_runs_its_others() {
         board.every_door()[1].0.commands,
         [r"c:\mystic\nf.bat /N%3 /H%0 C:\MYSTIC\DOORS\DARTS\RUNDOOR.BAT %3 %P"]
     );
-    assert_eq!(crate::software::main_program(&start(&board, "2", 1).trace.steps).unwrap(), "DARTS");
+    assert_eq!(start(&board, "2", 1).what_it_runs().unwrap(), "DARTS");
 }
 
 #[test]

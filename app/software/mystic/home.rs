@@ -78,6 +78,11 @@ impl Home {
         self.menus.iter().find(|file| file.id.eq_ignore_ascii_case(id))
     }
 
+    /// Where a node's drop files are written.
+    pub fn temp_folder(&self, node: u8) -> BoardPath {
+        self.folder.join(format!("temp{node}"))
+    }
+
     /// As many as `mystic.dat` says, or else as have a temp folder.
     pub fn node_count(&self, board: &Board) -> u8 {
         let entries = board.entries(&self.folder).unwrap_or_default().iter();

@@ -57,6 +57,15 @@ impl BoardSoftware for Mystic {
         Home::of(board).drives(board)
     }
 
+    fn folders_made_for_calls(&self, board: &Board) -> Vec<BoardPath> {
+        let home = Home::of(board);
+        (1..=home.node_count(board)).map(|node| home.temp_folder(node)).collect()
+    }
+
+    fn admits_one_at_a_time(&self, board: &Board) -> bool {
+        !self.runs_dos(board)
+    }
+
     fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
         let folder = &Home::of(board).folder;
         Some(board.find(folder, "doors").unwrap_or_else(|| folder.join("doors")))
@@ -65,12 +74,13 @@ impl BoardSoftware for Mystic {
     fn nodes(&self, board: &Board) -> Vec<Node> {
         let home = Home::of(board);
         let any = Node {
-            drop_files: DROP_FILES.to_vec(),
+            // `door launch` writes every kind.
+            drop_files: if self.runs_dos(board) { DROP_FILES.to_vec() } else { Kind::all().collect() },
             com_port: Some(1),
             ..Node::new(board, 1, home.folder.clone())
         };
         let node = |number| {
-            let drop_folder = board.dos_path(&home.folder.join(format!("temp{number}")));
+            let drop_folder = board.dos_path(&home.temp_folder(number));
             Node { number, drop_folder, ..any.clone() }
         };
         (1..=home.node_count(board)).map(node).collect()

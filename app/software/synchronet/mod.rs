@@ -60,6 +60,15 @@ impl BoardSoftware for Synchronet {
         Home::of(board).drives(board)
     }
 
+    fn folders_made_for_calls(&self, board: &Board) -> Vec<BoardPath> {
+        Home::of(board).nodes.iter().flat_map(|(_, folder)| [folder.clone(), folder.join("temp")]).collect()
+    }
+
+    /// A new entry lacks the flag for several callers.
+    fn admits_one_at_a_time(&self, _board: &Board) -> bool {
+        true
+    }
+
     fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
         Some(Home::of(board).beside(board, "xtrn"))
     }

@@ -109,10 +109,10 @@ pub(super) fn problem(
     } else if !home.runs_dos() {
         let why =
             if home.has_option("NO_DOS") { "has the option NO_DOS" } else { "has UseDOSemu switched off" };
-        (
-            Severity::Error,
-            format!("{title} is a DOS program, and sbbs.ini {why}. Let Doorwright run this door."),
-        )
+        let message = format!(
+            "{title} is a DOS program, and cannot start because sbbs.ini {why}. Let Doorwright run it."
+        );
+        return Some(row.problem(Severity::Error, "board-without-dos", message));
     } else if program.start_folder.is_empty() && !home.on_windows {
         (
             Severity::Error,

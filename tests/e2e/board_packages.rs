@@ -1,0 +1,194 @@
+//! Synchronet, Mystic and PCBoard, by command and through the window.
+
+use serde_json::{Value, json};
+
+use crate::scratch::Scratch;
+use crate::window_harness::WindowHarness;
+
+const XTRN: &str = "ctrl/xtrn.ini";
+const MENU: &str = "themes/default/menus/doors.mnu";
+
+fn sample(software: &str) -> Scratch {
+    let board = Scratch::of(&[]);
+    board.run(&["sample", ".", "--software", software]).ok();
+    board
+}
+
+/// Two nodes, and three conferences of which the first two share a list.
+fn pcboard() -> Scratch {
+    let settings = |node: &str| {
+        let mut lines = vec![""; 150];
+        (lines[0], lines[30], lines[51]) =
+            ("*** PCBoard Version 14.5 data file ***", r"C:\PCB\MAIN\CNAMES", "COM1");
+        (lines[89], lines[90], lines[93]) = ("-1", node, "Old Mill BBS");
+        lines.join("\r\n")
+    };
+    let conference = |(name, folder): (&str, &str)| {
+        format!(
+            "{name}{}C:\\PCB\\{folder}\\DOORS\r\nC:\\PCB\\{folder}\\DOORS.LST{}",
+            "\r\n".repeat(20),
+            "\r\n".repeat(12)
+        )
+    };
+    Scratch::of(&[
+        ("PCB/PCBOARD.DAT", settings("1").as_bytes()),
+        ("PCB/NODE2/PCBOARD.DAT", settings("2").as_bytes()),
+        (
+            "PCB/MAIN/CNAMES",
+            [("Main Board", "GEN"), ("Chat", "GEN"), ("Games", "FUN")].map(conference).concat().as_bytes(),
+        ),
+        ("PCB/GEN/DOORS.LST", b"DARTS,KEY,10,0,-1,C:\\PCB\\BAT\\,0,S\r\nMAZE,,20,0,0,C:\\PCB\\BAT\\,0,N\r\n"),
+        ("PCB/GEN/DOORS", b"@X0E1) @X0FDarts\r\n@X0E2) @X0FMaze\r\n"),
+        ("PCB/FUN/DOORS.LST", b""),
+        ("PCB/BAT/DARTS", b"CD\\DOORS\\DARTS\r\nDARTS %PCBDIR%\\DOOR.SYS\r\n"),
+        ("PCB/BAT/MAZE", b"CD\\DOORS\\MAZE\r\nMAZE\r\nCD %PCBDIR%\r\nBOARD\r\n"),
+        ("DOORS/DARTS/DARTS.EXE", b"MZ"),
+        ("DOORS/MAZE/MAZE.EXE", b"MZ"),
+    ])
+}
+
+fn listed(board: &Scratch, key: &str) -> Value {
+    let doors = board.run(&["menu", "list", ".", "--json"]).ok().json();
+    doors.as_array().unwrap().iter().map(|door| door[key].clone()).collect()
+}
+
+fn rules_found(board: &Scratch) -> Vec<String> {
+    let findings = board.run(&["check", ".", "--json"]).json();
+    let serious = findings.as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
+    serious.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_board_lists_its_doors_by_section_and_has_no_problem() {
+    let boards = [
+        (
+            sample("synchronet"),
+            json!(["TRIVIA", "HELLO", "PROVERB", "SPACE"]),
+            json!(["GAMES", "GAMES", "GAMES", "TOOLS"]),
+        ),
+        (sample("mystic"), json!(["1", "2", "3", "S"]), json!(["doors", "doors", "doors", "main"])),
+        (pcboard(), json!(["DARTS", "MAZE"]), json!(["0", "0"])),
+    ];
+    for (board, ids, sections) in boards {
+        assert_eq!((listed(&board, "letter"), listed(&board, "section")), (ids, sections));
+        assert_eq!(rules_found(&board), [""; 0], "{}", board.run(&["check", "."]).out);
+    }
+}
+
+#[test]
+fn a_synchronet_edit_changes_its_lines_and_the_screen_and_asks_for_a_reload() {
+    let board = sample("synchronet");
+    let before = board.text(XTRN);
+    board.run(&["menu", "set", ".", "hello", "--title", "Greeter", "--access", "30"]).ok();
+    assert_eq!(board.text(XTRN), before.replace("name=Hello Door\n\tars=", "name=Greeter\n\tars=LEVEL 30"));
+    assert!(board.text("text/menu/xtrnGAMES.asc").contains("Greeter\r\n"));
+    let first_reload = board.read("ctrl/recycle");
+
+    assert!(
+        board
+            .run(&["menu", "move", ".", "HELLO", "--section", "Sysop Tools"])
+            .ok()
+            .err
+            .contains("drawn by hand")
+    );
+    assert_ne!(board.read("ctrl/recycle"), first_reload);
+    assert_eq!(listed(&board, "access"), json!([">=20", "LEVEL 50 AND NOT GUEST", "SYSOP", ">=30"]));
+    assert_eq!(rules_found(&board), ["screen-stale"]);
+}
+
+#[test]
+fn what_the_package_cannot_take_is_refused_and_nothing_is_written() {
+    let (synchronet, mystic, pcboard) = (sample("synchronet"), sample("mystic"), pcboard());
+    mystic.write(MENU, mystic.text(MENU).replacen("\ns10&fA\n", "\n", 1));
+    let long = "x".repeat(41);
+    let refused: [(_, &[&str], _); 6] = [
+        (&synchronet, &["set", ".", "HELLO", "--title", &long], "Synchronet takes 40"),
+        (&synchronet, &["set", ".", "HELLO", "--access", "LEVLE 5"], "not one of Synchronet's rules"),
+        (&synchronet, &["add", ".", "Quiz", "--access", "0", "--section", "GONE"], "no section GONE"),
+        (&mystic, &["remove", ".", "1"], "A line above may be missing"),
+        (&pcboard, &["set", ".", "MAZE", "--title", "Labyrinth"], "PCBoard takes 8"),
+        (&pcboard, &["set", ".", "MAZE", "--access", "<=5"], "lowest level"),
+    ];
+    for (board, arguments, why) in refused {
+        let before = board.files();
+        board.run(&[&["menu"], arguments].concat()).refused(why);
+        assert_eq!(board.files(), before);
+    }
+    assert_eq!(rules_found(&mystic), ["list-layout"]);
+}
+
+#[test]
+fn a_door_is_installed_to_be_launched_unless_the_board_has_dos() {
+    let install = |board: &Scratch, archive: &str| {
+        board.run(&["door", "install", ".", archive, "--access", "10", "--no-test", "--json"]).ok().json()["letter"].clone()
+    };
+    let (launching, with_dos, mystic, pcboard) =
+        (sample("synchronet"), sample("synchronet"), sample("mystic"), pcboard());
+    with_dos.write("ctrl/sbbs.ini", "[BBS]\nUseDOSemu = true\n");
+    pcboard.write("files/DICE10.ZIP", mystic.read("files/DICE10.ZIP"));
+    let ids = [&launching, &with_dos, &mystic, &pcboard].map(|board| install(board, "files/DICE10.ZIP"));
+    assert_eq!(ids, ["DICE", "DICE", "4", "DICE"]);
+    assert!(launching.text(XTRN).contains(" door launch %k.. DICE --node %# --drop-file %f\n"));
+    assert!(mystic.text(MENU).contains(" door launch . DICE --node %3 --drop-file %PDOOR.SYS\n"));
+    assert!(pcboard.text("PCB/BAT/DICE").ends_with("\r\n%PCBDRIVE%\r\nCD %PCBDIR%\r\nBOARD\r\n"));
+    assert_eq!(listed(&with_dos, "runner")[3], "board");
+    with_dos.run(&["menu", "set", ".", "DICE", "--runner", "launcher"]).ok();
+    assert_eq!(
+        listed(&with_dos, "commands")[3].as_array().unwrap().last().unwrap(),
+        listed(&launching, "commands")[3].as_array().unwrap().last().unwrap()
+    );
+    for board in [launching, with_dos, mystic, pcboard] {
+        assert!(
+            rules_found(&board).iter().all(|rule| rule == "screen-stale"),
+            "{}",
+            board.run(&["check", "."]).out
+        );
+    }
+}
+
+#[test]
+fn synchronets_recipe_for_the_same_program_is_proposed() {
+    let board = sample("synchronet");
+    let download = crate::door_install::Download::of(&[("QUIZ.EXE", "MZ"), ("OTHER.EXE", "MZ2")]);
+    let recipe = format!(
+        "exe: QUIZ.EXE\n[md5:{:x}]\n[prog:QUIZ]\ncmd = quiz /N%# %f\ntype = XTRN_WWIV\n",
+        md5::compute("MZ")
+    );
+    board.write("xtrn/3rdp-install/quiz.ini", recipe);
+    board
+        .run(&["door", "install", ".", download.path().to_str().unwrap(), "--access", "0", "--no-test"])
+        .ok();
+    assert_eq!(listed(&board, "commands")[3], json!([r"quiz /N%1 D:\CHAIN.TXT"]));
+}
+
+#[test]
+fn pcboards_doors_move_between_conferences_and_their_batch_files_are_checked() {
+    let board = pcboard();
+    board.run(&["menu", "move", ".", "DARTS", "--section", "games"]).ok();
+    assert_eq!(board.text("PCB/FUN/DOORS.LST"), "DARTS,KEY,10,0,-1,C:\\PCB\\BAT\\,0,S\r\n");
+    board.run(&["menu", "set", ".", "MAZE", "--run", r"CD\DOORS\MAZE", "--run", "AMAZE"]).ok();
+    let mut found = rules_found(&board);
+    found.sort();
+    assert_eq!(found, ["list-mistake", "program-missing", "screen-stale"]);
+}
+
+#[test]
+fn a_doors_settings_and_trivias_questions_are_reached() {
+    for (software, door) in [("synchronet", "TRIVIA"), ("mystic", "1")] {
+        let board = sample(software);
+        assert!(board.run(&["door", "config", ".", door, "--node", "2"]).ok().out.contains("Sample Sysop"));
+        assert!(board.run(&["trivia", "list", "."]).ok().out.lines().count() > 10);
+    }
+}
+
+#[test]
+fn the_first_page_offers_each_sample() {
+    for (button, name) in
+        [("Try a Synchronet board", "Copper Kettle BBS"), ("Try a Mystic board", "Night Ferry BBS")]
+    {
+        let home = tempfile::TempDir::new().unwrap();
+        let mut window = WindowHarness::start(Scratch::of(&[]), home, doorwright::gui::Start::Welcome);
+        window.click(button);
+        window.wait_until(|window| window.shows(name));
+    }
+}
