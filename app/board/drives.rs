@@ -47,6 +47,12 @@ impl Board {
         }
     }
 
+    /// Whether the software makes this folder when a caller needs it.
+    pub fn is_made_for_calls(&self, folder: &DosPath) -> bool {
+        let is_it = |made: &BoardPath| self.dos_path(made).as_ref() == Some(folder);
+        self.software_folders.made_for_calls.iter().any(is_it)
+    }
+
     /// Follows `path` from the root of its drive, C: if it names none.
     pub fn locate(&self, path: &DosPath) -> Located {
         let letter = path.drive().unwrap_or('C');

@@ -74,7 +74,11 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
     for install in board.installs(Program::Trivia) {
         let nodes = readable_trivia_configs(board, &install.folder);
         differing_categories(&nodes, findings);
-        shared_drop_files(&nodes, findings);
+        // On Synchronet for Linux, D:\ is each node's own folder.
+        let own_drive = board.nodes().first().and_then(|node| node.drop_folder.clone());
+        let own_drive =
+            own_drive.filter(|folder| folder.names().is_empty() && board.software().about().has_launcher);
+        shared_drop_files(&nodes, own_drive.as_ref(), findings);
     }
 }
 
@@ -236,7 +240,11 @@ fn differing_categories(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], finding
     }
 }
 
-fn shared_drop_files(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], findings: &mut Vec<Finding>) {
+fn shared_drop_files(
+    nodes: &[(Option<u8>, BoardPath, TriviaConfig)],
+    own_drive: Option<&doorwright_formats::DosPath>,
+    findings: &mut Vec<Finding>,
+) {
     let mut seen = Vec::new();
     for (node, path, config) in nodes {
         let Some(node) = *node else { continue };
@@ -244,7 +252,8 @@ fn shared_drop_files(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], findings: 
             continue;
         };
         let Ok(file) = name.parse().map(|name| folder.join(&name).in_capitals()) else { continue };
-        if let Some((other, _)) = seen.iter().find(|(_, other)| *other == file) {
+        if let Some((other, _)) = seen.iter().find(|(_, other)| *other == file && own_drive != Some(&folder))
+        {
             let message = format!(
                 "Node {other} also reads {file}, so two callers at once could play under one name. Unless \
                  each node has its own drive, give this node a folder of its own."

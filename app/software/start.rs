@@ -22,6 +22,8 @@ pub struct Start {
     pub is_in_batch_file: bool,
     /// What the node has run before, such as drivers.
     pub earlier: Vec<Step>,
+    /// What gives the door a FOSSIL and SHARE without any command, such as "Synchronet".
+    pub drivers_from: Option<&'static str>,
     /// What was guessed.
     pub notes: Vec<String>,
 }
@@ -73,6 +75,7 @@ impl Start {
             written_at: None,
             is_in_batch_file: false,
             earlier: Vec::new(),
+            drivers_from: None,
             notes: Vec::new(),
         }
     }

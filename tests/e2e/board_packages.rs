@@ -192,3 +192,51 @@ fn the_first_page_offers_each_sample() {
         window.wait_until(|window| window.shows(name));
     }
 }
+
+#[test]
+fn the_window_renames_and_switches_a_door_and_undo_restores_the_bytes() {
+    let mut window = WindowHarness::open(sample("synchronet"));
+    window.wait_until(|window| window.shows("Copper Kettle BBS"));
+    window.go("Doors");
+    window.click("Door HELLO: Hello Door");
+    window.fill("Title", "Greeter");
+    window.click_with_pointer("Run by");
+    window.click_with_pointer("The board's own DOS");
+    let list = window.text(XTRN);
+    assert!(list.contains("name=Greeter\n") && list.contains("cmd=HELLO D:\\DORINFO1.DEF\n"), "{list}");
+    window.undo();
+    window.save();
+    assert!(
+        window.disk.text(XTRN).contains("launch %k.. HELLO") && window.disk.path("ctrl/recycle").exists()
+    );
+}
+
+#[test]
+fn the_window_removes_a_door_from_mystic_and_pcboard() {
+    for (board, door, list, title) in [
+        (sample("mystic"), "Door 2: Hello Door", MENU, "Hello"),
+        (pcboard(), "Door MAZE: MAZE", "PCB/GEN/DOORS.LST", "MAZE"),
+    ] {
+        let before = board.text(list);
+        let mut window = WindowHarness::open(board);
+        window.wait_until(|window| {
+            window.board().name().ends_with("BBS") && window.board().unread_software_files().is_empty()
+        });
+        window.go("Doors");
+        window.click(door);
+        window.click("Remove door");
+        assert!(!window.text(list).contains(title));
+        window.undo();
+        assert_eq!(window.text(list), before);
+    }
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_launched_door_is_tested_and_a_script_is_untested() {
+    for (software, door, script) in [("synchronet", "TRIVIA", "PROVERB"), ("mystic", "2", "3")] {
+        let results =
+            sample(software).run(&["door", "test", ".", door, script, "--node", "2", "--json"]).ok().json();
+        assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["works", "untested"], "{results}");
+    }
+}

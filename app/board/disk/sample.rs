@@ -1,5 +1,6 @@
 //! The sample boards, which are built into the program.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, File, include_dir};
@@ -11,9 +12,8 @@ static SPITFIRE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-data");
 static SYNCHRONET: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-boards/synchronet");
 static MYSTIC: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/sample-boards/mystic");
 
-/// The folders of the SPITFIRE sample that the others have too, each with its name there. Configs are their own.
-const SHARED_DOORS: [(&str, &str); 3] =
-    [("DOORS/HELLO", "hello"), ("DOORS/TRIVIA", "trivia"), ("HINTS", "hints")];
+/// The folders of the SPITFIRE sample that the others have too, each with its name there.
+const SHARED: [(&str, &str); 3] = [("DOORS/HELLO", "hello"), ("DOORS/TRIVIA", "trivia"), ("HINTS", "hints")];
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sample {
@@ -24,28 +24,27 @@ pub enum Sample {
 }
 
 impl Sample {
-    fn contents(self) -> Vec<(PathBuf, &'static [u8])> {
+    fn contents(self) -> BTreeMap<PathBuf, &'static [u8]> {
         let (own, doors) = match self {
             Self::Spitfire => (&SPITFIRE, None),
             Self::Synchronet => (&SYNCHRONET, Some("xtrn")),
             Self::Mystic => (&MYSTIC, Some("doors")),
         };
         let shared = |file: &'static File<'static>| {
-            let (name, is_config) = (file.path().file_name()?, file.path().extension()? == "CFG");
-            let (_, door) =
-                SHARED_DOORS.iter().find(|(from, _)| file.path().starts_with(from) && !is_config)?;
-            Some((Path::new(doors?).join(door).join(name), file.contents()))
+            let (_, folder) = SHARED.iter().find(|(from, _)| file.path().starts_with(from))?;
+            Some((Path::new(doors?).join(folder).join(file.path().file_name()?), file.contents()))
         };
         let archive = SPITFIRE.get_file("FILES/DICE10.ZIP").filter(|_| doors.is_some());
-        let own = files_in(own).into_iter().map(|file| (file.path().to_owned(), file.contents()));
         let archive = archive.map(|file| ("files/DICE10.ZIP".into(), file.contents()));
-        own.chain(files_in(&SPITFIRE).into_iter().filter_map(shared)).chain(archive).collect()
+        let own = files_in(own).into_iter().map(|file| (file.path().to_owned(), file.contents()));
+        // Its own come last, and take the place of any of the same name.
+        files_in(&SPITFIRE).into_iter().filter_map(shared).chain(archive).chain(own).collect()
     }
 
     /// The files that [`write`](Self::write) would write.
     pub fn files(self, folder: &Path) -> Result<Vec<PathBuf>, Refusal> {
         require_empty(folder)?;
-        Ok(self.contents().into_iter().map(|(file, _)| folder.join(file)).collect())
+        Ok(self.contents().into_keys().map(|file| folder.join(file)).collect())
     }
 
     /// Writes the board into a new or empty folder.

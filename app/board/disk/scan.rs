@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use self::door_texts::FolderUse;
+use self::door_texts::{FolderUse, is_softwares_own};
 use self::inspect::{FileStamp, mark_windows_programs, short_names, start_of};
 use self::queue::Queue;
 use super::Preferences;
@@ -233,7 +233,11 @@ impl Scanner {
         }
         let has_trivia = entries.iter().any(|entry| entry.dos_name.starts_with("BS"));
         let parent = self.folders.get(&path.parent()).filter(|_| !self.scan_roots.contains(&path.parent()));
-        let used = FolderUse::of(&entries, parent.map(|parent| parent.used));
+        let beside = self.folders.get(&path.parent()).map_or(&[][..], |parent| &parent.entries);
+        let used = match is_softwares_own(&path.dos_name(), beside) {
+            true => FolderUse::SoftwaresOwn,
+            false => FolderUse::of(&entries, parent.map(|parent| parent.used)),
+        };
         let was_partly_read = self.folders.get(&path).is_some_and(|folder| folder.is_partly_read);
         let (wanted, unwanted): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| self.wants(&path, entry));
         let is_partly_read = !unwanted.is_empty();
@@ -300,7 +304,9 @@ impl Scanner {
                 }
             }
             (_, Some(_)) => self.follow(&path),
-            (_, None) if may_be_hints(&path) => self.to_identify.push(path),
+            (_, None) if may_be_hints(&path) && used != FolderUse::SoftwaresOwn => {
+                self.to_identify.push(path)
+            }
             (_, None) => {}
         }
     }

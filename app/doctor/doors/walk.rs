@@ -12,7 +12,7 @@ use super::unique_findings::UniqueFindings;
 use super::{any_door, batch_text, named_configs, trivia_and_guppy};
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::doctor::routes::Route;
-use crate::software::{Occasion, Place, existing_path};
+use crate::software::{Occasion, Place, Runner, existing_path};
 
 pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
     let nodes = board.nodes();
@@ -61,7 +61,9 @@ pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
             about_commands.extend(trivia_and_guppy::findings(&line));
             about_commands.extend(any_door::findings(&line));
             about_commands.extend(drop_files::read_from_another_node(&line));
-            if let Some((target, finding)) = copies.clash(&line) {
+            if let Some((target, finding)) =
+                copies.clash(&line).filter(|_| route.start.runner != Runner::Launcher)
+            {
                 about_commands.add_about(&target, finding);
             }
             let cmd_command = line.cmd_command().map(|name| (step.line, name));

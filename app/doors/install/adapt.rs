@@ -72,10 +72,7 @@ pub(super) fn to_board(
     if needs_copy {
         files.set_aside_drop_files_but(&drop_file);
     }
-    // Other packages have a flag for this, or start the door through `door launch`, which admits one caller.
-    let has_own_lock =
-        board.software().about().has_list && board.nodes().iter().all(|node| node.batch_file.is_none());
-    if needs_copy && !has_own_lock && !share_drop_folder(&proposal.nodes) {
+    if needs_copy && !share_drop_folder(&proposal.nodes) && !board.software().admits_one_at_a_time(board) {
         start = for_one_caller(files, proposal, &drop_file, &start)?;
     }
     lines.extend(start);

@@ -76,6 +76,10 @@ impl Plan {
                 .extend(steps.iter().filter_map(copied).filter(|path| drop_file_kind(path).is_some()));
         }
         plan.follow(board, &node.environment, steps.clone(), &start.earlier);
+        if let Some(software) = start.drivers_from {
+            plan.loaded =
+                [Driver::Fossil, Driver::Share].map(|driver| (driver, software.to_owned())).to_vec();
+        }
         if start.runner == Runner::Launcher
             && let Some((name, door)) = board.settings().launched_in(&plan.start, &start.script, node.number)
         {

@@ -49,7 +49,10 @@ pub(in crate::software) fn dos_door(board: &Board, folder: &BoardPath, command: 
     let mut lines =
         if shell.written.is_empty() { shell.given? } else { shell.given.and(Some(shell.written))? };
     lines.retain(|line| {
-        !matches!(program_name(line.split(' ').next().unwrap_or_default()).as_str(), "" | "EXIT" | "EXITEMU")
+        !matches!(
+            program_name(line.split(' ').next().unwrap_or_default()).as_str(),
+            "" | "EXIT" | "EXITEMU" | "SLEEP"
+        )
     });
     if lines.iter().any(|line| {
         line.contains(UNKNOWN) || line.to_ascii_uppercase().contains("MOUNT ") || line.contains("lredir")

@@ -181,12 +181,16 @@ pub(super) fn start(
 ) -> Result<Start, Refusal> {
     let rows = rows(package, board);
     let row = rows.named(&door.id.to_string())?;
-    let (runner, found) = match launcher::dos_door(board, row, &node.number.to_string())? {
-        Some(launched) => (Runner::Launcher, Ok(launched)),
-        None => (Runner::Dos, package.dos_door(board, row, &node.number.to_string())),
+    let (runner, host, found) = match launcher::dos_door(board, row, &node.number.to_string())? {
+        Some(launched) => (Runner::Launcher, "Doorwright", Ok(launched)),
+        None => (Runner::Dos, package.about().name, package.dos_door(board, row, &node.number.to_string())),
     };
     let start = match found {
-        Ok(dos) => Start { runner, ..Start::of_script(board, &door.title, dos.on(node), dos.commands) },
+        Ok(dos) => {
+            // A board in DOS, or a script of the sysop's own, loads drivers by commands.
+            let drivers_from = (package.about().has_launcher && dos.drop_folder.is_some()).then_some(host);
+            Start { runner, drivers_from, ..Start::of_script(board, &door.title, dos.on(node), dos.commands) }
+        }
         Err(what) => Start {
             runner: Runner::Other(what),
             ..Start::of_trace(&door.title, node.clone(), Default::default())

@@ -115,9 +115,11 @@ impl DoorLists for PcBoard {
         // Callers see no title, so a door that is being installed goes by its folder if the title is no name.
         let title = new.title.to_ascii_uppercase();
         let name = new.folder_name.filter(|_| !doorwright_formats::is_dos_name(&title)).unwrap_or(&title);
-        let neighbours = rows(self, board)
+        let rows = rows(self, board);
+        let neighbours = rows
             .in_section(new.section)
             .last()
+            .or(rows.all.last())
             .and_then(|row| batch_file(board, row, &home.folder()));
         let folder = neighbours.filter(|_| !is_short).map_or_else(|| home.folder(), |path| path.parent());
         let written = format!("{}\\", dos_folder(board, &folder)?.to_string().trim_end_matches('\\'));

@@ -9,7 +9,8 @@
 ; Build: nasm -o HELLO.COM HELLO.ASM
 ;
 ; With -DSTAND_IN it builds what the sample has in place of other people's
-; doors: it says so, whatever its arguments, and leaves at any key.
+; doors: it says so, whatever its arguments, and leaves at any key. That reads
+; C:\SF's drop file, or with -DDROP_FILE_HERE the one in the current folder.
 
         cpu 186
         org 100h
@@ -246,7 +247,11 @@ log_line  db "Last caller: $", FIRST, " $", LAST, 13, 10, 0
 complaint db "Hello Door cannot open its drop file, DORINFO1.DEF.", 13, 10, "$"
 
 %ifdef STAND_IN
+%ifdef DROP_FILE_HERE
+home      db 13
+%else
 home      db "C:\SF", 13
+%endif
 greeting  db COLOUR("0"), ESC, "[2J", 13, 10
           db "  ", COLOUR("1;33"), "Hello, $", FIRST, ". This is a stand-in."
           db COLOUR("0"), 13, 10, 10

@@ -19,13 +19,25 @@ pub(super) enum FolderUse {
     BelowProgram,
     Unknown,
     Collection,
+    /// One of the board software's own, with thousands of files that belong to no door.
+    SoftwaresOwn,
+}
+
+/// Whether a folder of this name, among the entries `beside`, holds Synchronet's or Mystic's messages, source or web site.
+pub(super) fn is_softwares_own(name: &str, beside: &[Entry]) -> bool {
+    let has = |wanted: &str| beside.binary_search_by(|entry| entry.dos_name.as_str().cmp(wanted)).is_ok();
+    let is_among = |names: &str| names.split(' ').any(|own| own == name);
+    (has("CTRL") && has("EXEC") && is_among("3RDP CTRL DATA DOCS EXEC INSTALL REPO SRC WEB WEBV4"))
+        || (has("MYSTIC.DAT") && is_among("DATA DOCS ECHOMAIL LOGS MSGS"))
 }
 
 impl FolderUse {
     /// `parent` is `None` at the top of a drive, whose COMMAND.COM says nothing about the folders below.
     pub fn of(entries: &[Entry], parent: Option<Self>) -> Self {
         let names = || entries.iter().map(|entry| entry.dos_name.as_str());
-        if entries.len() > MOST_ENTRIES || names().any(is_download_list) {
+        if parent == Some(Self::SoftwaresOwn) {
+            Self::SoftwaresOwn
+        } else if entries.len() > MOST_ENTRIES || names().any(is_download_list) {
             Self::Collection
         } else if names().any(|name| FileGroup::of(name).can_be_run()) {
             Self::HoldsProgram
@@ -46,7 +58,9 @@ impl FolderUse {
         // A drop file holds a caller's password, and like a log or a flag it changes with every call.
         let is_temporary = is_drop_file_name(&name) || name.ends_with(".LOG") || name.ends_with(".FLG");
         match FileGroup::by_name(path) {
-            _ if self == Self::Collection || size > LARGEST_CONFIG_OR_SCREEN => false,
+            _ if matches!(self, Self::Collection | Self::SoftwaresOwn) || size > LARGEST_CONFIG_OR_SCREEN => {
+                false
+            }
             FileGroup::Config => followed < 2 * MOST_FOLLOWED && is_text(start),
             _ if followed >= MOST_FOLLOWED || is_temporary => false,
             FileGroup::Screen => self.has_door_screens(),

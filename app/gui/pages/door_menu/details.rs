@@ -9,7 +9,7 @@ use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
-use crate::software::{Access, DoorEdit, DoorId, LevelRule, Scope, SecurityLevel};
+use crate::software::{Access, DoorEdit, DoorId, LevelRule, Runner, Scope, SecurityLevel};
 
 #[derive(Default)]
 pub(super) struct Details {
@@ -52,7 +52,7 @@ impl Details {
             let access = widgets::form_row(ui, "Who may enter", view.about.access_help, |ui| {
                 self.access(ui, cx, view, row, set)
             });
-            let section = section_row(ui, view, row);
+            let section = section_row(ui, view, row).or(runner_row(ui, cx.board, view, row));
             self.commands(ui, cx, view, row, edit);
             access.map(|rule| DoorEdit::Access(id.clone(), Access::Level(rule))).or(section)
         });
@@ -167,8 +167,10 @@ impl Details {
         board: &Board,
         edit: impl FnOnce(&Board) -> Result<Change, Refusal>,
     ) -> Result<Change, Refusal> {
-        let is_ours = |(_, kind): &(&BoardPath, FileKind)| {
-            matches!(kind, FileKind::MainBatch | FileKind::DoorMenu | FileKind::DoorList | FileKind::Settings)
+        let own_files = board.software().own_files(board);
+        let is_ours = |(path, kind): &(&BoardPath, FileKind)| {
+            matches!(kind, FileKind::MainBatch | FileKind::DoorMenu | FileKind::Settings)
+                || own_files.contains(path)
         };
         let is_as_left = |left: &Board| {
             let same = |path| {
@@ -204,6 +206,19 @@ pub(super) fn at_level(kind: LevelRule, level: SecurityLevel) -> LevelRule {
         LevelRule::AtMost(_) => LevelRule::AtMost(level),
         LevelRule::Exactly(_) => LevelRule::Exactly(level),
     }
+}
+
+fn runner_row(ui: &mut Ui, board: &Board, view: &MenuView, row: &Row) -> Option<DoorEdit> {
+    let start = view.about.has_launcher.then(|| board.start(&row.door, &view.node).ok())??;
+    let mut chosen = Some(start.runner).filter(|runner| !matches!(runner, Runner::Other(_)))?;
+    let runners = [(Runner::Dos, "The board's own DOS"), (Runner::Launcher, "Doorwright, in DOSBox")];
+    let help =
+        "Doorwright can play a DOS door for callers on a computer that has no DOS, one caller at a time.";
+    let choose = |ui: &mut Ui| {
+        widgets::choice(ui, "Run by", &mut chosen, runners.map(|(runner, name)| (runner, name.to_owned())))
+            .changed()
+    };
+    widgets::form_row(ui, "Run by", help, choose).then(|| DoorEdit::Runner(row.door.id.clone(), chosen))
 }
 
 fn section_row(ui: &mut Ui, view: &MenuView, row: &Row) -> Option<DoorEdit> {
