@@ -61,9 +61,17 @@ impl Codes {
             .collect();
         match lines.as_slice() {
             [] => return Ok((String::new(), Change::default())),
-            [only] if !matches!(Command::of_line(only), Command::Run { called: true, .. }) => {
-                return Ok((only.clone(), Change::default()));
-            }
+            [only] => match Command::of_line(only) {
+                // The board calls a batch file itself, if its name says that it is one.
+                Command::Run { program, called: true, .. }
+                    if program.to_ascii_uppercase().ends_with(".BAT") =>
+                {
+                    let (_, command) = only.split_once(' ').unwrap_or_default();
+                    return Ok((command.trim().to_owned(), Change::default()));
+                }
+                Command::Run { called: true, .. } => {}
+                _ => return Ok((only.clone(), Change::default())),
+            },
             _ => {}
         }
         let Some(Located::Found(folder) | Located::Missing(folder)) =
