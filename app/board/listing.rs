@@ -54,7 +54,7 @@ impl Board {
 
     /// Whether a file or folder of exactly this path exists, counting unsaved creations and deletions.
     pub fn exists(&self, path: &BoardPath) -> bool {
-        self.spellings(&path.parent(), &path.name()).contains(path) || self.folders.contains_key(path)
+        self.folders.contains_key(path) || self.spellings(&path.parent(), &path.name()).contains(path)
     }
 
     /// The file or folder in `folder` that DOS would open for `name`.
@@ -73,6 +73,11 @@ impl Board {
     pub fn spellings(&self, folder: &BoardPath, name: &str) -> Vec<BoardPath> {
         let name = name.to_ascii_uppercase();
         let mut found = self.spellings_on_disk(folder, &name);
+        if !found.is_empty() && self.unsaved().next().is_none() {
+            found.sort();
+            found.dedup();
+            return found;
+        }
         // A file that is not on disk yet brings its folders with it.
         let mut below = self.documents.range(folder.clone()..);
         while let Some((path, document)) = below.next() {

@@ -80,11 +80,7 @@ impl DoorLists for Mystic {
         let Some(command) = in_dos.or((item.code == "DX").then_some(&line.command)) else {
             let from = folder.as_ref().unwrap_or(&home.folder);
             let behind = emulator::dos_door(board, from, &filled(&line.command)?);
-            return behind.ok_or(if line.command.is_empty() {
-                "an entry without a command"
-            } else {
-                "a native program or a script"
-            });
+            return behind.ok_or(if line.command.is_empty() { "empty" } else { "a native program" });
         };
         let command = filled(command)?;
         let named = emulator::of_full_path(&command).map(|dos| dos.folder);

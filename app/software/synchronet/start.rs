@@ -50,11 +50,7 @@ pub(super) fn dos_door(
         let from = start_folder.unwrap_or_else(|| home.ctrl.clone());
         let behind =
             filled(&program.command).ok().and_then(|command| emulator::dos_door(board, &from, &command));
-        return behind.ok_or(if program.command.is_empty() {
-            "an entry without a command"
-        } else {
-            "a native program"
-        });
+        return behind.ok_or(if program.command.is_empty() { "empty" } else { "a native program" });
     }
     if drop_file.as_ref().is_some_and(|name| Kind::of_file_name(name).is_none()) {
         return Err("a door whose drop file Doorwright cannot write");
