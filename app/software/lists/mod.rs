@@ -147,7 +147,7 @@ pub(super) fn rows(package: &dyn DoorLists, board: &Board) -> Arc<Rows> {
 }
 
 fn access_of(package: &dyn DoorLists, rule: &str) -> Access {
-    package.read_rule(rule).map_or_else(|| Access::Written(rule.to_owned()), Access::Level)
+    package.read_rule(rule).map_or_else(|| Access::Written(rule.trim().to_owned()), Access::Level)
 }
 
 impl Rows {
