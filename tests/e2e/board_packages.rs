@@ -240,3 +240,18 @@ fn a_launched_door_is_tested_and_a_script_is_untested() {
         assert_eq!([&results[0]["verdict"], &results[1]["verdict"]], ["works", "untested"], "{results}");
     }
 }
+
+#[test]
+fn a_pcboard_door_is_renamed_key_by_key_with_its_batch_file() {
+    let mut window = WindowHarness::open(pcboard());
+    window.wait_until(|window| {
+        window.shows("Old Mill BBS") && window.board().unread_software_files().is_empty()
+    });
+    window.go("Doors");
+    window.fill("Title", "AR");
+    window.type_text("ROWS");
+    window.save();
+    assert!(window.disk.text("PCB/GEN/DOORS.LST").starts_with("ARROWS,KEY,10,"));
+    let exists = ["ARROWS", "AR", "DARTS"].map(|name| window.disk.path(&format!("PCB/BAT/{name}")).exists());
+    assert_eq!(exists, [true, false, false]);
+}

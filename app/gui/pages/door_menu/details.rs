@@ -38,7 +38,9 @@ impl Details {
         if let Some(why) = read_only {
             widgets::message(ui, Severity::Warning, &widgets::with_dos_paths(cx.board, &why.to_string()));
         }
-        let form = ui.push_id((&view.node.home, id), |ui| {
+        // On PCBoard the title is the id, so the form goes by the door's line and keeps the focus while it is typed.
+        let line = row.door.section.as_ref().zip(row.door.listed_at.as_ref().map(|place| place.line));
+        let form = ui.push_id((&view.node.home, line.ok_or(id)), |ui| {
             if read_only.is_some() {
                 ui.disable();
             }
