@@ -95,9 +95,13 @@ impl<'a> RepairCandidates<'a> {
         let changed = self.board.with(&self.board.change_settings("", strict).ok()?).ok()?;
         let lines = |board: &Board| Some(DosText::parse(board.bytes(&file)?).lines().collect::<Vec<_>>());
         let (old, new) = (lines(self.board)?, lines(&changed)?);
-        let at = old.iter().zip(&new).position(|(old, new)| old != new).filter(|_| old.len() == new.len())?;
+        // Where the setting is missing, it comes after the last line that stays the same.
+        let added = new.len().checked_sub(old.len()).filter(|added| *added < 2)?;
+        let at = old.iter().zip(&new).take_while(|(old, new)| old == new).count().checked_sub(added)?;
         let what = "launch it on DOSBox's stricter processor".to_owned();
-        Repair::of_line(self.board, what, (file.clone(), at + 1), |_| Some(vec![new.get(at)?.clone()]))
+        Repair::of_line(self.board, what, (file.clone(), at + 1), |_| {
+            Some(new.get(at..=at + added)?.to_vec())
+        })
     }
 
     pub fn edit_step(
