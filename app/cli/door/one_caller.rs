@@ -31,7 +31,7 @@ impl OneCaller {
         self.saving.commit(&mut opened, &change, out)?;
         out.results(
             &json!({"letter": door.to_string(), "one_caller_at_a_time": !self.off}),
-            Vec::<String>::new().into_iter(),
+            Vec::<String>::new(),
         )
     }
 }

@@ -23,13 +23,15 @@ pub(in crate::software) fn edit(
     Ok(change.with_intent(move |board| self::edit(package, board, &edit, scope)))
 }
 
-/// The change, and the door if it has a new title.
+/// A door and its new title.
+type Renamed<'a> = (&'a Row, &'a str);
+
 fn edit_list<'a>(
     package: &dyn DoorLists,
     board: &Board,
     rows: &'a Rows,
     edit: &'a DoorEdit,
-) -> Result<(Change, Option<(&'a Row, &'a str)>), Refusal> {
+) -> Result<(Change, Option<Renamed<'a>>), Refusal> {
     let row = |id: &DoorId| rows.named(&id.to_string());
     let title = |id| row(id).map(|row| &row.door.title);
     let (change, description) = match edit {
