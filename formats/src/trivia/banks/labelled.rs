@@ -5,7 +5,7 @@ use super::answer_style::AnswerStyle;
 use super::reader::{Draft, Reader};
 
 /// MoxQuizz's other keys, and what people add to a question.
-const NOTES: [&str; 12] = [
+pub(super) const NOTES: [&str; 12] = [
     "regexp",
     "tip",
     "tipcycle",

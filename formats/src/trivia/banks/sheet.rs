@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::ColumnRole;
 use super::answer_style::AnswerStyle;
+use super::labelled::NOTES;
 use super::rows::{Row, rows};
 use crate::Invalid;
 
@@ -88,7 +89,6 @@ impl Sheet {
         };
         let (_, separator, all) =
             SEPARATORS.into_iter().filter_map(table).max_by_key(|(score, ..)| *score)?;
-        let (first, rest) = all.split_first()?;
         let width = all
             .iter()
             .map(|row| row.cells.len())
@@ -97,11 +97,19 @@ impl Sheet {
         let asks = |place| all.iter().filter(|row| row.cell(place).contains('?')).count();
         let words = |place| all.iter().map(|row| row.cell(place).split(' ').count()).sum::<usize>();
         let question = (0..width).rev().max_by_key(|place| (asks(*place), words(*place)))?;
-        let has_header = !rest.is_empty() && !first.asks() && first.cell(question).split(' ').count() <= 2;
+        let may_be_header = |row: &Row| !row.asks() && row.cell(question).split(' ').count() <= 2;
+        // A title may fill several cells, but fewer than the header between it and the first question.
+        let above = all.iter().position(Row::asks).filter(|above| asks(question) * 2 >= all.len() - above);
+        let is_under_titles = |at: &usize| {
+            may_be_header(&all[*at]) && all[..*at].iter().all(|title| title.filled() < all[*at].filled())
+        };
+        let all = &all[(0..above.unwrap_or(0)).rfind(is_under_titles).unwrap_or(0)..];
+        let (first, rest) = all.split_first()?;
+        let has_header = !rest.is_empty() && may_be_header(first);
         let mut sheet = Self { has_header, ..Self::under(first.clone(), separator) };
         sheet.roles.resize(if has_header { first.cells.len() } else { width }, ColumnRole::Unused);
         sheet.ranks.resize(sheet.roles.len(), 0);
-        let body = if has_header { rest } else { &all };
+        let body = if has_header { rest } else { all };
         let is_evident = sheet.propose_roles(body, question);
         sheet.is_guess = !is_evident || asks(question) * 2 < body.len();
         Some(sheet)
@@ -139,11 +147,17 @@ impl Sheet {
         use ColumnRole::{Answer, Author, Category, Choice, Question, Unused, Wrong};
         let filled = |place| body.iter().map(move |row| row.cell(place)).filter(|cell| !cell.is_empty());
         let is_number = |place| filled(place).all(|cell| cell.parse::<u64>().is_ok());
+        let named = if self.has_header { self.roles.clone() } else { vec![Unused; self.roles.len()] };
+        let is_note = |place| {
+            let title = self.first.cell(place).to_lowercase();
+            NOTES.iter().any(|note| *note == title || Some(*note) == title.strip_suffix('s'))
+        };
         let mut open = Vec::new();
         for (place, role) in self.roles.iter_mut().enumerate() {
             *role = match *role {
                 _ if place == question => Question,
                 Category | Author if self.has_header => *role,
+                _ if self.has_header && is_note(place) => Unused,
                 _ if filled(place).next().is_none() || place < question && is_number(place) => Unused,
                 _ => {
                     open.push(place);
@@ -180,7 +194,8 @@ impl Sheet {
             .filter(|_| after.len() > 2)
             .find_map(|place| style_of(*place));
         after.iter().for_each(|place| self.roles[*place] = if naming.is_some() { Choice } else { Wrong });
-        let answer = naming.map(|(place, _)| place).or(after.first().or(before.last()).copied());
+        let likeliest = after.iter().min_by_key(|place| (named[**place] != Answer, named[**place] == Wrong));
+        let answer = naming.map(|(place, _)| place).or(likeliest.or(before.last()).copied());
         answer.into_iter().for_each(|place| self.roles[place] = Answer);
         // A small number could as well be a level of difficulty.
         is_plain && (after.len() == 1 || matches!(naming, Some((_, AnswerStyle::Text | AnswerStyle::Letter))))

@@ -196,6 +196,37 @@ fn any_other_table_is_read_only_through_the_columns_that_are_given() {
 }
 
 #[test]
+fn a_title_of_several_cells_is_not_taken_for_a_header_with_unknown_names() {
+    for title in ["Pub night, March,,", "Pub night, the first of March,,", "Quiz,by Kelp,,\nRound,1,"] {
+        let bank = parsed(&format!("{title}\nNo,Poser,Reply,Notes\n1,Hot?,Sun,easy\n2,Red?,Mars,\n"));
+        let answers: Vec<_> = bank.entries.iter().map(|entry| entry.question.answer()).collect();
+        assert_eq!(answers, ["Sun", "Mars"], "{title}");
+        assert_eq!(bank.unused, ["No", "Notes"]);
+    }
+    check("Poser,Reply\nLargest planet,Jupiter\nHot?,Sun\n", &["2 |Largest planet|Jupiter", "3 |Hot?|Sun"]);
+}
+
+#[test]
+fn proposed_columns_follow_those_names_that_are_known() {
+    use ColumnRole::{Answer, Question, Unused, Wrong};
+    for header in ["Poser,Decoy A,Good one,Decoy B,Comments", "Poser,This,Answer,That,Level"] {
+        let sheet = parsed(&format!("{header}\nHot?,Io,Sun,Mars,easy\nRed?,Io,Mars,Sun,\n")).sheet.unwrap();
+        assert_eq!((sheet.roles, sheet.is_guess), (vec![Question, Wrong, Answer, Wrong, Unused], true));
+    }
+}
+
+#[test]
+fn a_yaml_text_that_a_number_sign_cuts_short_is_reported() {
+    let cut = "YAML ends a text at a #, and takes the rest for a comment. Put quotes round the text.";
+    check(
+        "- question: Which café is #1?\n  answer: Rex\n- question: What does # mean?\n  answer: Sharp\n\
+         - question: \"Who is #2?\"\n  answer: Io # checked\n",
+        &["5 |Who is #2?|Io", &format!("1 {cut}"), &format!("3 {cut}")],
+    );
+    check("Which song?:\n- Mambo #5\nHot?:\n- Sun\n", &["3 |Hot?|Sun", &format!("1 {cut}")]);
+}
+
+#[test]
 fn q_and_a_lines_are_read_in_their_usual_spellings() {
     for (question, answer) in [
         ("Q: ", "\nA: "),

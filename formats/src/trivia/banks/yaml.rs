@@ -2,7 +2,9 @@
 //!
 //! Every value is taken as the text that was typed, so that `no`, `007` and `1.10` stay what they are.
 
-use saphyr_parser::{Event, Parser};
+use std::collections::HashSet;
+
+use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
 
 use super::ColumnRole;
@@ -14,9 +16,13 @@ const MAX_DEPTH: usize = 16;
 /// What trivia bots keep beside the questions.
 const ABOUT_THE_LIST: [&str; 8] =
     ["author", "description", "config", "$schema", "title", "name", "version", "categories"];
+const CUT_SHORT: &str =
+    "YAML ends a text at a #, and takes the rest for a comment. Put quotes round the text.";
 
 struct Node {
     line: usize,
+    /// It is or holds a text that seems to go on behind a `#`.
+    is_cut: bool,
     content: Content,
 }
 
@@ -91,7 +97,19 @@ pub(super) fn read(text: &str, reader: &mut Reader) -> Result<(), Invalid> {
     Ok(())
 }
 
+/// The line and column before each comment that reads like more text: "the #1 hit", "What does # mean?".
+fn doubtful_ends(text: &str) -> HashSet<(usize, usize)> {
+    let end = |(number, line): (usize, &str)| {
+        let (before, comment) = line.split_once(" #")?;
+        let goes_on = comment.starts_with(|next: char| next != ' ' && next != '#')
+            || comment.contains('?') && !before.contains('?');
+        goes_on.then(|| (number, before.trim_end().chars().count()))
+    };
+    (1..).zip(text.lines()).filter_map(end).collect()
+}
+
 fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
+    let doubtful_ends = doubtful_ends(text);
     let (mut open, mut done): (Vec<Node>, _) = (Vec::new(), Vec::new());
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
@@ -101,7 +119,9 @@ fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
                 error.info()
             ))
         })?;
-        let node = |content| Node { line: span.start.line(), content };
+        let is_cut = matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if !text.is_empty() && text != "~")
+            && doubtful_ends.contains(&(span.end.line(), span.end.col()));
+        let node = |content| Node { line: span.start.line(), is_cut, content };
         let finished = match event {
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
                 return Err(Invalid::new(format!(
@@ -122,6 +142,9 @@ fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
             Event::Scalar(..) | Event::Alias(_) => Some(node(Content::Text(String::new()))),
             _ => None,
         };
+        if let (Some(parent), Some(child)) = (open.last_mut(), &finished) {
+            parent.is_cut |= child.is_cut;
+        }
         match open.last_mut().map(|parent| &mut parent.content) {
             Some(Content::List(nodes) | Content::Pairs(nodes)) => nodes.extend(finished),
             _ => done.extend(finished),
@@ -137,6 +160,7 @@ fn collect(node: &Node, category: &str, records: &mut Records, reader: &mut Read
         Draft { line: question.line, category: category.to_owned(), text, ..Draft::accepting(answers) }
     };
     match &node.content {
+        _ if node.is_cut && (node.is_record() || node.is_flat()) => reader.report(node.line, CUT_SHORT),
         Content::Pairs(_) if node.is_record() => {
             records.push(start(node.line), node.value().as_object().unwrap_or(&Default::default()), reader);
         }
@@ -157,6 +181,8 @@ fn collect(node: &Node, category: &str, records: &mut Records, reader: &mut Read
                     || !is_list_of_records && ABOUT_THE_LIST.contains(&name.to_lowercase().as_str())
                 {
                     reader.leave_unused(name);
+                } else if value.is_flat() && value.is_cut {
+                    reader.report(key.line, CUT_SHORT);
                 } else if value.is_flat() {
                     reader.add(Draft {
                         category: category.to_owned(),
