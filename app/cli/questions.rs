@@ -51,6 +51,7 @@ impl ShowLayout {
             for file in uploads.iter_mut().chain([&mut bank]) {
                 file.layout =
                     file.layout.with_other_answers(role).map_err(|why| Refusal::at(&file.path, why))?;
+                file.doubts.retain(|doubt| doubt != Proposal::SECOND_ANSWER_DOUBT);
             }
         } else if !bank.is_confirmed(&board)
             && bank.file(&board).other_answers() == Some(OtherAnswers::Unsure)

@@ -72,6 +72,7 @@ fn the_field_behind_the_answer_is_a_second_one_if_it_is_mostly_blank_or_resemble
 fn a_field_that_could_be_either_is_confirmed_only_once_the_sysop_has_said_which() {
     let unsure = board(mostly_a_stranger);
     run(&unsure, "trivia layout . --accept").refused("--other-answers");
+    assert!(!run(&unsure, "trivia layout . --other-answers wrong").ok().out.contains("second answer"));
     assert_eq!(roles(&unsure, "--accept --other-answers wrong"), ["wrong", "alias"]);
     assert_eq!(roles(&unsure, "--accept --other-answers accepted"), ["second-answer", "alias"]);
 
@@ -79,7 +80,9 @@ fn a_field_that_could_be_either_is_confirmed_only_once_the_sysop_has_said_which(
     window.go("Layout");
     window.click("Confirm the layout");
     window.assert_shows("not confirmed");
+    window.assert_shows("is read as a second answer");
     window.click("It is a wrong choice");
+    assert!(!window.shows("is read as a second answer"));
     window.click("Confirm the layout");
     assert!(window.text(".doorwright/board.toml").contains("\"wrong\""));
 }

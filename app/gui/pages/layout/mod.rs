@@ -8,7 +8,7 @@ mod reading;
 
 use std::sync::Arc;
 
-use doorwright_formats::trivia::questions::Proposals;
+use doorwright_formats::trivia::questions::{Proposal, Proposals};
 use doorwright_formats::{Question, Severity};
 use egui::{Context, Ui, UiBuilder};
 
@@ -312,7 +312,8 @@ fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: WhichFile, readin
             )),
         }
         let doubts = file.proposal.iter().flat_map(|proposal| &proposal.doubts);
-        doubts.for_each(|doubt| widgets::message(ui, Severity::Warning, doubt));
+        let is_open = |doubt: &&String| !draft.knows_other_answers || *doubt != Proposal::SECOND_ANSWER_DOUBT;
+        doubts.filter(is_open).for_each(|doubt| widgets::message(ui, Severity::Warning, doubt));
         reading
             .problems()
             .iter()

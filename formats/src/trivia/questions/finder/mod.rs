@@ -38,6 +38,12 @@ pub struct Proposal {
     pub doubts: Vec<String>,
 }
 
+impl Proposal {
+    /// The doubt that ends once the sysop has said what the field behind the answer is.
+    pub const SECOND_ANSWER_DOUBT: &str = "The field behind the answer is read as a second answer that the door \
+        also accepts. Check that it holds no wrong answers.";
+}
+
 /// A proposal for each of the two files, or the reason why there is none.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

@@ -221,11 +221,7 @@ fn take_second_answers(
     columns[answer].field.role = Role::Answer;
     seconds.iter().for_each(|index| columns[*index].field.role = Role::SecondAnswer);
     alias.iter().for_each(|index| columns[*index].field.role = Role::Alias);
-    doubts.push(
-        "The field behind the answer is read as a second answer that the door also accepts. Check that it holds \
-         no wrong answers."
-            .to_owned(),
-    );
+    doubts.push(super::Proposal::SECOND_ANSWER_DOUBT.to_owned());
     true
 }
 
