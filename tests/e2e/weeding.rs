@@ -34,6 +34,35 @@ fn a_category_moves_on_every_node_and_its_questions_and_uploads_follow() {
 }
 
 #[test]
+fn an_upload_that_arrives_before_the_save_follows_its_category() {
+    const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
+    let sample = Scratch::sample().read(UPLOADS);
+    let (earlier, late) = (&sample[300..], &sample[..300]);
+    let path = doorwright::board::BoardPath::new(UPLOADS);
+    for waiting in [Some(earlier), Some(&[][..]), None] {
+        let board = Scratch::sample();
+        match waiting {
+            Some(waiting) => board.write(UPLOADS, waiting),
+            None => std::fs::remove_file(board.path(UPLOADS)).unwrap(),
+        }
+        let mut window = WindowHarness::open(board);
+        window.go("Categories");
+        window.click("Number of category 1");
+        window.click("15");
+        let arrived = [waiting.unwrap_or_default(), late].concat();
+        window.disk.write(UPLOADS, &arrived);
+        window.wait_until(|window| {
+            window.board().bytes(&path).is_some_and(|bytes| bytes.len() == arrived.len())
+        });
+        window.save();
+        let expected = Scratch::sample();
+        expected.write(UPLOADS, arrived);
+        assert_eq!(named_questions(&window.disk), named_questions(&expected));
+        assert!(window.disk.read(UPLOADS).ends_with(&[&b"15"[..], &late[2..]].concat()));
+    }
+}
+
+#[test]
 fn a_rejected_upload_comes_back_to_its_category_after_the_page_has_moved_that() {
     let mut window = WindowHarness::sample();
     let first = window.text("DOORS/TRIVIA/UPLOAD.DAT")[..40].to_owned();
@@ -155,6 +184,7 @@ fn the_dialog_offers_to_delete_the_questions_of_deleted_rows() {
         crate::spreadsheet::importing(without_rows(&sheet, |row| row == 2 || row == 3), "Missing 2");
     let before = window.text(BANK);
     window.click("Delete it");
+    window.wait_until(|window| window.shows("It will be deleted from the bank."));
     window.click("Delete 1 question");
     assert!(window.text(BANK).len() == before.len() - 300 && !window.text(BANK).contains("Canberra"));
 }

@@ -43,5 +43,21 @@ pub fn move_to(board: &Board, folder: &BoardPath, from: Category, to: Category) 
         "" => format!("category {from}"),
         name => format!("\"{name}\""),
     };
-    Ok(change.and(rejects).described(format!("Moved {called} to number {to}")))
+    let change = change.and(rejects).described(format!("Moved {called} to number {to}"));
+    Ok(including_later_uploads(change, board, folder, move |board, folder| move_to(board, folder, from, to)))
+}
+
+/// Until the save, the door gives new uploads the old numbers. So `change` is made `again` whenever one arrives.
+fn including_later_uploads(
+    mut change: Change,
+    board: &Board,
+    folder: &BoardPath,
+    again: impl Fn(&Board, &BoardPath) -> Result<Change, Refusal> + Send + Sync + 'static,
+) -> Change {
+    let (uploads, folder) = (questions::uploads_path(board, folder), folder.clone());
+    // Only the files of a change are watched, and this one may be empty or missing so far.
+    if !change.files().any(|(path, _)| *path == uploads) {
+        change = change.set(&uploads, board.bytes(&uploads).cloned());
+    }
+    change.with_intent(move |board| again(board, &folder))
 }

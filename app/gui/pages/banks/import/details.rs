@@ -129,7 +129,9 @@ fn overrule(ui: &mut Ui, row: &Row, at: usize, choices: &mut Choices) {
 fn missing((ui, buttons): (&mut Ui, &mut Ui), all: &[Missing], at: usize, choices: &mut Choices) {
     let Missing { question, is_deleted, .. } = &all[at];
     ui.add(Label::new(visible(&one_line(question))).wrap());
-    widgets::note(ui, "It was exported, and the file no longer has its row. It stays unless you delete it.");
+    let fate =
+        if *is_deleted { "It will be deleted from the bank." } else { "It stays unless you delete it." };
+    widgets::note(ui, format!("It was exported, and the file no longer has its row. {fate}"));
     if buttons.button(if *is_deleted { "Keep it" } else { "Delete it" }).clicked()
         && !choices.deleted.remove(&Fingerprint::of(question))
     {
