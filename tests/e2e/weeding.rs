@@ -63,6 +63,28 @@ fn an_upload_that_arrives_before_the_save_follows_its_category() {
 }
 
 #[test]
+fn a_late_upload_follows_a_merge_and_decisions_made_since_are_kept() {
+    const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
+    let mut window = WindowHarness::sample();
+    let (bank, uploads) = (window.disk.read(BANK), window.disk.read(UPLOADS));
+    window.go("Categories");
+    window.click("Merge category 1 into");
+    window.click("3 Science");
+    window.go("Uploads");
+    window.press(egui::Key::A);
+    window.wait_until(|window| window.text(BANK).chars().count() > bank.len());
+    let late = window.disk.text(UPLOADS)[..300].replace("restarts", "restores");
+    window.disk.write(UPLOADS, [&uploads[..], late.as_bytes()].concat());
+    window.wait_until(|window| window.text(UPLOADS).contains("restores"));
+    window.save();
+    let named = named_questions(&window.disk);
+    let categories: Vec<_> =
+        named.iter().filter(|(_, text)| text.contains("key combination")).map(|(name, _)| name).collect();
+    assert_eq!(categories, ["Science", "Science"]);
+    assert_eq!([BANK, UPLOADS].map(|path| window.disk.read(path).len()), [bank.len() + 300, uploads.len()]);
+}
+
+#[test]
 fn a_rejected_upload_comes_back_to_its_category_after_the_page_has_moved_that() {
     let mut window = WindowHarness::sample();
     let first = window.text("DOORS/TRIVIA/UPLOAD.DAT")[..40].to_owned();

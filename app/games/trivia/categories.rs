@@ -7,6 +7,7 @@ use doorwright_formats::trivia::config::TriviaConfig;
 use doorwright_formats::trivia::questions::{Field, Layout};
 use doorwright_formats::{Category, DosText};
 
+use super::category_order::including_later_uploads;
 use super::{questions, setup};
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
 
@@ -74,7 +75,8 @@ pub fn merge(board: &Board, folder: &BoardPath, from: Category, into: Category) 
         name => format!("\"{name}\""),
     };
     let cleared = rename(&board.with(&change)?, folder, from, "")?;
-    Ok(change.and(cleared).described(format!("Merged {} into {}", called(from), called(into))))
+    let change = change.and(cleared).described(format!("Merged {} into {}", called(from), called(into)));
+    Ok(including_later_uploads(change, board, folder, move |board, folder| merge(board, folder, from, into)))
 }
 
 /// Whether callers will soon have seen all of a category: it has only a handful of questions, or few and

@@ -48,7 +48,7 @@ pub fn move_to(board: &Board, folder: &BoardPath, from: Category, to: Category) 
 }
 
 /// Until the save, the door gives new uploads the old numbers. So `change` is made `again` whenever one arrives.
-fn including_later_uploads(
+pub(super) fn including_later_uploads(
     mut change: Change,
     board: &Board,
     folder: &BoardPath,
