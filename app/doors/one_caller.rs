@@ -1,10 +1,12 @@
 //! A batch file that lets one caller at a time into a door.
 
+use std::ops::Range;
+
 use doorwright_formats::dos::batch::{Batch, Command};
 use doorwright_formats::{DosPath, DosText};
 
 use super::files::DoorFiles;
-use crate::board::{Board, Change, Refusal};
+use crate::board::{Board, BoardState, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file};
 use crate::software::{Door, DoorEdit, DoorId, Node, Scope, existing_path};
 
@@ -41,22 +43,30 @@ pub fn is_on(board: &Board, door: &DoorId) -> bool {
 }
 
 /// Moves the door's commands, on every node, into such a batch file, or back out of it.
-pub fn switch(board: &Board, id: &DoorId, is_on: bool) -> Result<Change, Refusal> {
+pub fn switch(board: &Board, id: &DoorId, is_on: bool, state: BoardState) -> Result<Change, Refusal> {
     let (door, nodes) = (board.every_door().into_iter())
         .find(|(door, _)| door.id == *id && door.listed_at.is_some())
         .ok_or_else(|| Refusal::new(format!("{id} is not on a list of doors that Doorwright edits.")))?;
     let mut change = Change::default();
     for node in board.homes().iter().filter(|node| nodes.contains(&node.number)) {
-        let board = board.with(&change)?;
-        let door = board.door(id, node)?;
-        let (files, commands) = match (call_in(&door), is_on) {
-            (None, true) => move_in(&board, &door, node)?,
-            (Some(call), false) => move_out(&board, &door, node, call)?,
-            _ => continue,
+        let before = board.with(&change)?;
+        let old = before.door(id, node)?;
+        let moved = match (call_in(&old), is_on) {
+            (None, true) => Some(move_in(&before, &old, node)?),
+            (Some(call), false) => Some((Change::default(), move_out(&before, &old, call)?)),
+            _ => None,
         };
-        let edit = DoorEdit::Commands { door: id.clone(), commands, errorlevel: None };
-        let edited = board.software().edit(&board.with(&files)?, node, &edit, Scope::default());
-        change = change.and(files).and(edited.map_err(|declined| declined.reason)?);
+        if let Some((file, commands)) = moved {
+            let edit = DoorEdit::Commands { door: id.clone(), commands, errorlevel: None };
+            let edited = board.software().edit(&before.with(&file)?, node, &edit, Scope::default());
+            change = change.and(file).and(edited.map_err(|declined| declined.reason)?);
+        }
+        let after = board.with(&change)?;
+        let call = call_in(&after.door(id, node)?).or_else(|| call_in(&old));
+        let path = call.and_then(|(program, _)| program.parse::<DosPath>().ok());
+        if let Some(path) = path.filter(DosPath::is_rooted) {
+            change = change.and(clearing(&after, node, &path.parent(), is_on, state)?);
+        }
     }
     let who = if is_on { "one caller at a time" } else { "several callers at once" };
     Ok(change.described(format!("Let {who} into {}", door.title)))
@@ -80,16 +90,15 @@ fn move_in(board: &Board, door: &Door, node: &Node) -> Result<(Change, Vec<Strin
     let name = names.find(|name| board.find(&folder, name).is_none()).ok_or_else(lost)?;
     let change =
         Change::default().write(&folder.join(&name), dos_file(&batch_file(&dos_folder, &door.commands))?);
-    let change = with_clearing(board, node, &dos_folder, true, change)?;
     Ok((change, vec![format!(r"CALL {dos_folder}\{name} {{node}}")]))
 }
 
+/// The batch file stays, because a caller may be in the door, with DOS waiting in it.
 fn move_out(
     board: &Board,
     door: &Door,
-    node: &Node,
     (program, arguments): (String, Vec<String>),
-) -> Result<(Change, Vec<String>), Refusal> {
+) -> Result<Vec<String>, Refusal> {
     if arguments.len() > 1 {
         let why =
             "Its nodes copy their drop files to one place, so two callers could get each other's games.";
@@ -106,37 +115,47 @@ fn move_out(
     if batch_file(&path.parent(), commands) != lines {
         return Err(edited());
     }
-    // The file stays, because a caller may be in the door, with DOS waiting in it.
-    let change = with_clearing(board, node, &path.parent(), false, Change::default())?;
     let put_back = |line: &String| match line.contains(&program) {
         true => commands.to_vec(),
         false => vec![line.clone()],
     };
-    Ok((change, door.commands.iter().flat_map(put_back).collect()))
+    Ok(door.commands.iter().flat_map(put_back).collect())
 }
 
 /// Adds or removes the line by which a node that starts again after a crash clears its own flag.
-fn with_clearing(
+fn clearing(
     board: &Board,
     node: &Node,
     folder: &DosPath,
     is_wanted: bool,
-    change: Change,
+    state: BoardState,
 ) -> Result<Change, Refusal> {
-    let Some(file) = &node.batch_file else { return Ok(change) };
+    let Some(file) = &node.batch_file else { return Ok(Change::default()) };
     let variable = node.variable.clone().filter(|_| node.shares_batch_file(board));
     let own = format!(r"{folder}\NODE{}.USE", variable.unwrap_or_else(|| node.number.to_string()));
-    let line = format!("IF EXIST {own} DEL {own}");
-    let mut text = DosText::parse(&Batch::parse(board.read(file)?).plain_bytes());
-    let lines: Vec<_> = text.lines().collect();
-    let is_preamble = |line: &&String| {
-        matches!(Command::of_line(line), Command::Nothing | Command::Set(..) | Command::Internal("ECHO", _))
+    let (line, plain) = (format!("IF EXIST {own} DEL {own}"), Batch::parse(board.read(file)?).plain_bytes());
+    let lines: Vec<_> = DosText::parse(&plain).lines().collect();
+    let spliced = |range: Range<usize>, new: &[&str]| {
+        let mut text = DosText::parse(&plain);
+        text.splice(range, new).ok()?;
+        Some(Change::default().write(file, text.to_bytes()))
+            .filter(|change| board.check_savable(change, state).is_ok())
     };
-    let top = lines.iter().take_while(is_preamble).count();
-    match (lines.iter().position(|other| *other == line), is_wanted) {
-        (None, true) => text.splice(top..top, [line])?,
-        (Some(at), false) => text.splice(at..at + 1, [""; 0])?,
-        _ => return Ok(change),
-    }
-    Ok(change.write(file, text.to_bytes()))
+    let count =
+        |is_it: fn(&Command) -> bool| lines.iter().take_while(|line| is_it(&Command::of_line(line))).count();
+    let top = count(|command| {
+        matches!(command, Command::Nothing | Command::Set(..) | Command::Internal("ECHO", _))
+    });
+    let first_program = count(|command| !matches!(command, Command::Run { .. } | Command::Goto(_)));
+    Ok(match (lines.iter().position(|other| *other == line), is_wanted) {
+        (None, true) => (top..=first_program).find_map(|at| spliced(at..at, &[&line])).unwrap_or_else(|| {
+            Change::default().warn(format!(
+                "If node {} crashes in the door, the others stay out until its next caller enters it. To have it \
+                 let them in when it starts again, stop the board and run `door one-caller` with --board-stopped.",
+                node.number
+            ))
+        }),
+        (Some(at), false) => spliced(at..at + 1, &[]).unwrap_or_default(),
+        _ => Change::default(),
+    })
 }

@@ -27,7 +27,7 @@ impl OneCaller {
     pub fn run(self, out: &Output) -> Outcome {
         let mut opened = open(&self.board)?;
         let door = door_name(&opened.board, &self.door)?;
-        let change = one_caller::switch(&opened.board, &door, !self.off)?;
+        let change = one_caller::switch(&opened.board, &door, !self.off, self.saving.state())?;
         self.saving.commit(&mut opened, &change, out)?;
         out.results(
             &json!({"letter": door.to_string(), "one_caller_at_a_time": !self.off}),

@@ -30,7 +30,8 @@ const BEFORE_FIRST_GAME: &[&str] = &[
 ];
 const FIRST_PLAYER: &[&str] =
     &["first player", "first person", "first user", "first caller", "first character"];
-const POWERS: &[&str] = &["god", "immortal", "wizard", "admin", "sysop access", "the sysop"];
+const POWERS: &[&str] = &[" god", "immortal", "wizard", "admin", "sysop access", "sysop powers"];
+const BECOMING: &[&str] = &["become", "will be ", "is made", "is given", "is the ", "gets "];
 /// With one of these nearby, the manual does not demand it.
 const WAIVERS: &[&str] = &[
     "no need",
@@ -58,6 +59,9 @@ pub(super) fn in_manual(package: &Package, game: &str) -> Vec<String> {
                 continue;
             }
             let near = nearby(&lines, at);
+            let onwards = lines.iter().skip(at).take(REACH + 1).copied().collect::<Vec<_>>().join(" ");
+            let sentence = onwards.split(['.', '!']).find(|sentence| sentence.contains("first "));
+            let sentence = sentence.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
             let words = written.split_whitespace().collect::<Vec<_>>().join(" ");
             let quote = format!("{} says: \"{}\"", document.path, visible(&words));
             let program = near.iter().find_map(|line| command_in(package, game, line));
@@ -68,7 +72,7 @@ pub(super) fn in_manual(package: &Package, game: &str) -> Vec<String> {
                 Some(program) if has(line, BEFORE_FIRST_GAME) => {
                     first_run.get_or_insert(format!("Run {program} before the first game. {quote}"));
                 }
-                _ if has(line, FIRST_PLAYER) && has(&near.join(" "), POWERS) => {
+                _ if has(line, FIRST_PLAYER) && has(&sentence, BECOMING) && has(&sentence, POWERS) => {
                     first_player.get_or_insert(format!(
                         "The first player gets special powers, so play before any caller does. {quote}"
                     ));

@@ -8,12 +8,13 @@ use super::archive::stem;
 use super::{ChangedLine, Choices, Installation, Package, Proposal, configs, drop_files, install, propose};
 use crate::board::{Board, Refusal};
 use crate::doors::test::{
-    self, Attempt, Cause, Depth, Found, Judgement, LineEdit, Repair, Search, StartingPoint, TestResult,
-    TestedDoor, Tester,
+    self, Attempt, Cause, Depth, Diagnosis, Found, Judgement, LineEdit, Repair, Search, StartingPoint,
+    TestResult, TestedDoor, Tester, Verdict,
 };
-use crate::software::{Declined, DoorEdit, DoorId, Scope};
+use crate::software::{Declined, DoorEdit, DoorId, Node, Scope};
 
 const MOST_PROGRAMS: usize = 4;
+const CHAIN: &str = "CHAIN.TXT";
 
 /// What may differ from the first proposal.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -70,8 +71,27 @@ pub fn try_out(
     let found = if is_update { None } else { Search::among(tester, starts, &note).map_err(Refusal::from)? };
     let plays = found.as_ref().is_some_and(|found| found.judgement.works());
     // Which of several programs is the game, only one that plays can show.
-    if let (Err(reason), false) = (first, plays) {
-        return Err(reason.into());
+    if let (Err(reason), false) = (&first, plays) {
+        return Err(reason.clone().into());
+    }
+    let is_unexplained = |found: &Found| {
+        let cause = found.judgement.diagnosis().map(|diagnosis| diagnosis.cause);
+        matches!(cause, Some(Cause::Unknown | Cause::RuntimeError | Cause::FileNotFound))
+    };
+    if let Ok(first) = &first
+        && first.kind.is_none()
+        && choices.commands.is_empty()
+        && found.as_ref().is_some_and(is_unexplained)
+    {
+        let commands = vec![format!(r"{} {{drop_folder}}\{CHAIN}", stem(&first.program))];
+        let set_up = SetUp { commands, ..SetUp::default() };
+        if let Ok(start) = prepare(&set_up)
+            && let Some(call) = as_chain(tester, &start)?
+        {
+            note(Attempt { tried: start.label, failure: call.diagnosis().map(|it| it.message.clone()) });
+            let results = vec![TestResult::new(&start.board, &start.door, call, None)];
+            return Ok(Trial { set_up, repair: Repair::default(), attempts: attempts.take(), results });
+        }
     }
     let chosen = |found: &Found| Some((set_ups.get(found.start)?.clone(), found.repair.clone()));
     let (set_up, mut repair) = found.as_ref().and_then(chosen).unwrap_or_default();
@@ -94,6 +114,33 @@ pub fn try_out(
     }
     let results = calls.into_iter().map(|call| TestResult::new(&board, &start.door, call, None)).collect();
     Ok(Trial { set_up, repair, attempts: attempts.take(), results })
+}
+
+/// WWIV's doors take CHAIN.TXT as their argument, and most leave the port to the board. If this door starts
+/// when it is given one, the result says what it lacks.
+fn as_chain(tester: Tester<'_>, start: &StartingPoint) -> Result<Option<Judgement>, Refusal> {
+    let mut plan = start.door.plan(&start.board, start.node)?;
+    let file = plan.drop_folder().join(&CHAIN.parse()?);
+    let is_written = plan.drop_files.contains(&file);
+    plan.drop_files.extend((!is_written).then_some(file.clone()));
+    let mut call =
+        Tester { board: &start.board, ..tester }.judge_plan(&start.door, start.node, plan, Depth::Glance)?;
+    let requests = call.evidence.iter().flat_map(|evidence| &evidence.recording.requests);
+    let has_read_it = requests.into_iter().any(|request| request.path == file && request.is_granted());
+    let lack = format!(
+        "It needs {CHAIN}, which this board does not write, so put a converter first in its commands."
+    );
+    match &mut call.verdict {
+        _ if !has_read_it => return Ok(None),
+        Verdict::Fails(diagnosis) if diagnosis.cause == Cause::LocalOnly => {
+            diagnosis.message += &if is_written { String::new() } else { format!(" {lack}") };
+        }
+        Verdict::Works if !is_written => {
+            call.verdict = Verdict::Fails(Diagnosis::new(Cause::FileNotFound, lack).into())
+        }
+        _ => return Ok(None),
+    }
+    Ok(Some(call))
 }
 
 /// The whole test on each node, but for the one that is `known`.
@@ -183,6 +230,7 @@ impl Trial {
         let is_open =
             matches!(fault.cause, Cause::Unknown | Cause::Hangs | Cause::FileNotFound | Cause::WrongPort);
         let advice = match setup {
+            _ if fault.message.contains(CHAIN) => String::new(),
             _ if fault.cause == Cause::NeedsSetup => test::setup_values(board),
             Some(setup) if is_open => {
                 format!("Run its setup program, {setup}. {}", test::setup_values(board))
@@ -221,8 +269,12 @@ impl Trial {
         }
         if self.failure().is_some() && proposal.updates.is_none() {
             let fails_in = |home| {
+                // A node without a result was not seen to play either.
+                let is_untried =
+                    |node: &Node| node.home == home && self.results.iter().all(|it| it.node != node.number);
                 let mut failed = self.results.iter().filter(|result| result.fails());
-                failed.any(|result| board.node(result.node).is_ok_and(|node| node.home == home))
+                board.nodes().iter().any(is_untried)
+                    || failed.any(|result| board.node(result.node).is_ok_and(|node| node.home == home))
             };
             for node in board.homes().iter().filter(|node| fails_in(node.home.clone())) {
                 let board = board.with(&change)?;

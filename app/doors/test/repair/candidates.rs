@@ -47,7 +47,8 @@ impl<'a> RepairCandidates<'a> {
             guesses.push(self.use_dos_line_ends());
             guesses.extend(self.follow_samples());
         }
-        if [Hangs, NeedsSetup, RuntimeError, Unknown].contains(&cause) {
+        let is_known = matches!(self.diagnosis.clue, RepairClue::FirstRun);
+        if [Hangs, NeedsSetup, RuntimeError, Unknown].contains(&cause) && !is_known {
             guesses.push(self.keep_first_files());
         }
         guesses.into_iter().flatten().collect()

@@ -105,11 +105,13 @@ impl RepairCandidates<'_> {
     /// What the call made, without anything that names the test's caller.
     pub(super) fn keep_first_files(&self) -> Option<Repair> {
         let (call, folder) = (&self.evidence.plan.call, self.door_folder()?);
-        let names = call.caller.to_uppercase();
-        let names: Vec<_> = names.split(' ').map(str::to_owned).chain(call.alias.clone()).collect();
+        let name = call.caller.to_uppercase();
         let names_caller = |file: &WrittenFile| {
             let text = cp437::decode(&file.bytes).to_uppercase();
-            names.iter().any(|name| name.len() > 2 && text.contains(&name.to_uppercase()))
+            let has = |part: &str| text.split(|c: char| !c.is_ascii_alphabetic()).any(|word| word == part);
+            // A caller who is asked for an alias types the first name.
+            let may_be_alias = self.evidence.has_shown && name.split(' ').take(1).any(has);
+            text.contains(&name) || name.split(' ').all(has) || may_be_alias
         };
         let is_data = |file: &&WrittenFile| {
             let is_passing =

@@ -118,7 +118,8 @@ impl<'a> Search<'a> {
             let ground = if index == 0 { Ground::Evidence } else { Ground::OtherCommand };
             let call = search.call(&start, &start.board, ground)?;
             search.follow(index, &start, call)?;
-            if search.is_over() {
+            let wants_only_setup = |best: &Found| best.progress.0.knows_caller && best.progress.1;
+            if search.is_over() || search.best.as_ref().is_some_and(wants_only_setup) {
                 break;
             }
         }
@@ -203,7 +204,9 @@ impl<'a> Search<'a> {
             }
             return Ok(Vec::new());
         };
-        if self.best.as_ref().is_none_or(|best| rank > best.progress) {
+        // A door opens whatever it is given, so with another command it must also have drawn something.
+        let has_drawn = progress.has_shown || cause == Cause::LocalOnly && progress.knows_caller;
+        if self.best.as_ref().is_none_or(|best| rank > best.progress && (best.start == index || has_drawn)) {
             self.best = Some(found);
         }
         self.is_settled = progress.knows_caller

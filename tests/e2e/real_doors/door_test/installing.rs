@@ -54,3 +54,18 @@ fn the_dialog_adds_a_door_closed_unless_it_has_played() {
     window.click("Add it closed");
     assert!(!window.text("SF/SFDOOR.MNU").contains("MOAT,SEC>=10\r"));
 }
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_files_of_a_first_run_are_kept_without_the_tests_player() {
+    let batch = "IF EXIST MAP.DAT GOTO PLAY\r\nMAKE\r\nGOTO END\r\n:PLAY\r\nGAME\r\n:END\r\n";
+    // Creates the file named at 0x110, and then fails.
+    let make =
+        [b"\xBA\x10\x01\x31\xC9\xB4\x3C\xCD\x21\xB8\x01\x4C\xCD\x21\x90\x90", &b"MAP.DAT\0"[..]].concat();
+    let board = super::board_with(&["CD \\GAME\nCALL GO"]);
+    super::put_door(&board, "GAME", GOOD_CONFIG);
+    board.write("GAME/MAKE.COM", make);
+    board.write("GAME/GO.BAT", format!("COPY C:\\SF\\SFDOORS.DAT PLAYER.DAT\r\n{batch}"));
+    super::check(&super::test(&board, &["--fix"])[0], None, "shows a screen");
+    assert!(board.path("GAME/MAP.DAT").exists() && !board.path("GAME/PLAYER.DAT").exists());
+}

@@ -134,4 +134,6 @@ fn one_caller_at_a_time_is_switched_on_every_node_and_off_again() {
     assert!(board.text("GAME/ONEUS2.BAT").contains("\r\nGAME 2\r\nDEL C:\\GAME\\NODE%1.USE\r\n"));
     board.run(&["door", "one-caller", ".", "A", "--off", "--board-stopped"]).ok();
     assert_eq!(board.text("SF2/SF.BAT"), before);
+    board.run(&["door", "one-caller", ".", "A"]).ok();
+    assert!(board.text("SF2/SF.BAT").contains(r"CALL C:\GAME\ONEUS"));
 }

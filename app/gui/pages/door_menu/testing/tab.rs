@@ -6,8 +6,8 @@ use egui::{Label, RichText, Ui};
 use super::call_log::CallLog;
 use super::setup_dialog::SetupDialog;
 use super::{distinct, node_list};
-use crate::board::BoardPath;
 use crate::board::diff::visible;
+use crate::board::{BoardPath, BoardState};
 use crate::doors::one_caller;
 use crate::doors::test::Cause;
 use crate::doors::test::{self, Repair, TestResult, TestedDoor};
@@ -139,7 +139,7 @@ fn one_caller_switch(ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, is_needed: boo
     let mut is_on = one_caller::is_on(cx.board, door);
     let help = "While one caller is in the door, a caller on another node goes straight back to the board.";
     if (is_needed || is_on) && ui.checkbox(&mut is_on, "One caller at a time").on_hover_text(help).changed() {
-        cx.apply(one_caller::switch(cx.board, door, is_on));
+        cx.apply(one_caller::switch(cx.board, door, is_on, BoardState::Running));
     }
 }
 
