@@ -403,3 +403,11 @@ fn what_the_manual_demands_is_said() {
         assert!(demand.map_or(!said.contains("SYSOP.DOC says"), |demand| said.contains(demand)), "{said}");
     }
 }
+
+#[test]
+fn a_kind_that_counts_ports_from_zero_gets_its_own_number() {
+    let board = Scratch::sample();
+    let config = "C:\\BBS\\DOOR.SYS\r\n2\r\nTheir Board\r\nPat Doe\r\n0\r\n1\r\n0\r\n2\r\n";
+    Download::of(&[("AXE.EXE", DOS), ("NODE1.CFG", config)]).install(&board, &[]).ok();
+    assert_eq!(board.text("DOORS/AXE/NODE1.CFG").lines().nth(5), Some("0"));
+}

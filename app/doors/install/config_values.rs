@@ -158,6 +158,11 @@ impl ConfigAdapter<'_> {
                 files.keeps_names |= new.is_some_and(|new| new != old);
                 None
             }
+            // A door that counts ports in its own way. A longer value is a port's address.
+            Some(Role::ComPort) if !setting.spelled.is_empty() => {
+                let first = (facts.node == "1").then(|| NodeFacts { com_port: Some(1), ..facts.clone() });
+                new.or_else(|| setting.value_for(&first?)).filter(|_| old.len() <= 1)
+            }
             // Blank or 0 takes the port from the drop file.
             Some(Role::ComPort) if ["", "0"].contains(&old) => None,
             Some(Role::ComPort) => Some(old.replacen(|c: char| c.is_ascii_digit(), &new?, 1)),

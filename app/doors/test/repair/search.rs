@@ -140,7 +140,10 @@ impl<'a> Search<'a> {
             return judge(depth);
         }
         let glance = judge(Depth::Glance)?;
-        let mut call = if glance.works() { judge(depth)? } else { glance };
+        // An unregistered door may make the caller wait for longer than a glance does.
+        let may_be_slow =
+            Progress::of(&glance).has_shown && glance.diagnosis().is_some_and(|it| it.cause == Cause::Hangs);
+        let mut call = if glance.works() || may_be_slow { judge(depth)? } else { glance };
         if ground == Ground::OtherCommand && call.works() && !Progress::of(&call).knows_caller {
             let message = "The door read no drop file, so it does not know who is calling.";
             call.verdict = Verdict::Fails(Diagnosis::new(Cause::WrongCaller, message).into());
