@@ -24,6 +24,7 @@ mod start;
 mod title;
 mod trial;
 mod usage;
+mod wwiv;
 
 use doorwright_formats::dos::drop_file::Kind;
 

@@ -5,16 +5,16 @@ use std::cell::RefCell;
 use doorwright_formats::dos::batch::Command;
 
 use super::archive::stem;
+use super::wwiv::{CHAIN, as_chain};
 use super::{ChangedLine, Choices, Installation, Package, Proposal, configs, drop_files, install, propose};
 use crate::board::{Board, Refusal};
 use crate::doors::test::{
-    self, Attempt, Cause, Depth, Diagnosis, Found, Judgement, LineEdit, Repair, Search, StartingPoint,
-    TestResult, TestedDoor, Tester, Verdict,
+    self, Attempt, Cause, Depth, Found, Judgement, LineEdit, Repair, Search, StartingPoint, TestResult,
+    TestedDoor, Tester,
 };
 use crate::software::{Declined, DoorEdit, DoorId, Node, Scope};
 
 const MOST_PROGRAMS: usize = 4;
-const CHAIN: &str = "CHAIN.TXT";
 
 /// What may differ from the first proposal.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -86,7 +86,7 @@ pub fn try_out(
         let commands = vec![format!(r"{} {{drop_folder}}\{CHAIN}", stem(&first.program))];
         let set_up = SetUp { commands, ..SetUp::default() };
         if let Ok(start) = prepare(&set_up)
-            && let Some(call) = as_chain(tester, &start)?
+            && let Some(call) = as_chain(tester, package, &start)?
         {
             note(Attempt { tried: start.label, failure: call.diagnosis().map(|it| it.message.clone()) });
             let results = vec![TestResult::new(&start.board, &start.door, call, None)];
@@ -108,39 +108,12 @@ pub fn try_out(
     };
     let board = more.made_on(&board)?;
     if !more.is_empty() {
-        note(Attempt { tried: more.summary().trim_end_matches('.').to_owned(), failure: None });
+        note(Attempt { tried: format!("{}, for the other nodes", more.label()), failure: None });
         calls = judge_nodes(Tester { board: &board, ..tester }, &start.door, None)?;
         repair = repair.then(more);
     }
     let results = calls.into_iter().map(|call| TestResult::new(&board, &start.door, call, None)).collect();
     Ok(Trial { set_up, repair, attempts: attempts.take(), results })
-}
-
-/// WWIV's doors take CHAIN.TXT as their argument, and most leave the port to the board. If this door starts
-/// when it is given one, the result says what it lacks.
-fn as_chain(tester: Tester<'_>, start: &StartingPoint) -> Result<Option<Judgement>, Refusal> {
-    let mut plan = start.door.plan(&start.board, start.node)?;
-    let file = plan.drop_folder().join(&CHAIN.parse()?);
-    let is_written = plan.drop_files.contains(&file);
-    plan.drop_files.extend((!is_written).then_some(file.clone()));
-    let mut call =
-        Tester { board: &start.board, ..tester }.judge_plan(&start.door, start.node, plan, Depth::Glance)?;
-    let requests = call.evidence.iter().flat_map(|evidence| &evidence.recording.requests);
-    let has_read_it = requests.into_iter().any(|request| request.path == file && request.is_granted());
-    let lack = format!(
-        "It needs {CHAIN}, which this board does not write, so put a converter first in its commands."
-    );
-    match &mut call.verdict {
-        _ if !has_read_it => return Ok(None),
-        Verdict::Fails(diagnosis) if diagnosis.cause == Cause::LocalOnly => {
-            diagnosis.message += &if is_written { String::new() } else { format!(" {lack}") };
-        }
-        Verdict::Works if !is_written => {
-            call.verdict = Verdict::Fails(Diagnosis::new(Cause::FileNotFound, lack).into())
-        }
-        _ => return Ok(None),
-    }
-    Ok(Some(call))
 }
 
 /// The whole test on each node, but for the one that is `known`.

@@ -69,3 +69,15 @@ fn the_files_of_a_first_run_are_kept_without_the_tests_player() {
     super::check(&super::test(&board, &["--fix"])[0], None, "shows a screen");
     assert!(board.path("GAME/MAP.DAT").exists() && !board.path("GAME/PLAYER.DAT").exists());
 }
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_door_for_wwiv_is_told_what_it_lacks() {
+    // Opens the file named at 0x118, prints the text at 0x128, and waits for the sysop's keyboard.
+    let code =
+        b"\xBA\x18\x01\xB8\x00\x3D\xCD\x21\x72\x0B\xBA\x28\x01\xB4\x09\xCD\x21\xB4\x00\xCD\x16\xC3\x90\x90";
+    let program = [&code[..], b"C:\\SF\\CHAIN.TXT\0", b"Do you want to dive?$"].concat();
+    let result = install(&Scratch::sample(), &Download::of(&[("DIVE.COM", program)]));
+    assert!(result["test"][0]["cause"] == "local-only" && result["closed"] == true, "{result:#}");
+    assert!(result["next_step"].as_str().unwrap().contains("It needs CHAIN.TXT"), "{result:#}");
+}
