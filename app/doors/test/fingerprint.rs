@@ -20,6 +20,10 @@ pub(super) fn of_door<C: Serialize>((commands, files): &(C, Vec<Option<Bytes>>))
     digest(&serde_json::to_vec(&(commands, files)).unwrap_or_default())
 }
 
+pub(super) fn is_of_release_59c87f2(stored: &str) -> bool {
+    u64::from_str_radix(stored, 16).is_ok()
+}
+
 pub(super) fn matches<C: Serialize + Hash>(stored: &str, door: &(C, Vec<Option<Bytes>>)) -> bool {
     let Ok(folded) = u64::from_str_radix(stored, 16) else { return stored == of_door(door) };
     let mut hasher = FixedState::default().build_hasher();
@@ -39,7 +43,7 @@ mod tests {
     use crate::board::{BoardPath, Change};
 
     #[test]
-    fn results_that_release_59c87f2_stored_are_found_and_current_until_their_door_changes() {
+    fn results_that_release_59c87f2_stored_are_found_and_their_passes_are_due_for_a_new_test() {
         let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
         let (home, copy) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         let original = released.join("release-59c87f2");
@@ -58,8 +62,14 @@ mod tests {
         store_results(home.path(), &board, &[]).unwrap();
         assert!(new.exists());
 
+        let passes = with_stale_marks(&board, load_results(home.path(), &board));
+        assert_eq!(passes.iter().map(|pass| pass.works() && pass.is_stale).collect::<Vec<_>>(), [true, true]);
+
+        // Any other result holds until its door changes.
         let stale = |board| {
-            let results = with_stale_marks(board, load_results(home.path(), board));
+            let mut results = load_results(home.path(), board);
+            results.iter_mut().for_each(|result| result.untested = Some(String::new()));
+            let results = with_stale_marks(board, results);
             results.into_iter().map(|result| (result.door, result.is_stale)).collect::<Vec<_>>()
         };
         assert_eq!(stale(&board), [("C".to_owned(), false), ("F".to_owned(), false)]);

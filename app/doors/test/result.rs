@@ -54,7 +54,7 @@ pub struct TestResult {
     pub dos_screen: String,
     /// What it asked DOS for, a line each.
     pub requests: Vec<String>,
-    /// Whether the door's files or commands have changed since.
+    /// Whether the door's files or commands have changed since, or it is a shallow pass.
     #[serde(skip)]
     pub is_stale: bool,
     first_screen: Vec<u8>,
@@ -118,6 +118,11 @@ impl TestResult {
 
     pub fn works(&self) -> bool {
         self.fault.is_none() && self.untested.is_none()
+    }
+
+    /// Release 59c87f2 passed any door that showed a screen and read one key.
+    pub fn is_shallow_pass(&self) -> bool {
+        self.works() && super::fingerprint::is_of_release_59c87f2(&self.fingerprint)
     }
 
     pub fn fails(&self) -> bool {

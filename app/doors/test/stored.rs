@@ -42,7 +42,7 @@ fn current(board: &Board, outcomes: Vec<TestResult>) -> Vec<(TestedDoor, TestRes
 /// The results that still have a door, marked stale where it has changed. It reads the doors' files.
 pub fn with_stale_marks(board: &Board, outcomes: Vec<TestResult>) -> Vec<TestResult> {
     let marked = |(tested_door, mut outcome): (TestedDoor, TestResult)| {
-        outcome.is_stale = outcome.has_changed(board, &tested_door);
+        outcome.is_stale = outcome.is_shallow_pass() || outcome.has_changed(board, &tested_door);
         outcome
     };
     current(board, outcomes).into_iter().map(marked).collect()

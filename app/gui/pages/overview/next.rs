@@ -90,7 +90,7 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_d
             true => {
                 "Doorwright calls each door on a copy of the board, and says why one fails. It needs DOSBox."
             }
-            false => "Some doors have not been tested on every node, or have changed since.",
+            false => "Some doors have not been tested on every node, or their tests are out of date.",
         };
         let test = |cx: &mut Cx<'_>| {
             cx.go(PageId::DoorMenu);

@@ -63,12 +63,16 @@ impl TestTab {
         let colours = theme::colours(ui);
         let (sign, colour) = match result.untested {
             Some(_) => ("?", colours.text),
+            None if result.works() && result.is_stale => ("?", colours.text),
             None if result.works() => ("✓", colours.good),
             None => ("✕", colours.error),
         };
         let on_nodes = nodes.map(|nodes| format!(" on {nodes}")).unwrap_or_default();
         ui.label(widgets::bold(format!("{sign} {}{on_nodes}", headline(result))).color(colour));
-        if result.is_stale {
+        if result.is_shallow_pass() {
+            let why = "An older Doorwright passed this door after only one key. Test it again.";
+            widgets::message(ui, Severity::Note, why);
+        } else if result.is_stale {
             widgets::message(ui, Severity::Note, "The door's files have changed since this test.");
         }
         result.fault.iter().for_each(|fault| drop(ui.label(visible(&fault.message))));
