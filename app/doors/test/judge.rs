@@ -37,6 +37,13 @@ impl Trial {
         &self.visit.evidence.plan
     }
 
+    /// Whether it failed, or ended with an errorlevel before the caller chose anything.
+    pub fn is_doubtful(&self) -> bool {
+        let Visit { end, play, evidence, .. } = &self.visit;
+        self.diagnosis.is_some()
+            || *end == VisitEnd::Left && !play.made_choice && evidence.recording.exit_code() != Some(0)
+    }
+
     /// Whether the caller could play for as long as they meant to.
     pub fn has_stayed(&self) -> bool {
         self.diagnosis.is_none() && self.visit.end != VisitEnd::Left
@@ -77,7 +84,10 @@ impl Tester<'_> {
         depth: Depth,
     ) -> Result<Judgement, DosError> {
         let untested = |reason: &str| Ok(Judgement::without_call(node, Verdict::Untested(reason.to_owned())));
-        let judge = Judge { tester: self, door, node, deadline: Instant::now() + LONGEST_TEST };
+        if self.is_out_of_time() {
+            return untested(OUT_OF_TIME);
+        }
+        let judge = Judge { tester: self, door, node, deadline: self.deadline_within(LONGEST_TEST) };
         let mut first = match judge.first_call(plan, depth) {
             Ok(first) => first,
             Err(Interruption::Failed(DosError::TooLarge(reason))) => return untested(&reason),

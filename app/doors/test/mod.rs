@@ -20,6 +20,7 @@ mod what_if;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
+use std::time::{Duration, Instant};
 
 pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
@@ -35,6 +36,10 @@ use crate::dosbox::{DosError, DosboxSettings};
 /// A door under test mostly waits, so a core can serve several.
 const DOORS_A_CORE: usize = 8;
 const MOST_AT_ONCE: usize = 16;
+/// For a door's test and the search for its repair together. Ending the last DOSBox takes a moment more.
+const TIME_A_NODE: Duration = Duration::from_secs(96);
+const SEARCH_CUT_SHORT: &str =
+    "The time ran out before a repair was found. Testing this door by itself may find one.";
 const PORT_ADVICE: &str = " Set the port in the door's config, its command or its setup program. Some doors count \
     ports from 0, and nodes on different ports need a config each.";
 
@@ -48,11 +53,22 @@ pub struct Tester<'a> {
     pub stop: &'a AtomicBool,
     /// Is told what is being done with a door on a node.
     pub watcher: &'a (dyn Fn(&TestedDoor, u8, TestStage) + Sync),
+    /// No call goes on after this.
+    pub deadline: Option<Instant>,
 }
 
 impl<'a> Tester<'a> {
     pub fn new(board: &'a Board, setup: &'a DosboxSettings, stop: &'a AtomicBool) -> Self {
-        Self { board, setup, stop, watcher: &|_, _, _| {} }
+        Self { board, setup, stop, watcher: &|_, _, _| {}, deadline: None }
+    }
+
+    fn deadline_within(self, time: Duration) -> Instant {
+        let latest = Instant::now() + time;
+        self.deadline.map_or(latest, |deadline| deadline.min(latest))
+    }
+
+    fn is_out_of_time(self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Tests each door on each of its nodes, several at once, and gives the results in the doors' order.
@@ -91,16 +107,21 @@ impl<'a> Tester<'a> {
     }
 
     fn test_door(self, tested_door: &TestedDoor) -> Result<Vec<TestResult>, DosError> {
-        let calls = tested_door.nodes.iter().map(|node| self.judge(tested_door, *node, Depth::Whole));
+        let time = tested_door.nodes.iter().map(|_| TIME_A_NODE).sum();
+        let tester = Self { deadline: Some(self.deadline_within(time)), ..self };
+        let calls = tested_door.nodes.iter().map(|node| tester.judge(tested_door, *node, Depth::Whole));
         let calls = calls.collect::<Result<Vec<_>, _>>()?;
         let watcher = |door: &TestedDoor, node, _| (self.watcher)(door, node, TestStage::FindingRepair);
-        let repair = Tester { watcher: &watcher, ..self }.find_repair(tested_door, &calls)?;
+        let repair = Tester { watcher: &watcher, ..tester }.find_repair(tested_door, &calls)?;
         let outcome = |mut call: Judgement| {
             let repair = repair.mends.contains(&call.node).then(|| repair.clone());
             if let (Verdict::Fails(diagnosis), None) = (&mut call.verdict, &repair)
                 && diagnosis.cause == Cause::WrongPort
             {
                 diagnosis.message += PORT_ADVICE;
+            }
+            if call.diagnosis().is_some() && repair.is_none() && tester.is_out_of_time() {
+                call.notes.push(SEARCH_CUT_SHORT.to_owned());
             }
             TestResult::new(self.board, tested_door, call, repair)
         };

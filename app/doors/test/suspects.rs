@@ -7,8 +7,10 @@ use doorwright_formats::{DosPath, DosText};
 use crate::board::{Board, BoardPath};
 use crate::dosbox::{Evidence, FileAction, FileChange, WrittenFile, read_file};
 
-const LOCK_WORDS: [&str; 11] =
-    ["LOCK", "LCK", "FLG", "FLAG", "BUSY", "BSY", "USE", "SEM", "ONLINE", "ACTIVE", "RUNNING"];
+const LOCK_WORDS: [&str; 14] = [
+    "LOCK", "LCK", "FLG", "FLAG", "BUSY", "BSY", "USE", "SEM", "ONLINE", "ACTIVE", "RUNNING", "PLAYING",
+    "INPLAY", "INGAME",
+];
 const LARGEST_LOCK: usize = 512;
 
 /// The strongest first.

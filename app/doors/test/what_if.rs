@@ -64,7 +64,7 @@ impl Judge<'_> {
                     file.dos_name()
                 ),
             ),
-            (Suspicion::Empty, _) if !is_refusal && first.diagnosis.is_some() => (
+            (Suspicion::Empty, _) if !is_refusal && first.is_doubtful() => (
                 Cause::EmptyFile,
                 format!(
                     "{path} is empty. Without that file, the door plays. Restore it from a backup, or delete it."
@@ -93,7 +93,8 @@ impl Judge<'_> {
             let Some(better) = self.does_better(bad, bad.plan(), &without)? else { continue };
             // A door that has lost its config may stay to ask for one. A lock is what it makes itself.
             let is_made = better.visit.evidence.recording.has_created(&suspect.path);
-            if bad.diagnosis.is_some() || suspect.suspicion < Suspicion::Empty || is_made {
+            let is_damaged = suspect.suspicion == Suspicion::Empty && bad.is_doubtful();
+            if bad.diagnosis.is_some() || suspect.suspicion < Suspicion::Empty || is_made || is_damaged {
                 return Ok(Some(suspect));
             }
         }
@@ -151,7 +152,7 @@ impl Judge<'_> {
             file.change == FileChange::Created && !file.is_log() && is_doors
         };
         let made: Vec<_> = evidence.written.iter().filter(is_data).map(|file| file.name()).take(4).collect();
-        if made.is_empty() || first.diagnosis.is_none() {
+        if made.is_empty() || !first.is_doubtful() {
             return Ok(None);
         }
         let better =

@@ -1,6 +1,8 @@
 //! What was wrong with one of the test's own calls, going by that call alone.
 
-use super::wording::{complaint_on, error_before_exit, error_on, is_short, last_words, refusal_on};
+use super::wording::{
+    complaint_on, error_before_exit, error_on, is_short, is_worth_reading, last_words, refusal_on,
+};
 use super::{Cause, Diagnosis, caller, crashes, files, programs, setup};
 use crate::board::Board;
 use crate::doors::test::visit::{LineDrop, Visit, VisitEnd};
@@ -81,20 +83,27 @@ fn of_short_visit(board: &Board, visit: &Visit) -> Option<Diagnosis> {
     let refusal = refusal.filter(|_| !play.made_choice || play.answers <= 1).map(|line| {
         Diagnosis::new(Cause::RefusesCaller, format!("The door turns the caller away: \"{line}\""))
     });
-    let complains =
-        [&recording.screen, &evidence.caller_screen].into_iter().any(|screen| complaint_on(screen).is_some());
+    let complains_to_sysop =
+        complaint_on(&recording.screen).is_some_and(|line| !evidence.caller_screen.contains(line));
+    let complains = complains_to_sysop || complaint_on(&evidence.caller_screen).is_some();
     let is_silent_error = has_failed && !play.made_choice && error_before_exit(&recording.screen).is_some();
     let has_given_up = play.keys_read == 0 && (has_failed || complains) || is_silent_error;
+    // Some doors with one screen end with whatever errorlevel a register held.
+    let may_be_all = !complains_to_sysop && !is_silent_error && is_worth_reading(&evidence.caller_screen);
+    let failure = || {
+        Some(Diagnosis::of_failure(board, evidence))
+            .filter(|found| found.cause != Cause::Unknown || !may_be_all)
+    };
     crashes::runtime_error(evidence)
         .or_else(|| files::missing(board, evidence, files::Failure::Possible))
         .or_else(|| setup::asked_for(board, evidence).filter(|_| !play.made_choice))
         .or(refusal)
-        .or_else(|| has_given_up.then(|| Diagnosis::of_failure(board, evidence)))
+        .or_else(|| has_given_up.then(failure).flatten())
         .or_else(|| refusal_by_errorlevel(visit))
 }
 
-/// A few lines, a pause and an errorlevel of failure are a refusal in any language. Door kits end a good
-/// call with 0, or with 10 and more.
+/// A few lines, a pause and an errorlevel of failure are a refusal, unless the lines read as harmless. Door
+/// kits end a good call with 0, or with 10 and more.
 fn refusal_by_errorlevel(visit: &Visit) -> Option<Diagnosis> {
     let code = visit.evidence.recording.exit_code().filter(|code| matches!(code, 1..=9 | 255))?;
     let screen = visit.play.screens.iter().rfind(|screen| last_words(screen).is_some())?;
@@ -103,7 +112,8 @@ fn refusal_by_errorlevel(visit: &Visit) -> Option<Diagnosis> {
          caller sees: \"{}\"",
         last_words(screen)?
     );
-    (!visit.play.made_choice && is_short(screen)).then(|| Diagnosis::new(Cause::RefusesCaller, message))
+    (!visit.play.made_choice && is_short(screen) && !is_worth_reading(screen))
+        .then(|| Diagnosis::new(Cause::RefusesCaller, message))
 }
 
 fn ignores_hangup(board: &Board, visit: &Visit) -> Option<Diagnosis> {

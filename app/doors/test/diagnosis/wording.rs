@@ -19,11 +19,28 @@ const REFUSALS: &str = "no time left|no time remaining|no more time|out of time|
     time|access denied|not allowed|not authorized|not permitted|security level|access level|too low|locked out|have \
     access|no access|is closed|closed for|closed until|down for|maintenance|not available|unavailable|has \
     expired|is full|not open|requires ansi|must have ansi|ansi is required|not supported|\
-    no turns|no more turns|out of turns|all your turns|time is up";
+    no turns|no more turns|out of turns|all your turns|time is up|already played|is shut|are closed|has closed|\
+    somebody else is|someone else is|another player is|another caller is|another user is|trial is over|period is \
+    over|trial has ended|period has ended|has run out|have run out|are banned|been banned";
 /// A fortune may hold any phrase, but a refusal speaks of one of these.
-const REFUSED: &str = "sorry|game|door|node|caller|sysop|board|bbs|today|play|playing|minutes|access|security|ansi|left|remaining|limit|level|turns|player";
+const REFUSED: &str = "sorry|game|door|node|caller|sysop|board|bbs|today|play|playing|minutes|access|security|ansi|\
+    left|remaining|limit|level|turns|player|trial|evaluation|right now|at the moment|come back|call back";
 /// These suit a refusal, and a goodbye just as well.
 const REGRETS: &str = "sorry|try again|try later|call back|call again|cannot|cant|may not|denied|no time";
+/// Beside an errorlevel of failure, one of these is enough to doubt a screen.
+const TROUBLES: &str = "error|fatal|corrupt|corrupted|damaged|invalid|unable|not found|abort|aborted|aborting|halted|\
+    terminated|your sysop|the sysop|closed|shut|locked|busy|expired|refused|banned|barred|must be|required|requires|\
+    come back|go away|too many|too slow|too late|not ready|no room|offline|disabled|to enter|may enter|no entry|\
+    admitted|members only|not welcome";
+/// Common words of other languages, in which a refusal cannot be told from a fortune.
+const NOT_ENGLISH: &str =
+    "ist|nicht|kein|keine|und|niet|geen|het|est|pas|vous|está|esta|puede|não|sono|inte|ikke";
+/// A door says these of itself before it has shown anything.
+const CREDITS: &str =
+    "copyright|c|version|registered|unregistered|written by|rights reserved|loading|please wait";
+const FEWEST_LETTERS_TO_READ: usize = 20;
+/// A longer line may have a word such as "failed" in passing.
+const LONGEST_COMPLAINT: usize = 6;
 /// Screens with more lines than this are a game's own.
 const LONGEST_REFUSAL: usize = 8;
 
@@ -62,15 +79,37 @@ pub fn is_short(screen: &str) -> bool {
     lines_with_words(screen).count() <= LONGEST_REFUSAL
 }
 
+/// Whether a screen could be all that a door has to offer: it has text below its title, and no sign of trouble.
+pub fn is_worth_reading(screen: &str) -> bool {
+    let is_trouble = |line: &str| {
+        [TROUBLES, NOT_ENGLISH].iter().any(|phrases| has_any(line, phrases))
+            || has_any(line, COMPLAINTS) && line.split_whitespace().count() <= LONGEST_COMPLAINT
+    };
+    let text =
+        lines_with_words(screen).skip(1).filter(|line| !is_only_pause(line) && !has_any(line, CREDITS));
+    text.map(|line| line.matches(char::is_alphabetic).count()).sum::<usize>() >= FEWEST_LETTERS_TO_READ
+        && !lines_with_words(screen).rev().take(LAST_LINES).any(is_trouble)
+        && refusal_on(screen, true).is_none()
+}
+
 /// Whether a prompt only asks for a key to go on.
 pub fn is_pause(prompt: &str) -> bool {
-    has_any(prompt, KEY_PROMPTS) || has_any(prompt, "more|continue|press space|hit space|anykey")
+    has_any(prompt, KEY_PROMPTS)
+        || has_any(prompt, "more|continue|press space|hit space|anykey")
+        || matches!(words(prompt).trim(), "enter" | "return")
+}
+
+/// A door may give its reason and ask for a key on one line.
+fn is_only_pause(line: &str) -> bool {
+    line.split(['.', '!']).filter(|sentence| sentence.contains(char::is_alphabetic)).all(is_pause)
 }
 
 /// What is most worth quoting of a screen: a complaint, or else the last line that is more than a pause.
 pub fn last_words(screen: &str) -> Option<&str> {
     let lines = || lines_with_words(screen);
-    complaint_on(screen).or_else(|| lines().rfind(|line| !is_pause(line))).or_else(|| lines().next_back())
+    complaint_on(screen)
+        .or_else(|| lines().rfind(|line| !is_only_pause(line)))
+        .or_else(|| lines().next_back())
 }
 
 fn lines_with_words(screen: &str) -> impl DoubleEndedIterator<Item = &str> {
@@ -122,18 +161,53 @@ mod tests {
 
     #[test]
     fn a_refusal_is_told_from_a_fortune() {
-        for refusal in
-            ["Sorry, you are out of time.", "The game is in use on node 2.", "Your access level is too low"]
-        {
+        for refusal in [
+            "Sorry, you are out of time.",
+            "The game is in use on node 2.",
+            "Your access level is too low",
+            "Someone else is on the green right now.",
+            "The club is shut. Come back at dawn.",
+            "Your evaluation period has ended.",
+        ] {
             assert_eq!(refusal_on(&format!("Golf\n{refusal}\nPress a key"), false), Some(refusal));
         }
         for fortune in [
             "Reply hazy, try again later.",
             "There is no time like the present.",
             "A mind that is closed gathers no wisdom.",
+            "Someone else is always luckier.",
+            "Day 3 of your evaluation period",
         ] {
             assert_eq!(refusal_on(&format!("Fortune\n{fortune}\nPress a key"), false), None);
         }
+    }
+
+    #[test]
+    fn a_screen_is_worth_reading_if_it_has_text_and_no_trouble() {
+        for (text, is_worth) in [
+            ("Still waters make poor millers.", true),
+            ("1912 The first mill on this pond failed within a year", true),
+            ("", false),
+            ("Copyright 1993 by the Pond Software Company", false),
+            ("Initialization of the pond failed", false),
+            ("The pond has dried up. Tell your sysop.", false),
+            ("Das Spiel ist heute geschlossen", false),
+            ("Your rank is not high enough to enter", false),
+        ] {
+            assert_eq!(
+                is_worth_reading(&format!("Almanac\n{text}\nPress any key to go on")),
+                is_worth,
+                "{text}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_reason_is_quoted_though_a_pause_shares_its_line() {
+        assert_eq!(
+            last_words("Golf\nRain stops play. Hit a key.\n[Enter]"),
+            Some("Rain stops play. Hit a key.")
+        );
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! What only a whole call shows, with one quirk of quirks.asm for each door.
 
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::doors::test::{Depth, Tester, doors_to_test};
@@ -176,6 +177,39 @@ fn sound_doors_pass_without_a_warning_however_short_and_whatever_ends_them() {
         assert_eq!(result["notes"].as_array().unwrap().len(), usize::from(!note.is_empty()), "{result:#}");
         assert!(result["notes"].to_string().contains(note), "{result:#}");
     }
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn an_odd_errorlevel_fails_a_door_with_one_screen_only_beside_a_sign_of_trouble() {
+    let doors = [
+        ("ONE_SCREEN|PAUSES|CODE=1|SAYS='Still waters make poor millers.'", None, "errorlevel 1"),
+        (
+            "ONE_SCREEN|CODE=255|SAYS='In 1912 the first mill here failed within a year'",
+            None,
+            "without waiting",
+        ),
+        ("ONE_SCREEN|CODE=1", Some("unknown"), "errorlevel 1"),
+        ("ONE_SCREEN|PAUSES|CODE=2|SAYS='The gate to the pond stays locked'", Some("refuses-caller"), "gate"),
+        (
+            "READS='STONES.DAT'|CODE=1|SAYS='Not a pebble',13,10,'on the whole shore'",
+            Some("empty-file"),
+            "STONES.DAT",
+        ),
+    ];
+    let board = board_of(&doors);
+    board.write("4/STONES.DAT", "");
+    check_all(&board, &doors);
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn no_call_is_made_after_the_deadline_that_a_test_and_its_repair_share() {
+    let scratch = board_of(&[("", (), "")]);
+    let (board, setup) = (OpenedBoard::open(scratch.root()).unwrap().board, DosboxSettings::load());
+    let (doors, stop) = (doors_to_test(&board, &[], None).unwrap(), AtomicBool::new(false));
+    let late = Tester { deadline: Some(Instant::now()), ..Tester::new(&board, &setup, &stop) };
+    assert_eq!(late.test(&doors, &|_| {}).unwrap()[0].verdict(), "untested");
 }
 
 #[test]
