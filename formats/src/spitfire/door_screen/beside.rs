@@ -126,6 +126,9 @@ impl Surroundings<'_> {
         if hangs_on_titles {
             return Some(Owner::Door);
         }
+        if has_drawing(&texts) {
+            return Some(Owner::Screen);
+        }
         let has_macro = |text: &&str| {
             text.chars().any(char::is_control)
                 || (0..text.len()).any(|at| macro_at(text.as_bytes(), at).is_some())
@@ -175,9 +178,13 @@ impl Surroundings<'_> {
         let row =
             self.rows[self.top().saturating_sub(2)..self.top()].iter().rfind(|row| has_words(&row[..]))?;
         let between = span.start.min(self.list.start)..span.end.max(self.list.end);
-        let mut parts = row[between].chunk_by(|one, next| one.is_word() == next.is_word());
-        let is_parted =
-            !has_words(&row[self.list.clone()]) || parts.any(|part| part.len() > 1 && !has_words(part));
+        let parts: Vec<_> = row[between].chunk_by(|one, next| one.is_word() == next.is_word()).collect();
+        // The margins of a title, and a dash or colon in it, do not part it.
+        let is_gap = |part: &[Cell]| {
+            let is_wide = part.windows(2).any(|pair| pair[0].glyph == pair[1].glyph);
+            !has_words(part) && (is_wide || part.iter().any(|cell| cell.is_art() || cell.glyph == b'|'))
+        };
+        let is_parted = !has_words(&row[self.list.clone()]) || parts.windows(3).any(|three| is_gap(three[1]));
         (has_words(&row[span.clone()]) && is_parted).then_some(row)
     }
 
@@ -198,6 +205,12 @@ fn is_worded(text: &str) -> bool {
     letters * 2 > text.chars().filter(|one| !one.is_whitespace() && !"._-─∙·".contains(*one)).count()
         || text.split(|one: char| !one.is_alphanumeric()).any(|word| word.len() > 2)
         || text.contains(|one: char| ('1'..='9').contains(&one))
+}
+
+/// Whether some rows are a drawing, though others have words.
+fn has_drawing(texts: &[&str]) -> bool {
+    let is_drawn = |text: &&str| text.chars().count() > 2 && !is_worded(text) && !are_marks(&[text]);
+    texts.windows(2).any(|pair| pair[0] != pair[1] && pair.iter().all(is_drawn))
 }
 
 /// Whether these are stars, ticks, arrows or leaders, and no drawing.

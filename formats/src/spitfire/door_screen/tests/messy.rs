@@ -42,6 +42,23 @@ fn a_notice_or_a_drawing_beside_the_list_stays_whole() {
 }
 
 #[test]
+fn words_over_a_drawing_stay_whole() {
+    let side = ["│ Ring us", "│ 555-0100", "│   /\\_/\\", "│  ( o.o )"];
+    let left = ["[A] TW2002   ", "[B] BRE      ", "[C] Usurper  ", BLANK];
+    check(&beside(&KEYS, &side), remove_first, &beside(&left, &side));
+}
+
+#[test]
+fn a_centred_title_does_not_make_a_table_of_a_notice() {
+    for title in ["      The Swamp Doors", "     Swamp - Online Doors"] {
+        let side = ["│ Welcome!", "│ No cheating", "│ No swearing", "│ Be kind"];
+        let screen = format!("{title}\n{}", beside(&KEYS, &side));
+        let refusal = edited("DOOR.BBS", &screen, remove_first).bytes.unwrap_err();
+        assert!(refusal.to_string().contains("whether the text beside LORD"), "{title}");
+    }
+}
+
+#[test]
 fn a_column_of_the_doors_own_follows_them() {
     for side in [
         ["│ 10:00 │ May 1", "│ 20:00 │ May 9", "│ 15:00 │ Jun 2", "│ 45:00 │ Jul 4"],
