@@ -72,7 +72,9 @@ impl SpitfireNode {
     /// The same for a door that has a block.
     pub fn trace_door(&self, board: &Board, letter: Letter) -> Option<Trace> {
         let wiring = self.wiring.as_ref().ok()?;
-        wiring.block(letter).and(wiring.errorlevel(letter)).map(|errorlevel| self.trace(board, errorlevel))
+        let mut trace = self.trace(board, wiring.block(letter).and(wiring.errorlevel(letter))?);
+        trace.returns |= wiring.is_restarted_from_outside();
+        Some(trace)
     }
 }
 

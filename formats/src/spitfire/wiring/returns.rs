@@ -36,6 +36,12 @@ impl Wiring {
         self.usual_ending().map(text).or_else(to_loop).or_else(|| restart().map(text)).or_else(to_end)
     }
 
+    /// Whether the file has no way back to SPITFIRE of its own, so that another batch file must start it again.
+    pub fn is_restarted_from_outside(&self) -> bool {
+        self.ladder.loop_label(&self.batch).is_none()
+            && !self.batch.statements.iter().any(Statement::restarts_board)
+    }
+
     /// Where the ladder's end goes, unless that is into a door. A file without a loop is restarted by another.
     fn way_out(&self) -> Option<&str> {
         self.label_after_ladder().filter(|label| {
