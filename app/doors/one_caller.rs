@@ -26,13 +26,16 @@ pub fn batch_file(folder: &DosPath, commands: &[String]) -> Vec<String> {
     [&before, commands, &[format!("DEL {own}"), ":DONE".to_owned()]].concat()
 }
 
+/// Whether a DOS path names such a batch file.
+pub fn is_its_file(path: &str) -> bool {
+    let name = path.rsplit('\\').next().unwrap_or(path).to_ascii_uppercase();
+    name.starts_with("ONEUS") && name.ends_with(".BAT")
+}
+
 /// The door's call of such a batch file.
 fn call_in(door: &Door) -> Option<(String, Vec<String>)> {
     door.commands.iter().find_map(|line| match Command::of_line(line) {
-        Command::Run { program, arguments, .. } => {
-            let name = program.rsplit('\\').next()?.to_ascii_uppercase();
-            (name.starts_with("ONEUS") && name.ends_with(".BAT")).then_some((program, arguments))
-        }
+        Command::Run { program, arguments, .. } => is_its_file(&program).then_some((program, arguments)),
         _ => None,
     })
 }

@@ -9,6 +9,7 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::commands::BatchLine;
 use crate::doctor::Finding;
+use crate::doors::one_caller;
 use crate::software::Node;
 
 pub(in crate::doctor) const HARM: &str = "two callers at once can each get the other's game";
@@ -67,7 +68,7 @@ impl DropFileCopies {
         let target = if is_file { target } else { target.join(&name.parse().ok()?) }.in_capitals();
         let (first, its_home) =
             self.0.entry(target.clone()).or_insert((line.home.number, line.home.drop_folder.clone()));
-        if *its_home == line.home.drop_folder || line.is_behind_a_flag() {
+        if *its_home == line.home.drop_folder || line.is_behind_a_flag() || line.is_called_for_one_caller() {
             return None;
         }
         let message = format!(
@@ -80,6 +81,13 @@ impl DropFileCopies {
 }
 
 impl BatchLine<'_> {
+    /// Whether it runs between the lines of a ONEUSER.BAT.
+    fn is_called_for_one_caller(&self) -> bool {
+        [self.earlier, self.later].iter().all(|steps| {
+            steps.iter().flat_map(|step| &step.file).any(|file| one_caller::is_its_file(&file.to_string()))
+        })
+    }
+
     /// Whether an `IF EXIST ... GOTO` stands between the block's label and this line.
     fn is_behind_a_flag(&self) -> bool {
         let above = (1..self.step.line)

@@ -65,11 +65,13 @@ pub(super) fn to_board(
         || proposal.nodes.iter().any(names_folder)
         || in_configs.tell_place;
     let is_written_there = proposal.nodes.iter().all(|node| node.drop_folder == node.door_folder);
-    let needs_copy = (in_configs.need_copy || !is_told) && !is_written_there;
+    let adds_copy = (in_configs.need_copy || !is_told) && !is_written_there;
+    let is_copy = |line: &str| line.contains(&format!(r"COPY {DROP_FOLDER}\")) && line.contains(DOOR_FOLDER);
+    let needs_copy = adds_copy || batch_text.lines().any(is_copy) && !is_written_there;
     let mut start =
-        Vec::from_iter(needs_copy.then(|| format!(r"COPY {DROP_FOLDER}\{drop_file} {DOOR_FOLDER} > NUL")));
+        Vec::from_iter(adds_copy.then(|| format!(r"COPY {DROP_FOLDER}\{drop_file} {DOOR_FOLDER} > NUL")));
     start.extend(with_plain_program(files, proposal).lines().map(str::to_owned));
-    if needs_copy {
+    if adds_copy {
         files.set_aside_drop_files_but(&drop_file);
     }
     if needs_copy && !share_drop_folder(&proposal.nodes) && !board.software().admits_one_at_a_time(board) {

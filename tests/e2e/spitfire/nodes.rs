@@ -283,9 +283,40 @@ fn nodes_that_copy_their_drop_files_to_one_door_take_turns() {
 }
 
 #[test]
+fn nodes_take_turns_when_the_doors_own_batch_file_copies_the_drop_file() {
+    let board = board("", "GAME");
+    board.run(&["menu", "add-node", "."]).ok();
+    let batch = b"CD \\BBS\\MOAT\r\nCOPY \\BBS\\DOOR.SYS\r\nMOAT\r\n";
+    let download = Scratch::of(&[("MOAT.EXE", b"MZ"), ("RUNMOAT.BAT", batch)]);
+    let archive = download.path("").display().to_string();
+    board
+        .run(&["door", "install", ".", &archive, "--access", "10", "--folder", r"C:\MOAT", "--no-test"])
+        .ok();
+    assert!(board.text("SF2/SF.BAT").contains("SET DROP=C:\\SF2\r\nCALL ONEUSER.BAT 2"));
+    assert!(board.text("MOAT/ONEUSER.BAT").contains(".USE\r\nCALL RUNMOAT.BAT"));
+    assert!(!board.run(&["check", "."]).out.contains("nodes-share-drop-file"));
+}
+
+#[test]
 fn a_new_node_replaces_no_batch_file_that_is_already_in_its_folder() {
     let board = board("", "GAME");
     board.write("SF/SFMAIN.BAT", "ONE");
     board.write("SF2/SFMAIN.BAT", "TWO");
     board.run(&["menu", "add-node", "."]).refused("SF2/SFMAIN.BAT: ");
+}
+
+#[test]
+fn the_end_of_an_sf_bat_leads_back_to_the_board_only_if_it_has_no_loop() {
+    let board = board("", "GAME");
+    let leads_back = || {
+        let opened = OpenedBoard::open(board.root()).unwrap().board;
+        let doors = doorwright::doors::test::doors_to_test(&opened, &[], None).unwrap();
+        doors[0].plan(&opened, 1).unwrap().leads_back
+    };
+    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("GOTO LOOP", "GOTO END"));
+    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replacen("41 GOTO END", "41 GOTO LOOP", 1));
+    assert!(!leads_back());
+    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace(":LOOP\r\n", "").replace("LOOP", "END"));
+    board.write("SF/RUN.BAT", ":TOP\r\nCALL SF\r\nGOTO TOP\r\n");
+    assert!(leads_back());
 }
