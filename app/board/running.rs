@@ -45,7 +45,9 @@ impl FileVersions {
             Some(wanted) => {
                 batch::lay_out(running, wanted).map(|bytes| Some(Arc::new(bytes))).map_err(Refusal::from)
             }
-            None if Batch::parse(running).starts_board() => Err(Refusal::new("It would be deleted.")),
+            None if Batch::parse(running).may_be_waited_in() => Err(Refusal::new(
+                "It would be deleted, and a caller may be in a program that it has started.",
+            )),
             None => Ok(None),
         };
         match after {

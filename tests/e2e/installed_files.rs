@@ -126,6 +126,16 @@ fn restoring_an_install_or_an_update_keeps_what_players_have_written() {
 }
 
 #[test]
+fn a_doors_batch_file_is_deleted_only_on_a_stopped_board() {
+    let board = Scratch::sample();
+    Download::of(&[GAME, ("GO.BAT", "MOAT\r\n")]).install(&board, &["--run", "CALL GO.BAT"]).ok();
+    board.run(&["restore", "."]).refused("GO.BAT cannot be saved while the board is running");
+    assert!(board.path("DOORS/MOAT/MOAT.EXE").exists());
+    board.run(&["restore", ".", "--board-stopped"]).ok();
+    assert!(!board.path("DOORS/MOAT").exists());
+}
+
+#[test]
 fn restoring_keeps_a_line_that_was_added_by_hand_since() {
     let board = Scratch::sample();
     let before = board.text("SF/SF.BAT");

@@ -75,11 +75,6 @@ impl Batch {
         self.text.to_bytes()
     }
 
-    /// Whether the file starts the board's program, and so runs for as long as the board does.
-    pub fn starts_board(&self) -> bool {
-        self.starts().next().is_some()
-    }
-
     /// The text of each line of the plain file.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.statements.iter().map(|statement| statement.text.as_str())

@@ -24,6 +24,13 @@ pub(super) enum Wait {
     Long,
 }
 
+impl Batch {
+    /// Whether DOS may be waiting in it for a command to end. It needs the file then, even after the last line.
+    pub fn may_be_waited_in(&self) -> bool {
+        Self::as_written(&self.to_bytes()).statements.iter().any(|one| one.wait() == Wait::Long)
+    }
+}
+
 impl Statement {
     pub(super) fn wait(&self) -> Wait {
         const QUICK: [&str; 7] = ["BREAK", "CLS", "ECHO", "PROMPT", "SHIFT", "VER", "VERIFY"];
