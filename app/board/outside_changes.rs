@@ -83,7 +83,7 @@ impl Board {
     }
 
     /// A file of [`clashes`](Self::clashes) as each choice would leave it. The two differ only where the edits collide.
-    pub fn choices_in(&self, clash: &FileVersions) -> FileVersions {
+    pub(super) fn choices_in(&self, clash: &FileVersions) -> FileVersions {
         let (merger, base) = (self.merger(&clash.path), self.saved_bytes(&clash.path).cloned());
         let [before, after] =
             [Keep::Disk, Keep::Mine].map(|keep| merger.settle(&base, &clash.after, &clash.before, keep));
@@ -183,10 +183,11 @@ impl History {
     /// side is a step, so undo brings the edits back.
     pub fn resolve(&mut self, board: &mut Board, path: &BoardPath, keep: Keep) -> Result<(), Refusal> {
         let together = self.settled_with(board, path);
-        let is_whole = together.len() > 1;
+        let is_whole = self.may_cross_doors(board, path);
+        let clashes = board.clashes().into_iter().filter(|file| together.contains(&file.path));
+        let clashes: Vec<_> = clashes.map(|file| (self.choices_in(board, &file), file)).collect();
         let mut theirs = Change::new(format!("Took {} from the disk", path.name()));
-        for file in board.clashes().into_iter().filter(|file| together.contains(&file.path)) {
-            let choices = if is_whole { file.clone() } else { board.choices_in(&file) };
+        for (choices, file) in clashes {
             let base = board.saved_bytes(&file.path).cloned();
             self.remember_version(&file.path, file.after);
             if base != file.before {
@@ -198,9 +199,10 @@ impl History {
             theirs = theirs.set(&file.path, choices.before);
         }
         let mut mine = Change::new("Kept your version of the doors");
-        if is_whole {
+        if together.len() > 1 {
             theirs = theirs.described("Took the doors from the disk");
-            mine = self.stop_replaying().into_iter().fold(mine, |mine, (path, bytes)| mine.set(&path, bytes));
+            let only_disks = self.stop_replaying().into_iter().filter(|_| is_whole);
+            mine = only_disks.fold(mine, |mine, (path, bytes)| mine.set(&path, bytes));
         }
         self.apply(board, if keep == Keep::Disk { &theirs } else { &mine }).map(drop)
     }

@@ -8,8 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::history::UnsavedStep;
 use super::kind::{has_menu_and_batch, is_door_file};
+use super::merge::is_menu_with_same_letters;
 use super::undo_step::Target;
-use super::{Board, BoardPath, Bytes, Change, Content, FileKind, FileOutcome, History, Refusal};
+use super::{
+    Board, BoardPath, Bytes, Change, Content, FileKind, FileOutcome, FileVersions, History, Refusal,
+};
 
 type DiskFile = (BoardPath, FileKind, Content);
 
@@ -116,6 +119,33 @@ impl History {
         Some(self.linked_door_files(board))
             .filter(|linked| linked.contains(path))
             .unwrap_or_else(|| [path.clone()].into())
+    }
+
+    /// Whether a clash in `path` is between two sets of doors that could be crossed by merging them.
+    pub(super) fn may_cross_doors(&self, board: &Board, path: &BoardPath) -> bool {
+        let (together, clashes) = (self.settled_with(board, path), board.clashes());
+        let may_cross = |path: &BoardPath| {
+            let (saved, current) = (board.saved_bytes(path).cloned(), board.current(path));
+            let base = self.versions_before_clash.get(path).unwrap_or(&saved);
+            let disks = clashes.iter().find(|file| file.path == *path).map_or(&saved, |file| &file.before);
+            match FileKind::by_name(path) {
+                Some(FileKind::DoorMenu) => !is_menu_with_same_letters(path, &[base, &current, disks]),
+                Some(FileKind::MainBatch) => base != disks,
+                _ => false,
+            }
+        };
+        together.len() > 1 && together.iter().any(may_cross)
+    }
+
+    /// A file of [`Board::clashes`] as each choice would leave it. Door edits are dropped whole, since they span files.
+    pub fn choices_in(&self, board: &Board, clash: &FileVersions) -> FileVersions {
+        if self.settled_with(board, &clash.path).len() == 1 {
+            board.choices_in(clash)
+        } else if self.may_cross_doors(board, &clash.path) {
+            clash.clone()
+        } else {
+            FileVersions { after: board.choices_in(clash).after, ..clash.clone() }
+        }
     }
 
     /// Call once the sysop has chosen: the edits no longer start from what is on disk.

@@ -88,6 +88,17 @@ fn restoring_an_older_menu_brings_its_batch_file_along() {
 }
 
 #[test]
+fn a_restore_keeps_a_line_that_somebody_else_has_changed_since() {
+    let board = Scratch::sample();
+    board.run(&["menu", "set", ".", "A", "--access", ">=31"]).ok();
+    board.run(&["menu", "set", ".", "C", "--access", ">=32"]).ok();
+    board.write("SF/SFDOOR.MNU", board.text("SF/SFDOOR.MNU").replace(">=31", ">=77"));
+    board.run(&["restore", ".", "1"]).ok();
+    let menu = board.text("SF/SFDOOR.MNU");
+    assert!(menu.contains(">=77") && !menu.contains(">=32"), "{menu}");
+}
+
+#[test]
 fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
     let board = Scratch::sample();
     let before = format!("\u{FEFF}{}", board.text("SF/SF.BAT"));

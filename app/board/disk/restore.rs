@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use doorwright_formats::spitfire::menu::{Door, Menu};
+
 use super::backups::Backup;
 use super::save_record::Manifest;
 use super::whole_files::{PLACEHOLDER, read_whole};
 use crate::board::change::WholeFile;
 use crate::board::kind::{has_menu_and_batch, is_door_file};
-use crate::board::merge::Merger;
+use crate::board::merge::{Merger, is_menu_with_same_letters, lines, slice};
 use crate::board::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Keep, Refusal, is_text};
 
 /// The files that restoring one save puts back.
@@ -70,6 +72,30 @@ impl Backup {
 
 fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
     one.parent() == other.parent() && has_menu_and_batch([one, other].into_iter())
+}
+
+/// The menu `old`, in which each door that was edited between `saved` and `edited` has its edited line.
+fn menu_with_edited_doors(old: &[u8], saved: &[u8], edited: &[u8]) -> Vec<u8> {
+    let [old_menu, saved_menu, edited_menu] = [old, saved, edited].map(Menu::parse);
+    let text_of = |bytes: &[u8], door: &Door| {
+        let line = *lines(bytes).get(door.line.checked_sub(1)?)?;
+        Some(line.split(|byte| b"\r\n\x1A".contains(byte)).next()?.to_vec())
+    };
+    let mut result: Vec<_> = lines(old).into_iter().map(<[u8]>::to_vec).collect();
+    let mut carry = |was: &Door, is: &Door| {
+        let text = text_of(edited, is).filter(|text| Some(text) != text_of(saved, was).as_ref())?;
+        let door = match old_menu.has_letters_of(&saved_menu) {
+            true => old_menu.door(was.letter),
+            false => old_menu.doors().iter().find(|door| door.title == was.title),
+        }?;
+        let length = text_of(old, door)?.len();
+        result.get_mut(door.line - 1)?.splice(..length, text);
+        Some(())
+    };
+    for (was, is) in saved_menu.doors().iter().zip(edited_menu.doors()) {
+        carry(was, is);
+    }
+    result.concat()
 }
 
 impl Restorable {
@@ -135,16 +161,20 @@ impl Restorable {
         } else if !is_others_work || is_door_file(path) && self.has_others_menu(board, path) {
             (before.clone(), Some(later_too))
         } else {
-            match merger.merge(last_saved, before, &current) {
-                Ok(merged) => (merged, Some(if last_saved == after { keeps_part } else { later_too })),
+            let merged = match merger.merge(last_saved, before, &current) {
+                Ok(merged) => merged,
+                Err(_) if is_menu_with_same_letters(path, &[last_saved, &current]) => {
+                    Some(menu_with_edited_doors(slice(before), slice(last_saved), slice(&current)).into())
+                }
                 // Half of an edit could cross two doors.
-                Err(_) if is_door_file(path) => (before.clone(), Some(later_too)),
-                Err(_) => (merger.settle(last_saved, before, &current, Keep::Mine), Some(later_too)),
-            }
+                Err(_) if is_door_file(path) => return (before.clone(), Some(later_too)),
+                Err(_) => merger.settle(last_saved, before, &current, Keep::Disk),
+            };
+            (merged, Some(if last_saved == after { keeps_part } else { later_too }))
         }
     }
 
-    /// Whether somebody else has changed the menu beside `path`, while both it and its SF.BAT are to go back.
+    /// Whether somebody else has changed the letters of the menu beside `path`, while both it and its SF.BAT are to go back.
     fn has_others_menu(&self, board: &Board, path: &BoardPath) -> bool {
         let beside: Vec<_> = self
             .own
@@ -153,8 +183,9 @@ impl Restorable {
             .filter(|file| file.path.parent() == path.parent())
             .collect();
         let is_changed_menu = |file: &&FileVersions| {
+            let last_saved = self.last_saved.get(&file.path).unwrap_or(&file.after);
             FileKind::by_name(&file.path) == Some(FileKind::DoorMenu)
-                && *self.last_saved.get(&file.path).unwrap_or(&file.after) != board.current(&file.path)
+                && !is_menu_with_same_letters(&file.path, &[last_saved, &board.current(&file.path)])
         };
         has_menu_and_batch(beside.iter().map(|file| &file.path)) && beside.iter().any(is_changed_menu)
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use doorwright_formats::door_config::Style;
 use doorwright_formats::dos::batch::Batch;
+use doorwright_formats::spitfire::menu::Menu;
 use doorwright_formats::trivia::questions::Layout;
 
 pub use pieces::Keep;
@@ -138,6 +139,14 @@ impl<'a> Merger<'a> {
             Self::Whole => return Err(Clash),
         };
         Ok(Some(Arc::new(merged)))
+    }
+}
+
+/// Whether every version of a file is a door menu with the same letters. Merging such cannot cross two doors.
+pub(super) fn is_menu_with_same_letters(path: &BoardPath, versions: &[&Option<Bytes>]) -> bool {
+    FileKind::by_name(path) == Some(FileKind::DoorMenu) && {
+        let menus: Vec<_> = versions.iter().map(|bytes| Menu::parse(slice(bytes))).collect();
+        menus.iter().all(|one| menus.iter().all(|other| one.has_letters_of(other)))
     }
 }
 

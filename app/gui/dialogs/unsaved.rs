@@ -81,8 +81,7 @@ pub fn clash(ui: &Ui, session: &mut Session) {
             None => format!("{name} was deleted from the disk, and you have unsaved edits to it. Lines marked + are yours."),
         });
         let diff = session.board.cached(|board| {
-            let shown =
-                |file: &FileVersions| if together.len() > 1 { file.clone() } else { board.choices_in(file) };
+            let shown = |file: &FileVersions| session.history.choices_in(board, file);
             ClashDiffs(files.iter().map(|file| FileDiff::new(&shown(file), board.settings())).collect())
         });
         dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &session.board, &diff.0, MOST_LINES)));

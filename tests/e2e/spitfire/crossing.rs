@@ -173,6 +173,34 @@ fn a_move_that_cannot_be_made_again_is_kept_or_dropped_whole() {
 }
 
 #[test]
+fn keeping_my_title_keeps_the_outside_edits_to_other_doors() {
+    let disk = board_of(PLAIN);
+    let (mut board, mut history) = (OpenedBoard::open(disk.root()).unwrap().board, History::default());
+    let rename = Edit::Title("B".parse().unwrap(), "Arrows".to_owned());
+    let change = edit(&board, &rename);
+    history.apply(&mut board, &change).unwrap();
+    write_menu(&disk, "Chess Bullseye Golf Stud");
+    let menu = BoardPath::new("SF/SFDOOR.MNU");
+    let content = Content::Read { bytes: disk.read("SF/SFDOOR.MNU").into(), modified: None };
+    let files = vec![(menu.clone(), FileKind::DoorMenu, content)];
+    history.absorb(&mut board, Update { files, ..Update::default() });
+    assert!(!board.clashes().is_empty());
+    history.resolve(&mut board, &menu, Keep::Mine).unwrap();
+    assert_eq!(doors_of(&board), "Chess=P1 Arrows=P2 Golf=P3 Stud=P4");
+    history.undo(&mut board).unwrap();
+    assert_eq!(doors_of(&board), "Chess=P1 Bullseye=P2 Golf=P3 Stud=P4");
+}
+
+#[test]
+fn restoring_a_move_keeps_an_outside_edit_to_the_moved_door() {
+    let board = board_of(PLAIN);
+    board.run(&["menu", "move", ".", "D", "A"]).ok();
+    write_menu(&board, "Stud Chess Darts Golf");
+    board.run(&["restore", "."]).ok();
+    assert_eq!(saved_doors(&board), "Chess=P1 Darts=P2 Golf=P3 Stud=P4");
+}
+
+#[test]
 fn one_button_on_the_doors_page_realigns_and_another_adds_a_node() {
     let board = board_of(["CHESS", "DARTS", "GOLF", "POKER"]);
     write_menu(&board, "Chess Golf Poker");

@@ -71,6 +71,15 @@ impl Menu {
         self.doors.get(letter.index())
     }
 
+    /// Whether it differs from `other` only in titles and rules: no door has come, gone or moved.
+    pub fn has_letters_of(&self, other: &Self) -> bool {
+        let has = |menu: &Self, door: &Door| menu.doors().iter().any(|one| one.title == door.title);
+        let stays = |(own, theirs): (&Door, &Door)| {
+            own.title == theirs.title || !has(other, own) && !has(self, theirs)
+        };
+        self.doors().len() == other.doors().len() && self.doors().iter().zip(other.doors()).all(stays)
+    }
+
     /// What SPITFIRE would misread, or might.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems: Vec<_> = self.doors.iter().flat_map(|door| self.door_problems(door)).collect();
