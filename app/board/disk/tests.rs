@@ -23,7 +23,7 @@ use crate::board::tests::with_tiny_layout;
 const FILES: [&str; 5] = ["T/BSDATA.DAT", "T/UPLOAD.DAT", "SF.BAT", "NEW/NEW.BAT", "OLD.BAT"];
 type Files = [Option<&'static str>; 5];
 const BEFORE: Files = [Some("1old? a "), Some("1one? b 1two? c "), Some("was\r\n"), None, Some("REM\r\n")];
-const AFTER: Files = [Some("1old? a 1one? b "), Some("1two? c "), Some("now\r\n"), Some("new\r\n"), None];
+const AFTER: Files = [Some("1old? a 1one? b "), Some("1two? c "), Some("now\r\n"), Some("CLS\r\n"), None];
 
 struct Live(TempDir);
 
