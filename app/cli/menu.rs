@@ -22,11 +22,11 @@ pub(super) enum Menu {
         #[arg(long, value_name = "S")]
         section: Option<String>,
     },
-    /// Add a door below the others, with its block in SF.BAT
+    /// Add a door below the others, with the commands that start it
     Add {
         #[command(flatten)]
         editing: Editing,
-        /// The door's title on the menu. Each word will start with a capital
+        /// The door's title on the menu. On SPITFIRE, each word will start with a capital
         title: String,
         /// Who may enter: '>=10', '<=10' or '=10'
         #[arg(long, value_name = "RULE")]
@@ -44,7 +44,7 @@ pub(super) enum Menu {
         editing: Editing,
         /// The door's letter or code, as menu list shows it
         letter: String,
-        /// The door's title on the menu. Each word will start with a capital
+        /// The door's title on the menu. On SPITFIRE, each word will start with a capital
         #[arg(long)]
         title: Option<String>,
         /// Who may enter: '>=10', '<=10' or '=10'
@@ -122,7 +122,7 @@ pub(super) struct OneDoor {
 
 #[derive(Args)]
 pub(super) struct Block {
-    /// A line of the door's block in SF.BAT; repeat it for each line
+    /// A line of the door's commands; repeat it for each line
     #[arg(long, value_name = "COMMAND")]
     run: Vec<String>,
     /// The door's errorlevel, if Doorwright cannot work it out from SF.BAT

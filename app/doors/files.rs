@@ -133,7 +133,11 @@ fn door_folder(board: &Board, node: &Node, step: &Step) -> Option<BoardPath> {
     let current = step.environment.folder().and_then(|folder| existing_path(board, &folder));
     let program = find_program(board, &step.environment, run_by(step)?.0)
         .and_then(|program| existing_path(board, &program));
-    let elsewhere = current.filter(|folder| *folder != node.home && *folder != BoardPath::root());
+    let drop_folder = node.drop_folder.as_ref().and_then(|folder| existing_path(board, folder));
+    let is_boards = |folder: &BoardPath| {
+        *folder == node.home || *folder == BoardPath::root() || Some(folder) == drop_folder.as_ref()
+    };
+    let elsewhere = current.filter(|folder| !is_boards(folder));
     elsewhere.or(program.map(|program| program.parent()))
 }
 

@@ -19,7 +19,7 @@ pub fn start(door: &DoorId, node: u8, context: &PreviewContext<'_>) -> Started {
 pub fn why_not_simulated(door: &Door) -> String {
     let commands: Vec<_> = door.commands.iter().map(|line| format!("  {}", line.trim())).collect();
     format!(
-        "Doorwright has no simulation of this door. \"Run in DOSBox\" runs the real one. {}\n\n{}",
+        "Doorwright has no simulation of this door. If it is a DOS program, \"Run in DOSBox\" runs it. {}\n\n{}",
         if commands.is_empty() { "It has no commands yet." } else { "Its commands:" },
         commands.join("\n")
     )

@@ -147,6 +147,14 @@ fn a_door_is_installed_to_be_launched_unless_the_board_has_dos() {
 }
 
 #[test]
+fn a_nodes_folder_is_never_taken_for_a_doors() {
+    let board = sample("synchronet");
+    board.run(&["menu", "add", ".", "Stray", "--access", "10", "--run", "STRAY.COM"]).ok();
+    board.run(&["menu", "set", ".", "STRAY", "--runner", "launcher"]).refused("a node's own");
+    assert!(!board.run(&["door", "config", ".", "STRAY"]).out.to_lowercase().contains("node.ini"));
+}
+
+#[test]
 fn synchronets_recipe_for_the_same_program_is_proposed() {
     let board = sample("synchronet");
     let download = crate::door_install::Download::of(&[("QUIZ.EXE", "MZ"), ("OTHER.EXE", "MZ2")]);

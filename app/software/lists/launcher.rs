@@ -40,6 +40,12 @@ pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, Entry), Ref
     let (Located::Found(folder) | Located::Missing(folder)) = board.locate(&dos.folder) else {
         return Err(Refusal::at(&dos.folder, "This folder is outside the board. Map its drive in Settings."));
     };
+    // A launched door can reach all of its folder, and a node's holds its callers' passwords.
+    if board.nodes().iter().any(|node| node.drop_folder.as_ref() == Some(&dos.folder)) {
+        let why = "This folder is a node's own, and a launched door needs one to itself. Begin the door's \
+                   commands with a CD to its folder.";
+        return Err(Refusal::at(&dos.folder, why));
+    }
     let drop_folder =
         dos.drop_folder.clone().or_else(|| drop_folder(board, NODE)).unwrap_or(dos.folder.to_string());
     let variables = dos.variables.iter().map(|(name, value)| format!("SET {name}={value}"));
