@@ -102,6 +102,7 @@ fn every_example_layout_is_accepted_and_merged_without_changing_a_question() {
         let board = Scratch::copy_of(&folder.unwrap().path());
         let expected: Value = serde_json::from_slice(&board.read("expected.json")).unwrap();
         run(&board, "trivia layout . --accept").ok();
+        run(&board, "trivia flags . --off needs-choices").ok();
         run(&board, "trivia merge .").ok();
         let both = [asked(expected["questions"].clone()), asked(expected["uploads"].clone())].concat();
         assert_eq!(asked(run(&board, "trivia list . --json").ok().json()), both);
