@@ -4,8 +4,6 @@
 //! a list of [`Problem`]s. The others refuse a file that is not of their format, with the reason.
 //! Every edit leaves the bytes it did not touch as they were. Nothing here uses a disk or a clock.
 
-#![warn(missing_docs)]
-
 pub mod door_config;
 pub mod dos;
 pub mod guppy;

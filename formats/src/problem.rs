@@ -10,15 +10,12 @@ pub enum Severity {
     Error,
     /// A caller may meet one.
     Warning,
-    /// Worth knowing.
     Note,
 }
 
 /// Something a parser found wrong, with its place.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Problem {
-    /// How much it matters.
     pub severity: Severity,
     /// The rule's lasting name, such as `trivia-line-count`.
     pub rule: &'static str,

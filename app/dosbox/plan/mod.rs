@@ -215,14 +215,18 @@ pub fn drop_file_kind(path: &DosPath) -> Option<Kind> {
 }
 
 fn call(board: &Board, caller: &Caller, now: Time, home: &DosPath) -> Call {
-    let mut call = Call::default();
-    call.board = board.stated_name().unwrap_or(call.board);
-    call.sysop = board.sysop_name().unwrap_or(call.sysop);
-    call.home = home.to_string();
-    (call.caller, call.security, call.ansi) = (caller.name.clone(), caller.security, caller.ansi);
-    call.date = (now.year().unsigned_abs(), now.month().unsigned_abs(), now.day().unsigned_abs());
-    call.time = (now.hour().unsigned_abs(), now.minute().unsigned_abs());
-    call
+    let usual = Call::default();
+    Call {
+        board: board.stated_name().unwrap_or(usual.board),
+        sysop: board.sysop_name().unwrap_or(usual.sysop),
+        home: home.to_string(),
+        caller: caller.name.clone(),
+        security: caller.security,
+        ansi: caller.ansi,
+        date: (now.year().unsigned_abs(), now.month().unsigned_abs(), now.day().unsigned_abs()),
+        time: (now.hour().unsigned_abs(), now.minute().unsigned_abs()),
+        ..usual
+    }
 }
 
 #[cfg(test)]

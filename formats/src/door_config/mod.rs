@@ -28,7 +28,6 @@ pub const USUAL_COMMENTS: [&str; 5] = [";", "<-", "  ", "\t", " #"];
 /// How a config says which setting a value belongs to.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Style {
     /// By the number of its line.
     #[default]
@@ -41,7 +40,6 @@ pub enum Style {
 
 /// Where a setting is. Lines count from 1, and words from 0.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum ValuePosition {
     /// A line, up to its comment. In a config without comments, blanks are part of the value.
     Line(usize),
@@ -65,7 +63,6 @@ impl ValuePosition {
     }
 }
 
-/// A config, with the rules by which it is read.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct DoorConfig {
     text: DosText,
@@ -80,7 +77,6 @@ impl DoorConfig {
         Self { text: DosText::parse(bytes), style, comments: comments.collect() }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }

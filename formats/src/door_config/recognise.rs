@@ -9,54 +9,38 @@ use crate::{DosPath, is_dos_name};
 /// What a setting tells a door about the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Role {
-    /// The folder that holds the drop file.
     DropFolder,
-    /// The drop file, with its folder.
     DropPath,
-    /// Which drop file it is.
     DropFile,
-    /// The door's own folder.
     DoorFolder,
     /// A DOS path whose purpose is not known.
     OtherPath,
-    /// The board's name.
     BoardName,
-    /// The sysop's whole name.
     SysopName,
-    /// The sysop's first name.
     SysopFirstName,
-    /// The sysop's last name.
     SysopLastName,
     /// The caller's port, as `1` or `COM1`.
     ComPort,
-    /// The node's number.
     Node,
-    /// Whether the door talks through a FOSSIL driver.
     Fossil,
     /// Nothing is known but its keyword.
     #[serde(skip)]
     Unknown,
 }
 
-/// A value, and what it seems to be.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Recognised {
     /// For a [`DoorConfig`] that is read with [`USUAL_COMMENTS`].
     pub place: ValuePosition,
     /// From 1.
     pub line: usize,
-    /// The value as it stands.
     pub value: String,
-    /// What it seems to be.
     pub role: Role,
     /// What stands before it on its line, if anything.
     pub keyword: String,
 }
 
-/// Whether some board package gives its drop file this name.
 pub fn is_drop_file_name(name: &str) -> bool {
     const OTHERS: [&str; 7] = [
         "CHAIN.TXT",

@@ -15,7 +15,6 @@ pub enum Token {
     Text(u8),
     /// The byte after an ESC that starts no sequence.
     Escaped(u8),
-    /// A whole code.
     Sequence(Sequence),
 }
 

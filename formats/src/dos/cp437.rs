@@ -17,7 +17,6 @@ pub fn decode(bytes: &[u8]) -> String {
     oem_cp::decode_string_complete_table(bytes, &DECODING_TABLE_CP437)
 }
 
-/// The byte for `character`, if DOS has it.
 pub fn encode_char(character: char) -> Option<u8> {
     oem_cp::encode_char_checked(character, &ENCODING_TABLE_CP437)
 }

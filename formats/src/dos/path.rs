@@ -16,7 +16,6 @@ pub struct DosPath {
 }
 
 impl DosPath {
-    /// The root folder of a drive.
     pub fn root(drive: char) -> Self {
         Self { drive: Some(drive.to_ascii_uppercase()), rooted: true, names: Vec::new() }
     }
@@ -26,7 +25,6 @@ impl DosPath {
         self.drive
     }
 
-    /// Whether the path starts at a drive's root.
     pub fn is_rooted(&self) -> bool {
         self.rooted
     }
@@ -36,7 +34,6 @@ impl DosPath {
         &self.names
     }
 
-    /// The path without its last name.
     pub fn parent(&self) -> Self {
         let mut parent = self.clone();
         parent.names.pop();

@@ -48,7 +48,6 @@ impl DosText {
         Self { marked: unmarked.is_some(), lines, trailer: trailer.to_vec() }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(self.offset(self.len()) + self.trailer.len());
         bytes.extend(if self.marked { UTF8_MARK } else { &[] });
@@ -60,12 +59,10 @@ impl DosText {
         bytes
     }
 
-    /// The number of lines.
     pub fn len(&self) -> usize {
         self.lines.len()
     }
 
-    /// Whether there are no lines.
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }

@@ -28,16 +28,12 @@ pub fn file_name(node: Option<u8>) -> String {
     node.map_or_else(|| "SUPERG.CFG".to_owned(), |node| format!("SUPERG{node}.CFG"))
 }
 
-/// One of the six lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Setting {
     /// The path of PCBOARD.SYS.
     DropFile = 1,
-    /// The board's name.
     BoardName,
-    /// The sysop's first name.
     SysopFirstName,
-    /// The sysop's last name.
     SysopLastName,
     /// The bankroll above which a player posts a high score and starts again. May be blank.
     BreakTheBank,
@@ -62,19 +58,16 @@ impl Setting {
     }
 }
 
-/// One node's config.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct GuppyConfig {
     text: DosText,
 }
 
 impl GuppyConfig {
-    /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         Self { text: DosText::parse(bytes) }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
@@ -103,7 +96,6 @@ impl GuppyConfig {
         self.get(Setting::DropFile).trim().parse().ok()
     }
 
-    /// The sysop's first and last name together.
     pub fn sysop_name(&self) -> String {
         let [first, last] = [Setting::SysopFirstName, Setting::SysopLastName].map(|name| self.get(name));
         format!("{} {}", first.trim(), last.trim()).trim().to_owned()
@@ -119,7 +111,6 @@ impl GuppyConfig {
         self.get(Setting::Ties).trim() == "1" && count(&self.get(Setting::BreakTheBank)).is_some()
     }
 
-    /// Everything that breaks a rule of the manual.
     pub fn problems(&self) -> Vec<Problem> {
         rules::faults(&self.text).into_iter().map(ConfigProblem::into_problem).collect()
     }

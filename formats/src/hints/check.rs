@@ -12,15 +12,12 @@ use crate::{Invalid, Problem, Severity};
 
 /// A problem, and its repair where there is only one sensible one.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct HintProblem {
-    /// What is wrong, and where.
     pub problem: Problem,
     /// What to pass to [`HintSource::repair`].
     pub repair: Option<HintFix>,
 }
 
-/// A mend for one fault of the source that reported it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct HintFix(FixKind);
 

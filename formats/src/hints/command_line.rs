@@ -23,7 +23,6 @@ pub enum Switch {
 }
 
 impl Switch {
-    /// As it is typed.
     pub fn flag(self) -> &'static str {
         match self {
             Self::BlackAndWhite => "/B",
@@ -35,13 +34,10 @@ impl Switch {
     }
 }
 
-/// How POPHINT is to be started.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CommandLine {
     /// The DOS path of the compiled hints.
     pub hint_file: String,
-    /// The switches that are on.
     pub switches: BTreeSet<Switch>,
     /// `/H`, left out while it is Alt-H.
     pub hot_key: HotKey,

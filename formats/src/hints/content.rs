@@ -6,13 +6,10 @@ use super::edit::{item_lines, usual_margin};
 use super::{HintSource, Level, recognise};
 use crate::{DosText, Invalid};
 
-/// A game's hints.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Hints {
     /// The game's name. May be empty.
     pub title: String,
-    /// The main menu.
     pub topics: Vec<Topic>,
     /// The lines that close a UHS file.
     pub credits: Vec<String>,
@@ -20,26 +17,19 @@ pub struct Hints {
 
 /// An entry of the main menu. A list of these is the JSON form of a hint file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Topic {
-    /// Its name.
     pub title: String,
-    /// Its menu.
     pub questions: Vec<HintQuestion>,
 }
 
-/// A question with its answers.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct HintQuestion {
-    /// What the player wonders.
     pub text: String,
     /// In the order they are revealed, each with `\n` between its lines.
     pub answers: Vec<String>,
 }
 
 impl Hints {
-    /// Hints with a title and these topics.
     pub fn new(title: impl Into<String>, topics: Vec<Topic>) -> Self {
         Self { title: title.into(), topics, credits: Vec::new() }
     }

@@ -12,9 +12,7 @@ pub enum ShiftKey {
     Ctrl = 0x04,
     /// Either Alt.
     Alt = 0x08,
-    /// The left Shift.
     LeftShift = 0x02,
-    /// The right Shift.
     RightShift = 0x01,
 }
 
@@ -85,7 +83,6 @@ impl HotKey {
         format!("{:02X}{:02X}", self.shifts, self.scan_code)
     }
 
-    /// Whether `shift` must be held.
     pub fn holds(self, shift: ShiftKey) -> bool {
         self.shifts & shift as u8 != 0
     }

@@ -43,7 +43,6 @@ pub enum HintPosition {
 }
 
 impl HintPosition {
-    /// How deep it is.
     pub fn level(self) -> Level {
         match self {
             Self::Topic(..) => Level::Topic,
@@ -52,13 +51,11 @@ impl HintPosition {
         }
     }
 
-    /// Its position among its siblings.
     pub fn index(self) -> usize {
         let (Self::Topic(index) | Self::Question(_, index) | Self::Answer(_, _, index)) = self;
         index
     }
 
-    /// The place of its sibling at `index`.
     pub fn sibling(self, index: usize) -> Self {
         match self {
             Self::Topic(_) => Self::Topic(index),
@@ -67,7 +64,6 @@ impl HintPosition {
         }
     }
 
-    /// The item it belongs to.
     pub fn parent(self) -> Option<Self> {
         match self {
             Self::Topic(_) => None,

@@ -9,7 +9,6 @@ use crate::dos::cp437;
 
 /// What a line is to MAKEHINT. Columns count characters from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LineKind {
     /// Nothing but spaces.
     Blank,
@@ -131,12 +130,10 @@ impl HintSource {
         }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
 
-    /// The file's lines.
     pub fn lines(&self) -> &DosText {
         &self.text
     }

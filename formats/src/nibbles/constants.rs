@@ -9,11 +9,8 @@ use crate::{DosText, Invalid, Problem, Severity};
 /// How hard a game is. The value is the number in the constants' names, and multiplies an apple's worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Difficulty {
-    /// 1.
     Easy = 1,
-    /// 2.
     Medium = 2,
-    /// 3.
     Hard = 3,
 }
 
@@ -28,12 +25,10 @@ impl fmt::Display for Difficulty {
     }
 }
 
-/// What a constant sets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Setting {
     /// How many levels win the game.
     Levels,
-    /// The lives at the start.
     Lives,
     /// The apples that clear a level.
     Apples,
@@ -77,7 +72,6 @@ pub struct Constants {
 }
 
 impl Constants {
-    /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         let text = DosText::parse(bytes);
         let names: Vec<_> = keys().map(|key| (key, key.0.name(key.1))).collect();
@@ -93,7 +87,6 @@ impl Constants {
         Self { text, definitions }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }

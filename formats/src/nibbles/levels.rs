@@ -39,7 +39,6 @@ pub struct Levels {
 }
 
 impl Levels {
-    /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         let mut levels = Self { text: DosText::parse(bytes), ..Self::default() };
         for (line, text) in levels.text.lines().enumerate() {
@@ -56,17 +55,14 @@ impl Levels {
         levels
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
 
-    /// The number of whole levels.
     pub fn len(&self) -> usize {
         self.rows.len() / Maze::ROWS
     }
 
-    /// Whether there is no whole level.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

@@ -13,7 +13,6 @@ impl Cell {
         (column < Maze::COLUMNS && row < Maze::ROWS).then_some(Self { column: column as u8, row: row as u8 })
     }
 
-    /// Every square, row by row.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Maze::ROWS).flat_map(|row| (0..Maze::COLUMNS).filter_map(move |column| Self::new(column, row)))
     }
@@ -40,9 +39,7 @@ impl Cell {
 
 /// Why a maze will not play well.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct MazeFault {
-    /// How much it matters.
     pub severity: crate::Severity,
     /// The rule's lasting name.
     pub rule: &'static str,
@@ -62,9 +59,7 @@ pub struct Maze {
 }
 
 impl Maze {
-    /// The width in squares.
     pub const COLUMNS: usize = 20;
-    /// The height in squares.
     pub const ROWS: usize = 19;
     /// Where the snake starts, head first. It heads right.
     pub const START: [Cell; 3] =
@@ -77,12 +72,10 @@ impl Maze {
         Self { rows }
     }
 
-    /// Whether a square is wall.
     pub fn is_wall(&self, cell: Cell) -> bool {
         self.rows[cell.row()] & cell.bit() != 0
     }
 
-    /// Makes a square wall or floor.
     pub fn set_wall(&mut self, cell: Cell, wall: bool) {
         let row = &mut self.rows[cell.row()];
         *row = if wall { *row | cell.bit() } else { *row & !cell.bit() };

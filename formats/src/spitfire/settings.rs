@@ -18,7 +18,6 @@ use crate::spitfire::menu::SecurityLevel;
 
 /// SFNODE.DAT, in a node's home folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct NodeFile {
     /// Where the files that nodes share are kept.
     pub work_folder: Option<DosPath>,
@@ -32,18 +31,14 @@ pub struct NodeFile {
 
 /// SFSYSTEM.DAT, in the work folder. The password that it also holds is never read.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SystemFile {
-    /// The sysop's name.
     pub sysop: Option<String>,
-    /// The sysop's security level.
     pub sysop_level: Option<SecurityLevel>,
     /// How many nodes the board has.
     pub nodes: Option<u8>,
 }
 
 impl NodeFile {
-    /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         let Ok(bytes) = <&[u8; 512]>::try_from(bytes) else { return Self::default() };
         let folder = |offset| pascal_string(bytes, offset, 28)?.parse().ok();
@@ -57,7 +52,6 @@ impl NodeFile {
 }
 
 impl SystemFile {
-    /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         let Ok(bytes) = <&[u8; 256]>::try_from(bytes) else { return Self::default() };
         let level = SecurityLevel::new(u16::from_le_bytes([bytes[15], bytes[16]]));

@@ -65,7 +65,6 @@ impl Program {
 
 /// The keys of a door that hold text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is a field of `Program`")]
 pub enum ProgramKey {
     Name,
     Access,

@@ -11,7 +11,6 @@ use crate::Invalid;
 pub struct Category(u8);
 
 impl Category {
-    /// Category 1.
     pub const FIRST: Self = Self(1);
 
     /// The category of this number, if it is 1 to 16.
@@ -19,7 +18,6 @@ impl Category {
         number.try_into().ok().filter(|number| (1..=16).contains(number)).map(Self)
     }
 
-    /// All sixteen, in order.
     pub fn all() -> impl Iterator<Item = Self> {
         (1..=16).map(Self)
     }
@@ -50,7 +48,6 @@ impl fmt::Display for Category {
     }
 }
 
-/// A question with its answers.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Question {
     /// `None` when the record's number is not one of the sixteen.
@@ -69,9 +66,7 @@ pub struct Question {
 
 /// The part of a question that tells whether it repeats another.
 pub struct Gist<'a> {
-    /// As in [`Question`].
     pub category: Option<Category>,
-    /// The question.
     pub text: Cow<'a, str>,
     /// The right answer, or empty.
     pub answer: Cow<'a, str>,

@@ -12,7 +12,7 @@ pub fn shape(shape: Shape) -> &'static str {
     match shape {
         Shape::Fixed => "Records of a fixed size",
         Shape::Lines => "Text, a line for each field",
-        _ => "Text, with commas between fields",
+        Shape::Quoted => "Text, with commas between fields",
     }
 }
 
@@ -28,7 +28,7 @@ pub fn storage(storage: Storage) -> &'static str {
         Storage::ZeroFilled => "Zero-filled",
         Storage::Spaced => "Spaced",
         Storage::Quoted => "In quotes",
-        _ => "Plain",
+        Storage::Plain => "Plain",
     }
 }
 
@@ -39,7 +39,7 @@ pub fn first(first: First) -> &'static str {
         First::CapitalA => "from A",
         First::Name => "by name",
         First::CapitalName => "by NAME",
-        _ => "from a",
+        First::SmallA => "from a",
     }
 }
 

@@ -17,7 +17,7 @@ pub fn colour(ui: &Ui, role: Role) -> Color32 {
         Role::Category => colours.series[2],
         Role::Choice | Role::Wrong => colours.series[3],
         Role::Alias => colours.series[4],
-        _ => colours.muted,
+        Role::Unknown => colours.muted,
     }
 }
 

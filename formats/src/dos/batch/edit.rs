@@ -22,7 +22,6 @@ impl Batch {
     }
 }
 
-/// A line with `CALL` in front of its command.
 pub fn with_call(line: &str) -> String {
     let statement = Statement::parse(line);
     format!("{}CALL {}", line.get(..statement.command_at).unwrap_or_default(), statement.command_text())

@@ -10,7 +10,6 @@ use crate::DosPath;
 /// No DOS holds a longer value, and `SET A=%A%%A%` would otherwise double without end.
 const LONGEST_VALUE: usize = 1024;
 
-/// What DOS remembers between commands.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Environment {
     drive: Option<char>,

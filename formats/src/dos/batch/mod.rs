@@ -65,7 +65,6 @@ impl Batch {
         batch
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.written.as_ref().map_or_else(|| self.text.to_bytes(), |(bytes, _)| bytes.clone())
     }

@@ -8,13 +8,10 @@ use super::statement::{Command, Statement};
 use super::{Batch, LONGEST_LINE, MOST_LINES};
 use crate::{Problem, Severity};
 
-/// The one sensible repair of a problem.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct BatchFix {
     /// What it does, as a command: "Put the ladder in order".
     pub action: String,
-    /// The whole repaired file.
     pub bytes: Vec<u8>,
 }
 

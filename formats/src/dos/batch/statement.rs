@@ -12,7 +12,6 @@ const INTERNAL: &[&str] = &[
 
 /// What a line does, once its conditions hold. Names of commands and variables are in capitals.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Command {
     /// A blank line or a comment.
     Nothing,
@@ -98,7 +97,6 @@ impl Statement {
         Self { text: text.to_owned(), conditions, command, command_at: text.len() - rest.len() }
     }
 
-    /// The text from the command on.
     pub fn command_text(&self) -> &str {
         self.text.get(self.command_at..).unwrap_or_default()
     }

@@ -11,9 +11,7 @@ use crate::DosPath;
 const DEEPEST_CALL: usize = 8;
 const MOST_LINES: usize = 100_000;
 
-/// One command that may run.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Step {
     /// The batch file that was started on the way, or `None` for the one being traced.
     pub file: Option<DosPath>,
@@ -34,7 +32,6 @@ pub struct Step {
 /// Each line is listed once. Where a condition cannot be decided, the way on comes first, and what
 /// a jump would run comes afterwards.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Trace {
     /// The commands, without labels, jumps and comments.
     pub steps: Vec<Step>,

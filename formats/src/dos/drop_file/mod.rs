@@ -16,9 +16,7 @@ mod text;
 use crate::dos::cp437;
 use crate::{DosText, Invalid};
 
-/// The kinds of drop file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Kind {
     /// SPITFIRE's SFDOORS.DAT, 32 lines.
     SfDoors,
@@ -35,12 +33,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Every kind.
     pub fn all() -> impl Iterator<Item = Self> {
         [Self::SfDoors, Self::DoorSys, Self::DorInfo, Self::PcBoard, Self::Chain, Self::CallInfo].into_iter()
     }
 
-    /// The kind that a file of this name is, whatever its case.
     pub fn of_file_name(name: &str) -> Option<Self> {
         match name.to_ascii_uppercase().as_bytes() {
             b"SFDOORS.DAT" => Some(Self::SfDoors),
@@ -119,41 +115,30 @@ impl Kind {
     }
 }
 
-/// One value of a drop file.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Field {
     /// Such as `line 7` or `byte 84`.
     pub place: String,
-    /// What it means.
     pub name: &'static str,
-    /// The value as text.
     pub value: String,
 }
 
 /// One caller's visit. Start from [`Call::default`] and set what is known.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Call {
-    /// The board's name.
     pub board: String,
-    /// The sysop's whole name.
     pub sysop: String,
     /// SPITFIRE's folder, as a DOS path.
     pub home: String,
-    /// The caller's whole name.
     pub caller: String,
     /// The caller's alias, if it is not the name.
     pub alias: Option<String>,
-    /// Where the caller lives.
     pub city: String,
     /// As `MM/DD/YY`.
     pub birth_date: String,
     /// The caller's number in the board's user file. Some doors know their players by it.
     pub user_number: u16,
-    /// The caller's security level.
     pub security: u16,
-    /// Whether the caller's terminal shows ANSI.
     pub ansi: bool,
     /// The node, from 1.
     pub node: u8,
@@ -161,9 +146,7 @@ pub struct Call {
     pub local: bool,
     /// The COM port of a caller who is not local, from 1.
     pub com_port: u8,
-    /// The line's speed.
     pub baud: u32,
-    /// The time that the caller has left.
     pub seconds_left: u32,
     /// Today's year, month and day.
     pub date: (u16, u8, u8),

@@ -69,7 +69,6 @@ impl Call {
         })
     }
 
-    /// The call of a DOOR32.SYS.
     pub fn from_door32_sys(bytes: &[u8]) -> Result<Self, Invalid> {
         let (lines, usual) = (Lines::new(bytes, 10, "DOOR32.SYS")?, Self::default());
         let minutes =

@@ -121,7 +121,6 @@ fn drop_empty(lines: &[String], found: &mut [Option<Heading>]) {
     }
 }
 
-/// The number that a heading starts with.
 pub struct Number {
     /// Such as "chapter", or none.
     word: String,

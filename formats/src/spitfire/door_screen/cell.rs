@@ -31,12 +31,10 @@ impl Cell {
         matches!(self.glyph, b' ' | 0 | 0xFF)
     }
 
-    /// A letter or a digit.
     pub fn is_word(&self) -> bool {
         self.glyph.is_ascii_alphanumeric() || matches!(self.glyph, 0x80..=0x9A | 0xA0..=0xA5 | 0xE1)
     }
 
-    /// Part of a word, or punctuation.
     pub fn is_text(&self) -> bool {
         self.is_word() || self.glyph.is_ascii_graphic() && self.glyph != b'|'
     }
@@ -46,7 +44,6 @@ impl Cell {
         self.is_blank() || b"._-\xC4\xF9\xFA".contains(&self.glyph)
     }
 
-    /// Part of a frame or a drawing.
     pub fn is_art(&self) -> bool {
         matches!(self.glyph, b'|' | 0xB0..=0xDF) && !self.is_filler()
     }

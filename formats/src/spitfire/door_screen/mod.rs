@@ -44,7 +44,6 @@ use prose::Mention;
 use recognise::Audience;
 use titles::Likeness;
 
-/// A screen that lists the doors of a menu.
 pub struct DoorScreen {
     canvas: Canvas,
     menu: Menu,
@@ -57,9 +56,7 @@ pub struct DoorScreen {
     kept: KeptEntries,
 }
 
-/// What it takes to make a screen right.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Correction {
     /// A clause for each entry that is wrong or missing. There is none if the screen is right.
     pub wrong: Vec<String>,

@@ -61,7 +61,6 @@ impl Canvas {
         ways.find_map(|(at, bytes)| self.spliced([vec![(at..at, bytes)], shifted.clone()].concat(), &wanted))
     }
 
-    /// The file without one of its rows.
     pub fn without_row(&self, row: usize) -> Option<Self> {
         let mut wanted = self.rows.clone();
         (row < wanted.len()).then(|| wanted.remove(row))?;

@@ -12,17 +12,13 @@ use crate::Invalid;
 pub struct SecurityLevel(u16);
 
 impl SecurityLevel {
-    /// Level 0.
     pub const MIN: Self = Self(0);
-    /// Level 9999.
     pub const MAX: Self = Self(9999);
 
-    /// The level, if it is in range.
     pub fn new(level: u16) -> Option<Self> {
         Some(Self(level)).filter(|level| *level <= Self::MAX)
     }
 
-    /// The level as a number.
     pub fn get(self) -> u16 {
         self.0
     }
@@ -52,22 +48,17 @@ impl fmt::Display for SecurityLevel {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Access {
-    /// This level and those above.
     AtLeast(SecurityLevel),
-    /// This level and those below.
     AtMost(SecurityLevel),
-    /// This level alone.
     Exactly(SecurityLevel),
 }
 
 impl Access {
-    /// The level that the rule compares with.
     pub fn level(self) -> SecurityLevel {
         let (Self::AtLeast(level) | Self::AtMost(level) | Self::Exactly(level)) = self;
         level
     }
 
-    /// Whether a caller of this level may enter.
     pub fn admits(self, caller: SecurityLevel) -> bool {
         match self {
             Self::AtLeast(level) => caller >= level,

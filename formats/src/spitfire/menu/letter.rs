@@ -18,7 +18,6 @@ impl Letter {
     /// How many letters there are, and so how many doors a menu holds.
     pub const COUNT: usize = 24;
 
-    /// Every letter in order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT).filter_map(Self::from_index)
     }
@@ -39,7 +38,6 @@ impl Letter {
         usize::from(self.0)
     }
 
-    /// The capital letter.
     pub fn to_char(self) -> char {
         char::from(KEYS[self.index()])
     }

@@ -27,11 +27,8 @@ use crate::{DosText, Invalid, Problem, Severity};
 /// SPITFIRE's own limit is not documented. No title longer than this fits on a screen.
 const LONGEST_TITLE: usize = 80;
 
-/// One line of the menu.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Door {
-    /// The key that opens it.
     pub letter: Letter,
     /// What stands before the comma, without spaces around it.
     pub title: String,
@@ -56,7 +53,6 @@ impl Menu {
         menu
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
@@ -66,7 +62,6 @@ impl Menu {
         &self.doors
     }
 
-    /// The door with this letter.
     pub fn door(&self, letter: Letter) -> Option<&Door> {
         self.doors.get(letter.index())
     }
@@ -98,7 +93,6 @@ impl Menu {
         problems
     }
 
-    /// Adds a door below the others and gives its letter.
     pub fn add(&mut self, title: &str, access: Access) -> Result<Letter, Invalid> {
         let letter = Letter::from_index(self.doors.len()).ok_or_else(|| {
             Invalid::new("The menu already has 24 doors, the most that SPITFIRE allows. Remove one first.")

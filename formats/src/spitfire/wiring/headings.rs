@@ -12,7 +12,6 @@ const COMMON_WORDS: [&str; 9] = ["THE", "AND", "FOR", "DOOR", "DOORS", "GAME", "
 
 /// How strongly a block's own text points to a door's title. The greater the stronger.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct Likeness {
     /// How many of its comments and its names spell out the whole title: 0, 1 or 2.
     pub whole: u8,

@@ -176,7 +176,6 @@ impl Ladder {
         EVENT_LEVELS.contains(&rung.level) || rung.label.to_ascii_uppercase().contains("EVENT")
     }
 
-    /// Whether some rung leads to this line.
     pub fn is_entry(&self, batch: &Batch, line: usize) -> bool {
         let Some(name) = batch.label_at(line) else { return false };
         let is_first = batch.is_first_label(line);

@@ -44,7 +44,6 @@ use letters::{LabelNaming, LetterErrorlevels};
 
 /// The block of commands that a door's errorlevel leads to.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Block {
     /// Its label, as the ladder spells it.
     pub label: String,

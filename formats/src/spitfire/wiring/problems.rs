@@ -75,7 +75,6 @@ impl Wiring {
         (0..=u8::MAX).filter(|level| self.ladder.own(*level).is_some_and(has_block)).collect()
     }
 
-    /// Whether an errorlevel's rung is a timed event's.
     pub fn is_event(&self, errorlevel: u8) -> bool {
         self.ladder.own(errorlevel).is_some_and(|rung| rung.label.to_ascii_uppercase().contains("EVENT"))
     }

@@ -13,11 +13,8 @@ use crate::dos::batch::flow::{Position, Shell};
 use crate::dos::batch::statement::{Statement, Test};
 use crate::spitfire::menu::Letter;
 
-/// A rewritten SF.BAT.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Rewrite {
-    /// The whole file.
     pub bytes: Vec<u8>,
     /// What the sysop would not expect, in sentences, such as that an unused block was removed.
     pub notes: Vec<String>,
@@ -92,7 +89,6 @@ impl<'a> Rewriter<'a> {
         self.draft.batch.unused_label(&format!("{KEPT}1"))
     }
 
-    /// Gives a label or a GOTO another name.
     pub fn rename(&mut self, line: usize, name: &str) -> Result<(), Invalid> {
         let text = self.draft.batch.statements.get(line).map(|statement| statement.with_name(name));
         self.draft.set(line, &text.unwrap_or_default())

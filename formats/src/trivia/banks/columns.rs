@@ -4,28 +4,21 @@ use std::str::FromStr;
 
 use crate::Invalid;
 
-/// What a column holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ColumnRole {
-    /// Nothing that is read.
     Unused,
-    /// The question.
     Question,
     /// The right answer, or which of the choices it is.
     Answer,
-    /// One wrong answer.
     Wrong,
     /// One choice, which may be the right one.
     Choice,
     /// Another answer that is accepted when typed.
     SecondAnswer,
-    /// The category's name.
     Category,
-    /// Who wrote it.
     Author,
     /// Several wrong answers in one cell.
     WrongList,
-    /// Several choices in one cell.
     ChoiceList,
     /// Where the answer stands among the wrong ones.
     Position,
@@ -50,12 +43,10 @@ impl ColumnRole {
         (Self::Id, "id", "Exported id"),
     ];
 
-    /// Its word on the command line.
     pub fn word(self) -> &'static str {
         Self::ALL[self as usize].1
     }
 
-    /// Whether several columns can have it.
     pub fn can_repeat(self) -> bool {
         matches!(self, Self::Unused | Self::Wrong | Self::Choice | Self::SecondAnswer)
     }

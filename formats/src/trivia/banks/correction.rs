@@ -39,7 +39,6 @@ impl Fingerprint {
     }
 }
 
-/// Which questions an export held.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ExportScope {
     /// The last of them.
@@ -56,7 +55,6 @@ pub(super) fn id(place: usize, question: &Question, scope: ExportScope) -> Strin
 
 /// Says that an entry corrects a question of the board, rather than adding one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Correction {
     /// Where the question stood when it was exported, from 0.
     pub place: usize,

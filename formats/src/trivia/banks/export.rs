@@ -11,7 +11,6 @@ use crate::{Invalid, Question};
 
 /// A format that questions can be written in. All are UTF-8.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Export {
     /// For spreadsheets. A cell that one would take for a formula, number or date starts with `'`.
     Csv,

@@ -44,7 +44,6 @@ use reader::Reader;
 
 /// The kinds of file that [`Bank::parse`] recognises.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// Open Trivia DB's JSON, or Doorwright's own.
     Json,
@@ -79,9 +78,7 @@ impl fmt::Display for Format {
     }
 }
 
-/// One question of a bank.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entry {
     /// The line it starts on, from 1.
     pub line: usize,
@@ -93,11 +90,8 @@ pub struct Entry {
     pub correction: Option<Correction>,
 }
 
-/// What was read from a question bank.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Bank {
-    /// The kind of file.
     pub format: Format,
     /// The questions, in the file's order.
     pub entries: Vec<Entry>,
@@ -105,12 +99,10 @@ pub struct Bank {
     pub problems: Vec<Problem>,
     /// The names of the columns, keys or labels that nothing was read from.
     pub unused: Vec<String>,
-    /// A spreadsheet's columns.
     pub sheet: Option<Sheet>,
 }
 
 impl Bank {
-    /// The largest file that is read.
     pub const MAX_BYTES: usize = 64 << 20;
     /// The most questions, readable or not, that a file may hold.
     pub(crate) const MAX_QUESTIONS: usize = 500_000;

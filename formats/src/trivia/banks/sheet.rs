@@ -12,7 +12,6 @@ const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How many rows of titles and notes may stand above the header.
 const HEADER_DEPTH: usize = 30;
 
-/// What each column of a spreadsheet holds.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Columns {
     /// From left to right. Any further columns are not used.

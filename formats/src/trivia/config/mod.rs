@@ -19,11 +19,9 @@ use std::ops::RangeInclusive;
 use crate::config_lines::{self, ConfigProblem, accept, count};
 use crate::{Category, DosPath, DosText, Invalid, Problem};
 
-/// The nodes that the door can run.
 pub const NODES: RangeInclusive<u8> = 1..=4;
 /// Games a day in an unregistered copy.
 pub(crate) const UNREGISTERED_GAMES: u32 = 3;
-/// Minutes a game in an unregistered copy.
 pub const UNREGISTERED_MINUTES: u32 = 10;
 
 const LINES: usize = 26;
@@ -43,23 +41,18 @@ pub fn category_line(category: Category) -> usize {
 pub enum Setting {
     /// The folder of the drop file, in capitals.
     DropFolder = 1,
-    /// The drop file's name.
     DropFile,
     /// `N`, which the door uses itself.
     Internal,
     /// The registration key, or 0.
     Key,
-    /// Games a caller may play in a day.
     GamesPerDay,
-    /// Minutes that one game may last.
     MinutesPerGame,
     /// The sysop's name, exactly as registered.
     SysopName,
     /// The board's name, exactly as registered.
     BoardName,
-    /// The ANSI score bulletin that the door writes.
     AnsiBulletin,
-    /// The plain score bulletin that the door writes.
     AsciiBulletin,
 }
 
@@ -84,19 +77,16 @@ impl Setting {
     }
 }
 
-/// One node's config.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TriviaConfig {
     text: DosText,
 }
 
 impl TriviaConfig {
-    /// Reads any bytes.
     pub fn parse(bytes: &[u8]) -> Self {
         Self { text: DosText::parse(bytes) }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
@@ -158,7 +148,6 @@ impl TriviaConfig {
         self.limit(Setting::MinutesPerGame).unwrap_or(UNREGISTERED_MINUTES)
     }
 
-    /// Everything that breaks a rule of the manual.
     pub fn problems(&self) -> Vec<Problem> {
         rules::faults(&self.text).into_iter().map(ConfigProblem::into_problem).collect()
     }

@@ -5,11 +5,9 @@ use serde::{Deserialize, Serialize};
 /// How records are told apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Shape {
     /// Every record has the same number of bytes.
     Fixed,
-    /// Text with one line a field.
     Lines,
     /// Text with one line a record and commas between its fields, as BASIC's `WRITE #` makes.
     Quoted,
@@ -21,13 +19,10 @@ pub enum Shape {
 /// `Answer` with `Wrong` ones, `Choice`s with an `Answer` that repeats one of them, or `Choice`s with `Right`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Role {
     /// The category's number, letter or name. A record may have both a number and a name.
     Category,
-    /// The question, or one line of it.
     Question,
-    /// The text of the right answer.
     Answer,
     /// Another answer that is accepted when typed. It may be blank.
     SecondAnswer,
@@ -49,7 +44,6 @@ impl Role {
         matches!(self, Self::Category | Self::Right)
     }
 
-    /// Its name in a sentence.
     pub fn name(self) -> &'static str {
         match self {
             Self::Category => "category",
@@ -68,13 +62,11 @@ impl Role {
 /// How a field's value is turned into bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Storage {
     /// Text, then spaces to the end of the field (QuickBASIC).
     Padded,
     /// A length byte, then text (Turbo Pascal).
     Pascal,
-    /// Text, then a NUL (C).
     Nul,
     /// A little-endian number.
     Binary,
@@ -84,7 +76,6 @@ pub enum Storage {
     MbfSingle,
     /// Digits with spaces in front.
     RightAligned,
-    /// Digits with zeros in front.
     ZeroFilled,
     /// Digits between spaces, as BASIC prints a number.
     Spaced,
@@ -118,19 +109,14 @@ impl Storage {
 
 /// What stands for the first category or choice.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum First {
-    /// 0, 1, 2 and so on.
     #[serde(rename = "0")]
     Zero,
-    /// 1, 2, 3 and so on.
     #[default]
     #[serde(rename = "1")]
     One,
-    /// A, B, C and so on.
     #[serde(rename = "A")]
     CapitalA,
-    /// a, b, c and so on.
     #[serde(rename = "a")]
     SmallA,
     /// A category's name, as the config spells it.
@@ -142,20 +128,15 @@ pub enum First {
 }
 
 impl First {
-    /// Whether a category is spelled out.
     pub fn is_name(self) -> bool {
         matches!(self, Self::Name | Self::CapitalName)
     }
 }
 
-/// One field of a record.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Field {
-    /// What it holds.
     pub role: Role,
-    /// How it is stored.
     pub storage: Storage,
     /// In a fixed record its bytes, with any length byte or NUL. In a text file, the most characters
     /// that will be written to it.
@@ -174,13 +155,11 @@ impl Field {
         Self { role, storage, width, first: First::One, fill: String::new() }
     }
 
-    /// The same field, numbered from `first`.
     #[must_use]
     pub fn from(self, first: First) -> Self {
         Self { first, ..self }
     }
 
-    /// The most characters it holds.
     pub fn capacity(&self) -> usize {
         match self.storage {
             Storage::Pascal => self.width.saturating_sub(1).min(255),
@@ -193,12 +172,10 @@ impl Field {
 /// Where a header keeps the number of questions.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Count {
     /// Its first byte, or in a text file its line, from 0.
     #[serde(default, skip_serializing_if = "is_default")]
     pub at: usize,
-    /// How it is stored.
     pub storage: Storage,
     /// Its bytes, or in a text file its most digits.
     pub width: usize,
@@ -221,9 +198,7 @@ impl Count {
 /// A layout as a form or a settings file holds it: open to any edit, and not yet checked.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Description {
-    /// How records are told apart.
     pub shape: Shape,
     /// The bytes, or in a text file the lines, before the first record.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -235,7 +210,6 @@ pub struct Description {
     /// Whether new lines of a text file end in LF alone rather than CR LF.
     #[serde(default, skip_serializing_if = "is_default")]
     pub bare_line_feeds: bool,
-    /// The header's count of questions, if it has one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub count: Option<Count>,
     /// The fields of a record in order, without gaps.
@@ -246,7 +220,6 @@ pub struct Description {
 }
 
 impl Description {
-    /// Records of these fields, with no header.
     pub fn new(shape: Shape, fields: Vec<Field>) -> Self {
         Self {
             shape,

@@ -41,17 +41,14 @@ impl<'a> QuestionFile<'a> {
         Self { shown: Some(shown), ..self }
     }
 
-    /// The layout it was read through.
     pub fn layout(&self) -> &Layout {
         &self.layout
     }
 
-    /// The number of whole records.
     pub fn len(&self) -> usize {
         self.shown.as_ref().map_or(self.bounds.len(), Vec::len)
     }
 
-    /// Whether there are no whole records.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -67,17 +64,14 @@ impl<'a> QuestionFile<'a> {
         self.bytes.get(self.span(index)?)
     }
 
-    /// Every whole record's bytes.
     pub fn records(&self) -> impl ExactSizeIterator<Item = &'a [u8]> + DoubleEndedIterator + '_ {
         (0..self.len()).map(|index| self.record(index).unwrap_or_default())
     }
 
-    /// The question in a record.
     pub fn question(&self, index: usize) -> Option<Question> {
         self.record(index).map(|record| self.layout.decode(record))
     }
 
-    /// Every question.
     pub fn questions(&self) -> impl ExactSizeIterator<Item = Question> + '_ {
         self.records().map(|record| self.layout.decode(record))
     }

@@ -59,17 +59,14 @@ impl Layout {
         Self::new(self.description().clone().with_category_names(names)).unwrap_or_else(|_| self.clone())
     }
 
-    /// What it was made from.
     pub fn description(&self) -> &Description {
         &self.0.description
     }
 
-    /// How records are told apart.
     pub fn shape(&self) -> Shape {
         self.description().shape
     }
 
-    /// The fields of a record, in order.
     pub fn fields(&self) -> &[Field] {
         &self.description().fields
     }
@@ -144,7 +141,6 @@ impl Layout {
         self.fields().iter().enumerate().filter(move |(_, field)| field.role == role)
     }
 
-    /// How many fields have this role.
     pub fn count_of(&self, role: Role) -> usize {
         self.with_role(role).count()
     }

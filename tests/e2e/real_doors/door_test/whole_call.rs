@@ -29,8 +29,7 @@ fn quirky(quirks: &str) -> Vec<u8> {
 }
 
 fn old_drop_file(change: impl FnOnce(&mut Call)) -> Vec<u8> {
-    let mut call = Call::default();
-    call.caller = "Early Bird".to_owned();
+    let mut call = Call { caller: "Early Bird".to_owned(), ..Call::default() };
     change(&mut call);
     Kind::DoorSys.write(&call).unwrap()
 }

@@ -30,9 +30,7 @@ const ENOUGH_QUESTIONS: usize = 60;
 
 /// A layout that fits a file, for the sysop to confirm.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Proposal {
-    /// The layout.
     pub layout: Layout,
     /// What the bytes could not settle, each in a sentence or two.
     pub doubts: Vec<String>,
@@ -46,7 +44,6 @@ impl Proposal {
 
 /// A proposal for each of the two files, or the reason why there is none.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Proposals {
     /// For BSDATA.DAT.
     pub bank: Result<Proposal, Invalid>,
