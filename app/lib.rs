@@ -10,6 +10,7 @@ pub mod doors;
 pub mod dosbox;
 pub mod games;
 pub mod gui;
+mod plain_text;
 pub mod preview;
 pub mod screen;
 pub mod simulation;

@@ -21,7 +21,7 @@ mod marks;
 mod merge;
 mod outside_changes;
 mod path;
-pub mod plain_text;
+
 mod replay;
 mod running;
 pub mod settings;

@@ -58,7 +58,7 @@ impl Check {
         }
         let board = if self.saving.dry_run { &unfixed } else { &opened.board };
         let tests = test::with_stale_marks(board, test::load_results(&Preferences::folder(), board));
-        let findings = test::with_failed_tests(board, &tests, doctor::examine(board));
+        let findings = doctor::examine_with_tests(board, &tests);
         for finding in findings.iter().filter(|_| self.fix) {
             let change = finding.unattended_fix().map(|fix| fix.change(&opened.board));
             if let Some(Err(why)) =

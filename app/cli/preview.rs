@@ -9,10 +9,9 @@ use jiff::SignedDuration;
 use super::session::{self, Target};
 use super::{Outcome, Output};
 use crate::board::{Board, BoardPath, FileKind, Program, Refusal, disk};
-use crate::preview::PreviewTarget;
 use crate::preview::screen_file::as_sent;
 use crate::screen::{Blink, Screen};
-use crate::simulation::{Caller, Control, Key, PreviewContext, Simulation, Time, UnknownKey};
+use crate::simulation::{Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Time, UnknownKey};
 
 /// The most ticks that one `<Wait-N>` plays.
 const MOST_TICKS: usize = 100_000;

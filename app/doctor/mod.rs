@@ -8,6 +8,7 @@ mod door_dependencies;
 mod door_lists;
 mod doors;
 mod dos_files;
+mod failed_tests;
 mod hints;
 mod levels;
 mod questions;
@@ -19,6 +20,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use doorwright_formats::{Problem, Severity};
+
+pub use failed_tests::examine_with_tests;
 
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath, BoardState, Change, Refusal};

@@ -6,9 +6,9 @@ use egui::{CentralPanel, Color32, Frame, Ui, ViewportBuilder, vec2};
 use super::preview::{ScreenView, now};
 use super::theme;
 use crate::board::Refusal;
-use crate::games::hints::simulation::{Options, Popup};
+use crate::games::hints::simulation::Popup;
 use crate::screen::CELL_SIZE;
-use crate::simulation::Simulation;
+use crate::simulation::{PopupOptions, Simulation};
 
 pub struct HintWindow {
     popup: Popup,
@@ -18,7 +18,7 @@ pub struct HintWindow {
 impl HintWindow {
     pub fn new(source: HintSource, black_and_white: bool) -> Self {
         Self {
-            popup: Popup::alone(source, Options { black_and_white, ..Options::default() }),
+            popup: Popup::alone(source, PopupOptions { black_and_white, ..PopupOptions::default() }),
             view: ScreenView::default(),
         }
     }

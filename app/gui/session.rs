@@ -155,7 +155,7 @@ impl Session {
         let board = &self.board;
         let examine = || {
             let (board, tests) = (board.clone(), Arc::clone(&self.door_tests.results));
-            move || Arc::new(crate::doors::test::with_failed_tests(&board, &tests, doctor::examine(&board)))
+            move || Arc::new(doctor::examine_with_tests(&board, &tests))
         };
         self.findings
             .get(&self.ctx, (board.revision(), self.door_tests.revision), examine)

@@ -4,10 +4,9 @@ use doorwright_formats::dos::batch::{Command, Step};
 use doorwright_formats::guppy;
 use doorwright_formats::trivia::config;
 
-use super::PreviewTarget;
 use crate::board::{Board, Program};
 use crate::screen::{Area, Colour, Screen};
-use crate::simulation::{Key, PreviewContext, Simulation, Started, Time};
+use crate::simulation::{Key, PreviewContext, PreviewTarget, Simulation, Started, Time};
 use crate::software::{Door, DoorId, existing_path};
 
 struct Unsimulated(Door);

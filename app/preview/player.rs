@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 
-use super::PreviewTarget;
 use crate::screen::{Art, ModemLine, Screen};
-use crate::simulation::{Caller, Control, Key, PreviewContext, Simulation, Started, Time};
+use crate::simulation::{Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time};
 
 /// How often the screen moves on while bytes are arriving.
 const FRAME: SignedDuration = SignedDuration::from_millis(25);

@@ -4,11 +4,12 @@
 //! seed are passed in, so the same keys always give the same screens.
 
 mod key;
+mod target;
 
 pub use key::{Key, KeyCode, Modifiers, UnknownKey};
+pub use target::{Opening, PopupOptions, PreviewTarget};
 
 use crate::board::{Board, Refusal};
-use crate::preview::PreviewTarget;
 use crate::screen::{Art, Screen};
 
 /// The board's wall clock.

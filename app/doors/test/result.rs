@@ -3,18 +3,16 @@
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
+use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Command, program_name};
-use doorwright_formats::{DosPath, Severity};
 use serde::{Deserialize, Serialize};
 
 use super::diagnosis::is_read_only;
 use super::{Cause, Judgement, Repair, TestedDoor, Verdict, suspects};
 use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
-use crate::doctor::Finding;
 use crate::dosbox::{Driver, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
 use crate::screen::Screen;
-use crate::software::DoorId;
 
 const MOST_FILES: usize = 300;
 
@@ -166,25 +164,6 @@ impl TestResult {
         format!("{} {}, node {}: {verdict}.{why}{notes}", self.door, self.title, self.node)
     }
 
-    /// The fault as the doctor would list it.
-    pub fn finding(&self, board: &Board) -> Option<Finding> {
-        let fault = self.fault.as_ref()?;
-        let on_menu = || {
-            let door = board.door(&DoorId::Listed(self.door.clone()), &board.node(self.node).ok()?).ok()?;
-            door.listed_at.map(|place| (place.file, Some(place.line)))
-        };
-        let place = fault.place.clone().map(|(file, line)| (file, Some(line))).or_else(on_menu);
-        let (file, line) = place.unwrap_or_else(|| (BoardPath::new(&self.door), None));
-        let message = format!("{} failed its test on node {}. {}", self.title, self.node, fault.message);
-        let finding = Finding::new(Severity::Error, "door-fails-test", &file, message).at(line);
-        Some(match fault.repair.clone() {
-            Some(repair) => {
-                finding.with_fix(repair.label(), move |board| repair.change(board)).only_when_asked()
-            }
-            None => finding,
-        })
-    }
-
     pub(super) fn has_changed(&self, board: &Board, tested_door: &TestedDoor) -> bool {
         !super::fingerprint::matches(&self.fingerprint, &self.inputs(board, tested_door))
     }
@@ -212,12 +191,6 @@ impl TestResult {
         let more = more.map(|text| Some(text.into_bytes().into()));
         (plan.map(|plan| plan.commands()), files.chain(more).collect())
     }
-}
-
-/// What the doctor finds, after the tests that failed and still hold.
-pub fn with_failed_tests(board: &Board, results: &[TestResult], findings: Vec<Finding>) -> Vec<Finding> {
-    let failed = results.iter().filter(|result| !result.is_stale).filter_map(|result| result.finding(board));
-    failed.filter(|finding| !board.settings().silenced.contains(finding.rule)).chain(findings).collect()
 }
 
 /// Such as "21 tests: 20 passed, 1 failed".

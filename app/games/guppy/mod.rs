@@ -17,10 +17,9 @@ use self::game::{Game, Outcome, Rules};
 use self::saved_scores::SavedScores;
 use super::common::{ADD_CALLERS, Calendar, made_up_alias};
 use crate::board::BoardPath;
-use crate::preview::PreviewTarget;
 use crate::screen::Screen;
 use crate::simulation::{
-    Assumption, Caller, Control, Key, PreviewContext, Simulation, Started, Time, Unavailable,
+    Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time, Unavailable,
 };
 
 // Both are rare in play, and a sysop should not have to wait for them.

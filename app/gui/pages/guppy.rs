@@ -6,7 +6,7 @@ use super::config_form::KindPage;
 use super::{Entry, Page};
 use crate::board::{Board, BoardPath, Program};
 use crate::gui::{Cx, widgets};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 
 pub struct GuppyPage {
     page: KindPage,

@@ -28,8 +28,7 @@ use egui::{Context, Ui};
 pub use self::id::PageId;
 use super::Cx;
 use crate::board::{Board, BoardPath};
-use crate::preview::PreviewTarget;
-use crate::simulation::Simulation;
+use crate::simulation::{PreviewTarget, Simulation};
 
 pub(super) type Pages = [(PageId, Box<dyn Page>)];
 

@@ -9,7 +9,7 @@ use super::{Entry, Page};
 use crate::board::{Board, BoardPath, FileKind};
 use crate::gui::widgets::{self, Column, Selection, Table};
 use crate::gui::{Cx, Memo};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 use crate::software::spitfire::screen_roles::{self, ScreenRole};
 use crate::software::spitfire::screens;
 

@@ -8,7 +8,7 @@ use crate::board::diff::visible;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::questions;
 use crate::gui::{Cx, widgets};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 
 /// A question as a caller would see it, or without one the whole door.
 pub(super) fn preview_target(folder: BoardPath, question: Option<Question>) -> PreviewTarget {

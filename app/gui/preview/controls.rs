@@ -9,8 +9,8 @@ use super::view::ScreenView;
 use crate::board::{Board, BoardPath};
 use crate::gui::theme;
 use crate::gui::widgets;
-use crate::preview::{Player, PreviewTarget};
-use crate::simulation::{Assumption, Caller, Setting};
+use crate::preview::Player;
+use crate::simulation::{Assumption, Caller, PreviewTarget, Setting};
 use crate::software::spitfire::{SpitfireNode, screens};
 
 /// The longest name that every drop file holds.

@@ -21,9 +21,9 @@ use self::real::RealDoor;
 use self::run_dialog::{Answer, RunDialog};
 use super::{Cx, theme, widgets};
 use crate::dosbox::{DosboxSettings, Plan};
-use crate::preview::{Player, PreviewTarget};
+use crate::preview::Player;
 use crate::screen::Screen;
-use crate::simulation::{PreviewContext, Time};
+use crate::simulation::{PreviewContext, PreviewTarget, Time};
 use crate::software::DoorId;
 
 #[derive(Default)]

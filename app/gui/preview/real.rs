@@ -12,9 +12,8 @@ use crate::board::Board;
 use crate::doors::test::Diagnosis;
 use crate::dosbox::{DosboxSettings, Ending, Event, Mode, Plan, Report, Session};
 use crate::gui::{Cx, widgets};
-use crate::preview::PreviewTarget;
 use crate::screen::{ModemLine, Screen, Terminal};
-use crate::simulation::Key;
+use crate::simulation::{Key, PreviewTarget};
 
 const MARK: &str = "real, under DOSBox";
 /// Seconds of silence after which the sysop is told that the door may be stuck.

@@ -10,8 +10,7 @@ use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 use crate::board::{Board, BoardPath};
 use crate::dosbox::{DosboxSettings, Folder, Mode, Plan};
 use crate::gui::{Cx, Derived, theme, widgets};
-use crate::preview::PreviewTarget;
-use crate::simulation::PreviewContext;
+use crate::simulation::{PreviewContext, PreviewTarget};
 use crate::software::{DoorId, Node};
 
 const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use doorwright_formats::spitfire::menu::{Door, Letter, Menu, SecurityLevel};
 
-use super::PreviewTarget;
 use super::door::why_not_simulated;
 use super::screen_file::as_sent;
 use crate::board::{Board, BoardPath};
 use crate::screen::{Area, Art, COLUMNS, Colour, Screen, Terminal};
 use crate::simulation::{
-    Assumption, Caller, Control, Key, PreviewContext, Simulation, Started, Time, Unavailable,
+    Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time, Unavailable,
 };
 use crate::software::spitfire::{SpitfireNode, screens};
 

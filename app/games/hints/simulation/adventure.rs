@@ -1,8 +1,7 @@
 //! A scrap of a text adventure for the popup to appear over.
 
-use super::Options;
 use crate::screen::{Area, COLUMNS, Colour, ROWS, Screen, wrap};
-use crate::simulation::{Key, KeyCode};
+use crate::simulation::{Key, KeyCode, PopupOptions};
 
 const LONGEST_COMMAND: usize = 76;
 
@@ -52,7 +51,7 @@ impl Adventure {
         }
     }
 
-    pub fn screen(&self, options: Options) -> Screen {
+    pub fn screen(&self, options: PopupOptions) -> Screen {
         let mut screen = Screen::new();
         let bar = Colour::Black.on(Colour::Grey);
         screen.fill(Area::new(0, 0, COLUMNS, 1), ' ', bar);

@@ -7,13 +7,13 @@ mod reread;
 #[cfg(test)]
 mod tests;
 
-use doorwright_formats::hints::{HintPosition, HintSource, HotKey, POPUP_WIDTH};
+use doorwright_formats::hints::{HintPosition, HintSource, POPUP_WIDTH};
 
 use crate::board::{BoardPath, Bytes};
-use crate::preview::PreviewTarget;
 use crate::screen::{Screen, wrap};
 use crate::simulation::{
-    Assumption, Control, Key, KeyCode, PreviewContext, Simulation, Started, Time, Unavailable,
+    Assumption, Control, Key, KeyCode, PopupOptions, PreviewContext, PreviewTarget, Simulation, Started,
+    Time, Unavailable,
 };
 use adventure::Adventure;
 
@@ -24,18 +24,11 @@ const MOST_ANSWERS_ABOVE: usize = 200;
 const LONGEST_TRAIL: usize = 100;
 const PRESS_HOT_KEY: Control = Control::Named("Press the hot key");
 
-/// The options of POPHINT's command line that a player can see.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Options {
-    pub hot_key: HotKey,
-    pub black_and_white: bool,
-}
-
 pub struct Popup {
     source: HintSource,
     /// The board's bytes that the source was read from.
     bytes: Bytes,
-    options: Options,
+    options: PopupOptions,
     /// The game underneath, unless the popup stands alone.
     adventure: Option<Adventure>,
     is_open: bool,
@@ -59,7 +52,7 @@ struct Row {
 pub fn start(
     path: &BoardPath,
     selection: Option<HintPosition>,
-    options: Options,
+    options: PopupOptions,
     context: &PreviewContext<'_>,
 ) -> Started {
     let bytes = context.board.read(path).map_err(|refusal| Unavailable(refusal.to_string()))?;
@@ -69,13 +62,13 @@ pub fn start(
     Ok(Box::new(popup))
 }
 
-fn for_caller(options: Options, context: &PreviewContext<'_>) -> Options {
-    Options { black_and_white: options.black_and_white || !context.caller.ansi, ..options }
+fn for_caller(options: PopupOptions, context: &PreviewContext<'_>) -> PopupOptions {
+    PopupOptions { black_and_white: options.black_and_white || !context.caller.ansi, ..options }
 }
 
 impl Popup {
     /// Always open, with nothing behind it.
-    pub fn alone(source: HintSource, options: Options) -> Self {
+    pub fn alone(source: HintSource, options: PopupOptions) -> Self {
         let (place, trail) = (HintPosition::Topic(0), Vec::new());
         Self {
             source,
@@ -91,7 +84,7 @@ impl Popup {
     }
 
     /// Closed until its hot key is pressed.
-    pub fn over_a_game(source: HintSource, options: Options) -> Self {
+    pub fn over_a_game(source: HintSource, options: PopupOptions) -> Self {
         Self { adventure: Some(Adventure::default()), is_open: false, ..Self::alone(source, options) }
     }
 

@@ -11,7 +11,7 @@ fn source() -> HintSource {
     HintSource::parse(text.as_bytes())
 }
 
-fn played(options: Options, keys: &str) -> Screen {
+fn played(options: PopupOptions, keys: &str) -> Screen {
     let mut popup = Popup::over_a_game(source(), options);
     Key::parse_all(keys).unwrap().into_iter().for_each(|key| popup.key(key, Time::MIN));
     popup.screen()
@@ -19,7 +19,7 @@ fn played(options: Options, keys: &str) -> Screen {
 
 #[track_caller]
 fn check(keys: &str, shown: &[&str], hidden: &[&str]) {
-    let text = played(Options::default(), keys).text();
+    let text = played(PopupOptions::default(), keys).text();
     assert!(shown.iter().all(|words| text.contains(words)), "{text}");
     assert!(!hidden.iter().any(|words| text.contains(words)), "{text}");
 }
@@ -28,7 +28,10 @@ fn check(keys: &str, shown: &[&str], hidden: &[&str]) {
 fn the_popup_opens_over_the_game_and_leaves_it_as_it_was() {
     check("dig", &["Alt-H for hints", ">dig"], &["Hall"]);
     check("<Alt-H>", &["► Hall", "Attic", "Crossroads"], &[]);
-    assert_eq!(played(Options::default(), "dig<Alt-H>x<Down><Esc>"), played(Options::default(), "dig"));
+    assert_eq!(
+        played(PopupOptions::default(), "dig<Alt-H>x<Down><Esc>"),
+        played(PopupOptions::default(), "dig")
+    );
 }
 
 #[test]
@@ -70,7 +73,7 @@ fn only_the_chosen_hot_key_opens_it() {
         ("0C39", "<Ctrl-Alt-Space>"),
         ("080C", "<Alt-->"),
     ] {
-        let options = Options { hot_key: code.parse().unwrap(), ..Options::default() };
+        let options = PopupOptions { hot_key: code.parse().unwrap(), ..PopupOptions::default() };
         assert!(played(options, keys).text().contains("Hall"), "{code}");
         assert!(!played(options, "<Alt-H>a1<F5>").text().contains("Hall"), "{code}");
     }
@@ -79,7 +82,10 @@ fn only_the_chosen_hot_key_opens_it() {
 #[test]
 fn black_and_white_has_no_colour_and_still_shows_the_selection() {
     let style = |black_and_white, row| {
-        played(Options { black_and_white, ..Options::default() }, "<Alt-H>").cell(5, row).unwrap().style
+        played(PopupOptions { black_and_white, ..PopupOptions::default() }, "<Alt-H>")
+            .cell(5, row)
+            .unwrap()
+            .style
     };
     assert_eq!(
         [style(false, 8), style(false, 9)],

@@ -10,9 +10,10 @@ use jiff::SignedDuration;
 
 use crate::board::{Board, BoardPath};
 use crate::games::nibbles::levels::{LevelFiles, OWN_LEVELS};
-use crate::preview::PreviewTarget;
 use crate::screen::Screen;
-use crate::simulation::{Assumption, Key, KeyCode, PreviewContext, Simulation, Started, Time, Unavailable};
+use crate::simulation::{
+    Assumption, Key, KeyCode, PreviewContext, PreviewTarget, Simulation, Started, Time, Unavailable,
+};
 use game::{DOWN, Event, Game, LEFT, RIGHT, Rules, UP};
 
 const FIRST_HIGH_SCORE: u32 = 1_500;

@@ -4,8 +4,8 @@ use doorwright_formats::trivia::questions::{Count, Description, Field, First, La
 use super::repairs::{correct_count, set_cut_record_aside};
 use super::search::{Column, SearchIndex};
 use super::*;
-use crate::board::plain_text;
 use crate::doors::configs::DoorConfigs;
+use crate::plain_text;
 
 const BANK: &str = "3\r\n1,\"Who ran the cafe?\",\"Zoe\"\r\n2,\"What is a modem for?\",\"Calls\"\r\n1,\"Who ran first?\",\"Abe\"\r\n";
 

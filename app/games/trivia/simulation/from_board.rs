@@ -6,13 +6,12 @@ use doorwright_formats::trivia::config::{self, TriviaConfig};
 use doorwright_formats::trivia::questions::{Layout, QuestionFile, Role};
 use doorwright_formats::{Category, Question};
 
+use super::Trivia;
 use super::one_question::OneQuestion;
 use super::setup::{AnsiAndPlainScreen, Bank, QuestionsByCategory, Setup, UploadLimits};
-use super::{Opening, Trivia};
 use crate::board::{Board, BoardPath, Bytes, Program};
 use crate::games::trivia::questions::propose;
-use crate::preview::PreviewTarget;
-use crate::simulation::{PreviewContext, Started, Unavailable};
+use crate::simulation::{Opening, PreviewContext, PreviewTarget, Started, Unavailable};
 
 const UNCONFIRMED: &str = "The questions are read through a layout that is not confirmed yet.";
 

@@ -27,9 +27,10 @@ use self::scores::Scores;
 use self::setup::Setup;
 use self::upload::Upload;
 use crate::games::common::{ADD_CALLERS, Calendar};
-use crate::preview::PreviewTarget;
 use crate::screen::Screen;
-use crate::simulation::{Assumption, Caller, Control, Key, PreviewContext, Simulation, Time};
+use crate::simulation::{
+    Assumption, Caller, Control, Key, Opening, PreviewContext, PreviewTarget, Simulation, Time,
+};
 
 const ANSI_BULLETIN: Control = Control::Named("ANSI bulletin");
 const ASCII_BULLETIN: Control = Control::Named("ASCII bulletin");
@@ -41,16 +42,6 @@ const WORDING: [&str; 3] = [
      punctuation are ignored.",
     "The manual does not say what the status bars show.",
 ];
-
-/// The screen that a preview goes straight to, so that an edit shows at once.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Opening {
-    #[default]
-    Title,
-    Categories,
-    AnsiBulletin,
-    AsciiBulletin,
-}
 
 #[derive(Debug, Clone)]
 enum Scene {

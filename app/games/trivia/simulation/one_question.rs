@@ -5,9 +5,8 @@ use doorwright_formats::trivia::config::{TriviaConfig, UNREGISTERED_MINUTES};
 
 use super::asking::AskedQuestion;
 use super::{WORDING, draw, from_board};
-use crate::preview::PreviewTarget;
 use crate::screen::Screen;
-use crate::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Time};
+use crate::simulation::{Assumption, Caller, Key, PreviewContext, PreviewTarget, Simulation, Time};
 
 pub(super) struct OneQuestion {
     asking: AskedQuestion,

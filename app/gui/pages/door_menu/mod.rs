@@ -29,7 +29,7 @@ use crate::doctor::Finding;
 use crate::doors::install::has_archive_name;
 use crate::gui::widgets::{self, Selection};
 use crate::gui::{Cx, Memo};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 use crate::software::{DoorEdit, DoorId};
 use add_door::AddDoorDialog;
 use editing::Dialog;

@@ -10,7 +10,7 @@ use super::spitfire::SpitfireView;
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal, Settings};
 use crate::doctor::Finding;
 use crate::doors::files::DoorFiles;
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 use crate::software::{About, Door, DoorId, Node, Section, Start};
 
 pub(in crate::gui::pages) struct MenuView {

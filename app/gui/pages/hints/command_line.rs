@@ -5,8 +5,8 @@ use doorwright_formats::{Invalid, Severity};
 use egui::{Button, Event, EventFilter, InputState, Key, RichText, Ui};
 
 use crate::board::BoardPath;
-use crate::games::hints::simulation::Options;
 use crate::gui::{Cx, widgets};
+use crate::simulation::PopupOptions;
 
 const SWITCHES: [(Switch, &str); 5] = [
     (Switch::BlackAndWhite, "Black and white"),
@@ -26,8 +26,8 @@ pub struct CommandLineForm {
 }
 
 impl CommandLineForm {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> PopupOptions {
+        PopupOptions {
             hot_key: self.line.hot_key,
             black_and_white: self.line.switches.contains(&Switch::BlackAndWhite),
         }
@@ -45,7 +45,7 @@ impl CommandLineForm {
                 None => drop(widgets::note(ui, help)),
             }
         });
-        widgets::form_row(ui, "Options", "Each adds a switch to the line that loads POPHINT.", |ui| {
+        widgets::form_row(ui, "PopupOptions", "Each adds a switch to the line that loads POPHINT.", |ui| {
             self.switches(ui)
         });
         let help = "The DOS folder for POPHINT's hidden swap files.";

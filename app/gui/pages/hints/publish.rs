@@ -9,8 +9,8 @@ use crate::board::{BoardPath, Refusal};
 use crate::dosbox::{DosboxSettings, compile_hints};
 use crate::games::hints::compile;
 use crate::games::hints::convert::Format;
-use crate::games::hints::simulation::Options;
 use crate::gui::{Cx, Job, widgets};
+use crate::simulation::PopupOptions;
 
 #[derive(Default)]
 pub struct Publish {
@@ -27,7 +27,7 @@ struct Compiled {
 }
 
 impl Publish {
-    pub fn options(&self) -> Options {
+    pub fn options(&self) -> PopupOptions {
         self.builder.options()
     }
 

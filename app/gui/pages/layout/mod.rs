@@ -20,7 +20,7 @@ use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
 use crate::games::trivia::questions::{self, layout_text};
 use crate::gui::widgets::{self, InstallPicker, Selection};
 use crate::gui::{Cx, Derived, Memo, theme};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 
 const FORM_WIDTH: f32 = 524.0;
 /// What a record's bytes usually need.

@@ -14,7 +14,7 @@ use crate::board::{Board, BoardPath, Change, Program, Refusal};
 use crate::games::nibbles::levels::LevelFiles;
 use crate::gui::widgets::{self, Column, Field, InstallPicker, Row, Selection, Table};
 use crate::gui::{Cx, Memo, theme};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 
 const ADD: &str = "Add a Nibbles level";
 const PLAY: &str = "Play Nibbles";

@@ -24,7 +24,7 @@ use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::games::trivia::questions::{self, LayoutStatus};
 use crate::gui::widgets::{self, InstallPicker};
 use crate::gui::{Cx, Derived, Memo};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 
 const ADD: &str = "Add a question";
 const PURPOSE: &str = "It holds the questions that Big State Trivia asks. The door comes with one, and \

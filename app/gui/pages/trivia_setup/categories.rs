@@ -10,13 +10,12 @@ use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Program};
 use crate::doors::configs::node_name;
 use crate::games::trivia::categories::{self, QuestionHandling};
-use crate::games::trivia::simulation::Opening;
 use crate::games::trivia::{category_order, setup};
 use crate::gui::pages::config_form::{KindPage, is_about_its_line};
 use crate::gui::pages::{Entry, Page};
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, Derived, theme};
-use crate::preview::PreviewTarget;
+use crate::simulation::{Opening, PreviewTarget};
 
 const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused. Pick another \
                     number to move one.";

@@ -12,9 +12,8 @@ use super::{Entry, Page};
 use crate::board::diff::{count, visible};
 use crate::board::{Board, BoardPath, Program};
 use crate::games::trivia::setup;
-use crate::games::trivia::simulation::Opening;
 use crate::gui::{Cx, theme, widgets};
-use crate::preview::PreviewTarget;
+use crate::simulation::{Opening, PreviewTarget};
 
 const ERRORS_SHOWN: usize = 8;
 

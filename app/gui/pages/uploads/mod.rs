@@ -17,7 +17,7 @@ use crate::games::trivia::uploads::word_list::WordList;
 use crate::games::trivia::uploads::{Queue, rejected};
 use crate::gui::widgets::{self, InstallPicker};
 use crate::gui::{Cx, Derived};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 
 const APPROVE_UNFLAGGED: &str = "Approve all unflagged uploads";
 const SHOW_REJECTED: &str = "Bring back a rejected upload";

@@ -6,8 +6,8 @@ use egui::{Button, Id, Key, Ui};
 
 use crate::board::BoardPath;
 use crate::board::diff::count;
-use crate::board::plain_text;
 use crate::gui::{Cx, widgets};
+use crate::plain_text;
 
 const BOX_WIDTH: f32 = 128.0;
 

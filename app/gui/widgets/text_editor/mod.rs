@@ -14,10 +14,10 @@ use egui::{
 };
 
 use self::find::Search;
-use crate::board::plain_text;
 use crate::board::{BoardPath, FileGroup, is_text};
 use crate::doctor::Finding;
 use crate::gui::{Cx, theme};
+use crate::plain_text;
 
 const LARGEST: usize = 1 << 20;
 const MARGIN_WIDTH: f32 = 56.0;

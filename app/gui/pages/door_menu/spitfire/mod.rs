@@ -17,7 +17,7 @@ use crate::board::{Board, BoardPath, Change};
 use crate::gui::pages::Entry;
 use crate::gui::theme::Colours;
 use crate::gui::{Cx, widgets};
-use crate::preview::PreviewTarget;
+use crate::simulation::PreviewTarget;
 use crate::software::spitfire::{self, CrossedDoor, SpitfireNode, letter_of};
 use crate::software::{Door, DoorId, Node};
 
