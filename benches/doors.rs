@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Change, History};
 use doorwright::doctor;
-use doorwright::software::Scope;
-use doorwright::software::spitfire::{self, Edit};
+use doorwright::software::spitfire;
+use doorwright::software::{DoorEdit, DoorId, NewDoor, Scope};
 
 const CHECK_BUDGET: Duration = Duration::from_millis(30);
 const LONG_LIST_BUDGET: Duration = Duration::from_millis(300);
@@ -76,19 +76,14 @@ fn synchronet_with_doors(count: usize) -> tempfile::TempDir {
     folder
 }
 
-fn edits() -> [(&'static str, Edit); 4] {
-    let letter = |letter: &str| letter.parse().unwrap();
+fn edits() -> [(&'static str, DoorEdit); 4] {
+    let letter = |letter: &str| DoorId::Listed(letter.to_owned());
     let commands = vec![r"CD\DOORS\HUNT".to_owned(), "HUNT %NODE%".to_owned()];
-    let add = Edit::Add {
-        title: "Word Hunt".to_owned(),
-        access: "10".parse().unwrap(),
-        commands,
-        errorlevel: None,
-    };
+    let add = DoorEdit::Add(NewDoor::new("Word Hunt", "10".into(), commands));
     [
-        ("removing the first door", Edit::Remove(letter("A"))),
-        ("moving the last door to the top", Edit::Move(letter("W"), letter("A"))),
-        ("renaming a door", Edit::Title(letter("F"), "The Arena".to_owned())),
+        ("removing the first door", DoorEdit::Remove(letter("A"))),
+        ("moving the last door to the top", DoorEdit::Move(letter("W"), letter("A"))),
+        ("renaming a door", DoorEdit::Title(letter("F"), "The Arena".to_owned())),
         ("adding a door", add),
     ]
 }

@@ -6,18 +6,21 @@ use doorwright_formats::spitfire::menu::{Letter, Menu};
 use doorwright_formats::spitfire::wiring::{LetterMap, Rewrite, Wiring};
 
 use super::spitfire_node::confirmed_letters;
-use super::{Declined, Edit, Remedy, SpitfireNode, change_folder, confirm_map, find_batch, lacks_call};
+use super::{
+    Declined, DoorEdit, NewDoor, Remedy, SpitfireNode, change_folder, confirm_map, find_batch, lacks_call,
+    letter_of,
+};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// The change to SF.BAT that goes with `edit`. `home` is from before the edit; `board` and `menu` are from after.
 pub(super) fn follow(
     board: &Board,
     home: &SpitfireNode,
-    edit: &Edit,
+    edit: &DoorEdit,
     menu: &Menu,
 ) -> Result<Change, Declined> {
     match edit {
-        Edit::Add { commands, errorlevel: None, .. } if commands.is_empty() => {
+        DoorEdit::Add(NewDoor { commands, errorlevel: None, .. }) if commands.is_empty() => {
             // Until it has commands, its letter must not start the door above it.
             let after = SpitfireNode::read(board, &home.folder);
             let falls = |wiring: &Wiring| {
@@ -27,20 +30,21 @@ pub(super) fn follow(
                 certain_wiring(&after).is_ok_and(falls).then(|| return_strays(board, &home.folder).ok());
             Ok(warn_of_unchanged_batch(home, edit).and(guard.flatten().unwrap_or_default()))
         }
-        Edit::Add { commands, errorlevel, .. } => {
+        DoorEdit::Add(NewDoor { commands, errorlevel, .. }) => {
             let Some(door) = menu.doors().last() else { return Ok(Change::default()) };
             certain_wiring(home)?;
             give_commands(board, home, door.letter, commands, *errorlevel, Wiring::add_block)
         }
-        Edit::Commands { letter, commands, errorlevel } => {
-            give_commands(board, home, *letter, commands, *errorlevel, Wiring::set_commands)
+        DoorEdit::Commands { door, commands, errorlevel } => {
+            give_commands(board, home, letter_of(door)?, commands, *errorlevel, Wiring::set_commands)
         }
-        Edit::Remove(letter) if !changes_letters(home, edit) && !has_block(home, *letter) => {
-            Ok(Change::default())
-        }
-        Edit::Remove(letter) => reorder(board, home, menu, |wiring| wiring.remove_door(*letter)),
-        Edit::Move(letter, to) if letter != to => {
-            reorder(board, home, menu, |wiring| wiring.move_door(*letter, *to))
+        DoorEdit::Remove(id) => match letter_of(id)? {
+            letter if !changes_letters(home, edit) && !has_block(home, letter) => Ok(Change::default()),
+            letter => reorder(board, home, menu, |wiring| wiring.remove_door(letter)),
+        },
+        DoorEdit::Move(id, to) if id != to => {
+            let (letter, to) = (letter_of(id)?, letter_of(to)?);
+            reorder(board, home, menu, |wiring| wiring.move_door(letter, to))
         }
         _ => Ok(Change::default()),
     }
@@ -56,14 +60,14 @@ pub fn return_strays(board: &Board, folder: &BoardPath) -> Result<Change, Refusa
 }
 
 /// What the sysop has to know when SF.BAT does not follow.
-pub(super) fn warn_of_unchanged_batch(home: &SpitfireNode, edit: &Edit) -> Change {
+pub(super) fn warn_of_unchanged_batch(home: &SpitfireNode, edit: &DoorEdit) -> Change {
     let path = &home.batch_path;
     let next = Letter::from_index(home.menu.doors().len());
     match edit {
-        Edit::Add { .. } if next.is_some_and(|letter| has_block(home, letter)) => Change::default().warn(
+        DoorEdit::Add(_) if next.is_some_and(|letter| has_block(home, letter)) => Change::default().warn(
             format!("{path} already has commands for the new door's letter, so the new door will run those."),
         ),
-        Edit::Add { .. } => Change::default().warn(format!("{path} has no commands for the new door yet.")),
+        DoorEdit::Add(_) => Change::default().warn(format!("{path} has no commands for the new door yet.")),
         _ if changes_letters(home, edit) => Change::default().warn(format!(
             "Some doors have new letters, but {path} was not changed. They will run the wrong commands \
              until you realign them."
@@ -72,10 +76,12 @@ pub(super) fn warn_of_unchanged_batch(home: &SpitfireNode, edit: &Edit) -> Chang
     }
 }
 
-fn changes_letters(home: &SpitfireNode, edit: &Edit) -> bool {
+fn changes_letters(home: &SpitfireNode, edit: &DoorEdit) -> bool {
     match edit {
-        Edit::Remove(letter) => letter.index() + 1 < home.menu.doors().len(),
-        Edit::Move(letter, to) => letter != to,
+        DoorEdit::Remove(id) => {
+            letter_of(id).is_ok_and(|letter| letter.index() + 1 < home.menu.doors().len())
+        }
+        DoorEdit::Move(id, to) => id != to,
         _ => false,
     }
 }

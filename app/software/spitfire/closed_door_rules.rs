@@ -2,14 +2,14 @@
 
 use doorwright_formats::spitfire::menu::Menu;
 
-use super::{CLOSED, Edit, SpitfireNode};
+use super::{CLOSED, DoorEdit, SpitfireNode, letter_of};
 use crate::board::{Board, Change, Refusal};
 
 /// Stores the old rule of each closed door under its title, and forgets the rules of doors that are open.
 pub(super) fn remember_rules(
     board: &Board,
     home: &SpitfireNode,
-    edit: &Edit,
+    edit: &DoorEdit,
     menu: &Menu,
 ) -> Result<Change, Refusal> {
     let old = board
@@ -19,8 +19,8 @@ pub(super) fn remember_rules(
         .unwrap_or_default();
     let mut rules = old.clone();
     match edit {
-        Edit::Close(letter) if home.menu.existing(*letter)?.access != Some(CLOSED) => {
-            let door = home.menu.existing(*letter)?;
+        DoorEdit::Close(id) if home.door(id)?.access != Some(CLOSED) => {
+            let door = home.door(id)?;
             let access = door.access.ok_or_else(|| {
                 Refusal::new(
                     "This door has no access rule to go back to when it reopens. Set who may enter first.",
@@ -37,9 +37,9 @@ pub(super) fn remember_rules(
             }
             rules.insert(door.title.clone(), access.to_string());
         }
-        Edit::Title(letter, _) => {
-            let rule = home.rule_when_open(board, home.menu.existing(*letter)?);
-            let title = &menu.existing(*letter)?.title;
+        DoorEdit::Title(id, _) => {
+            let rule = home.rule_when_open(board, home.door(id)?);
+            let title = &menu.existing(letter_of(id)?)?.title;
             rules.extend(rule.map(|rule| (title.clone(), rule.to_string())));
         }
         _ => {}

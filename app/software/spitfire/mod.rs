@@ -1,16 +1,13 @@
 //! Changing the door menu, with SF.BAT and the callers' screens kept in step.
 
 mod batch_edits;
-
 mod closed_door_rules;
 mod crossed;
 mod letter_map;
-
 mod main_batch;
 mod node_finder;
 mod nodes;
 mod other_menus;
-
 mod realign;
 mod renumber;
 pub mod screen_roles;
@@ -20,12 +17,11 @@ mod spitfire_node;
 #[cfg(test)]
 mod tests;
 
-use doorwright_formats::spitfire::menu::{Access, Letter, Menu, capitalise};
+use doorwright_formats::spitfire::menu::{Access, Menu, capitalise};
 
 pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
 pub use letter_map::{confirm_map, map_as_text};
-
 pub use realign::{accept_wiring, realign};
 pub(crate) use renumber::Renumbering;
 pub use software::{Spitfire, letter_of};
@@ -33,34 +29,10 @@ pub(crate) use spitfire_node::MENU_BATCHES;
 pub use spitfire_node::{CLOSED, SpitfireNode};
 
 use super::batch_text::{batch_path, dos_file, go_to};
-use super::{Declined, Remedy, Scope, find_batch, lacks_call};
+use super::{Declined, DoorEdit, NewDoor, Remedy, Scope, find_batch, lacks_call};
 use crate::board::diff::count;
 use crate::board::settings::FolderSettings;
 use crate::board::{Board, BoardPath, Change, Refusal};
-
-/// What a sysop can do to a menu.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Edit {
-    /// Without commands or an errorlevel, only the menu changes.
-    Add {
-        title: String,
-        access: Access,
-        commands: Vec<String>,
-        errorlevel: Option<u8>,
-    },
-    Title(Letter, String),
-    Access(Letter, Access),
-    /// The errorlevel is for a door that has none yet.
-    Commands {
-        letter: Letter,
-        commands: Vec<String>,
-        errorlevel: Option<u8>,
-    },
-    Remove(Letter),
-    Move(Letter, Letter),
-    Close(Letter),
-    Reopen(Letter),
-}
 
 /// What an edit of one menu does about SF.BAT.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,7 +51,7 @@ impl BatchHandling {
 
 /// Makes `edit` to the menu of a home folder, as one change. If the disk changes before it is
 /// saved, it is made again, to the door with the same title.
-pub fn edit(board: &Board, folder: &BoardPath, edit: &Edit, scope: Scope) -> Result<Change, Declined> {
+pub fn edit(board: &Board, folder: &BoardPath, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
     let home = SpitfireNode::read(board, folder);
     let change = edit_home(board, &home, edit, BatchHandling::of(scope))?;
     let mut change = other_menus::repeat(board, &home, edit, scope, change)?;
@@ -98,10 +70,10 @@ pub fn edit(board: &Board, folder: &BoardPath, edit: &Edit, scope: Scope) -> Res
 fn edit_home(
     board: &Board,
     home: &SpitfireNode,
-    edit: &Edit,
+    edit: &DoorEdit,
     part: BatchHandling,
 ) -> Result<Change, Declined> {
-    if board.fault(&home.menu_path).is_some() || !matches!(edit, Edit::Add { .. }) {
+    if board.fault(&home.menu_path).is_some() || !matches!(edit, DoorEdit::Add(_)) {
         board.read(&home.menu_path)?;
     }
     let mut menu = home.menu.clone();
@@ -109,10 +81,12 @@ fn edit_home(
     let change = Change::new(description).write(&home.menu_path, menu.to_bytes());
     let change = change.and(closed_door_rules::remember_rules(board, home, edit, &menu)?);
     let is_crossed = !crossed(board, home).is_empty();
-    let needs_wiring =
-        matches!(edit, Edit::Add { .. } | Edit::Commands { .. } | Edit::Remove(_) | Edit::Move(..));
+    let needs_wiring = matches!(
+        edit,
+        DoorEdit::Add(_) | DoorEdit::Commands { .. } | DoorEdit::Remove(_) | DoorEdit::Move(..)
+    );
     let wired = match part {
-        BatchHandling::LeaveAlone if matches!(edit, Edit::Commands { .. }) => {
+        BatchHandling::LeaveAlone if matches!(edit, DoorEdit::Commands { .. }) => {
             let why = "A door's commands are in SF.BAT, so they cannot be changed without changing SF.BAT.";
             return Err(Refusal::new(why).into());
         }
@@ -132,54 +106,65 @@ fn edit_home(
     // If doors change letter and SF.BAT does not follow, they are crossed. Remember the commands that they
     // had under the old menu, because realigning needs those.
     let mut right = board.with(&change)?;
-    if part == BatchHandling::LeaveAlone && matches!(edit, Edit::Remove(_) | Edit::Move(..)) {
+    if part == BatchHandling::LeaveAlone && matches!(edit, DoorEdit::Remove(_) | DoorEdit::Move(..)) {
         right = right.with(&Change::default().write(&home.menu_path, home.menu.to_bytes()))?;
     }
     Ok(change.and(realign::remember(&right, home)?))
 }
 
 /// Edits the menu, and says what was done.
-fn edit_menu(board: &Board, home: &SpitfireNode, edit: &Edit, menu: &mut Menu) -> Result<String, Refusal> {
-    let door = |letter: &Letter| home.menu.existing(*letter);
+fn edit_menu(
+    board: &Board,
+    home: &SpitfireNode,
+    edit: &DoorEdit,
+    menu: &mut Menu,
+) -> Result<String, Refusal> {
     Ok(match edit {
-        Edit::Add { title, access, .. } => {
-            let letter = menu.add(&capitalise(title), *access)?;
+        DoorEdit::Add(NewDoor { section: Some(_), .. }) | DoorEdit::MoveToSection(..) => {
+            return Err(Refusal::new("SPITFIRE has one door menu, with no sections."));
+        }
+        DoorEdit::Runner(..) => {
+            return Err(Refusal::new("SPITFIRE runs in DOS, and starts its doors itself."));
+        }
+        DoorEdit::Add(new) => {
+            let letter = menu.add(&capitalise(&new.title), new.access.level_rule()?)?;
             format!("Added {} as door {letter}", menu.existing(letter)?.title)
         }
-        Edit::Title(letter, title) => {
-            menu.set_title(*letter, &capitalise(title))?;
-            format!("Renamed door {letter} to {}", menu.existing(*letter)?.title)
+        DoorEdit::Title(id, title) => {
+            menu.set_title(letter_of(id)?, &capitalise(title))?;
+            format!("Renamed door {id} to {}", menu.existing(letter_of(id)?)?.title)
         }
-        Edit::Access(letter, access) => {
-            menu.set_access(*letter, *access)?;
-            format!("Changed who may enter {} to {}", door(letter)?.title, who_may_enter(*access))
+        DoorEdit::Access(id, access) => {
+            let rule = access.level_rule()?;
+            menu.set_access(letter_of(id)?, rule)?;
+            format!("Changed who may enter {} to {}", home.door(id)?.title, who_may_enter(rule))
         }
-        Edit::Commands { letter, .. } => format!("Changed the commands of {}", door(letter)?.title),
-        Edit::Remove(letter) => {
-            menu.remove(*letter)?;
-            match menu.doors().len() - letter.index() {
-                0 => format!("Removed {}", door(letter)?.title),
-                below => {
-                    format!("Removed {}; {} moved up a letter", door(letter)?.title, count(below, "door"))
-                }
+        DoorEdit::Commands { door, .. } => format!("Changed the commands of {}", home.door(door)?.title),
+        DoorEdit::Remove(id) => {
+            let door = home.door(id)?;
+            menu.remove(door.letter)?;
+            match menu.doors().len() - door.letter.index() {
+                0 => format!("Removed {}", door.title),
+                below => format!("Removed {}; {} moved up a letter", door.title, count(below, "door")),
             }
         }
-        Edit::Move(letter, to) => {
-            menu.move_door(*letter, *to)?;
-            format!("Moved {} from {letter} to {to}", door(letter)?.title)
+        DoorEdit::Move(id, to) => {
+            menu.move_door(letter_of(id)?, letter_of(to)?)?;
+            format!("Moved {} from {id} to {to}", home.door(id)?.title)
         }
-        Edit::Close(letter) => {
-            menu.set_access(*letter, CLOSED)?;
-            format!("Closed {} to callers below security {}", door(letter)?.title, CLOSED.level())
+        DoorEdit::Close(id) => {
+            menu.set_access(letter_of(id)?, CLOSED)?;
+            format!("Closed {} to callers below security {}", home.door(id)?.title, CLOSED.level())
         }
-        Edit::Reopen(letter) => {
-            let access = home.rule_when_open(board, door(letter)?).ok_or_else(|| {
+        DoorEdit::Reopen(id) => {
+            let door = home.door(id)?;
+            let access = home.rule_when_open(board, door).ok_or_else(|| {
                 Refusal::new(format!(
-                    "Door {letter} was not closed with Doorwright. To open it, set who may enter."
+                    "Door {id} was not closed with Doorwright. To open it, set who may enter."
                 ))
             })?;
-            menu.set_access(*letter, access)?;
-            format!("Reopened {} to {}", door(letter)?.title, who_may_enter(access))
+            menu.set_access(door.letter, access)?;
+            format!("Reopened {} to {}", door.title, who_may_enter(access))
         }
     })
 }

@@ -49,13 +49,7 @@ impl SpitfireNode {
     }
 
     pub fn numbered(board: &Board, number: u8) -> Result<Self, Refusal> {
-        let nodes = nodes(board);
-        nodes.iter().find(|node| node.number == number).cloned().ok_or_else(|| {
-            let choices: Vec<_> =
-                nodes.iter().map(|node| format!("{} in {}", node.number, node.folder)).collect();
-            let choices = if choices.is_empty() { "none".to_owned() } else { choices.join(", ") };
-            Refusal::new(format!("There is no node {number}. This board's nodes: {choices}."))
-        })
+        Ok(Self::with(board, &board.node(number)?, Self::clone))
     }
 
     /// The nodes that run this node's SF.BAT, itself included.

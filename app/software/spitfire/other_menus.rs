@@ -1,22 +1,23 @@
 //! Making the same edit on another menu: another node's, or this one's after it changed on disk.
 
-use doorwright_formats::spitfire::menu::{Letter, capitalise};
+use doorwright_formats::spitfire::menu::capitalise;
 
 use super::renumber::Renumbering;
-use super::{BatchHandling, Declined, Edit, Remedy, Scope, SpitfireNode, edit_home};
+use super::{BatchHandling, Declined, DoorEdit, NewDoor, Remedy, Scope, SpitfireNode, edit_home, letter_of};
 use crate::board::{Board, Change, Refusal};
+use crate::software::DoorId;
 
 /// Adds to `change`, which makes `edit` in `first`, the same for the other homes that `scope` reaches.
 /// Homes that run the same SF.BAT have to keep the same letters, so they always follow.
 pub(super) fn repeat(
     board: &Board,
     first: &SpitfireNode,
-    edit: &Edit,
+    edit: &DoorEdit,
     scope: Scope,
     mut change: Change,
 ) -> Result<Change, Declined> {
     let changes_letters =
-        !scope.menu_only && matches!(edit, Edit::Add { .. } | Edit::Remove(_) | Edit::Move(..));
+        !scope.menu_only && matches!(edit, DoorEdit::Add(_) | DoorEdit::Remove(_) | DoorEdit::Move(..));
     let mut edited = vec![first.clone()];
     for other in SpitfireNode::homes(board).into_iter().filter(|other| other.folder != first.folder) {
         let twin = edited.iter().find(|done| done.batch_path == other.batch_path && done.wiring.is_ok());
@@ -55,11 +56,11 @@ pub(super) fn update(
     board: &Board,
     was: &SpitfireNode,
     is: &SpitfireNode,
-    edit: &Edit,
-) -> Result<Edit, String> {
+    edit: &DoorEdit,
+) -> Result<DoorEdit, String> {
     let updated = translate(board, was, is, edit)?;
-    let rule = |home: &SpitfireNode, edit: &Edit| match edit {
-        Edit::Access(letter, _) | Edit::Close(letter) => home.menu.door(*letter)?.access,
+    let rule = |home: &SpitfireNode, edit: &DoorEdit| match edit {
+        DoorEdit::Access(id, _) | DoorEdit::Close(id) => home.door(id).ok()?.access,
         _ => None,
     };
     match rule(was, edit) == rule(is, &updated) {
@@ -69,16 +70,22 @@ pub(super) fn update(
 }
 
 /// The edit in terms of another menu, where the same door may have another letter.
-fn translate(board: &Board, from: &SpitfireNode, to: &SpitfireNode, edit: &Edit) -> Result<Edit, String> {
+fn translate(
+    board: &Board,
+    from: &SpitfireNode,
+    to: &SpitfireNode,
+    edit: &DoorEdit,
+) -> Result<DoorEdit, String> {
     board.read(&to.menu_path).map_err(|_| "it has no door menu that can be read".to_owned())?;
     let with_title = |title: &str| {
         let title = title.to_owned();
         to.menu.doors().iter().filter(move |door| door.title.eq_ignore_ascii_case(&title))
     };
-    let same = |letter: &Letter| {
-        let title = from.menu.door(*letter).map(|door| door.title.as_str()).unwrap_or_default();
-        let twin = with_title(title).min_by_key(|door| door.letter != *letter);
-        twin.map(|door| door.letter).ok_or_else(|| format!("its menu has no door called {title}"))
+    let same = |id: &DoorId| {
+        let title = from.door(id).map(|door| door.title.as_str()).unwrap_or_default();
+        let twin = with_title(title).min_by_key(|door| DoorId::from(door.letter) != *id);
+        twin.map(|door| DoorId::from(door.letter))
+            .ok_or_else(|| format!("its menu has no door called {title}"))
     };
     let adapt = |lines: &[String]| match from.batch_path == to.batch_path {
         true => lines.to_vec(),
@@ -87,45 +94,41 @@ fn translate(board: &Board, from: &SpitfireNode, to: &SpitfireNode, edit: &Edit)
             lines.iter().map(|line| renumbering.command(board, line)).collect()
         }
     };
-    let commands_of =
-        |home: &SpitfireNode, letter| home.wiring.as_ref().ok()?.block(letter).map(|block| block.commands);
+    let commands_of = |home: &SpitfireNode, id: &DoorId| {
+        home.wiring.as_ref().ok()?.block(letter_of(id).ok()?).map(|block| block.commands)
+    };
     // The errorlevel goes with the letter.
     let level_if = |is_same: bool, level: &Option<u8>| level.filter(|_| is_same);
     Ok(match edit {
-        Edit::Add { title, .. }
+        DoorEdit::Add(NewDoor { title, .. })
             if with_title(capitalise(title).trim()).next().is_some() && from.titles() != to.titles() =>
         {
             return Err(format!("its menu already has {title}"));
         }
-        Edit::Add { title, access, commands, errorlevel } => Edit::Add {
-            title: title.clone(),
-            access: *access,
-            commands: adapt(commands),
-            errorlevel: level_if(from.menu.doors().len() == to.menu.doors().len(), errorlevel),
-        },
-        Edit::Commands { letter, commands, errorlevel } => {
-            let there = same(letter)?;
-            if commands_of(from, *letter).map(|old| adapt(&old)) != commands_of(to, there) {
+        DoorEdit::Add(new) => DoorEdit::Add(NewDoor {
+            commands: adapt(&new.commands),
+            errorlevel: level_if(from.menu.doors().len() == to.menu.doors().len(), &new.errorlevel),
+            ..new.clone()
+        }),
+        DoorEdit::Commands { door, commands, errorlevel } => {
+            let there = same(door)?;
+            if commands_of(from, door).map(|old| adapt(&old)) != commands_of(to, &there) {
                 return Err(format!("its commands for door {there} differ from this node's"));
             }
-            Edit::Commands {
-                letter: there,
-                commands: adapt(commands),
-                errorlevel: level_if(there == *letter, errorlevel),
-            }
+            let errorlevel = level_if(there == *door, errorlevel);
+            DoorEdit::Commands { door: there, commands: adapt(commands), errorlevel }
         }
-        Edit::Title(letter, title) => Edit::Title(same(letter)?, title.clone()),
-        Edit::Access(letter, access) => Edit::Access(same(letter)?, *access),
-        Edit::Remove(letter) => Edit::Remove(same(letter)?),
-        Edit::Move(letter, place) => Edit::Move(same(letter)?, same(place)?),
-        Edit::Close(letter) => Edit::Close(same(letter)?),
-        Edit::Reopen(letter) => {
-            let there = same(letter)?;
-            to.menu
-                .door(there)
-                .and_then(|door| to.rule_when_open(board, door))
-                .ok_or("the door is not closed there")?;
-            Edit::Reopen(there)
+        DoorEdit::Title(id, title) => DoorEdit::Title(same(id)?, title.clone()),
+        DoorEdit::Access(id, access) => DoorEdit::Access(same(id)?, access.clone()),
+        DoorEdit::Remove(id) => DoorEdit::Remove(same(id)?),
+        DoorEdit::Move(id, place) => DoorEdit::Move(same(id)?, same(place)?),
+        DoorEdit::MoveToSection(..) | DoorEdit::Runner(..) => edit.clone(),
+        DoorEdit::Close(id) => DoorEdit::Close(same(id)?),
+        DoorEdit::Reopen(id) => {
+            let there = same(id)?;
+            let rule = to.door(&there).ok().and_then(|door| to.rule_when_open(board, door));
+            rule.ok_or("the door is not closed there")?;
+            DoorEdit::Reopen(there)
         }
     })
 }

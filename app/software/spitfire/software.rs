@@ -4,11 +4,11 @@ use doorwright_formats::dos::batch::Environment;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::spitfire::menu::{self, Letter};
 
-use super::{Edit, SpitfireNode};
+use super::SpitfireNode;
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
 use crate::software::{
-    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, NewDoor, Node, Occasion, Place, Scope,
-    Start, dos_folder,
+    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Occasion, Place, Scope, Start,
+    dos_folder,
 };
 
 pub struct Spitfire;
@@ -59,27 +59,7 @@ impl BoardSoftware for Spitfire {
     }
 
     fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
-        let edit = match edit.clone() {
-            DoorEdit::Add(NewDoor { section: Some(_), .. }) | DoorEdit::MoveToSection(..) => {
-                return Err(Refusal::new("SPITFIRE has one door menu, with no sections.").into());
-            }
-            DoorEdit::Add(NewDoor { title, access, commands, errorlevel, .. }) => {
-                Edit::Add { title, access: access.level_rule()?, commands, errorlevel }
-            }
-            DoorEdit::Title(door, title) => Edit::Title(letter_of(&door)?, title),
-            DoorEdit::Access(door, access) => Edit::Access(letter_of(&door)?, access.level_rule()?),
-            DoorEdit::Commands { door, commands, errorlevel } => {
-                Edit::Commands { letter: letter_of(&door)?, commands, errorlevel }
-            }
-            DoorEdit::Runner(..) => {
-                return Err(Refusal::new("SPITFIRE runs in DOS, and starts its doors itself.").into());
-            }
-            DoorEdit::Remove(door) => Edit::Remove(letter_of(&door)?),
-            DoorEdit::Move(door, to) => Edit::Move(letter_of(&door)?, letter_of(&to)?),
-            DoorEdit::Close(door) => Edit::Close(letter_of(&door)?),
-            DoorEdit::Reopen(door) => Edit::Reopen(letter_of(&door)?),
-        };
-        super::edit(board, &node.home, &edit, scope)
+        super::edit(board, &node.home, edit, scope)
     }
 
     fn with_each_save(&self, board: &Board) -> Change {
@@ -102,6 +82,10 @@ pub fn letter_of(door: &DoorId) -> Result<Letter, Refusal> {
 }
 
 impl SpitfireNode {
+    pub(super) fn door(&self, id: &DoorId) -> Result<&menu::Door, Refusal> {
+        Ok(self.menu.existing(letter_of(id)?)?)
+    }
+
     fn to_node(&self, board: &Board) -> Node {
         // Version 3.5 writes DOOR.SYS, and that of 1990 does not. A file that is left from a call settles it,
         // except for PCBOARD.SYS, which only a converter writes.

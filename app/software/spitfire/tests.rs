@@ -1,3 +1,5 @@
+use doorwright_formats::spitfire::menu::Letter;
+
 use super::*;
 
 const BATCH: &str = ":LOOP\nCD\\SF\nSPITFIRE\nIF ERRORLEVEL 42 GOTO END\nIF ERRORLEVEL 41 GOTO DOOR_B\n\
@@ -27,15 +29,15 @@ fn two_nodes(second_menu: &str) -> Board {
     ])
 }
 
-fn after(board: &Board, edits: &[Edit], scope: Scope) -> Board {
+fn after(board: &Board, edits: &[DoorEdit], scope: Scope) -> Board {
     edits
         .iter()
         .fold(board.clone(), |board, one| board.with(&edit(&board, &home(), one, scope).unwrap()).unwrap())
 }
 
-fn add(commands: &[&str], errorlevel: Option<u8>) -> Edit {
+fn add(commands: &[&str], errorlevel: Option<u8>) -> DoorEdit {
     let commands = commands.iter().map(|line| line.to_string()).collect();
-    Edit::Add { title: "new game".into(), access: "5".parse().unwrap(), commands, errorlevel }
+    DoorEdit::Add(NewDoor { errorlevel, ..NewDoor::new("new game", "5".into(), commands) })
 }
 
 /// Each door as "title rule errorlevel: commands".
@@ -57,17 +59,29 @@ fn doors(board: &Board, folder: &str) -> Vec<String> {
 
 #[test]
 fn a_closed_door_keeps_its_letter_and_reopens_with_its_rule_even_after_a_rename() {
-    let closed = after(&one_node(BATCH), &[Edit::Close(key('B')), Edit::Close(key('B'))], Scope::default());
+    let closed = after(
+        &one_node(BATCH),
+        &[DoorEdit::Close(key('B').into()), DoorEdit::Close(key('B').into())],
+        Scope::default(),
+    );
     assert_eq!(doors(&closed, "SF")[1], r"Darts >=9999 41: DARTS C:\SF\");
-    let open =
-        after(&closed, &[Edit::Title(key('B'), "arrows".into()), Edit::Reopen(key('B'))], Scope::default());
+    let open = after(
+        &closed,
+        &[DoorEdit::Title(key('B').into(), "arrows".into()), DoorEdit::Reopen(key('B').into())],
+        Scope::default(),
+    );
     assert_eq!(doors(&open, "SF")[1], r"Arrows <=50 41: DARTS C:\SF\");
     assert!(open.settings().folder(&home()).unwrap().closed_doors.is_empty());
 }
 
 #[test]
 fn errorlevels_outlast_the_last_door() {
-    let edits = [Edit::Remove(key('A')), Edit::Remove(key('A')), add(&["ONE"], None), add(&["TWO"], None)];
+    let edits = [
+        DoorEdit::Remove(key('A').into()),
+        DoorEdit::Remove(key('A').into()),
+        add(&["ONE"], None),
+        add(&["TWO"], None),
+    ];
     assert_eq!(
         doors(&after(&one_node(BATCH), &edits, Scope::default()), "SF"),
         ["New Game >=5 40: ONE", "New Game >=5 41: TWO"]
@@ -108,9 +122,9 @@ fn every_node_gets_its_own_folder_and_number() {
 
 #[test]
 fn another_nodes_door_is_found_by_its_title_or_left_alone() {
-    let board = after(&two_nodes("Darts,1\nOther,2\n"), &[Edit::Remove(key('B'))], ALL_NODES);
+    let board = after(&two_nodes("Darts,1\nOther,2\n"), &[DoorEdit::Remove(key('B').into())], ALL_NODES);
     assert_eq!(doors(&board, "SF2"), [r"Other >=2 40: DARTS C:\SF2\"]);
-    let change = edit(&board, &home(), &Edit::Remove(key('A')), ALL_NODES).unwrap();
+    let change = edit(&board, &home(), &DoorEdit::Remove(key('A').into()), ALL_NODES).unwrap();
     assert!(
         change.warnings().contains(&"SF2 was left alone: its menu has no door called Trivia.".to_owned())
     );
@@ -123,7 +137,8 @@ fn a_ladder_in_a_called_file_is_not_rewritten_blindly() {
         ("SF/SFDOOR.MNU", MENU),
         ("SF/PICK.BAT", "IF ERRORLEVEL 41 DARTS"),
     ]);
-    let declined = edit(&board, &home(), &Edit::Move(key('A'), key('B')), Scope::default()).unwrap_err();
+    let declined = edit(&board, &home(), &DoorEdit::Move(key('A').into(), key('B').into()), Scope::default())
+        .unwrap_err();
     assert_eq!(declined.remedy, Remedy::MenuOnly);
 }
 
@@ -146,7 +161,7 @@ fn doors_are_not_relettered_by_a_map_that_matches_none_of_the_blocks() {
     let confirming = confirm_map(&board, &home(), &[(key('A'), 50), (key('B'), 51)].into()).unwrap();
     assert!(confirming.warnings()[0].contains("errorlevel 50, but SF/SF.BAT has no commands"));
     let board = board.with(&confirming).unwrap();
-    for one in [Edit::Remove(key('A')), Edit::Move(key('B'), key('A'))] {
+    for one in [DoorEdit::Remove(key('A').into()), DoorEdit::Move(key('B').into(), key('A').into())] {
         let declined = edit(&board, &home(), &one, Scope::default()).unwrap_err();
         assert!(declined.reason.to_string().contains("Confirm the letter map again"), "{declined:?}");
     }

@@ -2,8 +2,8 @@
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Content, FileKind, History, Keep, Update};
-use doorwright::software::Scope;
-use doorwright::software::spitfire::{self, Edit, SpitfireNode};
+use doorwright::software::spitfire::{self, SpitfireNode};
+use doorwright::software::{DoorEdit, DoorId, NewDoor, Scope};
 
 use crate::scratch::Scratch;
 
@@ -107,7 +107,7 @@ fn a_door_that_cannot_be_placed_stops_the_realigning() {
     board.run(&["menu", "realign", "."]).refused("cannot tell which commands belong to door B");
 }
 
-fn edit(board: &Board, edit: &Edit) -> doorwright::board::Change {
+fn edit(board: &Board, edit: &DoorEdit) -> doorwright::board::Change {
     spitfire::edit(board, &BoardPath::new("SF"), edit, Scope::default()).unwrap()
 }
 
@@ -115,18 +115,13 @@ fn edit(board: &Board, edit: &Edit) -> doorwright::board::Change {
 fn the_loser_of_a_race_makes_its_edit_again() {
     let board = board_of(PLAIN);
     let mut slow = OpenedBoard::open(board.root()).unwrap();
-    let add = Edit::Add {
-        title: "New".into(),
-        access: "5".parse().unwrap(),
-        commands: vec!["P5".into()],
-        errorlevel: None,
-    };
+    let add = DoorEdit::Add(NewDoor::new("New", "5".into(), vec!["P5".into()]));
     slow.apply(&edit(&slow.board, &add)).unwrap();
     board.run(&["menu", "remove", ".", "B"]).ok();
     assert_eq!(slow.save().unwrap().replayed.as_deref(), Some("Added New as door D"));
     assert_eq!(saved_doors(&board), "Chess=P1 Golf=P3 Poker=P4 New=P5");
 
-    slow.apply(&edit(&slow.board, &Edit::Remove("B".parse().unwrap()))).unwrap();
+    slow.apply(&edit(&slow.board, &DoorEdit::Remove(DoorId::Listed("B".into())))).unwrap();
     board.run(&["menu", "remove", ".", "B"]).ok();
     assert!(slow.save().is_err());
     assert_eq!(saved_doors(&board), "Chess=P1 Poker=P4 New=P5");
@@ -136,7 +131,7 @@ fn the_loser_of_a_race_makes_its_edit_again() {
 fn moved_while(outside: impl Fn(&Scratch)) -> (Board, History) {
     let disk = board_of(PLAIN);
     let (mut board, mut history) = (OpenedBoard::open(disk.root()).unwrap().board, History::default());
-    let change = edit(&board, &Edit::Move("D".parse().unwrap(), "A".parse().unwrap()));
+    let change = edit(&board, &DoorEdit::Move(DoorId::Listed("D".into()), DoorId::Listed("A".into())));
     history.apply(&mut board, &change).unwrap();
     outside(&disk);
     for name in ["SF/SFDOOR.MNU", "SF/SF.BAT", ".doorwright/board.toml"]

@@ -1,8 +1,8 @@
 //! Whole generated boards, with mailers, shared batch files and screens, judged by [`shell`](super::shell).
 
 use doorwright::board::{Board, BoardPath, Change};
-use doorwright::software::Scope;
-use doorwright::software::spitfire::{self, Edit, SpitfireNode};
+use doorwright::software::spitfire::{self, SpitfireNode};
+use doorwright::software::{DoorEdit, NewDoor, Scope};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -155,27 +155,21 @@ impl Generated {
         let game = self.unused.pop().unwrap();
         let (title, program) = (format!("{game} Quest"), game.to_uppercase());
         let (edit, is_by_hand) = match self.rng.random_range(0..6) {
-            0 => (Edit::Title(letter, title.clone()), false),
+            0 => (DoorEdit::Title(letter.into(), title.clone()), false),
             1 => {
                 self.files.insert(format!(r"\DOORS\{program}\GO.BAT"), format!("{program} %1\r\n"));
                 let commands = vec![format!(r"CD\DOORS\{program}"), format!("GO {}", self.node)];
-                (
-                    Edit::Add {
-                        title: title.clone(),
-                        access: "10".parse().unwrap(),
-                        commands,
-                        errorlevel: None,
-                    },
-                    false,
-                )
+                (DoorEdit::Add(NewDoor::new(&title, "10".into(), commands)), false)
             }
-            2 | 3 if count > 5 => (Edit::Remove(letter), one + 1 < count && self.rng.random_bool(0.5)),
-            _ => (Edit::Move(letter, to), self.rng.random_bool(0.3)),
+            2 | 3 if count > 5 => {
+                (DoorEdit::Remove(letter.into()), one + 1 < count && self.rng.random_bool(0.5))
+            }
+            _ => (DoorEdit::Move(letter.into(), to.into()), self.rng.random_bool(0.3)),
         };
         match &edit {
-            Edit::Title(..) => self.doors[one].title = title,
-            Edit::Add { .. } => self.doors.push(Door { title, program }),
-            Edit::Remove(_) => drop(self.doors.remove(one)),
+            DoorEdit::Title(..) => self.doors[one].title = title,
+            DoorEdit::Add(_) => self.doors.push(Door { title, program }),
+            DoorEdit::Remove(_) => drop(self.doors.remove(one)),
             _ => {
                 let door = self.doors.remove(one);
                 self.doors.insert(other, door);
@@ -193,7 +187,7 @@ impl Generated {
         }));
         (
             format!("{edit:?}, by hand: {is_by_hand}"),
-            !matches!(edit, Edit::Title(..)) && edit != Edit::Move(letter, letter),
+            !matches!(edit, DoorEdit::Title(..)) && edit != DoorEdit::Move(letter.into(), letter.into()),
         )
     }
 

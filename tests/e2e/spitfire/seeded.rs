@@ -1,8 +1,8 @@
 //! Seeded boards with every habit of real SF.BAT files, and seeded edits to them.
 
 use doorwright::board::{Board, BoardPath, BoardState, Change};
-use doorwright::software::Scope;
-use doorwright::software::spitfire::{self, Edit, SpitfireNode};
+use doorwright::software::spitfire::{self, SpitfireNode};
+use doorwright::software::{DoorEdit, NewDoor, Scope};
 use doorwright_formats::spitfire::menu::Letter;
 use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
@@ -17,7 +17,7 @@ pub struct Seeded {
 
 /// One edit, and what it has to do.
 pub struct Edited {
-    pub edit: Edit,
+    pub edit: DoorEdit,
     pub before: Vec<u8>,
     pub after: Vec<u8>,
     /// For each errorlevel, the one whose old commands it must run; `None` if it was vacated, is new,
@@ -71,17 +71,17 @@ impl Seeded {
         let edit = match self.rng.random_range(0..3) {
             0 if count > 2 => {
                 order.remove(one);
-                Edit::Remove(letter(one))
+                DoorEdit::Remove(letter(one).into())
             }
             1 if count < Letter::COUNT => {
                 new_level = Some(self.levels[count]);
                 let commands = vec!["CALL SAY new".to_owned()];
-                Edit::Add { title: "New".into(), access: "0".parse().unwrap(), commands, errorlevel: None }
+                DoorEdit::Add(NewDoor::new("New", "0".into(), commands))
             }
             _ => {
                 order.remove(one);
                 order.insert(other, one);
-                Edit::Move(letter(one), letter(other))
+                DoorEdit::Move(letter(one).into(), letter(other).into())
             }
         };
         let text = String::from_utf8(before.batch.to_bytes()).unwrap();
@@ -105,12 +105,13 @@ impl Seeded {
             .lines()
             .find(|line| line.contains("errorlevel"))
             .is_some_and(|top| top.contains(&last_jump));
-        if is_unguarded && !matches!(edit, Edit::Move(from, to) if from == to) {
+        if is_unguarded && !matches!(&edit, DoorEdit::Move(from, to) if from == to) {
             sources[usize::from(self.levels[count - 1]) + 1..].fill(None);
         }
         // G and Q may use up errorlevels, which fall into the doors below them.
-        for pair in
-            self.levels[..count].windows(2).filter(|_| !matches!(edit, Edit::Move(from, to) if from == to))
+        for pair in self.levels[..count]
+            .windows(2)
+            .filter(|_| !matches!(&edit, DoorEdit::Move(from, to) if from == to))
         {
             sources[usize::from(pair[0]) + 1..usize::from(pair[1])].fill(None);
         }
