@@ -4,6 +4,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod timing;
+
 use std::io::Read;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
@@ -17,6 +19,7 @@ use doorwright::doors::test::{Tester, doors_to_test};
 use doorwright::dosbox::{DosboxSettings, Event, Session};
 use doorwright_formats::dos::drop_file::{Call, Kind};
 use doorwright_formats::spitfire::menu::Letter;
+use timing::median;
 
 const HELLO: &[u8] = include_bytes!("../sample-data/DOORS/HELLO/HELLO.COM");
 const HANG: &[u8] = b"\xEB\xFE";
@@ -37,7 +40,7 @@ fn main() {
 
     let rounds = (0..ROUNDS).map(|_| (first_byte(&board, &setup), bare_first_byte(root.path(), &setup)));
     let (ours, bare): (Vec<_>, Vec<_>) = rounds.unzip();
-    let (ours, bare) = (median(ours), median(bare));
+    let (ours, bare) = (median(ours).as_secs_f64(), median(bare).as_secs_f64());
     println!("first byte: {ours:.2} s, bare DOSBox {bare:.2} s, {:.2} times (target 1.3)", ours / bare);
 }
 
@@ -91,9 +94,4 @@ fn bare_first_byte(root: &Path, setup: &DosboxSettings) -> Duration {
     dosbox.kill().unwrap();
     dosbox.wait().unwrap();
     time
-}
-
-fn median(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times[times.len() / 2].as_secs_f64()
 }

@@ -3,14 +3,17 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod timing;
+
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath, Change, History};
 use doorwright::doctor;
 use doorwright::software::spitfire;
 use doorwright::software::{DoorEdit, DoorId, NewDoor, Scope};
+use timing::median_of;
 
 const CHECK_BUDGET: Duration = Duration::from_millis(30);
 const LONG_LIST_BUDGET: Duration = Duration::from_millis(300);
@@ -23,7 +26,7 @@ fn main() {
     println!("checking an SF.BAT of 2,900 SET lines: {megabytes:.1} MB");
 
     let grown = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/boards/grown");
-    let check = median(|| doctor::examine(&OpenedBoard::open(&grown).unwrap().board).len());
+    let check = median_of(21, || doctor::examine(&OpenedBoard::open(&grown).unwrap().board).len());
     println!("opening and checking the grown board: {check:.1?}");
 
     let long_list = synchronet_with_doors(500);
@@ -37,7 +40,7 @@ fn main() {
     let board = OpenedBoard::open(&grown).unwrap().board;
     let mut slowest = Duration::ZERO;
     for (name, edit) in edits() {
-        let time = median(|| {
+        let time = median_of(21, || {
             // A revision of its own, so that nothing is left over from the last round.
             let mut board =
                 board.with(&Change::default().write(&BoardPath::new("NEW.TXT"), Vec::new())).unwrap();
@@ -86,17 +89,6 @@ fn edits() -> [(&'static str, DoorEdit); 4] {
         ("renaming a door", DoorEdit::Title(letter("F"), "The Arena".to_owned())),
         ("adding a door", add),
     ]
-}
-
-fn median<T>(work: impl Fn() -> T) -> Duration {
-    let time = |_| {
-        let started = Instant::now();
-        std::hint::black_box(work());
-        started.elapsed()
-    };
-    let mut times: Vec<_> = (0..21).map(time).collect();
-    times.sort();
-    times[times.len() / 2]
 }
 
 /// How far the process's peak memory rises, with half of the lines above SPITFIRE and half in a door.

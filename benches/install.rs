@@ -5,11 +5,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod timing;
+
 use std::hint::black_box;
 use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use doorwright::board::disk::{self, OpenedBoard};
 use doorwright::board::{Board, Refusal};
@@ -17,6 +19,7 @@ use doorwright::doors::install::{self, Choices, Package};
 use doorwright::doors::test::Tester;
 use doorwright::dosbox::DosboxSettings;
 use rand::{RngExt, SeedableRng};
+use timing::median_of;
 
 fn main() {
     let scratch = tempfile::tempdir().unwrap();
@@ -30,8 +33,8 @@ fn main() {
         let Some(size) = propose(&board, &path).ok().and(path.metadata().ok()).map(|file| file.len()) else {
             continue;
         };
-        let unpacking = median(|| drop(black_box(install::read_archive(&path))));
-        let whole = median(|| propose(&board, &path).unwrap());
+        let unpacking = median_of(9, || drop(black_box(install::read_archive(&path))));
+        let whole = median_of(9, || propose(&board, &path).unwrap());
         println!(
             "{}, {} KB: proposal in {whole:.1?}, {:.1} times only unpacking it (target: 300 ms for 2 MB)",
             path.file_name().unwrap().display(),
@@ -91,15 +94,4 @@ fn make_archive(path: &Path) {
         zip.write_all(&bytes).unwrap();
     }
     zip.finish().unwrap();
-}
-
-fn median(mut work: impl FnMut()) -> Duration {
-    let timed = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    let mut times: Vec<_> = (0..9).map(timed).collect();
-    times.sort();
-    times[times.len() / 2]
 }

@@ -4,11 +4,13 @@
 
 #![allow(clippy::unwrap_used, unsafe_code)]
 
+mod timing;
+
 use std::alloc::{GlobalAlloc, System};
 use std::hint::black_box;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath};
@@ -24,6 +26,7 @@ use doorwright_formats::{Category, Question};
 use egui::{Event, Key, Modifiers};
 use egui_kittest::Harness;
 use rand::prelude::*;
+use timing::median_of;
 
 const QUERY: &str = "the river king";
 
@@ -75,7 +78,7 @@ fn main() {
             println!("{shape:?}, {count} questions, {} bytes", bytes.len());
             opening(folder.path(), &layout, bytes.len());
             searching(&QuestionFile::parse(&bytes, &layout));
-            let finding = median(3, || assert!(find_layouts(&bytes, &[], &[]).bank.is_ok()));
+            let finding = median_of(3, || assert!(find_layouts(&bytes, &[], &[]).bank.is_ok()));
             println!("  find the layout  {finding:.2?}");
             drawing(folder.path());
         }
@@ -123,7 +126,7 @@ fn importing() {
         let [tenth, all] = [10_000, 100_000].map(|count| {
             let rows: String = (0..count).map(|n| format!("1,{},One,Two,Three\n", row(n))).collect();
             let file = format!("category,question,answer,wrong 1,wrong 2,wrong 3\n{rows}");
-            median(3, || {
+            median_of(3, || {
                 let source = Bank::parse(file.as_bytes(), Encoding::default()).unwrap();
                 let choices = Choices::by_name(&source, &Default::default());
                 let plan = Plan::new(&board, &root, &source, &choices, &|_, _| true).unwrap();
@@ -139,14 +142,14 @@ fn importing() {
 
 fn opening(folder: &Path, layout: &Layout, size: usize) {
     let (path, read) = (BoardPath::new("BSDATA.DAT"), || std::fs::read(folder.join("BSDATA.DAT")).unwrap());
-    let reading = median(51, || drop(black_box(read())));
-    let bank = median(51, || {
+    let reading = median_of(51, || drop(black_box(read())));
+    let bank = median_of(51, || {
         let bytes = read();
         let file = QuestionFile::parse(&bytes, layout);
         file.check_fit().unwrap();
         black_box(file.question(0));
     });
-    let board = median(51, || {
+    let board = median_of(51, || {
         let opened = OpenedBoard::open(folder).unwrap();
         black_box(questions::writable(&opened.board, &path).unwrap().question(0));
     });
@@ -164,9 +167,9 @@ fn opening(folder: &Path, layout: &Layout, size: usize) {
 }
 
 fn searching(file: &QuestionFile) {
-    let building = median(3, || drop(black_box(SearchIndex::new(file, Column::Number))));
+    let building = median_of(3, || drop(black_box(SearchIndex::new(file, Column::Number))));
     let search_index = SearchIndex::new(file, Column::Question);
-    let keystroke = |typed| median(9, || drop(black_box(search_index.find(&QUERY[..typed], None))));
+    let keystroke = |typed| median_of(9, || drop(black_box(search_index.find(&QUERY[..typed], None))));
     let slowest = (1..=QUERY.len()).map(keystroke).max().unwrap();
     println!(
         "  search           {slowest:.2?} for the slowest keystroke (target: 16 ms), after {building:.2?} in the background"
@@ -191,7 +194,7 @@ fn drawing(folder: &Path) {
     settle(&mut harness);
     harness.key_press_modifiers(Modifiers::COMMAND, Key::Num7);
     settle(&mut harness);
-    let frame = median(200, || {
+    let frame = median_of(200, || {
         let modifiers = Modifiers::NONE;
         let key =
             Event::Key { key: Key::PageDown, physical_key: None, pressed: true, repeat: false, modifiers };
@@ -231,15 +234,4 @@ fn bank(layout: &Layout, count: usize) -> Vec<u8> {
             .unwrap()
     };
     (0..count).flat_map(record).collect()
-}
-
-fn median(runs: usize, mut work: impl FnMut()) -> Duration {
-    let timed = |_| {
-        let start = Instant::now();
-        work();
-        start.elapsed()
-    };
-    let mut times: Vec<_> = (0..runs).map(timed).collect();
-    times.sort();
-    times[runs / 2]
 }

@@ -6,16 +6,18 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod timing;
+
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use doorwright::screen::{Blink, PALETTE, Screen};
 use doorwright_formats::spitfire::door_screen::DoorScreen;
 use doorwright_formats::spitfire::menu::{Letter, Menu};
 use egui::Color32;
 use rand::{RngExt, SeedableRng};
+use timing::{median, median_of, timed};
 
 fn main() {
     redraw();
@@ -49,7 +51,7 @@ fn redraw() {
     let file = noise(25);
     let palette = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
     let draw = || drop(black_box(Screen::from_ansi(black_box(&file)).pixels(&palette, Blink::Lit)));
-    let time = median((0..500).map(|_| timed(draw)).collect());
+    let time = median_of(500, draw);
     println!("full redraw, ANSI bytes to 640x400 texture pixels: {time:.2?} (target: under 1 ms)");
 }
 
@@ -64,7 +66,7 @@ fn door_screens() {
         entries.collect::<Vec<_>>().chunks(2).map(|row| format!("| {}|\r\n", row.concat())).collect();
     let follow =
         || DoorScreen::read("DOOR10.CLR", file.as_bytes(), &before).unwrap().follow(&after).bytes.unwrap();
-    let time = median((0..100).map(|_| timed(|| (0..6).for_each(|_| drop(black_box(follow()))))).collect());
+    let time = median_of(100, || (0..6).for_each(|_| drop(black_box(follow()))));
     println!("six screens of 22 doors follow a removal: {time:.2?} (target: well inside a frame of 16 ms)");
 }
 
@@ -80,15 +82,4 @@ fn side_by_side(file: &Path, png: &Path) {
     let (ours, theirs) = (median(our_times), median(their_times));
     let (name, ratio) = (file.file_name().unwrap().display(), ours.div_duration_f64(theirs));
     println!("{name}: render {ours:.1?}, ansilove {theirs:.1?}, ratio {ratio:.2} (target: under 1)");
-}
-
-fn timed(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
-    work();
-    start.elapsed()
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
 }

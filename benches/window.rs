@@ -6,6 +6,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod timing;
+
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -15,6 +17,7 @@ use doorwright::board::disk::write_sample;
 use doorwright::gui::{Start, Window};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use timing::median;
 
 const ROUNDS: usize = 15;
 const SETTLING: Duration = Duration::from_secs(2);
@@ -130,11 +133,6 @@ fn lists(board: &Path, home: &Path) {
         });
         println!("a frame of {page}: {:.2?} (target: 4 ms)", median(frames.collect()));
     }
-}
-
-fn median(mut times: Vec<Duration>) -> Duration {
-    times.sort();
-    times[times.len() / 2]
 }
 
 /// A window in a process of its own, which prints a line for each frame that shows what it was asked to.
