@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use doorwright_formats::door_config::{self, DoorConfig, Recognised, Style, USUAL_COMMENTS};
+use doorwright_formats::door_config::{self, Recognised};
 use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use crate::board::door_kinds::DoorKind;
-use crate::board::{Board, BoardPath, Change, EntryKind, FileGroup, Refusal, is_text};
+use crate::board::{Board, BoardPath, EntryKind, FileGroup, is_text};
 use crate::software::{DoorId, Node, Start, existing_path, find_program, main_program};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -100,17 +100,6 @@ impl DoorFiles {
 pub fn values(board: &Board, path: &BoardPath) -> Vec<Recognised> {
     let text = board.bytes(path).filter(|bytes| is_text(bytes));
     text.map(|bytes| door_config::recognise(bytes, &[])).unwrap_or_default()
-}
-
-/// Puts `value` in the place of one of a file's [`values`], and changes no other byte.
-pub fn replace(board: &Board, path: &BoardPath, old: &Recognised, value: &str) -> Result<Change, Refusal> {
-    let mut config = DoorConfig::parse(board.read(path)?, Style::Lines, &USUAL_COMMENTS);
-    let place = format!("{} line {}", path.name(), old.line);
-    if config.get(&old.place).as_ref() != Some(&old.value) {
-        return Err(Refusal::at(place, format!("This line has changed, and no longer says {}.", old.value)));
-    }
-    config.set(&old.place, value).map_err(|reason| Refusal::at(&place, reason))?;
-    Ok(Change::new(format!("Changed {} to {value} in {place}", old.value)).write(path, config.to_bytes()))
 }
 
 fn is_program(path: &BoardPath) -> bool {

@@ -38,6 +38,7 @@ impl Style {
     /// Grey on black.
     pub const PLAIN: Self = Colour::Grey.on(Colour::Black);
 
+    #[cfg(test)]
     pub const fn blinking(self) -> Self {
         Self(self.0 | 0x80)
     }

@@ -73,12 +73,9 @@ impl Key {
         Self { code, modifiers }
     }
 
+    #[cfg(test)]
     pub fn alt(code: KeyCode) -> Self {
         Self::new(code, Modifiers { alt: true, ..Modifiers::default() })
-    }
-
-    pub fn ctrl(code: KeyCode) -> Self {
-        Self::new(code, Modifiers { ctrl: true, ..Modifiers::default() })
     }
 
     /// The character that this key types, if any.

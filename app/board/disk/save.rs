@@ -28,8 +28,6 @@ pub struct SaveRequest {
 
 #[derive(Debug, Default)]
 pub struct Saved {
-    /// The backup's id; `None` if the disk already held these bytes.
-    pub backup: Option<String>,
     pub notes: Vec<String>,
     /// What was done, if it had to be made again on files that someone else had just changed.
     pub replayed: Option<String>,
@@ -106,17 +104,17 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
     let batch_files = batches.filter_map(|file| Some((file.path.clone(), file.after.clone()?))).collect();
     files.retain(|file| file.before != file.after);
     if files.is_empty() && request.marks.values().all(|marks| marks.own_folders == 0) {
-        return Ok(Saved { backup: None, notes, replayed: None, batch_files });
+        return Ok(Saved { notes, replayed: None, batch_files });
     }
     let deleted: Vec<_> =
         files.iter().filter(|file| file.after.is_none()).map(|file| file.path.clone()).collect();
-    let backup =
-        transaction::commit(disk, &request.settings, &request.description, false, files, &request.marks)?;
+
+    transaction::commit(disk, &request.settings, &request.description, false, files, &request.marks)?;
     // The save has succeeded even if these fail, and the next one tries them again.
     notes.extend(late_uploads::collect(disk, &request.settings).ok().flatten());
     backups::remove_emptied_folders(disk, &deleted);
     let _ = backups::prune(disk, &request.settings);
-    Ok(Saved { backup: Some(backup), notes, replayed: None, batch_files })
+    Ok(Saved { notes, replayed: None, batch_files })
 }
 
 /// The only write that opening makes: finishes or undoes an interrupted save, and collects late uploads.

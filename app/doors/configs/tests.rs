@@ -2,7 +2,6 @@ use doorwright_formats::trivia::config::{self};
 
 use super::*;
 use crate::board::FileGroup;
-use crate::doors::files;
 use crate::games::test_configs::trivia_config;
 use crate::software::DoorId;
 
@@ -125,11 +124,6 @@ fn an_unknown_doors_files_and_values_are_found_from_its_commands() {
     let [setting] = file.described().settings.as_slice() else { panic!("{file:?}") };
     let mended = "C:\\SF\\DOOR.SYS  ;drop\r\n12\r\n";
     assert_eq!(text(&board, file.set(&board, setting, r"C:\SF\DOOR.SYS"), "FISH/POND1.DAT"), mended);
-    let found = files::values(&board, &file.path).remove(0);
-    assert_eq!(
-        text(&board, files::replace(&board, &file.path, &found, r"C:\SF\DOOR.SYS"), "FISH/POND1.DAT"),
-        mended
-    );
 }
 
 #[test]

@@ -198,12 +198,8 @@ impl Plan {
 
     /// A drop file as the door will find it.
     pub fn drop_file(&self, path: &DosPath) -> Result<(Kind, Vec<u8>), DosError> {
-        let kind = drop_file_kind(path).ok_or_else(|| {
-            DosError::Refused(format!(
-                "{path} is not a drop file. Use SFDOORS.DAT, DOOR.SYS, DORINFO1.DEF, PCBOARD.SYS, \
-                 CHAIN.TXT or CALLINFO.BBS."
-            ))
-        })?;
+        let kind = drop_file_kind(path)
+            .ok_or_else(|| DosError::Refused(format!("{path} is not a drop file. Use {}.", Kind::names())))?;
         let mut call = self.call.clone();
         call.local = self.mode == Mode::Local;
         Ok((kind, kind.write(&call)?))

@@ -4,6 +4,7 @@ use std::mem::discriminant;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Invalid, Severity};
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
@@ -15,8 +16,6 @@ use crate::software::{DoorId, Node};
 
 const FOLDERS_HELP: &str = "One DOS folder a line; /S takes its subfolders too. Download areas are never copied. \
                             The door runs on this copy, with your unsaved edits, so the board cannot change.";
-const DROP_HELP: &str =
-    "One path a line, ending in SFDOORS.DAT, DOOR.SYS, DORINFOx.DEF, PCBOARD.SYS, CHAIN.TXT or CALLINFO.BBS.";
 const DOSBOX_HELP: &str = "The DOSBox, DOSBox-X or DOSBox Staging program. Leave it empty to have it found.";
 const FOSSIL_HELP: &str =
     r"In place of Doorwright's own: a DOS command such as C:\UTIL\BNU.COM, or a file on this computer.";
@@ -198,8 +197,9 @@ impl Form {
         let mut plan = self.proposed.clone();
         plan.mode = if self.local { Mode::Local } else { Mode::Caller };
         let folders = list::<Folder>(ui, "Folders to copy", FOLDERS_HELP, &mut self.folders);
-        let drop_files = list::<DosPath>(ui, "Drop files", DROP_HELP, &mut self.drop_files);
-        let all_fit = widgets::form_row(ui, "", DROP_HELP, |ui| {
+        let drop_help = format!("One path a line, ending in {}.", Kind::names());
+        let drop_files = list::<DosPath>(ui, "Drop files", &drop_help, &mut self.drop_files);
+        let all_fit = widgets::form_row(ui, "", &drop_help, |ui| {
             let all_fit = self.view_drop_file(ui, &plan, drop_files.as_deref().unwrap_or_default());
             let local = ui.checkbox(&mut self.local, "Local mode, in DOSBox's own window");
             widgets::Help::attach(&local, "Local mode", LOCAL_HELP);

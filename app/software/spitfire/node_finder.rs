@@ -143,7 +143,7 @@ impl HomeFolder {
             display_folder: stated(file.display_folder).or_else(|| board.find(folder, "DISPLAY")),
             com_port: file.com_port,
             sysop: system.sysop,
-            sysop_level: system.sysop_level,
+
             menu_path,
             batch_path: main.path.clone(),
             menu,

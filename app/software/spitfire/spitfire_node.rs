@@ -31,7 +31,7 @@ pub struct SpitfireNode {
     pub display_folder: Option<BoardPath>,
     pub com_port: Option<u8>,
     pub sysop: Option<String>,
-    pub sysop_level: Option<SecurityLevel>,
+
     pub menu_path: BoardPath,
     pub batch_path: BoardPath,
     /// Empty if the file is missing or refused.

@@ -42,15 +42,7 @@ pub struct Recognised {
 }
 
 pub fn is_drop_file_name(name: &str) -> bool {
-    const OTHERS: [&str; 7] = [
-        "CHAIN.TXT",
-        "CALLINFO.BBS",
-        "EXITINFO.BBS",
-        "TRIBBS.SYS",
-        "DOOR32.SYS",
-        "SFMAIN.DAT",
-        "DOORFILE.SR",
-    ];
+    const OTHERS: [&str; 5] = ["EXITINFO.BBS", "TRIBBS.SYS", "DOOR32.SYS", "SFMAIN.DAT", "DOORFILE.SR"];
     drop_file::Kind::of_file_name(name).is_some()
         || OTHERS.iter().any(|other| other.eq_ignore_ascii_case(name))
 }

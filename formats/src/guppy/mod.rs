@@ -16,7 +16,7 @@ mod tests;
 use std::ops::RangeInclusive;
 
 use crate::config_lines::{self, ConfigProblem, accept, count};
-use crate::{DosPath, DosText, Invalid, Problem};
+use crate::{DosText, Invalid, Problem};
 
 /// Break the bank when line 5 is blank.
 pub const DEFAULT_BANK: u32 = 100_000;
@@ -89,11 +89,6 @@ impl GuppyConfig {
             _ => None,
         })?;
         self.text.set_line(setting.line() - 1, value)
-    }
-
-    /// The path of PCBOARD.SYS, if line 1 is a DOS path.
-    pub fn drop_file(&self) -> Option<DosPath> {
-        self.get(Setting::DropFile).trim().parse().ok()
     }
 
     pub fn sysop_name(&self) -> String {

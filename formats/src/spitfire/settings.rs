@@ -14,7 +14,6 @@
 
 use crate::DosPath;
 use crate::dos::cp437;
-use crate::spitfire::menu::SecurityLevel;
 
 /// SFNODE.DAT, in a node's home folder.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -33,7 +32,6 @@ pub struct NodeFile {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct SystemFile {
     pub sysop: Option<String>,
-    pub sysop_level: Option<SecurityLevel>,
     /// How many nodes the board has.
     pub nodes: Option<u8>,
 }
@@ -54,10 +52,8 @@ impl NodeFile {
 impl SystemFile {
     pub fn parse(bytes: &[u8]) -> Self {
         let Ok(bytes) = <&[u8; 256]>::try_from(bytes) else { return Self::default() };
-        let level = SecurityLevel::new(u16::from_le_bytes([bytes[15], bytes[16]]));
         Self {
             sysop: pascal_string(bytes, 92, 30),
-            sysop_level: level.filter(|level| *level > SecurityLevel::MIN),
             nodes: Some(bytes[159]).filter(|count| is_node_number(*count)),
         }
     }

@@ -73,6 +73,13 @@ impl Kind {
         }
     }
 
+    /// Every kind's name on node 1, for a sentence.
+    pub fn names() -> String {
+        let names: Vec<_> = Self::all().map(|kind| kind.file_name(1)).collect();
+        let (others, last) = names.split_at(names.len() - 1);
+        format!("{} or {}", others.join(", "), last.concat())
+    }
+
     /// The file for a call. What [`Call`] does not say gets a plain stand-in, such as no uploads.
     ///
     /// A name is refused if it is not one line of CP437 or does not fit its field.
