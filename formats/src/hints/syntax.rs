@@ -40,7 +40,7 @@ impl ItemHeading {
     }
 
     /// Whether it is spelled as the manual asks, and so starts an item however far it is indented.
-    pub fn is_exact(&self) -> bool {
+    pub(crate) fn is_exact(&self) -> bool {
         self.in_capitals && self.number.is_some()
     }
 }

@@ -15,7 +15,7 @@ pub(crate) enum Shell {
 }
 
 impl Shell {
-    pub const BOTH: [Self; 2] = [Self::Dos, Self::DosBox];
+    pub(crate) const BOTH: [Self; 2] = [Self::Dos, Self::DosBox];
 
     pub fn key(self, label: &str) -> String {
         self.compared_part(label).to_ascii_uppercase()

@@ -65,7 +65,7 @@ pub(crate) struct Condition {
 
 impl Condition {
     /// `None` when the errorlevel alone does not decide it.
-    pub fn holds_at(&self, errorlevel: Option<u8>) -> Option<bool> {
+    pub(crate) fn holds_at(&self, errorlevel: Option<u8>) -> Option<bool> {
         match self.test {
             Test::Errorlevel(least) => errorlevel.map(|level| (u32::from(level) >= least) != self.negated),
             _ => None,
@@ -97,7 +97,7 @@ impl Statement {
         Self { text: text.to_owned(), conditions, command, command_at: text.len() - rest.len() }
     }
 
-    pub fn command_text(&self) -> &str {
+    pub(crate) fn command_text(&self) -> &str {
         self.text.get(self.command_at..).unwrap_or_default()
     }
 
@@ -109,12 +109,12 @@ impl Statement {
         if let Command::Goto(name) = &self.command { Some(name) } else { None }
     }
 
-    pub fn always_jumps(&self) -> bool {
+    pub(crate) fn always_jumps(&self) -> bool {
         self.conditions.is_empty() && self.target().is_some()
     }
 
     /// Whether the line does nothing: a blank, a comment or a label.
-    pub fn is_inert(&self) -> bool {
+    pub(crate) fn is_inert(&self) -> bool {
         matches!(self.command, Command::Nothing | Command::Label(_))
     }
 
@@ -122,7 +122,7 @@ impl Statement {
         self.text.trim().is_empty()
     }
 
-    pub fn is_only_spaces(&self) -> bool {
+    pub(crate) fn is_only_spaces(&self) -> bool {
         self.is_blank() && !self.text.is_empty()
     }
 
@@ -136,28 +136,28 @@ impl Statement {
     }
 
     /// Whether DOS does some work on this line and then reads on below it.
-    pub fn is_resumed(&self) -> bool {
+    pub(crate) fn is_resumed(&self) -> bool {
         !self.is_inert() && self.target().is_none() && !self.restarts_board()
     }
 
     /// cmd.exe's `CD /D` and `PUSHD` change the drive as well as the folder.
-    pub fn changes_drive_too(&self) -> bool {
+    pub(crate) fn changes_drive_too(&self) -> bool {
         let (keyword, rest) = word(self.command_text());
         matches!(self.command, Command::Cd(_))
             && (keyword.eq_ignore_ascii_case("PUSHD") || after_keyword(rest, "/D").is_some())
     }
 
     /// Whether the line is Windows' START, and not a door's own START.BAT.
-    pub fn is_started_by_windows(&self) -> bool {
+    pub(crate) fn is_started_by_windows(&self) -> bool {
         after_windows_start(self.command_text()).is_some()
     }
 
-    pub fn starts_spitfire(&self) -> bool {
+    pub(crate) fn starts_spitfire(&self) -> bool {
         self.runs("SPITFIRE")
     }
 
     /// Whether the line hands over to SF.BAT, which many boards do in place of a last GOTO.
-    pub fn restarts_board(&self) -> bool {
+    pub(crate) fn restarts_board(&self) -> bool {
         self.runs("SF") && matches!(self.command, Command::Run { called: false, .. })
     }
 
@@ -170,7 +170,7 @@ impl Statement {
     }
 
     /// The line with another name in its label or GOTO.
-    pub fn with_name(&self, name: &str) -> String {
+    pub(crate) fn with_name(&self, name: &str) -> String {
         let Some(old) = self.label().or(self.target()) else { return self.text.clone() };
         let keyword = if self.label().is_some() { ":" } else { "GOTO" };
         let (head, tail) = self.text.split_at_checked(self.command_at + keyword.len()).unwrap_or_default();

@@ -37,7 +37,7 @@ impl Block {
     }
 
     /// Whether it is what a player would ask, and not a hint that is put as a question.
-    pub fn is_clearly_a_question(&self) -> bool {
+    pub(crate) fn is_clearly_a_question(&self) -> bool {
         let opens_so =
             ["How ", "Where ", "What ", "Why ", "Who "].iter().any(|word| self.text.starts_with(word));
         let asks = self.has_word(&["i", "my", "me"])
@@ -45,7 +45,7 @@ impl Block {
         self.marker == Marker::Question || (self.text.ends_with('?') && asks)
     }
 
-    pub fn addresses_the_player(&self) -> bool {
+    pub(crate) fn addresses_the_player(&self) -> bool {
         self.has_word(&["you", "your"]) && !self.text.starts_with("How ")
     }
 
@@ -144,7 +144,7 @@ fn drawing(lines: &[String]) -> Option<Block> {
 }
 
 /// A trimmed line's marker, and the rest of it.
-pub fn split_marker(line: &str) -> (Marker, &str) {
+pub(crate) fn split_marker(line: &str) -> (Marker, &str) {
     let label = line.split_once([':', '.', ')']).filter(|(_, rest)| !rest.trim().is_empty());
     if let Some((label, rest)) = label {
         let word = label

@@ -150,12 +150,12 @@ pub fn without_number(text: &str) -> (&str, Option<Number>) {
     (if title.is_empty() { text } else { title }, Some(Number { word, value, depth }))
 }
 
-pub fn is_rule(line: &str) -> bool {
+pub(crate) fn is_rule(line: &str) -> bool {
     line.trim().chars().count() >= 3 && line.chars().all(|sign| "-=~*_#^─═ ".contains(sign))
 }
 
 /// Whether a gap, a rule or a Markdown heading stands above a line.
-pub fn stands_apart(lines: &[String], at: usize) -> bool {
+pub(crate) fn stands_apart(lines: &[String], at: usize) -> bool {
     let above = at.checked_sub(1).and_then(|above| lines.get(above)).map_or("", |line| line.trim());
     above.is_empty() || is_rule(above) || above.starts_with('#') || lines[at].starts_with("# ")
 }

@@ -58,7 +58,7 @@ pub(super) struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     /// What stands in `within`, from left to right.
-    pub fn side_texts(&self, within: Range<usize>) -> Vec<SideText> {
+    pub(crate) fn side_texts(&self, within: Range<usize>) -> Vec<SideText> {
         let mut spans = Vec::<Range<usize>>::new();
         for at in within.filter(|&at| !self.is_blank(at)) {
             // Solid blocks that touch a drawing are part of it.
@@ -86,7 +86,7 @@ impl Surroundings<'_> {
     }
 
     /// Whether a frame runs down this column. One of stars or colons is told by going on above or below.
-    pub fn is_rule(&self, at: usize) -> bool {
+    pub(crate) fn is_rule(&self, at: usize) -> bool {
         let first = self.rows[self.top()][at];
         let ends = [self.top().wrapping_sub(1), self.bottom() + 1].map(|row| self.rows.get(row));
         let goes_on = ends.iter().flatten().any(|row| !row[at].is_blank() && !row[at].is_word());

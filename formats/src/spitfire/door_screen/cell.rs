@@ -23,7 +23,7 @@ impl PartialEq for Cell {
 impl Cell {
     pub const BLANK: Self = Self { glyph: b' ', pen: Pen::PLAIN };
 
-    pub fn blanked(self) -> Self {
+    pub(crate) fn blanked(self) -> Self {
         Self { glyph: b' ', ..self }
     }
 

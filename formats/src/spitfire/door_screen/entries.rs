@@ -37,7 +37,7 @@ impl Entry {
         Letter::from_char(self.key)
     }
 
-    pub fn is_key_first(&self) -> bool {
+    pub(crate) fn is_key_first(&self) -> bool {
         self.key_column < self.title.start
     }
 
@@ -46,7 +46,7 @@ impl Entry {
     }
 
     /// Whether it is something like Quit, or a place that is kept for a later door.
-    pub fn is_no_door(&self) -> bool {
+    pub(crate) fn is_no_door(&self) -> bool {
         let words = Words::of(&self.text);
         self.letter().is_none()
             || self.door.is_none() && (words.has_any(COMMANDS) || words.has_any(VACANCIES))

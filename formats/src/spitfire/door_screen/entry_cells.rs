@@ -24,7 +24,7 @@ pub(super) struct EntryCells {
 }
 
 impl EntryCells {
-    pub fn copy_from(row: &Row, entry: &Entry, place: &EntryPlace, column: &Column) -> Self {
+    pub(crate) fn copy_from(row: &Row, entry: &Entry, place: &EntryPlace, column: &Column) -> Self {
         let start = place.span.start;
         let within = |span: &Range<usize>| span.start - start..span.end - start;
         Self {
@@ -52,17 +52,17 @@ impl EntryCells {
     }
 
     /// The colours of its letter and its title.
-    pub fn pens(&self) -> [Pen; 2] {
+    pub(crate) fn pens(&self) -> [Pen; 2] {
         [self.cells[self.key].pen, self.cells[self.title.end - 1].pen]
     }
 
-    pub fn has_description(&self) -> bool {
+    pub(crate) fn has_description(&self) -> bool {
         let is_own = |at: &usize| self.title.contains(at) || self.key_span.contains(at);
         (0..self.cells.len()).any(|at| self.cells[at].is_word() && !is_own(&at))
     }
 
     /// The entry without its description, as a model for a new door.
-    pub fn without_description(mut self) -> Self {
+    pub(crate) fn without_description(mut self) -> Self {
         let own = self.key_span.start.min(self.title.start)..self.key_span.end.max(self.title.end);
         let filler = self.cells.get(self.title.end + 1).copied().filter(Cell::is_filler);
         for (at, cell) in self.cells.iter_mut().enumerate() {
@@ -81,7 +81,7 @@ impl EntryCells {
     }
 
     /// Takes the colours of the entry whose place it gets.
-    pub fn recolour(&mut self, like: &Self) {
+    pub(crate) fn recolour(&mut self, like: &Self) {
         let ([key, title], [new_key, new_title]) = (self.pens(), like.pens());
         let bracket = (self.cells[self.key_span.start].pen, like.cells[like.key_span.start].pen);
         for (at, cell) in self.cells.iter_mut().enumerate() {

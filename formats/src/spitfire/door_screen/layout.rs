@@ -114,7 +114,7 @@ impl Layout {
     }
 
     /// Whether a row has text beside a column, of which it is not known whether it belongs to a door.
-    pub fn has_doubtful_text(&self, row: usize) -> bool {
+    pub(crate) fn has_doubtful_text(&self, row: usize) -> bool {
         let mut texts = self.columns.iter().flat_map(|column| &column.fixed_texts);
         texts.any(|text| {
             text.owner == Owner::Unsure
@@ -123,7 +123,7 @@ impl Layout {
     }
 
     /// The columns of the screen in which a notice or a drawing stands on this row.
-    pub fn fixed_spans(&self, row: usize) -> impl Iterator<Item = Range<usize>> {
+    pub(crate) fn fixed_spans(&self, row: usize) -> impl Iterator<Item = Range<usize>> {
         let spans = self.columns.iter().flat_map(|column| &column.fixed_texts).map(|text| text.span.clone());
         spans.filter(move |span| {
             let has_text = |row: usize| self.bare.get(row).is_some_and(|row| has_words(&row[span.clone()]));
@@ -178,7 +178,7 @@ impl Layout {
     }
 
     /// Each entry as a list of its own, so that none moves.
-    pub fn lone_entries(&self) -> Vec<List> {
+    pub(crate) fn lone_entries(&self) -> Vec<List> {
         let mut all: Vec<_> = (0..self.places.len()).collect();
         all.sort_by_key(|&entry| (self.places[entry].row, self.places[entry].column));
         all.into_iter().map(|entry| List { entries: vec![entry], runs_across: false }).collect()

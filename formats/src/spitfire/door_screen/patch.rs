@@ -16,7 +16,7 @@ type Splice = (Range<usize>, Vec<u8>);
 
 impl Canvas {
     /// The file with each row drawn as in `wanted`.
-    pub fn repainted(&self, wanted: &[Row]) -> Option<Self> {
+    pub(crate) fn repainted(&self, wanted: &[Row]) -> Option<Self> {
         let mut splices = Vec::new();
         for (row, (old, new)) in self.rows.iter().zip(wanted).enumerate().filter(|(_, (old, new))| old != new)
         {
@@ -61,7 +61,7 @@ impl Canvas {
         ways.find_map(|(at, bytes)| self.spliced([vec![(at..at, bytes)], shifted.clone()].concat(), &wanted))
     }
 
-    pub fn without_row(&self, row: usize) -> Option<Self> {
+    pub(crate) fn without_row(&self, row: usize) -> Option<Self> {
         let mut wanted = self.rows.clone();
         (row < wanted.len()).then(|| wanted.remove(row))?;
         let shifted = self.shifted_jumps(row + 1, -1)?;

@@ -41,7 +41,7 @@ impl Words {
         self.words.iter().any(|word| wanted.iter().any(|one| one.chars().eq(word.iter().copied())))
     }
 
-    pub fn has_any_of(&self, other: &Self) -> bool {
+    pub(crate) fn has_any_of(&self, other: &Self) -> bool {
         self.words.iter().any(|word| other.words.contains(word))
     }
 

@@ -134,31 +134,31 @@ impl Ladder {
         self.taken(level).filter(|rung| rung.level == level)
     }
 
-    pub fn is_board_line(&self, line: usize) -> bool {
+    pub(crate) fn is_board_line(&self, line: usize) -> bool {
         self.board_lines.contains(&line)
     }
 
     /// The lines that can run from a label until the return to the board.
-    pub fn run_from(&self, batch: &Batch, line: usize) -> BTreeSet<usize> {
+    pub(crate) fn run_from(&self, batch: &Batch, line: usize) -> BTreeSet<usize> {
         let mut lines = batch.reach([line], |line, _| self.is_board_line(line));
         lines.retain(|line| !self.is_board_line(*line));
         lines
     }
 
-    pub fn returns_from(&self, batch: &Batch, line: usize) -> bool {
+    pub(crate) fn returns_from(&self, batch: &Batch, line: usize) -> bool {
         let reached = batch.reach([line], |line, _| self.is_board_line(line));
         let restarts = |line: usize| batch.statements.get(line).is_some_and(Statement::restarts_board);
         reached.into_iter().any(|line| self.is_board_line(line) || restarts(line))
     }
 
-    pub fn runs_program_from(&self, batch: &Batch, line: usize) -> bool {
+    pub(crate) fn runs_program_from(&self, batch: &Batch, line: usize) -> bool {
         let runs = |statement: &Statement| statement.runs_program() && !statement.restarts_board();
         self.run_from(batch, line).into_iter().filter_map(|line| batch.statements.get(line)).any(runs)
     }
 
     /// Whether a rung only catches errorlevels that are not doors: it leaves the batch file or goes
     /// straight back to the board.
-    pub fn is_guard(&self, batch: &Batch, rung: &Rung) -> bool {
+    pub(crate) fn is_guard(&self, batch: &Batch, rung: &Rung) -> bool {
         let Some(line) = batch.find(&rung.label, Shell::Dos) else { return false };
         let name = rung.label.to_ascii_uppercase();
         let is_exit_name = name.split(|c: char| !c.is_alphabetic()).any(|word| EXIT_WORDS.contains(&word));
@@ -176,7 +176,7 @@ impl Ladder {
         EVENT_LEVELS.contains(&rung.level) || rung.label.to_ascii_uppercase().contains("EVENT")
     }
 
-    pub fn is_entry(&self, batch: &Batch, line: usize) -> bool {
+    pub(crate) fn is_entry(&self, batch: &Batch, line: usize) -> bool {
         let Some(name) = batch.label_at(line) else { return false };
         let is_first = batch.is_first_label(line);
         let leads_here = |rung: &Rung| {
@@ -229,7 +229,7 @@ impl Ladder {
     }
 
     /// The label that the file's blocks jump to most in order to return, else the last above SPITFIRE.
-    pub fn loop_label<'a>(&self, batch: &'a Batch) -> Option<&'a str> {
+    pub(crate) fn loop_label<'a>(&self, batch: &'a Batch) -> Option<&'a str> {
         let uses = |label: usize| {
             let below = batch.lines().skip(self.start).filter(|(_, one)| one.always_jumps());
             below.filter(|(_, one)| batch.jump_targets(one).contains(&label)).count()

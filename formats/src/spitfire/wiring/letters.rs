@@ -51,7 +51,7 @@ impl LabelNaming {
     }
 
     /// The label with another letter, in the same case.
-    pub fn reletter(&self, label: &str, letter: Letter) -> Option<String> {
+    pub(crate) fn reletter(&self, label: &str, letter: Letter) -> Option<String> {
         let (before, rest) = label.split_at_checked(self.letter(label)?.0)?;
         let small = rest.starts_with(|old: char| old.is_ascii_lowercase());
         let new = if small { letter.to_char().to_ascii_lowercase() } else { letter.to_char() };

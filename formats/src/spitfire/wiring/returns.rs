@@ -256,7 +256,7 @@ impl Rewriter<'_> {
 
     /// Where an errorlevel without a door goes. In a file without a loop, that is the line that starts the file
     /// again, or else wherever the ladder's end goes. The place gets a label if it has none.
-    pub fn return_label(&mut self) -> Result<String, Invalid> {
+    pub(crate) fn return_label(&mut self) -> Result<String, Invalid> {
         if let Some(label) = self.wiring.return_label() {
             return Ok(label.to_owned());
         }

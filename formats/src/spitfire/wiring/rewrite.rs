@@ -73,7 +73,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// A label for the place where a rung leads, with a name that cannot be mistaken for a door's.
-    pub fn neutral_label(&mut self, rung: &Rung) -> Result<String, Invalid> {
+    pub(crate) fn neutral_label(&mut self, rung: &Rung) -> Result<String, Invalid> {
         let ladder = self.draft.batch.ladder()?;
         let is_neutral = (ladder.is_guard(&self.draft.batch, rung) || ladder.is_event(rung))
             && self.wiring.naming.letter(&rung.label).is_none();
@@ -85,7 +85,7 @@ impl<'a> Rewriter<'a> {
         Ok(label)
     }
 
-    pub fn kept_label(&self) -> String {
+    pub(crate) fn kept_label(&self) -> String {
         self.draft.batch.unused_label(&format!("{KEPT}1"))
     }
 
@@ -95,7 +95,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Removes what only a letter's block used to run, and its heading.
-    pub fn clear_block(&mut self, letter: Letter, title: Option<&str>) -> Result<(), Invalid> {
+    pub(crate) fn clear_block(&mut self, letter: Letter, title: Option<&str>) -> Result<(), Invalid> {
         let Some(entry) = self.wiring.entry(letter) else { return Ok(()) };
         let Wiring { batch: old, ladder, .. } = self.wiring;
         let was_live = old.reach([0], |_, _| false);
@@ -121,7 +121,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Finishes the edit, unless something that was meant to stay would run differently.
-    pub fn finish_if_equivalent(self, intent: &IntendedChanges) -> Result<Rewrite, Invalid> {
+    pub(crate) fn finish_if_equivalent(self, intent: &IntendedChanges) -> Result<Rewrite, Invalid> {
         let new = self.draft.finish();
         match differences(&self.wiring.batch, &new, intent).first() {
             None if self.wiring.batch.behaves_like(Position::at(0), &new, Position::at(0)) => {

@@ -15,7 +15,7 @@ pub(super) type Offered = (String, Vec<String>);
 impl AnswerStyle {
     /// The style that explains most questions, since a lone "2" may be a choice's text or its number.
     /// `None` if hardly any fits: then the choices are only the wrong ones.
-    pub fn of_most(questions: &[Offered]) -> Option<Self> {
+    pub(crate) fn of_most(questions: &[Offered]) -> Option<Self> {
         let offering =
             || questions.iter().filter(|(_, choices)| choices.iter().any(|choice| !choice.is_empty()));
         // The last of equals wins.

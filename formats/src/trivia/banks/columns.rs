@@ -47,7 +47,7 @@ impl ColumnRole {
         Self::ALL[self as usize].1
     }
 
-    pub fn can_repeat(self) -> bool {
+    pub(crate) fn can_repeat(self) -> bool {
         matches!(self, Self::Unused | Self::Wrong | Self::Choice | Self::SecondAnswer)
     }
 

@@ -29,7 +29,7 @@ pub(super) struct Draft {
 
 impl Draft {
     /// With the first of these as its answer, and the others as second answers.
-    pub fn accepting(answers: Vec<String>) -> Self {
+    pub(crate) fn accepting(answers: Vec<String>) -> Self {
         let mut answers = answers.into_iter();
         Self {
             answer: answers.next().unwrap_or_default(),
@@ -153,13 +153,13 @@ impl Reader {
     }
 
     /// Notes a column or key that nothing is read from.
-    pub fn leave_unused(&mut self, name: &str) {
+    pub(crate) fn leave_unused(&mut self, name: &str) {
         if self.unused.len() < MAX_UNUSED && !self.unused.iter().any(|known| known == name) {
             self.unused.push(name.to_owned());
         }
     }
 
-    pub fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.entries.len() + self.problems.len() > Bank::MAX_QUESTIONS
     }
 

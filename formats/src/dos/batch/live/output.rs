@@ -39,7 +39,7 @@ impl Output {
     }
 
     /// Writes spaces up to the byte `end`: at the end of the last line if they fit, or else as a line.
-    pub fn blank_to(&mut self, end: usize) {
+    pub(crate) fn blank_to(&mut self, end: usize) {
         let missing = end.saturating_sub(self.width());
         let Some(last) = self.lines.last_mut() else { return };
         match widened(last, last.len() + missing) {

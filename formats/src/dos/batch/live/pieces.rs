@@ -69,7 +69,7 @@ impl Batch {
 
 impl Piece<'_> {
     /// Whether DOS can run on from its last line.
-    pub fn runs_on(&self) -> bool {
+    pub(crate) fn runs_on(&self) -> bool {
         self.statements.iter().all(reaches_next_line)
     }
 
@@ -77,7 +77,7 @@ impl Piece<'_> {
         self.statements.last().is_some_and(Statement::starts_spitfire)
     }
 
-    pub fn is_moved(&self) -> bool {
+    pub(crate) fn is_moved(&self) -> bool {
         self.statements.first().is_some_and(Statement::is_header)
     }
 
@@ -88,19 +88,19 @@ impl Piece<'_> {
     }
 
     /// The first line after which DOS may be waiting for long.
-    pub fn first_wait(&self) -> Option<usize> {
+    pub(crate) fn first_wait(&self) -> Option<usize> {
         self.reached().find(|(_, one)| one.wait() == Wait::Long || one.is_spare()).map(|(line, _)| line)
     }
 
     /// Whether DOS may resume in it. A CLS or the like does not tie down a ladder, which has to grow.
-    pub fn is_pinned(&self) -> bool {
+    pub(crate) fn is_pinned(&self) -> bool {
         let mut conditions = self.statements.iter().flat_map(|one| &one.conditions);
         self.first_wait().is_some()
             || (self.reached().any(|(_, one)| one.wait() == Wait::Instant)
                 && !conditions.any(|one| matches!(one.test, Test::Errorlevel(_))))
     }
 
-    pub fn does_the_same_as(&self, other: &Piece<'_>) -> bool {
+    pub(crate) fn does_the_same_as(&self, other: &Piece<'_>) -> bool {
         self.is_current && self.work == other.work && (!self.work.is_empty() || self.is_named_like(other))
     }
 
