@@ -71,7 +71,7 @@ enum Command {
     Menu(menu::Menu),
     /// Any door: install it, change its settings, test it
     #[command(subcommand)]
-    Door(door::Door),
+    Door(door::DoorCommand),
     /// Play a simulated door and print its last screen
     Preview(preview::Preview),
     /// Run a real door under DOSBox, on a scratch copy, and print its last screen

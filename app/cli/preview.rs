@@ -21,7 +21,7 @@ pub(super) struct Preview {
     #[command(flatten)]
     target: Target,
     /// What to play
-    door: Door,
+    door: Previewed,
     /// Keys to type, as in 'ab<Enter><PgDn><Alt-H>'; also <Tick>, <Wait-SECONDS>, <NextDay>, <NextMonth> and <Again>
     #[arg(long, default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     keys: Script,
@@ -42,7 +42,7 @@ pub(super) struct Preview {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Door {
+enum Previewed {
     Menu,
     Trivia,
     Guppy,
@@ -120,23 +120,23 @@ impl Preview {
             session::node_config(&install, self.node).cloned()
         };
         Ok(match self.door {
-            Door::Menu => {
+            Previewed::Menu => {
                 PreviewTarget::Menu { home: super::spitfire::node(&self.target, board, self.node)?.folder }
             }
-            Door::Trivia => {
+            Previewed::Trivia => {
                 let (node, config) = config(Program::Trivia)?;
                 PreviewTarget::trivia(config.parent(), node)
             }
-            Door::Guppy => PreviewTarget::Guppy { config: config(Program::Guppy)?.1, test: self.test },
-            Door::Hints => PreviewTarget::Hints {
+            Previewed::Guppy => PreviewTarget::Guppy { config: config(Program::Guppy)?.1, test: self.test },
+            Previewed::Hints => PreviewTarget::Hints {
                 source: self.hint_source(board)?,
                 selection: None,
                 options: Default::default(),
             },
-            Door::Nibbles if board.installs(Program::Nibbles).is_empty() => {
+            Previewed::Nibbles if board.installs(Program::Nibbles).is_empty() => {
                 PreviewTarget::Nibbles { levels: None, level: None }
             }
-            Door::Nibbles => {
+            Previewed::Nibbles => {
                 let folder = self.target.install(board, Program::Nibbles)?.folder;
                 PreviewTarget::Nibbles { levels: Some(board.path_for(&folder, "LEVELS.ASM")), level: None }
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-pub use doorwright_formats::spitfire::menu::{Access as LevelRule, SecurityLevel};
+pub use doorwright_formats::spitfire::menu::{LevelRule, SecurityLevel};
 
 use super::{Node, folders};
 use crate::board::{Board, BoardPath, Refusal};

@@ -14,7 +14,7 @@ use crate::board::{Board, Refusal};
 use crate::software::DoorId;
 
 #[derive(Subcommand)]
-pub(super) enum Door {
+pub(super) enum DoorCommand {
     /// Show or change the settings in a door's config
     Config(config::Config),
     /// Install a door from its archive, and put it on the menu
@@ -27,7 +27,7 @@ pub(super) enum Door {
     Test(test::Test),
 }
 
-impl Door {
+impl DoorCommand {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
             Self::Config(config) => config.run(out),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use doorwright_formats::spitfire::menu::{Door, Letter, Menu, SecurityLevel};
+use doorwright_formats::spitfire::menu::{Letter, Menu, MenuLine, SecurityLevel};
 
 use super::door::why_not_simulated;
 use super::screen_file::as_sent;
@@ -75,7 +75,7 @@ fn own_screen(
 }
 
 impl DoorMenu {
-    fn admits(&self, door: &Door) -> bool {
+    fn admits(&self, door: &MenuLine) -> bool {
         door.access.is_some_and(|access| access.admits(level_of(&self.caller)))
     }
 

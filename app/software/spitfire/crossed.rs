@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use doorwright_formats::spitfire::menu::{Door, Letter, Menu};
+use doorwright_formats::spitfire::menu::{Letter, Menu, MenuLine};
 use doorwright_formats::spitfire::wiring::{Block, LetterMap, Likeness, Wiring};
 
 use super::SpitfireNode;
@@ -22,7 +22,7 @@ pub(super) enum OwnBlock {
 /// A door that does not run its own commands.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CrossedDoor {
-    pub door: Door,
+    pub door: MenuLine,
     /// The title of the door whose commands it runs, or else their label; `None` if it runs none.
     pub runs: Option<String>,
 }
@@ -62,8 +62,9 @@ impl SpitfireNode {
 
 /// Each title with its door's commands, as the board's settings keep them. Doors that share a title are left out.
 pub(super) fn commands_by_title(menu: &Menu, wiring: &Wiring) -> BTreeMap<String, String> {
-    let is_unique = |door: &&Door| menu.doors().iter().filter(|other| other.title == door.title).count() == 1;
-    let entry = |door: &Door| {
+    let is_unique =
+        |door: &&MenuLine| menu.doors().iter().filter(|other| other.title == door.title).count() == 1;
+    let entry = |door: &MenuLine| {
         (door.title.clone(), wiring.block(door.letter).map(|block| summary(&block)).unwrap_or_default())
     };
     menu.doors().iter().filter(is_unique).map(entry).collect()
@@ -117,7 +118,7 @@ fn shift(index: usize, source: OwnBlock) -> Option<isize> {
 }
 
 struct BlockMatcher<'a> {
-    doors: &'a [Door],
+    doors: &'a [MenuLine],
     wiring: &'a Wiring,
     remembered: &'a BTreeMap<String, String>,
     blocks: BTreeMap<Letter, Block>,
@@ -176,12 +177,12 @@ impl<'a> BlockMatcher<'a> {
             .collect()
     }
 
-    fn unmatched(&self) -> Vec<&'a Door> {
-        let is_unknown = |door: &&Door| self.sources.get(door.letter.index()) == Some(&OwnBlock::Unknown);
+    fn unmatched(&self) -> Vec<&'a MenuLine> {
+        let is_unknown = |door: &&MenuLine| self.sources.get(door.letter.index()) == Some(&OwnBlock::Unknown);
         self.doors.iter().filter(is_unknown).collect()
     }
 
-    fn set(&mut self, door: &Door, source: OwnBlock) {
+    fn set(&mut self, door: &MenuLine, source: OwnBlock) {
         if let Some(place) = self.sources.get_mut(door.letter.index()) {
             *place = source;
         }
@@ -191,7 +192,7 @@ impl<'a> BlockMatcher<'a> {
         let summaries: BTreeMap<_, _> =
             self.blocks.iter().map(|(letter, block)| (*letter, summary(block))).collect();
         let remembered = self.remembered;
-        let fits = |door: &Door, letter: &Letter| {
+        let fits = |door: &MenuLine, letter: &Letter| {
             remembered
                 .get(&door.title)
                 .is_some_and(|commands| !commands.is_empty() && summaries.get(letter) == Some(commands))
@@ -224,7 +225,7 @@ impl<'a> BlockMatcher<'a> {
             std::cmp::Reverse((likeness.whole, likeness.whole > 0 && door.letter == *letter, likeness.parts))
         });
         while let Some(&(likeness, door, letter)) = pairs.first() {
-            let is_rival = |other: &&(Likeness, &Door, Letter)| {
+            let is_rival = |other: &&(Likeness, &MenuLine, Letter)| {
                 let is_as_good = other.0 >= likeness || (likeness.whole == 0 && other.1.letter == other.2);
                 is_as_good && (other.1.letter == door.letter || other.2 == letter)
             };
@@ -248,7 +249,7 @@ impl<'a> BlockMatcher<'a> {
         }
         let block_of =
             |source: &OwnBlock| if let OwnBlock::Block(letter) = source { Some(*letter) } else { None };
-        let neighbours = |door: &Door, sources: &[OwnBlock]| {
+        let neighbours = |door: &MenuLine, sources: &[OwnBlock]| {
             let (above, below) = sources.split_at(door.letter.index());
             (above.iter().rev().find_map(block_of), below.iter().find_map(block_of))
         };

@@ -17,7 +17,7 @@ mod spitfire_node;
 #[cfg(test)]
 mod tests;
 
-use doorwright_formats::spitfire::menu::{Access, Menu, capitalise};
+use doorwright_formats::spitfire::menu::{LevelRule, Menu, capitalise};
 
 pub use batch_edits::return_strays;
 pub use crossed::{CrossedDoor, crossed};
@@ -183,7 +183,7 @@ pub fn create_batch(board: &Board, folder: &BoardPath) -> Result<Change, Refusal
 }
 
 /// An access rule in words: "20 and up".
-fn who_may_enter(rule: Access) -> String {
+fn who_may_enter(rule: LevelRule) -> String {
     super::Access::Level(rule).in_words()
 }
 

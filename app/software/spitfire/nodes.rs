@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::spitfire::menu::{Access, Door};
+use doorwright_formats::spitfire::menu::{LevelRule, MenuLine};
 
 use super::node_finder;
 use super::spitfire_node::{CLOSED, SpitfireNode};
@@ -78,7 +78,7 @@ impl SpitfireNode {
 
     /// The rule that a closed door gets back when it opens; `None` for a door that is not closed. If a node's
     /// folder was copied while the door was closed, the rule is taken from the original folder.
-    pub fn rule_when_open(&self, board: &Board, door: &Door) -> Option<Access> {
+    pub fn rule_when_open(&self, board: &Board, door: &MenuLine) -> Option<LevelRule> {
         let kept_in =
             |folder: &BoardPath| board.settings().folder(folder)?.closed_doors.get(&door.title)?.parse().ok();
         let elsewhere = || nodes(board).iter().find_map(|node| kept_in(&node.folder));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use doorwright_formats::dos::cp437;
 use doorwright_formats::spitfire::door_screen::{self, Correction, DoorScreen, Purpose};
-use doorwright_formats::spitfire::menu::{Access, Door, Menu, SecurityLevel};
+use doorwright_formats::spitfire::menu::{LevelRule, Menu, MenuLine, SecurityLevel};
 use rayon::prelude::*;
 
 use super::screen_roles::{answer, door_lists, files, stem};
@@ -202,7 +202,7 @@ fn keep_entries(board: &Board, corrections: &[(BoardPath, Correction)]) -> Chang
 
 /// The screen that a caller gets: one named for that level, or else one without a level that lists the caller's doors.
 pub fn for_caller(board: &Board, home: &SpitfireNode, level: SecurityLevel, ansi: bool) -> Option<BoardPath> {
-    let is_open = |door: &&Door| door.access.is_some_and(|access| access.admits(level));
+    let is_open = |door: &&MenuLine| door.access.is_some_and(|access| access.admits(level));
     let rank = |(path, screen): (BoardPath, DoorScreen)| {
         let is_coloured = path.dos_name().ends_with(".CLR");
         let missing = home.menu.doors().iter().filter(is_open).filter(|door| !screen.shows(door)).count();
@@ -214,6 +214,6 @@ pub fn for_caller(board: &Board, home: &SpitfireNode, level: SecurityLevel, ansi
 }
 
 /// The parts of a menu that matter to a screen.
-fn listing(menu: &Menu) -> Vec<(&str, Option<Access>)> {
+fn listing(menu: &Menu) -> Vec<(&str, Option<LevelRule>)> {
     menu.doors().iter().map(|door| (door.title.as_str(), door.access)).collect()
 }

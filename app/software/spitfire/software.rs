@@ -82,7 +82,7 @@ pub fn letter_of(door: &DoorId) -> Result<Letter, Refusal> {
 }
 
 impl SpitfireNode {
-    pub(super) fn door(&self, id: &DoorId) -> Result<&menu::Door, Refusal> {
+    pub(super) fn door(&self, id: &DoorId) -> Result<&menu::MenuLine, Refusal> {
         Ok(self.menu.existing(letter_of(id)?)?)
     }
 
@@ -156,7 +156,7 @@ impl SpitfireNode {
         starts
     }
 
-    fn to_door(&self, board: &Board, door: &menu::Door) -> Door {
+    fn to_door(&self, board: &Board, door: &menu::MenuLine) -> Door {
         let wiring = self.wiring.as_ref().ok();
         let block = wiring.and_then(|wiring| wiring.block(door.letter));
         let certain = wiring.filter(|wiring| wiring.proposal().is_none() && block.is_some());

@@ -2,14 +2,14 @@
 
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Batch, Environment, Trace};
-use doorwright_formats::spitfire::menu::{Access, Letter, Menu, SecurityLevel};
+use doorwright_formats::spitfire::menu::{Letter, LevelRule, Menu, SecurityLevel};
 use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
 
 use crate::board::{Board, BoardPath, Refusal};
 use crate::software::find_batch;
 
 /// The rule that closes a door. SPITFIRE has no rule that keeps out everyone.
-pub const CLOSED: Access = Access::AtLeast(SecurityLevel::MAX);
+pub const CLOSED: LevelRule = LevelRule::AtLeast(SecurityLevel::MAX);
 
 /// The batch files with which SPITFIRE runs doors from its other menus.
 pub const MENU_BATCHES: [&str; 3] = ["SFMAIN.BAT", "SFMESS.BAT", "SFFILE.BAT"];

@@ -45,7 +45,7 @@ fn doors(board: &Board, folder: &str) -> Vec<String> {
     let home = SpitfireNode::read(board, &BoardPath::new(folder));
     let wiring = home.wiring.as_ref().unwrap();
     assert_eq!(wiring.proposal(), None);
-    let describe = |door: &doorwright_formats::spitfire::menu::Door| {
+    let describe = |door: &doorwright_formats::spitfire::menu::MenuLine| {
         let commands = wiring.block(door.letter).map(|block| block.commands.join("|")).unwrap_or_default();
         format!(
             "{} {} {}: {commands}",

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::spitfire::menu::Access;
+use crate::spitfire::menu::LevelRule;
 use crate::{DosText, Invalid, Problem, Severity, is_dos_name};
 
 // The fields of a line, from 0.
@@ -219,9 +219,9 @@ impl DoorList {
 }
 
 /// The level for a door's line, which can say only who is the lowest to enter.
-pub fn lowest_level(access: Access) -> Result<u8, Invalid> {
+pub fn lowest_level(access: LevelRule) -> Result<u8, Invalid> {
     match access {
-        Access::AtLeast(level) => {
+        LevelRule::AtLeast(level) => {
             level.get().try_into().map_err(|_| Invalid::new("PCBoard's security levels go from 0 to 255."))
         }
         _ => Err(Invalid::new("PCBoard takes only the lowest level that may enter. Write it like >=10.")),

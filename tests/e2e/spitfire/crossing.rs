@@ -39,7 +39,7 @@ fn write_menu(board: &Scratch, titles: &str) {
 
 fn doors_of(board: &Board) -> String {
     let home = SpitfireNode::read(board, &BoardPath::new("SF"));
-    let door = |door: &doorwright_formats::spitfire::menu::Door| {
+    let door = |door: &doorwright_formats::spitfire::menu::MenuLine| {
         format!(
             "{}={}",
             door.title,

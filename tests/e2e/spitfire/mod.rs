@@ -72,7 +72,7 @@ fn check_labels(seeded: &Seeded, case: &str) {
     let home = seeded.home();
     let wiring = home.wiring.as_ref().unwrap();
     assert_eq!(wiring.proposal(), None, "{case}");
-    let labelled = |door: &doorwright_formats::spitfire::menu::Door| {
+    let labelled = |door: &doorwright_formats::spitfire::menu::MenuLine| {
         (door.letter, wiring.block(door.letter).unwrap().label.to_uppercase())
     };
     let labels: Vec<_> = home.menu.doors().iter().map(labelled).collect();

@@ -5,12 +5,12 @@ use super::redraw::{self, WantedEntry};
 use super::{Correction, DoorScreen, KeptEntry, expand_macros};
 use crate::Invalid;
 use crate::dos::cp437;
-use crate::spitfire::menu::{Door, Menu};
+use crate::spitfire::menu::{Menu, MenuLine};
 
 impl DoorScreen {
     pub(super) fn wanted(
         &self,
-        door: &Door,
+        door: &MenuLine,
         entry: Option<usize>,
         keeps_words: bool,
         kept: Option<&KeptEntry>,
@@ -40,7 +40,7 @@ impl DoorScreen {
         &self,
         wanted: &[WantedEntry],
         menu: &Menu,
-        earlier: &[Option<&Door>],
+        earlier: &[Option<&MenuLine>],
     ) -> Correction {
         let wrong = self.differences(wanted, menu);
         let (bytes, remarks, entries) = match (!wrong.is_empty()).then(|| self.redrawn(wanted, menu)) {
@@ -48,7 +48,7 @@ impl DoorScreen {
             Some(Ok(redrawn)) => (Ok(redrawn.canvas.bytes), redrawn.remarks, redrawn.old_entries),
             Some(Err(why)) => (Err(why), Vec::new(), Vec::new()),
         };
-        let keep = |(door, old): (&Door, &Option<&Door>)| {
+        let keep = |(door, old): (&MenuLine, &Option<&MenuLine>)| {
             let is_drawn = bytes.is_ok() && wanted.iter().any(|one| one.letter == door.letter);
             let old = old.filter(|_| !is_drawn)?;
             let leaving = self.entry_of(old).and_then(|entry| entries.get(entry));

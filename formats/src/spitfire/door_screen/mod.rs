@@ -37,7 +37,7 @@ pub use kept::{KeptEntries, KeptEntry};
 pub use macros::expand_macros;
 
 use crate::Invalid;
-use crate::spitfire::menu::{Access, Door, Menu, SecurityLevel};
+use crate::spitfire::menu::{LevelRule, Menu, MenuLine, SecurityLevel};
 use canvas::Canvas;
 use entries::Entry;
 use prose::Mention;
@@ -131,7 +131,7 @@ impl DoorScreen {
     }
 
     /// Whether it has an entry for this door of the menu that it was read with.
-    pub fn shows(&self, door: &Door) -> bool {
+    pub fn shows(&self, door: &MenuLine) -> bool {
         self.entry_of(door).is_some()
     }
 
@@ -173,13 +173,14 @@ impl DoorScreen {
     }
 
     /// Whether a door's new rule lies between those of the doors that it shows and those that it leaves out.
-    fn may_be_for(&self, door: &Door) -> bool {
-        let (Audience::Guessed(lowest), Some(Access::AtLeast(level))) = (self.audience, door.access) else {
+    fn may_be_for(&self, door: &MenuLine) -> bool {
+        let (Audience::Guessed(lowest), Some(LevelRule::AtLeast(level))) = (self.audience, door.access)
+        else {
             return false;
         };
-        let settles_it = |old: &Door| match self.shows(old) {
+        let settles_it = |old: &MenuLine| match self.shows(old) {
             true => old.title == door.title,
-            false => matches!(old.access, Some(Access::AtLeast(its)) if its <= level),
+            false => matches!(old.access, Some(LevelRule::AtLeast(its)) if its <= level),
         };
         lowest < level && level < SecurityLevel::MAX && !self.menu.doors().iter().any(settles_it)
     }
@@ -200,7 +201,7 @@ impl DoorScreen {
         self.correct(&wanted.collect::<Vec<_>>(), &self.menu, &earlier_versions(&self.menu, &self.menu))
     }
 
-    fn entry_of(&self, door: &Door) -> Option<usize> {
+    fn entry_of(&self, door: &MenuLine) -> Option<usize> {
         self.entries.iter().position(|entry| entry.door == Some(door.letter.index()))
     }
 }
@@ -219,13 +220,13 @@ pub fn outdated_sentences(bytes: &[u8], before: &Menu, after: &Menu) -> Vec<Stri
     prose::outdated(&mentions, (before, after), &earlier_versions(before, after))
 }
 
-fn is_closed(door: &Door) -> bool {
-    door.access == Some(Access::AtLeast(SecurityLevel::MAX))
+fn is_closed(door: &MenuLine) -> bool {
+    door.access == Some(LevelRule::AtLeast(SecurityLevel::MAX))
 }
 
 /// What each door of `after` was in `before`: the door with its title, or else one that was renamed in its place.
-fn earlier_versions<'a>(before: &'a Menu, after: &Menu) -> Vec<Option<&'a Door>> {
-    let tests: [fn(&Door, &Door) -> bool; 4] = [
+fn earlier_versions<'a>(before: &'a Menu, after: &Menu) -> Vec<Option<&'a MenuLine>> {
+    let tests: [fn(&MenuLine, &MenuLine) -> bool; 4] = [
         |old, new| old.title == new.title && old.access == new.access && old.letter == new.letter,
         |old, new| old.title == new.title && old.access == new.access,
         |old, new| old.title == new.title,

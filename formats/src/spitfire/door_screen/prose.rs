@@ -3,7 +3,7 @@
 use super::cell::{Row, text_of};
 use super::entries::Entry;
 use super::titles::{Likeness, Words};
-use crate::spitfire::menu::{Door, Letter, Menu};
+use crate::spitfire::menu::{Letter, Menu, MenuLine};
 
 /// Words that stand before a key.
 const CUES: &[&str] =
@@ -73,14 +73,14 @@ fn mentions_in(sentence: &str, menu: &Menu) -> Vec<Mention> {
 fn door_named(words: &[&str], menu: &Menu) -> Option<usize> {
     let runs = (1..=MOST_TITLE_WORDS).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
     let runs: Vec<_> = runs.map(|run| (Words::of(&run), !run.contains(char::is_lowercase))).collect();
-    let is_spelled = |door: &&Door| {
+    let is_spelled = |door: &&MenuLine| {
         let title = Words::of(&door.title);
         runs.iter().any(|(run, is_in_capitals)| match run.likeness(&title) {
             Some(Likeness::Shortened) => *is_in_capitals && run.count() == 1 && !title.has_any_of(run),
             likeness => likeness == Some(Likeness::Same),
         })
     };
-    let is_hinted = |door: &&Door| {
+    let is_hinted = |door: &&MenuLine| {
         let leads = |word: &str| ["for", "play"].contains(&word.to_lowercase().as_str());
         let names = |word: &str| bare(word).len() > 3 && Words::of(&door.title).has_any_of(&Words::of(word));
         words.windows(2).any(|pair| leads(pair[0]) && names(pair[1]))
@@ -99,7 +99,7 @@ fn bare(word: &str) -> &str {
 pub(super) fn outdated(
     mentions: &[Mention],
     (before, after): (&Menu, &Menu),
-    earlier: &[Option<&Door>],
+    earlier: &[Option<&MenuLine>],
 ) -> Vec<String> {
     let remark = |mention: &Mention| {
         let old = before.doors().get(mention.named.unwrap_or(mention.letter.index()))?;

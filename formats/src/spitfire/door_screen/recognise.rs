@@ -2,7 +2,7 @@
 
 use super::entries::Entry;
 use super::titles::Likeness;
-use crate::spitfire::menu::{Access, Door, Letter, Menu, SecurityLevel};
+use crate::spitfire::menu::{Letter, LevelRule, Menu, MenuLine, SecurityLevel};
 
 /// Which doors a screen is meant to list.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Audience {
 
 impl Audience {
     pub fn of(name: &str, entries: &[Entry], menu: &Menu) -> Self {
-        let is_shown = |door: &Door| entries.iter().any(|entry| entry.door == Some(door.letter.index()));
+        let is_shown = |door: &MenuLine| entries.iter().any(|entry| entry.door == Some(door.letter.index()));
         let shown: Vec<_> = menu.doors().iter().filter(|door| is_shown(door)).collect();
         let missing = |audience: Self| {
             menu.doors()
@@ -39,8 +39,8 @@ impl Audience {
                 return named;
             }
         }
-        let least = |door: &&Door| {
-            door.access.filter(|access| !matches!(access, Access::AtMost(_))).map(Access::level)
+        let least = |door: &&MenuLine| {
+            door.access.filter(|access| !matches!(access, LevelRule::AtMost(_))).map(LevelRule::level)
         };
         let guesses =
             [Self::Everyone, Self::Guessed(shown.iter().filter_map(least).max().unwrap_or_default())];
@@ -54,11 +54,11 @@ impl Audience {
     }
 
     /// Whether the door belongs on the screen, if that can be told.
-    pub fn lists(self, door: &Door) -> Option<bool> {
+    pub fn lists(self, door: &MenuLine) -> Option<bool> {
         let access = door.access?;
         match self {
             Self::Named(level) | Self::Guessed(level) => Some(access.admits(level)),
-            Self::Everyone => Some(access != Access::AtLeast(SecurityLevel::MAX)),
+            Self::Everyone => Some(access != LevelRule::AtLeast(SecurityLevel::MAX)),
             Self::Unknown => None,
         }
     }

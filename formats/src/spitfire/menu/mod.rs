@@ -13,13 +13,13 @@
 //! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
-mod access;
 mod letter;
+mod level_rule;
 #[cfg(test)]
 mod tests;
 
-pub use access::{Access, SecurityLevel};
 pub use letter::Letter;
+pub use level_rule::{LevelRule, SecurityLevel};
 
 use crate::dos::cp437;
 use crate::{DosText, Invalid, Problem, Severity};
@@ -28,12 +28,12 @@ use crate::{DosText, Invalid, Problem, Severity};
 const LONGEST_TITLE: usize = 80;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Door {
+pub struct MenuLine {
     pub letter: Letter,
     /// What stands before the comma, without spaces around it.
     pub title: String,
     /// Who may enter; `None` when the rule is missing or cannot be read.
-    pub access: Option<Access>,
+    pub access: Option<LevelRule>,
     /// Its line in the file, from 1.
     pub line: usize,
 }
@@ -42,7 +42,7 @@ pub struct Door {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Menu {
     text: DosText,
-    doors: Vec<Door>,
+    doors: Vec<MenuLine>,
 }
 
 impl Menu {
@@ -58,11 +58,11 @@ impl Menu {
     }
 
     /// The doors in order of letter: at most 24.
-    pub fn doors(&self) -> &[Door] {
+    pub fn doors(&self) -> &[MenuLine] {
         &self.doors
     }
 
-    pub fn door(&self, letter: Letter) -> Option<&Door> {
+    pub fn door(&self, letter: Letter) -> Option<&MenuLine> {
         self.doors.get(letter.index())
     }
 
@@ -93,7 +93,7 @@ impl Menu {
         problems
     }
 
-    pub fn add(&mut self, title: &str, access: Access) -> Result<Letter, Invalid> {
+    pub fn add(&mut self, title: &str, access: LevelRule) -> Result<Letter, Invalid> {
         let letter = Letter::from_index(self.doors.len()).ok_or_else(|| {
             Invalid::new("The menu already has 24 doors, the most that SPITFIRE allows. Remove one first.")
         })?;
@@ -114,7 +114,7 @@ impl Menu {
     }
 
     /// Changes a door's access rule, in the spelling that its line or the file already uses.
-    pub fn set_access(&mut self, letter: Letter, access: Access) -> Result<(), Invalid> {
+    pub fn set_access(&mut self, letter: Letter, access: LevelRule) -> Result<(), Invalid> {
         if self.existing(letter)?.access == Some(access) {
             return Ok(());
         }
@@ -152,7 +152,7 @@ impl Menu {
     }
 
     /// The door with this letter, or a refusal that says which letters there are.
-    pub fn existing(&self, letter: Letter) -> Result<&Door, Invalid> {
+    pub fn existing(&self, letter: Letter) -> Result<&MenuLine, Invalid> {
         self.door(letter).ok_or_else(|| match self.doors.last() {
             Some(last) => {
                 Invalid::new(format!("There is no door {letter}. The last door is {}.", last.letter))
@@ -168,7 +168,7 @@ impl Menu {
     fn read_doors(&mut self) {
         let read = |(letter, (index, line)): (Letter, (usize, String))| {
             let (title, rule) = line.split_once(',').unwrap_or((&line, ""));
-            Door { letter, title: title.trim().to_owned(), access: rule.parse().ok(), line: index + 1 }
+            MenuLine { letter, title: title.trim().to_owned(), access: rule.parse().ok(), line: index + 1 }
         };
         self.doors = Letter::all().zip(self.listings()).map(read).collect();
     }
@@ -180,12 +180,12 @@ impl Menu {
         Ok(())
     }
 
-    fn rule_of(&self, door: &Door) -> Option<String> {
+    fn rule_of(&self, door: &MenuLine) -> Option<String> {
         self.text.line(door.line - 1)?.split_once(',').map(|(_, rule)| rule.to_owned())
     }
 
     /// The file's commonest spelling of this kind of rule. SFDOOR's own wins a tie, and stands in for none.
-    fn spell(&self, access: Access) -> String {
+    fn spell(&self, access: LevelRule) -> String {
         let seen: Vec<_> =
             self.doors.iter().filter_map(|door| spell_like(&self.rule_of(door)?, access)).collect();
         let usual = format!("SEC{access}");
@@ -193,8 +193,8 @@ impl Menu {
         seen.iter().chain([&usual]).max_by_key(count).unwrap_or(&usual).clone()
     }
 
-    fn door_problems(&self, door: &Door) -> Vec<Problem> {
-        let Door { letter, line, .. } = *door;
+    fn door_problems(&self, door: &MenuLine) -> Vec<Problem> {
+        let MenuLine { letter, line, .. } = *door;
         let mut problems = Vec::new();
         if door.title.is_empty() {
             let message =
@@ -206,7 +206,7 @@ impl Menu {
             Some(rule) if rule.contains(',') => {
                 Some("The first comma ends the title. Take the comma out of the title.".to_owned())
             }
-            Some(rule) => rule.parse::<Access>().err().map(|invalid| invalid.to_string()),
+            Some(rule) => rule.parse::<LevelRule>().err().map(|invalid| invalid.to_string()),
         };
         if let Some(fault) = fault {
             let message = format!(
@@ -249,8 +249,8 @@ fn checked_title(title: &str) -> Result<&str, Invalid> {
 }
 
 /// `access` in the spelling of `model`, if that is a rule of the same kind.
-fn spell_like(model: &str, access: Access) -> Option<String> {
-    model.parse::<Access>().ok().filter(|model| model.sign() == access.sign())?;
+fn spell_like(model: &str, access: LevelRule) -> Option<String> {
+    model.parse::<LevelRule>().ok().filter(|model| model.sign() == access.sign())?;
     let (start, level) = (model.trim().trim_end_matches(|c: char| c.is_ascii_digit()), access.level().get());
     // A rule without "=" names the level next to the first that may enter.
     let levels = [level, level + 1, level.saturating_sub(1)];

@@ -7,7 +7,7 @@ fn key(letter: char) -> Letter {
     Letter::from_char(letter).unwrap()
 }
 
-fn rule(text: &str) -> Access {
+fn rule(text: &str) -> LevelRule {
     text.parse().unwrap()
 }
 
@@ -38,7 +38,7 @@ fn every_spelling_of_a_rule_is_read() {
     assert!(
         ["", "SEC", "<0", ">9999", "<>10", ">=10000", ">=-1", ">=+1", "ten"]
             .iter()
-            .all(|text| text.parse::<Access>().is_err())
+            .all(|text| text.parse::<LevelRule>().is_err())
     );
 }
 

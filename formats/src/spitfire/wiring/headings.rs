@@ -71,7 +71,7 @@ impl Wiring {
         // DOS acts on these even in a comment.
         let title = new.title.replace(['<', '>', '|', '%', '&', '^'], " ");
         let others = || self.menu.doors().iter().filter(|door| door.letter != letter);
-        let after_model = |model: &crate::spitfire::menu::Door| {
+        let after_model = |model: &crate::spitfire::menu::MenuLine| {
             let lines = self.batch.statements.get(self.heading(model.letter, Some(&model.title)))?;
             let own_words = words(&format!("REM DOOR {} {}", model.letter, model.title));
             let is_plain =

@@ -6,7 +6,7 @@ use crate::dos::batch::BatchFix;
 use crate::dos::batch::edit::EditedBatch;
 use crate::dos::batch::flow::{Shell, reaches_next_line};
 use crate::dos::batch::statement::Command;
-use crate::spitfire::menu::{Door, Letter};
+use crate::spitfire::menu::{Letter, MenuLine};
 use crate::{Problem, Severity};
 
 impl Wiring {
@@ -44,7 +44,7 @@ impl Wiring {
 
     /// The doors for which the ladder has no jump of their own, at lines of the menu.
     pub fn menu_problems(&self) -> Vec<Problem> {
-        let is_shadowed = |door: &Door| {
+        let is_shadowed = |door: &MenuLine| {
             self.shadowed_rungs().any(|(rung, _)| Some(rung.level) == self.errorlevel(door.letter))
         };
         let unwired = self
@@ -52,8 +52,8 @@ impl Wiring {
             .doors()
             .iter()
             .filter(|door| self.door_rung(door.letter).is_none() && !is_shadowed(door));
-        let problem = |door: &Door| {
-            let Door { letter, title, .. } = door;
+        let problem = |door: &MenuLine| {
+            let MenuLine { letter, title, .. } = door;
             let fate = match self.errorlevel(*letter).and_then(|level| self.ladder.taken(level)) {
                 Some(rung) => format!("gets the commands under :{}", rung.label),
                 None => "gets no game".to_owned(),

@@ -47,13 +47,13 @@ impl fmt::Display for SecurityLevel {
 /// `>=6`, and `<20` as `<=19`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub enum Access {
+pub enum LevelRule {
     AtLeast(SecurityLevel),
     AtMost(SecurityLevel),
     Exactly(SecurityLevel),
 }
 
-impl Access {
+impl LevelRule {
     pub fn level(self) -> SecurityLevel {
         let (Self::AtLeast(level) | Self::AtMost(level) | Self::Exactly(level)) = self;
         level
@@ -76,7 +76,7 @@ impl Access {
     }
 }
 
-impl FromStr for Access {
+impl FromStr for LevelRule {
     type Err = Invalid;
 
     fn from_str(text: &str) -> Result<Self, Invalid> {
@@ -103,7 +103,7 @@ fn next_to(level: &str, step: i16) -> Result<SecurityLevel, Invalid> {
     next.ok_or_else(|| Invalid::new("No security level from 0 to 9999 meets this rule."))
 }
 
-impl TryFrom<String> for Access {
+impl TryFrom<String> for LevelRule {
     type Error = Invalid;
 
     fn try_from(text: String) -> Result<Self, Invalid> {
@@ -111,13 +111,13 @@ impl TryFrom<String> for Access {
     }
 }
 
-impl From<Access> for String {
-    fn from(access: Access) -> Self {
+impl From<LevelRule> for String {
+    fn from(access: LevelRule) -> Self {
         access.to_string()
     }
 }
 
-impl fmt::Display for Access {
+impl fmt::Display for LevelRule {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "{}{}", self.sign(), self.level())
     }
