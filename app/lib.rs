@@ -15,3 +15,4 @@ pub mod preview;
 pub mod screen;
 pub mod simulation;
 pub mod software;
+mod words;

@@ -13,6 +13,7 @@ use similar::DiffTag;
 use super::merge::{diff_pieces, lines, slice};
 use super::settings::OWN_FOLDER;
 use super::{BoardPath, FileKind, FileVersions, InstalledFile, Settings};
+use crate::words::count;
 
 /// A longer diff ends with a count of what is left out.
 const MOST_LINES: usize = 2000;
@@ -316,11 +317,6 @@ fn describe(
         _ => format!("{} added, {removed} removed", count(added, noun)),
     };
     (summary, lines)
-}
-
-/// "1 file", "2 files".
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 pub fn one_line(question: &Question) -> String {

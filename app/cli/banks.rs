@@ -10,11 +10,12 @@ use serde_json::json;
 
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Change, Program, Refusal};
 use crate::games::trivia::import::{self, ExportFormat, Exported};
 use crate::games::trivia::questions::uploads_path;
 use crate::games::trivia::uploads::{self, Flag, Queue};
+use crate::words::count;
 
 const NO_LINES: [&str; 0] = [];
 

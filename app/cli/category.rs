@@ -6,9 +6,9 @@ use doorwright_formats::Category;
 use super::session::{Saving, Target};
 use super::{Outcome, Output};
 use crate::board::Program;
-use crate::board::diff::count;
 use crate::games::trivia::categories::{self, QuestionHandling};
 use crate::games::trivia::{category_order, setup};
+use crate::words::count;
 
 #[derive(Args)]
 pub(super) struct Rename {

@@ -12,10 +12,11 @@ use super::banks::Source;
 use super::questions::question_difference;
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
-use crate::board::diff::{count, one_line};
+use crate::board::diff::one_line;
 use crate::board::disk::Existing;
 use crate::board::{Program, Refusal};
 use crate::games::trivia::import::{self, Choices, Exported, Plan, Row, RowOutcome, Written};
+use crate::words::count;
 
 #[derive(Args)]
 pub(super) struct Import {

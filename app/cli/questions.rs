@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 
 use super::session::{Saving, Target};
 use super::{Outcome, Output};
-use crate::board::diff::{count, one_line, visible};
+use crate::board::diff::{one_line, visible};
 use crate::board::{Board, BoardPath, Program, Refusal};
 use crate::games::trivia::questions::{self, LayoutStatus, layout_text};
 use crate::games::trivia::uploads::{self, Flag};
+use crate::words::count;
 
 const EXAMPLES: usize = 3;
 

@@ -5,9 +5,9 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::configs::readable_trivia_configs;
 use super::{Finding, RuleGroup};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind, Install, Located, Program};
 use crate::games::trivia::setup;
+use crate::words::count;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Around Trivia and Super Guppy",

@@ -23,8 +23,8 @@ use doorwright_formats::{Problem, Severity};
 
 pub use failed_tests::examine_with_tests;
 
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, BoardState, Change, Refusal};
+use crate::words::count;
 
 /// Each module's `RULE_GROUP`.
 const RULE_GROUPS: &[&RuleGroup] = &[

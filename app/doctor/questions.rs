@@ -4,10 +4,10 @@ use doorwright_formats::trivia::questions::QuestionFile;
 use doorwright_formats::{Category, Severity};
 
 use super::{Finding, RuleGroup};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 use crate::games::trivia::categories::has_too_few_questions;
 use crate::games::trivia::questions::{self, LayoutStatus, repairs};
+use crate::words::count;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Trivia questions",

@@ -3,9 +3,9 @@
 use doorwright_formats::Severity;
 
 use super::{Finding, RuleGroup};
-use crate::board::diff::count;
 use crate::board::{Board, FileKind};
 use crate::games::trivia::questions::readable;
+use crate::words::count;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Uploads",

@@ -11,8 +11,8 @@ use walkdir::WalkDir;
 
 use super::DosError;
 use super::cleanup::PrivateFolder;
-use crate::board::diff::count;
 use crate::screen::Art;
+use crate::words::count;
 
 /// The limits of a copy, both as it is made and while a door writes on it.
 pub(super) const MOST_FILES: usize = 20_000;

@@ -9,8 +9,8 @@ use super::command::Command;
 use super::pages::{Badge, PageId};
 use super::session::Session;
 use super::{keyboard, theme, widgets};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Settings};
+use crate::words::count;
 
 /// Room for "Save 12 files", so that the buttons beside it stand still.
 const SAVE_WIDTH: f32 = 116.0;

@@ -14,13 +14,14 @@ use egui::Context;
 
 use super::job::{self, Derived, Memo};
 use super::widgets::said_once;
-use crate::board::diff::{FileDiff, count};
+use crate::board::diff::FileDiff;
 use crate::board::disk::drafts::Draft;
 use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
 use crate::board::{
     Board, BoardPath, BoardState, Change, FileKind, FileOutcome, FileVersions, History, Keep, Refusal,
 };
 use crate::doctor::{self, Finding};
+use crate::words::count;
 use door_tests::DoorTests;
 use drafting::DraftKeeper;
 

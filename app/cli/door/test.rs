@@ -107,7 +107,7 @@ impl Test {
             }
         }
         if !fixed.is_empty() {
-            let description = format!("Fixed {}", crate::board::diff::count(fixed.len(), "door"));
+            let description = format!("Fixed {}", crate::words::count(fixed.len(), "door"));
             self.saving.commit(opened, &all.described(description), out)?;
         }
         Ok(if self.saving.dry_run { Vec::new() } else { fixed })

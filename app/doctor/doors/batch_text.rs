@@ -4,11 +4,11 @@ use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::Batch;
 
 use super::with_repair;
-use crate::board::diff::count;
 use crate::board::settings::Shell;
 use crate::board::settings_edits::set_shell;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::doctor::Finding;
+use crate::words::count;
 
 /// Faults of COMMAND.COM that cmd.exe does not have.
 const DOS_ONLY_RULES: [&str; 4] =

@@ -4,10 +4,10 @@ use doorwright_formats::Severity;
 use doorwright_formats::spitfire::wiring::Wiring;
 
 use crate::board::Board;
-use crate::board::diff::count;
 use crate::doctor::Finding;
 use crate::software::Scope;
 use crate::software::spitfire::{self, CrossedDoor, SpitfireNode};
+use crate::words::count;
 
 /// One error for all the doors that run another's commands.
 pub(super) fn crossed_doors(board: &Board, home: &SpitfireNode) -> Option<Finding> {

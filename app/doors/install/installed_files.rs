@@ -6,11 +6,11 @@ use doorwright_formats::{DosPath, DosText};
 use serde::Serialize;
 
 use super::{Package, drop_files};
-use crate::board::diff::count;
 use crate::board::disk::{self, PLACEHOLDER};
 use crate::board::{
     Board, BoardPath, Bytes, Change, FileGroup, FileMarks, InstalledFile, Located, Refusal, digest,
 };
+use crate::words::count;
 
 /// These would make the folder look like a SPITFIRE node, or like a download area.
 const MISLEADING: [&str; 5] = ["SF.BAT", "SFDOOR.MNU", "SFMAIN.MNU", "FILES.BBS", "SFFILES.BBS"];

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::diagnosis::is_read_only;
 use super::{Cause, Judgement, Repair, TestedDoor, Verdict, suspects};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
 use crate::dosbox::{Driver, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
 use crate::screen::Screen;
+use crate::words::count;
 
 const MOST_FILES: usize = 300;
 

@@ -7,8 +7,8 @@ use doorwright_formats::dos::cp437;
 use doorwright_formats::hints::{HintSource, Hints, is_uhs};
 use doorwright_formats::trivia::banks::Encoding;
 
-use crate::board::diff::count;
 use crate::board::{FileKind, Refusal, disk};
+use crate::words::count;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

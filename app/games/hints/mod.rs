@@ -9,8 +9,8 @@ use doorwright_formats::hints::{
 };
 use doorwright_formats::{Invalid, is_dos_name};
 
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::words::count;
 
 /// A source on the board, read once for any number of edits.
 #[derive(Clone)]

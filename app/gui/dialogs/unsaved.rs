@@ -4,10 +4,11 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::Answer;
-use crate::board::diff::{FileDiff, count};
+use crate::board::diff::FileDiff;
 use crate::board::{BoardState, FileVersions, Keep};
 use crate::gui::session::{Session, StopFor};
 use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
+use crate::words::count;
 
 const MOST_LINES: usize = 500;
 /// More unsaved files than this are counted, not named.

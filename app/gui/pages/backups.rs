@@ -4,11 +4,12 @@ use doorwright_formats::Severity;
 use egui::{RichText, Ui};
 
 use super::{Entry, Page};
-use crate::board::diff::{FileDiff, count};
+use crate::board::diff::FileDiff;
 use crate::board::disk::{self, Backup, Restorable, size_text};
 use crate::board::{Board, Refusal};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived};
+use crate::words::count;
 
 const RESTORE: &str = "Restore the previous version";
 const RESTORE_LAST: &str = "Restore the version from before the last save";

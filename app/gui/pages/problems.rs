@@ -4,11 +4,12 @@ use doorwright_formats::{DosText, Severity};
 use egui::{Context, RichText, Ui};
 
 use super::{Badge, Entry, Page};
-use crate::board::diff::{FileDiff, count, visible};
+use crate::board::diff::{FileDiff, visible};
 use crate::board::{Board, Change, FileVersions, Refusal};
 use crate::doctor::{self, Finding};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Job, theme};
+use crate::words::count;
 
 const FIX_ALL: &str = "Fix all that can be fixed";
 const COLUMNS: &[Column] =

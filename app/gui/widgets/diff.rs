@@ -2,9 +2,10 @@
 
 use egui::{Label, RichText, Ui};
 
-use crate::board::diff::{FileDiff, Mark, count, upload_decisions};
+use crate::board::diff::{FileDiff, Mark, upload_decisions};
 use crate::board::{Board, FileKind};
 use crate::gui::theme;
+use crate::words::count;
 
 /// How an ANSI sequence starts, once its control code has been made visible.
 const ESCAPE: &str = "^[[";

@@ -30,9 +30,9 @@ pub use spitfire_node::{CLOSED, SpitfireNode};
 
 use super::batch_text::{batch_path, dos_file, go_to};
 use super::{Declined, DoorEdit, NewDoor, Remedy, Scope, find_batch, lacks_call};
-use crate::board::diff::count;
 use crate::board::settings::FolderSettings;
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::words::count;
 
 /// What an edit of one menu does about SF.BAT.
 #[derive(Clone, Copy, PartialEq, Eq)]

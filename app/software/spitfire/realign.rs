@@ -7,8 +7,8 @@ use doorwright_formats::spitfire::wiring::Wiring;
 use super::crossed::{CrossedWiring, OwnBlock, commands_by_title};
 use super::spitfire_node::confirmed_letters;
 use super::{Declined, Remedy, Scope, SpitfireNode, batch_edits, change_folder, screens};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal, Settings};
+use crate::words::count;
 
 /// Makes SF.BAT and the callers' screens follow a menu that was edited elsewhere.
 pub fn realign(board: &Board, folder: &BoardPath, scope: Scope) -> Result<Change, Declined> {

@@ -8,12 +8,12 @@ use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 
 use super::records::{self, AddedUpload};
 use super::{ReplacedFile, ReplacementNote, last_note, replaced};
-use crate::board::diff::count;
 use crate::board::disk::files::{Disk, LARGEST_FILE};
 use crate::board::disk::read::read_limited;
 use crate::board::disk::transaction;
 use crate::board::merge::slice;
 use crate::board::{BoardPath, FileVersions, Refusal, Settings};
+use crate::words::count;
 
 /// Whether [`collect`] may have work. It writes nothing.
 pub(in crate::board::disk) fn is_waiting(disk: &Disk, settings: &Settings) -> bool {

@@ -14,6 +14,7 @@ pub use commands::other_arguments;
 pub use search::{Attempt, Found, Search, StartingPoint};
 
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::words::node_list;
 
 const HAS_CHANGED: &str = "The file has changed since the test. Test the door again.";
 
@@ -81,15 +82,11 @@ impl Repair {
 
     /// The label as a sentence, and the nodes that it mends and leaves, if they are more than node 1.
     pub fn summary(&self) -> String {
-        let list = |nodes: &[u8]| {
-            let numbers: Vec<_> = nodes.iter().map(u8::to_string).collect();
-            format!("node{} {}", if nodes.len() == 1 { "" } else { "s" }, numbers.join(", "))
-        };
         match (&self.mends[..], &self.leaves[..]) {
             ([] | [1], []) => format!("{}.", self.label()),
-            (mends, []) => format!("{}. That mends {}.", self.label(), list(mends)),
+            (mends, []) => format!("{}. That mends {}.", self.label(), node_list(mends)),
             (mends, leaves) => {
-                format!("{}. That mends {}, but not {}.", self.label(), list(mends), list(leaves))
+                format!("{}. That mends {}, but not {}.", self.label(), node_list(mends), node_list(leaves))
             }
         }
     }

@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use super::source::category_called;
 use super::wrong_choices::SimilarAnswers;
 use super::{Choices, Missing, Row, RowOutcome, corrections, fitting, missing, place_of, warnings};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::games::trivia::duplicates::{DuplicateIndex, Likeness, Match, Progress};
 use crate::games::trivia::questions::{append, bank_path, delete, replace_records, uploads_path, writable};
 use crate::games::trivia::{categories, typed};
+use crate::words::count;
 
 #[derive(Debug, Clone)]
 pub struct Plan {

@@ -5,8 +5,8 @@ use doorwright_formats::trivia::banks::Bank;
 use doorwright_formats::trivia::questions::QuestionFile;
 
 use super::Row;
-use crate::board::diff::count;
 use crate::games::trivia::categories::unnamed;
+use crate::words::count;
 
 pub(super) fn of(
     rows: &[Row],

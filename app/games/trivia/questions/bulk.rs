@@ -6,8 +6,8 @@ use doorwright_formats::Question;
 use rayon::prelude::*;
 
 use super::{replace_records, writable};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::words::count;
 
 pub struct BulkEdit {
     path: BoardPath,

@@ -3,7 +3,7 @@
 use doorwright_formats::dos::cp437;
 use doorwright_formats::trivia::questions::{Field, First, Layout, Role, Shape, Storage};
 
-use crate::board::diff::count;
+use crate::words::count;
 
 pub const OTHER_ANSWERS_QUESTION: &str = "Is the field behind the answer a second answer that the door accepts, or a \
                                           wrong choice that it offers? The file does not show which.";

@@ -18,8 +18,8 @@ pub use layouts::{
     readable, uploads_path, writable,
 };
 
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::words::count;
 
 /// What the sysop is told before any question changes its place.
 pub const POSITIONS_SHIFT: &str = "Later questions move up and get new numbers. The door probably remembers \

@@ -6,9 +6,9 @@ use doorwright_formats::dos::cp437;
 use doorwright_formats::trivia::questions::QuestionFile;
 
 use super::{at, bank_path, rewrite, uploads_path, writable};
-use crate::board::diff::count;
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{Board, BoardPath, Change, Refusal, with_last_line_ended};
+use crate::words::count;
 
 /// The file, or why no repair of it can be trusted.
 pub fn repairable<'a>(board: &'a Board, path: &BoardPath) -> Result<QuestionFile<'a>, Refusal> {

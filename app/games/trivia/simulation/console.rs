@@ -4,10 +4,10 @@ use doorwright_formats::trivia::config::Setting;
 use jiff::SignedDuration;
 
 use super::{Scene, Trivia, draw};
-use crate::board::diff::count;
 use crate::games::common::type_into;
 use crate::screen::{Colour, Screen, wrap};
 use crate::simulation::{Key, KeyCode};
+use crate::words::count;
 
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
 const CHAT_ROWS: usize = 18;

@@ -5,10 +5,10 @@ use doorwright_formats::{Category, DosText};
 
 use super::scores::PLACES;
 use super::{Game, Scene, Trivia, menu_keys};
-use crate::board::diff::count;
 use crate::games::common::{clipped, goodbye_screen, put_option};
 use crate::screen::{Area, Art, Border, COLUMNS, Colour, ROWS, Screen, Terminal};
 use crate::simulation::Caller;
+use crate::words::count;
 
 const MARGIN: usize = 10;
 const PROMPT_ROW: usize = 22;

@@ -10,9 +10,9 @@ use super::menu_keys::{self, Choice};
 use super::scores::Player;
 use super::upload::Upload;
 use super::{AdjustableRules, Game, Scene, Trivia};
-use crate::board::diff::count;
 use crate::games::common::{hot_key, made_up_alias, type_into};
 use crate::simulation::{Key, KeyCode};
+use crate::words::count;
 
 fn message<const N: usize>(title: &'static str, lines: [String; N]) -> Scene {
     Scene::Message { title, lines: lines.into() }

@@ -23,8 +23,9 @@ pub use flags::{flags, repeated_by};
 
 use super::categories::unnamed;
 use super::questions::{append, bank_path, read_through, uploads_path, writable};
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::words::count;
 
 /// Names an upload by its bytes, so that it stays the same one when others come and go.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

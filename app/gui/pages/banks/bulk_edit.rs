@@ -7,12 +7,13 @@ use doorwright_formats::Severity;
 use egui::{Key, Modifiers, RichText, Ui};
 
 use super::{answers, list_height};
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::questions::bulk::{BulkEdit, Edit};
 use crate::games::trivia::tidy;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived};
+use crate::words::count;
 
 const COLUMNS: &[Column] = &[
     Column::fixed("No.", 64.0),

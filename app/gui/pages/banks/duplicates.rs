@@ -6,12 +6,13 @@ use doorwright_formats::{Question, Severity};
 use egui::{RichText, Ui};
 
 use super::{answers, details, list_height};
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::games::trivia::duplicates::{self, Likeness, Match, Progress};
 use crate::games::trivia::questions::{bank_path, delete, readable};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived};
+use crate::words::count;
 
 const COLUMNS: &[Column] = &[
     Column::fixed("Kind", 104.0),

@@ -6,12 +6,12 @@ use doorwright_formats::trivia::banks::Export;
 use doorwright_formats::{Category, Severity};
 use egui::Ui;
 
-use crate::board::diff::count;
 use crate::board::disk::Existing;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::import::{ExportFormat, Exported, Written};
 use crate::gui::widgets::{self, PathPrompt, Pick, category_options};
 use crate::gui::{Cx, Job};
+use crate::words::count;
 
 const FORMATS: [(ExportFormat, &str, &str); 4] = [
     (ExportFormat::Plain(Export::Csv), "CSV", "For a spreadsheet, or for another board to import."),

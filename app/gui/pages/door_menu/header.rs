@@ -9,11 +9,11 @@ use super::spitfire::ADD_NODE;
 use super::view::MenuView;
 use super::{ADD, DoorMenuPage, testing};
 use crate::board::BoardPath;
-use crate::board::diff::count;
 use crate::doctor::Finding;
 use crate::gui::pages::PageId;
 use crate::gui::{Cx, widgets};
 use crate::software::{DoorEdit, DoorId, Scope, folders};
+use crate::words::count;
 
 #[derive(PartialEq)]
 enum NodeChoice {

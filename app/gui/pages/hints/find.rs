@@ -9,8 +9,8 @@ use egui::{Button, Key, Ui};
 
 use super::caret::{self, Caret, TextPosition};
 use super::open_source::OpenSource;
-use crate::board::diff::count;
 use crate::gui::{Cx, Memo, widgets};
+use crate::words::count;
 
 #[derive(Default)]
 pub struct Find {

@@ -21,11 +21,11 @@ use doorwright_formats::hints::{HintPosition, Level};
 use egui::{Frame, Panel, Ui};
 
 use super::{Entry, Page};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::games::hints::compile;
 use crate::gui::{Cx, theme, widgets};
 use crate::simulation::{PreviewTarget, Simulation};
+use crate::words::count;
 use dialogs::Dialog;
 use open_source::OpenSource;
 use palette::Action;

@@ -4,11 +4,12 @@ use doorwright_formats::Severity;
 use doorwright_formats::hints::{Hints, Level, Topic};
 use egui::{RichText, Ui};
 
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{BoardPath, Refusal};
 use crate::games::hints::{create, usual_folder};
 use crate::gui::Cx;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
+use crate::words::count;
 
 const OUTLINE_COLUMNS: &[Column] = &[Column::fixed("Becomes", 96.0), Column::growing("Text", 1.0)];
 

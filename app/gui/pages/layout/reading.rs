@@ -5,12 +5,13 @@ use doorwright_formats::{Invalid, Problem, Question, Severity};
 use egui::{RichText, Ui};
 
 use super::bytes_view;
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Bytes};
 use crate::games::trivia::questions::{check_confirmable, layout_text, read_through};
 use crate::gui::pages::trivia_common::category_name;
 use crate::gui::theme;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
+use crate::words::count;
 
 /// Enough to judge by: the table shows this many, spread from the first record to the last.
 const MOST_ROWS: usize = 500;

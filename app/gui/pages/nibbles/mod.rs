@@ -9,12 +9,13 @@ use doorwright_formats::nibbles::{Constants, Difficulty, Levels, Setting};
 use egui::{Button, RichText, Ui};
 
 use super::{Entry, Page};
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
 use crate::games::nibbles::levels::LevelFiles;
 use crate::gui::widgets::{self, Column, Field, InstallPicker, Row, Selection, Table};
 use crate::gui::{Cx, Memo, theme};
 use crate::simulation::PreviewTarget;
+use crate::words::count;
 
 const ADD: &str = "Add a Nibbles level";
 const PLAY: &str = "Play Nibbles";

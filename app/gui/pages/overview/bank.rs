@@ -3,10 +3,10 @@
 use doorwright_formats::Category;
 use egui::{Align2, Rect, RichText, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath};
 use crate::games::trivia::questions::readable;
 use crate::gui::{theme, widgets};
+use crate::words::count;
 
 /// One install of Big State Trivia, counted.
 pub(super) struct BankCounts {

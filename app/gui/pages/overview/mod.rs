@@ -10,10 +10,10 @@ use self::bank::BankCounts;
 use super::door_menu::{self, view::MenuView};
 use super::problems::problems;
 use super::{Entry, Page, PageId};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Memo, theme};
+use crate::words::count;
 
 const COLUMNS: &[Column] =
     &[Column::fixed("File", 124.0), Column::growing("Folder", 1.0), Column::growing("What it is", 1.1)];

@@ -4,7 +4,6 @@ use doorwright_formats::Severity;
 use egui::{Label, RichText, Ui};
 
 use super::bank::BankCounts;
-use crate::board::diff::count;
 use crate::board::{Board, FileKind};
 use crate::doctor::Finding;
 use crate::gui::pages::PageId;
@@ -12,6 +11,7 @@ use crate::gui::pages::door_menu::DoorMenuPage;
 use crate::gui::pages::door_menu::view::MenuView;
 use crate::gui::pages::problems::{ProblemsPage, problems};
 use crate::gui::{Cx, theme, widgets};
+use crate::words::count;
 
 /// Findings that mean a door cannot start. Some are only warnings, since a file may be on a drive that is not mapped.
 const STOPS_A_DOOR: [&str; 5] = [

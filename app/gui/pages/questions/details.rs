@@ -9,12 +9,12 @@ use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
 use super::repeat_check::RepeatCheck;
 use crate::board::Refusal;
-use crate::board::diff::count;
 use crate::games::trivia::questions;
 use crate::gui::Cx;
 use crate::gui::pages::layout::bytes_view;
 use crate::gui::pages::trivia_common::file_problems;
 use crate::gui::widgets::{self, QuestionForm};
+use crate::words::count;
 
 #[derive(Default)]
 pub struct Details {

@@ -19,12 +19,12 @@ use self::list::QuestionList;
 use super::banks::{BankTools, BulkEditDialog, Operation};
 use super::trivia_common::{no_door, preview_target};
 use super::{Badge, Entry, Page, PageId};
-use crate::board::diff::count;
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::games::trivia::questions::{self, LayoutStatus};
 use crate::gui::widgets::{self, InstallPicker};
 use crate::gui::{Cx, Derived, Memo};
 use crate::simulation::PreviewTarget;
+use crate::words::count;
 
 const ADD: &str = "Add a question";
 const PURPOSE: &str = "It holds the questions that Big State Trivia asks. The door comes with one, and \

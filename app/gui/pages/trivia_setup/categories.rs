@@ -6,7 +6,7 @@ use doorwright_formats::trivia::config::{TriviaConfig, category_line};
 use doorwright_formats::{Category, Severity};
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Program};
 use crate::doors::configs::node_name;
 use crate::games::trivia::categories::{self, QuestionHandling};
@@ -16,6 +16,7 @@ use crate::gui::pages::{Entry, Page};
 use crate::gui::widgets::{self, Field};
 use crate::gui::{Cx, Derived, theme};
 use crate::simulation::{Opening, PreviewTarget};
+use crate::words::count;
 
 const HELP: &str = "Callers pick from these names. Each is written to every node; blank means unused. Pick another \
                     number to move one.";

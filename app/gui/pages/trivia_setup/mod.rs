@@ -9,11 +9,12 @@ use egui::{RichText, Ui};
 pub(super) use self::categories::CategoriesPage;
 use super::config_form::KindPage;
 use super::{Entry, Page};
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Program};
 use crate::games::trivia::setup;
 use crate::gui::{Cx, theme, widgets};
 use crate::simulation::{Opening, PreviewTarget};
+use crate::words::count;
 
 const ERRORS_SHOWN: usize = 8;
 

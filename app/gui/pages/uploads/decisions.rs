@@ -4,11 +4,11 @@ use egui::Ui;
 
 use super::keys::Step;
 use super::queue::QueueView;
-use crate::board::diff::count;
 use crate::board::{Change, Refusal};
 use crate::games::trivia::uploads::{Queue, Remedy, UploadId};
 use crate::gui::Cx;
 use crate::gui::pages::banks::Operation;
+use crate::words::count;
 
 #[derive(Clone, Copy)]
 enum Decision {

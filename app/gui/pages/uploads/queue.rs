@@ -10,13 +10,14 @@ use egui::{Button, Context, Key, Modifiers, RichText, Ui};
 use super::flag_notes::{self, Review};
 use super::keys::{self, Step};
 use crate::board::BoardPath;
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::games::trivia::questions::uploads_path;
 use crate::games::trivia::uploads::{self, Queue, Remedy, UploadId};
 use crate::gui::pages::banks::{BulkEditDialog, Operation};
 use crate::gui::pages::trivia_common::{category_name, file_problems};
 use crate::gui::widgets::{self, Column, Help, QuestionForm, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Memo, keyboard};
+use crate::words::count;
 
 const COLUMNS: &[Column] = &[
     Column::growing("Question", 1.5),

@@ -5,9 +5,9 @@ use std::ops::Range;
 use egui::{Button, Id, Key, Ui};
 
 use crate::board::BoardPath;
-use crate::board::diff::count;
 use crate::gui::{Cx, widgets};
 use crate::plain_text;
+use crate::words::count;
 
 const BOX_WIDTH: f32 = 128.0;
 

@@ -5,11 +5,12 @@ use doorwright_formats::{Question, Severity};
 use egui::{Button, Label, RichText, Ui};
 
 use super::outcomes::{Outcomes, Tab};
-use crate::board::diff::{count, one_line, visible};
+use crate::board::diff::{one_line, visible};
 use crate::games::trivia::import::{Choices, Missing, Row, RowOutcome, fitting};
 use crate::gui::pages::banks::answers;
 use crate::gui::theme;
 use crate::gui::widgets::{self, QuestionForm};
+use crate::words::count;
 
 #[derive(Default)]
 pub struct Details {

@@ -5,11 +5,11 @@ use egui::{Ui, UiBuilder, vec2};
 
 use super::outcomes::{Outcomes, Tab};
 use super::{ImportDialog, Source};
-use crate::board::diff::count;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::import;
 use crate::gui::pages::banks::export::FileSaver;
 use crate::gui::{Cx, widgets};
+use crate::words::count;
 
 impl ImportDialog {
     /// What to know before applying. It keeps its height, so that the buttons stay where they are.

@@ -17,7 +17,6 @@ use self::columns::{Closed, ColumnsForm};
 use self::details::Details;
 use self::outcomes::{Outcomes, Tab};
 use super::export::FileSaver;
-use crate::board::diff::count;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::duplicates::Progress;
 use crate::games::trivia::import::{self, Choices, Exported, Plan};
@@ -25,6 +24,7 @@ use crate::games::trivia::questions::{bank_path, writable};
 use crate::gui::pages::trivia_common::offer_layout;
 use crate::gui::widgets::{self, Help, PathPrompt, Pick, Selection};
 use crate::gui::{Cx, Derived, Job, theme};
+use crate::words::count;
 
 /// Each label, with what a sysop knows it as.
 const ENCODINGS: [(&str, &str); 8] = [

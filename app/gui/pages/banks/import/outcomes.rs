@@ -7,9 +7,10 @@ use doorwright_formats::trivia::banks::Bank;
 use doorwright_formats::trivia::questions::{Layout, Role};
 use egui::{RichText, Ui};
 
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::games::trivia::import::{self, Missing, Plan, Row, RowOutcome};
 use crate::gui::widgets::{self, Column, Selection, Table};
+use crate::words::count;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Tab {

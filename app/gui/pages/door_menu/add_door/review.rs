@@ -5,7 +5,7 @@ use egui::{Label, RichText, TextStyle, Ui};
 
 use super::super::spitfire::CONFIRM_MAP;
 use super::trying::Trying;
-use crate::board::diff::{FileDiff, Mark, count, visible};
+use crate::board::diff::{FileDiff, Mark, visible};
 use crate::board::disk::size_text;
 use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
 use crate::doors::install::{self, Choices, Installation, Package, Proposal, Trial};
@@ -13,6 +13,7 @@ use crate::doors::test;
 use crate::gui::{theme, widgets};
 use crate::software::batch_text::{batch_path, go_to};
 use crate::software::{Declined, DoorEdit, DoorId, NewDoor, Node, Remedy};
+use crate::words::count;
 
 #[derive(Default)]
 pub(super) struct Review {

@@ -9,11 +9,12 @@ use egui::{Image, TextureHandle, Ui};
 
 use super::super::testing::picture_of;
 use super::review::Review;
-use crate::board::diff::{count, visible};
+use crate::board::diff::visible;
 use crate::doors::install::{self, Choices, Package, Trial};
 use crate::doors::test::{Attempt, Tester};
 use crate::dosbox::DosboxSettings;
 use crate::gui::{Cx, Job, theme, widgets};
+use crate::words::count;
 
 /// A search begins when typing has paused for this long.
 const PAUSE: Duration = Duration::from_millis(400);

@@ -4,11 +4,11 @@ use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::{CONFIRM_MAP, MapDialog};
-use crate::board::diff::count;
 use crate::gui::pages::door_menu::view::MenuView;
 use crate::gui::pages::door_menu::{Dialog, DoorMenuPage};
 use crate::gui::{Cx, widgets};
 use crate::software::{Declined, Remedy, spitfire};
+use crate::words::count;
 
 const ACCEPT: &str = "Takes each door's commands as they are to be the right ones.";
 

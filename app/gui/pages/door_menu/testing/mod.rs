@@ -12,6 +12,7 @@ use crate::doors::test::{Fault, TestResult};
 use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
 use crate::software::DoorId;
+use crate::words::node_list;
 pub(super) use setup_dialog::SetupDialog;
 use sheet::Sheet;
 pub(super) use sheet::picture_of;
@@ -140,10 +141,4 @@ fn distinct<'a>(results: impl IntoIterator<Item = &'a TestResult>) -> Vec<(&'a T
         }
     }
     groups
-}
-
-/// Such as "node 2" or "nodes 1, 2".
-fn node_list(nodes: &[u8]) -> String {
-    let numbers: Vec<_> = nodes.iter().map(u8::to_string).collect();
-    format!("node{} {}", if nodes.len() == 1 { "" } else { "s" }, numbers.join(", "))
 }

@@ -2,11 +2,12 @@
 
 use egui::{Button, Color32, ColorImage, Image, Label, TextureHandle, TextureOptions, Ui, vec2};
 
-use super::{distinct, in_short, node_list};
+use super::{distinct, in_short};
 use crate::board::diff::visible;
 use crate::doors::test::TestResult;
 use crate::gui::{theme, widgets};
 use crate::screen::{Blink, PALETTE, Screen};
+use crate::words::node_list;
 
 /// Half of a DOS screen each way.
 const PICTURE: egui::Vec2 = vec2(320.0, 200.0);

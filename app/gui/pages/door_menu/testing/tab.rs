@@ -4,8 +4,8 @@ use doorwright_formats::Severity;
 use egui::{Label, RichText, Ui};
 
 use super::call_log::CallLog;
+use super::distinct;
 use super::setup_dialog::SetupDialog;
-use super::{distinct, node_list};
 use crate::board::diff::visible;
 use crate::board::{BoardPath, BoardState};
 use crate::doors::one_caller;
@@ -13,6 +13,7 @@ use crate::doors::test::Cause;
 use crate::doors::test::{self, Repair, TestResult, TestedDoor};
 use crate::gui::{Cx, Memo, preview, theme, widgets};
 use crate::software::DoorId;
+use crate::words::node_list;
 
 #[derive(Default)]
 pub(in crate::gui::pages::door_menu) struct TestTab {
