@@ -30,7 +30,7 @@ fn main() {
     println!("opening and checking the grown board: {check:.1?}");
 
     let long_list = synchronet_with_doors(500);
-    let check_long = median(|| {
+    let check_long = median_of(21, || {
         let mut opened = OpenedBoard::open(long_list.path()).unwrap();
         opened.load_software_files();
         assert_eq!((opened.board.every_door().len(), doctor::examine(&opened.board).len()), (500, 0));
