@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use doorwright_formats::spitfire::menu::{Door, Menu};
+use doorwright_formats::spitfire::menu::{Menu, MenuLine};
 
 use super::backups::Backup;
 use super::save_record::Manifest;
@@ -77,12 +77,12 @@ fn are_partners(one: &BoardPath, other: &BoardPath) -> bool {
 /// The menu `old`, in which each door that was edited between `saved` and `edited` has its edited line.
 fn menu_with_edited_doors(old: &[u8], saved: &[u8], edited: &[u8]) -> Vec<u8> {
     let [old_menu, saved_menu, edited_menu] = [old, saved, edited].map(Menu::parse);
-    let text_of = |bytes: &[u8], door: &Door| {
+    let text_of = |bytes: &[u8], door: &MenuLine| {
         let line = *lines(bytes).get(door.line.checked_sub(1)?)?;
         Some(line.split(|byte| b"\r\n\x1A".contains(byte)).next()?.to_vec())
     };
     let mut result: Vec<_> = lines(old).into_iter().map(<[u8]>::to_vec).collect();
-    let mut carry = |was: &Door, is: &Door| {
+    let mut carry = |was: &MenuLine, is: &MenuLine| {
         let text = text_of(edited, is).filter(|text| Some(text) != text_of(saved, was).as_ref())?;
         let door = match old_menu.has_letters_of(&saved_menu) {
             true => old_menu.door(was.letter),

@@ -171,7 +171,7 @@ fn a_move_that_cannot_be_made_again_is_kept_or_dropped_whole() {
 fn keeping_my_title_keeps_the_outside_edits_to_other_doors() {
     let disk = board_of(PLAIN);
     let (mut board, mut history) = (OpenedBoard::open(disk.root()).unwrap().board, History::default());
-    let rename = Edit::Title("B".parse().unwrap(), "Arrows".to_owned());
+    let rename = DoorEdit::Title(DoorId::Listed("B".into()), "Arrows".to_owned());
     let change = edit(&board, &rename);
     history.apply(&mut board, &change).unwrap();
     write_menu(&disk, "Chess Bullseye Golf Stud");

@@ -68,8 +68,8 @@ impl Menu {
 
     /// Whether it differs from `other` only in titles and rules: no door has come, gone or moved.
     pub fn has_letters_of(&self, other: &Self) -> bool {
-        let has = |menu: &Self, door: &Door| menu.doors().iter().any(|one| one.title == door.title);
-        let stays = |(own, theirs): (&Door, &Door)| {
+        let has = |menu: &Self, door: &MenuLine| menu.doors().iter().any(|one| one.title == door.title);
+        let stays = |(own, theirs): (&MenuLine, &MenuLine)| {
             own.title == theirs.title || !has(other, own) && !has(self, theirs)
         };
         self.doors().len() == other.doors().len() && self.doors().iter().zip(other.doors()).all(stays)
