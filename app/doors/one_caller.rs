@@ -8,7 +8,7 @@ use doorwright_formats::{DosPath, DosText};
 use super::files::DoorFiles;
 use crate::board::{Board, BoardState, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file};
-use crate::software::{Door, DoorEdit, DoorId, Node, Scope, existing_path};
+use crate::software::{Door, DoorEdit, DoorId, Node, Scope, Start, existing_path};
 
 /// In the door's folder. It is given the node's number, and then whatever its commands need.
 pub const FILE_NAME: &str = "ONEUSER.BAT";
@@ -68,7 +68,7 @@ pub fn switch(board: &Board, id: &DoorId, is_on: bool, state: BoardState) -> Res
         let call = call_in(&after.door(id, node)?).or_else(|| call_in(&old));
         let path = call.and_then(|(program, _)| program.parse::<DosPath>().ok());
         if let Some(path) = path.filter(DosPath::is_rooted) {
-            change = change.and(clearing(&after, node, &path.parent(), is_on, state)?);
+            change = change.and(clearing(&after, id, node, &path.parent(), is_on, state)?);
         }
     }
     let who = if is_on { "one caller at a time" } else { "several callers at once" };
@@ -128,6 +128,7 @@ fn move_out(
 /// Adds or removes the line by which a node that starts again after a crash clears its own flag.
 fn clearing(
     board: &Board,
+    door: &DoorId,
     node: &Node,
     folder: &DosPath,
     is_wanted: bool,
@@ -149,9 +150,19 @@ fn clearing(
     let top = count(|command| {
         matches!(command, Command::Nothing | Command::Set(..) | Command::Internal("ECHO", _))
     });
-    let first_program = count(|command| !matches!(command, Command::Run { .. } | Command::Goto(_)));
+    let first_program = count(|command| !matches!(command, Command::Run { .. }));
+    // The line must stand after the node's variable is set, and where every node comes by.
+    let name = node.variable.as_deref().unwrap_or_default().trim_matches('%');
+    let sets_it = |line: &String| matches!(Command::of_line(line), Command::Set(set, _) if set.eq_ignore_ascii_case(name));
+    let top = lines.iter().take(first_program).rposition(sets_it).map_or(top, |at| top.max(at + 1));
+    let clears_each_flag = |change: &Change| {
+        let Ok(after) = board.with(change) else { return false };
+        let nodes = after.nodes();
+        let mut sharing = nodes.iter().filter(|other| other.batch_file == node.batch_file);
+        sharing.all(|other| after.start_on(door, other.number).is_ok_and(|start| clears_flag(&start, folder)))
+    };
     Ok(match (lines.iter().position(|other| *other == line), is_wanted) {
-        (None, true) => (top..=first_program).find_map(|at| spliced(at..at, &[&line])).unwrap_or_else(|| {
+        (None, true) => (top..=first_program).filter_map(|at| spliced(at..at, &[&line])).find(clears_each_flag).unwrap_or_else(|| {
             Change::default().warn(format!(
                 "If node {} crashes in the door, the others stay out until its next caller enters it. To have it \
                  let them in when it starts again, stop the board and run `door one-caller` with --board-stopped.",
@@ -160,5 +171,13 @@ fn clearing(
         }),
         (Some(at), false) => spliced(at..at + 1, &[]).unwrap_or_default(),
         _ => Change::default(),
+    })
+}
+
+fn clears_flag(start: &Start, folder: &DosPath) -> bool {
+    let own = format!(r"{folder}\NODE{}.USE", start.node.number);
+    start.earlier.iter().any(|step| match &step.command {
+        Command::Internal("DEL", files) => files.iter().any(|file| file.eq_ignore_ascii_case(&own)),
+        _ => false,
     })
 }

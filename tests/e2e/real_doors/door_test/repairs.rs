@@ -120,6 +120,24 @@ fn a_missing_config_is_made_from_its_sample() {
 }
 
 #[test]
+fn a_crashed_nodes_flag_is_cleared_only_once_its_number_is_known() {
+    let batch = "@ECHO OFF\r\nIF \"%1\"==\"\" GOTO ONE\r\nSET NODE=%1\r\nGOTO START\r\n:ONE\r\nSET NODE=1\r\n:START\r\n\
+                 :LOOP\r\nCD\\SF\r\nSPITFIRE\r\nIF ERRORLEVEL 40 GOTO DOOR_A\r\nGOTO END\r\n\
+                 :DOOR_A\r\nCD\\GAME\r\nGAME %NODE%\r\nGOTO LOOP\r\n:END\r\n";
+    let board =
+        crate::scratch::Scratch::of(&[("SF/SF.BAT", batch.as_bytes()), ("SF/SFDOOR.MNU", b"Game,10\r\n")]);
+    board.write("GAME/GAME.COM", [0xC3]);
+    ["NODE1.BAT", "NODE2.BAT"]
+        .iter()
+        .zip(1..)
+        .for_each(|(name, node)| board.write(name, format!("CD\\SF\r\nSF {node}\r\n")));
+    board.run(&["door", "one-caller", ".", "A", "--board-stopped"]).ok();
+    let saved = board.text("SF/SF.BAT");
+    let clearing = saved.find(r"DEL C:\GAME\NODE%NODE%.USE").expect(&saved);
+    assert!(saved.find(":START").unwrap() < clearing, "{saved}");
+}
+
+#[test]
 fn one_caller_at_a_time_is_switched_on_every_node_and_off_again() {
     let board = two_nodes("CD \\GAME\nGAME 1", "CD \\GAME\nGAME 2");
     board.write("GAME/GAME.COM", [0xC3]);
