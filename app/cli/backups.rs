@@ -23,6 +23,9 @@ pub(super) struct Restore {
     board: PathBuf,
     /// A save's id, as `backups` lists it [default: the last save]
     id: Option<String>,
+    /// Restore the menu and SF.BAT even if an edit that was made outside Doorwright cannot be kept
+    #[arg(long)]
+    discard_outside_edits: bool,
     #[command(flatten)]
     saving: Saving,
 }
@@ -74,7 +77,12 @@ impl Restore {
             Refusal::at(self.board.display(), reason)
         })?;
         let (later, backup) = (&backups[..at], &backups[at]);
-        let change = backup.restorable(later)?.change(&opened.board);
+        let files = backup.restorable(later)?;
+        if let Some(loss) = files.lost_outside_edit(&opened.board).filter(|_| !self.discard_outside_edits) {
+            let advice = "Nothing was restored. To give up the edit, pass --discard-outside-edits.";
+            return Err(Refusal::new(format!("{loss} {advice}")).into());
+        }
+        let change = files.change(&opened.board);
         self.saving.commit(&mut opened, &change, out)
     }
 }

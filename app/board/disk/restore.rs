@@ -144,7 +144,7 @@ impl Restorable {
         } else if current.is_none() || current == *after || current == *before {
             return (before.clone(), None);
         }
-        let last_saved = self.last_saved.get(path).unwrap_or(after);
+        let last_saved = self.last_saved_of(file);
         let stays = format!("{path} has been changed since save {id}, so it stays as it is.");
         let keeps_part = format!("{path} keeps what was changed in it after save {id}.");
         let later_too = format!(
@@ -158,7 +158,7 @@ impl Restorable {
             (before.clone(), Some(later_too))
         } else if before.is_none() && !is_door_file(path) || is_others_work && (came_whole || is_data) {
             (current, Some(stays))
-        } else if !is_others_work || is_door_file(path) && self.has_others_menu(board, path) {
+        } else if !is_others_work || self.must_go_back_whole(board, file) {
             (before.clone(), Some(later_too))
         } else {
             let merged = match merger.merge(last_saved, before, &current) {
@@ -166,12 +166,36 @@ impl Restorable {
                 Err(_) if is_menu_with_same_letters(path, &[last_saved, &current]) => {
                     Some(menu_with_edited_doors(slice(before), slice(last_saved), slice(&current)).into())
                 }
-                // Half of an edit could cross two doors.
-                Err(_) if is_door_file(path) => return (before.clone(), Some(later_too)),
                 Err(_) => merger.settle(last_saved, before, &current, Keep::Disk),
             };
             (merged, Some(if last_saved == after { keeps_part } else { later_too }))
         }
+    }
+
+    /// Says which menu or SF.BAT would lose somebody else's edit, if one would. The sysop must agree to that first.
+    pub fn lost_outside_edit(&self, board: &Board) -> Option<String> {
+        let loses_edit = |file: &&FileVersions| {
+            let (path, current) = (&file.path, board.current(&file.path));
+            let is_others_work = *self.last_saved_of(file) != board.saved_bytes(path).cloned();
+            let is_edited = current.is_some() && current != file.after && current != file.before;
+            is_others_work && is_edited && board.fault(path).is_none() && self.must_go_back_whole(board, file)
+        };
+        let path = &self.own.iter().chain(&self.partners).find(loses_edit)?.path;
+        Some(format!("{path} has been edited outside Doorwright, and restoring cannot keep that edit."))
+    }
+
+    fn last_saved_of<'a>(&'a self, file: &'a FileVersions) -> &'a Option<Bytes> {
+        self.last_saved.get(&file.path).unwrap_or(&file.after)
+    }
+
+    /// Whether an outside edit cannot be merged into a menu or SF.BAT. Half of an edit could cross two doors.
+    fn must_go_back_whole(&self, board: &Board, file: &FileVersions) -> bool {
+        let (path, last_saved, current) = (&file.path, self.last_saved_of(file), board.current(&file.path));
+        let clashes = || {
+            board.merger(path).merge(last_saved, &file.before, &current).is_err()
+                && !is_menu_with_same_letters(path, &[last_saved, &current])
+        };
+        is_door_file(path) && (self.has_others_menu(board, path) || clashes())
     }
 
     /// Whether somebody else has changed the letters of the menu beside `path`, while both it and its SF.BAT are to go back.
@@ -183,7 +207,7 @@ impl Restorable {
             .filter(|file| file.path.parent() == path.parent())
             .collect();
         let is_changed_menu = |file: &&FileVersions| {
-            let last_saved = self.last_saved.get(&file.path).unwrap_or(&file.after);
+            let last_saved = self.last_saved_of(file);
             FileKind::by_name(&file.path) == Some(FileKind::DoorMenu)
                 && !is_menu_with_same_letters(&file.path, &[last_saved, &board.current(&file.path)])
         };

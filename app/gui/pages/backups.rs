@@ -116,8 +116,13 @@ impl BackupsPage {
         widgets::form(ui, backup.id(), |ui| {
             match self.contents.latest().filter(|_| self.contents.is_for(&key)) {
                 Some(Ok(contents)) => {
-                    let clicked = ui.add(widgets::primary_button(ui, RESTORE)).clicked();
-                    if clicked || (is_current && std::mem::take(&mut self.restoring)) {
+                    let loss = contents.files.lost_outside_edit(cx.board);
+                    if let Some(loss) = &loss {
+                        widgets::message(ui, Severity::Warning, loss);
+                    }
+                    let label = if loss.is_some() { "Restore, and give up that edit" } else { RESTORE };
+                    let clicked = ui.add(widgets::primary_button(ui, label)).clicked();
+                    if clicked || (is_current && std::mem::take(&mut self.restoring) && loss.is_none()) {
                         cx.session.restore(&contents.files);
                     }
                     widgets::note(

@@ -196,6 +196,22 @@ fn restoring_a_move_keeps_an_outside_edit_to_the_moved_door() {
 }
 
 #[test]
+fn a_restore_that_would_lose_an_outside_edit_needs_the_sysops_word() {
+    let board = board_of(PLAIN);
+    board.run(&["menu", "move", ".", "D", "A"]).ok();
+    write_menu(&board, "Poker Chess Darts Golf Bingo");
+    board.run(&["restore", "."]).refused("--discard-outside-edits");
+    assert!(board.text("SF/SFDOOR.MNU").contains("Bingo"));
+    let mut window = crate::window_harness::WindowHarness::open(board);
+    window.go("Backups");
+    window.assert_shows("restoring cannot keep that edit");
+    window.click("Restore, and give up that edit");
+    assert!(!window.text("SF/SFDOOR.MNU").contains("Bingo"));
+    window.disk.run(&["restore", ".", "--discard-outside-edits"]).ok();
+    assert_eq!(saved_doors(&window.disk), "Chess=P1 Darts=P2 Golf=P3 Poker=P4");
+}
+
+#[test]
 fn one_button_on_the_doors_page_realigns_and_another_adds_a_node() {
     let board = board_of(["CHESS", "DARTS", "GOLF", "POKER"]);
     write_menu(&board, "Chess Golf Poker");
