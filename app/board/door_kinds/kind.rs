@@ -6,7 +6,9 @@ use serde::Deserialize;
 
 use super::Setting;
 
-pub(super) const NODE: &str = "{node}";
+/// What stands for the node's number and for its drop file's folder, in commands that belong to no board package.
+pub const NODE: &str = "{node}";
+pub const DROP_FOLDER: &str = "{drop_folder}";
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -158,7 +160,7 @@ impl NodeFacts {
         [
             (NODE, self.node.clone()),
             ("{door_folder}", self.door_folder.trim_end_matches('\\').to_owned()),
-            ("{drop_folder}", self.drop_folder.trim_end_matches('\\').to_owned()),
+            (DROP_FOLDER, self.drop_folder.trim_end_matches('\\').to_owned()),
             ("{drop_file}", self.drop_file.clone()),
             ("{drop_path}", self.of(Role::DropPath).unwrap_or_default()),
             ("{com_port}", self.com_port.unwrap_or(1).to_string()),

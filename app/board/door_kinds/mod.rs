@@ -11,7 +11,7 @@ use std::sync::{Arc, LazyLock};
 
 pub use doorwright_formats::door_config::Role;
 use include_dir::{Dir, include_dir};
-pub use kind::{CodedRules, ConfigKind, DoorKind, NodeFacts};
+pub use kind::{CodedRules, ConfigKind, DROP_FOLDER, DoorKind, NODE, NodeFacts};
 pub use read::KindFileError;
 pub use setting::{Setting, ValueType};
 

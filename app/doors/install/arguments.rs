@@ -7,9 +7,8 @@ use super::{Package, configs, drop_files, is_plain_name};
 use crate::board::FileGroup;
 use doorwright_formats::dos::Argument;
 
-pub(super) use configs::NODE;
+pub(super) use crate::board::door_kinds::{DROP_FOLDER, NODE};
 
-pub(super) const DROP_FOLDER: &str = "{drop_folder}";
 pub(super) const DOOR_FOLDER: &str = "{door_folder}";
 
 /// Switches that start a door for the sysop, and not for a caller.

@@ -6,9 +6,8 @@ use super::archive::{extension, stem};
 use super::documents::{is_document, text_of};
 use super::{Package, drop_files};
 use crate::board::FileGroup;
-use crate::board::door_kinds::{ConfigKind, NodeFacts};
+use crate::board::door_kinds::{ConfigKind, NODE, NodeFacts};
 
-pub(super) const NODE: &str = "{node}";
 const LARGEST_CONFIG: usize = 32 << 10;
 const MOST_CONFIGS: usize = 30;
 const OTHER_TEXTS: &[&str] =

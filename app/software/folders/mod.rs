@@ -6,6 +6,7 @@ use doorwright_formats::dos::drop_file::Kind;
 
 use super::batch_text::{batch_path, dos_file, go_to};
 use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Scope, Start};
+use crate::board::door_kinds::NODE;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 
@@ -172,7 +173,7 @@ pub(super) fn start(board: &Board, folder: &BoardPath, number: u8) -> Result<Sta
 
 /// What a new RUNDOOR.BAT might run: what starts the door now, or else its likeliest program.
 pub fn proposed_commands(board: &Board, folder: &BoardPath) -> Vec<String> {
-    let mut commands = commands(board, folder, "{node}");
+    let mut commands = commands(board, folder, NODE);
     if commands.is_empty() {
         let is_namesake = |path: &BoardPath| path.dos_name().split('.').next() == Some(&folder.dos_name());
         let programs = board.files_in(folder).into_iter().filter(is_program);

@@ -17,14 +17,12 @@ use doorwright_formats::dos::batch::{Command, Environment};
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Invalid, Problem, Severity};
 
+pub(super) use crate::board::door_kinds::{DROP_FOLDER, NODE};
 pub(super) use edit::edit;
 
 use super::{Access, BoardSoftware, Door, DoorId, LevelRule, Node, Runner, Start, find_batch};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
-/// What stands for the node's number and for its drop file's folder, in commands that belong to no package.
-pub(super) const NODE: &str = "{node}";
-pub(super) const DROP_FOLDER: &str = "{drop_folder}";
 /// The caller whom commands are shown and tested for.
 pub(super) const CALLER: &str = "Test Caller";
 pub(super) const TOLD_OF_THE_CALL: &str = "a program whose command line describes the call";

@@ -6,6 +6,7 @@ use doorwright_formats::spitfire::menu::{LevelRule, MenuLine};
 
 use super::node_finder;
 use super::spitfire_node::{CLOSED, SpitfireNode};
+use crate::board::door_kinds::{DROP_FOLDER, NODE};
 use crate::board::{Board, BoardPath, Refusal};
 use crate::software::Node;
 
@@ -73,7 +74,7 @@ impl SpitfireNode {
             }
             _ => self.dos_folder.to_string(),
         };
-        commands.iter().map(|line| line.replace("{node}", &node).replace("{drop_folder}", &folder)).collect()
+        commands.iter().map(|line| line.replace(NODE, &node).replace(DROP_FOLDER, &folder)).collect()
     }
 
     /// The rule that a closed door gets back when it opens; `None` for a door that is not closed. If a node's
