@@ -7,3 +7,4 @@ pub mod launch;
 pub mod one_caller;
 pub mod spitfire;
 pub mod test;
+pub mod upkeep;

@@ -1,0 +1,1 @@
+//! Looking after a door once it is installed.
