@@ -118,9 +118,14 @@ pub(super) fn go_to_form(ctx: &Context) {
 
 pub(super) fn form_starts(ctx: &Context) {
     if take(ctx, "form") {
-        drop_focus(ctx);
-        ctx.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
+        focus_next(ctx);
     }
+}
+
+/// Sends the focus to the next control that is drawn.
+pub(super) fn focus_next(ctx: &Context) {
+    drop_focus(ctx);
+    ctx.memory_mut(|memory| memory.move_focus(FocusDirection::Next));
 }
 
 pub(super) fn drop_focus(ctx: &Context) {

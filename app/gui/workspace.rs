@@ -29,7 +29,7 @@ pub(super) struct Workspace {
     /// For each page, whether the board has what it edits.
     present: Memo<u64, [bool; PageId::ALL.len()]>,
     asked: FrameRequests,
-    /// A preview that has folded away stands in for the page.
+    /// A preview that had folded away is back. Where it has no room beside the page, it stands in for it.
     preview_unfolded: bool,
     /// As it was last drawn. The form under it is drawn first, so that Tab goes from the list to the form.
     preview_height: f32,
@@ -111,7 +111,8 @@ impl Workspace {
         let (has_preview, needs_width) = (page.preview_target(&board).is_some(), page.needs_width());
         let is_wide =
             ui.available_width() >= theme::SIDEBAR_WIDTH + page.least_width() + theme::PREVIEW_WIDTH;
-        let is_folded = has_preview && (!is_wide || needs_width);
+        let has_room = has_preview && is_wide && !needs_width;
+        let is_folded = has_preview && (!has_room || page.needs_height());
         let wants_keys = std::mem::take(&mut cx.asked.preview_focus) && has_preview;
         if wants_keys {
             self.preview.take_keys();
@@ -122,32 +123,42 @@ impl Workspace {
         self.status_line.show(ui, cx.session);
         command = bars::side(ui, &board, self.page, &badges).or(command);
 
-        let has_form = page.has_form();
+        let (has_form, needs_height) = (page.has_form(), page.needs_height());
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             if tabs_into_page {
                 ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::Next));
             }
-            let preview_height = (has_preview && !is_folded).then_some(self.preview_height);
-            let places = match self.preview_unfolded {
-                true => Places { preview: Some(ui.max_rect()), ..Places::default() },
-                false => Places::share_out(ui, preview_height, has_form && !needs_width),
+            let (main, mut side) = match self.preview_unfolded && !has_room {
+                true => (None, Some(ui.max_rect())),
+                false => side_by_side(ui, has_room, has_form && !needs_width),
             };
-            if let Some(mut ui) = part(ui, ("page", self.page), places.page) {
+            if let Some(mut ui) = part(ui, ("page", self.page), main) {
                 match page.scrolls_itself() {
                     true => page.ui(&mut ui, &mut cx),
                     false => widgets::scroll_in_margin(&mut ui, "page", |ui| page.ui(ui, &mut cx)),
                 }
             }
-            if let Some(mut ui) = part(ui, ("form", self.page), places.form) {
+            let has_form = has_form && !needs_width && main.is_some();
+            if let Some(mut ui) = part(ui, ("heading", self.page), side.filter(|_| has_form)) {
+                page.form_heading(&mut ui, &mut cx);
+                let height = ui.cursor().top() - ui.max_rect().top();
+                side = side.map(|side| side.with_min_y(side.top() + height));
+            }
+            // The heading may have changed what the form needs.
+            let shows_preview = self.preview_unfolded || (has_room && !page.needs_height());
+            let (preview, form) = side.map_or((None, None), |side| match (shows_preview, has_form) {
+                (true, true) => stacked(side, self.preview_height),
+                (true, false) => (Some(side), None),
+                (false, _) => (None, Some(side)),
+            });
+            if let Some(mut ui) = part(ui, ("form", self.page), form) {
                 page.form(&mut ui, &mut cx);
             }
-            if let Some((mut ui, target)) =
-                part(ui, "preview", places.preview).zip(page.preview_target(&board))
-            {
+            if let Some((mut ui, target)) = part(ui, "preview", preview).zip(page.preview_target(&board)) {
                 let height = widgets::scroll_in_margin(&mut ui, "preview", |ui| {
                     self.preview.show(ui, &mut cx, &target);
                     let height = ui.min_rect().height();
-                    if places.form.is_none() {
+                    if form.is_none() {
                         unsaved_changes(ui, self.page, &mut cx);
                     }
                     height
@@ -164,8 +175,11 @@ impl Workspace {
         {
             page.follow_preview(simulation, preview_has_keys);
         }
-        if (preview_target.is_some(), page.needs_width(), page.has_form())
-            != (has_preview, needs_width, has_form)
+        if page.needs_height() != needs_height {
+            self.preview_unfolded = false;
+        }
+        if (preview_target.is_some(), page.needs_width(), page.has_form(), page.needs_height())
+            != (has_preview, needs_width, has_form, needs_height)
         {
             ui.ctx().request_repaint();
         }
@@ -207,39 +221,26 @@ fn follow_requests(pages: &mut Pages, shown: &mut PageId, unfolded: &mut bool, c
     }
 }
 
-/// Where the page, its form and the preview go, margins included.
-#[derive(Default)]
-struct Places {
-    page: Option<Rect>,
-    form: Option<Rect>,
-    preview: Option<Rect>,
+/// The places of the page and of its right side, margins included. Also draws the line between the two.
+fn side_by_side(ui: &Ui, has_preview: bool, has_form: bool) -> (Option<Rect>, Option<Rect>) {
+    let room = ui.max_rect();
+    let side_width = match (has_preview, has_form) {
+        (true, _) => preview_width(ui),
+        (false, true) => {
+            (room.width() * FORM_SHARE).round().max(theme::FORM_MIN_WIDTH).min(room.width() / 2.0)
+        }
+        (false, false) => return (Some(room), None),
+    };
+    let (page, side) = room.split_left_right_at_x(room.right() - side_width);
+    ui.painter().vline(side.left(), room.y_range(), Stroke::new(1.0, theme::colours(ui).line));
+    (Some(page), Some(side))
 }
 
-impl Places {
-    /// Also draws the line between the two sides.
-    fn share_out(ui: &Ui, preview_height: Option<f32>, has_form: bool) -> Self {
-        let room = ui.max_rect();
-        let side_width = match preview_height {
-            Some(_) => preview_width(ui),
-            None if has_form => {
-                (room.width() * FORM_SHARE).round().max(theme::FORM_MIN_WIDTH).min(room.width() / 2.0)
-            }
-            None => return Self { page: Some(room), ..Self::default() },
-        };
-        let (page, side) = room.split_left_right_at_x(room.right() - side_width);
-        ui.painter().vline(side.left(), room.y_range(), Stroke::new(1.0, theme::colours(ui).line));
-        let (preview, form) = match preview_height {
-            Some(height) if has_form => {
-                // The two share one margin, and in a low window the preview scrolls.
-                let margin = theme::PAGE_MARGIN.topf();
-                let form_top = (side.top() + margin + height).min(side.bottom() - theme::FORM_MIN_HEIGHT);
-                (Some(side.with_max_y(form_top + margin + 1.0)), Some(side.with_min_y(form_top)))
-            }
-            Some(_) => (Some(side), None),
-            None => (None, Some(side)),
-        };
-        Self { page: Some(page), form, preview }
-    }
+/// The places of the preview and of the form under it. They share one margin, and in a low window the preview scrolls.
+fn stacked(side: Rect, preview_height: f32) -> (Option<Rect>, Option<Rect>) {
+    let margin = theme::PAGE_MARGIN.topf();
+    let form_top = (side.top() + margin + preview_height).min(side.bottom() - theme::FORM_MIN_HEIGHT);
+    (Some(side.with_max_y(form_top + margin + 1.0)), Some(side.with_min_y(form_top)))
 }
 
 fn part(ui: &mut Ui, name: impl egui::AsIdSalt, place: Option<Rect>) -> Option<Ui> {

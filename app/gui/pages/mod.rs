@@ -45,6 +45,14 @@ pub trait Page: Any {
     /// start with `widgets::form_header`, and put the fields in `widgets::form`.
     fn form(&mut self, _ui: &mut Ui, _cx: &mut Cx<'_>) {}
 
+    /// What stands above both the preview and the form, and so keeps its place when the preview folds away.
+    fn form_heading(&mut self, _ui: &mut Ui, _cx: &mut Cx<'_>) {}
+
+    /// Whether the form needs the whole height. The preview then folds away.
+    fn needs_height(&self) -> bool {
+        false
+    }
+
     /// Whether the work in hand needs the whole width. The form is then left out, and the preview folds away.
     fn needs_width(&self) -> bool {
         false

@@ -100,6 +100,25 @@ pub fn form_header<R>(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui) -
     shown
 }
 
+/// A title with tabs: beside it, or under it where the two would not fit.
+pub fn tabbed_header<T: PartialEq + Copy>(ui: &mut Ui, title: &str, chosen: &mut T, all: &[(T, &str)]) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let title = |ui: &mut Ui| drop(ui.label(super::bold(title).size(16.0)));
+    let mut strip = |ui: &mut Ui| tabs(ui, chosen, all);
+    if ui.available_width() < theme::PREVIEW_WIDTH - 2.0 * theme::PAGE_MARGIN.sum().x {
+        sides(ui, title, |_| {});
+        ui.horizontal(&mut strip);
+    } else {
+        sides(ui, title, strip);
+    }
+    ui.painter().hline(
+        ui.max_rect().x_range(),
+        ui.cursor().top() + 1.0,
+        Stroke::new(1.0, theme::colours(ui).line),
+    );
+    ui.add_space(theme::GAP + theme::SMALL_GAP);
+}
+
 /// The selected row's form, which scrolls in the room that is left. Enter in the table goes to its first control.
 pub fn form<R>(ui: &mut Ui, id: impl AsIdSalt, contents: impl FnOnce(&mut Ui) -> R) -> R {
     scroll_in_margin(ui, id, |ui| {

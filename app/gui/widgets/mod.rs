@@ -21,7 +21,9 @@ pub use dialog::{dialog, dialog_body, dialog_buttons, focus_by_default, is_enter
 pub use diff::{diffs, summary};
 pub use field::{Field, Help, form_row, not_saved, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
-pub use layout::{body_and_footer, form, form_header, header, scroll, scroll_in_margin, sides, tabs};
+pub use layout::{
+    body_and_footer, form, form_header, header, scroll, scroll_in_margin, sides, tabbed_header, tabs,
+};
 pub use notice::{
     banner, finding, findings, message, notice_line, said_once, severity_colour, severity_sign,
     with_dos_paths,

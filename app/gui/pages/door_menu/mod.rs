@@ -1,18 +1,16 @@
-//! The Doors page: the list of doors, and under the preview the tabs of the selected one.
+//! The Doors page: the list of doors, and beside it the tabs of the selected one.
 
 mod add_door;
-
 mod details;
 mod door_tabs;
 mod editing;
-
 mod header;
-
 mod list;
 mod outcome;
 mod raw_text;
 mod spitfire;
 mod testing;
+mod upkeep;
 pub(super) mod view;
 
 use std::cell::RefCell;
@@ -33,6 +31,7 @@ use crate::simulation::PreviewTarget;
 use crate::software::{DoorEdit, DoorId};
 use add_door::AddDoorDialog;
 use editing::Dialog;
+use upkeep::{SelectedDoor, UpkeepCard};
 use view::MenuView;
 
 const SET_UP: &str = "Set up a door by typing its command";
@@ -61,6 +60,7 @@ pub struct DoorMenuPage {
     node: Option<u8>,
     dialog: Option<Dialog>,
     testing: testing::Testing,
+    upkeep: upkeep::UpkeepTab,
 }
 
 /// The board's revision, and the home and node that are chosen.
@@ -74,6 +74,7 @@ enum Tab {
     Settings,
     Files,
     Test,
+    Upkeep,
 }
 
 const TABS: &[(Tab, &str)] = &[
@@ -81,6 +82,7 @@ const TABS: &[(Tab, &str)] = &[
     (Tab::Settings, "Settings"),
     (Tab::Files, "Files"),
     (Tab::Test, "Test"),
+    (Tab::Upkeep, "Upkeep"),
 ];
 
 impl Page for DoorMenuPage {
@@ -107,7 +109,7 @@ impl Page for DoorMenuPage {
         true
     }
 
-    fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+    fn form_heading(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let view = self.view(cx.board);
         let Some(row) = view.rows.get(self.selection.current()) else { return };
         let door = &row.door;
@@ -119,13 +121,28 @@ impl Page for DoorMenuPage {
         if !tabs.iter().any(|(tab, _)| *tab == self.tab) {
             self.tab = Tab::Settings;
         }
-        widgets::form_header(ui, &title, |ui| widgets::tabs(ui, &mut self.tab, tabs));
+        widgets::tabbed_header(ui, &title, &mut self.tab, tabs);
+    }
+
+    fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        let view = self.view(cx.board);
+        let Some(row) = view.rows.get(self.selection.current()) else { return };
+        let door = &row.door;
         match self.tab {
             Tab::MenuEntry => self.menu_entry(ui, cx, &view, row),
             Tab::Test => self.testing.tab.show(ui, cx, &door.id, &door.title),
             Tab::Settings => self.raw = self.tabs.settings(ui, cx, &view.node, &door.id),
             Tab::Files => self.raw = self.tabs.files(ui, cx, &view.node, &door.id),
+            Tab::Upkeep => {
+                let selected =
+                    SelectedDoor { door, title: &row.title, node: &view.node, scope: self.scope(&view) };
+                self.upkeep.show(ui, cx, &selected);
+            }
         }
+    }
+
+    fn needs_height(&self) -> bool {
+        self.tab != Tab::MenuEntry
     }
 
     fn needs_width(&self) -> bool {
@@ -211,7 +228,8 @@ impl Page for DoorMenuPage {
             Entry::action(testing::TEST_ALL, |_: &mut Self, cx| cx.test_doors(&[])),
             Entry::action(testing::SHOW_SHEET, |page: &mut Self, _| page.testing.show_sheet()),
         ];
-        actions.into_iter().chain(own).chain(doors).chain(door_tabs::entries(board, &view.node)).collect()
+        let actions = actions.into_iter().chain(upkeep::entries());
+        actions.chain(own).chain(doors).chain(door_tabs::entries(board, &view.node)).collect()
     }
 }
 
@@ -219,6 +237,10 @@ impl DoorMenuPage {
     fn view(&self, board: &Board) -> Arc<MenuView> {
         let key = (board.revision(), self.home.clone(), self.node);
         self.view.borrow_mut().get(key, || MenuView::of(board, self.home.as_ref(), self.node))
+    }
+
+    fn open_upkeep(&mut self, card: UpkeepCard) {
+        (self.tab, self.raw, self.upkeep.wanted) = (Tab::Upkeep, None, Some(card));
     }
 
     fn test_selected(&mut self, cx: &mut Cx<'_>) {
