@@ -20,6 +20,12 @@ pub(super) const NOTES: [&str; 12] = [
     "explanation",
 ];
 
+/// A shorter line was ended on purpose.
+const SHORTEST_WRAPPED_LINE: usize = 40;
+const NO_LABEL: &str = "The line has no label such as Question: or Answer:, and is left out.";
+const HEADING: &str =
+    "The line is a heading or a comment, and is left out. To name a category, start it with Category:.";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Label<'a> {
     Question,
@@ -166,50 +172,60 @@ pub(super) fn read(text: &str, format: Format, reader: &mut Reader) {
     let content = (1..).zip(text.lines()).map(|(number, raw)| {
         let line = raw.trim();
         let line = if is_mox || !line.starts_with("##") { line } else { line.trim_start_matches('#').trim() };
-        (number, raw.starts_with([' ', '\t']), line)
+        (number, raw.len() - raw.trim_start().len(), line)
     });
-    let mut lines = content
-        .filter(|(.., line)| !line.starts_with('#') && line.contains(char::is_alphanumeric))
-        .peekable();
-    let (mut block, mut previous, mut awaits_answer) = (None::<Block>, 0, false);
+    let is_comment = |line: &str| is_mox && line.starts_with('#');
+    let mut lines =
+        content.filter(|(.., line)| !is_comment(line) && line.contains(char::is_alphanumeric)).peekable();
+    let (mut block, mut previous, mut awaits_answer) = (None::<Block>, (0, ""), false);
+    let (mut label_indent, mut questions_have_labels) = (0, false);
     // In MoxQuizz a category or an author is one question's. In a typed list a category heads many.
     let mut next = Draft::default();
-    while let Some((number, is_indented, line)) = lines.next().filter(|_| !reader.is_full()) {
-        let follows = number == std::mem::replace(&mut previous, number) + 1;
+    while let Some((number, indent, line)) = lines.next().filter(|_| !reader.is_full()) {
+        if line.starts_with('#') {
+            reader.report(number, HEADING);
+            continue;
+        }
+        let (number_above, above) = std::mem::replace(&mut previous, (number, line));
+        let follows = number == number_above + 1;
+        let could_be_a_heading = !line.contains('?') && line.split_whitespace().count() <= 3;
         let is_open = block.as_ref().is_some_and(|block| {
             let is_wrapped = follows && !block.draft.text.ends_with('?');
             !block.is_answered() && (is_wrapped || without_number(line).is_none())
         });
         let ahead = lines.peek().and_then(|(.., line)| labelled(line)).map(|(label, _)| label);
         let is_answered_next = matches!(ahead, Some(Label::Answer | Label::Letter(0)));
+        let is_question = is_answered_next && !(questions_have_labels && could_be_a_heading)
+            || without_number(line).is_some()
+            || split_answer(line).is_some();
         let (label, text) = match labelled(line) {
-            Some(labelled) => labelled,
-            None if std::mem::take(&mut awaits_answer) => (Label::Answer, line),
-            None if !is_open
-                && (is_answered_next || without_number(line).is_some() || split_answer(line).is_some()) =>
-            {
-                (Label::Question, without_number(line).unwrap_or(line))
+            Some((label, text)) => {
+                questions_have_labels |= label == Label::Question;
+                (label, text)
             }
+            None if std::mem::take(&mut awaits_answer) => (Label::Answer, line),
+            None if !is_open && is_question => (Label::Question, without_number(line).unwrap_or(line)),
             None => {
-                let goes_on =
-                    follows && !line.contains('?') && (is_indented || line.starts_with(char::is_lowercase));
+                let is_wrapped = line.starts_with(char::is_lowercase)
+                    && (!could_be_a_heading || above.len() >= SHORTEST_WRAPPED_LINE);
+                let goes_on = follows && !line.contains('?') && (indent > label_indent || is_wrapped);
                 match block.as_mut().filter(|_| is_open || goes_on) {
                     Some(block) => block.last_text().extend([" ", line]),
-                    None => reader.report(
-                        number,
-                        "The line has no label such as Question: or Answer:, and is left out.",
-                    ),
+                    None => reader.report(number, NO_LABEL),
                 }
                 continue;
             }
         };
+        label_indent = indent;
         awaits_answer = text.is_empty() && matches!(label, Label::Answer | Label::Letter(0));
         let is_own = |block: &Block| {
             follows && (is_mox || ahead != Some(Label::Question)) && block.draft.category.is_empty()
         };
         match (label, &mut block) {
             (Label::Question, _) => {
-                let (text, answer) = split_answer(text).filter(|_| !is_answered_next).unwrap_or((text, ""));
+                let (text, answer) = split_answer(text)
+                    .filter(|(text, _)| !is_answered_next || text.ends_with('?'))
+                    .unwrap_or((text, ""));
                 let category =
                     if is_mox { std::mem::take(&mut next.category) } else { next.category.clone() };
                 let (text, answer, author) =

@@ -11,6 +11,7 @@ use crate::Invalid;
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How many rows of titles and notes may stand above the header.
 const HEADER_DEPTH: usize = 30;
+const TITLE_WORDS: [&str; 5] = ["quiz", "trivia", "round", "night", "questions"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Columns {
@@ -51,6 +52,8 @@ pub struct Sheet {
     pub(super) separator: char,
     /// The header, or the first question.
     pub(super) first: Row,
+    /// The line of a title that fills as many cells as the header, so that either could be a question.
+    pub(super) full_title: Option<usize>,
     /// Orders the columns that share a role.
     pub(super) ranks: Vec<u32>,
 }
@@ -59,9 +62,10 @@ impl Sheet {
     /// The sheet whose header names a question column and an answer column.
     pub(super) fn by_header(text: &str) -> Option<Self> {
         let named = |separator| {
-            let mut sheets =
-                rows(top(text), separator).take(HEADER_DEPTH).map(|row| Self::under(row, separator));
-            sheets.find(|sheet| sheet.has(ColumnRole::Question) && sheet.has(ColumnRole::Answer))
+            let sheets = rows(top(text), separator).take(HEADER_DEPTH).map(|row| Self::under(row, separator));
+            let is_header = |sheet: &Self| sheet.has(ColumnRole::Question) && sheet.has(ColumnRole::Answer);
+            // Of two in a row, the first is a title such as "Questions, answers".
+            sheets.skip_while(|sheet| !is_header(sheet)).take_while(is_header).last()
         };
         SEPARATORS.into_iter().find_map(named)
     }
@@ -97,15 +101,21 @@ impl Sheet {
         let words = |place| all.iter().map(|row| row.cell(place).split(' ').count()).sum::<usize>();
         let question = (0..width).rev().max_by_key(|place| (asks(*place), words(*place)))?;
         let may_be_header = |row: &Row| !row.asks() && row.cell(question).split(' ').count() <= 2;
-        // A title may fill several cells, but fewer than the header between it and the first question.
+        // A title fills fewer cells than the header under it, or else one of them must show what it is.
         let above = all.iter().position(Row::asks).filter(|above| asks(question) * 2 >= all.len() - above);
-        let is_under_titles = |at: &usize| {
-            may_be_header(&all[*at]) && all[..*at].iter().all(|title| title.filled() < all[*at].filled())
+        let is_under = |row: &Row, title: &Row| {
+            let shows_it = !row.cell(question).contains(' ') || reads_like_a_title(title);
+            title.filled() < row.filled() + usize::from(shows_it)
         };
-        let all = &all[(0..above.unwrap_or(0)).rfind(is_under_titles).unwrap_or(0)..];
+        let is_under_titles = |at: &usize| {
+            may_be_header(&all[*at]) && all[..*at].iter().all(|title| is_under(&all[*at], title))
+        };
+        let (titles, all) = all.split_at((0..above.unwrap_or(0)).rfind(is_under_titles).unwrap_or(0));
         let (first, rest) = all.split_first()?;
+        let full_title =
+            titles.iter().rfind(|title| title.filled() == first.filled()).map(|title| title.line);
         let has_header = !rest.is_empty() && may_be_header(first);
-        let mut sheet = Self { has_header, ..Self::under(first.clone(), separator) };
+        let mut sheet = Self { has_header, full_title, ..Self::under(first.clone(), separator) };
         sheet.roles.resize(if has_header { first.cells.len() } else { width }, ColumnRole::Unused);
         sheet.ranks.resize(sheet.roles.len(), 0);
         let body = if has_header { rest } else { all };
@@ -137,8 +147,18 @@ impl Sheet {
                 roles[place] = if is_wrong { ColumnRole::Wrong } else { ColumnRole::Unused };
             }
         }
-        let (titles, examples) = (Vec::new(), Vec::new());
-        Self { titles, examples, roles, has_header: true, is_guess: false, separator, first: header, ranks }
+        let (titles, examples, full_title) = (Vec::new(), Vec::new(), None);
+        Self {
+            titles,
+            examples,
+            roles,
+            has_header: true,
+            is_guess: false,
+            separator,
+            first: header,
+            full_title,
+            ranks,
+        }
     }
 
     /// True if the contents leave no doubt which column is the answer.
@@ -239,6 +259,11 @@ impl Sheet {
         places.sort_by_key(|place| self.ranks[*place]);
         places
     }
+}
+
+fn reads_like_a_title(row: &Row) -> bool {
+    let mut words = row.cells.iter().flat_map(|cell| cell.split(|sign: char| !sign.is_alphabetic()));
+    words.any(|word| TITLE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 fn top(text: &str) -> &str {

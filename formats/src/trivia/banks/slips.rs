@@ -1,14 +1,23 @@
-//! Finds the rows whose cells stand in the wrong columns, by how they differ from the other rows.
+//! Finds the rows whose cells stand in the wrong columns, and those that hold a total or a note, by how they differ
+//! from the other rows.
 
 use std::collections::HashMap;
 
 use super::rows::Row;
 use super::{ColumnRole, Sheet};
 
+/// More short rows than this at the foot of a sheet are questions.
+pub(super) const LONGEST_FOOTER: usize = 5;
+/// All that the label of a total is made of, as in "Number of questions".
+const TOTAL_WORDS: [&str; 11] =
+    ["total", "totals", "subtotal", "grand", "sum", "count", "average", "number", "of", "questions", "rows"];
+
 /// What a sheet's rows are usually like.
 pub(super) struct UsualRow<'a> {
     sheet: &'a Sheet,
     rows: usize,
+    /// How many of them have a question mark, or a whole sentence for their question.
+    worded: usize,
     question: usize,
     answer: usize,
     columns: Vec<UsualColumn<'a>>,
@@ -39,9 +48,11 @@ impl<'a> UsualRow<'a> {
         };
         let [question, answer] = [ColumnRole::Question, ColumnRole::Answer]
             .map(|role| sheet.places(role).first().copied().unwrap_or(0));
+        let worded = sample.iter().filter(|row| is_worded(row, question)).count();
         Self {
             sheet,
             rows: sample.len(),
+            worded,
             question,
             answer,
             columns: (0..sheet.roles.len()).map(column).collect(),
@@ -67,6 +78,17 @@ impl<'a> UsualRow<'a> {
                 row.cells.len()
             )
         })
+    }
+
+    /// Whether the row has just a few words and no choices, where most have a sentence.
+    pub fn is_like_a_note(&self, row: &Row) -> bool {
+        use ColumnRole::{Choice, ChoiceList, Position, Wrong, WrongList};
+        let mut filled = self.sheet.roles.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty());
+        self.worded >= 2
+            && self.worded + LONGEST_FOOTER.max(self.rows / 10) >= self.rows
+            && self.worded * 2 >= self.rows
+            && !is_worded(row, self.question)
+            && !filled.any(|(role, _)| matches!(role, Choice | ChoiceList | Position | Wrong | WrongList))
     }
 
     fn holds_the_question(&self, row: &Row, place: usize) -> bool {
@@ -126,6 +148,18 @@ impl<'a> UsualRow<'a> {
             && !is_two_way
             && self.columns.iter().skip(row.cells.len()).any(is_expected)
     }
+}
+
+/// Whether the row is a label such as "Total:", and then only figures.
+pub(super) fn is_total(row: &Row) -> bool {
+    let mut cells = row.cells.iter().filter(|cell| !cell.is_empty());
+    let is_total_word = |word: &str| TOTAL_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word));
+    cells.next().is_some_and(|label| label.trim_end_matches([':', ' ']).split(' ').all(is_total_word))
+        && cells.all(|cell| cell.starts_with(|first: char| first.is_ascii_digit() || first == '='))
+}
+
+fn is_worded(row: &Row, question: usize) -> bool {
+    row.asks() || words(row.cell(question)) > 3
 }
 
 fn words(text: &str) -> usize {

@@ -1,16 +1,18 @@
 //! CSV and TSV, as spreadsheets save them.
 
+use super::Bank;
 use super::answer_style::AnswerStyle;
 use super::correction::{Correction, GivenColumns};
 use super::export::unguarded;
 use super::reader::{Draft, Reader};
 use super::records::texts_of;
 use super::rows::{Row, rows};
-use super::slips::UsualRow;
+use super::slips::{LONGEST_FOOTER, UsualRow, is_total};
 use super::{ColumnRole, Sheet};
 
 /// How many rows show what the others are like.
 const SAMPLE_ROWS: usize = 1000;
+const NO_QUESTION: &str = "The row looks like a total or a note, and is left out. If it is a question, end it with a question mark.";
 
 pub(super) fn read(text: &str, sheet: &mut Sheet, reader: &mut Reader) {
     let (first, has_header, separator) = (sheet.first.clone(), sheet.has_header, sheet.separator);
@@ -26,9 +28,25 @@ pub(super) fn read(text: &str, sheet: &mut Sheet, reader: &mut Reader) {
     let offered: Vec<_> =
         sample.iter().map(|row| (table.cell(row, ColumnRole::Answer), table.choices(row))).collect();
     let (style, usual) = (AnswerStyle::of_most(&offered), UsualRow::of(sheet, &sample));
+    let mut footer = Vec::new();
+    for row in body().take(Bank::MAX_QUESTIONS) {
+        if usual.is_like_a_note(&row) { footer.push(row.line) } else { footer.clear() }
+    }
+    let footer_start = footer.first().filter(|_| footer.len() <= LONGEST_FOOTER).unwrap_or(&usize::MAX);
+    if let Some(line) = sheet.full_title.filter(|_| has_header) {
+        let message = format!(
+            "This row is taken for a title, and line {} for the names of the columns. If either is a question, \
+             end it with a question mark.",
+            first.line
+        );
+        reader.report(line, message);
+    }
     let mut has_own_ids = false;
     for row in body() {
         match table.draft(&row, style, &usual) {
+            Ok(draft) if draft.correction.is_none() && (is_total(&row) || row.line >= *footer_start) => {
+                reader.report(row.line, NO_QUESTION)
+            }
             Ok(draft) => {
                 has_own_ids |= draft.correction.is_some();
                 reader.add(draft);

@@ -206,6 +206,34 @@ fn a_title_of_several_cells_is_not_taken_for_a_header_with_unknown_names() {
     check("Poser,Reply\nLargest planet,Jupiter\nHot?,Sun\n", &["2 |Largest planet|Jupiter", "3 |Hot?|Sun"]);
 }
 
+/// The answers that were read, and the lines that were reported.
+fn answers_and_reports(file: &str) -> (String, Vec<usize>) {
+    let bank = parsed(file);
+    let answers: Vec<_> = bank.entries.iter().map(|entry| entry.question.answer()).collect();
+    (answers.join(" "), bank.problems.iter().filter_map(|problem| problem.line).collect())
+}
+
+#[test]
+fn what_stands_among_the_questions_and_is_none_is_reported() {
+    for (file, reported) in [
+        ("Question,Answer\nHot?,Sun\nRed?,Mars\nTotal,2", &[4][..]),
+        ("Hot?,Sun\nRed?,Mars\n\nCompiled by,Kelp\nPage,1", &[4, 5]),
+        ("Question,Answer,Wrong\nHot?,Sun,Io\nSubtotal:,1,1\nRed?,Mars,Io", &[3]),
+        ("Question,Answer\nHot star,Sun\nTotal Recall planet,Mars", &[]),
+        ("Question,Answer\nHot star,Sun\nRed?,Mars", &[]),
+        ("Pub evening,March\nPoser,Reply\nHot?,Sun\nRed?,Mars", &[1]),
+        ("Quiz,March\nLa pregunta,La respuesta\nHot?,Sun\nRed?,Mars", &[1]),
+        ("Questions, answers\nAnswer,Question\nSun,Hot?\nMars,Red?", &[]),
+        ("# Stars\nQ: Hot?\nA: Sun\nplanets\nQ: Red?\nA: Mars", &[1, 4]),
+        ("  Q: Hot?\n  A: Sun\n  Planets\n  Q: Red?\n  A: Mars", &[3]),
+        ("Q: Hot?\nA: Sun\nA: Sol\n\nMoons\nA: Io\nQ: Red?\nA: Mars", &[3, 5, 6]),
+        ("Q: Hot? A: Sun\nA: Sol\nQ: Red? A: Mars", &[2]),
+        ("- Q: Hot?\n  A: Sun\n- Q: Big?\n  A: Io\n  A: Rhea\n- Q: Red?\n  A: Mars", &[3]),
+    ] {
+        assert_eq!(answers_and_reports(file), ("Sun Mars".to_owned(), reported.to_vec()), "{file}");
+    }
+}
+
 #[test]
 fn proposed_columns_follow_those_names_that_are_known() {
     use ColumnRole::{Answer, Question, Unused, Wrong};
@@ -223,6 +251,15 @@ fn a_yaml_text_that_a_number_sign_cuts_short_is_reported() {
          - question: \"Who is #2?\"\n  answer: Io # checked\n",
         &["5 |Who is #2?|Io", &format!("1 {cut}"), &format!("3 {cut}")],
     );
+    for record in [
+        "question: The # key\n  answer: Hash",
+        "question: Press # for\n  answer: x",
+        "q: Key?\n  a: The\t# key",
+    ] {
+        check(format!("- {record}\n"), &[&format!("1 {cut}")]);
+    }
+    let commented = parsed("- question: Key? # easy\n  answer: Shift # 3\n  author: Kelp  # by mail\n");
+    assert_eq!((commented.entries.len(), commented.unused), (1, vec!["“# 3” on line 2".to_owned()]));
     check("Which song?:\n- Mambo #5\nHot?:\n- Sun\n", &["3 |Hot?|Sun", &format!("1 {cut}")]);
 }
 

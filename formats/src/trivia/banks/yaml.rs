@@ -2,7 +2,7 @@
 //!
 //! Every value is taken as the text that was typed, so that `no`, `007` and `1.10` stay what they are.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 use serde_json::Value;
@@ -13,11 +13,16 @@ use super::records::{Records, texts_of};
 use crate::Invalid;
 
 const MAX_DEPTH: usize = 16;
+const MOST_SIGNS_A_LINE: usize = 8;
 /// What trivia bots keep beside the questions.
 const ABOUT_THE_LIST: [&str; 8] =
     ["author", "description", "config", "$schema", "title", "name", "version", "categories"];
 const CUT_SHORT: &str =
     "YAML ends a text at a #, and takes the rest for a comment. Put quotes round the text.";
+
+/// No whole text ends in one of these.
+const JOINING_WORDS: [&str; 12] =
+    ["the", "an", "of", "and", "or", "to", "in", "on", "at", "by", "for", "with"];
 
 struct Node {
     line: usize,
@@ -58,6 +63,11 @@ impl Node {
         self.pairs().any(|(key, value)| is_question(key) && value.is_flat())
     }
 
+    fn repeats_a_key(&self) -> bool {
+        let mut seen = HashSet::new();
+        !self.pairs().all(|(key, _)| seen.insert(key.text()))
+    }
+
     fn value(&self) -> Value {
         match &self.content {
             Content::Text(text) => text.as_str().into(),
@@ -85,31 +95,50 @@ pub(super) fn is_yaml(opening: &[&str]) -> bool {
 pub(super) fn read(text: &str, reader: &mut Reader) -> Result<(), Invalid> {
     // A list copied from a web page may still have its fence.
     let lines: Vec<_> = text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect();
-    let documents = documents(&lines.join("\n"))?;
+    let (documents, comments) = documents(&lines.join("\n"))?;
     let is_question_key =
         |(key, _): &(&Node, &Node)| key.text().and_then(ColumnRole::named) == Some((ColumnRole::Question, 0));
     if documents.iter().any(|document| document.pairs().filter(is_question_key).count() > 1) {
         return Err(Invalid::new("Each question of a YAML list starts with a dash."));
     }
+    comments.iter().for_each(|comment| reader.leave_unused(comment));
     let mut records = Records::default();
     documents.iter().for_each(|document| collect(document, "", &mut records, reader));
     records.finish(reader);
     Ok(())
 }
 
-/// The line and column before each comment that reads like more text: "the #1 hit", "What does # mean?".
-fn doubtful_ends(text: &str) -> HashSet<(usize, usize)> {
-    let end = |(number, line): (usize, &str)| {
-        let (before, comment) = line.split_once(" #")?;
-        let goes_on = comment.starts_with(|next: char| next != ' ' && next != '#')
-            || comment.contains('?') && !before.contains('?');
-        goes_on.then(|| (number, before.trim_end().chars().count()))
-    };
-    (1..).zip(text.lines()).filter_map(end).collect()
+/// The comment, and the text before it, at each line and column where YAML may end a text at a `#`.
+fn comments(text: &str) -> HashMap<(usize, usize), (&str, &str)> {
+    let mut comments = HashMap::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        let splits = line.match_indices('#').take(MOST_SIGNS_A_LINE).map(|(at, _)| line.split_at(at));
+        for (before, comment) in splits.filter(|(before, _)| before.ends_with([' ', '\t'])) {
+            comments.insert((number, before.trim_end().chars().count()), (before, comment));
+        }
+    }
+    comments
 }
 
-fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
-    let doubtful_ends = doubtful_ends(text);
+/// Whether the text has ended, or the comment is set apart from it.
+fn is_surely_a_comment(before: &str) -> bool {
+    before.trim_end().ends_with(['?', '.', '!']) || before.ends_with("  ")
+}
+
+/// Whether a comment reads like more text: "the #1 hit", "What does # mean?", "The # key".
+fn goes_on(before: &str, comment: &str) -> bool {
+    let key = before.trim_start_matches(['-', ' ']).split(':').next().and_then(ColumnRole::named);
+    let last_word = before.split_whitespace().last().unwrap_or_default().to_lowercase();
+    let is_unfinished =
+        matches!(key, Some((ColumnRole::Question, _))) || JOINING_WORDS.contains(&&*last_word);
+    comment.trim_start_matches('#').starts_with(|next: char| next != ' ')
+        || comment.contains('?') && !before.contains('?')
+        || is_unfinished && !is_surely_a_comment(before)
+}
+
+/// With the comments that are left out although they could be the end of a text.
+fn documents(text: &str) -> Result<(Vec<Node>, Vec<String>), Invalid> {
+    let (comments, mut left_out) = (comments(text), Vec::new());
     let (mut open, mut done): (Vec<Node>, _) = (Vec::new(), Vec::new());
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
@@ -119,8 +148,13 @@ fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
                 error.info()
             ))
         })?;
-        let is_cut = matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if !text.is_empty() && text != "~")
-            && doubtful_ends.contains(&(span.end.line(), span.end.col()));
+        let is_plain =
+            matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if !text.is_empty() && text != "~");
+        let comment = comments.get(&(span.end.line(), span.end.col())).filter(|_| is_plain);
+        let is_cut = comment.is_some_and(|(before, comment)| goes_on(before, comment));
+        if let Some((_, comment)) = comment.filter(|(before, _)| !is_cut && !is_surely_a_comment(before)) {
+            left_out.push(format!("“{comment}” on line {}", span.end.line()));
+        }
         let node = |content| Node { line: span.start.line(), is_cut, content };
         let finished = match event {
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
@@ -150,7 +184,7 @@ fn documents(text: &str) -> Result<Vec<Node>, Invalid> {
             _ => done.extend(finished),
         }
     }
-    Ok(done)
+    Ok((done, left_out))
 }
 
 fn collect(node: &Node, category: &str, records: &mut Records, reader: &mut Reader) {
@@ -161,6 +195,9 @@ fn collect(node: &Node, category: &str, records: &mut Records, reader: &mut Read
     };
     match &node.content {
         _ if node.is_cut && (node.is_record() || node.is_flat()) => reader.report(node.line, CUT_SHORT),
+        Content::Pairs(_) if node.is_record() && node.repeats_a_key() => {
+            reader.report(node.line, "The question has two lines with the same label. Remove one.")
+        }
         Content::Pairs(_) if node.is_record() => {
             records.push(start(node.line), node.value().as_object().unwrap_or(&Default::default()), reader);
         }
