@@ -1,5 +1,7 @@
 //! Which questions hold each key.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 
@@ -35,9 +37,8 @@ impl Keys {
 pub struct QuestionsByKey(Vec<Shard>);
 
 struct Shard {
-    numbers: HashMap<u32, u32>,
-    /// The questions with key number `n` are `holders[starts[n]..starts[n + 1]]`, in rising order.
-    starts: Vec<u32>,
+    /// Where in `holders` the questions with each key are, in rising order.
+    places: HashMap<u32, Range<u32>>,
     holders: Vec<u32>,
 }
 
@@ -53,32 +54,27 @@ impl QuestionsByKey {
 
     pub fn questions_with(&self, key: u64) -> &[u32] {
         let (shard, key) = split(key);
-        let Shard { numbers, starts, holders } = &self.0[shard];
-        let number = numbers.get(&key).map(|number| *number as usize);
-        number.map_or(&[], |number| &holders[starts[number] as usize..starts[number + 1] as usize])
+        let Shard { places, holders } = &self.0[shard];
+        places.get(&key).map_or(&[], |place| &holders[place.start as usize..place.end as usize])
     }
 }
 
 impl Shard {
-    fn new(mut runs: Vec<Uses>) -> Self {
+    /// A counting sort.
+    fn new(runs: Vec<Uses>) -> Self {
         let total = runs.iter().map(Vec::len).sum();
-        let mut numbers = HashMap::with_capacity(total / 4);
-        for (key, _) in runs.iter_mut().flatten() {
-            let next = numbers.len() as u32;
-            *key = *numbers.entry(*key).or_insert(next);
-        }
-        // A counting sort, filled from the back so that each end becomes a start.
-        let mut starts = vec![0; numbers.len() + 1];
-        runs.iter().flatten().for_each(|(number, _)| starts[*number as usize] += 1);
-        for number in 1..starts.len() {
-            starts[number] += starts[number - 1];
+        let mut places = HashMap::<u32, Range<u32>>::with_capacity(total / 4);
+        runs.iter().flatten().for_each(|(key, _)| places.entry(*key).or_default().end += 1);
+        let mut start = 0;
+        for place in places.values_mut() {
+            (*place, start) = (start..start, start + place.end);
         }
         let mut holders = vec![0; total];
-        for (number, holder) in runs.iter().flatten().rev() {
-            let start = &mut starts[*number as usize];
-            *start -= 1;
-            holders[*start as usize] = *holder;
+        for (key, holder) in runs.iter().flatten() {
+            let place = places.entry(*key).or_default();
+            holders[place.end as usize] = *holder;
+            place.end += 1;
         }
-        Self { numbers, starts, holders }
+        Self { places, holders }
     }
 }
