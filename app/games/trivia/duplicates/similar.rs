@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use doorwright_formats::Question;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::summary::{AnswerKeys, topic_bit};
+use super::summary::AnswerKeys;
 use super::words::{answer_words, words};
 use super::{DuplicateIndex, Likeness, LookedUp, Match, candidates, english};
 
@@ -16,6 +16,9 @@ const MAX_WITH_ANSWER: usize = 100;
 const MAX_COMPARED: usize = 3;
 /// Added to the bank's size, so that in a small bank a word does not seem common by being used twice.
 const IMAGINED_QUESTIONS: usize = 200;
+const MOST_NEEDED: f64 = 0.7;
+/// Questions are weighed only if, with all words counting alike, they share this part of what they need.
+const UNWEIGHTED_PART: f64 = 0.65;
 
 /// A word that says what a question is about, with its weight.
 type Topic = (String, f64);
@@ -39,22 +42,16 @@ impl DuplicateIndex<'_> {
             likely.extend(candidates(lists, end).flatten().take(MAX_WITH_ANSWER).map(|at| *at as usize));
         }
         likely.retain(|index| summary.answer_words.may_match(self.answer_words[*index]));
-        let shared = |index: usize| (Reverse(summary.shared_topics(&self.summaries[index])), index);
+        let needed = needed(earlier(whole_answer).len());
+        let shared = |index: usize| {
+            (Reverse(summary.shared_topics(&self.summaries[index], needed * UNWEIGHTED_PART)), index)
+        };
         let mut likely: Vec<_> = likely.into_iter().map(shared).filter(|(shared, _)| shared.0 > 0).collect();
         if likely.is_empty() {
             return None;
         }
         let (asked, answer) = (words(&question.text), answer_words(question.answer()));
-        let (topics, needed) = (self.topics(&asked, &answer), needed(&answer, earlier(whole_answer).len()));
-        // The share cannot exceed the root of the part of this question's weight that the other seems to have.
-        let weights: Vec<_> =
-            topics.iter().map(|(word, weight)| (topic_bit(word.as_bytes()), *weight)).collect();
-        let least = needed * needed * weights.iter().map(|(_, weight)| weight).sum::<f64>();
-        likely.retain(|(_, index)| {
-            let other = &self.summaries[*index];
-            weights.iter().map(|(bit, weight)| weight * f64::from(other.has_topic(*bit))).sum::<f64>()
-                >= least
-        });
+        let (topics, needed) = (self.topics(&asked, &answer), for_answer(needed, &answer));
         likely.sort_unstable();
         likely.dedup();
         let is_similar = |other: &Question| {
@@ -85,13 +82,17 @@ impl DuplicateIndex<'_> {
 }
 
 /// The share of their words that two questions need. The commoner the answer, the less it proves.
-fn needed(answer: &[String], times_in_bank: usize) -> f64 {
-    let small_number = match answer {
-        [word] if english::is_two_way(word) => return 0.85,
-        [word] if word.len() <= 2 && word.parse::<u8>().is_ok() => 0.2,
-        _ => 0.0,
-    };
-    (0.28 + 0.2 * (times_in_bank.max(1) as f64).ln() + small_number).min(0.7)
+fn needed(times_in_bank: usize) -> f64 {
+    (0.28 + 0.2 * (times_in_bank.max(1) as f64).ln()).min(MOST_NEEDED)
+}
+
+/// Some answers prove little however rare they are.
+fn for_answer(needed: f64, answer: &[String]) -> f64 {
+    match answer {
+        [word] if english::is_two_way(word) => 0.85,
+        [word] if word.len() <= 2 && word.parse::<u8>().is_ok() => (needed + 0.2).min(MOST_NEEDED),
+        _ => needed,
+    }
 }
 
 /// Whether one answer is the other or a part of it, as a surname is. "Apollo 11" is not "11".

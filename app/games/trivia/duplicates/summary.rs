@@ -59,8 +59,8 @@ pub struct WordKinds(Vec<(u64, WordKind)>);
 #[derive(Clone, Copy, Default)]
 struct WordKind {
     is_filler: bool,
-    /// Its bit among a question's topics, if it is one.
-    topic: Option<u8>,
+    /// What it is known by among a question's [`Topics`], if it is one.
+    topic: Option<u16>,
 }
 
 impl WordKinds {
@@ -73,16 +73,38 @@ impl WordKinds {
         let place = (hash >> 24) as usize & (self.0.len() - 1);
         let slot = &mut self.0[place];
         if slot.0 != hash {
-            let topic = english::is_topic(word).then(|| topic_bit(english::usual_synonym(word)));
+            let topic = english::is_topic(word).then(|| Topics::key(english::usual_synonym(word)));
             *slot = (hash, WordKind { is_filler: topic.is_none() && english::is_filler(word), topic });
         }
         slot.1
     }
 }
 
-/// Words of one stem start alike, and so share their bit.
-pub fn topic_bit(usual: &[u8]) -> u8 {
-    seven_bits(words::hash(&usual[..usual.len().min(3)]))
+/// The starts of the first words that say what a question is about. Words of one stem start alike.
+#[derive(Clone, Default)]
+struct Topics {
+    keys: [u16; 16],
+    count: u8,
+}
+
+impl Topics {
+    /// Never 0, which marks a free place.
+    fn key(word: &[u8]) -> u16 {
+        word.iter().take(3).fold(1, |key, letter| key << 5 | u16::from(letter % 32))
+    }
+
+    fn has(&self, key: u16) -> bool {
+        // Without stopping early, so that all are compared at once.
+        self.keys.iter().fold(false, |found, own| found | (*own == key))
+    }
+
+    fn add(&mut self, key: u16) {
+        if !self.has(key)
+            && let Some(free) = self.keys.get_mut(usize::from(self.count))
+        {
+            (*free, self.count) = (key, self.count + 1);
+        }
+    }
 }
 
 /// The hash of a short word is not well mixed yet.
@@ -93,8 +115,7 @@ fn seven_bits(hash: u64) -> u8 {
 #[derive(Clone, Default)]
 pub struct QuestionSummary {
     pub category: Option<Category>,
-    /// One bit for the start of each word that says what the question is about.
-    topics: [u64; 2],
+    topics: Topics,
     pub answer_words: AnswerWords,
     /// How often each letter occurs, which no moved word or changed space alters.
     letters: [u8; 32],
@@ -122,8 +143,8 @@ impl QuestionSummary {
                 key(hash);
                 set |= 1 << seven_bits(hash);
             }
-            if let Some(bit) = kind.topic {
-                summary.topics[usize::from(bit / 64 % 2)] |= 1 << (bit % 64);
+            if let Some(topic) = kind.topic {
+                summary.topics.add(topic);
             }
         });
         let AnswerKeys { whole: answer, main_word, words: answer_words } = AnswerKeys::of(&question.answer);
@@ -134,10 +155,6 @@ impl QuestionSummary {
         key(whole);
         let answer_words = AnswerWords { main: main_word as u32, all: answer_words };
         (Self { answer: answer as u32, answer_words, text: whole as u32, ..summary }, WordSet::of(set))
-    }
-
-    pub fn has_topic(&self, bit: u8) -> bool {
-        self.topics[usize::from(bit / 64 % 2)] >> (bit % 64) & 1 == 1
     }
 
     fn count(&mut self, byte: u8) {
@@ -170,13 +187,14 @@ impl QuestionSummary {
         2 + self.letters_apart(other) + 2 * LETTERS_CHANGED * (other_answer + other_numbers)
     }
 
-    /// How many topics it seems to share with a question that may be the same in other words. 0 if it cannot be.
-    pub fn shared_topics(&self, other: &Self) -> u32 {
+    /// How many topics it shares with a question that may be the same in other words. 0 if it cannot be, or if they
+    /// are less than the `least` share of the two questions' topics.
+    pub fn shared_topics(&self, other: &Self, least: f64) -> usize {
         let has_other_numbers = self.digit_count == other.digit_count && self.digits != other.digits;
-        if has_other_numbers {
-            return 0;
-        }
-        self.topics.iter().zip(other.topics).map(|(own, others)| (own & others).count_ones()).sum()
+        let Topics { keys, count } = &self.topics;
+        let shared = keys.iter().take(usize::from(*count)).filter(|key| other.topics.has(**key)).count();
+        let of = (f64::from(*count) * f64::from(other.topics.count)).sqrt();
+        if has_other_numbers || (shared as f64) < least * of { 0 } else { shared }
     }
 
     fn letters_apart(&self, other: &Self) -> u32 {
