@@ -244,7 +244,8 @@ fn find_repeats(
     let (in_bank, mut all) = (stored.len(), stored);
     all.extend(waiting);
     let on_board = all.len();
-    all.extend(fitting.iter().map(|at| rows[*at].question.clone()));
+    // Lent and given back, which is quicker than copying them.
+    all.extend(fitting.iter().map(|at| std::mem::take(&mut rows[*at].question)));
     let found = DuplicateIndex::new(&all).find_all_earlier(on_board..all.len(), progress);
     for (&at, found) in fitting.iter().zip(found.ok_or_else(|| Refusal::new("The import was cancelled."))?) {
         if let Some(Match { index, likeness }) = found
@@ -262,5 +263,6 @@ fn find_repeats(
             }
         }
     }
+    fitting.iter().zip(all.drain(on_board..)).for_each(|(at, question)| rows[*at].question = question);
     Ok(())
 }
