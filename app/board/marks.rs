@@ -11,14 +11,30 @@ pub struct FileMarks {
     /// Seconds since 1970.
     pub modified: Option<i64>,
     pub read_only: bool,
+    /// The permissions that a file of the board had on Linux.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) mode: Option<u32>,
     /// For a file that is deleted: how many of the folders above it go too, once they are empty.
     #[serde(skip)]
     pub(super) own_folders: usize,
+    /// For a batch file that is deleted: nothing runs it, so DOS is not waiting in it.
+    #[serde(skip)]
+    pub(super) is_unused: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) stands_for: Option<StandsFor>,
+}
+
+/// What a file that is only in memory takes the place of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum StandsFor {
+    Folder,
+    Link,
 }
 
 impl FileMarks {
     pub fn new(modified: Option<i64>, read_only: bool) -> Self {
-        Self { modified, read_only, own_folders: 0 }
+        Self { modified, read_only, ..Self::default() }
     }
 
     /// From a year, month, day, hour, minute and second on this computer's clock, since DOS has no time zones.
@@ -32,5 +48,14 @@ impl FileMarks {
     pub fn of_file(file: &std::fs::Metadata) -> Self {
         let modified = file.modified().ok().and_then(|time| jiff::Timestamp::try_from(time).ok());
         Self::new(modified.map(|time| time.as_second()), file.permissions().readonly())
+    }
+
+    /// The same with its permissions, for a file that may have to come back as it was.
+    pub(super) fn of_board_file(file: &std::fs::Metadata) -> Self {
+        #[cfg(unix)]
+        let mode = Some(std::os::unix::fs::MetadataExt::mode(file) & 0o777);
+        #[cfg(not(unix))]
+        let mode = None;
+        Self { mode, ..Self::of_file(file) }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use doorwright_formats::dos::batch::{self, Batch};
 
-use super::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Refusal};
+use super::{Board, BoardPath, Bytes, Change, FileKind, FileMarks, FileVersions, Refusal};
 
 /// BSTRIVIA.USE's layout is unpublished and a crash can leave it behind, so only its age tells.
 const PLAYING: Duration = Duration::from_secs(60 * 60);
@@ -35,7 +35,7 @@ impl FileVersions {
     }
 
     /// What a save writes. Any batch file may be running, so it is laid out around the one that it replaces.
-    pub(super) fn into_written(self, state: BoardState) -> Result<Self, Refusal> {
+    pub(super) fn into_written(self, state: BoardState, marks: Option<FileMarks>) -> Result<Self, Refusal> {
         let Some(running) =
             self.before.as_ref().filter(|_| state == BoardState::Running && is_batch(&self.path))
         else {
@@ -45,6 +45,7 @@ impl FileVersions {
             Some(wanted) => {
                 batch::lay_out(running, wanted).map(|bytes| Some(Arc::new(bytes))).map_err(Refusal::from)
             }
+            None if marks.is_some_and(|marks| marks.is_unused) => Ok(None),
             None if Batch::parse(running).may_be_waited_in() => Err(Refusal::new(
                 "It would be deleted, and a caller may be in a program that it has started.",
             )),
@@ -63,7 +64,10 @@ impl FileVersions {
 impl Board {
     /// The unsaved files as a save would write them if the disk is still as it was read.
     pub fn versions_to_write(&self, state: BoardState) -> Result<Vec<FileVersions>, Refusal> {
-        let written = self.unsaved_versions().into_iter().map(|file| file.into_written(state));
+        let written = self.unsaved_versions().into_iter().map(|file| {
+            let marks = self.marks(&file.path);
+            file.into_written(state, marks)
+        });
         written.filter(|file| !file.as_ref().is_ok_and(|file| file.before == file.after)).collect()
     }
 
@@ -71,7 +75,9 @@ impl Board {
     pub fn check_savable(&self, change: &Change, state: BoardState) -> Result<(), Refusal> {
         change.files().try_for_each(|(path, after)| {
             let before = self.saved_bytes(path).cloned();
-            FileVersions { path: path.clone(), before, after: after.cloned() }.into_written(state).map(drop)
+            FileVersions { path: path.clone(), before, after: after.cloned() }
+                .into_written(state, change.marks_of(path))
+                .map(drop)
         })
     }
 

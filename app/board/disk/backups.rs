@@ -8,6 +8,8 @@ use super::save_record::{SaveRecord, SaveStage, numbered};
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{BoardPath, Refusal, Settings};
 
+const PROTECTED_SECONDS: i64 = 90 * 24 * 60 * 60;
+
 /// One save, with every file as it was before and after.
 #[derive(Debug, Clone)]
 pub struct Backup {
@@ -32,12 +34,14 @@ fn all(root: &Path) -> impl Iterator<Item = Result<Backup, Refusal>> {
     })
 }
 
-/// Removes the oldest backups beyond the board's limit. The sysop's last save always stays.
+/// Removes the oldest backups beyond the board's limit. The sysop's last save always stays, and so does a recent
+/// one that holds the only copy of a door's files.
 pub(super) fn prune(disk: &Disk, settings: &Settings) -> Result<(), Refusal> {
     let (mut taken, mut last_save_seen) = (0, false);
     for backup in all(disk.root()).flatten() {
-        taken += backup.size;
-        if last_save_seen && taken > u64::from(settings.backup_megabytes) << 20 {
+        let is_protected = backup.is_protected();
+        taken += if is_protected { 0 } else { backup.size };
+        if last_save_seen && !is_protected && taken > u64::from(settings.backup_megabytes) << 20 {
             disk.remove_folder(&backup.record.folder)?;
         }
         last_save_seen |= !backup.record.manifest.automatic;
@@ -61,6 +65,13 @@ pub(super) fn remove_emptied_folders(disk: &Disk, deleted: &[BoardPath]) {
 }
 
 impl Backup {
+    /// Whether it is recent, and deleted or replaced files whole, as an uninstall, an update or a reset does.
+    fn is_protected(&self) -> bool {
+        let manifest = &self.record.manifest;
+        manifest.files.iter().any(|item| item.existed && item.marks.is_some())
+            && jiff::Timestamp::now().as_second().saturating_sub(manifest.time) < PROTECTED_SECONDS
+    }
+
     pub fn id(&self) -> String {
         self.record.id()
     }

@@ -159,6 +159,10 @@ impl Disk {
                 flush::file(&file)?;
                 self.unflushed.borrow_mut().remove(path);
             }
+            #[cfg(unix)]
+            if let Some(mode) = marks.mode {
+                let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(mode & 0o777));
+            }
             access::set_read_only(path, marks.read_only);
             Ok(())
         })

@@ -6,7 +6,7 @@ use doorwright_formats::spitfire::menu::{Menu, MenuLine};
 
 use super::backups::Backup;
 use super::save_record::Manifest;
-use super::whole_files::{PLACEHOLDER, read_whole};
+use super::whole_files::read_whole;
 use crate::board::change::WholeFile;
 use crate::board::kind::{has_menu_and_batch, is_door_file};
 use crate::board::merge::{Merger, is_menu_with_same_letters, lines, slice};
@@ -112,12 +112,8 @@ impl Restorable {
             change = change.set(&file.path, bytes).marked(&file.path, marks);
             change = warning.into_iter().fold(change, Change::warn);
         }
-        let folders = &self.manifest.deleted_folders;
-        let filled: BTreeSet<_> =
-            self.own.iter().map(|file| &file.path).chain(folders).map(BoardPath::parent).collect();
-        for empty in folders.iter().filter(|folder| !filled.contains(folder) && !board.exists(folder)) {
-            change = change.write(&empty.join(PLACEHOLDER), Vec::new());
-        }
+        change =
+            self.manifest.stand_ins.iter().fold(change, |change, stand_in| change.and(stand_in.reversed()));
         let layouts = |board: &Board| board.settings().layouts().count();
         if board.with(&change).is_ok_and(|restored| layouts(&restored) < layouts(board)) {
             change = change.warn("The question files become read-only until you confirm their layout again.");

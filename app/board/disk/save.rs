@@ -98,8 +98,12 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
     if let Some(path) = request.outdated(disk) {
         return Err(Refusal::at(path, "It has just been changed outside Doorwright, so nothing was saved."));
     }
+    let written = |file: FileVersions| {
+        let marks = request.marks.get(&file.path).copied();
+        file.into_written(request.state, marks)
+    };
     let merged = merge_with_disk(disk, request)?.into_iter();
-    let mut files = merged.map(|file| file.into_written(request.state)).collect::<Result<Vec<_>, _>>()?;
+    let mut files = merged.map(written).collect::<Result<Vec<_>, _>>()?;
     let batches = files.iter().filter(|file| is_batch(&file.path));
     let batch_files = batches.filter_map(|file| Some((file.path.clone(), file.after.clone()?))).collect();
     files.retain(|file| file.before != file.after);
@@ -157,11 +161,22 @@ fn stored_settings(disk: &Disk) -> Result<Settings, Refusal> {
 fn merge_with_disk(disk: &Disk, request: &SaveRequest) -> Result<Vec<FileVersions>, Refusal> {
     let (mut carried, mut places) = (Vec::<FileVersions>::new(), HashMap::new());
     for file in &request.files {
+        let marks = request.marks.get(&file.path);
+        if marks.is_some_and(|marks| marks.stands_for.is_some()) {
+            carried.push(file.clone());
+            continue;
+        }
         let real = disk.real(&file.path);
-        let merger = Merger::of(&file.path, &request.settings);
+        let merger = Merger::of(&file.path, &request.settings).whole_if(marks.is_some());
         let merge = |onto: &Option<Bytes>| {
-            let reason =
-                "Another program changed the part of this file that you edited, so nothing was saved.";
+            let reason = match marks {
+                Some(_) => {
+                    "A player or another program has changed this file meanwhile, so nothing was saved."
+                }
+                None => {
+                    "Another program changed the part of this file that you edited, so nothing was saved."
+                }
+            };
             merger.merge(&file.before, &file.after, onto).map_err(|_| Refusal::at(&file.path, reason))
         };
         // Two nodes can share one file through a link.

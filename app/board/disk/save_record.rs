@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{Disk, LARGEST_FILE};
 use super::read::read_file;
+use super::stand_ins::StandIn;
 use crate::board::merge::slice;
 use crate::board::settings::VERSION;
 use crate::board::{BoardPath, FileMarks, FileVersions, Refusal};
@@ -33,6 +34,8 @@ pub(super) struct Manifest {
     /// The folders that go with their files.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub deleted_folders: BTreeSet<BoardPath>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stand_ins: Vec<StandIn>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -80,7 +83,7 @@ impl SaveRecord {
             existed: file.before.is_some(),
             exists: file.after.is_some(),
             marks_before: (file.after.is_none() || marks.contains_key(&file.path))
-                .then(|| Some(FileMarks::of_file(&std::fs::metadata(disk.real(&file.path)).ok()?)))
+                .then(|| Some(FileMarks::of_board_file(&std::fs::metadata(disk.real(&file.path)).ok()?)))
                 .flatten(),
             marks: marks.get(&file.path).copied(),
             new_folders: disk
@@ -100,6 +103,7 @@ impl SaveRecord {
                 .iter()
                 .flat_map(|(path, marks)| path.folders_above().take(marks.own_folders))
                 .collect(),
+            stand_ins: Vec::new(),
         };
         Self { folder, manifest }
     }

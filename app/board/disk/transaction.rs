@@ -11,6 +11,7 @@ use super::files::Disk;
 use super::late_uploads;
 use super::replace::{self, Direction};
 use super::save_record::{SaveRecord, SaveStage, next_number, numbered};
+use super::stand_ins::StandIn;
 use crate::board::merge::{Merger, slice};
 use crate::board::{BoardPath, FileKind, FileMarks, FileVersions, Refusal, Settings};
 
@@ -30,13 +31,16 @@ pub(super) fn commit(
     mut files: Vec<FileVersions>,
     marks: &BTreeMap<BoardPath, FileMarks>,
 ) -> Result<String, Refusal> {
+    let stand_in = |file: &FileVersions| StandIn::of(file, marks.get(&file.path));
+    let stand_ins = files.iter().filter_map(stand_in).collect();
+    files.retain(|file| stand_in(file).is_none());
     // Files that grow are written first, so that a question which moves is always in at least one of them.
     files.sort_by_key(|file| {
         let loses = file.after.is_none() || slice(&file.after).len() < slice(&file.before).len();
         (loses, FileKind::by_name(&file.path) == Some(FileKind::Uploads))
     });
     let backups = disk.own("backups");
-    let record = SaveRecord::new(
+    let mut record = SaveRecord::new(
         disk,
         backups.join(next_number(&backups).to_string()),
         description,
@@ -44,6 +48,7 @@ pub(super) fn commit(
         &files,
         marks,
     );
+    record.manifest.stand_ins = stand_ins;
     if let Err(refusal) = prepare(disk, settings, &record, &files) {
         // What this cannot clear away, the next open does.
         let _ = discard(disk, settings, &record);
@@ -124,6 +129,8 @@ fn prepare(
 
 /// Ends a save whose files are all in place.
 fn finish(disk: &Disk, settings: &Settings, record: &SaveRecord) -> Result<(), Refusal> {
+    let mut stand_ins = record.manifest.stand_ins.iter().filter(|it| disk.allows_writing(settings, &it.path));
+    stand_ins.try_for_each(|stand_in| stand_in.carry_out(disk))?;
     for folder in
         record.manifest.deleted_folders.iter().rev().filter(|folder| disk.allows_writing(settings, folder))
     {

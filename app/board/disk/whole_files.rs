@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::files::LARGEST_FILE;
 use super::read::{explain, read_limited, size_text};
+use super::stand_ins::StandIn;
 use crate::board::change::WholeFile;
 use crate::board::settings::OWN_FOLDER;
 use crate::board::{Board, BoardPath, Change, FileMarks, Refusal};
@@ -35,47 +36,55 @@ pub fn reading<'a>(board: &Board, paths: impl IntoIterator<Item = &'a BoardPath>
     Ok(Change::default().knowing(read.collect::<Result<Vec<_>, _>>()?))
 }
 
-/// The change that deletes `folder` with all that is in it. The save's backup keeps every file.
-pub fn deleting_folder(board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
+/// The change that deletes `folder` with all that is in it. The save's backup keeps everything. A batch file that
+/// `is_run` can be deleted only on a stopped board.
+pub fn deleting_folder(
+    board: &Board,
+    folder: &BoardPath,
+    is_run: impl Fn(&BoardPath) -> bool,
+) -> Result<Change, Refusal> {
     let host = board.host_path(folder);
     let is_drive = board.drives().values().any(|drive| drive.starts_with(&host));
     if board.root().starts_with(&host) || is_drive || folder.starts_with(&BoardPath::new(OWN_FOLDER)) {
         return Err(Refusal::at(folder, "The board itself needs this folder, so it cannot be deleted."));
     }
-    let (mut paths, mut placeholders) = (Vec::new(), Vec::new());
-    for entry in WalkDir::new(&host).into_iter().filter(|_| host.exists()) {
+    let (mut paths, mut stand_ins) = (Vec::new(), Vec::new());
+    // What a link leads to is not the folder's.
+    for entry in WalkDir::new(&host).follow_root_links(false).into_iter().filter(|_| host.exists()) {
         let entry = entry.map_err(|error| Refusal::at(folder, error))?;
         let path = BoardPath::from_host(board.root(), entry.path());
-        if entry.path().is_file() {
+        let target = fs::read_link(entry.path()).ok().and_then(|target| target.to_str().map(str::to_owned));
+        if entry.file_type().is_file() {
             paths.push(path);
-        } else if entry.path().is_symlink() || !entry.path().is_dir() {
+        } else if cfg!(unix) && target.is_some() && entry.file_name().to_str().is_some() {
+            stand_ins.push(StandIn { path, target, exists: true }.as_file());
+        } else if !entry.file_type().is_dir() {
             let reason = "This is a link or a device, which a backup cannot keep. Remove it yourself first.";
             return Err(Refusal::at(path, reason));
         } else if fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_none()) {
-            let (bytes, marks) = Default::default();
-            placeholders.push(WholeFile { path: path.join(PLACEHOLDER), bytes, marks });
+            stand_ins.push(StandIn { path, target: None, exists: true }.as_file());
         }
-        if paths.len() + placeholders.len() > MOST_FILES {
+        if paths.len() + stand_ins.len() > MOST_FILES {
             return Err(too_much(folder));
         }
     }
-    let change = reading(board, &paths)?;
-    paths.extend(placeholders.iter().map(|file| file.path.clone()));
+    let mut change = reading(board, &paths)?;
     paths.extend(board.unsaved().filter(|path| path.starts_with(folder)).cloned());
     let depth = |path: &BoardPath| path.as_path().components().count();
-    let delete = |change: Change, path: &BoardPath| {
-        let own_folders = depth(path) - depth(folder);
-        change.delete(path).marked(path, Some(FileMarks { own_folders, ..FileMarks::default() }))
-    };
+    let files = paths.iter().map(|path| (path, None));
+    for (path, stands_for) in files.chain(stand_ins.iter().map(|file| (&file.path, file.marks.stands_for))) {
+        let (own_folders, is_unused) = (depth(path) - depth(folder), !is_run(path));
+        let marks = FileMarks { own_folders, is_unused, stands_for, ..FileMarks::default() };
+        change = change.delete(path).marked(path, Some(marks));
+    }
     let forget = board.record_installed(&[], |path| path.starts_with(folder));
-    let change = paths.iter().fold(change.knowing(placeholders), delete);
-    Ok(change.and(forget).described(format!("Deleted {folder}")))
+    Ok(change.knowing(stand_ins).and(forget).described(format!("Deleted {folder}")))
 }
 
 pub(super) fn read_whole(root: &Path, path: &BoardPath) -> Result<WholeFile, Refusal> {
     let host = path.under(root);
     let read = || {
-        let marks = FileMarks::of_file(&fs::metadata(&host)?);
+        let marks = FileMarks::of_board_file(&fs::metadata(&host)?);
         Ok(WholeFile { path: path.clone(), bytes: read_limited(&host, LARGEST_FILE)?, marks })
     };
     read().map_err(|error| Refusal::at(path, explain(&error)))

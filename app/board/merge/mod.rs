@@ -37,7 +37,7 @@ impl Board {
     pub(super) fn merger(&self, path: &BoardPath) -> Merger<'_> {
         let describes = |config: &&ConfigKind| config.node_of(&path.dos_name()).is_some();
         let described = || self.kind_in(&path.parent())?.configs.iter().find(describes);
-        match Merger::of(path, &self.settings) {
+        match Merger::of(path, &self.settings).whole_if(self.is_unsaved(path) && self.marks(path).is_some()) {
             Merger::Lines | Merger::Config
                 if self.is_unsaved(path)
                     && described().is_some_and(|config| config.style == Style::Lines) =>
@@ -63,6 +63,11 @@ impl<'a> Merger<'a> {
             _ if FileGroup::by_name(path) == FileGroup::Config => Self::Config,
             _ => Self::Lines,
         }
+    }
+
+    /// A door's file that is replaced whole was not edited by line, even if it has lines.
+    pub fn whole_if(self, is_replaced: bool) -> Self {
+        if is_replaced && matches!(self, Self::Lines | Self::Config) { Self::Whole } else { self }
     }
 
     /// `theirs` with the edits that led from `base` to `ours`. `None` is a file that does not exist.

@@ -42,27 +42,45 @@ fn restoring_a_door_in_a_later_run_keeps_what_players_made() {
 
 const DATED: i64 = 770_473_800;
 
-/// A board with a door of which nothing is read unasked: a read-only program, a hidden file and an empty folder.
+/// A board with a door of which nothing is read unasked: a read-only program, a hidden file, an empty folder
+/// and, on Linux, links.
 fn with_unread_door() -> Live {
     let live = Live::new(BEFORE);
     fs::create_dir_all(live.path("DOORS/GAME/MAIL")).unwrap();
     fs::write(live.path("DOORS/GAME/.KEY"), "key").unwrap();
     fs::write(live.path("DOORS/GAME/GAME.EXE"), "MZ\0").unwrap();
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        fs::set_permissions(live.path("DOORS/GAME/.KEY"), fs::Permissions::from_mode(0o700)).unwrap();
+        symlink("../../SF", live.path("DOORS/GAME/BOARD")).unwrap();
+        symlink("GAME.EXE", live.path("DOORS/GAME/PLAY.EXE")).unwrap();
+    }
     let marks = FileMarks::new(Some(DATED), true);
     Disk::at(live.0.path()).unwrap().mark(&live.path("DOORS/GAME/GAME.EXE"), marks).unwrap();
     live
 }
 
 fn delete_door(opened: &mut OpenedBoard) -> Result<Saved, Refusal> {
-    opened.apply(&deleting_folder(&opened.board, &BoardPath::new("DOORS/GAME")).unwrap()).unwrap();
+    opened.apply(&deleting_folder(&opened.board, &BoardPath::new("DOORS/GAME"), |_| true).unwrap()).unwrap();
     opened.save()
 }
 
 fn has_whole_door(live: &Live) -> bool {
+    #[cfg(unix)]
+    {
+        let target = |name| fs::read_link(live.path("DOORS/GAME").join(name)).unwrap_or_default();
+        let mode = |file: fs::Metadata| FileMarks::of_board_file(&file).mode;
+        if ["BOARD", "PLAY.EXE"].map(target) != ["../../SF", "GAME.EXE"].map(std::path::PathBuf::from)
+            || fs::metadata(live.path("DOORS/GAME/.KEY")).ok().and_then(mode) != Some(0o700)
+        {
+            return false;
+        }
+    }
     let marks = fs::metadata(live.path("DOORS/GAME/GAME.EXE")).map(|file| FileMarks::of_file(&file));
     marks.is_ok_and(|marks| marks == FileMarks::new(Some(DATED), true))
         && live.text("DOORS/GAME/.KEY") + &live.text("DOORS/GAME/GAME.EXE") == "keyMZ\0"
-        && live.path("DOORS/GAME/MAIL").is_dir()
+        && fs::read_dir(live.path("DOORS/GAME/MAIL")).is_ok_and(|inside| inside.count() == 0)
 }
 
 #[test]
@@ -82,7 +100,7 @@ fn a_deleted_folder_comes_back_whole_by_undo_or_from_its_backup() {
     opened.apply(&backup.restorable(&[]).unwrap().change(&opened.board)).unwrap();
     opened.save().unwrap();
     assert!(has_whole_door(&live));
-    assert!(deleting_folder(&opened.board, &BoardPath::root()).is_err());
+    assert!(deleting_folder(&opened.board, &BoardPath::root(), |_| true).is_err());
 }
 
 #[test]
