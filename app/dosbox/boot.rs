@@ -12,8 +12,8 @@ use crate::board::Processor;
 /// Built from the sources beside them, which say what they do.
 const MONITOR: &[u8] = include_bytes!("dos/monitor.com");
 const DRIVES: &[u8] = include_bytes!("dos/drives.com");
-/// Where MONITOR.COM keeps its four settings.
-const MONITOR_SETTINGS: std::ops::Range<usize> = 3..7;
+/// Where MONITOR.COM keeps its five settings.
+const MONITOR_SETTINGS: std::ops::Range<usize> = 3..8;
 pub(super) const CONFIG: &str = "dosbox.conf";
 /// DOS makes this file as soon as it runs our commands.
 pub(super) const BOOTED: &str = "tools/BOOTED";
@@ -49,6 +49,7 @@ pub(super) fn write(
         hardware.monitor_port() - 1,
         u8::from(hardware.has_own_fossil),
         u8::from(hardware.has_share),
+        u8::from(hardware.mode == Mode::Console),
     ];
     monitor.splice(MONITOR_SETTINGS, settings);
     let tools = scratch.root().join("tools");
@@ -96,15 +97,15 @@ fn config(scratch: &ScratchDrives, hardware: Hardware, tcp_ports: [u16; 4]) -> S
     let serial = |(port, tcp_port): (u8, u16)| {
         let cable = format!("nullmodem server:127.0.0.1 port:{tcp_port} transparent:1 txdelay:2");
         match hardware.mode {
-            _ if port == hardware.monitor_port() => format!("serial{port}={cable}\n"),
+            _ if port == hardware.monitor_port() => format!("serial{port}={cable} rxdelay:10000\n"),
             // Without usedtr, DOSBox 0.74 shows no carrier, and a door hangs up at once.
             Mode::Caller => format!("serial{port}={cable} usedtr:1 rxdelay:10000\n"),
-            Mode::Local => format!("serial{port}=dummy\n"),
+            Mode::Local | Mode::Console => format!("serial{port}=dummy\n"),
         }
     };
     let serial: String = (1..).zip(tcp_ports).map(serial).collect();
     let display = match hardware.mode {
-        Mode::Caller => {
+        Mode::Caller | Mode::Console => {
             "[sdl]\noutput=surface\ntexture_renderer=software\npause_when_inactive=false\n[render]\nframeskip=10\nscaler=none\n"
         }
         Mode::Local => "",

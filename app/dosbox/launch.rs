@@ -212,6 +212,10 @@ impl<'a> Launch<'a> {
         self.dosbox.send(bytes);
     }
 
+    pub(super) fn press(&mut self, keyboard_codes: [u8; 2]) {
+        self.dosbox.press(keyboard_codes);
+    }
+
     pub fn hang_up(&mut self) {
         self.dosbox.hang_up();
     }

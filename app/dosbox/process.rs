@@ -38,6 +38,8 @@ pub enum Mode {
     Caller,
     /// At DOSBox's own window.
     Local,
+    /// At DOS's own screen and keyboard, which Doorwright shows. DOSBox has no window.
+    Console,
 }
 
 /// A running DOSBox. Dropping it ends the process.
@@ -73,7 +75,7 @@ impl DosboxProcess {
             // Without -exit, Staging ignores an EXIT in its first seconds.
             command.args(["-conf", boot::CONFIG, "-noconsole", "-exit"]).current_dir(folder);
             command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).env("SDL_AUDIODRIVER", "dummy");
-            if hardware.mode == Mode::Caller {
+            if hardware.mode != Mode::Local {
                 command.env("SDL_VIDEODRIVER", "dummy");
             }
             Ok::<_, std::io::Error>((ports, command, Answerer::new(folder, scratch.free_drives()[0])?))
@@ -188,6 +190,11 @@ impl DosboxProcess {
     /// Sends the caller's bytes.
     pub fn send(&mut self, bytes: &[u8]) {
         self.write(self.hardware.caller_port, bytes);
+    }
+
+    /// Types on DOS's own keyboard.
+    pub fn press(&mut self, [scan_code, character]: [u8; 2]) {
+        self.write(self.hardware.monitor_port(), &[b'K', scan_code, character]);
     }
 
     /// Drops the carrier for good. The door's next tick shows it.

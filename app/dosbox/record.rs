@@ -6,6 +6,7 @@ use std::time::Duration;
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::cp437;
 
+use super::Console;
 use super::requests::{Activity, FileAction, FileRequest, OpenedFile, RefusedMemory, StartedProgram};
 use crate::screen::{COLUMNS, ROWS, Screen};
 
@@ -56,6 +57,8 @@ pub struct Recording {
     /// The text of DOS's screen when it was last seen.
     pub screen: String,
     pub screens_seen: usize,
+    /// Its screen stays blank unless the run is in [`Mode::Console`](super::Mode::Console).
+    pub console: Console,
     pub activity: Activity,
     /// All that it has done at any tick.
     pub all_activity: Activity,
@@ -99,6 +102,7 @@ impl Recording {
             has_finished: false,
             screen: String::new(),
             screens_seen: 0,
+            console: Console::default(),
             activity: Activity::default(),
             progress: 0,
             ticks: 0,
@@ -171,6 +175,15 @@ impl Recording {
             (b'R', row) if self.glyphs.len() < COLUMNS * ROWS => {
                 self.glyphs.extend(row.iter().chain(std::iter::repeat(&b' ')).take(COLUMNS));
             }
+            (b'r', [row, cells @ ..]) => {
+                let (row, line) = (usize::from(*row), Screen::from_bytes(cells));
+                let last = (cells.len() / 2).saturating_sub(1);
+                for (column, cell) in (0..COLUMNS).filter_map(|at| Some((at, line.cell(at.min(last), 0)?))) {
+                    self.console.screen.set(column, row, cell);
+                }
+                self.console.drew_at = self.time();
+            }
+            (b'c', &[column, row]) => self.console.screen.set_cursor(column.into(), row.into()),
             (b'V', _) => {
                 let screen = Screen::from_glyphs(&std::mem::take(&mut self.glyphs));
                 let lines: Vec<_> = screen.lines().filter(|line| !line.is_empty()).collect();
@@ -217,6 +230,12 @@ impl Recording {
             self.lowered_dtr = Some(self.time());
         }
         self.progress += usize::from(activity.used_disk());
+        if activity.used_disk() {
+            self.console.used_disk_at = self.time();
+        }
+        if activity.read_keyboard() {
+            self.console.read_keyboard_at = Some(self.time());
+        }
         (self.activity, self.all_activity.0) = (activity, self.all_activity.0 | activity.0);
     }
 

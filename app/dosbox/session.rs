@@ -1,13 +1,16 @@
 //! A door running under DOSBox on a thread of its own: bytes out, keys in, a report at the end.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use doorwright_formats::dos::cp437;
 
-use super::{DosError, DosboxSettings, Ending, Evidence, Launch, LaunchEvent, Mode, POLL, Plan, Report};
+use super::console::keyboard_codes;
+use super::{
+    Console, DosError, DosboxSettings, Ending, Evidence, Launch, LaunchEvent, Mode, POLL, Plan, Report,
+};
 use crate::board::Board;
 use crate::simulation::{Key, KeyCode};
 
@@ -30,18 +33,19 @@ struct Signals {
     /// DOSBox is running.
     launched: AtomicBool,
     milliseconds: AtomicU64,
+    console: Mutex<Console>,
 }
 
 /// Dropping it ends DOSBox and removes the scratch copy.
 pub struct Session {
     events: mpsc::Receiver<Event>,
-    input: mpsc::Sender<Vec<u8>>,
+    input: mpsc::Sender<Key>,
     signals: Arc<Signals>,
     worker: Option<JoinHandle<()>>,
 }
 
 impl Session {
-    /// Starts at once. `wake` is called after each event.
+    /// Starts at once. `wake` is called after each event, and when the console's screen has changed.
     pub fn start(board: Board, plan: Plan, setup: DosboxSettings, wake: impl Fn() + Send + 'static) -> Self {
         let ((tell, events), (input, typed)) = (mpsc::channel(), mpsc::channel());
         let signals = Arc::new(Signals::default());
@@ -52,7 +56,7 @@ impl Session {
                     wake();
                 }
             };
-            let worker = SessionWorker { signals: &shared, typed, tell: &tell };
+            let worker = SessionWorker { signals: &shared, typed, wake: &wake, tell: &tell };
             tell(Event::Ended(worker.run(&board, plan, &setup).map(Box::new)));
         });
         Self { events, input, signals, worker: Some(worker) }
@@ -65,7 +69,12 @@ impl Session {
 
     pub fn type_key(&self, key: Key) {
         // Once the door has ended, nobody listens.
-        let _ = self.input.send(terminal_bytes(key));
+        let _ = self.input.send(key);
+    }
+
+    /// As it is now, for a plan in [`Mode::Console`].
+    pub fn console(&self) -> Console {
+        self.signals.console.lock().map(|console| console.clone()).unwrap_or_default()
     }
 
     /// How long the door has run, by DOS's own clock.
@@ -93,18 +102,24 @@ impl Drop for Session {
 /// The worker's side of a session.
 struct SessionWorker<'a> {
     signals: &'a Signals,
-    typed: mpsc::Receiver<Vec<u8>>,
+    typed: mpsc::Receiver<Key>,
+    wake: &'a dyn Fn(),
     tell: &'a dyn Fn(Event),
 }
 
 impl SessionWorker<'_> {
     fn run(&self, board: &Board, mut plan: Plan, setup: &DosboxSettings) -> Result<Report, DosError> {
         super::follow_last_call(board, &mut plan);
+        let is_console = plan.mode == Mode::Console;
         let mut launch = Launch::start(board, plan, setup, &self.signals.stop)?;
         self.signals.launched.store(true, SeqCst);
         let mut keys = KeyExchange::default();
         while !launch.has_exited() && !self.signals.stop.load(SeqCst) {
-            if let Some(bytes) = self.typed.recv_timeout(POLL).ok().filter(|bytes| !bytes.is_empty()) {
+            let key = self.typed.recv_timeout(POLL).ok();
+            if let Some(codes) = key.filter(|_| is_console).and_then(keyboard_codes) {
+                launch.keep_copy();
+                launch.press(codes);
+            } else if let Some(bytes) = key.map(terminal_bytes).filter(|bytes| !bytes.is_empty()) {
                 keys.typed = true;
                 keys.unanswered_since.get_or_insert(launch.time());
                 launch.keep_copy();
@@ -119,6 +134,12 @@ impl SessionWorker<'_> {
                         Event::Output(bytes)
                     }
                 });
+            }
+            if is_console && let Ok(mut shown) = self.signals.console.lock() {
+                let before = std::mem::replace(&mut *shown, launch.recording().console.clone());
+                if before.screen != shown.screen {
+                    (self.wake)();
+                }
             }
             self.signals.milliseconds.store(launch.time().as_millis() as u64, SeqCst);
         }
@@ -143,7 +164,7 @@ struct KeyExchange {
 impl KeyExchange {
     fn ending(&self, evidence: &Evidence, is_ignored: bool) -> Ending {
         match (evidence.has_exited, evidence.has_shown) {
-            _ if evidence.plan.mode == Mode::Local => Ending::Closed,
+            _ if evidence.plan.mode != Mode::Caller => Ending::Closed,
             (true, _) if evidence.recording.running_program().is_some() => Ending::DosboxFailed,
             (true, false) => Ending::ExitedSilently,
             (true, true) if !evidence.recording.is_back_at_board => Ending::NeverReturned,

@@ -7,8 +7,8 @@
 ;   MONITOR :D   makes D: the current drive, which DOSBox-X's own shell refuses in secure mode.
 ;
 ; A record is RECORD_MARK, a letter, a length and that many bytes; record.rs reads them. From Doorwright,
-; H says that the caller has hung up, and any other byte asks for DOS's screen. When the line goes dead
-; Doorwright is gone, so the machine reboots, which ends DOSBox.
+; H says that the caller has hung up, K brings a key, and any other byte asks for DOS's screen. When the
+; line goes dead Doorwright is gone, so the machine reboots, which ends DOSBox.
 ;
 ; Build: nasm -o monitor.com monitor.asm
 
@@ -37,11 +37,12 @@ WROTE_ESCAPE   equ 200h
 
         jmp near start
 
-; boot.rs sets these four bytes.
+; boot.rs sets these five bytes.
 caller_port  db 0               ; from 0 for COM1
 monitor_port db 3
 has_fossil   db 1
 has_share    db 1
+has_console  db 0
 
 uarts        dw 3F8h, 2F8h, 3E8h, 2E8h
 caller_uart  dw 0
@@ -168,6 +169,7 @@ timer:  pusha
         call correct_delay
         call note_halt
         call obey
+        call send_console
         mov dx, [cs:caller_uart]
         add dx, LINE_STATUS
         in al, dx
@@ -208,6 +210,8 @@ obey:   mov dx, [cs:monitor_uart]
         jz .done
         sub dx, LINE_STATUS
         in al, dx
+        cmp al, "K"
+        je type_key
         cmp al, "H"
         jne send_screen
         mov byte [cs:hung_up], HUNG_UP >> 8
@@ -235,6 +239,7 @@ lower_carrier:
         out dx, al
 .done:  ret
 
+%include "console.asm"
 %include "idle.asm"
 %include "delay.asm"
 %include "files.asm"

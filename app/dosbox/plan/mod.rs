@@ -201,7 +201,7 @@ impl Plan {
         let kind = drop_file_kind(path)
             .ok_or_else(|| DosError::Refused(format!("{path} is not a drop file. Use {}.", Kind::names())))?;
         let mut call = self.call.clone();
-        call.local = self.mode == Mode::Local;
+        call.local = self.mode != Mode::Caller;
         Ok((kind, kind.write(&call)?))
     }
 }

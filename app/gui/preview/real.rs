@@ -155,7 +155,7 @@ impl RealDoor {
                 widgets::banner(ui, Severity::Note, text, None);
                 return;
             }
-            Mode::Caller => "Running on a scratch copy.",
+            Mode::Caller | Mode::Console => "Running on a scratch copy.",
         };
         controls::note(ui, Some(state.to_owned()), "Click the screen or press F6 to type.");
         match silence {
