@@ -23,6 +23,8 @@ LINE_CONTROL  equ 3
 MODEM_CONTROL equ 4
 LINE_STATUS   equ 5
 MODEM_STATUS  equ 6
+SELF_TEST       equ 10h         ; in MODEM_CONTROL
+NOTHING_TO_SEND equ 40h         ; in LINE_STATUS
 
 ; What each tick reports of the time since the last
 KEY_UNREAD     equ 1
@@ -194,6 +196,7 @@ timer:  pusha
         popa
         pushf
         call far [cs:old_timer]
+        call serve_port
         call run_tick_chain
         iret
 
@@ -217,27 +220,74 @@ obey:   mov dx, [cs:monitor_uart]
         mov byte [cs:hung_up], HUNG_UP >> 8
 .done:  ret
 
-; DOSBox 0.74 shows a carrier even after the line has gone. In a port's self-test mode the carrier
-; follows OUT2, and what is sent comes back, as it does from a modem that has no caller.
+; A modem whose caller has gone lowers the carrier, but keeps CTS and DSR. DOSBox lowers those two, and 0.74
+; keeps the carrier. In a port's self-test mode the three follow OUT2, RTS and DTR, and what is sent comes
+; back, as it does from a modem that has no caller.
 lower_carrier:
         cmp byte [cs:hung_up], 0
         je .done
         mov dx, [cs:caller_uart]
         add dx, MODEM_CONTROL
         in al, dx
-        test al, 10h
+        test al, SELF_TEST
         jnz .done
         add dx, MODEM_STATUS - MODEM_CONTROL
         in al, dx
-        and al, 0B0h
-        cmp al, 80h             ; a carrier, without CTS or DSR
-        jne .done
+        test al, 30h            ; CTS or DSR
+        jnz .done
         sub dx, MODEM_STATUS - MODEM_CONTROL
         mov al, 0Bh             ; OUT2 must fall for the door to get an interrupt
         out dx, al
-        mov al, 13h
+        mov al, SELF_TEST | 3
+        out dx, al
+        dec dx                  ; the highest speed, so that what the door still sends is soon gone
+        in al, dx
+        mov bl, al
+        or al, 80h
+        out dx, al
+        sub dx, LINE_CONTROL
+        mov al, 1
+        out dx, al
+        inc dx
+        mov al, 0
+        out dx, al
+        add dx, LINE_CONTROL - INTERRUPTS
+        mov al, bl
         out dx, al
 .done:  ret
+
+; Without OUT2 a port raises no interrupts, and a door that sends by interrupt would wait for ever for room
+; in its queue. So each tick calls its handler for a few milliseconds, or until it has nothing to send.
+serve_port:
+        pusha
+        cmp byte [cs:hung_up], 0
+        je .done
+        mov dx, [cs:caller_uart]
+        add dx, MODEM_CONTROL
+        in al, dx
+        test al, SELF_TEST
+        jz .done
+        add dx, INTERRUPTS - MODEM_CONTROL
+        in al, dx
+        test al, 2              ; when there is room to send
+        jz .done
+        add dx, LINE_STATUS - INTERRUPTS
+        mov cx, 8000
+.poll:  in al, dx
+        test al, NOTHING_TO_SEND
+        jz .later
+        test dh, 1              ; COM1 and COM3 are at 3xxh
+        jz .irq3
+        int 0Ch
+        jmp .served
+.irq3:  int 0Bh
+.served:
+        in al, dx
+        test al, NOTHING_TO_SEND
+        jnz .done
+.later: loop .poll
+.done:  popa
+        ret
 
 %include "console.asm"
 %include "idle.asm"

@@ -167,7 +167,28 @@ play:   send "Splash. Your throw: ", LINE
         mov al, 0
         out dx, al
 %endif
-gone:   mov ax, 4C00h
+gone:
+%ifdef QUEUES                   ; says goodbye by interrupt once it has CTS, and waits until that is sent
+        mov dx, 3FEh
+        in al, dx
+        test al, 10h
+        jz gone
+        mov dx, send_one
+        mov ax, 250Ch
+        int 21h
+        in al, 21h
+        and al, ~10h
+        out 21h, al
+        mov dx, 3F9h
+        mov al, 2
+        out dx, al
+.queued:
+        cmp word [unsent], 0
+        jg .queued
+        mov al, 0
+        out dx, al
+%endif
+        mov ax, 4C00h
         int 21h
 
 bail:
@@ -213,5 +234,21 @@ key:    mov dx, 3FEh
         mov dx, 3F8h
         in al, dx
         ret
+
+%ifdef QUEUES
+send_one:
+        pusha
+        mov dx, 3FAh
+        in al, dx
+        mov dx, 3F8h
+        mov al, "."
+        out dx, al
+        dec word [cs:unsent]
+        mov al, 20h
+        out 20h, al
+        popa
+        iret
+unsent  dw QUEUES
+%endif
 
 drop:

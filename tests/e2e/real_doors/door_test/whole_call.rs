@@ -54,6 +54,7 @@ fn a_door_must_know_its_caller_and_part_from_them_properly() {
         ("FAREWELL='+++',13,'ATH0',13", Some("drops-caller"), "+++ and ATH"),
         ("LOCAL", Some("local-only"), "DOORWAY"),
         ("LOCAL|LOCAL_AT_ONCE", Some("local-only"), "Throw which stone?"),
+        ("QUEUES=2000", None, "shows a screen"),
     ];
     let board = board_of(&doors);
     board.write("0/DOOR.SYS", old_drop_file(|_| {}));
