@@ -134,7 +134,7 @@ impl Board {
         if let DoorId::Folder(folder) = id {
             return Ok(folders::door(self, folder, node.number));
         }
-        let door = self.software().doors(self, node)?.into_iter().find(|door| door.id == *id);
+        let door = self.software().listed_door(self, id, node)?;
         door.ok_or_else(|| Refusal::new(format!("The menu has no door {id}.")))
     }
 

@@ -69,8 +69,27 @@ pub struct KnownSetUp {
 /// Gives the bytes of one of a door's files, by its name in capitals.
 pub type FindFile<'a> = &'a dyn Fn(&str) -> Option<&'a [u8]>;
 
+/// Reading, starting and editing a package's doors. Every [`lists::DoorLists`] has this already.
+pub trait ListedDoors {
+    /// Section by section, in the order that callers see. Nodes with the same home have the same doors.
+    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal>;
+
+    fn listed_door(&self, board: &Board, id: &DoorId, node: &Node) -> Result<Option<Door>, Refusal> {
+        Ok(self.doors(board, node)?.into_iter().find(|door| door.id == *id))
+    }
+
+    /// The door that a command's argument names.
+    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal>;
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal>;
+
+    /// Edits the list that `node` shows, and whatever must keep in step with it, as one change. The change should
+    /// have an [intent](Change::with_intent).
+    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined>;
+}
+
 /// One board package. Its methods are called often, so what is slow to read belongs in [`Board::cached`].
-pub trait BoardSoftware: Sync {
+pub trait BoardSoftware: ListedDoors + Sync {
     fn about(&self) -> &'static About;
 
     /// Goes by the names of files, since those of [`own_files`](Self::own_files) may not be read yet.
@@ -136,26 +155,10 @@ pub trait BoardSoftware: Sync {
         })
     }
 
-    /// Section by section, in the order that callers see. Nodes with the same home have the same doors.
-    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal>;
-
-    /// The door that a command's argument names.
-    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
-        let mut ids = board.every_door().into_iter().map(|(door, _)| door.id);
-        ids.find(|id| id.to_string().eq_ignore_ascii_case(text.trim()))
-            .ok_or_else(|| Refusal::new(format!("There is no door {text}.")))
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal>;
-
     /// What else the node runs, such as its events.
     fn other_starts(&self, _board: &Board, _node: &Node) -> Vec<(Occasion, Start)> {
         Vec::new()
     }
-
-    /// Edits the list that `node` shows, and whatever must keep in step with it, as one change. The change should
-    /// have an [intent](Change::with_intent).
-    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined>;
 
     /// What every save also writes, given the board's unsaved files.
     fn with_each_save(&self, _board: &Board) -> Change {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use doorwright_formats::dos::drop_file::Kind;
 
 use super::batch_text::{batch_path, dos_file, go_to};
-use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Scope, Start};
+use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, ListedDoors, Node, Scope, Start};
 use crate::board::door_kinds::NODE;
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
@@ -14,6 +14,36 @@ use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 pub const BATCH_FILE: &str = "RUNDOOR.BAT";
 
 pub struct Folders;
+
+impl ListedDoors for Folders {
+    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
+        let mut folders = board.cached(DoorFolders::of).0.clone();
+        let has_own_batch =
+            |folder: &BoardPath| board.find(folder, &format!("RUN{}.BAT", node.number)).is_some();
+        if node.number > 1 && folders.iter().any(has_own_batch) {
+            folders.retain(has_own_batch);
+        }
+        Ok(folders.iter().map(|folder| door(board, folder, node.number)).collect())
+    }
+
+    fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        Err(Refusal::new(format!("There is no door {text}.")))
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        start(board, folder_of(&door.id)?, node.number)
+    }
+
+    /// All that can be done is to give a door its batch file.
+    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, _scope: Scope) -> Result<Change, Declined> {
+        let DoorEdit::Commands { door, commands, .. } = edit else {
+            let why =
+                "Doorwright cannot change this board's list of doors. Use the board's own setup program.";
+            return Err(Refusal::new(why).into());
+        };
+        Ok(create_batch_file(board, folder_of(door)?, commands)?)
+    }
+}
 
 impl BoardSoftware for Folders {
     fn about(&self) -> &'static About {
@@ -45,34 +75,6 @@ impl BoardSoftware for Folders {
     /// Nothing says how many nodes the board has.
     fn node(&self, board: &Board, number: u8) -> Result<Node, Refusal> {
         Ok(node(board, number))
-    }
-
-    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
-        let mut folders = board.cached(DoorFolders::of).0.clone();
-        let has_own_batch =
-            |folder: &BoardPath| board.find(folder, &format!("RUN{}.BAT", node.number)).is_some();
-        if node.number > 1 && folders.iter().any(has_own_batch) {
-            folders.retain(has_own_batch);
-        }
-        Ok(folders.iter().map(|folder| door(board, folder, node.number)).collect())
-    }
-
-    fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
-        Err(Refusal::new(format!("There is no door {text}.")))
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        start(board, folder_of(&door.id)?, node.number)
-    }
-
-    /// All that can be done is to give a door its batch file.
-    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, _scope: Scope) -> Result<Change, Declined> {
-        let DoorEdit::Commands { door, commands, .. } = edit else {
-            let why =
-                "Doorwright cannot change this board's list of doors. Use the board's own setup program.";
-            return Err(Refusal::new(why).into());
-        };
-        Ok(create_batch_file(board, folder_of(door)?, commands)?)
     }
 }
 

@@ -1,14 +1,11 @@
 //! A [`DoorEdit`] as one change: the list, what is stored of the door, and the callers' screens.
 
-use super::{
-    DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rows, access_of, drop_folder, launcher, rows, screens,
-};
+use super::{DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rows, drop_folder, launcher, rows, screens};
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::{Access, DoorEdit, DoorId, LevelRule, NewDoor, Runner, Scope, SecurityLevel};
 
-/// If the list changes on disk before the save, the edit is made again.
-pub(in crate::software) fn edit(
-    package: &'static dyn DoorLists,
+pub(super) fn edit(
+    package: &dyn DoorLists,
     board: &Board,
     edit: &DoorEdit,
     scope: Scope,
@@ -18,9 +15,7 @@ pub(in crate::software) fn edit(
     let after = board.with(&change)?;
     let change = change.and(follow_closed_doors(package, board, &after, edit)?);
     let follows_screens = !scope.keep_screens && !scope.menu_only;
-    let change = change.and(screens::follow(package, board, &after, renamed.filter(|_| follows_screens)));
-    let edit = edit.clone();
-    Ok(change.with_intent(move |board| self::edit(package, board, &edit, scope)))
+    Ok(change.and(screens::follow(package, board, &after, renamed.filter(|_| follows_screens))))
 }
 
 /// A door and its new title.
@@ -43,7 +38,7 @@ fn edit_list<'a>(
         }
         DoorEdit::Access(id, access) => {
             let is_new = row(id)?.door.access.as_ref() != Some(access);
-            let rule = if is_new { package.write_rule(access)? } else { row(id)?.rule.clone() };
+            let rule = if is_new { package.rules().text(access)? } else { row(id)?.rule.clone() };
             let description = format!("Changed who may enter {} to {}", title(id)?, access.in_words());
             (package.set_rule(board, row(id)?, &rule)?, description)
         }
@@ -72,13 +67,14 @@ fn edit_list<'a>(
         }
         DoorEdit::Close(id) => {
             let description =
-                format!("Closed {} to callers below level {}", title(id)?, package.highest_level());
+                format!("Closed {} to callers below level {}", title(id)?, package.rules().highest_level);
             (package.set_rule(board, row(id)?, &closed_rule(package))?, description)
         }
         DoorEdit::Reopen(id) => {
             let why = || format!("Door {id} was not closed with Doorwright. To open it, set who may enter.");
             let rule = rule_when_open(package, board, row(id)?).ok_or_else(|| Refusal::new(why()))?;
-            let description = format!("Reopened {} to {}", title(id)?, access_of(package, rule).in_words());
+            let description =
+                format!("Reopened {} to {}", title(id)?, package.rules().access(rule).in_words());
             (package.set_rule(board, row(id)?, rule)?, description)
         }
     };
@@ -103,7 +99,7 @@ fn add(package: &dyn DoorLists, board: &Board, new: &NewDoor) -> Result<Change, 
         Some(dos) => (Change::default(), Entry::Dos(dos)),
         None => (Change::default(), Entry::Typed(new.commands.clone())),
     };
-    let (title, rule) = (new.title.trim(), &package.write_rule(&new.access)?);
+    let (title, rule) = (new.title.trim(), &package.rules().text(&new.access)?);
     let row = NewRow { section: &section, title, rule, folder_name: folder_name.as_deref() };
     let change = package.add(&board.with(&stored)?, &row, &entry)?;
     Ok(stored.and(change).described(format!("Added {title} to {section}")))
@@ -148,8 +144,8 @@ fn set_runner(package: &dyn DoorLists, board: &Board, row: &Row, runner: &Runner
 }
 
 fn closed_rule(package: &dyn DoorLists) -> String {
-    let level = SecurityLevel::new(package.highest_level()).unwrap_or_default();
-    package.write_rule(&Access::Level(LevelRule::AtLeast(level))).unwrap_or_default()
+    let level = SecurityLevel::new(package.rules().highest_level).unwrap_or_default();
+    package.rules().text(&Access::Level(LevelRule::AtLeast(level))).unwrap_or_default()
 }
 
 /// The rule that a closed door gets back; `None` for a door that is not closed.

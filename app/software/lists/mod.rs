@@ -18,9 +18,11 @@ use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Invalid, Problem, Severity};
 
 pub(super) use crate::board::door_kinds::{DROP_FOLDER, NODE};
-pub(super) use edit::edit;
 
-use super::{Access, BoardSoftware, Door, DoorId, LevelRule, Node, Runner, Start, find_batch};
+use super::{
+    Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, LevelRule, ListedDoors, Node, Place, Runner,
+    Scope, Start, find_batch,
+};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// The caller whom commands are shown and tested for.
@@ -68,11 +70,39 @@ pub(super) enum Entry {
     Typed(Vec<String>),
 }
 
+/// A package's words for who may enter.
+pub(super) struct Rules {
+    /// A closed door asks for this security level.
+    pub highest_level: u16,
+    pub read: fn(&str) -> Option<LevelRule>,
+    pub write: fn(LevelRule) -> Result<String, Invalid>,
+    /// For a rule that the sysop has typed in those words.
+    pub check: fn(&str) -> Result<String, Invalid>,
+}
+
+impl Rules {
+    fn access(&self, rule: &str) -> Access {
+        (self.read)(rule).map_or_else(|| Access::Written(rule.trim().to_owned()), Access::Level)
+    }
+
+    fn text(&self, access: &Access) -> Result<String, Invalid> {
+        match access {
+            Access::Level(rule) => (self.write)(*rule),
+            Access::Written(rule) => (self.check)(rule),
+        }
+    }
+}
+
 pub(super) trait DoorLists: BoardSoftware {
-    /// The highest security level, which a closed door asks for.
-    fn highest_level(&self) -> u16;
-    fn read_rule(&self, rule: &str) -> Option<LevelRule>;
-    fn write_rule(&self, access: &Access) -> Result<String, Invalid>;
+    fn rules(&self) -> Rules;
+    /// Why no doors can be listed at all.
+    fn check_readable(&self, _board: &Board) -> Result<(), Refusal> {
+        Ok(())
+    }
+    /// The batch file that holds a door's commands, where its entry does not.
+    fn batch_file(&self, _board: &Board, _row: &Row, _node: &str) -> Option<BoardPath> {
+        None
+    }
     /// Section by section.
     fn read_rows(&self, board: &Board) -> Vec<Row>;
     /// The hand-drawn screens that list a section's doors.
@@ -131,9 +161,9 @@ pub(super) fn rows(package: &dyn DoorLists, board: &Board) -> Arc<Rows> {
             by_name.extend([&name, id].map(|name| (name.to_uppercase(), index)));
             row.door.id = DoorId::Listed(id.clone());
             row.door.section = Some(row.section.clone());
-            row.door.access = Some(access_of(package, &row.rule));
+            row.door.access = Some(package.rules().access(&row.rule));
             row.door.reopens_to =
-                edit::rule_when_open(package, board, row).map(|rule| access_of(package, rule));
+                edit::rule_when_open(package, board, row).map(|rule| package.rules().access(rule));
             let launched = launcher::stored(board, row);
             row.door.details.push(("runner", if launched.is_some() { "launcher" } else { "board" }.into()));
             if let Some(door) = launched {
@@ -144,15 +174,7 @@ pub(super) fn rows(package: &dyn DoorLists, board: &Board) -> Arc<Rows> {
     })
 }
 
-fn access_of(package: &dyn DoorLists, rule: &str) -> Access {
-    package.read_rule(rule).map_or_else(|| Access::Written(rule.trim().to_owned()), Access::Level)
-}
-
 impl Rows {
-    pub fn doors(&self) -> Vec<Door> {
-        self.all.iter().map(|row| row.door.clone()).collect()
-    }
-
     /// The door with this id, or `SECTION:KEY`.
     pub fn named(&self, name: &str) -> Result<&Row, Refusal> {
         let found = self.by_name.get(&name.trim().to_uppercase()).and_then(|index| self.all.get(*index));
@@ -171,30 +193,60 @@ impl Rows {
     }
 }
 
-pub(super) fn start(
-    package: &dyn DoorLists,
-    board: &Board,
-    door: &Door,
-    node: &Node,
-) -> Result<Start, Refusal> {
-    let rows = rows(package, board);
-    let row = rows.named(&door.id.to_string())?;
-    let (runner, host, found) = match launcher::dos_door(board, row, &node.number.to_string())? {
-        Some(launched) => (Runner::Launcher, "Doorwright", Ok(launched)),
-        None => (Runner::Dos, package.about().name, package.dos_door(board, row, &node.number.to_string())),
-    };
-    let start = match found {
-        Ok(dos) => {
-            // A board in DOS, or a script of the sysop's own, loads drivers by commands.
-            let drivers_from = (package.about().has_launcher && dos.drop_folder.is_some()).then_some(host);
-            Start { runner, drivers_from, ..Start::of_script(board, &door.title, dos.on(node), dos.commands) }
+impl<Package: DoorLists> ListedDoors for Package {
+    fn doors(&self, board: &Board, _node: &Node) -> Result<Vec<Door>, Refusal> {
+        self.check_readable(board)?;
+        Ok(rows(self, board).all.iter().map(|row| row.door.clone()).collect())
+    }
+
+    fn listed_door(&self, board: &Board, id: &DoorId, _node: &Node) -> Result<Option<Door>, Refusal> {
+        self.check_readable(board)?;
+        Ok(rows(self, board).named(&id.to_string()).ok().map(|row| row.door.clone()))
+    }
+
+    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        Ok(rows(self, board).named(text)?.door.id.clone())
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        let (rows, number) = (rows(self, board), node.number.to_string());
+        let row = rows.named(&door.id.to_string())?;
+        let batch = self.batch_file(board, row, &number);
+        if let Some(missing) = batch.as_ref().filter(|path| !board.exists(path)) {
+            return Err(Refusal::at(missing, "This batch file is not there, so the door does not open."));
         }
-        Err(what) => Start {
-            runner: Runner::Other(what),
-            ..Start::of_trace(&door.title, node.clone(), Default::default())
-        },
-    };
-    Ok(Start { written_at: door.listed_at.clone(), ..start })
+        let (runner, host, found) = match launcher::dos_door(board, row, &number)? {
+            Some(launched) => (Runner::Launcher, "Doorwright", Ok(launched)),
+            None => (Runner::Dos, self.about().name, self.dos_door(board, row, &number)),
+        };
+        let start = match found {
+            Ok(dos) => {
+                // A board in DOS, or a script of the sysop's own, loads drivers by commands.
+                let drivers_from = (self.about().has_launcher && dos.drop_folder.is_some()).then_some(host);
+                Start {
+                    runner,
+                    drivers_from,
+                    ..Start::of_script(board, &door.title, dos.on(node), dos.commands)
+                }
+            }
+            Err(what) => Start {
+                runner: Runner::Other(what),
+                ..Start::of_trace(&door.title, node.clone(), Default::default())
+            },
+        };
+        let is_in_batch_file = batch.is_some();
+        let written_at = batch.map(|file| Place { file, line: 1 }).or(door.listed_at.clone());
+        Ok(Start { is_in_batch_file, written_at, ..start })
+    }
+
+    /// If the list changes on disk before the save, the edit is made again.
+    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
+        let change = edit::edit(self, board, edit, scope)?;
+        let (node, edit) = (node.clone(), edit.clone());
+        Ok(change.with_intent(move |board| {
+            board.software().edit(board, &node, &edit, scope).map_err(|declined| declined.reason)
+        }))
+    }
 }
 
 impl DosDoor {

@@ -10,25 +10,19 @@ use crate::software::lists::host_paths::{relative, resolve};
 use crate::software::lists::launcher::{self, LaunchWords};
 use crate::software::lists::one_line::Codes;
 use crate::software::lists::{
-    self, CALLER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, emulator, rows, screens,
+    self, CALLER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rules, emulator, rows, screens,
 };
-use crate::software::{Access, Door, DoorId, LevelRule, Place};
+use crate::software::{Door, DoorId, Place};
 
 const CODES: Codes = Codes { node: "%3", drop_folder: "%P" };
 
 impl DoorLists for Mystic {
-    fn highest_level(&self) -> u16 {
-        access::HIGHEST_LEVEL
-    }
-
-    fn read_rule(&self, rule: &str) -> Option<LevelRule> {
-        access::read(rule)
-    }
-
-    fn write_rule(&self, access: &Access) -> Result<String, Invalid> {
-        match access {
-            Access::Level(rule) => access::write(*rule),
-            Access::Written(rule) => access::check(rule),
+    fn rules(&self) -> Rules {
+        Rules {
+            highest_level: access::HIGHEST_LEVEL,
+            read: access::read,
+            write: access::write,
+            check: access::check,
         }
     }
 

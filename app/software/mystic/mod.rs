@@ -11,7 +11,7 @@ use doorwright_formats::mystic::CommandLine;
 
 use self::home::{Home, MenuFile, find_folder};
 use super::lists::{self, DoorLists, emulator, launcher, rows};
-use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Scope, Section, Start};
+use super::{About, BoardSoftware, Node, Section};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// Mystic writes them all for every door. Its DORINFO is DORINFO1.DEF on every node.
@@ -111,22 +111,6 @@ impl BoardSoftware for Mystic {
             let ids: Vec<_> = home.menus.iter().map(|file| file.id.as_str()).collect();
             Refusal::new(format!("There is no menu {text}. The menus are {}.", ids.join(", ")))
         })
-    }
-
-    fn doors(&self, board: &Board, _node: &Node) -> Result<Vec<Door>, Refusal> {
-        Ok(rows(self, board).doors())
-    }
-
-    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
-        Ok(rows(self, board).named(text)?.door.id.clone())
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        lists::start(self, board, door, node)
-    }
-
-    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
-        Ok(lists::edit(&Self, board, edit, scope)?)
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {

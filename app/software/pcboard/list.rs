@@ -7,27 +7,27 @@ use super::home::{Home, locate_from};
 use super::{PcBoard, starts_board};
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::batch_text::{dos_file, go_to};
-use crate::software::lists::{DROP_FOLDER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, rows};
-use crate::software::{Access, Door, DoorId, LevelRule, Place, dos_folder};
+use crate::software::lists::{DROP_FOLDER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rules, rows};
+use crate::software::{Door, DoorId, LevelRule, Place, dos_folder};
 
 /// Where a run ends that on the board would start PCBoard again.
 const END_LABEL: &str = "PCB_BACK";
 
 impl DoorLists for PcBoard {
-    fn highest_level(&self) -> u16 {
-        u8::MAX.into()
+    fn rules(&self) -> Rules {
+        fn write(rule: LevelRule) -> Result<String, Invalid> {
+            Ok(pcboard::lowest_level(rule)?.to_string())
+        }
+        Rules {
+            highest_level: u8::MAX.into(),
+            read: |rule| rule.parse().ok(),
+            write,
+            check: |rule| write(rule.parse()?),
+        }
     }
 
-    fn read_rule(&self, rule: &str) -> Option<LevelRule> {
-        rule.parse().ok()
-    }
-
-    fn write_rule(&self, access: &Access) -> Result<String, Invalid> {
-        let rule = match access {
-            Access::Level(rule) => *rule,
-            Access::Written(text) => text.parse()?,
-        };
-        Ok(pcboard::lowest_level(rule)?.to_string())
+    fn batch_file(&self, board: &Board, row: &Row, node: &str) -> Option<BoardPath> {
+        batch_file(board, row, &node_folder(board, node))
     }
 
     fn read_rows(&self, board: &Board) -> Vec<Row> {
@@ -269,7 +269,7 @@ fn edited(
     Ok(Change::default().write(&file.path, list.to_bytes()))
 }
 
-pub(super) fn node_folder(board: &Board, node: &str) -> BoardPath {
+fn node_folder(board: &Board, node: &str) -> BoardPath {
     let home = Home::of(board);
     let found = home.nodes.iter().find(|(number, ..)| number.to_string() == node);
     found.map_or_else(|| home.folder(), |(_, folder, _)| folder.clone())

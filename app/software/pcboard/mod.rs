@@ -12,7 +12,7 @@ use doorwright_formats::{Problem, Severity};
 
 use self::home::{Home, ListFile, files_named, is_node_folder};
 use super::lists::{self, DoorLists, Row, rows};
-use super::{About, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Place, Scope, Section, Start};
+use super::{About, BoardSoftware, Node, Section};
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
 
 pub struct PcBoard;
@@ -100,33 +100,6 @@ impl BoardSoftware for PcBoard {
             let known: Vec<_> = all().take(20).map(|(_, it)| format!("{} {}", it.number, it.name)).collect();
             Refusal::new(format!("No conference {text} has a list of doors. These do: {}.", known.join(", ")))
         })
-    }
-
-    fn doors(&self, board: &Board, _node: &Node) -> Result<Vec<Door>, Refusal> {
-        Ok(rows(self, board).doors())
-    }
-
-    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
-        Ok(rows(self, board).named(text)?.door.id.clone())
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        let rows = rows(self, board);
-        let row = rows.named(&door.id.to_string())?;
-        let batch = list::batch_file(board, row, &list::node_folder(board, &node.number.to_string()));
-        if let Some(missing) = batch.as_ref().filter(|path| !board.exists(path)) {
-            return Err(Refusal::at(missing, "This batch file is not there, so the door does not open."));
-        }
-        let start = lists::start(self, board, door, node)?;
-        Ok(Start {
-            is_in_batch_file: batch.is_some(),
-            written_at: batch.map(|file| Place { file, line: 1 }),
-            ..start
-        })
-    }
-
-    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
-        Ok(lists::edit(&Self, board, edit, scope)?)
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {

@@ -7,11 +7,32 @@ use doorwright_formats::spitfire::menu::{self, Letter};
 use super::SpitfireNode;
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
 use crate::software::{
-    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, Node, Occasion, Place, Scope, Start,
-    dos_folder,
+    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, ListedDoors, Node, Occasion, Place,
+    Scope, Start, dos_folder,
 };
 
 pub struct Spitfire;
+
+impl ListedDoors for Spitfire {
+    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
+        SpitfireNode::with(board, node, |node| {
+            board.read(&node.menu_path)?;
+            Ok(node.menu.doors().iter().map(|door| node.to_door(board, door)).collect())
+        })
+    }
+
+    fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
+        Ok(text.parse::<Letter>()?.into())
+    }
+
+    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+        SpitfireNode::with(board, node, |own| own.start(board, door, node))
+    }
+
+    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
+        super::edit(board, &node.home, edit, scope)
+    }
+}
 
 impl BoardSoftware for Spitfire {
     fn about(&self) -> &'static About {
@@ -39,27 +60,8 @@ impl BoardSoftware for Spitfire {
         SpitfireNode::all(board).iter().map(|node| node.to_node(board)).collect()
     }
 
-    fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
-        SpitfireNode::with(board, node, |node| {
-            board.read(&node.menu_path)?;
-            Ok(node.menu.doors().iter().map(|door| node.to_door(board, door)).collect())
-        })
-    }
-
-    fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
-        Ok(text.parse::<Letter>()?.into())
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        SpitfireNode::with(board, node, |own| own.start(board, door, node))
-    }
-
     fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
         SpitfireNode::with(board, node, |own| own.other_starts(board, node))
-    }
-
-    fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
-        super::edit(board, &node.home, edit, scope)
     }
 
     fn with_each_save(&self, board: &Board) -> Change {

@@ -71,6 +71,11 @@ impl Home {
         }
     }
 
+    /// The list of a version before 3.20, if the board has no other.
+    pub fn old_list(&self, board: &Board) -> Option<BoardPath> {
+        board.find(&self.ctrl, "xtrn.cnf").filter(|_| !board.exists(&self.list_path))
+    }
+
     /// A folder beside `ctrl`, such as `xtrn`.
     pub fn beside(&self, board: &Board, name: &str) -> BoardPath {
         board.find(&self.top, name).unwrap_or_else(|| self.top.join(name))

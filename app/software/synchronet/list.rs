@@ -4,13 +4,13 @@ use doorwright_formats::Invalid;
 use doorwright_formats::synchronet::{DropFileType, Flags, Ini, Program, ProgramKey, Xtrn, access};
 
 use super::home::Home;
-use super::{Synchronet, start};
+use super::{Synchronet, TOO_OLD, start};
 use crate::board::{Board, BoardPath, Change, Located, Refusal};
 use crate::software::lists::host_paths::relative;
 use crate::software::lists::launcher::{self, LaunchWords};
 use crate::software::lists::one_line::Codes;
-use crate::software::lists::{DoorLists, DosDoor, Entry, NewRow, Row, screens};
-use crate::software::{Access, BoardSoftware, Door, DoorId, LevelRule, Place};
+use crate::software::lists::{DoorLists, DosDoor, Entry, NewRow, Row, Rules, screens};
+use crate::software::{BoardSoftware, Door, DoorId, Place};
 
 const CODES: Codes = Codes { node: "%#", drop_folder: "%n" };
 /// The flags that say how a door is started. Who runs it decides them.
@@ -28,19 +28,19 @@ const START_FLAGS: [Flags; 10] = [
 ];
 
 impl DoorLists for Synchronet {
-    fn highest_level(&self) -> u16 {
-        access::HIGHEST_LEVEL
-    }
-
-    fn read_rule(&self, rule: &str) -> Option<LevelRule> {
-        access::read(rule)
-    }
-
-    fn write_rule(&self, access: &Access) -> Result<String, Invalid> {
-        match access {
-            Access::Level(rule) => access::write(*rule),
-            Access::Written(rule) => access::check(rule),
+    fn rules(&self) -> Rules {
+        Rules {
+            highest_level: access::HIGHEST_LEVEL,
+            read: access::read,
+            write: access::write,
+            check: access::check,
         }
+    }
+
+    fn check_readable(&self, board: &Board) -> Result<(), Refusal> {
+        let home = Home::of(board);
+        home.old_list(board)
+            .map_or_else(|| board.read(&home.list_path).map(drop), |old| Err(Refusal::at(old, TOO_OLD)))
     }
 
     fn read_rows(&self, board: &Board) -> Vec<Row> {

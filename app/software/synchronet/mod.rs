@@ -12,9 +12,7 @@ use doorwright_formats::{DosPath, Problem, Severity};
 
 use self::home::{Home, find_ctrl};
 use super::lists::{self, DoorLists, emulator, launcher, rows};
-use super::{
-    About, BoardSoftware, Declined, Door, DoorEdit, DoorId, FindFile, KnownSetUp, Node, Scope, Section, Start,
-};
+use super::{About, BoardSoftware, FindFile, KnownSetUp, Node, Section};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 const TOO_OLD: &str =
@@ -107,26 +105,6 @@ impl BoardSoftware for Synchronet {
         sections
     }
 
-    fn doors(&self, board: &Board, _node: &Node) -> Result<Vec<Door>, Refusal> {
-        let home = Home::of(board);
-        match board.find(&home.ctrl, "xtrn.cnf").filter(|_| !board.exists(&home.list_path)) {
-            Some(old) => Err(Refusal::at(old, TOO_OLD)),
-            None => board.read(&home.list_path).map(|_| rows(self, board).doors()),
-        }
-    }
-
-    fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
-        Ok(rows(self, board).named(text)?.door.id.clone())
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        lists::start(self, board, door, node)
-    }
-
-    fn edit(&self, board: &Board, _node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
-        Ok(lists::edit(&Self, board, edit, scope)?)
-    }
-
     /// A new date on `ctrl/recycle` has each node read the list again before its next call.
     fn with_each_save(&self, board: &Board) -> Change {
         let home = Home::of(board);
@@ -148,7 +126,7 @@ impl BoardSoftware for Synchronet {
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
         let home = Home::of(board);
-        if let Some(old) = board.find(&home.ctrl, "xtrn.cnf").filter(|_| !board.exists(&home.list_path)) {
+        if let Some(old) = home.old_list(board) {
             return vec![(old, Problem::new(Severity::Warning, "list-layout", None, TOO_OLD))];
         }
         let mut problems = lists::problems(self, board);
