@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use doorwright_formats::dos::drop_file::Call;
+use doorwright_formats::dos::drop_file::{Call, Kind};
 
 pub use caller::CallerLine;
 pub use set_up::recent_calls;
@@ -188,7 +188,7 @@ fn read_call(request: &LaunchRequest<'_>) -> Result<Call, Refusal> {
     let given = std::path::absolute(request.drop_file).unwrap_or_else(|_| request.drop_file.to_owned());
     let path = disk::in_any_case(&given).unwrap_or(given);
     let bytes = disk::read_file(&path, LARGEST_DROP_FILE)?;
-    let is_door32 = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("DOOR32.SYS"));
+    let is_door32 = path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(Kind::Door32.name()));
     let read = if is_door32 { Call::from_door32_sys(&bytes) } else { Call::from_door_sys(&bytes) };
     let mut call = read.map_err(|invalid| {
         Refusal::at(path.display(), format!("{invalid} The board must write DOOR.SYS or DOOR32.SYS."))

@@ -12,10 +12,10 @@ use doorwright_formats::mystic::CommandLine;
 use self::home::{Home, MenuFile, find_folder};
 use super::lists::{self, DoorLists, emulator, launcher, rows};
 use super::{About, BoardSoftware, Node, Section};
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Refusal};
 
 /// Mystic writes them all for every door. Its DORINFO is DORINFO1.DEF on every node.
-const DROP_FILES: [Kind; 3] = [Kind::DoorSys, Kind::DorInfo, Kind::Chain];
+const DROP_FILES: [Kind; 4] = [Kind::DoorSys, Kind::DorInfo, Kind::Chain, Kind::Door32];
 
 pub struct Mystic;
 

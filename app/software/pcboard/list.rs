@@ -1,5 +1,6 @@
 //! Reading and changing PCBoard's lists of doors, and each door's batch file.
 
+use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::pcboard::{self, DoorList, NewDoor};
 use doorwright_formats::{DosText, Invalid};
 
@@ -98,12 +99,12 @@ impl DoorLists for PcBoard {
         let settings = format!("{}\\PCBOARD.DAT", place.trim_end_matches('\\'));
         let home = Home::of(board);
         let listed = home.list(&row.section).and_then(|file| file.list.doors().get(row.index));
-        let door_sys = listed.is_some_and(|door| door.writes_door_sys).then_some("DOOR.SYS");
+        let door_sys = listed.is_some_and(|door| door.writes_door_sys).then_some(Kind::DoorSys);
         Ok(DosDoor {
             variables: [("PCBDRIVE", drive), ("PCBDIR", path), ("PCBDAT", &settings), ("PCBNODE", node)]
                 .map(|(name, value)| (name, value.to_owned()))
                 .to_vec(),
-            drop_files: ["PCBOARD.SYS"].into_iter().chain(door_sys).map(str::to_owned).collect(),
+            drop_files: [Kind::PcBoard].into_iter().chain(door_sys).map(|kind| kind.file_name(1)).collect(),
             drop_folder: Some(place),
             ..DosDoor::new(folder, commands)
         })

@@ -13,7 +13,7 @@ use doorwright_formats::{Problem, Severity};
 use self::home::{Home, ListFile, files_named, is_node_folder};
 use super::lists::{self, DoorLists, Row, rows};
 use super::{About, BoardSoftware, Node, Section};
-use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
+use crate::board::{Board, BoardPath, FileKind, Refusal};
 
 pub struct PcBoard;
 

@@ -1,6 +1,5 @@
 //! How Synchronet starts a door, and what it would get wrong.
 
-use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::synchronet::{Flags, Placeholders, Program};
 use doorwright_formats::{Problem, Severity};
 
@@ -51,9 +50,6 @@ pub(super) fn dos_door(
         let behind =
             filled(&program.command).ok().and_then(|command| emulator::dos_door(board, &from, &command));
         return behind.ok_or(if program.command.is_empty() { "empty" } else { "a native program" });
-    }
-    if drop_file.as_ref().is_some_and(|name| Kind::of_file_name(name).is_none()) {
-        return Err("a door whose drop file Doorwright cannot write");
     }
     if start_folder.is_none() && !program.start_folder.is_empty() {
         return Err("a door outside the folder that is open");

@@ -18,7 +18,8 @@ use std::ops::Range;
 
 use serde::Deserialize;
 
-pub use recognise::{Recognised, Role, is_drop_file_name, recognise, recognise_with_keywords};
+pub use crate::dos::drop_file::is_drop_file_name;
+pub use recognise::{Recognised, Role, recognise, recognise_with_keywords};
 
 use crate::{DosText, Invalid};
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{DoorConfig, Style, USUAL_COMMENTS, ValuePosition, words};
-use crate::dos::drop_file;
+use crate::dos::drop_file::is_drop_file_name;
 use crate::{DosPath, is_dos_name};
 
 /// What a setting tells a door about the board.
@@ -39,12 +39,6 @@ pub struct Recognised {
     pub role: Role,
     /// What stands before it on its line, if anything.
     pub keyword: String,
-}
-
-pub fn is_drop_file_name(name: &str) -> bool {
-    const OTHERS: [&str; 5] = ["EXITINFO.BBS", "TRIBBS.SYS", "DOOR32.SYS", "SFMAIN.DAT", "DOORFILE.SR"];
-    drop_file::Kind::of_file_name(name).is_some()
-        || OTHERS.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
 
 /// The paths, drop files, ports and names in any bytes. A name is told by its keyword or its

@@ -2,6 +2,7 @@
 
 use super::Group;
 use crate::Invalid;
+use crate::dos::drop_file::Kind;
 
 /// A `[prog:SECTION:CODE]` group.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -155,20 +156,20 @@ impl Flags {
 pub struct DropFileType(pub u32);
 
 /// By type: the name in Synchronet's scripts, and the file.
-const DROP_FILES: [(&str, &str); 13] = [
-    ("XTRN_NONE", ""),
-    ("XTRN_SBBS", "XTRN.DAT"),
-    ("XTRN_WWIV", "CHAIN.TXT"),
-    ("XTRN_GAP", "DOOR.SYS"),
-    ("XTRN_RBBS", "DORINFO#.DEF"),
-    ("XTRN_WILDCAT", "CALLINFO.BBS"),
-    ("XTRN_PCBOARD", "PCBOARD.SYS"),
-    ("XTRN_SPITFIRE", "SFDOORS.DAT"),
-    ("XTRN_UTI", "DOOR.SYS"),
-    ("XTRN_SR", "DOORFILE.SR"),
-    ("XTRN_RBBS1", "DORINFO1.DEF"),
-    ("XTRN_TRIBBS", "TRIBBS.SYS"),
-    ("XTRN_DOOR32", "DOOR32.SYS"),
+const DROP_FILES: [(&str, Option<Kind>); 13] = [
+    ("XTRN_NONE", None),
+    ("XTRN_SBBS", Some(Kind::Xtrn)),
+    ("XTRN_WWIV", Some(Kind::Chain)),
+    ("XTRN_GAP", Some(Kind::DoorSys)),
+    ("XTRN_RBBS", Some(Kind::DorInfo)),
+    ("XTRN_WILDCAT", Some(Kind::CallInfo)),
+    ("XTRN_PCBOARD", Some(Kind::PcBoard)),
+    ("XTRN_SPITFIRE", Some(Kind::SfDoors)),
+    ("XTRN_UTI", Some(Kind::DoorSys)),
+    ("XTRN_SR", Some(Kind::DoorFile)),
+    ("XTRN_RBBS1", Some(Kind::DorInfo)),
+    ("XTRN_TRIBBS", Some(Kind::TriBbs)),
+    ("XTRN_DOOR32", Some(Kind::Door32)),
 ];
 
 impl DropFileType {
@@ -176,17 +177,17 @@ impl DropFileType {
     pub const DOOR_SYS: Self = Self(3);
     /// DORINFOn.DEF, with the node's number.
     pub const DORINFO_BY_NODE: Self = Self(4);
-    /// DOOR32.SYS.
-    pub const DOOR32: Self = Self(12);
+    /// DORINFO1.DEF on every node.
+    const DORINFO_1: Self = Self(10);
 
     /// The type that writes a file of this name.
     pub fn of_file_name(name: &str) -> Option<Self> {
-        let name = name.to_ascii_uppercase();
-        let known =
-            (0..).zip(DROP_FILES).find(|(_, (_, file))| *file == name).map(|(number, _)| Self(number));
-        known.or_else(|| {
-            (name.starts_with("DORINFO") && name.ends_with(".DEF")).then_some(Self::DORINFO_BY_NODE)
-        })
+        match Kind::of_file_name(name)? {
+            Kind::DorInfo if name.eq_ignore_ascii_case(Kind::DorInfo.name()) => Some(Self::DORINFO_1),
+            kind => {
+                (0..).zip(DROP_FILES).find(|(_, (_, it))| *it == Some(kind)).map(|(number, _)| Self(number))
+            }
+        }
     }
 
     pub(super) fn of_script_name(name: &str) -> Option<Self> {
@@ -195,8 +196,12 @@ impl DropFileType {
 
     /// The file's name on a node; `None` if no file is written.
     pub fn file_name(self, node: u8) -> Option<String> {
-        let (_, name) = DROP_FILES.get(usize::try_from(self.0).ok()?).filter(|_| self.0 != 0)?;
-        Some(name.replace('#', &format!("{node:X}")))
+        let name = DROP_FILES.get(usize::try_from(self.0).ok()?)?.1?.name();
+        Some(if self == Self::DORINFO_BY_NODE {
+            name.replace('1', &format!("{node:X}"))
+        } else {
+            name.to_owned()
+        })
     }
 
     /// Whether `%f` names XTRN.DAT, though another file is written.

@@ -30,52 +30,67 @@ pub enum Kind {
     Chain,
     /// Wildcat's CALLINFO.BBS, 36 lines.
     CallInfo,
+    /// Solar Realms' DOORFILE.SR, 8 lines.
+    DoorFile,
+    /// TRIBBS.SYS, 19 lines.
+    TriBbs,
+    /// Synchronet's XTRN.DAT, 51 lines.
+    Xtrn,
+    /// DOOR32.SYS, 11 lines.
+    Door32,
+}
+
+/// Drop files that are known by name, and never written.
+const NOT_WRITTEN: [&str; 2] = ["EXITINFO.BBS", "SFMAIN.DAT"];
+
+/// Whether some board writes a drop file of this name.
+pub fn is_drop_file_name(name: &str) -> bool {
+    Kind::of_file_name(name).is_some() || NOT_WRITTEN.iter().any(|other| other.eq_ignore_ascii_case(name))
 }
 
 impl Kind {
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::SfDoors, Self::DoorSys, Self::DorInfo, Self::PcBoard, Self::Chain, Self::CallInfo].into_iter()
+        use Kind::*;
+        [SfDoors, DoorSys, DorInfo, PcBoard, Chain, CallInfo, DoorFile, TriBbs, Xtrn, Door32].into_iter()
+    }
+
+    /// The file's name on node 1.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SfDoors => "SFDOORS.DAT",
+            Self::DoorSys => "DOOR.SYS",
+            Self::DorInfo => "DORINFO1.DEF",
+            Self::PcBoard => "PCBOARD.SYS",
+            Self::Chain => "CHAIN.TXT",
+            Self::CallInfo => "CALLINFO.BBS",
+            Self::DoorFile => "DOORFILE.SR",
+            Self::TriBbs => "TRIBBS.SYS",
+            Self::Xtrn => "XTRN.DAT",
+            Self::Door32 => "DOOR32.SYS",
+        }
     }
 
     pub fn of_file_name(name: &str) -> Option<Self> {
         match name.to_ascii_uppercase().as_bytes() {
-            b"SFDOORS.DAT" => Some(Self::SfDoors),
-            b"DOOR.SYS" => Some(Self::DoorSys),
             [b'D', b'O', b'R', b'I', b'N', b'F', b'O', _, b'.', b'D', b'E', b'F'] => Some(Self::DorInfo),
-            b"PCBOARD.SYS" => Some(Self::PcBoard),
-            b"CHAIN.TXT" => Some(Self::Chain),
-            b"CALLINFO.BBS" => Some(Self::CallInfo),
-            _ => None,
+            name => Self::all().find(|kind| kind.name().as_bytes() == name),
         }
     }
 
     /// The file's name on a node. DORINFO has one character for it: 0 for node 10, and then letters.
     pub fn file_name(self, node: u8) -> String {
-        match self {
-            Self::SfDoors => "SFDOORS.DAT".to_owned(),
-            Self::DoorSys => "DOOR.SYS".to_owned(),
-            Self::DorInfo => {
-                let digit = if node < 10 {
-                    node
-                } else if node == 10 {
-                    0
-                } else {
-                    node - 1
-                };
-                format!(
-                    "DORINFO{}.DEF",
-                    char::from_digit(digit.into(), 36).unwrap_or('1').to_ascii_uppercase()
-                )
-            }
-            Self::PcBoard => "PCBOARD.SYS".to_owned(),
-            Self::Chain => "CHAIN.TXT".to_owned(),
-            Self::CallInfo => "CALLINFO.BBS".to_owned(),
-        }
+        let digit = match node {
+            _ if self != Self::DorInfo => return self.name().to_owned(),
+            ..10 => node,
+            10 => 0,
+            _ => node - 1,
+        };
+        format!("DORINFO{}.DEF", char::from_digit(digit.into(), 36).unwrap_or('1').to_ascii_uppercase())
     }
 
     /// Every kind's name on node 1, for a sentence.
     pub fn names() -> String {
-        let names: Vec<_> = Self::all().map(|kind| kind.file_name(1)).collect();
+        let names: Vec<_> = Self::all().map(Self::name).collect();
         let (others, last) = names.split_at(names.len() - 1);
         format!("{} or {}", others.join(", "), last.concat())
     }
@@ -117,6 +132,10 @@ impl Kind {
             Self::DorInfo => Some(text::dorinfo(call)),
             Self::Chain => Some(text::chain(call)),
             Self::CallInfo => Some(text::callinfo(call)),
+            Self::DoorFile => Some(text::doorfile(call)),
+            Self::TriBbs => Some(text::tribbs(call)),
+            Self::Xtrn => Some(text::xtrn(call)),
+            Self::Door32 => Some(text::door32(call)),
             Self::PcBoard => None,
         }
     }
@@ -286,6 +305,21 @@ mod tests {
         let callinfo = lines(Kind::CallInfo, &call);
         assert_eq!(callinfo.len(), 36);
         assert_eq!([2, 4, 28, 29].map(|number| &*callinfo[number - 1]), ["4", "75", "REMOTE", "COM2"]);
+    }
+
+    #[test]
+    fn the_kinds_of_later_boards_have_the_alias_and_the_name() {
+        let call = Call { caller: "Jo Roe".to_owned(), alias: Some("Owl".to_owned()), com_port: 2, ..call() };
+        assert_eq!(lines(Kind::DoorFile, &call).join("|"), "Owl|1|1|24|19200|2|60|Jo Roe");
+        assert_eq!(lines(Kind::Door32, &call).join("|"), "1|2|19200|Doorwright|2|Jo Roe|Owl|75|60|1|2");
+        let (tribbs, xtrn) = (lines(Kind::TriBbs, &call), lines(Kind::Xtrn, &call));
+        assert_eq!((tribbs.len(), xtrn.len()), (19, 51));
+        assert_eq!([2, 4, 7, 12, 19].map(|number| &*tribbs[number - 1]), ["Jo Roe", "75", "60", "2", "Owl"]);
+        assert_eq!(
+            [1, 9, 19, 21, 44].map(|number| &*xtrn[number - 1]),
+            ["Owl", "3600", "2", "2f8", "Jo Roe"]
+        );
+        assert!(Kind::all().all(|kind| Kind::of_file_name(&kind.file_name(12).to_lowercase()) == Some(kind)));
     }
 
     #[test]

@@ -203,6 +203,122 @@ pub(super) fn callinfo(call: &Call) -> Lines {
     }
 }
 
+pub(super) fn doorfile(call: &Call) -> Lines {
+    lines! {
+        "Alias": call.alias(),
+        "ANSI": u8::from(call.ansi),
+        "IBM characters": 1,
+        "Page length": 24,
+        "Baud": call.baud,
+        "COM port": call.port(),
+        "Minutes left": call.minutes_left(),
+        "Name": call.caller,
+    }
+}
+
+pub(super) fn tribbs(call: &Call) -> Lines {
+    lines! {
+        "User number": call.user_number,
+        "Name": call.caller,
+        "Password": PASSWORD,
+        "Security": call.security,
+        "Expert": "N",
+        "ANSI": if call.ansi { "Y" } else { "N" },
+        "Minutes left": call.minutes_left(),
+        "Phone": PHONE,
+        "City": call.city,
+        "Birth date": call.birth_date,
+        "Node": call.node,
+        "COM port": call.port(),
+        "Baud, 0 for local": call.callers_baud(),
+        "Port speed": call.baud,
+        "Hardware flow control": "Y",
+        "Error correction": "Y",
+        "Board": call.board,
+        "Sysop": call.sysop,
+        "Alias": call.alias(),
+    }
+}
+
+/// Synchronet lists its doors after their count. Here there are none.
+pub(super) fn xtrn(call: &Call) -> Lines {
+    let (irq, address) = match call.com_port {
+        2 => (3, "2f8"),
+        3 => (4, "3e8"),
+        4 => (3, "2e8"),
+        _ => (4, "3f8"),
+    };
+    lines! {
+        "Alias": call.alias(),
+        "Board": call.board,
+        "Sysop": call.sysop,
+        "Guru": "The Guru",
+        "Control folder": folder(call),
+        "Data folder": folder(call),
+        "Nodes": call.node,
+        "Node": call.node,
+        "Seconds left": call.seconds_left,
+        "ANSI": if call.ansi { "Yes" } else { "No" },
+        "Page length": 24,
+        "Credits": 0,
+        "Security": call.security,
+        "Security for files": call.security,
+        "Birth date": call.birth_date,
+        "Sex": "M",
+        "User number": call.user_number,
+        "Phone": PHONE,
+        "COM port": call.port(),
+        "IRQ": irq,
+        "Port address": address,
+        "Port speed": call.baud,
+        "Hardware flow control": "Yes",
+        "Locked speed": "Yes",
+        "Modem: set up": "",
+        "Modem: special set-up": "",
+        "Modem: terminal mode": "",
+        "Modem: dial": "",
+        "Modem: off hook": "",
+        "Modem: answer": "",
+        "Status address": 0,
+        "Doors listed": 0,
+        "Flags 1": "",
+        "Flags 2": "",
+        "Exemptions": "",
+        "Restrictions": "",
+        "Expiry date": 0,
+        "Address": "",
+        "City": call.city,
+        "Postal code": "",
+        "Flags 3": "",
+        "Flags 4": "",
+        "Time slices": 0,
+        "Name": call.caller,
+        "Baud": call.callers_baud(),
+        "Programs' folder": folder(call),
+        "Text files' folder": folder(call),
+        "Temporary folder": folder(call),
+        "Board's id": "BBS",
+        "Node's settings": 0,
+        "Socket": -1,
+    }
+}
+
+pub(super) fn door32(call: &Call) -> Lines {
+    lines! {
+        "Line, 0 for local and 1 for serial": u8::from(!call.local),
+        "COM port": call.port(),
+        "Baud": call.callers_baud(),
+        "Software": "Doorwright",
+        "User number": call.user_number,
+        "Name": call.caller,
+        "Alias": call.alias(),
+        "Security": call.security,
+        "Minutes left": call.minutes_left(),
+        "ANSI": u8::from(call.ansi),
+        "Node": call.node,
+    }
+}
+
 fn folder(call: &Call) -> String {
     format!("{}\\", call.home.trim_end_matches('\\'))
 }
