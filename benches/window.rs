@@ -8,7 +8,7 @@
 
 mod timing;
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -75,6 +75,28 @@ fn main() {
         );
         std::fs::remove_dir_all(downloads).unwrap();
     }
+    uploading(&board, &home);
+}
+
+/// The idle window's share of a core while one upload after another arrives in a large download area.
+fn uploading(board: &Path, home: &Path) {
+    /// Long enough for the area to be listed again.
+    const MEASURED: Duration = Duration::from_secs(120);
+    const WRITES_PER_FILE: usize = 100;
+    let area = board.join("UPLOADS");
+    std::fs::create_dir(&area).unwrap();
+    (0..200_000).for_each(|number| std::fs::write(area.join(format!("F{number}.ZIP")), "").unwrap());
+    let window = Running::start(board.to_str().unwrap(), home);
+    std::thread::sleep(5 * SETTLING);
+    let (start, before) = (Instant::now(), window.processor_time());
+    for write in (0..).take_while(|_| start.elapsed() < MEASURED) {
+        let name = area.join(format!("NEW{}.ZIP", write / WRITES_PER_FILE));
+        let mut file = std::fs::File::options().create(true).append(true).open(name).unwrap();
+        file.write_all(&[0; 1024]).unwrap();
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    let share = 100.0 * (window.processor_time() - before).as_secs_f64() / start.elapsed().as_secs_f64();
+    println!("idle while uploads arrive among 200,000 files: {share:.1}% of a core (target: 2%)");
 }
 
 /// The sample board, grown until every list has more rows than fit.
@@ -154,6 +176,13 @@ impl Running {
         std::thread::spawn(move || lines.for_each(|_| sender.send(Instant::now()).unwrap_or_default()));
         let first_frame = frames.recv().expect("the window needs a display") - start;
         Self { child, frames, first_frame }
+    }
+
+    /// In the program and in the kernel, which Linux counts in hundredths of a second.
+    fn processor_time(&self) -> Duration {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id())).unwrap();
+        let times = stat.rsplit(')').next().unwrap().split_whitespace().skip(11).take(2);
+        Duration::from_millis(10 * times.map(|time| time.parse::<u64>().unwrap()).sum::<u64>())
     }
 
     /// The resident megabytes once it has settled, and the frames drawn after that.

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use self::door_texts::{FolderUse, is_softwares_own};
 use self::inspect::{FileStamp, mark_windows_programs, short_names, start_of};
@@ -26,6 +26,12 @@ use crate::board::{BoardPath, Content, Entry, EntryKind, FileKind, Settings, Upd
 
 /// All of a board's known files together may take this much memory.
 const TOTAL_LIMIT: u64 = 512 << 20;
+
+/// A folder that changes is listed again after this long for each of its entries, so that callers' uploads into a
+/// large download area cost a tiny share of the processor. The files that are followed never wait.
+const WAIT_PER_ENTRY: Duration = Duration::from_micros(500);
+/// A folder with no more entries than this is listed at once.
+const FEW_ENTRIES: usize = 200;
 
 const TRIVIA_SCREENS: &[&str] = &["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
 
@@ -65,6 +71,8 @@ pub(super) struct Scanner {
     held: u64,
     to_read: Queue,
     to_list: Queue,
+    /// Large folders that have changed, each with the time at which it joins `to_list`.
+    to_list_later: HashMap<BoardPath, Instant>,
     to_identify: Queue,
     /// Each poll checks a few of the folders that hold no known file. The next one starts here.
     polled_up_to: BoardPath,
@@ -83,6 +91,7 @@ impl Scanner {
             held: 0,
             to_read: Queue::default(),
             to_list: Queue::default(),
+            to_list_later: HashMap::new(),
             to_identify: Queue::default(),
             polled_up_to: BoardPath::root(),
         };
@@ -137,7 +146,18 @@ impl Scanner {
         }
         for folder in [path.parent(), path] {
             if self.folders.contains_key(&folder) {
-                self.to_list.push(folder);
+                self.list_again(folder);
+            }
+        }
+    }
+
+    fn list_again(&mut self, path: BoardPath) {
+        match self.folders.get(&path).map_or(0, |folder| folder.entries.len()) {
+            ..=FEW_ENTRIES => self.to_list.push(path),
+            entries => {
+                self.to_list_later
+                    .entry(path)
+                    .or_insert_with(|| Instant::now() + WAIT_PER_ENTRY * entries as u32);
             }
         }
     }
@@ -159,7 +179,7 @@ impl Scanner {
             if FileStamp::of(&path.under(&self.root))
                 != self.folders.get(&path).and_then(|folder| folder.stamp)
             {
-                self.to_list.push(path);
+                self.list_again(path);
             }
         }
     }
@@ -168,6 +188,8 @@ impl Scanner {
     /// With a deadline, files are reported at once, since the next folder may hold a hundred thousand.
     pub fn work(&mut self, deadline: Option<Instant>) -> Update {
         let mut update = Update::default();
+        let due = self.to_list_later.extract_if(|_, at| deadline.is_none() || *at <= Instant::now());
+        due.for_each(|(path, _)| self.to_list.push(path));
         loop {
             if let Some(path) = self.to_read.pop() {
                 self.read(path, &mut update);
@@ -359,4 +381,24 @@ fn is_scanned(path: &BoardPath) -> bool {
 
 fn may_be_hints(path: &BoardPath) -> bool {
     FileKind::by_name(path).is_none() && !FileGroup::by_name(path).is_never_text()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_upload_does_not_have_a_large_folder_listed_at_every_write() {
+        let board = tempfile::tempdir().unwrap();
+        let root = canonical(board.path()).unwrap();
+        (0..=FEW_ENTRIES).for_each(|number| fs::write(root.join(format!("{number}.ZIP")), "").unwrap());
+        let mut scanner = Scanner::new(&root);
+        scanner.work(None);
+        fs::write(root.join("NEW.ZIP"), "PK").unwrap();
+        scanner.touch(&root.join("NEW.ZIP"));
+        scanner.poll();
+        assert_eq!((scanner.to_list.len(), scanner.to_list_later.len()), (0, 1));
+        let (_, entries) = scanner.work(None).folders.remove(0);
+        assert!(entries.unwrap().iter().any(|entry| entry.dos_name == "NEW.ZIP"));
+    }
 }
