@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use doorwright_formats::DosPath;
 use doorwright_formats::door_config::{self, Recognised};
 use doorwright_formats::dos::Argument;
 use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use crate::board::door_kinds::DoorKind;
-use crate::board::{Board, BoardPath, EntryKind, FileGroup, is_text};
+use crate::board::{Board, BoardPath, EntryKind, FileGroup, Located, is_text};
 use crate::software::{DoorId, Node, Start, existing_path, find_program, main_program};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +41,7 @@ impl DoorFiles {
     }
 
     pub fn of_start(board: &Board, start: &Start) -> Option<Self> {
-        let (node, steps) = (&start.node, &start.trace.steps);
+        let (node, steps) = (&start.node, &after_failing_cds(board, &start.trace.steps));
         let main = main_program(steps)?;
         let runs_main = |step: &&Step| run_by(step).is_some_and(|(program, _)| program_name(program) == main);
         let folder = steps.iter().rev().filter(runs_main).find_map(|step| door_folder(board, node, step))?;
@@ -115,6 +116,33 @@ fn run_by(step: &Step) -> Option<(&str, &[String])> {
         Command::Run { program, arguments, .. } => Some((program, arguments)),
         _ => None,
     }
+}
+
+/// A trace believes every CD, but where the folder is missing DOS stays put. This moves a step back to where DOS
+/// really is, if its program is there.
+fn after_failing_cds(board: &Board, steps: &[Step]) -> Vec<Step> {
+    let is_missing = |folder: &DosPath| matches!(board.locate(folder), Located::Missing(_));
+    let (mut steps, mut real) = (steps.to_vec(), None);
+    for step in &mut steps {
+        let Some(traced) = step.environment.folder() else { continue };
+        if !is_missing(&traced) {
+            real = Some(traced);
+        }
+        let Some(environment) = real.as_ref().map(|real| step.environment.clone().in_folder(real)) else {
+            continue;
+        };
+        match &step.command {
+            Command::Cd(path) => real = environment.resolve(path).filter(|to| !is_missing(to)).or(real),
+            Command::Run { program, .. } if environment != step.environment => {
+                let found = find_program(board, &environment, program);
+                if found.is_some_and(|found| Some(found.parent()) == real) {
+                    step.environment = environment;
+                }
+            }
+            _ => {}
+        }
+    }
+    steps
 }
 
 /// The folder that the door's commands go to or, if they stay in the board's own, the one that its program is in.
