@@ -14,7 +14,7 @@ const WIDTH: f32 = 560.0;
 const WHICH_FOLDER: &str = "The folder of Synchronet or Mystic, or drive C: of a SPITFIRE, PCBoard or other DOS board. You can also drop it on this window.";
 /// Two lines of text.
 const NOTE_HEIGHT: f32 = 36.0;
-const COLUMNS: &[Column] = &[Column::growing("Board", 1.0), Column::growing("Folder", 2.0)];
+const COLUMNS: &[Column] = &[Column::growing("Board", 1.0), Column::growing("Folder", 1.5)];
 const SAMPLES: [(&str, Sample); 3] = [
     ("Try the sample board", Sample::Spitfire),
     ("Try a Synchronet board", Sample::Synchronet),
@@ -65,7 +65,7 @@ impl Welcome {
         });
         if !preferences.recent.is_empty() {
             widgets::subheading(ui, "Recent boards");
-            start = self.recent(ui, &preferences.recent).map(Start::Board).or(start);
+            start = self.recent(ui, preferences).map(Start::Board).or(start);
         }
         ui.add_space(theme::GAP);
         widgets::subheading(ui, "New to Doorwright?");
@@ -80,12 +80,14 @@ impl Welcome {
         start
     }
 
-    fn recent(&mut self, ui: &mut Ui, folders: &[PathBuf]) -> Option<PathBuf> {
+    fn recent(&mut self, ui: &mut Ui, preferences: &Preferences) -> Option<PathBuf> {
+        let folders = &preferences.recent;
         let height = (folders.len().min(MOST_ROWS) + 1) as f32 * theme::TABLE_ROW_HEIGHT;
         let table = Table::new("Recent boards", COLUMNS, folders.len()).height(height);
         let events = table.show(ui, &mut self.selection, |row| {
             let folder = &folders[row];
-            let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy();
+            let own_name = || folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
+            let name = preferences.board_names.get(folder).cloned().unwrap_or_else(own_name);
             Row::new(
                 widgets::short_path(folder),
                 [RichText::new(name), RichText::new(widgets::short_path(folder)).weak()],

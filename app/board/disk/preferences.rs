@@ -1,5 +1,6 @@
 //! What Doorwright remembers about its user rather than about a board.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,9 @@ pub struct Preferences {
     pub fossil: Option<PathBuf>,
     /// The program for drawing screens, if not the one that the desktop would choose.
     pub screen_editor: Option<PathBuf>,
+    /// What each recent board calls itself.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub board_names: BTreeMap<PathBuf, String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -39,6 +43,7 @@ impl Default for Preferences {
             dosbox: None,
             fossil: None,
             screen_editor: None,
+            board_names: BTreeMap::new(),
         }
     }
 }
@@ -68,5 +73,13 @@ impl Preferences {
         // TOML cannot hold a path that is not UTF-8.
         self.recent.splice(..0, board.to_str().map(PathBuf::from));
         self.recent.truncate(MOST_RECENT);
+        self.board_names.retain(|folder, _| self.recent.contains(folder));
+    }
+
+    /// Does nothing for a board that is not among the recent ones.
+    pub fn remember_name(&mut self, board: &Path, name: &str) {
+        if self.recent.iter().any(|known| known == board) {
+            self.board_names.insert(board.to_owned(), name.to_owned());
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Key, Ui};
+use egui::{Key, Modifiers, Ui};
 
 use crate::gui::{Job, theme};
 
@@ -37,7 +37,10 @@ impl PathPrompt {
                 .add(super::text_box(&mut self.text).hint_text(super::placeholder(name)).desired_width(width))
                 .accessible_name(name);
             crate::gui::clipboard::take_any_character(&typed);
-            let entered = typed.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            // The box has just lost the focus, so a list beside it would take the same Enter.
+            let entered = typed.lost_focus()
+                && self.typed_path().is_some()
+                && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
             super::Help::attach(
                 &super::focus_by_default(typed),
                 name,
