@@ -12,7 +12,7 @@ use crate::board::diff::visible;
 use crate::board::disk::Preferences;
 use crate::board::settings::Shell;
 use crate::board::settings_edits::set_shell;
-use crate::doctor::{self, Finding};
+use crate::doctor::{self, Finding, SharedProblem};
 use crate::doors::test;
 
 #[derive(Args)]
@@ -67,8 +67,9 @@ impl Check {
                 eprintln!("{} was not fixed. {}", finding.place(), session::with_advice_to_stop(why));
             }
         }
-        out.results(&findings.iter().map(as_json).collect::<Vec<_>>(), findings.iter().map(as_line))?;
-        eprintln!("{}.", doctor::tally(&findings));
+        let problems = doctor::problems(board, &findings);
+        out.results(&findings.iter().map(as_json).collect::<Vec<_>>(), problems.iter().map(as_line))?;
+        eprintln!("{}.", doctor::tally(&problems));
         let has_errors = findings.iter().any(|finding| finding.severity == Severity::Error);
         if has_errors { Err(Failure::FoundErrors) } else { Ok(()) }
     }
@@ -85,7 +86,10 @@ fn as_json(finding: &Finding) -> serde_json::Value {
     })
 }
 
-fn as_line(finding: &Finding) -> String {
+fn as_line(problem: &SharedProblem<'_>) -> String {
+    let finding = problem.first;
+    let mut places: Vec<_> = problem.all.iter().map(|one| one.place()).collect();
+    places.dedup();
     let severity = format!("{:?}", finding.severity).to_lowercase();
     let fixable = if finding.unattended_fix().is_some() { ", fixable" } else { "" };
     // The window shows the same messages, so they name its pages and no command.
@@ -97,8 +101,8 @@ fn as_line(finding: &Finding) -> String {
     };
     visible(&format!(
         "{severity}: {}: {}{advice} [{}{fixable}]",
-        finding.place(),
-        super::questions::with_command_to_confirm(&finding.message),
+        places.join(", "),
+        super::questions::with_command_to_confirm(&problem.message()),
         finding.rule
     ))
 }

@@ -13,6 +13,7 @@ mod hints;
 mod levels;
 mod questions;
 mod routes;
+mod shared;
 mod spitfire;
 mod uploads;
 
@@ -22,8 +23,10 @@ use std::sync::Arc;
 use doorwright_formats::{Problem, Severity};
 
 pub use failed_tests::examine_with_tests;
+pub use shared::{SharedProblem, problems, tally};
 
 use crate::board::{Board, BoardPath, BoardState, Change, Refusal};
+use crate::software::DoorId;
 use crate::words::count;
 
 /// Each module's `RULE_GROUP`.
@@ -61,6 +64,8 @@ pub struct Finding {
     /// What a caller would suffer and what to do, without the file's name or the line.
     pub message: String,
     pub fix: Option<Fix>,
+    /// The door whose test this reports.
+    pub tested_door: Option<DoorId>,
 }
 
 type MakeFix = dyn Fn(&Board) -> Result<Change, Refusal> + Send + Sync;
@@ -77,7 +82,15 @@ pub struct Fix {
 
 impl Finding {
     pub fn new(severity: Severity, rule: &'static str, file: &BoardPath, message: impl Into<String>) -> Self {
-        Self { severity, rule, file: file.clone(), line: None, message: message.into(), fix: None }
+        Self {
+            severity,
+            rule,
+            file: file.clone(),
+            line: None,
+            message: message.into(),
+            fix: None,
+            tested_door: None,
+        }
     }
 
     pub fn from_problem(file: &BoardPath, problem: &Problem) -> Self {
@@ -150,29 +163,30 @@ pub fn fix_all(board: &Board) -> (Change, Vec<Finding>) {
 pub fn fix_all_when(board: &Board, state: BoardState) -> (Change, Vec<Finding>) {
     const MOST_FIXES: usize = 500;
     let (mut board, mut all, mut mended) = (board.clone(), Change::default(), Vec::<Finding>::new());
+    let at_first = examine(&board);
+    let mut left = at_first.clone();
     while mended.len() < MOST_FIXES {
-        let next = examine(&board).into_iter().find_map(|finding| {
+        let next = left.iter().find_map(|finding| {
             let tried = |done: &Finding| {
                 (done.rule, done.place(), &done.message) == (finding.rule, finding.place(), &finding.message)
             };
             let change =
                 finding.unattended_fix().filter(|_| !mended.iter().any(tried))?.change(&board).ok()?;
             board.check_savable(&change, state).ok()?;
-            Some((board.with(&change).ok()?, change, finding))
+            Some((board.with(&change).ok()?, change, finding.clone()))
         });
         let Some((fixed, change, finding)) = next else { break };
         (board, all) = (fixed, all.and(change));
         mended.push(finding);
+        left = examine(&board);
     }
-    (all.described(format!("Fixed {}", count(mended.len(), "problem"))), mended)
-}
-
-/// Such as "1 error, 2 warnings, 0 notes".
-pub fn tally(findings: &[Finding]) -> String {
-    let of = |(severity, noun)| {
-        count(findings.iter().filter(|finding| finding.severity == severity).count(), noun)
-    };
-    [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")].map(of).join(", ")
+    // Counted as they were listed, however many steps each took.
+    let is_gone =
+        |found: &Finding| !left.iter().any(|one| (&one.file, &one.message) == (&found.file, &found.message));
+    let listed = problems(&board, &at_first);
+    let fixed =
+        listed.iter().filter(|one| one.first.unattended_fix().is_some() && is_gone(one.first)).count();
+    (all.described(format!("Fixed {}", count(fixed, "problem"))), mended)
 }
 
 /// Switches a rule off for this board, or on again.

@@ -18,6 +18,9 @@ pub enum Command {
     Find,
     Palette,
     Help,
+    TestDoor,
+    TestAll,
+    PlayDoor,
     Preview,
     InPreview(PreviewAction),
     ZoomIn,
@@ -29,12 +32,12 @@ pub enum Command {
 }
 
 impl Command {
-    /// Redo comes before Undo because egui lets Ctrl-Z match Ctrl-Shift-Z.
+    /// Redo comes before Undo, and TestAll before TestDoor, because egui lets Ctrl-Z match Ctrl-Shift-Z.
     pub fn all() -> impl Iterator<Item = Self> {
         use Command::*;
         let plain = [
-            Save, Review, Redo, Undo, Open, OpenSample, Close, Find, Palette, Help, Preview, ZoomIn, ZoomOut,
-            ZoomReset, Quit,
+            Save, Review, Redo, Undo, Open, OpenSample, Close, Find, Palette, Help, TestAll, TestDoor,
+            PlayDoor, Preview, ZoomIn, ZoomOut, ZoomReset, Quit,
         ];
         let themes = [Theme::System, Theme::Dark, Theme::Light].map(UseTheme);
         PageId::ALL
@@ -57,6 +60,9 @@ impl Command {
             Self::Find => "Find on this page",
             Self::Palette => "Find anything",
             Self::Help => "Help",
+            Self::TestDoor => "Test the selected door",
+            Self::TestAll => "Test all doors",
+            Self::PlayDoor => "Play the selected door",
             Self::Preview => "Enter or leave the preview",
             Self::InPreview(action) => return format!("Preview: {}", action.title()),
             Self::ZoomIn => "Zoom in",
@@ -73,14 +79,16 @@ impl Command {
 
     pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
         let ctrl = |key| KeyboardShortcut::new(Modifiers::COMMAND, key);
+        let ctrl_shift = |key| KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key);
         let plain = |key| KeyboardShortcut::new(Modifiers::NONE, key);
         match self {
             Self::Open => vec![ctrl(Key::O)],
             Self::Save => vec![ctrl(Key::S)],
             Self::Review => vec![ctrl(Key::R)],
-            Self::Redo => {
-                vec![ctrl(Key::Y), KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)]
-            }
+            Self::Redo => vec![ctrl(Key::Y), ctrl_shift(Key::Z)],
+            Self::TestDoor => vec![ctrl(Key::T)],
+            Self::TestAll => vec![ctrl_shift(Key::T)],
+            Self::PlayDoor => vec![ctrl(Key::P)],
             Self::Undo => vec![ctrl(Key::Z)],
             Self::Find => vec![ctrl(Key::F)],
             Self::Palette => vec![ctrl(Key::K)],
@@ -98,6 +106,11 @@ impl Command {
     /// False for those that would leave a page's dialog half filled in, or open another over it.
     pub fn works_under_a_dialog(self) -> bool {
         !matches!(self, Self::Open | Self::Review | Self::Palette | Self::Go(_) | Self::Preview)
+            && !self.starts_a_door()
+    }
+
+    fn starts_a_door(self) -> bool {
+        matches!(self, Self::TestDoor | Self::TestAll | Self::PlayDoor)
     }
 
     /// The first shortcut as the sysop reads it, or nothing.
@@ -105,13 +118,15 @@ impl Command {
         self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
     }
 
-    /// The command whose shortcut was just pressed. A focused preview keeps F1, which doors use.
+    /// The command whose shortcut was just pressed. A focused preview keeps F1, Ctrl-T and Ctrl-P, which doors use.
     pub fn pressed(ctx: &egui::Context, preview_has_keys: bool) -> Option<Self> {
         if super::keyboard::focused_wants_every_key(ctx) {
             return None;
         }
         let pressed = |shortcut: &KeyboardShortcut| ctx.input_mut(|input| input.consume_shortcut(shortcut));
-        let mut commands = Self::all().filter(|command| !(preview_has_keys && *command == Self::Help));
+        let is_the_doors =
+            |command: &Self| preview_has_keys && (*command == Self::Help || command.starts_a_door());
+        let mut commands = Self::all().filter(|command| !is_the_doors(command));
         commands.find(|command| command.shortcuts().iter().any(pressed))
     }
 }

@@ -6,7 +6,8 @@ use egui::{CentralPanel, Context, Frame, Rect, Stroke, Ui, UiBuilder};
 
 use super::command::Command;
 use super::cx::{Cx, FrameRequests};
-use super::pages::{Jump, Page, PageId, Pages, Step};
+use super::pages::door_menu::DoorMenuPage;
+use super::pages::{Jump, Page, PageAction, PageId, Pages, Step};
 use super::preview::PreviewPane;
 use super::session::Session;
 use super::status_line::StatusLine;
@@ -76,6 +77,9 @@ impl Workspace {
             Command::Redo => self.session.redo(),
             Command::Find => keyboard::ask_to_find(ctx),
             Command::Go(page) => self.go(page, None),
+            Command::TestDoor => self.asked.action = Some(PageAction::new(DoorMenuPage::test_selected)),
+            Command::TestAll => self.asked.action = Some(PageAction::new(DoorMenuPage::test_all)),
+            Command::PlayDoor => self.asked.action = Some(PageAction::new(DoorMenuPage::play_selected)),
             Command::Preview if self.preview.has_keys(ctx) || self.preview_unfolded => {
                 self.preview.release_keys(ctx);
                 self.preview_unfolded = false;
@@ -94,6 +98,9 @@ impl Workspace {
     /// Draws one frame, and returns a command if one was clicked.
     pub fn show(&mut self, ui: &mut Ui, preferences: &mut Preferences) -> Option<Command> {
         let (board, findings, name) = (self.session.board.clone(), self.session.findings(), self.name());
+        if self.session.scanning.is_none() && !self.session.has_unsaved() {
+            preferences.remember_name(board.root(), &name);
+        }
         let preview_has_keys = self.preview.has_keys(ui.ctx());
         let (session, asked) = (&mut self.session, &mut self.asked);
         let mut cx = Cx { board: &board, findings: &findings, preferences, session, asked, preview_has_keys };

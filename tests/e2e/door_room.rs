@@ -1,7 +1,10 @@
-//! The room that a door's tabs get on the Doors page.
+//! The room that a door's tabs get on the Doors page, and what the window says only once.
 
-use egui::vec2;
+use doorwright::gui::Start;
+use egui::{Key, Modifiers, vec2};
+use egui_kittest::kittest::{NodeT, Queryable};
 
+use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
 #[test]
@@ -35,4 +38,107 @@ fn the_palette_finds_each_kind_of_upkeep() {
         window.pick_from_palette(words);
         window.assert_shows("Nightly upkeep");
     }
+}
+
+/// Three nodes share SPITFIRE, and door A runs `commands`. LORD has come with configs for nodes 0 to 5.
+fn board_with_lord(commands: &str) -> Scratch {
+    let batch = format!(
+        "SET NODE=%1\r\n:LOOP\r\nCD \\SF\r\nSPITFIRE\r\nIF ERRORLEVEL 40 GOTO DOOR_A\r\nGOTO END\r\n\
+         :DOOR_A\r\n{}\r\nGOTO LOOP\r\n:END\r\n",
+        commands.replace('\n', "\r\n")
+    );
+    let board = Scratch::of(&[("SF/SFDOOR.MNU", b"Dragon,SEC>=10\r\n"), ("SF/SF.BAT", batch.as_bytes())]);
+    (1..=3).for_each(|node| board.write(&format!("NODE{node}.BAT"), format!("CD \\SF\r\nSF {node}\r\n")));
+    for program in ["LORD.EXE", "LORDCFG.EXE"] {
+        board.write(&format!("DOORS/LORD/{program}"), "MZ");
+    }
+    for node in 0..=5 {
+        let config = format!(
+            "BBSNAME The Board of Node {node} and Its Long Name\r\nBBSTYPE DOORSYS\r\nBBSDROP C:\\SF\\\r\n"
+        );
+        board.write(&format!("DOORS/LORD/NODE{node}.DAT"), config);
+    }
+    board
+}
+
+#[test]
+fn lords_tabs_fit_the_smallest_window_and_show_only_the_boards_nodes() {
+    let mut window = WindowHarness::open(board_with_lord("CD \\DOORS\\LORD\nLORD %NODE% /DREW"));
+    window.harness.set_size(vec2(1024.0, 640.0));
+    window.go("Doors");
+    for tab in ["Files", "Test", "Upkeep", "Settings"] {
+        window.click(tab);
+        for control in
+            window.harness.query_all_by(|node| node.label().is_some() && node.bounding_box().is_some())
+        {
+            assert!(control.rect().right() <= 1024.0, "{tab}: {:?}", control.accesskit_node().label());
+        }
+    }
+    window.assert_shows("Node 3");
+    for lacking in ["Node 0", "Node 4", "Node 5", "Add node"] {
+        assert!(!window.shows(lacking), "{lacking}");
+    }
+}
+
+#[test]
+fn a_door_keeps_its_folder_after_a_cd_that_fails() {
+    let files_shown = |commands| {
+        let mut window = WindowHarness::open(board_with_lord(commands));
+        window.go("Doors");
+        window.click("Files");
+        !window.shows("lead to no folder") && window.shows("LORDCFG.EXE")
+    };
+    assert!(files_shown("CD \\DOORS\\LORD\nCD DOORS\\LORD\nLORD %NODE%"));
+    assert!(files_shown("CD \\DOORS\nCD OLD\nCD LORD\nLORD %NODE%"));
+    assert!(!files_shown("CD \\DOORS\nCD OLD\nLORD %NODE%"), "DOS is in C:\\DOORS, which is no door's");
+}
+
+#[test]
+fn a_fault_of_several_nodes_is_one_row_and_one_line_but_stays_apart_in_json() {
+    let board = board_with_lord("CD \\DOORS\\LORD\nLORD %NODE% /DREW");
+    (2..=3).for_each(|node| std::fs::remove_file(board.path(&format!("DOORS/LORD/NODE{node}.DAT"))).unwrap());
+    let (text, json) = (board.run(&["check", "."]), board.run(&["check", ".", "--json"]));
+    assert_eq!(text.out.matches("config-missing").count(), 1, "{}", text.out);
+    assert!(
+        text.out.contains("NODE2.DAT, DOORS/LORD/NODE3.DAT: ") && text.err.contains("1 error"),
+        "{text:?}"
+    );
+    assert_eq!(json.out.matches("config-missing").count(), 2);
+    let mut window = WindowHarness::open(board);
+    window.go("Problems");
+    assert_eq!(window.texts().iter().filter(|text| text.starts_with("Error: ")).count(), 1);
+    window.assert_shows("The same goes for node 3.");
+}
+
+#[test]
+fn fixing_all_reports_the_number_on_its_button() {
+    let board = Scratch::two_homes();
+    for batch in ["SF/SF.BAT", "SF2/SF.BAT"] {
+        board.write(batch, board.text(batch).replace("\r\n", "\n"));
+    }
+    let mut window = WindowHarness::open(board);
+    window.go("Problems");
+    window.click("Fix 1 problem");
+    window.assert_shows("Fixed 1 problem.");
+    assert!(window.text("SF2/SF.BAT").contains("\r\n") && window.text("SF/SF.BAT").contains("\r\n"));
+}
+
+#[test]
+fn the_overviews_numbers_have_room_in_the_smallest_window() {
+    let mut window = WindowHarness::sample();
+    window.harness.set_size(vec2(1024.0, 640.0));
+    window.settle();
+    assert!(window.control("5 doors").rect().width() >= 140.0);
+}
+
+#[test]
+fn a_typed_path_wins_over_the_recent_boards_which_go_by_their_names() {
+    let (mut window, other) = (WindowHarness::sample(), board_with_lord("LORD"));
+    let name = window.board().name();
+    window.press_with(Modifiers::COMMAND, Key::O);
+    window.type_text(other.root().to_str().unwrap());
+    window.press(Key::Enter);
+    assert!(window.text("SF/SFDOOR.MNU").starts_with("Dragon"));
+    let WindowHarness { disk, home, .. } = window;
+    WindowHarness::start(disk, home, Start::Welcome).assert_shows(&format!("{name}, "));
 }

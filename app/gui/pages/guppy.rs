@@ -22,7 +22,7 @@ impl Default for GuppyPage {
 impl Page for GuppyPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let Some((configs, file)) = self.page.top(ui, cx, "Super Guppy") else { return };
-        self.page.form.node_bar(ui, cx, &configs);
+        self.page.form.node_bar(ui, cx, &configs, true);
         if self.page.raw {
             return widgets::raw_editor(ui, cx, &file.path);
         }

@@ -3,10 +3,11 @@
 use doorwright_formats::{DosText, Severity};
 use egui::{Context, RichText, Ui};
 
+use super::door_menu::DoorMenuPage;
 use super::{Badge, Entry, Page};
 use crate::board::diff::{FileDiff, visible};
 use crate::board::{Board, Change, FileVersions, Refusal};
-use crate::doctor::{self, Finding};
+use crate::doctor::{self, Finding, SharedProblem};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Job, theme};
 use crate::words::count;
@@ -26,26 +27,6 @@ pub struct ProblemsPage {
     fix_diffs: Derived<(u64, String), Result<Vec<FileDiff>, Refusal>>,
 }
 
-/// One problem, with its finding in each node's copy of the file.
-pub(super) struct Problem<'a> {
-    pub first: &'a Finding,
-    all: Vec<&'a Finding>,
-}
-
-/// The findings, worst first, with what several nodes share said once.
-pub(super) fn problems(findings: &[Finding]) -> Vec<Problem<'_>> {
-    let (mut problems, mut places) = (Vec::<Problem<'_>>::new(), std::collections::HashMap::new());
-    for finding in findings {
-        let place = *places.entry((finding.rule, &finding.message)).or_insert(problems.len());
-        match problems.get_mut(place).filter(|known| known.all.iter().all(|other| other.file != finding.file))
-        {
-            Some(known) => known.all.push(finding),
-            None => problems.push(Problem { first: finding, all: vec![finding] }),
-        }
-    }
-    problems
-}
-
 impl Page for ProblemsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         match Job::finish(&mut self.fixing) {
@@ -53,7 +34,7 @@ impl Page for ProblemsPage {
             Some(_) => self.fix_all(cx),
             None => {}
         }
-        let problems = problems(cx.findings);
+        let problems = doctor::problems(cx.board, cx.findings);
         let fixable = problems.iter().filter(|problem| problem.first.unattended_fix().is_some()).count();
         widgets::header(ui, "Problems", &tally(&problems), |ui| {
             let button = widgets::primary_button(ui, &format!("Fix {}", count(fixable, "problem")));
@@ -64,7 +45,7 @@ impl Page for ProblemsPage {
         let (mut body, mut footer) = widgets::body_and_footer(ui);
         let table = Table::new("Problems", COLUMNS, problems.len()).prose_rows();
         let table = table.when_empty("✓ Nothing is wrong in the files that Doorwright reads.");
-        table.show(&mut body, &mut self.selection, |row| problems[row].row(ui, cx.board));
+        table.show(&mut body, &mut self.selection, |index| row(ui, cx.board, &problems[index]));
         silenced(&mut footer, cx);
     }
 
@@ -73,7 +54,7 @@ impl Page for ProblemsPage {
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let problems = problems(cx.findings);
+        let problems = doctor::problems(cx.board, cx.findings);
         let Some(problem) = problems.get(self.selection.current()) else {
             widgets::form_header(ui, "No problems", |_| {});
             ui.weak("The board's files are checked again after every edit. To see whether each door starts, use Test all on the Doors page.");
@@ -83,14 +64,22 @@ impl Page for ProblemsPage {
         let title = format!("{} {:?}", widgets::severity_sign(finding.severity), finding.severity);
         widgets::form_header(ui, &title, |_| {});
         widgets::form(ui, "problem", |ui| {
-            ui.label(problem.message(board));
-            ui.horizontal_wrapped(|ui| problem.buttons(ui, cx));
-            ui.add_space(theme::SMALL_GAP);
+            ui.label(message(board, problem));
+            ui.horizontal_wrapped(|ui| buttons(ui, cx, problem));
+            match (&finding.tested_door, &finding.fix) {
+                (Some(_), Some(fix)) => {
+                    drop(widgets::note(ui, format!("{}. That worked on the copy.", fix.label)))
+                }
+                (Some(_), None) => {
+                    drop(widgets::note(ui, "The test found no change that makes this door work."))
+                }
+                (None, _) => ui.add_space(theme::SMALL_GAP),
+            }
             match finding.fix {
                 Some(_) => self.show_fix(ui, board, problem),
-                None => {
-                    problem.all.iter().for_each(|finding| widgets::card(ui, |ui| excerpt(ui, board, finding)))
-                }
+                None => places(problem)
+                    .iter()
+                    .for_each(|finding| widgets::card(ui, |ui| excerpt(ui, board, finding))),
             }
         });
     }
@@ -102,7 +91,7 @@ impl Page for ProblemsPage {
     fn badge(&mut self, _: &Context, cx: &Cx<'_>) -> Option<Badge> {
         let serious =
             &cx.findings[..cx.findings.partition_point(|finding| finding.severity != Severity::Note)];
-        Some(Badge::Trouble(problems(serious).len(), serious.first()?.severity))
+        Some(Badge::Trouble(doctor::problems(cx.board, serious).len(), serious.first()?.severity))
     }
 
     fn entries(&self, _: &Board) -> Vec<Entry> {
@@ -116,12 +105,12 @@ impl ProblemsPage {
         self.fixing = Some(Job::start(&cx.ctx(), move || (board.revision(), doctor::fix_all(&board).0)));
     }
 
-    /// Selects one of [`problems`].
+    /// Selects one of [`doctor::problems`].
     pub(super) fn select(&mut self, problem: usize) {
         self.selection.select(problem);
     }
 
-    fn show_fix(&mut self, ui: &mut Ui, board: &Board, problem: &Problem<'_>) {
+    fn show_fix(&mut self, ui: &mut Ui, board: &Board, problem: &SharedProblem<'_>) {
         let key = (board.revision(), format!("{} {}", problem.first.place(), problem.first.message));
         self.fix_diffs.get(ui.ctx(), key.clone(), || {
             let (board, findings) = (board.clone(), problem.all.iter().copied().cloned().collect::<Vec<_>>());
@@ -138,58 +127,68 @@ impl ProblemsPage {
     }
 }
 
-impl Problem<'_> {
-    pub fn message(&self, board: &Board) -> String {
-        visible(&widgets::with_dos_paths(board, &self.first.message))
-    }
+pub(super) fn message(board: &Board, problem: &SharedProblem<'_>) -> String {
+    visible(&widgets::with_dos_paths(board, &problem.message()))
+}
 
-    fn row(&self, ui: &Ui, board: &Board) -> Row {
-        let (Finding { severity, file, .. }, message) = (self.first, self.message(board));
-        let sign =
-            RichText::new(widgets::severity_sign(*severity)).color(widgets::severity_colour(ui, *severity));
-        let place = match self.all.len() {
-            1 => format!("{}{}", file.dos_name(), line_text(self.first)),
-            files => format!("{} +{}", file.dos_name(), files - 1),
-        };
-        Row::new(format!("{severity:?}: {message}"), [sign, message.into(), RichText::new(place).weak()])
-    }
+/// Its findings, one for each line that they name.
+fn places<'a>(problem: &SharedProblem<'a>) -> Vec<&'a Finding> {
+    let mut places = problem.all.clone();
+    places.dedup_by_key(|finding| finding.place());
+    places
+}
 
-    fn buttons(&self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        if self
-            .first
-            .fix
-            .as_ref()
-            .is_some_and(|fix| ui.add(widgets::primary_button(ui, &fix.label)).clicked())
+fn row(ui: &Ui, board: &Board, problem: &SharedProblem<'_>) -> Row {
+    let (Finding { severity, file, .. }, message) = (problem.first, message(board, problem));
+    let sign =
+        RichText::new(widgets::severity_sign(*severity)).color(widgets::severity_colour(ui, *severity));
+    let place = match places(problem).len() {
+        1 => format!("{}{}", file.dos_name(), line_text(problem.first)),
+        files => format!("{} +{}", file.dos_name(), files - 1),
+    };
+    Row::new(format!("{severity:?}: {message}"), [sign, message.into(), RichText::new(place).weak()])
+}
+
+fn buttons(ui: &mut Ui, cx: &mut Cx<'_>, problem: &SharedProblem<'_>) {
+    let Finding { rule, fix, tested_door, .. } = problem.first;
+    if let Some(fix) = fix {
+        let label = if tested_door.is_some() { "Fix and test again" } else { &fix.label };
+        if ui.add(widgets::primary_button(ui, label)).clicked()
+            && cx.apply(fix_each(cx.board, problem.all.iter().copied()))
         {
-            cx.apply(fix_each(cx.board, self.all.iter().copied()));
+            tested_door.iter().for_each(|door| cx.test_doors(std::slice::from_ref(door)));
         }
-        for finding in &self.all {
-            let name = format!("Show {}", place(cx.board, finding));
-            if ui.button(if self.all.len() > 1 { &name } else { "Show" }).accessible_name(&name).clicked() {
-                cx.reveal(&finding.file, finding.line);
-            }
+    }
+    if let Some(door) = tested_door.clone().filter(|_| ui.button("Open its test").clicked()) {
+        cx.go_and(move |page: &mut DoorMenuPage, cx| page.show_test(cx.board, &door));
+    }
+    let places = places(problem);
+    for finding in &places {
+        let name = format!("Show {}", place(cx.board, finding));
+        if ui.button(if places.len() > 1 { &name } else { "Show" }).accessible_name(&name).clicked() {
+            cx.reveal(&finding.file, finding.line);
         }
-        let rule = self.first.rule;
-        let about = format!(
-            "Stops the rule {rule} on this board. It finds: {}",
-            doctor::describe(rule).unwrap_or_default()
-        );
-        let silence = ui.add(widgets::quiet_button("Silence")).accessible_name(format!("Silence {rule}"));
-        if silence.on_hover_text(about).clicked() {
-            cx.apply(doctor::silence(cx.board, rule, true));
-        }
+    }
+    let about = format!(
+        "Stops the rule {rule} on this board. It finds: {}",
+        doctor::describe(rule).unwrap_or_default()
+    );
+    let silence = ui.add(widgets::quiet_button("Silence")).accessible_name(format!("Silence {rule}"));
+    if silence.on_hover_text(about).clicked() {
+        cx.apply(doctor::silence(cx.board, rule, true));
     }
 }
 
-/// The fixes of one problem as one change. One node's fix may mend the others too, which then refuse.
+/// The fixes of one problem as one change. One node's fix may be the others' too, and is made once.
 fn fix_each<'a>(board: &Board, findings: impl IntoIterator<Item = &'a Finding>) -> Result<Change, Refusal> {
-    let mut findings =
-        findings.into_iter().filter_map(|finding| Some((&finding.file, finding.fix.as_ref()?)));
-    let Some((_, first)) = findings.next() else { return Ok(Change::default()) };
+    let mut fixes = findings.into_iter().filter_map(|finding| finding.fix.as_ref());
+    let Some(first) = fixes.next() else { return Ok(Change::default()) };
     let mut all = first.change(board)?;
-    for (file, fix) in findings {
-        if all.files().all(|(changed, _)| changed != file) {
-            all = fix.change(&board.with(&all)?).into_iter().fold(all, Change::and);
+    for fix in fixes {
+        let so_far = board.with(&all)?;
+        let is_made = |alone: Change| alone.files().all(|(path, bytes)| so_far.bytes(path) == bytes);
+        if !fix.change(board).is_ok_and(is_made) {
+            all = fix.change(&so_far).into_iter().fold(all, Change::and);
         }
     }
     Ok(all)
@@ -212,7 +211,7 @@ fn place(board: &Board, finding: &Finding) -> String {
     format!("{}{}", board.display_path(&finding.file), line_text(finding))
 }
 
-fn tally(problems: &[Problem<'_>]) -> String {
+fn tally(problems: &[SharedProblem<'_>]) -> String {
     let kinds = [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "note")];
     let counts =
         kinds.map(|(kind, noun)| (problems.iter().filter(|one| one.first.severity == kind).count(), noun));

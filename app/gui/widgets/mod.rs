@@ -9,6 +9,7 @@ mod layout;
 mod notice;
 mod path_prompt;
 mod question_form;
+mod screen_picture;
 mod table;
 mod text_editor;
 
@@ -30,6 +31,7 @@ pub use notice::{
 };
 pub use path_prompt::{PathPrompt, Pick};
 pub use question_form::{QuestionForm, category_options};
+pub use screen_picture::screen_picture;
 pub use table::{Column, Row, Selection, Sort, Table, TableEvents, paint_text};
 pub use text_editor::raw_editor;
 

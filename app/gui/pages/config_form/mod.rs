@@ -57,7 +57,7 @@ impl ConfigForm {
     }
 
     /// A button for each node, then those that add and remove one. A door whose nodes share all has none.
-    pub fn node_bar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConfigs) {
+    pub fn node_bar(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConfigs, can_add: bool) {
         let (nodes, shown) = (configs.nodes(), self.node(configs));
         if nodes.is_empty() {
             return;
@@ -78,14 +78,9 @@ impl ConfigForm {
                 }
             }
             ui.add_space(theme::GAP);
-            let add = ui.add_enabled(configs.next_node().is_some(), Button::new("Add node"));
-            if add
-                .on_disabled_hover_text(format!(
-                    "The door runs on at most {} nodes.",
-                    configs.kind.last_node()
-                ))
-                .clicked()
-            {
+            let is_full = format!("The door runs on at most {} nodes.", configs.kind.last_node());
+            let add = |ui: &mut Ui| ui.add_enabled(configs.next_node().is_some(), Button::new("Add node"));
+            if can_add && add(ui).on_disabled_hover_text(is_full).clicked() {
                 self.add_node(cx, configs);
             }
             if nodes.len() > 1 && ui.button("Remove node").clicked() {

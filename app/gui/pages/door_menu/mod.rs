@@ -224,12 +224,33 @@ impl Page for DoorMenuPage {
                 page.edit_selected(cx, DoorEdit::Reopen)
             }),
             Entry::action(TIDY, |_: &mut Self, cx| cx.tidy_batch_files()),
-            Entry::action("Test the selected door", Self::test_selected),
-            Entry::action(testing::TEST_ALL, |_: &mut Self, cx| cx.test_doors(&[])),
             Entry::action(testing::SHOW_SHEET, |page: &mut Self, _| page.testing.show_sheet()),
         ];
         let actions = actions.into_iter().chain(upkeep::entries());
-        actions.chain(own).chain(doors).chain(door_tabs::entries(board, &view.node)).collect()
+        let for_each_door = view.rows.iter().flat_map(|row| {
+            let entry = |verb: &str, act: fn(&mut Self, &mut Cx<'_>)| {
+                let door = row.door.id.clone();
+                Entry::action(format!("{verb} {}", row.title), move |page: &mut Self, cx| {
+                    page.select(cx.board, &door);
+                    act(page, cx);
+                })
+            };
+            [
+                entry("Test", Self::test_selected),
+                entry("Play", Self::play_selected),
+                entry("Reset or run a command of", |page, _| page.open_upkeep(UpkeepCard::Command)),
+                entry("Nightly upkeep of", |page, _| page.open_upkeep(UpkeepCard::Nightly)),
+                entry("Publish the scores of", |page, _| page.open_upkeep(UpkeepCard::Scores)),
+                entry("Update", |page, _| page.open_upkeep(UpkeepCard::Update)),
+                entry("Uninstall", |page, _| page.open_upkeep(UpkeepCard::Uninstall)),
+            ]
+        });
+        actions
+            .chain(own)
+            .chain(doors)
+            .chain(door_tabs::entries(board, &view.node))
+            .chain(for_each_door)
+            .collect()
     }
 }
 
@@ -243,7 +264,34 @@ impl DoorMenuPage {
         (self.tab, self.raw, self.upkeep.wanted) = (Tab::Upkeep, None, Some(card));
     }
 
-    fn test_selected(&mut self, cx: &mut Cx<'_>) {
+    /// Selects a door, in the list of another node if the one that is shown lacks it.
+    fn select(&mut self, board: &Board, door: &DoorId) {
+        let place = |view: &MenuView| view.rows.iter().position(|row| row.door.id == *door);
+        if place(&self.view(board)).is_none() {
+            let homes = board.homes();
+            self.home =
+                homes.iter().find(|node| board.door(door, node).is_ok()).map(|node| node.home.clone());
+        }
+        place(&self.view(board)).into_iter().for_each(|row| self.selection.select(row));
+    }
+
+    pub(super) fn show_test(&mut self, board: &Board, door: &DoorId) {
+        self.select(board, door);
+        (self.tab, self.raw) = (Tab::Test, None);
+    }
+
+    pub(in crate::gui) fn test_all(&mut self, cx: &mut Cx<'_>) {
+        cx.test_doors(&[]);
+    }
+
+    pub(in crate::gui) fn play_selected(&mut self, cx: &mut Cx<'_>) {
+        if let Some(row) = self.view(cx.board).rows.get(self.selection.current()) {
+            self.raw = None;
+            testing::play(cx, &row.door.id, self.node);
+        }
+    }
+
+    pub(in crate::gui) fn test_selected(&mut self, cx: &mut Cx<'_>) {
         if let Some(row) = self.view(cx.board).rows.get(self.selection.current()) {
             (self.tab, self.raw) = (Tab::Test, None);
             cx.test_doors(std::slice::from_ref(&row.door.id));

@@ -8,13 +8,15 @@ use egui::{Color32, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, v
 
 use self::bank::BankCounts;
 use super::door_menu::{self, view::MenuView};
-use super::problems::problems;
 use super::{Entry, Page, PageId};
 use crate::board::{Board, BoardPath, FileKind, Program};
+use crate::doctor;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Memo, theme};
 use crate::words::count;
 
+/// Room for a number of six figures.
+const TILE_WIDTH: f32 = 140.0;
 const COLUMNS: &[Column] =
     &[Column::fixed("File", 124.0), Column::growing("Folder", 1.0), Column::growing("What it is", 1.1)];
 
@@ -120,8 +122,10 @@ impl Page for OverviewPage {
 
 fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[BankCounts]) {
     let colours = theme::colours(ui);
-    let open =
-        problems(cx.findings).iter().filter(|problem| problem.first.severity != Severity::Note).count();
+    let open = doctor::problems(cx.board, cx.findings)
+        .iter()
+        .filter(|problem| problem.first.severity != Severity::Note)
+        .count();
     let health = match open {
         0 => colours.good,
         _ if cx.findings.iter().any(|finding| finding.severity == Severity::Error) => colours.error,
@@ -141,13 +145,16 @@ fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[BankCounts]) {
             if uploads > 0 { colours.accent } else { colours.text },
         ));
     }
-    ui.columns(tiles.len(), |columns| {
-        for (ui, (page, counted, colour)) in columns.iter_mut().zip(tiles) {
-            if tile(ui, &counted, colour) {
-                cx.go(page);
+    let across = if ui.available_width() >= tiles.len() as f32 * TILE_WIDTH { tiles.len() } else { 2 };
+    for row in tiles.chunks(across) {
+        ui.columns(across, |columns| {
+            for (ui, (page, counted, colour)) in columns.iter_mut().zip(row) {
+                if tile(ui, counted, *colour) {
+                    cx.go(*page);
+                }
             }
-        }
-    });
+        });
+    }
 }
 
 /// A large number over its noun. True when it is clicked. It is no Tab stop: the list of pages leads to the same place.

@@ -5,11 +5,11 @@ use egui::{Label, RichText, Ui};
 
 use super::bank::BankCounts;
 use crate::board::{Board, FileKind};
-use crate::doctor::Finding;
+use crate::doctor::{self, Finding};
 use crate::gui::pages::PageId;
 use crate::gui::pages::door_menu::DoorMenuPage;
 use crate::gui::pages::door_menu::view::MenuView;
-use crate::gui::pages::problems::{ProblemsPage, problems};
+use crate::gui::pages::problems::{ProblemsPage, message};
 use crate::gui::{Cx, theme, widgets};
 use crate::words::count;
 
@@ -103,7 +103,7 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_d
 
 /// A step for each of the worst problems, and one for the rest.
 fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step> {
-    let problems = problems(findings);
+    let problems = doctor::problems(board, findings);
     let placed = problems.iter().map(|problem| problem.first).enumerate();
     let mut open: Vec<_> = placed.filter(|(_, found)| found.severity != Severity::Note).collect();
     open.sort_by_key(|(_, found)| !is_serious(found));
@@ -115,7 +115,7 @@ fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step>
             Some(row) => format!("Mend door {}", row.name()),
             None => format!("Mend {}", found.file.dos_name()),
         };
-        Step::new(found.severity, title, problems[*row].message(board), "Show the problem", show(*row))
+        Step::new(found.severity, title, message(board, &problems[*row]), "Show the problem", show(*row))
     });
     let rest = rest.first().map(|(row, found)| {
         let title = format!("Look at {}", count(rest.len(), "more problem"));

@@ -35,7 +35,7 @@ impl Page for TriviaSetupPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let Some((configs, file)) = self.page.top(ui, cx, "Trivia Setup") else { return };
         crashes(ui, cx, &configs.folder);
-        self.page.form.node_bar(ui, cx, &configs);
+        self.page.form.node_bar(ui, cx, &configs, true);
         if self.page.raw {
             return widgets::raw_editor(ui, cx, &file.path);
         }

@@ -12,7 +12,7 @@ pub fn paint_text(ui: &Ui, place: Rect, text: RichText) {
     paint(ui, place, lay_out(ui, text, TextWrapping::truncate_at_width(place.width())));
 }
 
-/// Paints a cell's text on up to two lines, or three in a row of prose. Returns the text if it had to be cut even so.
+/// Paints a cell's text on one line, two in a tall row, or three in a row of prose. Returns the text if it was cut.
 pub(super) fn paint_cell(ui: &Ui, place: Rect, text: RichText) -> Option<String> {
     let (max_rows, line_height) = match place.height() {
         height if height >= theme::PROSE_TABLE_ROW_HEIGHT => (3, 16.0),
@@ -26,8 +26,7 @@ pub(super) fn paint_cell(ui: &Ui, place: Rect, text: RichText) -> Option<String>
     let galley = if place.height() >= theme::TALL_TABLE_ROW_HEIGHT {
         wrapped(text.size(theme::TALL_TABLE_TEXT_SIZE))
     } else {
-        let one_line = lay_out(ui, text.clone(), TextWrapping::truncate_at_width(place.width()));
-        if one_line.elided { wrapped(text.small()) } else { one_line }
+        lay_out(ui, text, TextWrapping::truncate_at_width(place.width()))
     };
     let cut = galley.elided.then(|| galley.text().to_owned());
     paint(ui, place, galley);

@@ -36,6 +36,29 @@ fn a_failing_door_is_listed_explained_and_fixed_and_nothing_is_written_unsaved()
 }
 
 #[test]
+#[ignore = "needs DOSBox and nasm"]
+fn keys_test_and_play_a_door_and_problems_fixes_its_failed_test() {
+    let board = board_with(&["CD \\GOOD\nGAME", "CD \\PATH\nGAME"]);
+    put_door(&board, "GOOD", GOOD_CONFIG);
+    put_door(&board, "PATH", "C:\\OLDBBS\\DOOR.SYS\r\nCOM1\r\n");
+    board.write("AUTOEXEC.BAT", "BNU\r\n");
+    let mut window = WindowHarness::open(board);
+    window.pick_from_palette("test game b");
+    window.wait_until(|window| window.shows("0 passed, 1 failed"));
+    window.go("Problems");
+    window.click("Fix and test again");
+    assert_eq!(window.text("PATH/GAME.CFG"), "C:\\SF\\DOOR.SYS\r\nCOM1\r\n");
+    window.wait_until(|window| window.shows("1 passed, 0 failed"));
+    window.press_with(egui::Modifiers::COMMAND, egui::Key::T);
+    window.wait_until(|window| {
+        window.shows("The door's first screen") && !window.shows("on a copy of the board…")
+    });
+    assert!(!window.shows("Preview screen"));
+    window.press_with(egui::Modifiers::COMMAND, egui::Key::P);
+    window.wait_until(|window| window.shows("Preview screen"));
+}
+
+#[test]
 #[ignore = "needs DOSBox"]
 fn a_commands_results_reach_the_window_and_stop_keeps_them() {
     let (board, home) = (board_with(&["GONE", "\\GAME\\HANG"]), tempfile::tempdir().unwrap());

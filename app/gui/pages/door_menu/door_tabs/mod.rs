@@ -62,7 +62,9 @@ impl DoorTabs {
         line: Option<usize>,
     ) -> Option<usize> {
         let mut doors = every_door(board, node).into_iter().enumerate();
-        doors.find_map(|(row, (_, door))| self.settings.reveal(board, &door?, file, line).then_some(row))
+        doors.find_map(|(row, (_, door))| {
+            self.settings.reveal(board, &door?, node.number, file, line).then_some(row)
+        })
     }
 
     fn door(&mut self, ui: &mut Ui, board: &Board, node: &Node, name: &DoorId) -> Arc<Option<DoorFiles>> {

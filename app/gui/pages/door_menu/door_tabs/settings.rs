@@ -27,7 +27,8 @@ impl SettingsTab {
         widgets::form(&mut body, ("settings", &door.folder), |ui| {
             self.offer_missing(ui, cx, &configs, door, home);
             config_form::whole_file_errors(ui, cx, &configs);
-            self.form.node_bar(ui, cx, &configs);
+            let can_add = configs.next_node().is_none_or(|next| may_have_node(cx.board, next));
+            self.form.node_bar(ui, cx, &configs, can_add);
             self.form.rows(ui, cx, &configs, |setting| !has_own_page(&configs, setting));
             if configs.files.iter().all(|file| file.described().settings.is_empty()) {
                 match door.missing_configs(cx.board, node).first().filter(|_| door.kind.is_none()) {
@@ -79,8 +80,15 @@ impl SettingsTab {
     }
 
     /// Goes to the node whose config `file` is. False if `line` holds none of the door's settings.
-    pub fn reveal(&mut self, board: &Board, door: &DoorFiles, file: &BoardPath, line: Option<usize>) -> bool {
-        let configs = DoorConfigs::of_door(board, door);
+    pub fn reveal(
+        &mut self,
+        board: &Board,
+        door: &DoorFiles,
+        node: u8,
+        file: &BoardPath,
+        line: Option<usize>,
+    ) -> bool {
+        let configs = shown_configs(board, door, node);
         let Some(config) = configs.files.iter().find(|config| config.path == *file) else {
             return file.parent() == door.folder && !board.exists(file);
         };
@@ -99,13 +107,26 @@ impl SettingsTab {
         let kept =
             last.filter(|(revision, known, _)| (*revision == board.revision() || is_typing) && known == door);
         let found =
-            kept.unwrap_or_else(|| (board.revision(), door.clone(), DoorConfigs::of_door(board, door)));
+            kept.unwrap_or_else(|| (board.revision(), door.clone(), shown_configs(board, door, node)));
         let (.., configs) = self.configs.insert(found);
         if is_new {
             self.form.choose(configs, configs.node_read_by(door, node));
         }
         configs.clone()
     }
+}
+
+/// Doors come with configs for nodes that the board lacks. Files has those as text.
+fn shown_configs(board: &Board, door: &DoorFiles, node: u8) -> DoorConfigs {
+    let mut configs = DoorConfigs::of_door(board, door);
+    let read = configs.node_read_by(door, node);
+    configs.files.retain(|file| file.node == read || file.node.is_none_or(|node| may_have_node(board, node)));
+    configs
+}
+
+/// A board that is only folders does not say which nodes it has.
+fn may_have_node(board: &Board, node: u8) -> bool {
+    !board.software().about().has_list || board.node(node).is_ok()
 }
 
 /// Trivia's categories hold questions, which its own page offers to move.

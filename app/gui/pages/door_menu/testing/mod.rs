@@ -16,11 +16,13 @@ use crate::words::node_list;
 pub(super) use setup_dialog::SetupDialog;
 use sheet::Sheet;
 pub(super) use sheet::picture_of;
+pub(super) use tab::play;
 
-pub(super) const TEST_ALL: &str = "Test all";
+const TEST_ALL: &str = "Test all";
 pub(super) const SHOW_SHEET: &str = "See every first screen";
 const BUTTON_WIDTH: f32 = 72.0;
-const TEST_ALL_HELP: &str = "Calls each door on each node, on a copy of the board, and says why one fails.";
+const TEST_ALL_HELP: &str =
+    "Calls each door on each node, on a copy of the board, and says why one fails (Ctrl-Shift-T).";
 
 #[derive(Default)]
 pub(super) struct Testing {

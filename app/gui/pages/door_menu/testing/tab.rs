@@ -1,6 +1,7 @@
 //! The Test tab: what a door's last test showed, and what to do about it.
 
 use doorwright_formats::Severity;
+use doorwright_formats::dos::cp437;
 use egui::{Label, RichText, Ui};
 
 use super::call_log::CallLog;
@@ -12,6 +13,7 @@ use crate::doors::one_caller;
 use crate::doors::test::Cause;
 use crate::doors::test::{self, Repair, TestResult, TestedDoor};
 use crate::gui::{Cx, Memo, preview, theme, widgets};
+use crate::screen::Screen;
 use crate::software::DoorId;
 use crate::words::node_list;
 
@@ -54,6 +56,8 @@ impl TestTab {
                 }
             }
             one_caller_switch(ui, cx, door, results.iter().any(|result| result.admits_only_one));
+            groups.iter().take(1).for_each(|(worst, _)| own_screen(ui, worst));
+            ui.horizontal_wrapped(|ui| self.setup_buttons(ui, cx, door));
             self.call_log.show(ui, cx.board, door);
         });
         self.buttons(&mut footer, cx, door, groups.first().map(|(result, _)| *result));
@@ -102,12 +106,18 @@ impl TestTab {
             (None, Some(_)) => "Test again",
             (None, None) => "Test this door",
         };
-        if ui.add_enabled(is_idle, widgets::primary_button(ui, label)).clicked()
+        if ui
+            .add_enabled(is_idle, widgets::primary_button(ui, label))
+            .on_hover_text("Ctrl-T tests the selected door.")
+            .clicked()
             && repair.is_none_or(|repair| cx.apply(repair.change(board)))
         {
             cx.test_doors(std::slice::from_ref(door));
         }
-        let is_played = ui.button("Play it").clicked();
+        let is_played = ui
+            .button("Play it")
+            .on_hover_text("Calls the door on a copy, with you as the caller (Ctrl-P).")
+            .clicked();
         let nodes = board.nodes();
         let chosen = self.played_node.as_ref().filter(|(of, _)| of == door).map(|(_, node)| *node);
         let mut node = chosen.or(worst.map(|result| result.node));
@@ -119,15 +129,12 @@ impl TestTab {
             }
         }
         if is_played {
-            let plan = |tested_doors: Vec<TestedDoor>| {
-                let Some(tested_door) = tested_doors.first() else { return Ok(None) };
-                tested_door.plan(board, node.or(tested_door.nodes.first().copied()).unwrap_or(1)).map(Some)
-            };
-            match test::doors_to_test(board, std::slice::from_ref(door), node).and_then(plan) {
-                Ok(plan) => plan.into_iter().for_each(|plan| preview::play(cx, plan)),
-                Err(refusal) => cx.refuse(refusal),
-            }
+            play(cx, door, node);
         }
+    }
+
+    fn setup_buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId) {
+        let board = cx.board;
         let programs =
             self.setup_programs.get((board.revision(), door.clone()), || test::setup_programs(board, door));
         for program in programs.iter().take(2) {
@@ -136,6 +143,33 @@ impl TestTab {
                 self.setup = SetupDialog::start(cx, program, None).map_err(|refusal| cx.refuse(refusal)).ok();
             }
         }
+    }
+}
+
+/// Runs a door in the preview with the sysop as its caller, on its first node unless one is given.
+pub fn play(cx: &mut Cx<'_>, door: &DoorId, node: Option<u8>) {
+    let plan = |tested_doors: Vec<TestedDoor>| {
+        let Some(tested_door) = tested_doors.first() else { return Ok(None) };
+        tested_door.plan(cx.board, node.or(tested_door.nodes.first().copied()).unwrap_or(1)).map(Some)
+    };
+    match test::doors_to_test(cx.board, std::slice::from_ref(door), node).and_then(plan) {
+        Ok(plan) => plan.into_iter().for_each(|plan| preview::play(cx, plan)),
+        Err(refusal) => cx.refuse(refusal),
+    }
+}
+
+/// What the caller saw first or, if that was nothing, what was left on the sysop's own screen.
+fn own_screen(ui: &mut Ui, result: &TestResult) {
+    let on_dos = || {
+        let glyphs = result.dos_screen.trim_end().replace('\n', "\r\n");
+        let screen = Screen::from_ansi(&cp437::encode(&glyphs).ok()?);
+        (screen.visible_glyphs() > 0).then_some(("The caller saw nothing. This was on DOS's screen", screen))
+    };
+    if let Some((title, screen)) =
+        result.first_screen().map(|first| ("The door's first screen", first)).or_else(on_dos)
+    {
+        widgets::subheading(ui, title);
+        widgets::screen_picture(ui, title, &screen);
     }
 }
 
