@@ -9,7 +9,7 @@ use super::{Outcome, Output};
 use crate::board::diff::FileDiff;
 use crate::board::disk::OpenedBoard;
 use crate::board::{Board, BoardPath, BoardState, Change, Install, Located, Program, Refusal};
-use crate::software::Node;
+use crate::software::{DoorId, Node};
 
 /// `BOARD [--in DIR]`.
 #[derive(Args)]
@@ -59,7 +59,14 @@ impl Target {
         Ok(numbered.filter(|node| node.home == first.home).unwrap_or(first))
     }
 
-    /// The same. With `--all-nodes`, doors are named as the first node names them.
+    /// A command about one of a node's doors, for the sysop to type next.
+    pub fn command_for(&self, board: &Board, command: &str, door: &DoorId, node: &Node) -> String {
+        let (folder, door) = (quoted(&self.board.to_string_lossy()), quoted(&door.to_string()));
+        let node = if board.homes().len() > 1 { format!(" --node {}", node.number) } else { String::new() };
+        format!("doorwright {command} {folder} {door}{node}")
+    }
+
+    /// As [`node`](Self::node). With `--all-nodes`, doors are named as the first node names them.
     pub fn first_node(&self, board: &Board, number: Option<u8>, all_nodes: bool) -> Result<Node, Refusal> {
         let is_open = all_nodes && number.is_none() && self.within.is_none();
         board.nodes().first().filter(|_| is_open).cloned().map_or_else(|| self.node(board, number), Ok)
@@ -93,6 +100,12 @@ impl Target {
             Err(_) => Err(Refusal::new(format!("{name} is in several folders. Pick one: {choices}."))),
         }
     }
+}
+
+/// An argument as the shells of Linux and Windows both read it.
+pub(super) fn quoted(argument: &str) -> String {
+    let is_plain = argument.chars().all(|c| c.is_alphanumeric() || "./:_-".contains(c));
+    if is_plain { argument.to_owned() } else { format!("\"{argument}\"") }
 }
 
 /// The folder that `text` names: from the board's folder in any case, as a DOS path, or as a host path.

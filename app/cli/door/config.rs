@@ -1,13 +1,11 @@
 //! `door config`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 use serde::Serialize;
 
 use super::door_name;
 use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::cli::session::{self, Saving};
+use crate::cli::session::{self, Saving, Target};
 use crate::cli::{Outcome, Output};
 use crate::doors::configs::{ConfigFile, DoorConfigs, Value, missing_folder_message};
 use crate::doors::files::DoorFiles;
@@ -15,8 +13,8 @@ use crate::software::DoorId;
 
 #[derive(Args)]
 pub(in crate::cli) struct Config {
-    /// The board's folder
-    board: PathBuf,
+    #[command(flatten)]
+    target: Target,
     /// The door's letter, or its folder
     #[arg(value_name = "LETTER")]
     door: String,
@@ -50,7 +48,7 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 
 impl Config {
     pub fn run(self, out: &Output) -> Outcome {
-        let mut opened = session::open(&self.board)?;
+        let mut opened = session::open(&self.target.board)?;
         for (path, mistake) in opened.board.door_kinds().mistakes() {
             eprintln!(
                 "Warning: {path} line {}: {} Doorwright ignores this file until you correct it.",
@@ -94,7 +92,9 @@ impl Config {
     /// The door's configs, and the node whose copies the command is about.
     fn configs(&self, board: &Board) -> Result<(DoorConfigs, Option<u8>), Refusal> {
         let nodes = board.nodes();
-        let asked = nodes.iter().find(|node| self.node.is_none_or(|number| node.number == number));
+        let within = self.target.within.as_ref().map(|_| self.target.node(board, self.node)).transpose()?;
+        let number = within.map(|node| node.number).or(self.node);
+        let asked = nodes.iter().find(|node| number.is_none_or(|number| node.number == number));
         let (door, running_on) = match (door_name(board, &self.door)?, asked.or(nodes.first())) {
             (DoorId::Folder(folder), _) => (DoorFiles::in_folder(board, &folder), None),
             (letter, Some(node)) => {
@@ -113,7 +113,7 @@ impl Config {
         };
         let configs = DoorConfigs::of_door(board, &door);
         let own = configs.nodes();
-        let node = match (self.node, running_on) {
+        let node = match (number, running_on) {
             (Some(node), _) if own.contains(&Some(node)) => Some(node),
             (Some(node), None) if node > 1 && board.node(node).is_err() => {
                 return Err(Refusal::new(format!(

@@ -9,18 +9,18 @@ use serde_json::json;
 use super::test::{as_json, as_line};
 use crate::board::diff::visible;
 use crate::board::{Board, Refusal};
-use crate::cli::session::{Saving, open};
+use crate::cli::session::{Saving, Target, open, quoted};
 use crate::cli::spitfire::with_advice;
 use crate::cli::{Outcome, Output};
-use crate::doors::install::{self, Choices, Installation, Package, Trial};
+use crate::doors::install::{self, Choices, Installation, NextStep, Package, Trial};
 use crate::doors::test::{Attempt, Tester};
 use crate::dosbox::DosboxSettings;
 use crate::software::{Access, DoorId, Scope};
 
 #[derive(Args)]
 pub(in crate::cli) struct Install {
-    /// The board's folder
-    board: PathBuf,
+    #[command(flatten)]
+    target: Target,
     /// A ZIP, ARJ or LZH archive, or a folder with the door's files
     archive: PathBuf,
     /// Who may enter: '>=10', '<=10' or '=10'. Needed on a board whose list of doors Doorwright edits
@@ -68,8 +68,8 @@ pub(in crate::cli) struct Install {
 
 impl Install {
     pub fn run(self, out: &Output) -> Outcome {
-        let choices = self.choices()?;
-        let mut opened = open(&self.board)?;
+        let mut opened = open(&self.target.board)?;
+        let choices = self.choices(&opened.board)?;
         let package = Package::examine(install::read_archive(&self.archive)?)?;
         let first = install::propose(&opened.board, &package, &choices);
         let to_read = first.iter().flat_map(|proposal| proposal.files_to_read(&opened.board, &package));
@@ -77,9 +77,7 @@ impl Install {
         let trial = self.try_out(&opened.board, &package, &choices, first.is_ok());
         let choices = trial.as_ref().map_or(choices.clone(), |trial| trial.choices(&choices));
         let proposal = install::propose(&opened.board, &package, &choices).map_err(|reason| {
-            let is_unsure = package.game().is_none()
-                && package.may_be_game().next().is_some()
-                && choices.program.is_none();
+            let is_unsure = package.is_ambiguous() && choices.program.is_none();
             let advice =
                 if is_unsure { " Name one with --program, or give its command with --run." } else { "" };
             Refusal::new(format!("{reason}{advice}"))
@@ -100,18 +98,21 @@ impl Install {
 
         let results = trial.as_ref().map(|trial| &trial.results);
         let next_step = trial.as_ref().and_then(|trial| trial.next_step(&opened.board, &package, &proposal));
+        let setup = next_step.as_ref().and_then(|step| step.setup.clone());
+        let next_step = next_step.map(|step| self.with_commands(&step, &installed));
         let verdict = match &trial {
             Some(trial) if trial.plays() => "works",
             _ if next_step.is_some() => "fails",
             _ => "untested",
         };
         match &next_step {
-            Some(step) if installed.is_closed => {
-                eprintln!("The door does not play yet. {step} Once it passes `door test`, reopen it.");
-            }
             Some(step) => eprintln!("The door does not play yet. {step}"),
             None if verdict == "untested" => {
-                eprintln!("The door is untested: this is only the best reading of its archive.")
+                let reason = trial.as_ref().and_then(Trial::why_untested);
+                eprintln!(
+                    "The door is untested. {}",
+                    reason.unwrap_or("This is only the best reading of its archive.")
+                );
             }
             None => {}
         }
@@ -132,10 +133,25 @@ impl Install {
             "verdict": verdict,
             "closed": installed.is_closed,
             "next_step": next_step,
+            "setup": setup,
             "attempts": trial.as_ref().map(|trial| &trial.attempts),
             "test": results.map(|results| results.iter().map(as_json).collect::<Vec<_>>()),
         });
         out.results(&result, lines(&installed).into_iter().chain(results.into_iter().flatten().map(as_line)))
+    }
+
+    fn with_commands(&self, step: &NextStep, installed: &Installation) -> String {
+        let (folder, door) = (self.target.board.to_string_lossy(), installed.name.to_string());
+        let within = self.target.within.as_ref().map(|home| format!(" --in {}", quoted(home)));
+        let door = format!("{} {}{}", quoted(&folder), quoted(&door), within.unwrap_or_default());
+        let exec =
+            step.setup.as_ref().map(|setup| format!("\n    doorwright door exec {door} {}", quoted(setup)));
+        let lead = if exec.is_some() { "These commands run it, and go on from there:" } else { "Then run:" };
+        format!(
+            "{}\n{lead}{}\n    doorwright door test {door} --fix",
+            visible(&step.words),
+            exec.unwrap_or_default()
+        )
     }
 
     /// `None` if the door is not to be tested, or cannot be.
@@ -160,11 +176,18 @@ impl Install {
         trial.ok()
     }
 
-    fn choices(&self) -> Result<Choices, Refusal> {
+    fn choices(&self, board: &Board) -> Result<Choices, Refusal> {
         Ok(Choices {
             access: self.access.as_deref().map(Access::from),
             title: self.title.clone(),
             section: self.section.clone(),
+            home: self
+                .target
+                .within
+                .as_ref()
+                .map(|_| self.target.node(board, None))
+                .transpose()?
+                .map(|node| node.home),
             folder: self.folder.clone(),
             kind: None,
             program: self.program.clone(),

@@ -9,16 +9,17 @@ use serde_json::json;
 use super::door_name;
 use crate::board::disk::{self, Existing, OpenedBoard, Preferences};
 use crate::board::{Board, Change, Refusal};
-use crate::cli::session::{self, Saving};
+use crate::cli::session::{self, Saving, Target};
 use crate::cli::{Failure, Outcome, Output};
 use crate::doors::test::{self, TestedDoor, Tester};
 use crate::dosbox::DosboxSettings;
 use crate::screen::Blink;
+use crate::software::{DoorId, Node};
 
 #[derive(Args)]
 pub(in crate::cli) struct Test {
-    /// The board's folder
-    board: PathBuf,
+    #[command(flatten)]
+    target: Target,
     /// The doors' letters, or their folders on a board without SPITFIRE. Without any, every door is tested
     #[arg(value_name = "LETTER")]
     doors: Vec<String>,
@@ -39,13 +40,13 @@ pub(in crate::cli) struct Test {
 
 impl Test {
     pub fn run(self, out: &Output) -> Outcome {
-        let mut opened = session::open(&self.board)?;
+        let mut opened = session::open(&self.target.board)?;
         let names =
             self.doors.iter().map(|door| door_name(&opened.board, door)).collect::<Result<Vec<_>, _>>()?;
-        let tested_doors = test::doors_to_test(&opened.board, &names, self.node)?;
+        let tested_doors = self.doors_to_test(&opened.board, &names)?;
         if tested_doors.is_empty() {
             return Err(Refusal::at(
-                self.board.display(),
+                self.target.board.display(),
                 "No menu lists a door. Name the folder of the door to test.",
             )
             .into());
@@ -57,10 +58,42 @@ impl Test {
         }
         out.results(&results.iter().map(as_json).collect::<Vec<_>>(), results.iter().map(as_line))?;
         eprintln!("{}.", test::tally(&results));
+        tested_doors.iter().for_each(|door| self.offer_to_open(&opened.board, door, &results));
         if let Some(folder) = &self.png {
             save_pictures(folder, &results)?;
         }
         if results.iter().any(test::TestResult::fails) { Err(Failure::FoundErrors) } else { Ok(()) }
+    }
+
+    fn doors_to_test(&self, board: &Board, names: &[DoorId]) -> Result<Vec<TestedDoor>, Refusal> {
+        if self.target.within.is_none() {
+            return test::doors_to_test(board, names, self.node);
+        }
+        let first = self.target.node(board, self.node)?;
+        let mut doors = test::doors_to_test(board, names, Some(first.number))?;
+        if self.node.is_none() {
+            let nodes = board.nodes();
+            let in_home = nodes.iter().filter(|node| node.home == first.home).map(|node| node.number);
+            doors.iter_mut().for_each(|door| door.nodes = in_home.clone().collect());
+        }
+        Ok(doors)
+    }
+
+    /// Install closes a door that does not play. So does a sysop, for reasons of their own, and so it is only offered.
+    fn offer_to_open(&self, board: &Board, tested: &TestedDoor, results: &[test::TestResult]) {
+        let mut own = results.iter().filter(|result| result.is_of(tested));
+        if self.doors.is_empty() && !self.fix || !own.all(test::TestResult::works) {
+            return;
+        }
+        let homes = board.homes();
+        let is_closed = |home: &&Node| {
+            tested.nodes.contains(&home.number)
+                && board.door(&tested.name, home).is_ok_and(|door| door.reopens_to.is_some())
+        };
+        for home in homes.iter().filter(is_closed) {
+            let command = self.target.command_for(board, "menu reopen", &tested.name, home);
+            eprintln!("{} plays, but is closed to callers. To open it, run: {command}", tested.title);
+        }
     }
 
     fn test(&self, board: &Board, tested_doors: &[TestedDoor]) -> Result<Vec<test::TestResult>, Refusal> {

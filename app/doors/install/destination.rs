@@ -138,7 +138,7 @@ pub(super) fn node_facts(
             ..shared.clone()
         })
     };
-    board.nodes().iter().enumerate().map(facts).collect()
+    board.nodes().iter().enumerate().filter(|(_, node)| choices.includes(node)).map(facts).collect()
 }
 
 /// The one folder in which a board of unknown software has left a drop file, doors' folders aside.

@@ -15,11 +15,13 @@ mod documents;
 mod drop_files;
 mod file_commands;
 mod installed_files;
+mod next_step;
 mod package;
 mod programs;
 mod proposal;
 mod read_archive;
 mod sample_batch;
+mod set_ups;
 mod start;
 mod title;
 mod trial;
@@ -32,6 +34,7 @@ pub use destination::folders_on_menu;
 pub use documents::Document;
 pub use drop_files::names as drop_file_names;
 pub use installed_files::ChangedLine;
+pub use next_step::NextStep;
 pub use package::{Package, has_archive_name};
 pub use programs::{DoorProgram, Purpose};
 pub use proposal::{Proposal, propose};
@@ -39,7 +42,7 @@ pub use read_archive::read_archive;
 pub use trial::{Trial, try_out};
 
 use crate::board::door_kinds::NodeFacts;
-use crate::board::{Board, Change, Refusal};
+use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
 use crate::software::{Access, Declined, Door, DoorEdit, DoorId, NewDoor, Node, Scope};
 use adapt::DoorCommands;
@@ -54,6 +57,8 @@ pub struct Choices {
     pub title: Option<String>,
     /// The id of the section that lists the door.
     pub section: Option<String>,
+    /// The home of the only nodes that get the door.
+    pub home: Option<BoardPath>,
     /// A DOS path.
     pub folder: Option<String>,
     /// The id of the door's kind, where the archive does not show it.
@@ -73,6 +78,12 @@ pub struct Choices {
     /// Whether the archive's files replace the settings and players' data already in the folder.
     pub replace: bool,
     pub scope: Scope,
+}
+
+impl Choices {
+    fn includes(&self, node: &Node) -> bool {
+        self.home.as_ref().is_none_or(|home| node.home == *home)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -105,7 +116,8 @@ pub fn install(
     files.notes.extend(proposal.notes.iter().cloned());
     let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
     let first = proposal.nodes.first().cloned().unwrap_or_default();
-    let homes = if board.software().about().has_list { board.homes() } else { Vec::new() };
+    let mut homes = board.homes();
+    homes.retain(|home| board.software().about().has_list && choices.includes(home));
     let batch_files =
         if homes.is_empty() { write_batch_files(&mut files, proposal, &door_commands)? } else { Vec::new() };
     let for_pcboard = pcboard_files(board, &mut files, proposal, &door_commands, &batch_files)?;

@@ -63,6 +63,11 @@ impl Package {
         programs::the_game(&self.programs).map(|program| program.path.as_str())
     }
 
+    /// Whether several programs could be the game.
+    pub fn is_ambiguous(&self) -> bool {
+        self.game().is_none() && self.may_be_game().next().is_some()
+    }
+
     /// The programs that could be the game.
     pub fn may_be_game(&self) -> impl Iterator<Item = &str> {
         let games = self.programs.iter().filter(|program| program.purpose == Purpose::Game);

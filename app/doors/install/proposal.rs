@@ -137,6 +137,11 @@ impl Proposal {
         path.starts_with(&self.host_folder)
     }
 
+    /// The file of this name in the door's folder.
+    pub fn file(&self, board: &Board, name: &str) -> Option<BoardPath> {
+        board.find(&self.host_folder, name)
+    }
+
     /// Where each node's drop file is.
     pub fn drop_folders(&self) -> Vec<&str> {
         self.nodes.iter().map(|node| node.drop_folder.as_str()).collect()

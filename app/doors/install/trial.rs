@@ -1,47 +1,35 @@
 //! Installing by trying: the set-ups that reading proposes are called on a copy until one plays.
 
 use std::cell::RefCell;
-
-use doorwright_formats::dos::batch::Command;
+use std::thread;
+use std::time::Duration;
 
 use super::archive::stem;
+use super::set_ups::{SetUp, proposed};
 use super::wwiv::{CHAIN, as_chain};
-use super::{ChangedLine, Choices, Installation, Package, Proposal, configs, drop_files, install, propose};
+use super::{ChangedLine, Choices, Installation, Package, Proposal, install, propose};
 use crate::board::{Board, Refusal};
 use crate::doors::test::{
-    self, Attempt, Cause, Depth, Found, Judgement, LineEdit, Repair, Search, StartingPoint, TestResult,
-    TestedDoor, Tester,
+    self, Attempt, Cause, Depth, Diagnosis, Found, Judgement, LineEdit, Repair, Search, StartingPoint,
+    TestResult, TestedDoor, Tester,
 };
 use crate::software::{Declined, DoorEdit, DoorId, Node, Scope};
 
-const MOST_PROGRAMS: usize = 4;
-
-/// What may differ from the first proposal.
-#[derive(Debug, Clone, Default, PartialEq)]
-struct SetUp {
-    program: Option<String>,
-    commands: Vec<String>,
-    drop_file: Option<String>,
-}
-
-impl SetUp {
-    fn over(&self, given: &Choices) -> Choices {
-        Choices {
-            program: given.program.clone().or(self.program.clone()),
-            commands: if self.commands.is_empty() { given.commands.clone() } else { self.commands.clone() },
-            drop_file: given.drop_file.clone().or(self.drop_file.clone()),
-            ..given.clone()
-        }
-    }
-}
+/// For every call of a trial together. Ending the last DOSBox takes a moment more.
+const LONGEST_TRIAL: Duration = Duration::from_secs(85);
+/// The search on the first node leaves this much of it for the others.
+const FOR_OTHER_NODES: Duration = Duration::from_secs(20);
+const NODES_AT_ONCE: usize = 8;
 
 /// The set-up that played, or else the one that came furthest.
 #[derive(Debug, Clone)]
 pub struct Trial {
     set_up: SetUp,
     repair: Repair,
+    /// Of the first node on which it fails.
+    pub(super) diagnosis: Option<Diagnosis>,
     pub attempts: Vec<Attempt>,
-    /// Of its whole test, on each node.
+    /// On each node.
     pub results: Vec<TestResult>,
 }
 
@@ -52,33 +40,38 @@ pub fn try_out(
     choices: &Choices,
     tell: &dyn Fn(&Attempt),
 ) -> Result<Trial, Declined> {
+    let tester = tester.within(LONGEST_TRIAL);
     let (attempts, mut set_ups) = (RefCell::new(Vec::new()), Vec::new());
     let note = |attempt: Attempt| {
         tell(&attempt);
         attempts.borrow_mut().push(attempt);
     };
+    let conclude = |set_up, repair, (board, door): (&Board, &TestedDoor), calls: Vec<Judgement>| Trial {
+        set_up,
+        repair,
+        diagnosis: calls.iter().find_map(Judgement::diagnosis).cloned(),
+        attempts: attempts.take(),
+        results: calls.into_iter().map(|call| TestResult::new(board, door, call, None)).collect(),
+    };
     let prepare = |set_up: &SetUp| starting_point(tester.board, package, &set_up.over(choices));
-    let first = propose(tester.board, package, choices);
-    let is_update = first.as_ref().is_ok_and(|proposal| proposal.updates.is_some());
+    let first = propose(tester.board, package, choices).ok();
+    let is_update = first.as_ref().is_some_and(|proposal| proposal.updates.is_some());
     let mut labels = Vec::new();
-    let starts =
-        proposed(tester.board, package, choices, first.as_ref().ok()).into_iter().filter_map(|set_up| {
-            let start = prepare(&set_up).ok().filter(|start| !labels.contains(&start.label))?;
-            labels.push(start.label.clone());
-            set_ups.push(set_up);
-            Some(start)
-        });
-    let found = if is_update { None } else { Search::among(tester, starts, &note).map_err(Refusal::from)? };
-    let plays = found.as_ref().is_some_and(|found| found.judgement.works());
-    // Which of several programs is the game, only one that plays can show.
-    if let (Err(reason), false) = (&first, plays) {
-        return Err(reason.clone().into());
-    }
+    let starts = proposed(tester.board, package, choices, first.as_ref()).into_iter().filter_map(|set_up| {
+        let start = prepare(&set_up).ok().filter(|start| !labels.contains(&start.label))?;
+        labels.push(start.label.clone());
+        set_ups.push(set_up);
+        Some(start)
+    });
+    let has_others = first.as_ref().is_some_and(|proposal| proposal.nodes.len() > 1);
+    let searcher = if has_others { tester.within(LONGEST_TRIAL - FOR_OTHER_NODES) } else { tester };
+    let found =
+        if is_update { None } else { Search::among(searcher, starts, &note).map_err(Refusal::from)? };
     let is_unexplained = |found: &Found| {
         let cause = found.judgement.diagnosis().map(|diagnosis| diagnosis.cause);
         matches!(cause, Some(Cause::Unknown | Cause::RuntimeError | Cause::FileNotFound))
     };
-    if let Ok(first) = &first
+    if let Some(first) = &first
         && first.kind.is_none()
         && choices.commands.is_empty()
         && found.as_ref().is_some_and(is_unexplained)
@@ -89,44 +82,57 @@ pub fn try_out(
             && let Some(call) = as_chain(tester, package, &start)?
         {
             note(Attempt { tried: start.label, failure: call.diagnosis().map(|it| it.message.clone()) });
-            let results = vec![TestResult::new(&start.board, &start.door, call, None)];
-            return Ok(Trial { set_up, repair: Repair::default(), attempts: attempts.take(), results });
+            return Ok(conclude(set_up, Repair::default(), (&start.board, &start.door), vec![call]));
         }
     }
     let chosen = |found: &Found| Some((set_ups.get(found.start)?.clone(), found.repair.clone()));
     let (set_up, mut repair) = found.as_ref().and_then(chosen).unwrap_or_default();
-    let start = prepare(&set_up)?;
-    let board = repair.made_on(&start.board)?;
+    let StartingPoint { board, door, node, .. } = prepare(&set_up)?;
+    let board = repair.made_on(&board)?;
     let tester = Tester { board: &board, ..tester };
-    let mut calls =
-        judge_nodes(tester, &start.door, found.filter(|found| !found.is_glance).map(|it| it.judgement))?;
+    let whole = || tester.judge(&door, node, Depth::Whole).map_err(Refusal::from);
+    let mut calls = vec![match found {
+        // A glance may take a slow door for a hung one, but its failure stands if there is no time for more.
+        Some(Found { judgement, is_glance: true, .. }) => {
+            Some(whole()?).filter(|call| call.works() || call.diagnosis().is_some()).unwrap_or(judgement)
+        }
+        Some(found) => found.judgement,
+        None => whole()?,
+    }];
+    if !is_update && !calls.iter().all(Judgement::works) {
+        return Ok(conclude(set_up, repair, (&board, &door), calls));
+    }
+    let others: Vec<_> = door.nodes.iter().copied().filter(|other| *other != node).collect();
+    calls.extend(call_nodes(tester, &door, &others)?);
     // The other nodes may need what the first did.
-    let more = if plays {
-        tester.find_repair(&start.door, &calls).map_err(Refusal::from)?
-    } else {
-        Repair::default()
+    let more = match is_update {
+        true => Repair::default(),
+        false => tester.find_repair(&door, &calls).map_err(Refusal::from)?,
     };
     let board = more.made_on(&board)?;
     if !more.is_empty() {
         note(Attempt { tried: format!("{}, for the other nodes", more.label()), failure: None });
-        calls = judge_nodes(Tester { board: &board, ..tester }, &start.door, None)?;
+        calls.retain(|call| !more.mends.contains(&call.node));
+        calls.extend(call_nodes(Tester { board: &board, ..tester }, &door, &more.mends)?);
+        calls.sort_by_key(|call| call.node);
         repair = repair.then(more);
     }
-    let results = calls.into_iter().map(|call| TestResult::new(&board, &start.door, call, None)).collect();
-    Ok(Trial { set_up, repair, attempts: attempts.take(), results })
+    Ok(conclude(set_up, repair, (&board, &door), calls))
 }
 
-/// The whole test on each node, but for the one that is `known`.
-fn judge_nodes(
-    tester: Tester<'_>,
-    door: &TestedDoor,
-    mut known: Option<Judgement>,
-) -> Result<Vec<Judgement>, Refusal> {
-    let judge = |node: &u8| match known.take_if(|call| call.node == *node) {
-        Some(call) => Ok(call),
-        None => Ok(tester.judge(door, *node, Depth::Whole)?),
+/// One call on each of `nodes`, several at once.
+fn call_nodes(tester: Tester<'_>, door: &TestedDoor, nodes: &[u8]) -> Result<Vec<Judgement>, Refusal> {
+    let at_once = |nodes: &[u8]| {
+        thread::scope(|scope| {
+            let start = |&node| scope.spawn(move || tester.judge(door, node, Depth::Call));
+            let threads: Vec<_> = nodes.iter().map(start).collect();
+            let ended = threads.into_iter().map(thread::ScopedJoinHandle::join);
+            ended
+                .map(|call| call.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect::<Vec<_>>()
+        })
     };
-    door.nodes.iter().map(judge).collect()
+    Ok(nodes.chunks(NODES_AT_ONCE).flat_map(at_once).collect::<Result<_, _>>()?)
 }
 
 fn starting_point(board: &Board, package: &Package, choices: &Choices) -> Result<StartingPoint, Declined> {
@@ -142,46 +148,6 @@ fn starting_point(board: &Board, package: &Package, choices: &Choices) -> Result
     Ok(StartingPoint { label, board, node: door.nodes.first().copied().unwrap_or(1), door })
 }
 
-/// The best reading first. What the sysop has chosen, or a kind says, is not varied.
-fn proposed(board: &Board, package: &Package, choices: &Choices, first: Option<&Proposal>) -> Vec<SetUp> {
-    let mut all = vec![SetUp::default()];
-    if first.is_some_and(|first| first.kind.is_some()) || !choices.commands.is_empty() {
-        return all;
-    }
-    let games = package.may_be_game().take(MOST_PROGRAMS).filter(|_| choices.program.is_none());
-    let games: Vec<_> =
-        games.map(|game| SetUp { program: Some(game.to_owned()), ..SetUp::default() }).collect();
-    let likeliest = games.first().and_then(|game| propose(board, package, &game.over(choices)).ok());
-    let Some(proposal) = first.or(likeliest.as_ref()) else { return all };
-    let given = match proposal.start.lines().last().map(Command::of_line) {
-        Some(Command::Run { arguments, called: false, .. }) => arguments,
-        _ => vec![proposal.start.clone()],
-    };
-    let config = configs::likeliest(package, &proposal.program)
-        .or_else(|| configs::in_archive(package).first().map(|name| (*name).to_owned()));
-    let running = |arguments: String| SetUp {
-        commands: vec![format!("{} {arguments}", stem(&proposal.program)).trim_end().to_owned()],
-        ..SetUp::default()
-    };
-    let arguments = test::other_arguments(&given, config.as_deref(), &proposal.drop_file).into_iter();
-    let can_be_typed =
-        |arguments: &String| super::is_plain_name(&proposal.program) && *arguments != proposal.start;
-    let mut commands = arguments.filter(can_be_typed).map(running);
-    let is_worth_trying = |name: &&str| {
-        drop_files::is_offered(board, name) && drop_files::is_read_by(package, &proposal.program, name)
-    };
-    let reading = |name: &str| SetUp {
-        program: Some(proposal.program.clone()),
-        drop_file: Some(name.to_owned()),
-        ..SetUp::default()
-    };
-    all.extend(commands.by_ref().take(if first.is_some() { 3 } else { 0 }));
-    all.extend(games.iter().cloned());
-    all.extend(commands);
-    all.extend(drop_files::names().filter(is_worth_trying).map(reading));
-    all
-}
-
 impl Trial {
     /// The sysop's choices, with what the search has found.
     pub fn choices(&self, given: &Choices) -> Choices {
@@ -192,27 +158,10 @@ impl Trial {
         self.results.iter().all(TestResult::works)
     }
 
-    pub fn failure(&self) -> Option<&TestResult> {
-        self.results.iter().find(|result| result.fails())
-    }
-
-    /// The one thing to do about a door that does not play.
-    pub fn next_step(&self, board: &Board, package: &Package, proposal: &Proposal) -> Option<String> {
-        let fault = self.failure()?.fault.as_ref()?;
-        let setup = proposal.kind.as_ref().and_then(|kind| kind.setup.as_deref()).or(package.setup_program());
-        let is_open =
-            matches!(fault.cause, Cause::Unknown | Cause::Hangs | Cause::FileNotFound | Cause::WrongPort);
-        let advice = match setup {
-            _ if fault.message.contains(CHAIN) => String::new(),
-            _ if fault.cause == Cause::NeedsSetup => test::setup_values(board),
-            Some(setup) if is_open => {
-                format!("Run its setup program, {setup}. {}", test::setup_values(board))
-            }
-            None if fault.cause == Cause::WrongPort => "Set the port in the door's config.".to_owned(),
-            None if is_open => "Look in its documents for the command that starts it.".to_owned(),
-            _ => String::new(),
-        };
-        Some(format!("{} {advice}", fault.message).trim_end().to_owned())
+    /// Why DOSBox could not judge the door on a node, unless it fails on another.
+    pub fn why_untested(&self) -> Option<&str> {
+        let reason = self.results.iter().find_map(|result| result.untested.as_deref());
+        reason.filter(|_| self.diagnosis.is_none())
     }
 
     /// Adds the repairs to an installation that was made with [`choices`](Self::choices), and closes a new door
@@ -240,16 +189,13 @@ impl Trial {
                 None => installed.changed.push(ChangedLine { file, line, from: old, to }),
             }
         }
-        if self.failure().is_some() && proposal.updates.is_none() {
-            let fails_in = |home| {
-                // A node without a result was not seen to play either.
-                let is_untried =
-                    |node: &Node| node.home == home && self.results.iter().all(|it| it.node != node.number);
-                let mut failed = self.results.iter().filter(|result| result.fails());
-                board.nodes().iter().any(is_untried)
-                    || failed.any(|result| board.node(result.node).is_ok_and(|node| node.home == home))
+        if self.diagnosis.is_some() && proposal.updates.is_none() {
+            let has_played = |node: &Node| self.results.iter().any(|it| it.node == node.number && it.works());
+            let fails_in = |home: &Node| {
+                let has_door = proposal.nodes.iter().any(|facts| facts.node == home.number.to_string());
+                has_door && board.nodes().iter().any(|node| node.home == home.home && !has_played(node))
             };
-            for node in board.homes().iter().filter(|node| fails_in(node.home.clone())) {
+            for node in board.homes().iter().filter(|home| fails_in(home)) {
                 let board = board.with(&change)?;
                 let is_listed = |door: &_| matches!(door, DoorId::Listed(_));
                 let doors = board.doors(node).into_iter().filter(|door| is_listed(&door.id));

@@ -1,6 +1,7 @@
 //! Doors that were written for WWIV.
 
 use super::Package;
+use super::next_step::needs_converter;
 use crate::board::Refusal;
 use crate::doors::test::{Cause, Depth, Diagnosis, Judgement, RepairClue, StartingPoint, Tester, Verdict};
 
@@ -21,9 +22,7 @@ pub(super) fn as_chain(
         Tester { board: &start.board, ..tester }.judge_plan(&start.door, start.node, plan, Depth::Glance)?;
     let requests = call.evidence.iter().flat_map(|evidence| &evidence.recording.requests);
     let has_read_it = requests.into_iter().any(|request| request.path == file && request.is_granted());
-    let lack = format!(
-        "It needs {CHAIN}, which this board does not write, so put a converter first in its commands."
-    );
+    let lack = needs_converter(CHAIN);
     let misses_own_file = |diagnosis: &Diagnosis| match &diagnosis.clue {
         RepairClue::MissingFile(misses) => {
             misses.iter().any(|miss| package.archive.files.contains_key(miss.name()))

@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue};
+pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, is_runtime};
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
 pub use repair::{Attempt, Found, LineEdit, Repair, Search, StartingPoint, other_arguments};
 pub use result::{Fault, TestResult, tally};
@@ -60,6 +60,11 @@ pub struct Tester<'a> {
 impl<'a> Tester<'a> {
     pub fn new(board: &'a Board, setup: &'a DosboxSettings, stop: &'a AtomicBool) -> Self {
         Self { board, setup, stop, watcher: &|_, _, _| {}, deadline: None }
+    }
+
+    /// With a deadline that is at most `time` from now.
+    pub fn within(self, time: Duration) -> Self {
+        Self { deadline: Some(self.deadline_within(time)), ..self }
     }
 
     fn deadline_within(self, time: Duration) -> Instant {
@@ -107,8 +112,7 @@ impl<'a> Tester<'a> {
     }
 
     fn test_door(self, tested_door: &TestedDoor) -> Result<Vec<TestResult>, DosError> {
-        let time = tested_door.nodes.iter().map(|_| TIME_A_NODE).sum();
-        let tester = Self { deadline: Some(self.deadline_within(time)), ..self };
+        let tester = self.within(tested_door.nodes.iter().map(|_| TIME_A_NODE).sum());
         let calls = tested_door.nodes.iter().map(|node| tester.judge(tested_door, *node, Depth::Whole));
         let calls = calls.collect::<Result<Vec<_>, _>>()?;
         let watcher = |door: &TestedDoor, node, _| (self.watcher)(door, node, TestStage::FindingRepair);

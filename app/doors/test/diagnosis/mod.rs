@@ -13,7 +13,8 @@ use doorwright_formats::dos::batch::Step;
 use serde::{Deserialize, Serialize};
 
 pub(super) use caller::has_read_drop_file;
-pub(super) use files::{is_read_only, is_runtime, read_only_file};
+pub use files::is_runtime;
+pub(super) use files::{is_read_only, read_only_file};
 pub use mentions::Mention;
 
 use crate::board::{Board, BoardPath};
@@ -72,11 +73,20 @@ pub struct Diagnosis {
     /// Where the wrong path or port is written.
     pub mention: Option<Mention>,
     pub clue: RepairClue,
+    /// The command that would set the door up, in its folder.
+    pub setup: Option<String>,
 }
 
 impl Diagnosis {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self { cause, message: message.into(), place: None, mention: None, clue: RepairClue::None }
+        Self {
+            cause,
+            message: message.into(),
+            place: None,
+            mention: None,
+            clue: RepairClue::None,
+            setup: None,
+        }
     }
 
     /// What went wrong in a run whose keys somebody else chose, if anything did.

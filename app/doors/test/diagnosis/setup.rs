@@ -14,6 +14,10 @@ fn folder_of_door(board: &Board, evidence: &Evidence) -> Option<BoardPath> {
     existing_path(board, &evidence.recording.programs.last()?.path.parent())
 }
 
+fn needs_setup(command: String, message: String) -> Diagnosis {
+    Diagnosis { setup: Some(command), ..Diagnosis::new(Cause::NeedsSetup, message) }
+}
+
 /// If the door says which of its programs to run, or that it has not been set up.
 pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
     let folder = folder_of_door(board, evidence)?;
@@ -26,21 +30,22 @@ pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis>
     });
     let programs: Vec<_> = programs.collect();
     let named_in = |line: &str| {
-        let is_named = |(name, stem): &&(&String, String)| {
+        let command_in_line = |(name, stem): &(&String, String)| {
             // The door's own name is in many a line, so it counts only with a word such as RESET.
-            let command = |rest| INSTRUCTIONS.map(|verb| format!("{verb} {stem}{rest}")).join("|");
+            let phrases = |rest: &str| INSTRUCTIONS.map(|verb| format!("{verb} {stem}{rest}")).join("|");
             let rests: &[&str] =
                 if has_run(name) { &[" reset", " setup", " init", " config"] } else { &[""] };
-            rests.iter().any(|rest| has_any(line, &command(rest)))
+            let rest = rests.iter().find(|rest| has_any(line, &phrases(rest)))?;
+            Some(format!("{name}{}", rest.to_uppercase()))
         };
-        let named = programs.iter().find(is_named).map(|(name, _)| (*name).clone());
+        let named = programs.iter().find_map(command_in_line);
         let guessed = || Some(setup_programs(board, &DoorId::Folder(folder.clone())).first()?.dos_name());
         named.or_else(|| has_any(line, NOT_SET_UP).then(guessed)?)
     };
     let (line, program) = printed(evidence).find_map(|line| Some((line, named_in(line)?)))?;
     let message =
         format!("The door has not been set up. Run {program} in its folder. The door says: \"{line}\"");
-    Some(Diagnosis::new(Cause::NeedsSetup, message))
+    Some(needs_setup(program, message))
 }
 
 /// Makes `diagnosis` name the setup program, if that is what would mend it.
@@ -49,21 +54,22 @@ pub(super) fn if_needed(board: &Board, evidence: &Evidence, diagnosis: Diagnosis
     let is_missing_file = diagnosis.cause == Cause::FileNotFound && !diagnosis.is_about_drop_file();
     let advice = match asked_for(board, evidence) {
         Some(asked) if is_open => return asked,
-        Some(asked) if is_missing_file => Some(asked.message),
+        Some(asked) if is_missing_file => Some(asked),
         _ if is_missing_file => writer_of_missing_file(board, evidence, &diagnosis),
         _ => None,
     };
     match advice {
         Some(advice) => Diagnosis {
-            cause: Cause::NeedsSetup,
-            message: format!("{} {advice}", diagnosis.message),
+            cause: advice.cause,
+            message: format!("{} {}", diagnosis.message, advice.message),
+            setup: advice.setup,
             ..diagnosis
         },
         None => diagnosis,
     }
 }
 
-fn writer_of_missing_file(board: &Board, evidence: &Evidence, diagnosis: &Diagnosis) -> Option<String> {
+fn writer_of_missing_file(board: &Board, evidence: &Evidence, diagnosis: &Diagnosis) -> Option<Diagnosis> {
     let RepairClue::MissingFile(misses) = &diagnosis.clue else { return None };
     let (miss, folder) = (misses.first()?, folder_of_door(board, evidence)?);
     // A file that is looked for in another place wants a right path, and not a setup program.
@@ -76,14 +82,15 @@ fn writer_of_missing_file(board: &Board, evidence: &Evidence, diagnosis: &Diagno
         let bytes = board.dos_path(program).and_then(|path| read_file(board, &path)).unwrap_or_default();
         memchr::memmem::find(&bytes.to_ascii_uppercase(), miss.name().as_bytes()).is_some()
     };
-    if let Some(program) = programs.iter().find(holds_name) {
-        return Some(format!(
-            "That name is inside the setup program {0}, so run {0} to make the file.",
-            program.dos_name()
-        ));
+    // Any short word is somewhere in a program.
+    let is_file_name = miss.name().len() > 4;
+    if let Some(name) = programs.iter().find(holds_name).filter(|_| is_file_name).map(BoardPath::dos_name) {
+        let message =
+            format!("That name is inside the setup program {name}, so run {name} to make the file.");
+        return Some(needs_setup(name, message));
     }
     // A packed program shows no names.
-    let is_config = FileGroup::of(miss.name()) == FileGroup::Config;
-    let program = programs.first().filter(|_| is_config)?;
-    Some(format!("The door's setup program, {}, probably makes that file. Run it.", program.dos_name()))
+    let name = programs.first().filter(|_| FileGroup::of(miss.name()) == FileGroup::Config)?.dos_name();
+    let message = format!("The door's setup program, {name}, probably makes that file. Run it.");
+    Some(needs_setup(name, message))
 }

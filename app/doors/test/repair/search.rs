@@ -8,7 +8,7 @@ use super::{Repair, users};
 use crate::board::Board;
 use crate::doors::test::diagnosis::has_read_drop_file;
 use crate::doors::test::{Cause, Depth, Diagnosis, Judgement, TestedDoor, Tester, Verdict};
-use crate::dosbox::DosError;
+use crate::dosbox::{DosError, Processor};
 
 /// One fault often hides the next, so a repair may have this many steps on a node.
 const MOST_STEPS: usize = 5;
@@ -97,6 +97,10 @@ pub struct Search<'a> {
     attempts: usize,
     failures: HashSet<String>,
     best: Option<Found>,
+    /// What the last call was run on. A short call does not find out by itself that it needs another.
+    processor: Processor,
+    /// Whether the last call was only a short one.
+    was_glance: bool,
     /// Whether no other starting point could do better.
     is_settled: bool,
 }
@@ -104,7 +108,18 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(tester: Tester<'a>, tell: &'a dyn Fn(Attempt), goal: Goal) -> Self {
         let (began, failures) = (Instant::now(), HashSet::new());
-        Self { tester, tell, goal, began, attempts: 0, failures, best: None, is_settled: false }
+        Self {
+            tester,
+            tell,
+            goal,
+            began,
+            attempts: 0,
+            failures,
+            best: None,
+            processor: Processor::Usual,
+            was_glance: false,
+            is_settled: false,
+        }
     }
 
     /// Tries each starting point, with the repairs that its calls suggest, until the door plays.
@@ -128,22 +143,41 @@ impl<'a> Search<'a> {
 
     fn is_over(&self) -> bool {
         let is_late = self.attempts >= FEWEST_ATTEMPTS && self.began.elapsed() > LONGEST_SEARCH;
-        self.is_settled || is_late || self.attempts >= MOST_ATTEMPTS
+        self.is_settled || is_late || self.tester.is_out_of_time() || self.attempts >= MOST_ATTEMPTS
     }
 
     /// Most guesses are wrong, so they get a short call first.
     fn call(&mut self, start: &StartingPoint, board: &Board, ground: Ground) -> Result<Judgement, DosError> {
         self.attempts += 1;
-        let judge = |depth| Tester { board, ..self.tester }.judge(&start.door, start.node, depth);
-        let depth = if self.goal == Goal::Install { Depth::Whole } else { Depth::Call };
-        if ground == Ground::Evidence {
-            return judge(depth);
-        }
-        let glance = judge(Depth::Glance)?;
+        let tester = Tester { board, ..self.tester };
+        let glance = match start.door.plan(board, start.node) {
+            Ok(mut plan) if ground != Ground::Evidence => {
+                if self.processor == Processor::Strict {
+                    plan.processor = Processor::Strict;
+                }
+                Some(tester.judge_plan(&start.door, start.node, plan, Depth::Glance)?)
+            }
+            _ => None,
+        };
         // An unregistered door may make the caller wait for longer than a glance does.
-        let may_be_slow =
-            Progress::of(&glance).has_shown && glance.diagnosis().is_some_and(|it| it.cause == Cause::Hangs);
-        let mut call = if glance.works() || may_be_slow { judge(depth)? } else { glance };
+        let may_be_slow = |glance: &Judgement| {
+            Progress::of(glance).has_shown && glance.diagnosis().is_some_and(|it| it.cause == Cause::Hangs)
+        };
+        self.was_glance = glance.as_ref().is_some_and(|glance| !glance.works() && !may_be_slow(glance));
+        let depth = if self.goal == Goal::Install { Depth::Whole } else { Depth::Call };
+        let mut call = match glance {
+            Some(glance) if self.was_glance => glance,
+            glance => match (tester.judge(&start.door, start.node, depth)?, glance) {
+                // The time ran out, but the glance shows how far this set-up comes.
+                (Judgement { verdict: verdict @ Verdict::Untested(_), .. }, Some(glance))
+                    if glance.works() =>
+                {
+                    Judgement { verdict, ..glance }
+                }
+                (call, _) => call,
+            },
+        };
+        self.processor = call.evidence.as_ref().map_or(self.processor, |evidence| evidence.plan.processor);
         if ground == Ground::OtherCommand && call.works() && !Progress::of(&call).knows_caller {
             let message = "The door read no drop file, so it does not know who is calling.";
             call.verdict = Verdict::Fails(Diagnosis::new(Cause::WrongCaller, message).into());
@@ -180,6 +214,8 @@ impl<'a> Search<'a> {
         call: &Judgement,
     ) -> Result<Vec<Pending>, DosError> {
         let failure = match &call.verdict {
+            // Nothing else uses the files of a new door.
+            Verdict::Works if self.goal == Goal::Install => None,
             Verdict::Works => users::harm(Tester { board, ..self.tester }, start, &tried.repair)?,
             Verdict::Fails(diagnosis) => Some(diagnosis.message.clone()),
             Verdict::Untested(reason) => Some(reason.clone()),
@@ -192,7 +228,7 @@ impl<'a> Search<'a> {
             start: index,
             repair: tried.repair.clone(),
             judgement: call.clone(),
-            is_glance: (tried.ground != Ground::Evidence || index > 0 && tried.steps == 0) && !call.works(),
+            is_glance: self.was_glance,
             progress: rank,
         };
         let Some(failure) = failure else {
@@ -202,7 +238,7 @@ impl<'a> Search<'a> {
         let is_new = self.failures.insert(failure);
         // It is untested, or its repair would harm another door.
         let Some(cause) = cause else {
-            if self.best.is_none() && !call.works() {
+            if (self.best.is_none() || progress.has_shown && progress.knows_caller) && !call.works() {
                 (self.best, self.is_settled) = (Some(found), true);
             }
             return Ok(Vec::new());

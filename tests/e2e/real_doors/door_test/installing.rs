@@ -1,7 +1,15 @@
 //! Installing by trying.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use doorwright::board::disk::OpenedBoard;
+use doorwright::doors::install::{self, Choices, Package};
+use doorwright::doors::test::Tester;
+use doorwright::dosbox::DosboxSettings;
 use serde_json::Value;
 
+use super::whole_call::quirky;
 use super::{GOOD_CONFIG, HELLO, door, printing};
 use crate::door_install::Download;
 use crate::scratch::Scratch;
@@ -80,4 +88,146 @@ fn a_door_for_wwiv_is_told_what_it_lacks() {
     let result = install(&Scratch::sample(), &Download::of(&[("DIVE.COM", program)]));
     assert!(result["test"][0]["cause"] == "local-only" && result["closed"] == true, "{result:#}");
     assert!(result["next_step"].as_str().unwrap().contains("It needs CHAIN.TXT"), "{result:#}");
+}
+
+/// Installs each archive on a sample board of its own, all at once.
+fn install_each(archives: &[Vec<(&str, Vec<u8>)>]) -> Vec<(Scratch, Value)> {
+    let on_sample = |files: &Vec<_>| {
+        let board = Scratch::sample();
+        board.write("UTIL/BRUN45.EXE", "a runtime");
+        let result = install(&board, &Download::of(files));
+        (board, result)
+    };
+    std::thread::scope(|scope| {
+        let threads: Vec<_> = archives.iter().map(|files| scope.spawn(move || on_sample(files))).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}
+
+fn pond(quirks: &str, more: &[(&'static str, &str)]) -> Vec<(&'static str, Vec<u8>)> {
+    let more = more.iter().map(|(name, text)| (*name, text.as_bytes().to_vec()));
+    more.chain([("POND.COM", quirky(quirks))]).collect()
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_command_and_the_drop_file_are_found_by_trying() {
+    let doors = [
+        (pond("TAKES_PATH", &[("POND.DOC", r"  POND C:\BBS\DOOR.SYS /VGA /B38400")]), r"POND C:\SF\DOOR.SYS"),
+        (pond("TAKES_PATH", &[]), r"POND C:\SF\DOOR.SYS"),
+        (pond("TAKES_PATH|PREFETCHES", &[]), r"POND C:\SF\DOOR.SYS"),
+        (pond("DROP='SFDOORS.DAT'", &[("POND.DOC", "It reads DOOR.SYS.")]), "POND"),
+    ];
+    let (archives, commands): (Vec<_>, Vec<_>) = doors.into_iter().unzip();
+    for ((_, result), command) in install_each(&archives).iter().zip(commands) {
+        let last = result["commands"].as_array().unwrap().last().unwrap();
+        assert_eq!([&result["verdict"], last], ["works", command], "{result:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_new_door_is_given_the_files_that_it_lacks() {
+    let opens = |name| format!("OPENS='{name}'|MODE=0|TIMES_OPEN=1|CODE=1");
+    let doors = [
+        (pond(&opens("POND1.CFG"), &[("POND.CFG", "9\r\n")]), "POND1.CFG"),
+        (pond(&opens("BRUN45.EXE"), &[]), "BRUN45.EXE"),
+        (pond(r"WRITES='MAIL\LAST.DAT'|CODE=1", &[]), "MAIL"),
+        (pond("FIRST_RUN|SAYS='The world is made. Please start again.'", &[]), "WORLD.DAT"),
+        (pond("FIRST_RUN|THEN_HANGS", &[]), "WORLD.DAT"),
+    ];
+    let (archives, made): (Vec<_>, Vec<_>) = doors.into_iter().unzip();
+    for ((board, result), name) in install_each(&archives).iter().zip(made) {
+        assert!(result["verdict"] == "works" && board.path("DOORS/POND").join(name).exists(), "{result:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_that_cannot_play_is_given_its_true_next_step() {
+    let doors = [
+        (
+            pond("OPENS='BRUN30.EXE'|MODE=0|TIMES_OPEN=1|CODE=1", &[("SETUP.COM", "\u{c3}")]),
+            "cannot run without",
+        ),
+        (pond("DROP='CALLINFO.BBS'", &[]), "It needs CALLINFO.BBS"),
+        (pond("ONE_SCREEN|LOCAL_AT_ONCE|PRINTS='Run POND RESET first'", &[]), "\"POND.COM RESET\"\n"),
+    ];
+    let (archives, steps): (Vec<_>, Vec<_>) = doors.into_iter().unzip();
+    for ((_, result), words) in install_each(&archives).iter().zip(steps) {
+        let step = result["next_step"].as_str().unwrap_or_default();
+        assert!(result["closed"] == true && step.contains(words) && !step.contains("SETUP"), "{result:#}");
+    }
+}
+
+/// A door that lacks POND.BIN, and the setup program that makes it.
+fn with_setup_program() -> Download {
+    let setup = b"\xBA\x0A\x01\x31\xC9\xB4\x3C\xCD\x21\xC3POND.BIN\0".to_vec();
+    Download::of(&[
+        ("POND.COM", quirky("OPENS='POND.BIN'|MODE=0|TIMES_OPEN=1|CODE=1")),
+        ("PSETUP.COM", setup),
+    ])
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_dialog_runs_the_setup_program_and_goes_on() {
+    let (mut window, download) = (WindowHarness::sample(), with_setup_program());
+    window.drop_on_window(&download.path());
+    window.click("Run PSETUP.COM");
+    window.wait_until(|window| window.shows("POND.BIN") && window.shows("Keep the changes"));
+    window.click("Keep the changes");
+    window.wait_until(|window| window.shows("It played on a copy of the board"));
+    window.click("Install");
+    window.save();
+    assert!(window.disk.path("DOORS/POND/POND.BIN").exists());
+    assert!(window.disk.text("SF/SFDOOR.MNU").contains("POND,SEC>=10\r"));
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_dialog_tries_two_possible_games() {
+    let files = [("ALPHA.COM", printing("Call us!")), ("BETA.COM", quirky(""))];
+    let (mut window, download) = (WindowHarness::sample(), Download::of(&files));
+    window.drop_on_window(&download.path());
+    window.wait_until(|window| window.shows("It played on a copy of the board"));
+    window.click("Install");
+    assert!(window.text("SF/SF.BAT").contains("\r\nBETA\r\n"));
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_trial_keeps_to_the_testers_deadline_and_stop_ends_it() {
+    let (board, download) = (Scratch::sample(), Download::of(&[("MOAT.COM", super::HANG)]));
+    let opened = OpenedBoard::open(board.root()).unwrap();
+    let package = Package::examine(install::read_archive(&download.path()).unwrap()).unwrap();
+    let choices = Choices { access: Some(">=10".into()), ..Choices::default() };
+    let (setup, stop) = (DosboxSettings::load(), AtomicBool::new(false));
+    let tester = Tester::new(&opened.board, &setup, &stop);
+    let late = install::try_out(tester.within(Duration::ZERO), &package, &choices, &|_| {}).unwrap();
+    assert!(late.attempts.len() == 1 && late.why_untested().is_some(), "{late:#?}");
+
+    let told = std::cell::Cell::new(0);
+    let stop_at_first = |_: &_| stop.store(told.replace(told.get() + 1) == 0, Ordering::SeqCst);
+    assert!(install::try_out(tester, &package, &choices, &stop_at_first).is_err() && told.get() == 1);
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn only_the_named_home_gets_the_door_or_has_it_closed() {
+    let (board, download) = (Scratch::two_homes(), Download::of(&[("QUIT.COM", [0xC3])]));
+    let (before, path) = (board.text("SF/SFDOOR.MNU"), download.path());
+    let call = ["--json", "door", "install", ".", path.to_str().unwrap(), "--access", "10", "--in", "SF2"];
+    let result = board.run(&call).ok().json();
+    assert!(result["closed"] == true && result["test"][0]["node"] == 2, "{result:#}");
+    assert_eq!(board.text("SF/SFDOOR.MNU"), before);
+
+    board.write("DOORS/QUIT/QUIT.COM", quirky("DROP='DOOR.SYS'"));
+    let ran =
+        board.run(&["door", "test", ".", result["letter"].as_str().unwrap(), "--in", "SF2", "--fix"]).ok();
+    let offer = ran.err.split_once("To open it, run: doorwright ").expect(&ran.err).1;
+    board.run(&offer.split_whitespace().collect::<Vec<_>>()).ok();
+    assert!(board.text("SF2/SFDOOR.MNU").contains("QUIT,SEC>=10"));
+    board.run(&["door", "config", ".", "F", "--in", "SF2"]).ok();
+    board.run(&["door", "config", ".", "F", "--in", "SF"]).refused("no door F");
 }

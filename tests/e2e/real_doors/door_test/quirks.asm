@@ -44,7 +44,17 @@
         nop
 %endif
 %ifndef NO_DROP
+%ifdef TAKES_PATH               ; its only argument is the drop file
+        movzx bx, byte [80h]
+        mov word [81h + bx], 0
+        mov dx, 82h
+        mov ax, 3D00h
+        int 21h
+        jc bail
+        mov bx, ax
+%else
         on_file 3D00h, DROP
+%endif
         jc .read
         mov dx, drop
         mov cx, 999
@@ -76,8 +86,15 @@
         on_file 4300h, "WORLD.DAT"
         jnc .exists
         on_file 3C00h, "WORLD.DAT"
+%ifdef THEN_HANGS
+        jmp $
+%endif
         jmp bail
 .exists:
+%endif
+%ifdef WRITES
+        on_file 3C00h, WRITES
+        jc bail
 %endif
 %ifdef OPENS                    ; holds a file open in MODE, TIMES_OPEN times
   %rep TIMES_OPEN

@@ -23,7 +23,7 @@ fn board_of<T>(doors: &[(&str, T, &str)]) -> Scratch {
     board
 }
 
-fn quirky(quirks: &str) -> Vec<u8> {
+pub(super) fn quirky(quirks: &str) -> Vec<u8> {
     let switches: Vec<_> = quirks.split_terminator('|').map(|quirk| format!("-D{quirk}")).collect();
     assembled("quirks.asm", &switches)
 }

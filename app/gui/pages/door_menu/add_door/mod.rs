@@ -168,7 +168,7 @@ impl NewDoor {
         let is_reviewed = self.review.is_for(&key) && review.files_to_read.is_empty();
         if let (None, Some(package), Some(choices)) = (&self.trying, &self.package, choices)
             && is_reviewed
-            && review.change.is_some()
+            && (review.change.is_some() || review.proposal.is_none() && package.is_ambiguous())
         {
             self.trying = Some(Trying::start(cx, Arc::clone(package), choices));
         }

@@ -8,7 +8,7 @@ use super::trying::Trying;
 use crate::board::diff::{FileDiff, Mark, visible};
 use crate::board::disk::size_text;
 use crate::board::{Board, BoardPath, Change, FileKind, FileVersions, Refusal};
-use crate::doors::install::{self, Choices, Installation, Package, Proposal, Trial};
+use crate::doors::install::{self, Choices, Installation, NextStep, Package, Proposal, Trial};
 use crate::doors::test;
 use crate::gui::{theme, widgets};
 use crate::software::batch_text::{batch_path, go_to};
@@ -29,7 +29,7 @@ pub(super) struct Review {
     pub keeps_files: bool,
     pub is_closed: bool,
     /// For a door that does not play.
-    pub next_step: Option<String>,
+    pub next_step: Option<NextStep>,
     pub setup_program: Option<BoardPath>,
     summary: Option<String>,
     diffs: Vec<FileDiff>,
@@ -96,8 +96,10 @@ impl Review {
         if let Some(trial) = trial {
             trial.finish(board, proposal, &mut installed)?;
             self.next_step = trial.next_step(board, package, proposal);
+            let after = board.with(&installed.change)?;
+            let named = self.next_step.as_ref().and_then(|step| proposal.file(&after, step.setup.as_ref()?));
             self.setup_program =
-                test::setup_programs(&board.with(&installed.change)?, &installed.name).into_iter().next();
+                named.or_else(|| test::setup_programs(&after, &installed.name).into_iter().next());
             self.is_closed = installed.is_closed;
         }
         let written = installed.change.files().filter(|(path, _)| proposal.holds(path));
@@ -193,8 +195,13 @@ impl ReviewPane {
                 // Columns would justify the text, and run it under the scroll bar.
                 ui.set_max_width(ui.available_width() - theme::WIDE_GAP);
                 ui.vertical(|ui| {
+                    // The search may yet show which program is the game.
+                    let is_early =
+                        review.proposal.is_none() && trying.as_ref().is_some_and(|it| it.is_running());
                     self.wants_setup = trying.is_some_and(|trying| trying.show(ui, review));
-                    self.show_changes(ui, board, review);
+                    if !is_early {
+                        self.show_changes(ui, board, review);
+                    }
                 });
             }),
         }

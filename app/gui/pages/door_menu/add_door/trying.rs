@@ -106,12 +106,11 @@ impl Trying {
                     ui.label(widgets::bold("✓ It played on a copy of the board").color(colours.good));
                 } else if let Some(step) = &review.next_step {
                     ui.label(widgets::bold("✕ It does not play yet").color(colours.error));
-                    ui.label(visible(step));
+                    ui.label(visible(&step.words));
                     let setup =
                         review.setup_program.as_ref().map(|program| format!("Run {}", program.dos_name()));
                     wants_setup = setup.is_some_and(|label| ui.button(label).clicked());
-                } else if let Some(reason) = trial.results.iter().find_map(|result| result.untested.as_ref())
-                {
+                } else if let Some(reason) = trial.why_untested() {
                     widgets::message(ui, Severity::Note, &format!("The door is untested. {reason}"));
                 }
                 if let Some(screen) = trial.results.first().and_then(|result| result.first_screen()) {
