@@ -152,7 +152,7 @@ impl Judge<'_> {
             file.change == FileChange::Created && !file.is_log() && is_doors
         };
         let made: Vec<_> = evidence.written.iter().filter(is_data).map(|file| file.name()).take(4).collect();
-        if made.is_empty() || !first.is_doubtful() {
+        if made.is_empty() || !first.is_doubtful() && first.visit.play.made_choice {
             return Ok(None);
         }
         let better =

@@ -147,7 +147,7 @@ fn a_new_door_is_given_the_files_that_it_lacks() {
 fn a_door_that_cannot_play_is_given_its_true_next_step() {
     let doors = [
         (
-            pond("OPENS='BRUN30.EXE'|MODE=0|TIMES_OPEN=1|CODE=1", &[("SETUP.COM", "\u{c3}")]),
+            pond("OPENS='BRUN20.EXE'|MODE=0|TIMES_OPEN=1|CODE=1", &[("SETUP.COM", "\u{c3}")]),
             "cannot run without",
         ),
         (pond("DROP='CALLINFO.BBS'", &[]), "It needs CALLINFO.BBS"),
