@@ -4,39 +4,28 @@ use doorwright_formats::dos::drop_file::Kind;
 use memchr::memmem;
 
 use super::Package;
+use super::archive::extension;
 use super::documents::parts_of;
 use crate::board::Board;
 
 /// What SPITFIRE 3.5 writes, and nearly every door reads.
-pub(super) const USUAL: &str = "DOOR.SYS";
+pub(super) const USUAL: &str = Kind::DoorSys.name();
 
-/// The best for a SPITFIRE board first, each with the text that shows that a door knows it.
-const KNOWN: [(&str, &str); 6] = [
-    (USUAL, USUAL),
-    ("SFDOORS.DAT", "SFDOORS.DAT"),
-    ("DORINFO1.DEF", "DORINFO"),
-    ("PCBOARD.SYS", "PCBOARD.SYS"),
-    ("CHAIN.TXT", "CHAIN.TXT"),
-    ("CALLINFO.BBS", "CALLINFO.BBS"),
-];
+/// What shows that a door knows a drop file. DORINFO's name goes on with a node's number, or a sign for it.
+fn mark(name: &str) -> &str {
+    name.strip_suffix("1.DEF").unwrap_or(name)
+}
 
 /// The drop files that a program or a text names.
 pub(super) fn named_in(bytes: &[u8]) -> impl Iterator<Item = &'static str> {
-    let holds = |mark: &str| {
-        [mark.to_owned(), mark.to_ascii_lowercase()]
-            .iter()
-            .any(|mark| memmem::find(bytes, mark.as_bytes()).is_some())
-    };
-    KNOWN.into_iter().filter(move |(_, mark)| holds(mark)).map(|(name, _)| name)
+    let holds = |text: &str| memmem::find(bytes, text.as_bytes()).is_some();
+    names().filter(move |name| holds(mark(name)) || holds(&mark(name).to_ascii_lowercase()))
 }
 
 /// The drop file that a name stands for. `DORINFOx.DEF` and its like stand for node 1's.
 pub(super) fn of_name(name: &str) -> Option<&'static str> {
     let name = name.to_ascii_uppercase();
-    let is_it = |(known, mark): &(&str, &str)| {
-        name.starts_with(mark) && name.rsplit('.').next() == known.rsplit('.').next()
-    };
-    KNOWN.into_iter().find(is_it).map(|(name, _)| name)
+    names().find(|known| name.starts_with(mark(known)) && extension(&name) == extension(known))
 }
 
 /// Whether the game or its documents name a drop file.
@@ -70,6 +59,7 @@ pub(super) fn best_on(board: &Board, package: &Package, program: &str) -> &'stat
     std::iter::once(best).chain(known).find(|name| is_offered(board, name)).unwrap_or(best)
 }
 
+/// The usual one first.
 pub fn names() -> impl Iterator<Item = &'static str> {
-    KNOWN.into_iter().map(|(name, _)| name)
+    std::iter::once(USUAL).chain(Kind::all().map(Kind::name).filter(|name| *name != USUAL))
 }

@@ -55,7 +55,7 @@ impl Kind {
     }
 
     /// The file's name on node 1.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::SfDoors => "SFDOORS.DAT",
             Self::DoorSys => "DOOR.SYS",
