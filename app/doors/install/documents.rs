@@ -46,13 +46,6 @@ pub(super) fn parts_of<'a>(archive: &'a Archive, program: &'a str) -> impl Itera
     archive.files.iter().filter(move |(path, _)| is_part(path)).map(|(_, bytes)| bytes.as_slice())
 }
 
-/// The messages in a program that is not packed, a line each.
-pub(super) fn text_in_program(archive: &Archive, program: &str) -> String {
-    let parts = parts_of(archive, program).map(|bytes| bytes.get(..4 * LONGEST_TEXT).unwrap_or(bytes));
-    let runs = parts.flat_map(|bytes| bytes.split(|byte| !matches!(byte, b' '..=b'~') || *byte == b'$'));
-    runs.filter(|run| run.len() >= 12).map(cp437::decode).collect::<Vec<_>>().join("\n")
-}
-
 /// Every batch file, with its text.
 pub(super) fn batch_files(archive: &Archive) -> Vec<Document> {
     let paths = archive.files.keys().filter(|path| extension(path) == "BAT");

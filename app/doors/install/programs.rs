@@ -1,11 +1,12 @@
 //! Telling a door's game from the other programs in its archive.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::is_dos_name;
 
-use super::archive::{Archive, extension, is_archive, stem};
+use super::archive::{Archive, is_archive, stem};
 use super::documents::{self, Document};
 use super::drop_files;
 use crate::board::FileGroup;
@@ -88,14 +89,12 @@ pub(super) fn rank(archive: &Archive, documents: &[Document]) -> Vec<DoorProgram
                 (3, is_called_the_game(described)),
                 (3, is_named_like_archive(archive, documents, stem(path))),
                 (2, drop_files::named_in(bytes).next().is_some()),
-                (2, has_namesake(archive, path, &["OVR", "OVL"])),
-                (1, has_namesake(archive, path, &["CFG", "DOC", "DAT", "CTL", "INI", "TXT"])),
                 (-2, !path.split('\\').all(is_dos_name)),
             ];
             let score = signs.iter().filter(|(_, holds)| *holds).map(|(weight, _)| weight).sum();
             let purpose = match purpose(path, bytes, described) {
                 // CONVOY and EDITORIAL are games, if enough else says so.
-                Purpose::Setup | Purpose::Editor | Purpose::Maintenance | Purpose::Other if score >= 9 => {
+                Purpose::Setup | Purpose::Editor | Purpose::Maintenance | Purpose::Other if score >= 7 => {
                     Purpose::Game
                 }
                 purpose => purpose,
@@ -103,8 +102,8 @@ pub(super) fn rank(archive: &Archive, documents: &[Document]) -> Vec<DoorProgram
             DoorProgram { path: path.clone(), purpose, score }
         })
         .collect();
-    favour_the_much_larger(archive, &mut programs);
-    programs.sort_by_key(|program| (program.purpose != Purpose::Game, -program.score));
+    let size = |program: &DoorProgram| archive.files.get(&program.path).map(|bytes| bytes.len());
+    programs.sort_by_key(|program| Reverse((program.purpose == Purpose::Game, program.score, size(program))));
     programs
 }
 
@@ -185,11 +184,6 @@ pub(super) fn commands(text: &str) -> Vec<Command> {
     text.lines().map(Command::of_line).collect()
 }
 
-fn has_namesake(archive: &Archive, path: &str, extensions: &[&str]) -> bool {
-    let start = path.strip_suffix(extension(path)).unwrap_or(path);
-    extensions.iter().any(|extension| archive.files.contains_key(&format!("{start}{extension}")))
-}
-
 /// Whether the archive's name, or the top of its FILE_ID.DIZ, spells the program's name or its initials.
 fn is_named_like_archive(archive: &Archive, documents: &[Document], name: &str) -> bool {
     let letters = name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -208,16 +202,4 @@ pub(super) fn spells(line: &str, name: &str) -> bool {
     let from_word = |first| words.iter().skip(first).take(4).copied().collect::<String>().starts_with(name);
     let is_common = ["DOOR", "GAME", "PLAY", "MAIN", "THE", "BBS"].contains(&name);
     name.len() >= 3 && !is_common && (initials.starts_with(name) || (0..words.len().min(12)).any(from_word))
-}
-
-/// A game is seldom half the size of its tools.
-fn favour_the_much_larger(archive: &Archive, programs: &mut [DoorProgram]) {
-    let size = |program: &DoorProgram| archive.files.get(&program.path).map_or(0, |bytes| bytes.len());
-    let mut games: Vec<_> = programs.iter_mut().filter(|program| program.purpose == Purpose::Game).collect();
-    games.sort_by_key(|program| std::cmp::Reverse(size(program)));
-    if let [largest, next, ..] = games.as_mut_slice()
-        && size(largest) >= 2 * size(next).max(8 << 10)
-    {
-        largest.score += CLEAR_LEAD;
-    }
 }

@@ -23,11 +23,10 @@ const END_LABEL: &str = "TO_BOARD";
 pub(super) fn choose(translator: Translator<'_>) -> Option<Document> {
     let is_usable = |file: &Document| {
         let is_to_fill_in = file.text.lines().any(has_blank_to_fill);
-        let is_for_callers = game_arguments(&file.text, translator.program).is_some();
         is_plain_name(&file.path)
             && !is_for_upkeep(&file.path)
             && !file.path.contains("LOCAL")
-            && is_for_callers
+            && starts_game_for_caller(&file.text, translator.program)
             && !is_to_fill_in
     };
     let score = |file: &Document| {
@@ -55,13 +54,10 @@ fn has_blank_to_fill(line: &str) -> bool {
     has_blank && (!is_remark || line.starts_with('<'))
 }
 
-/// The arguments of the first line that starts the game for a caller.
-pub(super) fn game_arguments(text: &str, game: &str) -> Option<Vec<String>> {
-    commands(text).into_iter().find_map(|command| match command {
-        Command::Run { program, arguments, .. } if is_game(&program, game) => {
-            (!arguments.iter().any(|argument| is_for_sysop(argument))).then_some(arguments)
-        }
-        _ => None,
+fn starts_game_for_caller(text: &str, game: &str) -> bool {
+    commands(text).iter().any(|command| {
+        matches!(command, Command::Run { program, arguments, .. }
+            if is_game(program, game) && !arguments.iter().any(|argument| is_for_sysop(argument)))
     })
 }
 

@@ -36,16 +36,7 @@ impl UsageExample {
 /// The best example of starting the program or batch file `name` for a caller.
 pub(super) fn best(translator: Translator<'_>, name: &str) -> Option<UsageExample> {
     let batch_files = documents::batch_files(&translator.package.archive);
-    let in_program = documents::text_in_program(&translator.package.archive, translator.program);
-    let is_help = |line: &&str| ["sage:", "SAGE:", "yntax:"].iter().any(|word| line.contains(word));
-    let help = in_program.lines().filter(is_help).collect::<Vec<_>>().join("\n");
-    let texts = translator
-        .package
-        .documents
-        .iter()
-        .chain(&batch_files)
-        .map(|Document { text, .. }| text)
-        .chain([&help]);
+    let texts = translator.package.documents.iter().chain(&batch_files).map(|Document { text, .. }| text);
     let mentions = |line: &&str| line.len() <= LONGEST_LINE && line.to_ascii_uppercase().contains(stem(name));
     let lines = texts.flat_map(|text| text.lines()).filter(mentions).take(MOST_LINES);
     let examples: Vec<_> = lines.filter_map(|line| example(translator, name, line)).collect();
