@@ -5,6 +5,7 @@
 
 pub mod access;
 mod command_line;
+mod events;
 mod item_text;
 mod menu;
 mod settings;
@@ -12,6 +13,7 @@ mod settings;
 mod tests;
 
 pub use command_line::{CommandLine, Placeholders};
+pub use events::{EventFile, TimedEvent, Timing};
 pub use item_text::without_codes;
 pub use menu::{Item, ItemCommand, Menu};
 pub use settings::Settings;

@@ -11,6 +11,8 @@ pub struct Settings {
     pub sysop: String,
     /// The path of CNAMES, the list of conferences.
     pub conferences_file: String,
+    /// The folder of the events' batch files, from version 15.
+    pub event_folder: String,
     /// The node's number, on a board with several.
     pub node: Option<u8>,
     /// The modem's port.
@@ -27,6 +29,7 @@ impl Settings {
             board_name: line(94),
             sysop: line(2),
             conferences_file: line(31),
+            event_folder: line(231),
             node: line(91).parse().ok().filter(|node| *node > 0 && line(90) != "0"),
             com_port: port.strip_prefix("COM").and_then(|port| port.trim_end_matches(':').parse().ok()),
         })

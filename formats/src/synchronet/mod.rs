@@ -1,6 +1,7 @@
 //! Synchronet 3.20 and later: its .ini files, the doors in `xtrn.ini`, and its installer's recipes.
 
 pub mod access;
+mod events;
 mod ini;
 mod placeholders;
 mod program;
@@ -9,6 +10,7 @@ mod recipe;
 mod tests;
 mod xtrn;
 
+pub use events::TimedEvent;
 pub use ini::{Group, Ini};
 pub use placeholders::Placeholders;
 pub use program::{DropFileType, Flags, Program, ProgramKey};

@@ -1,5 +1,6 @@
 //! Editing the plain file. What a running DOS needs is added when it is saved; see [`lay_out`](super::lay_out).
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::statement::Statement;
@@ -12,6 +13,20 @@ impl Batch {
         let index = self.index_of(line).ok_or_else(|| Invalid::new(format!("There is no line {line}.")))?;
         let mut draft = EditedBatch::new(self);
         draft.replace(index..index + 1, texts, &Vec::from_iter(self.line(line)))?;
+        Ok(draft.finish().to_bytes())
+    }
+
+    /// The plain file with more lines above one of its own, counted from 0.
+    pub fn with_lines(&self, line: usize, texts: &[String]) -> Result<Vec<u8>, Invalid> {
+        let mut draft = EditedBatch::new(self);
+        draft.insert(line.min(self.statements.len()), texts)?;
+        Ok(draft.finish().to_bytes())
+    }
+
+    /// The plain file without some of its lines, counted from 0.
+    pub fn without_lines(&self, lines: &BTreeSet<usize>) -> Result<Vec<u8>, Invalid> {
+        let mut draft = EditedBatch::new(self);
+        lines.range(..self.statements.len()).rev().try_for_each(|&line| draft.remove(line..line + 1))?;
         Ok(draft.finish().to_bytes())
     }
 

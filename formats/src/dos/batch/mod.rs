@@ -5,6 +5,7 @@ mod environment;
 pub(crate) mod flow;
 mod live;
 mod problems;
+mod room;
 pub(crate) mod statement;
 mod trace;
 
@@ -93,7 +94,8 @@ impl Batch {
         self.written.as_ref().and_then(|(_, lines)| lines.get(index).copied()).unwrap_or(index) + 1
     }
 
-    fn index_of(&self, number: usize) -> Option<usize> {
+    /// Which line of the plain file, from 0, has this number in the file as it is written.
+    pub fn index_of(&self, number: usize) -> Option<usize> {
         let line = number.checked_sub(1)?;
         match &self.written {
             Some((_, lines)) => lines.iter().position(|written| *written == line),

@@ -198,7 +198,7 @@ fn jump(
 }
 
 /// Whether all of a line's conditions hold; `None` when that cannot be known.
-fn decide(statement: &Statement, errorlevel: Option<u8>) -> Option<bool> {
+pub(super) fn decide(statement: &Statement, errorlevel: Option<u8>) -> Option<bool> {
     let outcomes: Vec<_> = (statement.conditions.iter())
         .map(|condition| match &condition.test {
             Test::Equal(left, right) if !left.contains('%') && !right.contains('%') => {

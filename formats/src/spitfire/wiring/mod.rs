@@ -16,6 +16,7 @@
 //! ```
 
 mod commands;
+mod events;
 mod headings;
 mod ladder;
 mod letters;
