@@ -78,14 +78,18 @@ impl LaunchedDoor {
         drop_file: &str,
         socket: Option<&str>,
     ) -> String {
-        let program = std::env::current_exe().unwrap_or_else(|_| "doorwright".into());
-        let quoted = |text: &str| if text.contains(' ') { format!("\"{text}\"") } else { text.to_owned() };
-        let (program, board) = (quoted(&dunce::simplified(&program).to_string_lossy()), quoted(board));
+        let (program, board) = (Self::program(), quoted(board));
         let socket = socket.map(|socket| format!(" --socket {socket}")).unwrap_or_default();
         format!(
             "{program} door launch {board} {} --node {node} --drop-file {drop_file}{socket}",
             quoted(name)
         )
+    }
+
+    /// This program, as a command names it.
+    pub fn program() -> String {
+        let program = std::env::current_exe().unwrap_or_else(|_| "doorwright".into());
+        quoted(&dunce::simplified(&program).to_string_lossy())
     }
 
     /// The door's name in a [`command_line`](Self::command_line); `None` for any other command.
@@ -101,6 +105,10 @@ impl LaunchedDoor {
         });
         words.nth(1).filter(|_| is_ours)
     }
+}
+
+fn quoted(text: &str) -> String {
+    if text.contains(' ') { format!("\"{text}\"") } else { text.to_owned() }
 }
 
 /// `%%1` is a percent sign and a 1.

@@ -43,6 +43,9 @@ pub struct Settings {
     /// The doors that `door launch` starts, by the name in its command.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub launch: BTreeMap<String, LaunchedDoor>,
+    /// The DOS paths of the batch files that the sysop has named as nightly events.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub event_files: BTreeSet<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     folders: BTreeMap<String, FolderSettings>,
 }
@@ -92,6 +95,19 @@ pub struct FolderSettings {
     /// The DOS folders to copy when a door runs under DOSBox, by the door's title.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub run_folders: BTreeMap<String, Vec<String>>,
+
+    /// The command that the manual of this folder's door wants run each night.
+    pub nightly: Option<String>,
+    /// What `door launch` copies after each call to this folder's door.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub bulletins: Vec<PublishedScores>,
+}
+
+/// A door's score file, and the bulletin to which it is copied.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PublishedScores {
+    pub file: BoardPath,
+    pub bulletin: BoardPath,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -115,6 +131,7 @@ impl Default for Settings {
             allowed_words: BTreeSet::new(),
             drives: BTreeMap::new(),
             launch: BTreeMap::new(),
+            event_files: BTreeSet::new(),
             folders: BTreeMap::new(),
         }
     }

@@ -11,6 +11,7 @@ mod dos_files;
 mod failed_tests;
 mod hints;
 mod levels;
+mod nightly;
 mod questions;
 mod routes;
 mod shared;
@@ -42,6 +43,7 @@ const RULE_GROUPS: &[&RuleGroup] = &[
     &hints::RULE_GROUP,
     &levels::RULE_GROUP,
     &dos_files::RULE_GROUP,
+    &nightly::RULE_GROUP,
 ];
 
 /// A group of rules and the function that applies them.

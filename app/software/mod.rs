@@ -2,9 +2,11 @@
 //!
 //! The rest of the program sees only a [`Node`], a [`Door`] and its [`Start`], and asks for a [`DoorEdit`].
 
+mod batch_events;
 pub mod batch_text;
 mod door;
 mod edit;
+mod events;
 pub mod folders;
 mod lists;
 mod mystic;
@@ -16,8 +18,10 @@ pub mod spitfire;
 mod start;
 mod synchronet;
 
+pub use batch_events::{JOB_BEGINS, JOB_ENDS, inserting};
 pub use door::{Access, Door, DoorId, LevelRule, Place, Section, SecurityLevel};
 pub use edit::{Declined, DoorEdit, NewDoor, Remedy, Scope};
+pub use events::{Bulletins, Event, Events, NightlyJob, Schedule};
 pub use node::Node;
 pub use programs::{
     dos_folder, existing_path, find_batch, find_program, is_dos_tool, lacks_call, main_program,
@@ -89,7 +93,7 @@ pub trait ListedDoors {
 }
 
 /// One board package. Its methods are called often, so what is slow to read belongs in [`Board::cached`].
-pub trait BoardSoftware: ListedDoors + Sync {
+pub trait BoardSoftware: ListedDoors + Events + Bulletins + Sync {
     fn about(&self) -> &'static About;
 
     /// Goes by the names of files, since those of [`own_files`](Self::own_files) may not be read yet.
@@ -155,11 +159,6 @@ pub trait BoardSoftware: ListedDoors + Sync {
         })
     }
 
-    /// What else the node runs, such as its events.
-    fn other_starts(&self, _board: &Board, _node: &Node) -> Vec<(Occasion, Start)> {
-        Vec::new()
-    }
-
     /// What every save also writes, given the board's unsaved files.
     fn with_each_save(&self, _board: &Board) -> Change {
         Change::default()
@@ -196,6 +195,7 @@ impl Board {
     /// The software's own files that have yet to be read.
     pub fn unread_software_files(&self) -> Vec<BoardPath> {
         let mut files = self.software().own_files(self);
+        files.extend(self.software().event_files(self));
         files.retain(|path| self.kind(path).is_none() && self.exists(path));
         files
     }

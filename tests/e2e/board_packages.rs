@@ -15,7 +15,7 @@ fn sample(software: &str) -> Scratch {
 }
 
 /// Two nodes, and three conferences of which the first two share a list.
-fn pcboard() -> Scratch {
+pub fn pcboard() -> Scratch {
     let settings = |node: &str| {
         let mut lines = vec![""; 150];
         (lines[0], lines[30], lines[51]) =

@@ -22,6 +22,7 @@ mod sample;
 mod save;
 mod save_record;
 mod scan;
+mod scores;
 mod stand_ins;
 #[cfg(test)]
 mod tests;
@@ -42,6 +43,7 @@ pub use restore::Restorable;
 pub use sample::{Sample, write_sample};
 pub use save::{SaveRequest, Saved};
 pub use scan::Progress;
+pub use scores::copy_scores;
 pub use stand_ins::making_folder;
 pub use whole_files::{PLACEHOLDER, deleting_folder, reading};
 pub use worker::{DiskEvent, Worker};

@@ -34,6 +34,10 @@ pub struct DoorKind {
     pub setup: Option<String>,
     /// What the sysop must still do by hand after installing it.
     pub by_hand: Option<String>,
+    /// The command that must run once each night.
+    pub nightly: Option<String>,
+    /// The score files that it writes unless its configs name others, from its folder.
+    pub scores: Vec<String>,
     pub most_nodes: Option<u8>,
     pub rules: Option<CodedRules>,
     /// Another kind whose configs this door has too.

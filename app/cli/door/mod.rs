@@ -1,8 +1,10 @@
 //! `door`: commands for any door, whatever its kind.
 
+mod bulletin;
 mod config;
 mod install;
 mod launch;
+mod nightly;
 mod one_caller;
 mod test;
 
@@ -15,12 +17,20 @@ use crate::software::DoorId;
 
 #[derive(Subcommand)]
 pub(super) enum DoorCommand {
+    /// List a door's score files, show one, or have it copied to a bulletin after each call
+    Bulletin(bulletin::Bulletin),
     /// Show or change the settings in a door's config
     Config(config::Config),
     /// Install a door from its archive, and put it on the menu
     Install(Box<install::Install>),
     /// Play a DOS door for a live caller, under DOSBox. This is the command for a board's menu
     Launch(launch::Launch),
+    /// Test a door's maintenance and put it in a nightly event, or take it out again
+    Maintenance(nightly::Maintenance),
+    /// List the board's timed events, and what each runs
+    Events(nightly::Events),
+    /// Run a launched door's maintenance now, under DOSBox. This is the command for a board's event
+    Nightly(nightly::Nightly),
     /// Let only one caller at a time into a door
     OneCaller(one_caller::OneCaller),
     /// Call each door on a copy of the board under DOSBox, and say why one fails
@@ -33,6 +43,10 @@ impl DoorCommand {
             Self::Config(config) => config.run(out),
             Self::Install(install) => install.run(out),
             Self::Launch(launch) => launch.run(),
+            Self::Bulletin(bulletin) => bulletin.run(out),
+            Self::Maintenance(maintenance) => maintenance.run(out),
+            Self::Events(events) => events.run(out),
+            Self::Nightly(nightly) => nightly.run(),
             Self::OneCaller(switch) => switch.run(out),
             Self::Test(test) => test.run(out),
         }

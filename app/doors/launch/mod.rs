@@ -1,6 +1,7 @@
 //! `door launch`: playing a door for a live caller.
 
 mod caller;
+mod nightly;
 mod set_up;
 
 use std::path::Path;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 use doorwright_formats::dos::drop_file::{Call, Kind};
 
 pub use caller::CallerLine;
+pub use nightly::run_nightly;
 pub use set_up::recent_calls;
 
 use crate::board::disk::{self, DoorLock, NotLocked};
@@ -96,7 +98,11 @@ impl Visit<'_> {
             }
             (Err(NotLocked::Failed(refusal)), _) => Err(refusal),
             (_, Err(refusal)) => Err(refusal.clone()),
-            (Ok(_lock), Ok(call)) => self.play(call, line, signalled, &mut course),
+            (Ok(_lock), Ok(call)) => {
+                let played = self.play(call, line, signalled, &mut course);
+                let not_copied = disk::copy_scores(&self.board, &self.folder);
+                played.map(|story| story + &not_copied)
+            }
         };
         match &outcome {
             Ok(story) => note(story),

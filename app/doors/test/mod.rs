@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, is_runtime};
+pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, Unattended, is_runtime};
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
 pub use repair::{Attempt, Found, LineEdit, Repair, Search, StartingPoint, other_arguments};
 pub use result::{Fault, TestResult, tally};

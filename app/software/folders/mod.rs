@@ -15,6 +15,10 @@ pub const BATCH_FILE: &str = "RUNDOOR.BAT";
 
 pub struct Folders;
 
+impl super::Events for Folders {}
+
+impl super::Bulletins for Folders {}
+
 impl ListedDoors for Folders {
     fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
         let mut folders = board.cached(DoorFolders::of).0.clone();

@@ -110,26 +110,47 @@ pub(in crate::software) struct LaunchWords<'a> {
     pub script_folder: (&'a BoardPath, &'a str),
 }
 
-/// The command that launches `name`. If Doorwright's own path makes it too long, a small script stands in for that.
+/// What a package takes as a command.
+pub(in crate::software) struct CommandRules<'a> {
+    pub on_windows: bool,
+    pub limit: usize,
+    pub script_folder: (&'a BoardPath, &'a str),
+}
+
+/// The command that launches `name`.
 pub(in crate::software) fn command(
     board: &Board,
     words: &LaunchWords<'_>,
     name: &str,
 ) -> Result<(String, Change), Refusal> {
-    let on_windows = words.socket.is_some();
     let line = LaunchedDoor::command_line(words.board, name, words.node, words.drop_file, words.socket);
-    let (program, arguments) = line.split_at(line.find(" door launch ").unwrap_or(0));
+    let rules = CommandRules {
+        on_windows: words.socket.is_some(),
+        limit: words.limit,
+        script_folder: words.script_folder,
+    };
+    own_command(board, &rules, line.strip_prefix(&LaunchedDoor::program()).unwrap_or(&line))
+}
+
+/// Runs Doorwright with `arguments`. If its own path makes that too long, a small script stands in for the path.
+pub(super) fn own_command(
+    board: &Board,
+    rules: &CommandRules<'_>,
+    arguments: &str,
+) -> Result<(String, Change), Refusal> {
+    let (on_windows, program) = (rules.on_windows, LaunchedDoor::program());
+    let line = format!("{program}{arguments}");
     let mut change = Change::default();
     // A path of this computer means nothing on a board that runs on another system.
     if on_windows != cfg!(windows) {
         let warning = "This board runs on another system than this computer. Install Doorwright there too, on the PATH.";
         return Ok((format!("doorwright{arguments}"), change.warn(warning)));
     }
-    if line.len() <= words.limit && !program.contains('%') {
+    if line.len() <= rules.limit && !program.contains('%') {
         // The list holds bytes, which the board hands to the system as they are.
         return Ok((if on_windows { line } else { cp437::decode(line.as_bytes()) }, change));
     }
-    let (folder, prefix) = words.script_folder;
+    let (folder, prefix) = rules.script_folder;
     let (shell, file, text) = match on_windows {
         true => ("", "doorwright.bat", format!("@{} %*\r\n", program.replace('%', "%%"))),
         false => (

@@ -3,6 +3,7 @@
 
 mod edit;
 pub(super) mod emulator;
+pub(super) mod events;
 pub(super) mod host_paths;
 pub(super) mod launcher;
 pub(super) mod one_line;

@@ -1,5 +1,6 @@
 //! Mystic 1.12. Any item of any menu can be a door, and Mystic reads a menu each time that a caller enters it.
 
+mod events;
 mod home;
 mod list;
 

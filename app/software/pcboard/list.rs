@@ -85,14 +85,8 @@ impl DoorLists for PcBoard {
     fn dos_door(&self, board: &Board, row: &Row, node: &str) -> Result<DosDoor, &'static str> {
         let folder = node_folder(board, node);
         let lines = batch_file(board, row, &folder).and_then(|path| lines_of(board, &path));
-        let mut commands = lines.ok_or("a door whose batch file is outside the folder that is open")?;
-        if commands.iter().any(|line| starts_board(line)) {
-            commands
-                .iter_mut()
-                .filter(|line| starts_board(line))
-                .for_each(|line| *line = format!("GOTO {END_LABEL}"));
-            commands.push(format!(":{END_LABEL}"));
-        }
+        let commands =
+            ending_at_board(lines.ok_or("a door whose batch file is outside the folder that is open")?);
         let folder = board.dos_path(&folder).ok_or("a door on none of the board's DOS drives")?;
         let place = folder.to_string();
         let (drive, path) = place.split_at_checked(2).unwrap_or_default();
@@ -249,6 +243,18 @@ impl Words {
     fn put_in(&self, line: &str) -> String {
         line.replace(NODE, &self.node).replace(DROP_FOLDER, &self.folder)
     }
+}
+
+/// A batch file's lines as a script that ends where they would start PCBoard again.
+pub(super) fn ending_at_board(mut lines: Vec<String>) -> Vec<String> {
+    if lines.iter().any(|line| starts_board(line)) {
+        lines
+            .iter_mut()
+            .filter(|line| starts_board(line))
+            .for_each(|line| *line = format!("GOTO {END_LABEL}"));
+        lines.push(format!(":{END_LABEL}"));
+    }
+    lines
 }
 
 fn no_launcher() -> Refusal {

@@ -1,5 +1,6 @@
 //! PCBoard 14 and 15. Each conference names a list of doors, and each door is a batch file without an ending.
 
+mod events;
 mod home;
 mod list;
 

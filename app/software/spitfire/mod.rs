@@ -3,6 +3,7 @@
 mod batch_edits;
 mod closed_door_rules;
 mod crossed;
+mod events;
 mod letter_map;
 mod main_batch;
 mod node_finder;

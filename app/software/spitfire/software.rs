@@ -5,10 +5,10 @@ use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::spitfire::menu::{self, Letter};
 
 use super::SpitfireNode;
-use crate::board::{Board, BoardPath, Change, Program, Refusal};
+use crate::board::{Board, Change, Program, Refusal};
 use crate::software::{
-    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, ListedDoors, Node, Occasion, Place,
-    Scope, Start, dos_folder,
+    About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, ListedDoors, Node, Place, Scope, Start,
+    dos_folder,
 };
 
 pub struct Spitfire;
@@ -58,10 +58,6 @@ impl BoardSoftware for Spitfire {
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
         SpitfireNode::all(board).iter().map(|node| node.to_node(board)).collect()
-    }
-
-    fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
-        SpitfireNode::with(board, node, |own| own.other_starts(board, node))
     }
 
     fn with_each_save(&self, board: &Board) -> Change {
@@ -136,26 +132,6 @@ impl SpitfireNode {
             notes: wiring.proposal().map(|_| guess.to_owned()).into_iter().collect(),
             ..Start::of_trace(&door.title, node.clone(), trace)
         })
-    }
-
-    fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
-        let in_file = |file: &BoardPath, trace| Start {
-            written_at: Some(Place { file: file.clone(), line: 1 }),
-            is_in_batch_file: true,
-            ..Start::of_trace(&file.dos_name(), node.clone(), trace)
-        };
-        let mut starts = Vec::new();
-        if let Ok(wiring) = &self.wiring {
-            let doors = self.menu.doors().iter().filter(|door| wiring.block(door.letter).is_some());
-            let of_doors: Vec<_> = doors.filter_map(|door| wiring.errorlevel(door.letter)).collect();
-            for level in wiring.errorlevels().into_iter().filter(|level| !of_doors.contains(level)) {
-                starts.push((Occasion::Event, in_file(&self.batch_path, self.trace(board, level))));
-            }
-            starts.push((Occasion::StartUp, in_file(&self.batch_path, self.start_up.clone())));
-        }
-        let menus = self.trace_menu_batches(board).into_iter();
-        starts.extend(menus.map(|(file, trace)| (Occasion::OtherMenu, in_file(&file, trace))));
-        starts
     }
 
     fn to_door(&self, board: &Board, door: &menu::MenuLine) -> Door {

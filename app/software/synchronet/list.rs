@@ -157,7 +157,10 @@ impl DoorLists for Synchronet {
     }
 }
 
-fn edited(board: &Board, edit: impl FnOnce(&mut Xtrn) -> Result<(), Invalid>) -> Result<Change, Refusal> {
+pub(super) fn edited(
+    board: &Board,
+    edit: impl FnOnce(&mut Xtrn) -> Result<(), Invalid>,
+) -> Result<Change, Refusal> {
     let home = Home::of(board);
     board.read(&home.list_path)?;
     let mut list = home.list.clone();

@@ -1,5 +1,6 @@
 //! Synchronet 3.20 and later. Its doors are the `[prog:]` groups of `ctrl/xtrn.ini`.
 
+mod events;
 mod home;
 mod list;
 mod recipes;

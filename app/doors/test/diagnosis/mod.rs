@@ -7,6 +7,7 @@ mod mentions;
 mod of_visit;
 mod programs;
 mod setup;
+mod unattended;
 pub(super) mod wording;
 
 use doorwright_formats::dos::batch::Step;
@@ -16,6 +17,7 @@ pub(super) use caller::has_read_drop_file;
 pub use files::is_runtime;
 pub(super) use files::{is_read_only, read_only_file};
 pub use mentions::Mention;
+pub use unattended::Unattended;
 
 use crate::board::{Board, BoardPath};
 use crate::dosbox::{Ending, Evidence, FileRequest, Report};

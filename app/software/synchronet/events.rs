@@ -1,0 +1,162 @@
+//! Synchronet's timed events in `xtrn.ini`, and the bulletins that `text/bullseye.cfg` lists.
+
+use doorwright_formats::synchronet::{Flags, Program, TimedEvent};
+use doorwright_formats::{DosPath, DosText};
+
+use super::home::Home;
+use super::list::edited;
+use super::{Synchronet, start};
+use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::software::events::MINUTES_AFTER_MIDNIGHT;
+use crate::software::lists::events;
+use crate::software::lists::host_paths::{relative, resolve};
+use crate::software::lists::launcher::CommandRules;
+use crate::software::{Bulletins, Event, Events, NightlyJob, Node, Place, Schedule, Start};
+
+impl Events for Synchronet {
+    fn event_files(&self, board: &Board) -> Vec<BoardPath> {
+        Vec::from_iter(bulletin_list(board))
+    }
+
+    fn events(&self, board: &Board) -> Vec<Event> {
+        let home = Home::of(board);
+        home.list.events().iter().map(|event| to_event(board, &home, event)).collect()
+    }
+
+    fn has_event_for_each_job(&self) -> bool {
+        true
+    }
+
+    fn add_job(&self, board: &Board, job: &NightlyJob, code: Option<&str>) -> Result<Change, Refusal> {
+        let (home, row) = (Home::of(board), events::row(self, board, job)?);
+        let place = format!("%k{}", relative(board, &home.ctrl, &BoardPath::root()).trim_end_matches('/'));
+        let rules =
+            CommandRules { on_windows: home.on_windows, limit: 100, script_folder: (&home.ctrl, "%k") };
+        let is_dos = home.list.programs().get(row.index).is_some_and(|door| home.is_dos(door));
+        let ((command, script), flags) = match events::command(board, &row, job, &place, &rules) {
+            Some(launched) => (launched?, Flags::NATIVE.with(Flags::SHELL, home.on_windows)),
+            None if is_dos && home.runs_dos() => {
+                ((events::without_call(job).replace('%', "%%"), Change::default()), Flags::SHELL)
+            }
+            None if is_dos => {
+                let why = "This board cannot run DOS programs. Let Doorwright run the door first.";
+                return Err(Refusal::at(&job.title, why));
+            }
+            None => return Err(events::needs_launcher(job)),
+        };
+        let stem: String = row.key.chars().filter(char::is_ascii_alphanumeric).take(9).collect();
+        let numbers = std::iter::once(String::new()).chain((2..100).map(|number| number.to_string()));
+        let mut free = numbers
+            .map(|number| format!("{stem}MAINT{number}"))
+            .filter(|code| home.list.ini().group(&format!("event:{code}")).is_none());
+        let code = code
+            .map(str::to_owned)
+            .or_else(|| free.next())
+            .unwrap_or(stem.clone())
+            .trim()
+            .to_ascii_uppercase();
+        let start_folder = relative(board, &home.ctrl, &job.folder);
+        let program = Program { code, command, flags, start_folder, ..Program::default() };
+        let node = home.nodes.first().map_or(1, |(number, _)| *number);
+        Ok(script.and(edited(board, |list| {
+            list.add_daily_event(&program, &row.key, node, MINUTES_AFTER_MIDNIGHT)
+        })?))
+    }
+
+    fn remove_event(&self, board: &Board, event: &Event) -> Result<Change, Refusal> {
+        edited(board, |list| list.remove_event(&event.id))
+    }
+}
+
+fn to_event(board: &Board, home: &Home, event: &TimedEvent) -> Event {
+    let TimedEvent { program, .. } = event;
+    let in_boards_dos = || {
+        let node = board.node(u8::try_from(event.node).ok()?.max(1)).ok()?;
+        let dos = start::dos_door(board, home, program, &node.number.to_string()).ok()?;
+        let node = Node { environment: node.environment.clone().in_folder(&dos.folder), ..node };
+        Some(Start::of_script(board, &program.code, node, dos.commands))
+            .filter(|_| !program.start_folder.is_empty())
+    };
+    let (folder, start) = match events::start(board, &program.code, &program.command) {
+        Some((folder, start)) => (Some(folder), Some(start)),
+        None => (home.start_folder(board, program), in_boards_dos()),
+    };
+    let written_at = Some(Place { file: home.list_path.clone(), line: event.line });
+    Event {
+        id: program.code.clone(),
+        schedule: match event {
+            TimedEvent { is_disabled: true, .. } => Schedule::Off,
+            TimedEvent { has_dates: true, .. } => Schedule::Sometimes,
+            TimedEvent { interval: 0, .. } => Schedule::At(event.minutes, event.days),
+            TimedEvent { days: 127, .. } => Schedule::Every(event.interval),
+            _ => Schedule::Sometimes,
+        },
+        commands: vec![program.command.clone()],
+        file: home.list_path.clone(),
+        line: Some(event.line),
+        folder,
+        starts: Vec::from_iter(start.map(|start| Start { written_at, ..start })),
+    }
+}
+
+fn bulletin_list(board: &Board) -> Option<BoardPath> {
+    board.find(&Home::of(board).beside(board, "text"), "bullseye.cfg")
+}
+
+impl Bulletins for Synchronet {
+    /// The list's first line says how they are shown. A name that ends in `.*` stands for every ending.
+    fn bulletins(&self, board: &Board) -> Vec<BoardPath> {
+        let (home, list) = (Home::of(board), bulletin_list(board));
+        let text = list.and_then(|list| Some(DosText::parse(board.bytes(&list)?))).unwrap_or_default();
+        let lines = text.lines().skip(1).filter(|line| !line.trim().is_empty());
+        let named = lines.filter_map(|line| resolve(board, &home.ctrl, line.trim()));
+        let with_endings = |path: BoardPath| match path.dos_name().strip_suffix('*') {
+            Some(stem) => board
+                .files_in(&path.parent())
+                .into_iter()
+                .filter(|it| it.dos_name().starts_with(stem))
+                .collect(),
+            None => vec![path],
+        };
+        named.flat_map(with_endings).collect()
+    }
+
+    /// In `data` if DOSEMU is used, which has no drive for `text`.
+    fn new_bulletin(&self, board: &Board, stem: &str, is_coloured: bool) -> Option<BoardPath> {
+        let home = Home::of(board);
+        let folder = if home.uses_dosemu() && !home.on_windows {
+            home.data.clone()
+        } else {
+            home.beside(board, "text")
+        };
+        let name = format!("{}.{}", stem.to_ascii_lowercase(), if is_coloured { "ans" } else { "asc" });
+        board.find(&folder, &name).is_none().then(|| folder.join(name))
+    }
+
+    fn offer_bulletin(&self, board: &Board, path: &BoardPath) -> Result<Change, Refusal> {
+        let line = format!("{}{}", relative(board, &Home::of(board).ctrl, &path.parent()), path.name());
+        let Some(list) =
+            bulletin_list(board).filter(|list| board.bytes(list).is_some_and(|it| !it.is_empty()))
+        else {
+            let warning = format!("This board has no text/bullseye.cfg. Have your bulletins show {line}.");
+            return Ok(Change::default().warn(warning));
+        };
+        let mut text = DosText::parse(board.read(&list)?);
+        text.splice(text.len()..text.len(), [line])?;
+        let number = text.lines().skip(1).filter(|line| !line.trim().is_empty()).count();
+        Ok(Change::default().write(&list, text.to_bytes()).warn(format!(
+            "It is bulletin {number} in bullseye.cfg. If a screen lists your bulletins, add it there."
+        )))
+    }
+
+    fn check_reachable_by_dos(&self, board: &Board, bulletin: &DosPath) -> Result<(), Refusal> {
+        match Home::of(board).on_windows || matches!(bulletin.drive(), Some('E'..='H')) {
+            true => Ok(()),
+            false => Err(Refusal::at(
+                bulletin,
+                "DOSEMU does not have this folder. Choose a bulletin in the data folder, which is G:, or let \
+                 Doorwright run the door.",
+            )),
+        }
+    }
+}
