@@ -1,4 +1,4 @@
-//! Doors whose maintenance never runs.
+//! Doors whose maintenance never runs, or whose scores are no longer copied.
 
 use std::collections::BTreeSet;
 
@@ -9,30 +9,67 @@ use super::routes::Route;
 use super::{Finding, RuleGroup};
 use crate::board::{Board, FileKind};
 use crate::doors::files::DoorFiles;
-use crate::doors::upkeep::DoorPlace;
 use crate::doors::upkeep::nightly::{self, Need};
-use crate::software::{Event, Schedule, Start, find_batch};
+use crate::doors::upkeep::{DoorPlace, scores};
+use crate::software::{DoorId, Event, Place, Runner, Start, find_batch};
 
 const RULE: &str = "maintenance-never-runs";
+const SCORES_RULE: &str = "scores-not-copied";
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Nightly upkeep",
-    rules: &[(RULE, "A door's kind or manual asks for maintenance each night, and no event runs it.")],
+    rules: &[
+        (RULE, "A door's kind or manual asks for maintenance each night, and no event runs it."),
+        (
+            SCORES_RULE,
+            "A door's scores were copied to a bulletin until another DOS was chosen to run the door.",
+        ),
+    ],
     examine,
 };
 
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
     let (routes, mut seen) = (Route::all(board), BTreeSet::new());
-    for route in routes.iter() {
-        let Some((files, need)) =
-            route.door.as_ref().and_then(|files| Some((files, nightly::need(board, files)?)))
-        else {
-            continue;
-        };
+    for (start, files) in routes.iter().filter_map(|route| Some((&route.start, route.door.as_ref()?))) {
         if seen.insert(&files.folder) {
-            findings.extend(finding(board, &routes, &route.start, files, &need));
+            findings.extend(
+                nightly::need(board, files).and_then(|need| finding(board, &routes, start, files, &need)),
+            );
+            findings.extend(scores_findings(board, start, files));
         }
     }
+}
+
+/// The first door in a folder, and where it is listed.
+fn door_in(board: &Board, files: &DoorFiles) -> Option<(DoorId, Option<Place>)> {
+    let mut doors = board.every_door().into_iter().map(|(door, _)| (door.id, door.listed_at));
+    doors.find(|(id, _)| DoorPlace::of(board, id).is_ok_and(|its| its.folder == files.folder))
+}
+
+fn scores_findings(board: &Board, start: &Start, files: &DoorFiles) -> Vec<Finding> {
+    let has_stored = board.settings().folder(&files.folder).is_some_and(|it| !it.bulletins.is_empty());
+    if !board.software().about().has_launcher || !has_stored && start.runner != Runner::Launcher {
+        return Vec::new();
+    }
+    let place = DoorPlace::in_folder(board, files.folder.clone(), start.clone());
+    let idle = place.iter().flat_map(|place| scores::no_longer_copied(board, place));
+    let findings = idle.filter_map(|copy| {
+        let (id, listed) = door_in(board, files)?;
+        let (Place { file, line }, to) = (listed?, board.display_path(&copy.bulletin));
+        let message = format!(
+            "{} of {} is not copied to {to}, because that was set up for another way of running the door.",
+            copy.file.dos_name(),
+            start.title
+        );
+        let finding = Finding::new(Severity::Warning, SCORES_RULE, &file, message).at(line);
+        Some(match scores::copy_again(board, &id, &copy) {
+            Ok(_) => finding
+                .with_fix("Copy it after each call", move |board| scores::copy_again(board, &id, &copy))
+                .only_when_asked(),
+            Err(_) => finding,
+        })
+    });
+    findings.collect()
 }
 
 fn finding(board: &Board, routes: &[Route], door: &Start, files: &DoorFiles, need: &Need) -> Option<Finding> {
@@ -65,21 +102,16 @@ fn finding(board: &Board, routes: &[Route], door: &Start, files: &DoorFiles, nee
         false => format!("The manual of {title} asks for {command} to run each night"),
     };
     let but = match running.first() {
-        Some(event) if event.schedule == Schedule::Off => {
-            format!("but its event {} is switched off.", event.id)
+        Some(Event { id, schedule, .. }) => {
+            format!("but its event {id} does not ({}).", schedule.in_words().unwrap_or_default())
         }
-        Some(event) => format!("but its event {} does not run every day.", event.id),
         None if reads_events => {
             "and no event runs it. Add it under Nightly upkeep, or with `door maintenance`.".to_owned()
         }
         None => "and no batch file here runs it. Add it under Nightly upkeep, or with `door maintenance`."
             .to_owned(),
     };
-    let (id, listed) = board
-        .every_door()
-        .into_iter()
-        .map(|(door, _)| (door.id, door.listed_at))
-        .find(|(id, _)| DoorPlace::of(board, id).is_ok_and(|its| its.folder == files.folder))?;
+    let (id, listed) = door_in(board, files)?;
     let severity = if reads_events { Severity::Warning } else { Severity::Note };
     let (file, line) = listed.map_or((files.folder.clone(), None), |place| (place.file, Some(place.line)));
     let finding = Finding::new(severity, RULE, &file, format!("{needs}, {but}")).at(line);

@@ -31,6 +31,8 @@ pub enum Schedule {
     /// The board keeps it in a file that Doorwright does not read.
     Unknown,
     Off,
+    /// It is a DOS program, on a board that runs none.
+    WithoutDos,
     /// Minutes after midnight, on the days whose bits are set, from Sunday.
     At(u32, u8),
     /// Every so many minutes.
@@ -63,7 +65,7 @@ pub trait Events {
 
     /// All that the node runs besides its doors.
     fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
-        let events = self.events(board).into_iter().filter(|event| event.schedule != Schedule::Off);
+        let events = self.events(board).into_iter().filter(|event| event.schedule.is_on());
         let starts = events.flat_map(|event| event.starts).filter(|start| start.node.number == node.number);
         starts.map(|start| (Occasion::Event, start)).collect()
     }
@@ -110,6 +112,10 @@ pub trait Bulletins {
 }
 
 impl Schedule {
+    pub fn is_on(self) -> bool {
+        !matches!(self, Self::Off | Self::WithoutDos)
+    }
+
     /// As far as is known.
     pub fn is_daily(self) -> bool {
         matches!(self, Self::Unknown | Self::At(_, 127) | Self::Every(1..=1440))
@@ -121,6 +127,7 @@ impl Schedule {
         Some(match self {
             Self::Unknown => return None,
             Self::Off => "switched off".to_owned(),
+            Self::WithoutDos => "never, because this board runs no DOS programs".to_owned(),
             Self::Sometimes | Self::At(_, 0) => "not every day".to_owned(),
             Self::Every(minutes) => format!("every {minutes} minutes"),
             Self::At(minutes, days) => {

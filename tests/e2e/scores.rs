@@ -81,7 +81,11 @@ fn synchronet_lists_the_new_bulletin_and_its_own_dos_gets_a_line() {
     board.run(&["menu", "set", ".", "HELLO", "--runner", "board"]).ok();
     bulletin(&board, &["HELLO", "TOP.ANS", r"C:\TEXT\HELLO.ANS"]).refused("DOSEMU does not have this folder");
     bulletin(&board, &["HELLO", "TOP.ANS", r"G:\HELLO.ANS"]).ok();
+    let is_warned = || board.run(&["check", "."]).out.contains("scores-not-copied");
+    assert!(!is_warned());
     assert_eq!(commands(&board, 1)[1], r"IF EXIST E:\HELLO\TOP.ANS COPY E:\HELLO\TOP.ANS G:\HELLO.ANS >NUL");
+    board.run(&["menu", "set", ".", "HELLO", "--runner", "launcher"]).ok();
+    assert!(is_warned());
 }
 
 #[test]

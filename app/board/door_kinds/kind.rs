@@ -38,6 +38,9 @@ pub struct DoorKind {
     pub nightly: Option<String>,
     /// The score files that it writes unless its configs name others, from its folder.
     pub scores: Vec<String>,
+    /// What a sysop should know when setting up its maintenance, and its scores.
+    pub nightly_help: Option<String>,
+    pub scores_help: Option<String>,
     pub most_nodes: Option<u8>,
     pub rules: Option<CodedRules>,
     /// Another kind whose configs this door has too.

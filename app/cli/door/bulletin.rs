@@ -13,7 +13,7 @@ use crate::cli::preview::CallerOptions;
 use crate::cli::session::{Saving, open};
 use crate::cli::{Outcome, Output};
 use crate::doors::test::load_results;
-use crate::doors::upkeep::score_files::{ScoreFile, score_files};
+use crate::doors::upkeep::score_files::{ScoreFile, help, score_files};
 use crate::doors::upkeep::scores;
 use crate::preview::screen_file::as_sent;
 use crate::software::DoorId;
@@ -102,6 +102,7 @@ fn list(board: &Board, door: &DoorId, has_text: bool, out: &Output) -> Outcome {
         };
         format!("  {}  ({about}{})", place(&file.path), if file.exists { "" } else { "; not written yet" })
     }));
+    lines.extend(help(board, door).map(|help| format!("  {help}")));
     lines.push(heading(bulletins.is_empty(), "The board's bulletins"));
     lines.extend(bulletins.iter().map(|path| {
         format!(

@@ -13,7 +13,6 @@ use crate::board::{Board, Refusal};
 use crate::cli::run::Programs;
 use crate::cli::session::{Saving, open};
 use crate::cli::{Failure, Outcome, Output};
-use crate::doors::files::DoorFiles;
 use crate::doors::launch::{LaunchRequest, run_nightly};
 use crate::doors::upkeep::nightly_test::{self, JobTest, JobVerdict};
 use crate::doors::upkeep::{DoorPlace, nightly};
@@ -149,12 +148,13 @@ fn tell(test: JobTest) -> JobTest {
 
 fn listing(board: &Board, door: &DoorId, test: Option<&JobTest>) -> (Value, Vec<String>) {
     let jobs = nightly::scheduled(board, door);
-    let files = DoorPlace::of(board, door).ok().map(|place| DoorFiles::in_folder(board, &place.folder));
-    let need = files.and_then(|files| nightly::need(board, &files)).map(|need| need.command);
+    let files = DoorPlace::of(board, door).ok().map(|place| place.files(board));
+    let need = files.as_ref().and_then(|files| nightly::need(board, files)).map(|need| need.command);
     let mut lines: Vec<_> = jobs.iter().map(|job| format!("{}.", job.in_words())).collect();
     if lines.is_empty() {
         let need = need.as_ref().map(|command| format!(" It needs {command}.")).unwrap_or_default();
         lines.push(format!("No event runs maintenance for this door.{need}"));
+        lines.extend(files.and_then(|files| files.kind?.nightly_help.clone()));
     }
     let job = |job: &nightly::Scheduled| json!({"event": job.event.id, "command": job.command, "when": job.event.schedule.in_words()});
     let test = test.map(|JobTest { verdict, .. }| {

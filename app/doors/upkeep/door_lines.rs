@@ -60,6 +60,11 @@ impl DoorPlace {
         Ok(Self { dos_folder: dos_folder(board, &folder)?, folder, start })
     }
 
+    pub fn files(&self, board: &Board) -> DoorFiles {
+        let files = DoorFiles::of_start(board, &self.start).filter(|files| files.folder == self.folder);
+        files.unwrap_or_else(|| DoorFiles::in_folder(board, &self.folder))
+    }
+
     pub fn holds(&self, path: &DosPath) -> bool {
         let (own, path) = (self.dos_folder.in_capitals(), path.in_capitals());
         path.drive() == own.drive() && path.names().starts_with(own.names())

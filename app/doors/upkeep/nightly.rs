@@ -7,7 +7,7 @@ use crate::board::door_kinds::NODE;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::doors::files::DoorFiles;
 use crate::software::batch_text::{batch_path, dos_file};
-use crate::software::{DoorId, Event, NightlyJob, Schedule, Start, find_batch, find_program, is_dos_tool};
+use crate::software::{DoorId, Event, NightlyJob, Start, find_batch, find_program, is_dos_tool};
 
 /// A command that a door must have run each night.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -131,7 +131,7 @@ pub fn add(board: &Board, job: &NightlyJob, event: Option<&str>) -> Result<Chang
     let change = match running(board) {
         Some(running) => {
             let when = running.schedule.in_words().map(|when| format!(" ({when})")).unwrap_or_default();
-            let said = format!("{}{when} runs {command} already", running.id);
+            let said = format!("{}{when} has {command} already", running.id);
             if !running.schedule.is_daily() {
                 return Err(Refusal::new(format!(
                     "{said}. Change its schedule with the board's own setup, or take it out first."
@@ -150,7 +150,7 @@ pub fn add(board: &Board, job: &NightlyJob, event: Option<&str>) -> Result<Chang
     let change = missing_program(board, job).into_iter().fold(change, Change::warn);
     let (job, event) = (job.clone(), event.map(str::to_owned));
     Ok(change
-        .described(format!("Had {} run {command} for {}{when}", added.id, job.title))
+        .described(format!("Put {command} for {} in the event {}{when}", job.title, added.id))
         .with_intent(move |board| add(board, &job, event.as_deref())))
 }
 
@@ -199,7 +199,7 @@ impl Scheduled {
     pub fn in_words(&self) -> String {
         let Self { event, command } = self;
         let when = event.schedule.in_words().map(|when| format!(", {when}")).unwrap_or_default();
-        let verb = if event.schedule == Schedule::Off { "is" } else { "runs" };
+        let verb = if event.schedule.is_on() { "runs" } else { "is" };
         format!("{command} {verb} in {}{when}", event.id)
     }
 }

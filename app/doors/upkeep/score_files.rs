@@ -54,8 +54,7 @@ impl Clue {
 /// Those that exist come first. `tests` may be any door's.
 pub fn score_files(board: &Board, door: &DoorId, tests: &[TestResult]) -> Result<Vec<ScoreFile>, Refusal> {
     let place = DoorPlace::of(board, door)?;
-    let files = DoorFiles::of_start(board, &place.start).filter(|files| files.folder == place.folder);
-    let files = files.unwrap_or_else(|| DoorFiles::in_folder(board, &place.folder));
+    let files = place.files(board);
     let published = scores::published(board, door);
     let mut found = BTreeMap::new();
     let mut add = |clue: Clue, path: Option<BoardPath>| {
@@ -65,7 +64,9 @@ pub fn score_files(board: &Board, door: &DoorId, tests: &[TestResult]) -> Result
         |name: &str| locate(board, &place.dos_folder, name).filter(|path| board.entries(path).is_none());
     published.iter().for_each(|copy| add(Clue::Published, Some(copy.file.clone())));
     in_configs(board, &files).iter().for_each(|name| add(Clue::Config, located(name)));
-    files.kind.iter().flat_map(|kind| &kind.scores).for_each(|name| add(Clue::Kind, located(name)));
+    let is_usual = |path: &BoardPath| board.exists(path) || bulletin_settings(board, &files).is_empty();
+    let usual = files.kind.iter().flat_map(|kind| &kind.scores);
+    usual.for_each(|name| add(Clue::Kind, located(name).filter(is_usual)));
     let tests = tests.iter().filter(|test| test.door == door.to_string() && test.title == place.start.title);
     let written = tests.flat_map(|test| &test.requests).filter_map(|line| line.strip_prefix("wrote: "));
     let is_kept = |name: &&str| is_screen(name) && (!name.ends_with(".TXT") || has_score_word(name));
@@ -96,6 +97,11 @@ pub fn score_files(board: &Board, door: &DoorId, tests: &[TestResult]) -> Result
     Ok(all)
 }
 
+/// What the door's kind says of its score files.
+pub fn help(board: &Board, door: &DoorId) -> Option<String> {
+    DoorPlace::of(board, door).ok()?.files(board).kind?.scores_help.clone()
+}
+
 /// The board's path for a DOS path as seen from `folder`, whether or not a file is there.
 pub(super) fn locate(board: &Board, folder: &DosPath, text: &str) -> Option<BoardPath> {
     match board.locate(&folder.join(&text.trim().replace('/', "\\").parse().ok()?)) {
@@ -104,16 +110,22 @@ pub(super) fn locate(board: &Board, folder: &DosPath, text: &str) -> Option<Boar
     }
 }
 
-/// The settings that a kind files under bulletins, and any screen that a config names beside a word for scores.
-fn in_configs(board: &Board, door: &DoorFiles) -> Vec<String> {
-    let mut names = Vec::new();
+/// The value of each setting that the door's kind files under bulletins, and that a config has.
+fn bulletin_settings(board: &Board, door: &DoorFiles) -> Vec<String> {
+    let mut texts = Vec::new();
     for config in door.kind.iter().flat_map(|kind| DoorConfigs::new(board, kind, &door.folder).files) {
-        let values = config.values(board).unwrap_or_default().into_iter();
+        let values =
+            config.values(board).unwrap_or_default().into_iter().filter(|value| value.line.is_some());
         let values = values.filter(|value| value.setting.group.to_ascii_lowercase().contains("bulletin"));
-        names.extend(
-            values.map(|value| value.text.trim_matches('"').to_owned()).filter(|name| name.contains('.')),
-        );
+        texts.extend(values.map(|value| value.text.trim_matches('"').to_owned()));
     }
+    texts
+}
+
+/// Those settings, and any screen that a config names beside a word for scores.
+fn in_configs(board: &Board, door: &DoorFiles) -> Vec<String> {
+    let mut names = bulletin_settings(board, door);
+    names.retain(|name| name.contains('.'));
     for bytes in door.of_group(FileGroup::Config).filter_map(|file| board.bytes(&file.path)) {
         let text = DosText::parse(bytes);
         let lines = text.lines().map(|line| line.trim().to_ascii_uppercase());

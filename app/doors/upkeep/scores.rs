@@ -16,11 +16,12 @@ use crate::software::{DoorId, Runner, Start, dos_folder};
 const DATA_ENDINGS: [&str; 14] =
     ["DAT", "BAK", "OLD", "SAV", "LOG", "MNU", "LST", "SYS", "DEF", "IDX", "FLG", "JS", "SH", "TOML"];
 
-/// The board's bulletins: its software's, and the files of folders that are named for them.
+/// The board's bulletins: its software's, the files of folders that are named for them, and those that doors fill.
 pub fn bulletins(board: &Board) -> Vec<BoardPath> {
     let mut all = board.software().bulletins(board);
     let more: Vec<_> = bulletin_folders(board).flat_map(|folder| board.files_in(folder)).collect();
-    for path in more.into_iter().filter(can_be_bulletin) {
+    let published = all_published(board).into_iter().map(|(_, copy)| copy.bulletin);
+    for path in more.into_iter().filter(can_be_bulletin).chain(published) {
         all.extend((!all.contains(&path)).then_some(path));
     }
     all
@@ -272,6 +273,28 @@ fn after_each_call(
         all.extend((!all.contains(copy)).then(|| copy.clone()));
     })?;
     Ok(change.and(stored))
+}
+
+/// The copies that were set up for the other way of running the door, by the board's DOS or by Doorwright, and so
+/// are not made.
+pub fn no_longer_copied(board: &Board, place: &DoorPlace) -> Vec<PublishedScores> {
+    let stored = board.settings().folder(&place.folder).map(|it| it.bulletins.clone()).unwrap_or_default();
+    let mut in_commands: Vec<_> =
+        place.start.trace.steps.iter().filter_map(|it| copy_by(board, place, it)).collect();
+    let drop_folder = place.start.node.drop_folder.as_ref();
+    in_commands.retain(|copy| board.dos_path(&copy.bulletin.parent()).as_ref() != drop_folder);
+    let (mut idle, made) = match place.start.runner {
+        Runner::Launcher => (in_commands, stored),
+        _ => (stored, in_commands),
+    };
+    idle.retain(|copy| !made.contains(copy) && check(board, place, copy).is_ok());
+    idle
+}
+
+/// Has such a copy made again.
+pub fn copy_again(board: &Board, door: &DoorId, copy: &PublishedScores) -> Result<Change, Refusal> {
+    let change = after_each_call(board, door, &DoorPlace::of(board, door)?, copy)?;
+    Ok(change.described(format!("Had {} copied after each call again", copy.file.dos_name())))
 }
 
 /// Stops the copying: of every file, or of one, or of one to one bulletin. The bulletins stay as they are.

@@ -86,6 +86,7 @@ fn to_event(board: &Board, home: &Home, event: &TimedEvent) -> Event {
         id: program.code.clone(),
         schedule: match event {
             TimedEvent { is_disabled: true, .. } => Schedule::Off,
+            _ if home.is_dos(program) && !home.runs_dos() => Schedule::WithoutDos,
             TimedEvent { has_dates: true, .. } => Schedule::Sometimes,
             TimedEvent { interval: 0, .. } => Schedule::At(event.minutes, event.days),
             TimedEvent { days: 127, .. } => Schedule::Every(event.interval),

@@ -10,7 +10,6 @@ use egui::{Button, Label, RichText, TextStyle, Ui};
 use super::SelectedDoor;
 use crate::board::diff::visible;
 use crate::board::{Board, Refusal};
-use crate::doors::files::DoorFiles;
 use crate::doors::upkeep::DoorPlace;
 use crate::doors::upkeep::nightly::{self, Need, Scheduled};
 use crate::doors::upkeep::nightly_test::{self, JobTest, JobVerdict};
@@ -28,6 +27,7 @@ pub struct NightlyCard {
 struct State {
     jobs: Vec<Scheduled>,
     need: Option<Need>,
+    help: Option<String>,
 }
 
 /// What the sysop has typed for one door, and its test. Dropping it stops the test.
@@ -60,10 +60,11 @@ impl Drop for Form {
 
 impl State {
     fn of(board: &Board, door: &DoorId) -> Result<Self, Refusal> {
-        let files = DoorFiles::in_folder(board, &DoorPlace::of(board, door)?.folder);
+        let files = DoorPlace::of(board, door)?.files(board);
         let jobs = nightly::scheduled(board, door);
         let is_met = |need: &Need| jobs.iter().any(|job| job.command.to_uppercase().contains(&need.command));
-        Ok(Self { need: nightly::need(board, &files).filter(|need| !is_met(need)), jobs })
+        let help = files.kind.as_ref().and_then(|kind| kind.nightly_help.clone());
+        Ok(Self { help, need: nightly::need(board, &files).filter(|need| !is_met(need)), jobs })
     }
 }
 
@@ -120,6 +121,7 @@ impl Form {
             }
             None => {}
         }
+        state.help.iter().for_each(|help| drop(widgets::note(ui, help)));
         let help = "The door's program or batch file, with its arguments. It runs once a night, in the door's folder.";
         let is_edited = widgets::form_row(ui, "Command", help, |ui| {
             let text = widgets::text_box(&mut self.command).font(TextStyle::Monospace);

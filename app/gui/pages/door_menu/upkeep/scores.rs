@@ -7,7 +7,7 @@ use super::SelectedDoor;
 use crate::board::settings::PublishedScores;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::doors::test::TestResult;
-use crate::doors::upkeep::score_files::{ScoreFile, score_files};
+use crate::doors::upkeep::score_files::{ScoreFile, help, score_files};
 use crate::doors::upkeep::scores;
 use crate::gui::preview::ScreenView;
 use crate::gui::{Cx, Job, Memo, widgets};
@@ -22,6 +22,7 @@ pub struct ScoresCard {
     files: Memo<(u64, DoorId, usize), Result<Vec<ScoreFile>, Refusal>>,
     /// Each with its words in the list. A new one comes first.
     bulletins: Memo<(u64, DoorId, Option<BoardPath>), Vec<(BoardPath, String)>>,
+    help: Memo<(u64, DoorId), Option<String>>,
     form: Form,
     preview: Option<Preview>,
 }
@@ -71,6 +72,8 @@ impl ScoresCard {
         match &*self.files.get(key, || score_files(board, door, &tests())) {
             Ok(files) => {
                 published(ui, cx, door, files);
+                let help = self.help.get((board.revision(), door.clone()), || help(board, door));
+                help.iter().for_each(|help| drop(widgets::note(ui, help)));
                 self.publishing(ui, cx, door, files);
             }
             Err(why) => drop(ui.label(why.to_string())),
@@ -182,7 +185,12 @@ fn bulletin_choices(board: &Board, door: &DoorId, file: Option<&BoardPath>) -> V
         let words = format!("{}{}", board.display_path(&path), from.unwrap_or_default());
         (path, words)
     });
-    new.into_iter().chain(listed).collect()
+    let mut all: Vec<_> = new.into_iter().chain(listed).collect();
+    // A file that is published already is not offered a second bulletin unasked.
+    all.sort_by_key(|(path, _)| {
+        !published.iter().any(|(_, it)| it.bulletin == *path && Some(&it.file) == file)
+    });
+    all
 }
 
 impl FileChoice {
