@@ -2,17 +2,13 @@
 
 use serde_json::json;
 
-use crate::scratch::{Scratch, shared};
-
-const BANK: &str = "DOORS/TRIVIA/BSDATA.DAT";
-const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
-const RECORD: usize = 300;
+use crate::scratch::{BANK, RECORD, Scratch, UPLOADS, run, shared};
 
 #[test]
 fn merging_appends_the_unflagged_uploads_byte_for_byte_and_leaves_the_rest() {
     let board = Scratch::sample();
     let (bank, uploads) = (board.read(BANK), board.read(UPLOADS));
-    let ran = board.run(&["trivia", "merge", ".", "--json"]).ok();
+    let ran = run(&board, "trivia merge . --json").ok();
     assert_eq!(ran.json(), json!({ "merged": 6, "waiting": 6 }));
     for flag in ["duplicate", "conflict", "category", "incomplete", "language"] {
         assert!(ran.err.contains(&format!("Left waiting ({flag})")), "{ran:#?}");
@@ -20,14 +16,14 @@ fn merging_appends_the_unflagged_uploads_byte_for_byte_and_leaves_the_rest() {
     let records = |places: [usize; 6]| places.map(|at| &uploads[at * RECORD..][..RECORD]).concat();
     assert_eq!(board.read(BANK), [bank, records([0, 1, 3, 5, 7, 10])].concat());
     assert_eq!(board.read(UPLOADS), records([2, 4, 6, 8, 9, 11]));
-    assert_eq!(board.run(&["trivia", "merge", ".", "--json"]).ok().json()["merged"], 0);
+    assert_eq!(run(&board, "trivia merge . --json").ok().json()["merged"], 0);
 }
 
 #[test]
 fn a_dry_run_for_one_alias_shows_its_questions_and_writes_nothing() {
     let board = Scratch::sample();
     let before = board.files();
-    let ran = board.run(&["trivia", "merge", ".", "--alias", "parity pixie", "--dry-run"]).ok();
+    let ran = run(&board, "trivia merge . --alias 'parity pixie' --dry-run").ok();
     assert!(ran.out.contains("capital of Austria") && ran.out.contains("2 merged, 10 waiting"), "{ran:#?}");
     assert_eq!(board.files(), before);
 }
@@ -38,8 +34,8 @@ fn nothing_is_merged_or_imported_until_the_layout_is_confirmed() {
     board.write(".doorwright/board.toml", "version = 1\n");
     board.write("new.txt", "Largest desert?*Antarctica\n");
     let before = board.files();
-    board.run(&["trivia", "merge", "."]).refused("confirm");
-    board.run(&["trivia", "import", ".", "new.txt", "--category", "2"]).refused("confirm");
+    run(&board, "trivia merge .").refused("confirm");
+    run(&board, "trivia import . new.txt --category 2").refused("confirm");
     assert_eq!(board.files(), before);
 }
 
@@ -48,8 +44,8 @@ fn an_import_adds_the_new_questions_and_numbers_the_lines_it_skips() {
     let board = Scratch::sample();
     let file = "Question;Answer;Wrong 1\nWhere is Łódź?;Poland;Latvia\nwhich is the largest ocean;Pacific;Indian\nNo answer;;\n";
     board.write("new.csv", file);
-    assert_eq!(board.run(&["trivia", "import", ".", "new.csv"]).code, 2);
-    let result = board.run(&["trivia", "import", ".", "new.csv", "--category", "2", "--json"]).ok().json();
+    assert_eq!(run(&board, "trivia import . new.csv").code, 2);
+    let result = run(&board, "trivia import . new.csv --category 2 --json").ok().json();
     assert_eq!((&result["read"], &result["added"]), (&json!(2), &json!(1)));
     assert_eq!((&result["skipped"][0]["line"], &result["skipped"][1]["line"]), (&json!(3), &json!(4)));
     assert_eq!(result["respelled"][0]["to"], "Where is Lódz?");
@@ -60,22 +56,22 @@ fn an_import_adds_the_new_questions_and_numbers_the_lines_it_skips() {
 fn a_bank_exported_to_csv_imports_back_byte_for_byte() {
     let board = Scratch::sample();
     let bank = board.read(BANK);
-    board.write("all.csv", board.run(&["trivia", "export", ".", "--to", "csv"]).ok().out);
+    board.write("all.csv", run(&board, "trivia export . --to csv").ok().out);
     board.write(BANK, "");
-    board.run(&["trivia", "import", ".", "all.csv"]).ok();
+    run(&board, "trivia import . all.csv").ok();
     assert_eq!(board.text(BANK), doorwright_formats::dos::cp437::decode(&bank));
 }
 
 #[test]
 fn converting_names_a_line_in_another_encoding_and_the_remedy() {
     let folder = Scratch::of(&[("old.txt", b"Food: French for coffee?*caf\x82\nFood: Leaf drink?*tea\n")]);
-    let ran = folder.run(&["trivia", "convert", "old.txt", "--to", "json"]).ok();
+    let ran = run(&folder, "trivia convert old.txt --to json").ok();
     assert!(ran.err.contains("old.txt line 1: The line is not UTF-8") && ran.err.contains("--encoding"));
     let tea = json!({ "category": "Food", "question": "Leaf drink?", "answer": "tea", "wrong": [], "author": "", "flags": [] });
     assert_eq!(ran.json(), json!([tea]));
-    let ran = folder.run(&["trivia", "convert", "old.txt", "--to", "json", "--encoding", "cp437"]).ok();
+    let ran = run(&folder, "trivia convert old.txt --to json --encoding cp437").ok();
     assert_eq!(ran.json()[0]["answer"], "café");
-    folder.run(&["trivia", "convert", "missing.txt", "--to", "qa"]).refused("missing.txt");
+    run(&folder, "trivia convert missing.txt --to qa").refused("missing.txt");
 }
 
 #[test]
@@ -93,7 +89,7 @@ fn every_public_bank_gives_its_published_count() {
     ] {
         let path = shared("questions").join(name);
         let ran = Scratch::of(&[]).run(&["trivia", "convert", path.to_str().unwrap(), "--to", "json"]).ok();
-        let counts = (ran.json().as_array().unwrap().len(), ran.err.lines().count() - 1);
+        let counts = (ran.rows().len(), ran.err.lines().count() - 1);
         assert_eq!(counts, (read, reported), "{name}: {}", ran.err);
     }
 }
@@ -102,10 +98,10 @@ fn every_public_bank_gives_its_published_count() {
 #[ignore = "needs ../shared"]
 fn the_manuals_board_merges_to_307_questions_and_4_uploads() {
     let board = Scratch::copy_of(&shared("boards/manuals"));
-    board.run(&["trivia", "layout", ".", "--accept"]).ok();
-    board.run(&["trivia", "merge", "."]).ok();
-    assert_eq!(board.run(&["trivia", "list", ".", "--json"]).ok().json().as_array().unwrap().len(), 307);
-    let waiting = board.run(&["trivia", "list", ".", "--uploads", "--json"]).ok().json();
+    run(&board, "trivia layout . --accept").ok();
+    run(&board, "trivia merge .").ok();
+    assert_eq!(run(&board, "trivia list . --json").ok().rows().len(), 307);
+    let waiting = run(&board, "trivia list . --uploads --json").ok().json();
     let flags: Vec<_> = waiting.as_array().unwrap().iter().map(|upload| &upload["flags"]).collect();
     assert_eq!(json!(flags), json!([["category"], ["duplicate"], ["duplicate"], ["conflict"]]));
 }

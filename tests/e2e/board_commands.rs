@@ -1,22 +1,22 @@
 //! `sample`, `check`, `backups` and `restore`.
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
 
 #[test]
 fn the_sample_is_never_written_over_other_files() {
     let folder = Scratch::of(&[]);
-    assert!(folder.run(&["sample", "new", "--dry-run"]).ok().out.contains("SFDOOR.MNU"));
+    assert!(run(&folder, "sample new --dry-run").ok().out.contains("SFDOOR.MNU"));
     assert_eq!(folder.files(), []);
-    folder.run(&["sample", "new"]).ok();
+    run(&folder, "sample new").ok();
     assert!(folder.path("new/README.TXT").exists());
-    folder.run(&["sample", "new"]).refused("not empty");
+    run(&folder, "sample new").refused("not empty");
 }
 
 #[test]
 fn checking_the_sample_finds_no_error_and_writes_nothing() {
     let board = Scratch::sample();
     let before = board.files();
-    board.run(&["check", "."]).ok();
+    run(&board, "check .").ok();
     assert!(board.files() == before);
 }
 
@@ -26,39 +26,38 @@ fn worn() -> Scratch {
 }
 
 fn rules(board: &Scratch) -> Vec<String> {
-    let findings = board.run(&["check", ".", "--json"]).json();
-    findings.as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+    run(board, "check . --json").column("rule")
 }
 
 #[test]
 fn a_fix_is_listed_as_a_backup_and_restored_byte_for_byte() {
     let board = worn();
     let before = board.files();
-    assert!(board.run(&["check", ".", "--fix", "--dry-run"]).out.contains("- Chess,SEC>=10 [LF]"));
+    assert!(run(&board, "check . --fix --dry-run").out.contains("- Chess,SEC>=10 [LF]"));
     assert!(board.files() == before);
-    board.run(&["check", ".", "--fix"]);
+    run(&board, "check . --fix");
     assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\r\n");
-    assert_eq!(board.run(&["backups", ".", "--json"]).ok().json()[0]["files"][0], "SF/SFDOOR.MNU");
-    board.run(&["restore", "."]).ok();
+    assert_eq!(run(&board, "backups . --json").ok().json()[0]["files"][0], "SF/SFDOOR.MNU");
+    run(&board, "restore .").ok();
     assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\n");
-    board.run(&["restore", ".", "99"]).refused("no backup 99");
+    run(&board, "restore . 99").refused("no backup 99");
     board.write(".doorwright/backups/2/save.json", "{");
-    board.run(&["restore", "."]).refused("save.json: This backup's list of files is damaged");
+    run(&board, "restore .").refused("save.json: This backup's list of files is damaged");
 }
 
 #[test]
 fn a_restore_keeps_the_place_of_a_caller_in_the_door_that_it_takes_away() {
     let board = Scratch::sample();
     let plain = board.text("SF/SF.BAT");
-    let added = board.run(&["menu", "add", ".", "Go", "--access", ">=5", "--run", "GO /NOW"]).ok();
+    let added = run(&board, "menu add . Go --access >=5 --run 'GO /NOW'").ok();
     assert!(!added.err.contains("SF.BAT"), "{added:#?}");
     let in_door = board.text("SF/SF.BAT").find("GO /NOW\r\n").unwrap() + "GO /NOW\r\n".len();
-    board.run(&["restore", "."]).ok();
+    run(&board, "restore .").ok();
     let restored = board.text("SF/SF.BAT");
     assert!(!restored.contains("/NOW") && restored[in_door..].starts_with("GOTO LOOP"), "{restored}");
-    board.run(&["menu", "tidy", "."]).refused("--board-stopped");
+    run(&board, "menu tidy .").refused("--board-stopped");
     assert_eq!(board.text("SF/SF.BAT"), restored);
-    board.run(&["menu", "tidy", ".", "--board-stopped"]).ok();
+    run(&board, "menu tidy . --board-stopped").ok();
     assert_eq!(board.text("SF/SF.BAT"), plain);
 }
 
@@ -69,9 +68,9 @@ fn a_fix_that_needs_a_stopped_board_is_left_out_and_the_others_are_made() {
     board.write("SF/SF.BAT", plain.replace('\r', ""));
     let menu = board.text("SF/SFDOOR.MNU");
     board.write("SF/SFDOOR.MNU", menu.replace('\r', ""));
-    board.run(&["check", ".", "--fix"]).refused("line ends");
+    run(&board, "check . --fix").refused("line ends");
     assert_eq!((board.text("SF/SF.BAT"), board.text("SF/SFDOOR.MNU")), (plain.replace('\r', ""), menu));
-    board.run(&["check", ".", "--fix", "--board-stopped"]).ok();
+    run(&board, "check . --fix --board-stopped").ok();
     assert_eq!(board.text("SF/SF.BAT"), plain);
 }
 
@@ -80,9 +79,9 @@ fn restoring_an_older_menu_brings_its_batch_file_along() {
     let board = Scratch::sample();
     let files = || ["SF/SFDOOR.MNU", "SF/SF.BAT"].map(|path| board.text(path));
     let before = files();
-    board.run(&["menu", "set", ".", "A", "--title", "Quiz"]).ok();
-    board.run(&["menu", "move", ".", "D", "A"]).ok();
-    let said = board.run(&["restore", ".", "1"]).ok().err;
+    run(&board, "menu set . A --title Quiz").ok();
+    run(&board, "menu move . D A").ok();
+    let said = run(&board, "restore . 1").ok().err;
     assert!(said.contains("SF.BAT is restored too") && said.contains("changed after save 1"), "{said}");
     assert_eq!(files(), before);
 }
@@ -90,10 +89,10 @@ fn restoring_an_older_menu_brings_its_batch_file_along() {
 #[test]
 fn a_restore_keeps_a_line_that_somebody_else_has_changed_since() {
     let board = Scratch::sample();
-    board.run(&["menu", "set", ".", "A", "--access", ">=31"]).ok();
-    board.run(&["menu", "set", ".", "C", "--access", ">=32"]).ok();
-    board.write("SF/SFDOOR.MNU", board.text("SF/SFDOOR.MNU").replace(">=31", ">=77"));
-    board.run(&["restore", ".", "1"]).ok();
+    run(&board, "menu set . A --access >=31").ok();
+    run(&board, "menu set . C --access >=32").ok();
+    board.replace("SF/SFDOOR.MNU", ">=31", ">=77");
+    run(&board, "restore . 1").ok();
     let menu = board.text("SF/SFDOOR.MNU");
     assert!(menu.contains(">=77") && !menu.contains(">=32"), "{menu}");
 }
@@ -103,9 +102,9 @@ fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
     let board = Scratch::sample();
     let before = format!("\u{FEFF}{}", board.text("SF/SF.BAT"));
     board.write("SF/SF.BAT", &before);
-    board.run(&["check", ".", "--fix", "--board-stopped"]).ok();
-    board.run(&["restore", "."]).refused("--board-stopped");
-    board.run(&["restore", ".", "--board-stopped"]).ok();
+    run(&board, "check . --fix --board-stopped").ok();
+    run(&board, "restore .").refused("--board-stopped");
+    run(&board, "restore . --board-stopped").ok();
     assert_eq!(board.read("SF/SF.BAT"), before.as_bytes());
 }
 
@@ -113,7 +112,7 @@ fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
 fn a_merge_warns_while_a_node_is_playing() {
     let board = Scratch::sample();
     board.write("DOORS/TRIVIA/BSTRIVIA.USE", "1");
-    assert!(board.run(&["trivia", "merge", "."]).ok().err.contains("A caller may be playing"));
+    assert!(run(&board, "trivia merge .").ok().err.contains("A caller may be playing"));
 }
 
 #[test]
@@ -124,7 +123,7 @@ fn a_silenced_rule_stays_silent() {
     assert!(!rules(&board).contains(&rule));
     board.run(&["check", ".", "--unsilence", &rule]);
     assert!(rules(&board).contains(&rule));
-    board.run(&["check", ".", "--silence", "nonsense"]).refused("no rule called nonsense");
+    run(&board, "check . --silence nonsense").refused("no rule called nonsense");
 }
 
 #[test]
@@ -132,30 +131,26 @@ fn a_huge_menu_is_refused_and_the_rest_of_the_board_opens() {
     let board = Scratch::sample();
     board.write("BIG/SFDOOR.MNU", "");
     std::fs::File::create(board.path("BIG/SFDOOR.MNU")).unwrap().set_len(4 << 30).unwrap();
-    assert!(
-        board
-            .run(&["check", "."])
-            .out
-            .contains("BIG/SFDOOR.MNU: The file takes 4 GB, over the limit of 64 KB")
-    );
-    board.run(&["trivia", "merge", "."]).ok();
+    let report = run(&board, "check .").out;
+    assert!(report.contains("BIG/SFDOOR.MNU: The file takes 4 GB, over the limit of 64 KB"));
+    run(&board, "trivia merge .").ok();
 }
 
 #[test]
 fn broken_settings_are_left_alone_and_newer_ones_stop_saving() {
     let board = worn();
     board.write(".doorwright/board.toml", "version = 1\nbackup_megabytes = [");
-    assert!(board.run(&["check", ".", "--fix"]).out.contains("are damaged"));
+    assert!(run(&board, "check . --fix").out.contains("are damaged"));
     assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\r\n");
     board.write(".doorwright/board.toml", "version = 99\nbackup_megabytes = 'lots'");
-    board.run(&["restore", "."]).refused("A newer Doorwright");
+    run(&board, "restore .").refused("A newer Doorwright");
 }
 
 #[test]
 fn a_file_in_the_place_of_doorwrights_folder_is_named_and_kept() {
     let board = worn();
     board.write(".doorwright", "mine");
-    board.run(&["check", ".", "--fix"]).refused(".doorwright: Doorwright needs this name");
+    run(&board, "check . --fix").refused(".doorwright: Doorwright needs this name");
     assert_eq!(board.text(".doorwright"), "mine");
 }
 
@@ -169,9 +164,9 @@ fn a_ladder_of_doors_without_a_menu_is_reported() {
 #[test]
 fn wrong_calls_exit_with_two_and_missing_boards_with_one() {
     let board = worn();
-    assert_eq!(board.run(&["chek"]).code, 2);
-    assert_eq!(board.run(&["check"]).code, 2);
-    board.run(&["check", "nowhere"]).refused("nowhere: There is no such folder.");
+    assert_eq!(run(&board, "chek").code, 2);
+    assert_eq!(run(&board, "check").code, 2);
+    run(&board, "check nowhere").refused("nowhere: There is no such folder.");
 }
 
 #[cfg(target_os = "linux")]
@@ -179,17 +174,11 @@ fn wrong_calls_exit_with_two_and_missing_boards_with_one() {
 fn without_a_display_the_program_points_to_its_commands() {
     let board = worn();
     let mut window = board.command();
-    let ran = window
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY")
-        .env_remove("WAYLAND_SOCKET")
-        .output()
-        .unwrap();
-    assert_eq!(ran.status.code(), Some(1));
-    assert!(
-        String::from_utf8_lossy(&ran.stderr)
-            .contains("There is no display to open a window on. The commands work")
-    );
+    for display in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
+        window.env_remove(display);
+    }
+    crate::scratch::Ran::of(&mut window)
+        .refused("There is no display to open a window on. The commands work");
 }
 
 #[test]
@@ -202,6 +191,6 @@ fn the_manual_lists_every_rule_of_the_doctor() {
 #[test]
 fn the_man_page_and_completions_cover_nested_commands() {
     let board = worn();
-    assert!(board.run(&["generate", "man"]).ok().out.contains(".SS doorwright trivia merge"));
-    assert!(board.run(&["generate", "bash"]).ok().out.contains("--menu-only"));
+    assert!(run(&board, "generate man").ok().out.contains(".SS doorwright trivia merge"));
+    assert!(run(&board, "generate bash").ok().out.contains("--menu-only"));
 }

@@ -3,11 +3,9 @@
 use egui::Key;
 use serde_json::json;
 
-use crate::question_commands::{BANK, UPLOADS, rules, run};
-use crate::scratch::Scratch;
+use crate::question_commands::rules;
+use crate::scratch::{BANK, RECORD, Scratch, UPLOADS, run};
 use crate::window_harness::WindowHarness;
-
-const RECORD: usize = 300;
 
 /// A record of the sample's bank with another question, and `choice` over its first choice.
 fn typed(board: &Scratch, question: &str, choice: &str) -> Vec<u8> {
@@ -56,8 +54,7 @@ fn one_key_cleans_an_upload() {
     let board = Scratch::sample();
     let clean = typed(&board, "Which bird lays the largest egg?", "Emu");
     board.write(UPLOADS, with_arrow_keys(&board));
-    let mut window = WindowHarness::open(board);
-    window.go("Uploads");
+    let mut window = WindowHarness::open(board).on("Uploads");
     window.assert_shows("control codes");
     window.press(Key::C);
     window.save();

@@ -1,18 +1,11 @@
 //! The Trivia Setup and Super Guppy pages.
 
-use crate::scratch::Scratch;
+use crate::scratch::{BANK, Scratch};
 use crate::window_harness::WindowHarness;
 
 const NODE_1: &str = "DOORS/TRIVIA/BSTRIV1.CFG";
 const NODE_2: &str = "DOORS/TRIVIA/BSTRIV2.CFG";
-const BANK: &str = "DOORS/TRIVIA/BSDATA.DAT";
 const GUPPY: &str = "DOORS/GUPPY/SUPERG.CFG";
-
-fn on(page: &str, disk: Scratch) -> WindowHarness {
-    let mut window = WindowHarness::open(disk);
-    window.go(page);
-    window
-}
 
 fn sample_with(path: &str, from: &str, to: &str) -> Scratch {
     let disk = Scratch::sample();
@@ -22,7 +15,7 @@ fn sample_with(path: &str, from: &str, to: &str) -> Scratch {
 
 #[test]
 fn a_setting_changes_one_node_until_it_is_given_to_all() {
-    let mut window = on("Setup", Scratch::sample());
+    let mut window = WindowHarness::sample().on("Setup");
     window.click("Node 2");
     window.fill("Registration key", "4471");
     window.assert_shows("Node 1 has \"0\".");
@@ -34,7 +27,7 @@ fn a_setting_changes_one_node_until_it_is_given_to_all() {
 
 #[test]
 fn a_value_the_door_would_fail_on_stays_out_of_the_file() {
-    let mut window = on("Setup", Scratch::sample());
+    let mut window = WindowHarness::sample().on("Setup");
     window.fill("Drop file folder", "/home/bbs");
     window.assert_shows("is not a DOS path");
     assert_eq!(window.board().unsaved().count(), 0);
@@ -44,7 +37,7 @@ fn a_value_the_door_would_fail_on_stays_out_of_the_file() {
 
 #[test]
 fn a_problem_is_fixed_under_its_field() {
-    let mut window = on("Setup", sample_with(NODE_1, "Hill BBS", "Hill BBS "));
+    let mut window = WindowHarness::open(sample_with(NODE_1, "Hill BBS", "Hill BBS ")).on("Setup");
     window.assert_shows("ends in a space");
     window.click("Change it to \"Lantern Hill BBS\"");
     assert_eq!(window.text(NODE_1), Scratch::sample().text(NODE_1));
@@ -52,9 +45,8 @@ fn a_problem_is_fixed_under_its_field() {
 
 #[test]
 fn renaming_a_category_reaches_every_node_and_asks_about_its_questions() {
-    let mut window = on("Setup", Scratch::sample());
+    let mut window = WindowHarness::sample().on("Categories");
     let bank = window.text(BANK);
-    window.go("Categories");
     window.fill("Category 2", "Maps");
     assert!(window.text(NODE_1).contains("\r\nMaps\r\n") && window.text(NODE_2).contains("\r\nMaps\r\n"));
     window.assert_shows("\"Geography\" holds 14 questions");
@@ -71,15 +63,14 @@ fn renaming_a_category_reaches_every_node_and_asks_about_its_questions() {
 
 #[test]
 fn nodes_that_disagree_on_a_category_are_settled_with_one_click() {
-    let mut window = on("Setup", sample_with(NODE_2, "Space", "Stars"));
-    window.go("Categories");
+    let mut window = WindowHarness::open(sample_with(NODE_2, "Space", "Stars")).on("Categories");
     window.click("Use \"Stars\"");
     assert!(window.text(NODE_1).contains("Stars") && !window.shows("The nodes disagree"));
 }
 
 #[test]
 fn a_third_node_is_added_and_removed() {
-    let mut window = on("Setup", Scratch::sample());
+    let mut window = WindowHarness::sample().on("Setup");
     window.click("Add node");
     assert_eq!(window.text("DOORS/TRIVIA/BSTRIV3.CFG"), window.text(NODE_2).replace("SF2", "SF3"));
     window.click("Remove node");
@@ -90,7 +81,7 @@ fn a_third_node_is_added_and_removed() {
 fn a_crash_log_is_shown_until_it_is_marked_as_seen() {
     let disk = Scratch::sample();
     disk.write("DOORS/TRIVIA/BSTRIVIA.ERR", "Error 53 on node 2\r\n");
-    let mut window = on("Setup", disk);
+    let mut window = WindowHarness::open(disk).on("Setup");
     window.assert_shows("Error 53 on node 2");
     window.click("Mark as seen");
     assert!(!window.shows("Error 53 on node 2"));
@@ -98,7 +89,7 @@ fn a_crash_log_is_shown_until_it_is_marked_as_seen() {
 
 #[test]
 fn guppys_stakes_are_edited_in_the_form_and_as_raw_text() {
-    let mut window = on("Super Guppy", Scratch::sample());
+    let mut window = WindowHarness::sample().on("Super Guppy");
     window.fill("Break the bank", "500");
     window.assert_shows("advises 100000 to 1000000");
     window.click("Ties");
@@ -112,7 +103,7 @@ fn guppys_stakes_are_edited_in_the_form_and_as_raw_text() {
 
 #[test]
 fn a_board_without_either_door_is_offered_their_configs() {
-    let mut window = on("Super Guppy", Scratch::of(&[("SF/SFDOOR.MNU", b"")]));
+    let mut window = WindowHarness::open(Scratch::of(&[("SF/SFDOOR.MNU", b"")])).on("Super Guppy");
     window.click("Create SUPERG.CFG");
     window.go("Setup");
     window.fill("Folder", r"C:\QUIZ");
@@ -126,7 +117,7 @@ fn a_board_without_either_door_is_offered_their_configs() {
 fn one_of_several_installs_is_picked_and_edited_alone() {
     let disk = Scratch::sample();
     disk.write("SG2/SUPERG.CFG", disk.read(GUPPY));
-    let mut window = on("Super Guppy", disk);
+    let mut window = WindowHarness::open(disk).on("Super Guppy");
     window.click("Super Guppy folder");
     window.click(r"C:\SG2");
     window.fill("Board's name", "Annex");

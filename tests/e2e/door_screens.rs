@@ -1,6 +1,6 @@
 //! The callers' door screens, through the commands and the window.
 
-use crate::scratch::{Scratch, shared};
+use crate::scratch::{Scratch, run, shared};
 use crate::window_harness::WindowHarness;
 
 const SCREENS: [&str; 2] = ["SF/DISPLAY/DOOR20.BBS", "SF/DISPLAY/DOOR20.CLR"];
@@ -16,28 +16,25 @@ fn shown(board: &Scratch, screen: &str) -> Vec<String> {
 }
 
 fn stale(board: &Scratch) -> Vec<String> {
-    let findings = board.run(&["check", ".", "--json"]).json();
-    let stale = findings.as_array().unwrap().iter().filter(|finding| finding["rule"] == "screen-stale");
+    let stale =
+        run(board, "check . --json").rows().into_iter().filter(|finding| finding["rule"] == "screen-stale");
     stale.map(|finding| finding["message"].as_str().unwrap().to_owned()).collect()
 }
 
 #[test]
 fn every_edit_redraws_both_screens() {
     let board = Scratch::sample();
-    let steps: [(&[&str], &[&str]); 7] = [
-        (&["move", ".", "D", "A"], &["A Nibbles", "B Big State Trivia", "C Super Guppy", "D Hello Door"]),
-        (&["remove", ".", "B"], &["A Nibbles", "B Super Guppy", "C Hello Door"]),
-        (&["set", ".", "A", "--title", "Snake"], &["A Snake", "B Super Guppy", "C Hello Door"]),
-        (&["close", ".", "B"], &["A Snake", "C Hello Door"]),
-        (&["reopen", ".", "B"], &["A Snake", "B Super Guppy", "C Hello Door"]),
-        (&["set", ".", "C", "--access", ">=30"], &["A Snake", "B Super Guppy"]),
-        (
-            &["add", ".", "Darts", "--access", ">=5", "--run", "DARTS"],
-            &["A Snake", "B Super Guppy", "E Darts"],
-        ),
+    let steps: [(&str, &[&str]); 7] = [
+        ("move . D A", &["A Nibbles", "B Big State Trivia", "C Super Guppy", "D Hello Door"]),
+        ("remove . B", &["A Nibbles", "B Super Guppy", "C Hello Door"]),
+        ("set . A --title Snake", &["A Snake", "B Super Guppy", "C Hello Door"]),
+        ("close . B", &["A Snake", "C Hello Door"]),
+        ("reopen . B", &["A Snake", "B Super Guppy", "C Hello Door"]),
+        ("set . C --access >=30", &["A Snake", "B Super Guppy"]),
+        ("add . Darts --access >=5 --run DARTS", &["A Snake", "B Super Guppy", "E Darts"]),
     ];
     for (command, doors) in steps {
-        board.run(&[&["menu"], command].concat()).ok();
+        run(&board, &format!("menu {command}")).ok();
         SCREENS.iter().for_each(|screen| assert_eq!(shown(&board, screen), doors, "{command:?}"));
     }
     assert_eq!(stale(&board), [""; 0]);
@@ -53,10 +50,10 @@ fn screens_can_be_kept_and_the_doctor_then_mends_them() {
         let wrong = "B Super Guppy should not be listed; C Hello Door should be B; D Nibbles should be C.";
         if flag == "--keep-screens" {
             assert_eq!(stale(&board).iter().filter(|message| message.contains(wrong)).count(), 2);
-            board.run(&["check", ".", "--fix"]);
+            run(&board, "check . --fix");
         } else {
             assert_eq!(stale(&board), [""; 0], "the crossed doors are the one fault");
-            board.run(&["menu", "realign", "."]).ok();
+            run(&board, "menu realign .").ok();
         }
         assert_eq!(shown(&board, SCREENS[1]), ["A Big State Trivia", "B Hello Door", "C Nibbles"]);
     }
@@ -67,7 +64,7 @@ fn a_screen_that_cannot_be_redrawn_is_left_and_its_wrong_entries_are_named() {
     let board = Scratch::sample();
     let screen = "A) Big State Trivia\r\nB) Super Guppy\r\nC) Hello Door\r\nD) Nibbles\r\nF) Exit\r\n";
     board.write(SCREENS[0], screen);
-    let ran = board.run(&["menu", "add", ".", "Darts", "--access", ">=5", "--run", "DARTS"]).ok();
+    let ran = run(&board, "menu add . Darts --access >=5 --run DARTS").ok();
     let report = "DOOR20.BBS was not redrawn. It uses F for Exit. Correct it by hand: F Darts is missing.";
     assert!((ran.out + &ran.err).contains(report));
     assert_eq!(board.text(SCREENS[0]), screen);
@@ -83,13 +80,13 @@ fn a_likely_door_screen_whose_list_cannot_be_read_is_named_when_the_menu_changes
         "1 Big State Trivia\r\n2 Super Guppy\r\n3 Hello Door\r\n4 Nibbles\r\n",
     );
     board.write("SF/DISPLAY/NEWS.BBS", "Ada has won at Nibbles.\r\n");
-    let ran = board.run(&["menu", "move", ".", "B", "A"]).ok();
+    let ran = run(&board, "menu move . B A").ok();
     assert!(ran.err.contains("can update in DOOR10.BBS or GAMES.BBS."), "{ran:?}");
-    let ran = board.run(&["menu", "set", ".", "A", "--run", "FISH"]).ok();
+    let ran = run(&board, "menu set . A --run FISH").ok();
     assert!(!ran.err.contains("DOOR10.BBS"), "{ran:?}");
-    board.run(&["menu", "add-node", "."]).ok();
-    board.run(&["menu", "move", ".", "B", "A", "--menu-only", "--all-nodes"]).ok();
-    let ran = board.run(&["menu", "realign", ".", "--all-nodes"]).ok();
+    run(&board, "menu add-node .").ok();
+    run(&board, "menu move . B A --menu-only --all-nodes").ok();
+    let ran = run(&board, "menu realign . --all-nodes").ok();
     assert_eq!(ran.err.matches("can update in DOOR10.BBS or GAMES.BBS.").count(), 1, "{ran:?}");
 }
 
@@ -108,8 +105,7 @@ fn the_preview_shows_the_screen_of_the_callers_level_with_its_macros() {
 fn the_window_lists_display_screens_but_no_file_lists() {
     let board = Scratch::sample();
     board.write("FILES/FILES.BBS", "GAME.ZIP  A game\r\n");
-    let mut window = WindowHarness::open(board);
-    window.go("Screens");
+    let mut window = WindowHarness::open(board).on("Screens");
     window.assert_shows("DOOR20.CLR");
     assert!(!window.shows("FILES.BBS"));
 }
@@ -118,27 +114,18 @@ fn the_window_lists_display_screens_but_no_file_lists() {
 #[ignore = "needs ../shared"]
 fn the_grown_boards_six_screens_follow_its_menu() {
     let board = Scratch::copy_of(&shared("boards/grown"));
-    assert_eq!(
-        stale(&board)
-            .iter()
-            .filter(|message| message.ends_with("U Callback Verifier should not be listed."))
-            .count(),
-        4
-    );
-    let map = board.run(&["menu", "map", "."]).ok().out;
-    board.run(&["menu", "map", "."].into_iter().chain(map.split_whitespace()).collect::<Vec<_>>()).ok();
-    board.run(&["menu", "remove", ".", "U"]).ok();
-    board.run(&["menu", "move", ".", "P", "A"]).ok();
-    board.run(&["menu", "set", ".", "C", "--title", "Trade Wars Gold"]).ok();
-    board.run(&["menu", "add", ".", "Darts", "--access", ">=10", "--run", "DARTS"]).ok();
-    let doors = board.run(&["menu", "list", ".", "--json"]).ok().json();
+    let is_of_u = |message: &String| message.ends_with("U Callback Verifier should not be listed.");
+    assert_eq!(stale(&board).into_iter().filter(is_of_u).count(), 4);
+    let map = run(&board, "menu map .").ok().out;
+    run(&board, &format!("menu map . {map}")).ok();
+    run(&board, "menu remove . U").ok();
+    run(&board, "menu move . P A").ok();
+    run(&board, "menu set . C --title 'Trade Wars Gold'").ok();
+    run(&board, "menu add . Darts --access >=10 --run DARTS").ok();
+    let doors = run(&board, "menu list . --json").ok().rows();
     for (name, level) in [("SFDOOR", 999), ("SFDOOR10", 10), ("DOOR50", 50)] {
         let text = |door: &serde_json::Value, key: &str| door[key].as_str().unwrap().to_owned();
-        let open = doors
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|door| text(door, "access")[2..].parse::<u16>().unwrap() <= level);
+        let open = doors.iter().filter(|door| text(door, "access")[2..].parse::<u16>().unwrap() <= level);
         let expected: Vec<_> =
             open.map(|door| format!("{} {}", text(door, "letter"), text(door, "title"))).collect();
         for kind in ["BBS", "CLR"] {
@@ -158,8 +145,8 @@ fn only_the_door_menu_is_redrawn_and_each_screen_that_changed_is_named() {
         ("B9.BBS", "Best games of June\r\nA. Super Guppy\r\nB. Nibbles\r\nC. Hello Door\r\n".to_owned()),
     ];
     others.iter().for_each(|(name, text)| board.write(&format!("SF/DISPLAY/{name}"), text));
-    board.run(&["check", ".", "--fix"]);
-    let said = board.run(&["menu", "move", ".", "C", "A"]).ok().err;
+    run(&board, "check . --fix");
+    let said = run(&board, "menu move . C A").ok().err;
     assert!(said.contains("Redrew DOOR20.BBS, DOOR20.CLR."), "{said}");
     for (name, text) in others {
         assert_eq!(board.text(&format!("SF/DISPLAY/{name}")), text);
@@ -172,17 +159,17 @@ fn a_doubtful_screen_is_asked_about_once() {
     let board = Scratch::sample();
     let [fun, list] = ["SF/DISPLAY/FUN.BBS", "SF/DISPLAY/LIST.BBS"];
     [fun, list].iter().for_each(|screen| board.write(screen, LIST));
-    let said = board.run(&["menu", "move", ".", "D", "A"]).ok().err;
+    let said = run(&board, "menu move . D A").ok().err;
     assert!(said.contains("--yes FUN.BBS") && said.contains("--yes LIST.BBS"), "{said}");
-    board.run(&["check", ".", "--fix"]);
+    run(&board, "check . --fix");
     assert_eq!([board.text(fun), board.text(list)], [LIST; 2]);
-    board.run(&["menu", "screens", ".", "--yes", "fun.bbs", "--no", "LIST.BBS"]).ok();
+    run(&board, "menu screens . --yes fun.bbs --no LIST.BBS").ok();
     assert!(board.text(fun).starts_with(" [A] Nibbles\r\n [B] Big State Trivia\r\n"));
-    let said = board.run(&["menu", "remove", ".", "B"]).ok().err;
+    let said = run(&board, "menu remove . B").ok().err;
     assert!(!said.contains("--yes") && !said.contains("LIST.BBS"), "{said}");
     assert_eq!(board.text(fun), " [A] Nibbles\r\n [B] Super Guppy\r\n [C] Hello Door\r\n");
     assert_eq!(board.text(list), LIST);
-    let listed = board.run(&["menu", "screens", ".", "--json"]).ok().json();
+    let listed = run(&board, "menu screens . --json").ok().json();
     assert_eq!(listed[2], serde_json::json!({"file": fun, "role": "door-menu", "answer": true}));
 }
 
@@ -190,8 +177,7 @@ fn a_doubtful_screen_is_asked_about_once() {
 fn the_window_asks_about_a_doubtful_screen() {
     let board = Scratch::sample();
     board.write("SF/DISPLAY/FUN.BBS", LIST);
-    let mut window = WindowHarness::open(board);
-    window.go("Doors");
+    let mut window = WindowHarness::open(board).on("Doors");
     window.click("Look and answer");
     window.click("It is the door menu");
     window.go("Doors");
@@ -209,9 +195,9 @@ fn a_description_comes_back_when_its_door_reopens() {
     let screen = "A) Big State Trivia   Quiz\r\nB) Super Guppy        \x1B[0;1mCards\x1B[0m\r\nC) Hello Door         A wave\r\n\
         D) Nibbles            Apples\r\n";
     board.write(SCREENS[0], screen);
-    board.run(&["menu", "close", ".", "B"]).ok();
+    run(&board, "menu close . B").ok();
     assert!(!board.text(SCREENS[0]).contains("Cards"));
-    board.run(&["menu", "reopen", ".", "B"]).ok();
+    run(&board, "menu reopen . B").ok();
     assert_eq!(board.text(SCREENS[0]), screen);
     let settings = board.text(".doorwright/board.toml");
     assert!(settings.contains("# My note") && !settings.contains("kept_entries"), "{settings}");
@@ -222,7 +208,7 @@ fn a_sentence_with_an_old_letter_is_reported_on_any_screen() {
     let board = Scratch::sample();
     board.write(SCREENS[0], format!("{LIST}\r\nPress D for Nibbles.\r\n"));
     board.write("SF/DISPLAY/WELCOME1.BBS", "New: door C says hello!\r\nPress C to comment.\r\n");
-    let said = board.run(&["menu", "remove", ".", "B"]).ok().err;
+    let said = run(&board, "menu remove . B").ok().err;
     assert!(
         said.contains("DOOR20.BBS: It says “Press D for Nibbles.”, but Nibbles is now door C."),
         "{said}"
@@ -231,5 +217,5 @@ fn a_sentence_with_an_old_letter_is_reported_on_any_screen() {
         said.contains("WELCOME1.BBS: It says “New: door C says hello!”") && !said.contains("comment"),
         "{said}"
     );
-    assert!(board.run(&["check", "."]).out.contains("but Nibbles is door C"));
+    assert!(run(&board, "check .").out.contains("but Nibbles is door C"));
 }

@@ -2,21 +2,13 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, ViewportCommand};
 
+use crate::scratch::{BANK, UPLOADS};
 use crate::window_harness::WindowHarness;
 
-const BANK: &str = "DOORS/TRIVIA/BSDATA.DAT";
-const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
 const MENU: &str = "SF/SFDOOR.MNU";
 
-fn on_page(page: &str) -> WindowHarness {
-    let mut window = WindowHarness::sample();
-    window.go(page);
-    window
-}
-
 fn select_all_of(window: &mut WindowHarness, label: &str) {
-    window.control(label).focus();
-    window.settle();
+    window.focus(label);
     window.press_with(Modifiers::COMMAND, Key::A);
 }
 
@@ -40,7 +32,7 @@ fn a_field_that_ends_up_refused_leaves_the_old_value() {
         ("Doors", "Security level", "123456"),
         ("Doors", "Commands", "ECHO Bjørn"),
     ] {
-        let mut window = on_page(page);
+        let mut window = WindowHarness::sample().on(page);
         select_all_of(&mut window, label);
         type_keys(&mut window, text);
         window.assert_shows("Not saved");
@@ -52,7 +44,7 @@ fn a_field_that_ends_up_refused_leaves_the_old_value() {
 
 #[test]
 fn other_fields_keep_their_edits_and_mended_text_goes_in() {
-    let mut window = on_page("Questions");
+    let mut window = WindowHarness::sample().on("Questions");
     select_all_of(&mut window, "Question");
     type_keys(&mut window, "Who?");
     let reworded = window.text(BANK);
@@ -67,7 +59,7 @@ fn other_fields_keep_their_edits_and_mended_text_goes_in() {
 
 #[test]
 fn an_upload_that_arrives_during_the_typing_is_kept_and_the_typing_is_not() {
-    let mut window = on_page("Uploads");
+    let mut window = WindowHarness::sample().on("Uploads");
     let before = window.disk.text(UPLOADS);
     select_all_of(&mut window, "Alias");
     type_keys(&mut window, "B");
@@ -80,7 +72,7 @@ fn an_upload_that_arrives_during_the_typing_is_kept_and_the_typing_is_not() {
 
 #[test]
 fn raw_text_keeps_the_lines_before_the_refused_one() {
-    let mut window = on_page("Doors");
+    let mut window = WindowHarness::sample().on("Doors");
     let before = window.text(MENU);
     window.click("Raw text");
     select_all_of(&mut window, "Text of SFDOOR.MNU");
@@ -95,10 +87,9 @@ fn raw_text_keeps_the_lines_before_the_refused_one() {
 #[test]
 fn pasted_punctuation_is_spelled_as_dos_does() {
     for (page, label, file) in [("Questions", "Question", BANK), ("Doors", "Title", MENU)] {
-        let mut window = on_page(page);
+        let mut window = WindowHarness::sample().on(page);
         select_all_of(&mut window, label);
-        window.harness.event(Event::Paste("Ada’s “Big” Day – 2…".into()));
-        window.settle();
+        window.send(Event::Paste("Ada’s “Big” Day – 2…".into()));
         assert!(window.text(file).contains("Ada's \"Big\" Day - 2..."), "{page}");
     }
 }
@@ -107,28 +98,25 @@ fn pasted_punctuation_is_spelled_as_dos_does() {
 fn a_path_on_this_computer_is_pasted_as_it_is() {
     let mut window = WindowHarness::sample();
     window.press_with(Modifiers::COMMAND, Key::O);
-    window.harness.event(Event::Paste("/boards/Ada’s – old".into()));
-    window.settle();
+    window.send(Event::Paste("/boards/Ada’s – old".into()));
     window.assert_shows("/boards/Ada’s – old");
 }
 
 #[test]
 fn a_right_click_offers_copy_and_paste_and_keeps_the_selection() {
-    let mut window = on_page("Doors");
+    let mut window = WindowHarness::sample().on("Doors");
     select_all_of(&mut window, "Title");
     let pos = window.control("Title").rect().center();
     window.harness.event(Event::PointerMoved(pos));
     for pressed in [true, false] {
         let button = PointerButton::Secondary;
-        window.harness.event(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
-        window.settle();
+        window.send(Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE });
     }
     window.assert_shows("Copy");
     window.control("Paste").click_accesskit();
     window.harness.step();
     let mut asked = window.harness.output().viewport_output.values().flat_map(|viewport| &viewport.commands);
     assert!(asked.any(|command| *command == ViewportCommand::RequestPaste));
-    window.harness.event(Event::Paste("Darts".into()));
-    window.settle();
+    window.send(Event::Paste("Darts".into()));
     assert!(window.text(MENU).starts_with("Darts,"));
 }

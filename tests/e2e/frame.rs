@@ -163,8 +163,8 @@ fn work_left_by_a_crash_is_offered_at_the_next_start() {
 #[test]
 fn a_problem_is_fixed_undone_and_silenced_from_its_page() {
     let mut window =
-        WindowHarness::open(Scratch::of(&[("NIGHTLY.BAT", b"REM\r\n"), ("SFDOOR.MNU", b"Chess,10\n")]));
-    window.go("Problems");
+        WindowHarness::open(Scratch::of(&[("NIGHTLY.BAT", b"REM\r\n"), ("SFDOOR.MNU", b"Chess,10\n")]))
+            .on("Problems");
     window.click("Fix 1 problem");
     assert_eq!(window.text("SFDOOR.MNU"), "Chess,10\r\n");
     window.undo();
@@ -177,8 +177,7 @@ fn a_problem_is_fixed_undone_and_silenced_from_its_page() {
 #[test]
 fn a_drive_mapped_in_settings_is_scanned_and_its_field_has_help() {
     let games = Scratch::of(&[("SUPERG.CFG", b"C:\\PCB\\PCBOARD.SYS\r\n")]);
-    let mut window = WindowHarness::open(Scratch::of(&[("SF.BAT", b"CD D:\\GAMES\r\n")]));
-    window.go("Settings");
+    let mut window = WindowHarness::open(Scratch::of(&[("SF.BAT", b"CD D:\\GAMES\r\n")])).on("Settings");
     window.assert_shows("The board's files name drive D:");
     window.fill("Drive D:", &games.root().display().to_string());
     window.press(Key::F1);
@@ -192,8 +191,7 @@ fn a_drive_mapped_in_settings_is_scanned_and_its_field_has_help() {
 #[test]
 fn a_warning_that_has_been_read_leaves_the_page_and_stays_in_the_review() {
     const WARNING: &str = "Node 3 must start the door";
-    let mut window = WindowHarness::sample();
-    window.go("Setup");
+    let mut window = WindowHarness::sample().on("Setup");
     window.click("Add node");
     window.assert_shows(WARNING);
     window.click("Dismiss");
@@ -245,9 +243,8 @@ fn only_the_pages_that_a_board_needs_are_listed() {
 
 #[test]
 fn the_review_of_uploads_says_where_they_went() {
-    let mut window = WindowHarness::sample();
-    window.go("Uploads");
-    [Key::A, Key::A, Key::R].into_iter().for_each(|key| window.press(key));
+    let mut window = WindowHarness::sample().on("Uploads");
+    window.press_each(&[Key::A, Key::A, Key::R]);
     window.click("Review changes");
     window.assert_shows("Uploads: 2 moved to the bank, 1 rejected.");
 }
@@ -265,8 +262,8 @@ fn the_overview_leads_to_a_door_that_cannot_start() {
 #[test]
 fn a_problem_that_two_nodes_share_is_said_once_and_fixed_on_both() {
     let menu: &[u8] = b"Chess,10\n";
-    let mut window = WindowHarness::open(Scratch::of(&[("SF/SFDOOR.MNU", menu), ("SF2/SFDOOR.MNU", menu)]));
-    window.go("Problems");
+    let mut window =
+        WindowHarness::open(Scratch::of(&[("SF/SFDOOR.MNU", menu), ("SF2/SFDOOR.MNU", menu)])).on("Problems");
     window.assert_shows("SFDOOR.MNU +1");
     window.click("Fix 1 problem");
     assert_eq!(window.board().unsaved().count(), 2);
@@ -301,8 +298,7 @@ fn the_sample_opens_without_a_problem() {
 
 #[test]
 fn the_boards_settings_can_be_edited_as_text_but_not_broken() {
-    let mut window = WindowHarness::sample();
-    window.go("Settings");
+    let mut window = WindowHarness::sample().on("Settings");
     window.click("Raw text");
     window.fill("Text of BOARD.TOML", "version = 1\n# Café\nbackup_megabytes = 70\n");
     window.type_text("[");
@@ -329,8 +325,7 @@ fn a_warning_that_two_nodes_share_is_said_once() {
 
 #[test]
 fn many_decided_uploads_do_not_hide_a_removed_door_in_the_review() {
-    let mut window = WindowHarness::sample();
-    window.go("Uploads");
+    let mut window = WindowHarness::sample().on("Uploads");
     (0..6).for_each(|_| window.press(Key::R));
     window.pick_from_palette("remove the selected door");
     window.click("Review changes");
@@ -344,8 +339,7 @@ fn the_preview_starts_at_a_level_that_has_a_drawn_screen() {
         let screen = |level| disk.path(&format!("SF/DISPLAY/DOOR{level}.{ending}"));
         std::fs::rename(screen(20), screen(30)).unwrap();
     }
-    let mut window = WindowHarness::open(disk);
-    window.go("Doors");
+    let mut window = WindowHarness::open(disk).on("Doors");
     assert!(window.texts().contains(&"DOOR30.CLR".to_owned()));
 }
 

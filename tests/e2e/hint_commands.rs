@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use crate::scratch::{Scratch, shared};
+use crate::scratch::{Ran, Scratch, run, shared};
 
 const SOURCE: &[u8] =
     b"; Caf\x82 Quest\r\nTOPIC 1 Caf\x82\r\n  QUESTION 1 Why?\r\n    ANSWER 1 One\r\n             two.\r\n    ANSWER 2 Three.\r\n";
@@ -45,8 +45,7 @@ text:
 
 pub fn assemble_makehint(scratch: &Scratch, path: &str) {
     scratch.write("stand-in.asm", STAND_IN_MAKEHINT);
-    let nasm = Command::new("nasm").current_dir(scratch.root()).args(["stand-in.asm", "-o", path]).status();
-    assert!(nasm.unwrap().success());
+    Ran::of(Command::new("nasm").current_dir(scratch.root()).args(["stand-in.asm", "-o", path])).ok();
 }
 
 fn converted(scratch: &Scratch, file: &str, to: &str) -> Vec<u8> {
@@ -60,24 +59,24 @@ fn a_source_converts_to_json_and_back() {
     let scratch = Scratch::of(&[("A.TXT", SOURCE)]);
     let expected =
         json!([{ "title": "Café", "questions": [{ "text": "Why?", "answers": ["One\ntwo.", "Three."] }] }]);
-    assert_eq!(scratch.run(&["hints", "convert", "A.TXT", "--to", "json"]).ok().json(), expected);
+    assert_eq!(run(&scratch, "hints convert A.TXT --to json").ok().json(), expected);
     assert_eq!(converted(&scratch, "A.TXT", "txt"), SOURCE);
     scratch.write("a.json", converted(&scratch, "A.TXT", "json"));
     scratch.write("B.TXT", converted(&scratch, "a.json", "txt"));
-    assert_eq!(scratch.run(&["hints", "convert", "B.TXT", "--to", "json"]).ok().json(), expected);
+    assert_eq!(run(&scratch, "hints convert B.TXT --to json").ok().json(), expected);
 }
 
 #[test]
 fn uhs_export_says_what_changed_and_imports_again() {
     let scratch = Scratch::of(&[("A.TXT", SOURCE)]);
-    let exported = scratch.run(&["hints", "convert", "A.TXT", "--to", "uhs"]).ok();
+    let exported = run(&scratch, "hints convert A.TXT --to uhs").ok();
     assert!(
         exported.err.contains("Topic 1 is now \"Cafe\"") && !exported.out.contains("Three"),
         "{exported:?}"
     );
     scratch.write("A.UHS", exported.out);
     assert_eq!(
-        scratch.run(&["hints", "convert", "A.UHS", "--to", "txt"]).ok().out,
+        run(&scratch, "hints convert A.UHS --to txt").ok().out,
         "; Cafe Quest\r\n; A hint source for POPHINT.\r\nTOPIC 1 Cafe\r\n  QUESTION 1 Why?\r\n    ANSWER 1 One two.\r\n    ANSWER 2 Three.\r\n"
     );
 }
@@ -98,28 +97,28 @@ fn what_cannot_be_converted_whole_is_refused_with_the_cause() {
 #[test]
 fn the_popup_and_nibbles_play_from_the_command_line() {
     let scratch = Scratch::sample();
-    let screen = scratch.run(&["preview", ".", "hints", "--keys", "<Alt-H><Enter><Enter><PgDn>"]).ok().out;
+    let screen = run(&scratch, "preview . hints --keys <Alt-H><Enter><Enter><PgDn>").ok().out;
     assert!(screen.contains("Gulls like shiny things") && !screen.contains("bollard"), "{screen}");
     let bare = Scratch::of(&[("A.TXT", SOURCE)]);
-    let screen = bare.run(&["preview", ".", "nibbles", "--keys", "9<Enter><F4>"]).ok().out;
+    let screen = run(&bare, "preview . nibbles --keys 9<Enter><F4>").ok().out;
     assert!(screen.contains("Score 137") && screen.contains("Level 2 of 7"), "{screen}");
 }
 
 #[test]
 fn the_doctor_says_when_a_compiled_file_is_older_than_its_source() {
     let scratch = Scratch::of(&[("A.TXT", SOURCE), ("a.hnt", b"old")]);
-    assert!(!scratch.run(&["check", "."]).out.contains("hint-stale"));
+    assert!(!run(&scratch, "check .").out.contains("hint-stale"));
     let compiled = std::fs::File::options().write(true).open(scratch.path("a.hnt")).unwrap();
     compiled.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
-    assert!(scratch.run(&["check", "."]).out.contains("a.hnt is older than this source"));
+    assert!(run(&scratch, "check .").out.contains("a.hnt is older than this source"));
 }
 
 #[test]
 fn compiling_needs_makehint_and_a_source_without_errors() {
     let scratch = Scratch::of(&[("A.TXT", b"TOPIC 1 Empty\r\n")]);
-    scratch.run(&["hints", "compile", "A.TXT"]).refused("MAKEHINT.EXE was not found");
+    run(&scratch, "hints compile A.TXT").refused("MAKEHINT.EXE was not found");
     scratch.write("makehint.exe", b"\xC3");
-    scratch.run(&["hints", "compile", "A.TXT"]).refused("A.TXT line 1: This topic has no question");
+    run(&scratch, "hints compile A.TXT").refused("A.TXT line 1: This topic has no question");
 }
 
 #[test]
@@ -129,13 +128,13 @@ fn compiling_keeps_what_makehint_wrote_and_never_a_failure() {
     assemble_makehint(&scratch, "h/MakeHint.exe");
     scratch.write("h/a&b.hnt", "the only copy");
     for _ in 0..2 {
-        scratch.run(&["hints", "compile", "h/a&b.txt"]).ok();
+        run(&scratch, "hints compile h/a&b.txt").ok();
         assert_eq!(scratch.text("h/a&b.HN~"), "the only copy");
     }
     let expected = [b"HNT", SOURCE].concat();
     assert_eq!(scratch.read("h/a&b.hnt"), expected);
     scratch.write("h/MakeHint.exe", b"\xC3");
-    scratch.run(&["hints", "compile", "h/a&b.txt"]).refused("MAKEHINT wrote no .HNT file");
+    run(&scratch, "hints compile h/a&b.txt").refused("MAKEHINT wrote no .HNT file");
     assert_eq!(scratch.read("h/a&b.hnt"), expected);
 }
 
@@ -196,7 +195,7 @@ fn the_manuals_example_reads_the_same_with_its_cut_line() {
 #[ignore = "needs ../shared"]
 fn the_shared_walkthrough_converts_to_four_topics_without_its_marks() {
     let scratch = Scratch::copy_of(&shared("cases/hints"));
-    let ran = scratch.run(&["hints", "convert", "walkthrough.txt", "--to", "json"]).ok();
+    let ran = run(&scratch, "hints convert walkthrough.txt --to json").ok();
     assert!(ran.err.contains("walkthrough of 4 topics"), "{ran:#?}");
     let topics = ran.json();
     assert_eq!(topics[1]["questions"][0]["text"], "How do I get past the troll?");
@@ -209,14 +208,12 @@ fn a_walkthrough_keeps_its_accents_and_every_line_but_loses_colour_codes() {
     let text =
         "# Moor hints\n\nWritten by Kit\n\nPART ONE\n\nTHE BOG\n\nWhy?\n\x1B[32m- The cafe\u{301}.\x1B[0m\n";
     let scratch = Scratch::of(&[("moor.txt", text.as_bytes())]);
-    let ran = scratch.run(&["hints", "convert", "moor.txt", "--to", "json"]).ok();
+    let ran = run(&scratch, "hints convert moor.txt --to json").ok();
     assert!(ran.err.contains("“PART ONE” is left out"), "{ran:#?}");
     assert_eq!(
         ran.json(),
         json!([{ "title": "THE BOG", "questions": [{ "text": "Why?", "answers": ["The café."] }] }])
     );
-    let source =
-        scratch.command().args(["hints", "convert", "moor.txt", "--to", "txt"]).output().unwrap().stdout;
-    let source = doorwright_formats::dos::cp437::decode(&source);
+    let source = doorwright_formats::dos::cp437::decode(&converted(&scratch, "moor.txt", "txt"));
     assert!(source.contains("; Written by Kit") && source.contains("; PART ONE"), "{source}");
 }

@@ -14,14 +14,7 @@ const CAVE: &str = "; The Cave\r\nTOPIC 1 Mouth\r\n  QUESTION 1 How do I see?\r\
     ANSWER 2 Rub it.\r\n; Spoilers\r\nTOPIC 2 Depths\r\n  QUESTION 1 Who snores?\r\n    ANSWER 1 A bear.\r\n";
 
 fn open(text: &str) -> WindowHarness {
-    let mut window = WindowHarness::open(Scratch::of(&[(FILE, text.as_bytes())]));
-    window.go("Hints");
-    window
-}
-
-fn send(window: &mut WindowHarness, event: Event) {
-    window.harness.event(event);
-    window.settle();
+    WindowHarness::open(Scratch::of(&[(FILE, text.as_bytes())])).on("Hints")
 }
 
 fn answers(window: &WindowHarness, topic: usize) -> Vec<String> {
@@ -34,7 +27,7 @@ fn an_answer_is_typed_indented_previewed_saved_and_undone() {
     window.click("answer 1.1.2: Rub it.");
     window.fill("Answer text", "Rub it");
     window.press(Key::Enter);
-    send(&mut window, Event::Text("twice.".into()));
+    window.type_text("twice.");
     window.assert_shows("► Rub it ");
     window.save();
     assert_eq!(window.disk.text(FILE), CAVE.replace("Rub it.", "Rub it\r\n             twice."));
@@ -46,17 +39,16 @@ fn an_answer_is_typed_indented_previewed_saved_and_undone() {
 
 #[test]
 fn a_source_is_written_from_nothing_by_keyboard() {
-    let mut window = WindowHarness::open(Scratch::of(&[("README", b"")]));
-    window.go("Hints");
+    let mut window = WindowHarness::open(Scratch::of(&[("README", b"")])).on("Hints");
     window.click("Create a hint source");
     window.fill("Game", "Cave");
     window.press(Key::Enter);
     window.click("Add topic");
     for text in ["Mouth", "Why?", "Because."] {
-        send(&mut window, Event::Text(text.into()));
+        window.type_text(text);
         window.press_with(Modifiers::COMMAND, Key::Enter);
     }
-    send(&mut window, Event::Text("So.".into()));
+    window.type_text("So.");
     window.save();
     assert_eq!(
         window.disk.text(FILE),
@@ -71,7 +63,7 @@ fn the_outlines_keys_move_paste_and_delete() {
     window.press(Key::ArrowDown);
     window.press_with(Modifiers::ALT, Key::ArrowDown);
     assert_eq!(answers(&window, 1), ["Rub it.", "A bear."]);
-    send(&mut window, Event::Paste("One\n\nTwo\n".into()));
+    window.send(Event::Paste("One\n\nTwo\n".into()));
     window.press(Key::Delete);
     assert_eq!(answers(&window, 1), ["Rub it.", "One", "A bear."]);
     window.click("Paste answers…");
@@ -86,7 +78,7 @@ fn what_is_typed_after_a_click_on_add_goes_into_the_new_item() {
     let mut window = open(CAVE);
     for (button, text) in [("Add topic", "Cellar"), ("Add question", "Dark?"), ("Add answer", "Light it.")] {
         window.click_with_pointer(button);
-        send(&mut window, Event::Text(text.into()));
+        window.type_text(text);
         assert!(window.text(FILE).contains(text), "{button}");
     }
 }
@@ -96,13 +88,7 @@ fn a_row_is_dragged_into_another_question() {
     let mut window = open(CAVE);
     let from = window.control("answer 2.1.1: A bear.").rect().center();
     let to = window.control("answer 1.1.2: Rub it.").rect().center() - vec2(0.0, 6.0);
-    window.harness.hover_at(from);
-    window.harness.drag_at(from);
-    window.harness.hover_at(from.lerp(to, 0.5));
-    window.harness.hover_at(to);
-    window.settle();
-    window.harness.drop_at(to);
-    window.settle();
+    window.drag(from, to);
     assert_eq!(answers(&window, 0), ["Find a\nlamp.", "A bear.", "Rub it."]);
     window.assert_shows("1 problem");
 }
@@ -119,8 +105,7 @@ fn outline_source_and_popup_follow_each_other() {
     window.press(Key::Enter);
     window.press(Key::F6);
     assert_eq!(window.control("Source text").value().unwrap(), "    ANSWER 1 A bear.");
-    window.control("Source text").focus();
-    window.settle();
+    window.focus("Source text");
     (0..4).for_each(|_| window.press(Key::ArrowUp));
     window.click("Outline");
     window.assert_shows("► Rub it.");
@@ -134,7 +119,7 @@ fn typing_in_the_source_indents_and_undoes() {
     window.click("answer 2.1.1: A bear.");
     window.press(Key::Enter);
     window.press(Key::Enter);
-    ["B", "i", "g", "x"].into_iter().for_each(|text| send(&mut window, Event::Text(text.into())));
+    ["B", "i", "g", "x"].into_iter().for_each(|text| window.type_text(text));
     window.press(Key::Backspace);
     assert_eq!(window.text(FILE), format!("{CAVE}             Big\r\n"));
     window.undo();
@@ -180,9 +165,9 @@ fn the_palette_finds_a_question_and_outside_changes_show() {
     window.disk.write(FILE, CAVE.replace("snores", "growls"));
     window.wait_until(|window| window.shows("► Who growls?"));
     window.press_with(Modifiers::COMMAND, Key::F);
-    send(&mut window, Event::Text("growls".into()));
+    window.type_text("growls");
     window.press(Key::Escape);
-    send(&mut window, Event::Text("hums".into()));
+    window.type_text("hums");
     assert_eq!(window.text(FILE), CAVE.replace("snores", "hums"));
 }
 
@@ -212,9 +197,7 @@ fn the_builder_turns_keys_into_a_code_and_the_popup_obeys() {
 fn an_export_asks_before_replacing_and_imports_again() {
     let mut window = open(CAVE);
     window.disk.write("HINTS/CAVE.uhs", "mine");
-    window.click("Publish");
-    window.click("UHS 88a…");
-    window.click("Export");
+    window.click_each(&["Publish", "UHS 88a…", "Export"]);
     assert_eq!(window.disk.text("HINTS/CAVE.uhs"), "mine");
     window.click("Replace it");
     window.assert_shows("answer 1 was joined into one line");
@@ -235,8 +218,7 @@ fn an_export_asks_before_replacing_and_imports_again() {
 fn compiling_in_the_window_is_a_change_that_the_next_edit_makes_stale() {
     let disk = Scratch::of(&[(FILE, CAVE.as_bytes())]);
     crate::hint_commands::assemble_makehint(&disk, "MAKEHINT.EXE");
-    let mut window = WindowHarness::open(disk);
-    window.go("Hints");
+    let mut window = WindowHarness::open(disk).on("Hints");
     window.click("Publish");
     window.click("Compile");
     window.save();
@@ -268,16 +250,18 @@ fn the_popups_own_window_takes_keys_at_once() {
 #[test]
 fn a_walkthrough_is_imported_once_its_outline_has_been_shown() {
     let mut window = open(CAVE);
-    let file = window.home.path().join("moor.md");
-    std::fs::write(&file, "## Bog\n\nHow do I cross?\n- Use\n- the plank.\n- Where is it\n- Ask.\n").unwrap();
+    let file = window
+        .outside_file("moor.md", "## Bog\n\nHow do I cross?\n- Use\n- the plank.\n- Where is it\n- Ask.\n");
     window.drop_on_window(&file);
     window.wait_until(|window| window.shows("Imported question: How do I cross?"));
     assert_eq!(window.board().unsaved().count(), 0);
-    for control in
-        ["Create", "answer 1.1.3: Where is it", "Make a question", "answer 1.1.2: the plank.", "Join"]
-    {
-        window.click(control);
-    }
+    window.click_each(&[
+        "Create",
+        "answer 1.1.3: Where is it",
+        "Make a question",
+        "answer 1.1.2: the plank.",
+        "Join",
+    ]);
     let questions =
         HintSource::parse(window.text("HINTS/MOOR.TXT").as_bytes()).hints().topics.remove(0).questions;
     let questions: Vec<_> =
@@ -324,8 +308,7 @@ fn a_new_last_answer_gets_its_number_and_the_popup_follows_it() {
 #[test]
 fn a_board_with_pophint_lists_hints_and_imports_a_hint_a_sentence() {
     let mut window = WindowHarness::open(Scratch::of(&[("HINTS/POPHINT.EXE", b"MZ".as_slice())]));
-    let file = window.home.path().join("cave.md");
-    std::fs::write(&file, "# Mouth\nHow do I see?\nFind a lamp. Rub it.\n").unwrap();
+    let file = window.outside_file("cave.md", "# Mouth\nHow do I see?\nFind a lamp. Rub it.\n");
     window.click("Hints page");
     window.drop_on_window(&file);
     window.click("One hint a sentence");

@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
+use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
 #[test]
@@ -15,26 +16,19 @@ fn the_first_tab_goes_to_the_page_and_not_to_the_bars() {
 
 #[test]
 fn a_list_is_one_tab_stop_and_enter_goes_to_its_form() {
-    let mut window = WindowHarness::sample();
-    window.go("Doors");
-    window.control("Add a door").focus();
-    window.settle();
-    for key in [Key::Tab, Key::Tab] {
-        window.press(key);
-    }
+    let mut window = WindowHarness::sample().on("Doors");
+    window.focus("Add a door");
+    window.press_each(&[Key::Tab, Key::Tab]);
     assert!(window.control("Menu entry").is_focused());
     window.press_with(Modifiers::SHIFT, Key::Tab);
-    for key in [Key::End, Key::Home, Key::ArrowDown, Key::Enter] {
-        window.press(key);
-    }
+    window.press_each(&[Key::End, Key::Home, Key::ArrowDown, Key::Enter]);
     assert!(window.control("Title").is_focused());
     assert_eq!(window.control("Title").value().as_deref(), Some("Super Guppy"));
 }
 
 #[test]
 fn ctrl_f_finds_a_row_of_the_list_in_view() {
-    let mut window = WindowHarness::sample();
-    window.go("Doors");
+    let mut window = WindowHarness::sample().on("Doors");
     window.press_with(Modifiers::COMMAND, Key::F);
     window.type_text("gupp");
     assert_eq!(window.control("Title").value().as_deref(), Some("Super Guppy"));
@@ -66,34 +60,26 @@ fn a_button_that_tab_reaches_is_scrolled_into_sight() {
 
 #[test]
 fn a_drop_down_list_is_worked_with_the_arrows_and_keeps_the_focus() {
-    let mut window = WindowHarness::sample();
-    window.go("Questions");
-    window.control("Category").focus();
-    window.settle();
-    for key in [Key::Enter, Key::ArrowDown, Key::ArrowDown, Key::Enter] {
-        window.press(key);
-    }
+    let mut window = WindowHarness::sample().on("Questions");
+    window.focus("Category");
+    window.press_each(&[Key::Enter, Key::ArrowDown, Key::ArrowDown, Key::Enter]);
     window.assert_shows("Edited question 1.");
     assert!(window.control("Category").is_focused());
 }
 
 #[test]
 fn help_names_the_keys_of_the_page() {
-    let mut window = WindowHarness::sample();
-    window.go("Uploads");
+    let mut window = WindowHarness::sample().on("Uploads");
     window.press(Key::F1);
     window.assert_shows("A approves, R rejects");
 }
 
 #[test]
 fn enter_on_a_problem_reaches_its_fix() {
-    let mut window = WindowHarness::open(crate::scratch::Scratch::of(&[("SFDOOR.MNU", b"Chess,10\n")]));
-    window.go("Problems");
+    let mut window = WindowHarness::open(Scratch::of(&[("SFDOOR.MNU", b"Chess,10\n")])).on("Problems");
     window.press_with(Modifiers::COMMAND, Key::F);
     window.type_text("CR LF");
-    window.press(Key::Enter);
-    window.press(Key::Enter);
-    window.press(Key::Enter);
+    window.press_each(&[Key::Enter, Key::Enter, Key::Enter]);
     assert_eq!(window.text("SFDOOR.MNU"), "Chess,10\r\n");
 }
 
@@ -141,8 +127,7 @@ fn esc_leads_from_the_form_back_to_the_list() {
 #[test]
 fn the_pages_are_one_tab_stop_and_the_arrows_go_through_them() {
     let mut window = WindowHarness::sample();
-    window.control("Overview page").focus();
-    window.settle();
+    window.focus("Overview page");
     for (key, page) in [
         (Key::ArrowDown, "Doors"),
         (Key::ArrowDown, "Screens"),
@@ -159,13 +144,8 @@ fn the_pages_are_one_tab_stop_and_the_arrows_go_through_them() {
 
 #[test]
 fn a_save_does_not_overtake_the_decisions_typed_before_it() {
-    let mut window = WindowHarness::sample();
-    window.go("Uploads");
-    let keys = [(Key::R, Modifiers::NONE); 8].into_iter().chain([(Key::S, Modifiers::COMMAND)]);
-    for (key, modifiers) in keys {
-        let event = |pressed| egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        window.harness.input_mut().events.extend([event(true), event(false)]);
-    }
+    let mut window = WindowHarness::sample().on("Uploads");
+    window.type_ahead([(Key::R, Modifiers::NONE); 8].into_iter().chain([(Key::S, Modifiers::COMMAND)]));
     // The harness does not pace the keys as the real window does.
     for _ in 0..20 {
         let (ctx, mut input) = (window.harness.ctx.clone(), window.harness.input().clone());
@@ -180,7 +160,7 @@ fn a_save_does_not_overtake_the_decisions_typed_before_it() {
 
 #[test]
 fn the_palette_tests_one_door() {
-    let mut window = WindowHarness::open(crate::scratch::Scratch::of(&[("SFDOOR.MNU", b"Chess,10\r\n")]));
+    let mut window = WindowHarness::open(Scratch::of(&[("SFDOOR.MNU", b"Chess,10\r\n")]));
     window.pick_from_palette("test the selected door");
     window.assert_shows("Play it");
 }

@@ -8,9 +8,7 @@ use crate::window_harness::WindowHarness;
 
 fn full_menu() -> WindowHarness {
     let menu: String = (1..=24).map(|number| format!("Game {number},SEC>=10\r\n")).collect();
-    let mut window = WindowHarness::open(Scratch::of(&[("SFDOOR.MNU", menu.as_bytes())]));
-    window.go("Doors");
-    window
+    WindowHarness::open(Scratch::of(&[("SFDOOR.MNU", menu.as_bytes())])).on("Doors")
 }
 
 fn is_in_sight(window: &WindowHarness, row: &str) -> bool {
@@ -61,8 +59,7 @@ fn an_editor_that_the_board_lacks_is_under_add_a_door() {
 
 #[test]
 fn a_row_that_the_mouse_picks_takes_the_keys() {
-    let mut window = WindowHarness::sample();
-    window.go("Doors");
+    let mut window = WindowHarness::sample().on("Doors");
     window.click_with_pointer("Door C: Hello Door");
     window.press(Key::Delete);
     window.assert_shows("Removed Hello Door");
@@ -71,10 +68,7 @@ fn a_row_that_the_mouse_picks_takes_the_keys() {
 #[test]
 fn a_fault_in_a_doors_own_config_marks_its_row_and_names_it_in_the_overview() {
     let board = Scratch::sample();
-    board.write(
-        "DOORS/GUPPY/SUPERG.CFG",
-        board.text("DOORS/GUPPY/SUPERG.CFG").replace(r"C:\DOORS", r"C:\GONE"),
-    );
+    board.replace("DOORS/GUPPY/SUPERG.CFG", r"C:\DOORS", r"C:\GONE");
     let mut window = WindowHarness::open(board);
     window.assert_shows("Mend door B, Super Guppy");
     window.go("Doors");

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, sleep};
 use std::time::Duration;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
 
 const MERGES: usize = if cfg!(windows) { 25 } else { 200 };
 
@@ -60,14 +60,14 @@ fn every_upload_made_during_many_merges_is_kept_exactly_once() {
     let stop = AtomicBool::new(false);
     let (merges, uploaded) = thread::scope(|scope| {
         let door = scope.spawn(|| door(&board.path("UPLOAD.DAT"), &stop));
-        let merges: Vec<_> = (0..MERGES).map(|_| board.run(&["trivia", "merge", "."])).collect();
+        let merges: Vec<_> = (0..MERGES).map(|_| run(&board, "trivia merge .")).collect();
         stop.store(true, Ordering::SeqCst);
         (merges, door.join().unwrap())
     });
     for merge in merges.into_iter().filter(|merge| !(cfg!(windows) && merge.err.contains("in use"))) {
         merge.ok();
     }
-    board.run(&["trivia", "merge", "."]).ok();
+    run(&board, "trivia merge .").ok();
 
     assert_eq!(board.text("UPLOAD.DAT"), "");
     let bank = board.read("BSDATA.DAT");

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::scratch::{Scratch, shared};
+use crate::scratch::{Scratch, run, shared};
 
 const BY_GAME: &[u8] = b":LOOP\r\nSPITFIRE\r\nIF ERRORLEVEL 62 GOTO END\r\nIF ERRORLEVEL 61 GOTO DARTS\r\n\
 IF ERRORLEVEL 60 GOTO CHESS\r\nGOTO END\r\n:CHESS\r\nCHESS\r\nGOTO LOOP\r\n:DARTS\r\nDARTS\r\nGOTO LOOP\r\n:END";
@@ -17,22 +17,14 @@ fn doors(board: &Scratch, home: &str) -> Vec<String> {
         let last = door["commands"].as_array().and_then(|all| all.last()?.as_str()).unwrap_or_default();
         format!("{} {}: {last}", door["letter"].as_str().unwrap(), door["title"].as_str().unwrap())
     };
-    board
-        .run(&["menu", "list", ".", "--in", home, "--json"])
-        .ok()
-        .json()
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(describe)
-        .collect()
+    run(board, &format!("menu list . --in {home} --json")).ok().rows().iter().map(describe).collect()
 }
 
 #[test]
 fn list_gives_letter_title_and_access_and_asks_which_node() {
     let board = Scratch::two_homes();
-    board.run(&["menu", "list", "."]).refused("--in SF, --in SF2");
-    let last = &board.run(&["menu", "list", ".", "--in", "sf2", "--json"]).ok().json()[4];
+    run(&board, "menu list .").refused("--in SF, --in SF2");
+    let last = &run(&board, "menu list . --in sf2 --json").ok().json()[4];
     assert_eq!(
         [&last["letter"], &last["title"], &last["access"]],
         [&json!("E"), &json!("Sysop Lounge"), &json!("=100")]
@@ -43,12 +35,12 @@ fn list_gives_letter_title_and_access_and_asks_which_node() {
 fn edits_keep_every_nodes_batch_file_in_step() {
     let board = Scratch::two_homes();
     for call in [
-        &["remove", ".", "b"][..],
-        &["move", ".", "A", "C"],
-        &["add", ".", "word hunt", "--access", "<=50", "--run", r"CD\HUNT", "--run", r"HUNT C:\SF"],
-        &["set", ".", "B", "--title", "Snake", "--run", "SNAKE"],
+        "remove . b",
+        "move . A C",
+        r"add . 'word hunt' --access <=50 --run CD\HUNT --run 'HUNT C:\SF'",
+        "set . B --title Snake --run SNAKE",
     ] {
-        board.run(&[&["menu"], call, &["--all-nodes"]].concat()).ok();
+        run(&board, &format!("menu {call} --all-nodes")).ok();
     }
     assert_eq!(
         doors(&board, "SF2"),
@@ -60,16 +52,14 @@ fn edits_keep_every_nodes_batch_file_in_step() {
             r"E Word Hunt: HUNT C:\SF2"
         ]
     );
-    board.run(&["check", "."]).ok();
+    run(&board, "check .").ok();
 }
 
 #[test]
 fn a_dry_run_shows_the_guard_and_writes_nothing() {
     let board = Scratch::two_homes();
     let before = board.files();
-    let ran = board
-        .run(&["menu", "add", ".", "Go", "--access", "5", "--run", "GO", "--in", "SF", "--dry-run"])
-        .ok();
+    let ran = run(&board, "menu add . Go --access 5 --run GO --in SF --dry-run").ok();
     assert!(ran.out.contains("IF ERRORLEVEL 46 GOTO END"), "{ran:#?}");
     assert_eq!(board.files(), before);
 }
@@ -77,19 +67,19 @@ fn a_dry_run_shows_the_guard_and_writes_nothing() {
 #[test]
 fn labels_that_name_games_wait_for_the_map_which_is_confirmed_once() {
     let board = by_game();
-    board.run(&["menu", "remove", ".", "A"]).refused("menu map BOARD A=60 B=61");
-    board.run(&["menu", "map", ".", "A=60", "B=60"]).refused("cannot both");
-    assert_eq!(board.run(&["menu", "map", ".", "G=60"]).code, 2);
-    board.run(&["menu", "map", ".", "A=60", "B=61"]).ok();
-    board.run(&["menu", "move", ".", "B", "A"]).ok();
-    board.run(&["menu", "add", ".", "Go Fish", "--access", ">=0", "--run", "FISH"]).ok();
+    run(&board, "menu remove . A").refused("menu map BOARD A=60 B=61");
+    run(&board, "menu map . A=60 B=60").refused("cannot both");
+    assert_eq!(run(&board, "menu map . G=60").code, 2);
+    run(&board, "menu map . A=60 B=61").ok();
+    run(&board, "menu move . B A").ok();
+    run(&board, "menu add . 'Go Fish' --access >=0 --run FISH").ok();
     assert_eq!(doors(&board, "."), ["A Darts: DARTS", "B Chess: CHESS", "C Go Fish: FISH"]);
 }
 
 #[test]
 fn menu_only_leaves_the_batch_file_alone_and_says_so() {
     let board = by_game();
-    assert!(board.run(&["menu", "remove", ".", "A", "--menu-only"]).ok().err.contains("was not changed"));
+    assert!(run(&board, "menu remove . A --menu-only").ok().err.contains("was not changed"));
     assert_eq!(
         (board.read("sfdoor.mnu").as_slice(), board.read("sf.bat").as_slice()),
         (&b"Darts,SEC=5 \r\n\x1a"[..], BY_GAME)
@@ -100,10 +90,10 @@ fn menu_only_leaves_the_batch_file_alone_and_says_so() {
 fn values_that_do_not_fit_are_refused_and_nothing_is_written() {
     let board = by_game();
     let before = board.files();
-    board.run(&["menu", "add", ".", "A, B", "--access", "1"]).refused("comma");
-    board.run(&["menu", "set", ".", "A", "--access", ">=10000"]).refused("0 to 9999");
-    board.run(&["menu", "set", ".", "C", "--title", "X"]).refused("The last door is B");
-    board.run(&["menu", "reopen", ".", "A"]).refused("was not closed");
+    run(&board, "menu add . 'A, B' --access 1").refused("comma");
+    run(&board, "menu set . A --access >=10000").refused("0 to 9999");
+    run(&board, "menu set . C --title X").refused("The last door is B");
+    run(&board, "menu reopen . A").refused("was not closed");
     assert_eq!(board.files(), before);
 }
 
@@ -111,16 +101,11 @@ fn values_that_do_not_fit_are_refused_and_nothing_is_written() {
 #[ignore = "needs ../shared"]
 fn the_worn_board_has_a_door_without_a_block_and_the_manuals_board_only_absences() {
     let rules = |name: &str| {
-        let findings = Scratch::copy_of(&shared(name)).run(&["check", ".", "--json"]).json();
-        let is_ours =
-            |one: &&serde_json::Value| one["file"].as_str().unwrap().to_uppercase().starts_with("SF/");
-        let rules = findings
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(is_ours)
-            .map(|one| one["rule"].as_str().unwrap().to_owned());
-        rules.filter(|rule| !rule.ends_with("-missing")).collect::<Vec<_>>()
+        let found = run(&Scratch::copy_of(&shared(name)), "check . --json");
+        let ours = found.column("file").into_iter().map(|file| file.to_uppercase().starts_with("SF/"));
+        let rules =
+            ours.zip(found.column("rule")).filter(|(is_ours, rule)| *is_ours && !rule.ends_with("-missing"));
+        rules.map(|(_, rule)| rule).collect::<Vec<_>>()
     };
     assert_eq!(rules("boards/manuals"), [""; 0]);
     assert_eq!(

@@ -2,9 +2,10 @@
 
 use doorwright_formats::Category;
 use doorwright_formats::trivia::config::TriviaConfig;
+use serde_json::json;
 
-use crate::question_commands::{rules, run};
-use crate::scratch::{Scratch, shared};
+use crate::question_commands::rules;
+use crate::scratch::{Scratch, run, shared};
 
 const SETTINGS: &str = "C:\\SF\\\r\nDOOR.SYS\r\nN\r\n0\r\n3\r\n10\r\nSysop\r\nMy BBS\r\nTOP.ANS\r\nTOP.ASC";
 const NAMES: [&str; 3] = ["Star Maps", "Old Films", "Rivers"];
@@ -53,8 +54,8 @@ fn they_are_accepted_and_renamed_and_no_fix_touches_them() {
     assert_eq!(run(&board, "trivia list . --json").ok().json()[0]["category"], 1);
     run(&board, "trivia category . 1 rivers").refused("same name");
     run(&board, "trivia category . 1 Comets-and-other-visitors").refused("room for 20");
-    board.run(&["trivia", "category", ".", "1", ""]).refused("Move or delete");
-    board.run(&["trivia", "category", ".", "1", "", "--move-to", "3"]).ok();
+    run(&board, "trivia category . 1 ''").refused("Move or delete");
+    run(&board, "trivia category . 1 '' --move-to 3").ok();
     assert_eq!(board.text("BSDATA.DAT"), records(0..70, [NAMES[2], NAMES[1], NAMES[2]]));
 }
 
@@ -93,19 +94,13 @@ fn the_shared_cases_read_whole() {
         let board = Scratch::copy_of(&shared(&format!("cases/questions/named-categories-{kind}")));
         let before = ["BSDATA.DAT", "UPLOAD.DAT"].map(|name| board.read(name));
         let layout = run(&board, "trivia layout . --accept --json").ok().json();
-        let sizes = [
-            &layout["record_size"],
-            &layout["header_size"],
-            &layout["questions"],
-            &layout["uploads"]["questions"],
-        ];
-        assert_eq!(sizes, [size, 0, 69, 60].map(serde_json::Value::from).each_ref());
+        let sizes = ["/record_size", "/header_size", "/questions", "/uploads/questions"]
+            .map(|key| layout.pointer(key));
+        assert_eq!(json!(sizes), json!([size, 0, 69, 60]));
         run(&board, "check . --fix");
         assert_eq!(["BSDATA.DAT", "UPLOAD.DAT"].map(|name| board.read(name)), before);
-        let list = run(&board, "trivia list . --json").ok().json();
-        list.as_array()
-            .unwrap()
-            .iter()
+        let list = run(&board, "trivia list . --json").ok().rows();
+        list.iter()
             .map(|entry| ["category", "question", "answer"].map(|key| entry[key].clone()))
             .collect::<Vec<_>>()
     });

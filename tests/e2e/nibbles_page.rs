@@ -9,12 +9,6 @@ use crate::window_harness::WindowHarness;
 const LEVELS: &str = "NIBBLES/LEVELS.ASM";
 const CONSTANTS: &str = "NIBBLES/NIBBLES.ASM";
 
-fn open() -> WindowHarness {
-    let mut window = WindowHarness::sample();
-    window.go("Nibbles");
-    window
-}
-
 fn changed_lines(window: &WindowHarness, path: &str) -> Vec<String> {
     let (saved, edited) = (window.disk.text(path), window.text(path));
     assert_eq!(saved.lines().count(), edited.lines().count());
@@ -23,8 +17,7 @@ fn changed_lines(window: &WindowHarness, path: &str) -> Vec<String> {
 
 #[test]
 fn a_board_without_the_files_can_play_and_create_them() {
-    let mut window = WindowHarness::open(Scratch::of(&[("README", b"")]));
-    window.go("Nibbles");
+    let mut window = WindowHarness::open(Scratch::of(&[("README", b"")])).on("Nibbles");
     window.assert_shows("High score 1500");
     window.click("Create LEVELS.ASM");
     window.save();
@@ -34,15 +27,10 @@ fn a_board_without_the_files_can_play_and_create_them() {
 
 #[test]
 fn a_drag_paints_one_row_and_undoes_as_one() {
-    let mut window = open();
+    let mut window = WindowHarness::sample().on("Nibbles");
     let maze = window.control("Maze").rect();
     let at = |column: f32| maze.min + vec2(column + 0.5, 9.5) * maze.width() / 20.0;
-    window.harness.hover_at(at(2.0));
-    window.harness.drag_at(at(2.0));
-    window.harness.hover_at(at(5.0));
-    window.harness.hover_at(at(8.0));
-    window.harness.drop_at(at(8.0));
-    window.settle();
+    window.drag(at(2.0), at(8.0));
     assert_eq!(changed_lines(&window, LEVELS), ["\tdc.l\t%10111111100000000001"]);
     window.undo();
     assert_eq!(window.board().unsaved().count(), 0);
@@ -50,9 +38,8 @@ fn a_drag_paints_one_row_and_undoes_as_one() {
 
 #[test]
 fn the_keyboard_paints_and_a_blocked_start_is_told_and_mended() {
-    let mut window = open();
-    window.control("Maze").focus();
-    window.settle();
+    let mut window = WindowHarness::sample().on("Nibbles");
+    window.focus("Maze");
     window.press(Key::Space);
     window.press_with(Modifiers::SHIFT, Key::ArrowDown);
     assert_eq!(changed_lines(&window, LEVELS), ["\tdc.l\t%10000100000000000001"; 2]);
@@ -63,9 +50,9 @@ fn the_keyboard_paints_and_a_blocked_start_is_told_and_mended() {
 
 #[test]
 fn levels_are_added_copied_moved_deleted_and_played_at_once() {
-    let mut window = open();
+    let mut window = WindowHarness::sample().on("Nibbles");
     window.click("Level 2");
-    ["Copy", "Move down", "Level 1", "Delete", "Add"].into_iter().for_each(|button| window.click(button));
+    window.click_each(&["Copy", "Move down", "Level 1", "Delete", "Add"]);
     window.save();
     let levels = Levels::parse(&window.disk.read(LEVELS));
     let names = [0, 1, 2].map(|level| levels.name(level).unwrap());
@@ -84,7 +71,7 @@ fn levels_are_added_copied_moved_deleted_and_played_at_once() {
 
 #[test]
 fn a_constant_is_edited_in_place_and_reaches_the_game() {
-    let mut window = open();
+    let mut window = WindowHarness::sample().on("Nibbles");
     window.click("Difficulties");
     window.fill("Hard lives", "none");
     window.assert_shows("lives3 must be from 1 to 99");
@@ -97,7 +84,7 @@ fn a_constant_is_edited_in_place_and_reaches_the_game() {
 
 #[test]
 fn a_level_is_renamed_by_keyboard() {
-    let mut window = open();
+    let mut window = WindowHarness::sample().on("Nibbles");
     window.press(Key::ArrowDown);
     window.press(Key::Enter);
     window.press_with(Modifiers::COMMAND, Key::A);

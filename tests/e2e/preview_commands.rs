@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::scratch::{Scratch, shared};
+use crate::scratch::{Ran, Scratch, run, shared};
 
 /// A PNG's width, height and pixels.
 fn picture(file: &Path) -> (u32, u32, Vec<u8>) {
@@ -40,13 +40,8 @@ fn a_letter_of_the_sample_menu_starts_that_doors_simulation() {
 fn every_preview_of_the_sample_board_saves_a_picture() {
     let board = Scratch::two_homes();
     for door in ["menu", "trivia", "guppy", "nibbles"] {
-        let node = if door == "menu" { ["--node", "2"] } else { ["--seed", "7"] };
-        board
-            .run(
-                &[&["preview", ".", door, "--keys", "<Tick><Wait-2>", "--png", "out.png"], &node[..]]
-                    .concat(),
-            )
-            .ok();
+        let node = if door == "menu" { "--node 2" } else { "--seed 7" };
+        run(&board, &format!("preview . {door} --keys <Tick><Wait-2> --png out.png {node}")).ok();
         let (width, height, _) = picture(&board.path("out.png"));
         assert_eq!((width, height), (640, 400));
     }
@@ -55,38 +50,35 @@ fn every_preview_of_the_sample_board_saves_a_picture() {
 #[test]
 fn wrong_keys_and_ambiguous_boards_are_refused_with_the_remedy() {
     let board = Scratch::two_homes();
-    let wrong = board.run(&["preview", ".", "guppy", "--keys", "<Entre>"]);
+    let wrong = run(&board, "preview . guppy --keys <Entre>");
     assert!(wrong.code == 2 && wrong.err.contains("<Entre> is not a key"), "{wrong:?}");
-    board.run(&["preview", ".", "menu"]).refused("--in SF2");
+    run(&board, "preview . menu").refused("--in SF2");
     Scratch::of(&[]).run(&["preview", ".", "hints"]).refused("no hint source");
 }
 
 #[test]
 fn render_draws_the_whole_height_at_8_by_16() {
     let board = Scratch::of(&[("TALL.ANS", &b"line\r\n".repeat(40))]);
-    board.run(&["render", "TALL.ANS", "--png", "out.png"]).ok();
+    run(&board, "render TALL.ANS --png out.png").ok();
     let (width, height, _) = picture(&board.path("out.png"));
     assert_eq!((width, height), (640, 40 * 16));
-    assert_eq!(board.run(&["render", "TALL.ANS"]).ok().out, "line\n".repeat(40));
+    assert_eq!(run(&board, "render TALL.ANS").ok().out, "line\n".repeat(40));
 }
 
 #[test]
 fn render_refuses_what_it_cannot_draw_and_never_replaces_its_input() {
     let board = Scratch::of(&[("FAR.ANS", b"\x1B[1000000000Bx"), ("OK.ANS", b"x")]);
     let before = board.files();
-    board.run(&["render", "FAR.ANS", "--png", "out.png"]).refused("FAR.ANS: It moves the cursor below row");
-    board.run(&["render", "NONE.ANS", "--png", "out.png"]).refused("NONE.ANS");
-    board.run(&["render", "OK.ANS", "--png", "./OK.ANS"]).refused("an export makes no backup");
+    run(&board, "render FAR.ANS --png out.png").refused("FAR.ANS: It moves the cursor below row");
+    run(&board, "render NONE.ANS --png out.png").refused("NONE.ANS");
+    run(&board, "render OK.ANS --png ./OK.ANS").refused("an export makes no backup");
     assert_eq!(board.files(), before);
 }
 
 fn assert_matches_ansilove(screen: &Path) {
     let (scratch, name) = (Scratch::of(&[]), screen.to_str().unwrap());
     scratch.run(&["render", name, "--png", "ours.png"]).ok();
-    let mut ansilove = Command::new("ansilove");
-    assert!(
-        ansilove.args(["-q", "-o"]).arg(scratch.path("theirs.png")).arg(screen).status().unwrap().success()
-    );
+    Ran::of(Command::new("ansilove").args(["-q", "-o"]).arg(scratch.path("theirs.png")).arg(screen)).ok();
     assert!(picture(&scratch.path("ours.png")) == picture(&scratch.path("theirs.png")), "{name} differs");
 }
 

@@ -1,7 +1,7 @@
 //! The preview pane and the Screens page.
 
 use doorwright::board::BoardPath;
-use egui::{Event, Key};
+use egui::Key;
 use egui_kittest::kittest::NodeT;
 
 use crate::scratch::Scratch;
@@ -18,19 +18,13 @@ impl WindowHarness {
         self.click_with_pointer(item);
     }
 
-    fn type_on_screen(&mut self, text: &str) {
-        self.harness.event(Event::Text(text.to_owned()));
-        self.settle();
-    }
-
     fn screen_has_keys(&self) -> bool {
         self.control("Preview screen").accesskit_node().is_focused()
     }
 }
 
 fn screens(files: &[(&str, &[u8])]) -> WindowHarness {
-    let mut window = WindowHarness::open(Scratch::of(files));
-    window.go("Screens");
+    let mut window = WindowHarness::open(Scratch::of(files)).on("Screens");
     window.wait_until(|window| window.board().bytes(&BoardPath::new(files[0].0)).is_some());
     window
 }
@@ -116,8 +110,8 @@ fn the_screen_is_saved_as_a_png_and_copied_as_text() {
 #[test]
 fn the_door_menu_follows_the_callers_security_and_takes_keys() {
     let mut window =
-        WindowHarness::open(Scratch::of(&[("SFDOOR.MNU", b"Guess,SEC>=10\r\nLounge,SEC=100\r\n")]));
-    window.go("Doors");
+        WindowHarness::open(Scratch::of(&[("SFDOOR.MNU", b"Guess,SEC>=10\r\nLounge,SEC=100\r\n")]))
+            .on("Doors");
     assert!(!window.screen().contains("Lounge"));
     window.click("Caller");
     window.fill("Caller's security", "100");
@@ -125,7 +119,7 @@ fn the_door_menu_follows_the_callers_security_and_takes_keys() {
     assert!(window.screen().contains("Lounge"));
     window.press(Key::Escape);
     window.press(Key::F6);
-    window.type_on_screen("q");
+    window.type_text("q");
     assert!(window.screen().contains("Back to the main menu"));
     window.click("Call again");
     assert!(window.screen().contains("Enter selection"));
@@ -133,8 +127,7 @@ fn the_door_menu_follows_the_callers_security_and_takes_keys() {
 
 #[test]
 fn the_run_dialog_names_each_drop_file_field_and_says_when_dosbox_is_missing() {
-    let mut window = WindowHarness::sample();
-    window.go("Doors");
+    let mut window = WindowHarness::sample().on("Doors");
     window.click("Caller");
     window.fill("Caller's name", "Test Pilot");
     window.press(Key::Enter);
@@ -155,11 +148,9 @@ fn the_sample_door_runs_in_the_pane_and_what_it_wrote_is_shown() {
     let before = window.disk.files();
     window.go("Doors");
     window.choose_for_preview("Run in DOSBox");
-    window.click("Door to run");
-    window.click("C, Hello Door");
-    window.click("Start");
+    window.click_each(&["Door to run", "C, Hello Door", "Start"]);
     window.wait_until(|window| window.shows("Esc leaves"));
-    window.type_on_screen("ping");
+    window.type_text("ping");
     window.wait_until(|window| window.screen().contains("ping"));
     window.press(Key::Escape);
     window.wait_until(|window| window.shows("returned to the board"));

@@ -2,10 +2,8 @@
 
 use serde_json::{Value, json};
 
+pub use crate::scratch::{BANK, UPLOADS, run};
 use crate::scratch::{Scratch, shared};
-
-pub const BANK: &str = "DOORS/TRIVIA/BSDATA.DAT";
-pub const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
 
 /// The sample board as a sysop's own would first be met.
 pub fn unconfirmed() -> Scratch {
@@ -14,15 +12,12 @@ pub fn unconfirmed() -> Scratch {
     board
 }
 
-pub fn run(board: &Scratch, command: &str) -> crate::scratch::Ran {
-    board.run(&command.split(' ').collect::<Vec<_>>())
-}
-
 pub fn rules(board: &Scratch) -> Vec<String> {
-    let findings = run(board, "check . --json").json();
-    let rules =
-        findings.as_array().unwrap().iter().map(|finding| finding["rule"].as_str().unwrap().to_owned());
-    rules.filter(|rule| rule.starts_with("questions-")).collect()
+    run(board, "check . --json")
+        .column("rule")
+        .into_iter()
+        .filter(|rule| rule.starts_with("questions-"))
+        .collect()
 }
 
 #[test]
@@ -86,7 +81,7 @@ fn a_cut_record_is_reported_and_the_fix_sets_it_aside() {
 fn categories_and_their_names_are_checked_against_each_other() {
     let board = Scratch::sample();
     for config in ["DOORS/TRIVIA/BSTRIV1.CFG", "DOORS/TRIVIA/BSTRIV2.CFG"] {
-        board.write(config, board.text(config).replace("Sports & Games\r\n", "\r\nSports & Games"));
+        board.replace(config, "Sports & Games\r\n", "\r\nSports & Games");
     }
     assert_eq!(rules(&board), ["questions-unnamed-category", "questions-empty-category"]);
 }

@@ -5,17 +5,12 @@ use doorwright::games::trivia::questions;
 use doorwright_formats::{Category, Question};
 use egui::{Key, Modifiers};
 
-use crate::question_commands::{BANK, UPLOADS, unconfirmed};
+use crate::question_commands::unconfirmed;
+use crate::scratch::{BANK, UPLOADS};
 use crate::window_harness::WindowHarness;
 
 fn bank(window: &WindowHarness) -> Vec<Question> {
     questions::readable(window.board(), &BoardPath::new(BANK)).unwrap().questions().collect()
-}
-
-fn questions_page() -> WindowHarness {
-    let mut window = WindowHarness::sample();
-    window.go("Questions");
-    window
 }
 
 fn first_row(window: &WindowHarness) -> String {
@@ -25,7 +20,7 @@ fn first_row(window: &WindowHarness) -> String {
 
 #[test]
 fn a_question_is_found_and_edited_and_undo_restores_its_bytes() {
-    let mut window = questions_page();
+    let mut window = WindowHarness::sample().on("Questions");
     let (before, bytes) = (bank(&window), window.text(BANK));
     window.fill("Search the questions", &before[40].text.to_uppercase());
     assert_eq!(first_row(&window), format!("Question 41: {}", before[40].text));
@@ -42,7 +37,7 @@ fn a_question_is_found_and_edited_and_undo_restores_its_bytes() {
 
 #[test]
 fn a_title_sorts_its_column_and_then_reverses_it() {
-    let mut window = questions_page();
+    let mut window = WindowHarness::sample().on("Questions");
     let mut texts: Vec<_> = bank(&window).into_iter().map(|question| question.text).collect();
     texts.sort_by_key(|text| text.to_lowercase());
     for expected in [texts.first(), texts.last()] {
@@ -53,7 +48,7 @@ fn a_title_sorts_its_column_and_then_reverses_it() {
 
 #[test]
 fn a_new_question_joins_the_end_only_once_it_is_whole() {
-    let mut window = questions_page();
+    let mut window = WindowHarness::sample().on("Questions");
     let before = bank(&window);
     window.click("Add a question");
     window.fill("Question", "Which way is up?");
@@ -72,21 +67,19 @@ fn a_new_question_joins_the_end_only_once_it_is_whole() {
 
 #[test]
 fn a_whole_category_is_moved_by_showing_it_and_selecting_all() {
-    let mut window = questions_page();
+    let mut window = WindowHarness::sample().on("Questions");
     let moved = |question: Question| match question.category == Category::new(2) {
         true => Question { category: Category::new(3), ..question },
         false => question,
     };
     let expected: Vec<_> = bank(&window).into_iter().map(moved).collect();
-    for control in ["Show category", "2 Geography", "Select all", "Move to", "3 Science"] {
-        window.click(control);
-    }
+    window.click_each(&["Show category", "2 Geography", "Select all", "Move to", "3 Science"]);
     assert_eq!(bank(&window), expected);
 }
 
 #[test]
 fn several_questions_are_deleted_by_keyboard_after_a_warning() {
-    let mut window = questions_page();
+    let mut window = WindowHarness::sample().on("Questions");
     let mut expected = bank(&window);
     window.press(Key::ArrowDown);
     window.press_with(Modifiers::SHIFT, Key::ArrowDown);
@@ -120,8 +113,7 @@ fn a_second_layout_is_shown_before_it_can_be_confirmed() {
     let upload =
         |n| format!("{},\"What is {n} plus {n}?\",\"{}\",\"none\",\"one\",\"odd\"\r\n", n % 8 + 1, n + n);
     std::fs::write(disk.path(UPLOADS), (1..40).map(upload).collect::<String>()).unwrap();
-    let mut window = WindowHarness::open(disk);
-    window.go("Layout");
+    let mut window = WindowHarness::open(disk).on("Layout");
     window.click("Next: UPLOAD.DAT");
     window.assert_shows("Record 1: What is 1 plus 1?");
     assert!(questions::writable(window.board(), &BoardPath::new(UPLOADS)).is_err());
@@ -153,14 +145,11 @@ fn a_correction_reaches_both_files_and_a_senseless_one_says_why() {
 
 #[test]
 fn undo_on_the_layout_page_takes_back_a_correction_before_any_other_work() {
-    let mut window = WindowHarness::sample();
-    window.go("Uploads");
+    let mut window = WindowHarness::sample().on("Uploads");
     window.click("Approve all unflagged");
     let merged = window.text(BANK);
     window.go("Layout");
-    window.click("Correct the layout");
-    window.click("Role of field 1");
-    window.click("unknown");
+    window.click_each(&["Correct the layout", "Role of field 1", "unknown"]);
     window.undo();
     assert!(!window.shows("One field must be the category") && window.text(BANK) == merged);
     window.press_with(Modifiers::COMMAND, Key::Y);
@@ -173,17 +162,14 @@ fn undo_on_the_layout_page_takes_back_a_correction_before_any_other_work() {
 fn a_missing_bank_is_created_described_from_scratch_and_filled() {
     let disk = unconfirmed();
     [BANK, UPLOADS].into_iter().for_each(|file| std::fs::remove_file(disk.path(file)).unwrap());
-    let mut window = WindowHarness::open(disk);
-    window.go("Questions");
-    for control in [
+    let mut window = WindowHarness::open(disk).on("Questions");
+    window.click_each(&[
         "Create BSDATA.DAT",
         "Open the layout",
         "Kind of file",
         "Text, with commas between fields",
         "Confirm the layout",
-    ] {
-        window.click(control);
-    }
+    ]);
     window.go("Questions");
     window.click("Add a question");
     window.fill("Question", "Is it new?");

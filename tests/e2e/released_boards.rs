@@ -9,60 +9,58 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::scratch::Scratch;
+use crate::scratch::{BANK, Scratch, UPLOADS, run};
 use crate::window_harness::WindowHarness;
 
 const MENU: &str = "SF/SFDOOR.MNU";
-const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
 
-fn format_1() -> Scratch {
-    Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/format-1"))
+fn released(name: &str) -> Scratch {
+    Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name))
 }
 
-fn column(board: &Scratch, command: &[&str], key: &str) -> Vec<Value> {
-    let rows = board.run(&[command, &[".", "--json"]].concat()).json();
-    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+fn column(board: &Scratch, command: &str, key: &str) -> Vec<Value> {
+    run(board, &format!("{command} . --json")).rows().iter().map(|row| row[key].clone()).collect()
 }
 
 #[test]
 fn format_1_keeps_its_settings_and_layouts() {
-    let board = format_1();
-    let rules = column(&board, &["check"], "rule");
+    let board = released("format-1");
+    let rules = column(&board, "check", "rule");
     assert!(
         !rules.contains(&"support-file-missing".into()) && !rules.contains(&"file-refused".into()),
         "{rules:?}"
     );
-    assert_eq!(board.run(&["trivia", "layout", ".", "--json"]).ok().json()["confirmed"], true);
-    assert_eq!(column(&board, &["trivia", "list"], "question").len(), 113);
-    assert_eq!(column(&board, &["trivia", "list", "--uploads"], "question").len(), 9);
+    assert_eq!(run(&board, "trivia layout . --json").ok().json()["confirmed"], true);
+    assert_eq!(column(&board, "trivia list", "question").len(), 113);
+    assert_eq!(column(&board, "trivia list --uploads", "question").len(), 9);
 
-    board.run(&["menu", "reopen", ".", "A"]).ok();
-    assert_eq!(column(&board, &["menu", "list"], "access")[0], ">=20");
+    run(&board, "menu reopen . A").ok();
+    assert_eq!(column(&board, "menu list", "access")[0], ">=20");
     let settings = board.text(".doorwright/board.toml");
     assert!(
         ["support-file-missing", "A = 40", "B = 41"].iter().all(|kept| settings.contains(kept)),
         "{settings}"
     );
-    board.run(&["check", ".", "--unsilence", "support-file-missing"]);
-    assert!(column(&board, &["check"], "rule").contains(&"support-file-missing".into()));
+    run(&board, "check . --unsilence support-file-missing");
+    assert!(column(&board, "check", "rule").contains(&"support-file-missing".into()));
 }
 
 #[test]
 fn format_1_backups_are_listed_and_restore() {
-    let board = format_1();
-    let saves = column(&board, &["backups"], "description");
+    let board = released("format-1");
+    let saves = column(&board, "backups", "description");
     assert_eq!((saves.len(), &saves[3]), (5, &"Moved Big State Trivia from A to C".into()));
 
-    board.run(&["restore", ".", "5"]).ok();
+    run(&board, "restore . 5").ok();
     assert_eq!(board.read(UPLOADS), board.read(".doorwright/backups/5/2-before-UPLOAD.DAT"));
-    board.run(&["restore", ".", "2"]).ok();
+    run(&board, "restore . 2").ok();
     assert_eq!(board.read(MENU), board.read(".doorwright/backups/2/1-before-SFDOOR.MNU"));
     assert_eq!(board.read("SF/SF.BAT"), board.read(".doorwright/backups/2/0-before-SF.BAT"));
 }
 
 #[test]
 fn format_1_rejected_uploads_come_back_byte_for_byte() {
-    let mut window = WindowHarness::open(format_1());
+    let mut window = WindowHarness::open(released("format-1"));
     let before = window.disk.read(".doorwright/backups/5/2-before-UPLOAD.DAT");
     window.go("Uploads");
     window.click("Rejected 2");
@@ -72,27 +70,23 @@ fn format_1_rejected_uploads_come_back_byte_for_byte() {
     assert_eq!((uploads.len(), &uploads[9 * 300..]), (10 * 300, &before[300..600]));
 }
 
-fn release_59c87f2() -> Scratch {
-    Scratch::copy_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/release-59c87f2"))
-}
-
 #[test]
 fn release_59c87f2_opens_whole() {
-    let board = release_59c87f2();
-    assert!(!column(&board, &["check"], "severity").contains(&"error".into()));
-    assert_eq!(board.run(&["trivia", "layout", ".", "--json"]).ok().json()["confirmed"], true);
-    assert_eq!(column(&board, &["trivia", "list"], "question").len(), 46);
-    assert_eq!(column(&board, &["trivia", "list", "--uploads"], "question").len(), 6);
-    let titles = column(&board, &["menu", "list"], "title");
+    let board = released("release-59c87f2");
+    assert!(!column(&board, "check", "severity").contains(&"error".into()));
+    assert_eq!(run(&board, "trivia layout . --json").ok().json()["confirmed"], true);
+    assert_eq!(column(&board, "trivia list", "question").len(), 46);
+    assert_eq!(column(&board, "trivia list --uploads", "question").len(), 6);
+    let titles = column(&board, "menu list", "title");
     assert_eq!((&titles[2], &titles[5]), (&"Hello World".into(), &"Harbour Dice".into()));
-    board.run(&["menu", "reopen", ".", "B"]).ok();
-    assert_eq!(column(&board, &["menu", "list"], "access")[1], ">=20");
+    run(&board, "menu reopen . B").ok();
+    assert_eq!(column(&board, "menu list", "access")[1], ">=20");
 }
 
 #[test]
 fn release_59c87f2_backups_restore_one_by_one() {
-    let board = release_59c87f2();
-    assert_eq!(column(&board, &["backups"], "id"), ["5", "4", "3", "2", "1"]);
+    let board = released("release-59c87f2");
+    assert_eq!(column(&board, "backups", "id"), ["5", "4", "3", "2", "1"]);
     let put_back = [
         ("5", MENU, "3-before-SFDOOR.MNU"),
         ("4", UPLOADS, "1-before-UPLOAD.DAT"),
@@ -103,9 +97,6 @@ fn release_59c87f2_backups_restore_one_by_one() {
         board.run(&["restore", ".", save, "--board-stopped"]).ok();
         assert_eq!(board.read(file), board.read(&format!(".doorwright/backups/{save}/{copy}")), "{save}");
     }
-    assert_eq!(
-        board.read("DOORS/TRIVIA/BSDATA.DAT"),
-        board.read(".doorwright/backups/4/0-before-BSDATA.DAT")
-    );
+    assert_eq!(board.read(BANK), board.read(".doorwright/backups/4/0-before-BSDATA.DAT"));
     assert!(!board.path("DOORS/DICE").exists());
 }

@@ -83,13 +83,9 @@ fn after_a_save_by_root_or_by_a_member_of_the_group_the_owner_can_still_save() {
         }
         for (user, arguments) in [(first, &CLOSE[..]), (owner, &["restore", "."])] {
             let mut command = std::process::Command::new(programs.path("doorwright"));
-            command.args(arguments).current_dir(board.root()).uid(user).gid(if user == root {
-                root
-            } else {
-                GROUP
-            });
-            let output = command.output().unwrap();
-            assert!(output.status.success(), "{first}, {user}: {output:?}");
+            let group = if user == root { root } else { GROUP };
+            crate::scratch::Ran::of(command.args(arguments).current_dir(board.root()).uid(user).gid(group))
+                .ok();
             let menu = fs::metadata(board.path("SFDOOR.MNU")).unwrap();
             let expected_owner = if user == root { owner } else { user };
             assert_eq!((menu.uid(), menu.gid(), menu.mode() & 0o777), (expected_owner, GROUP, 0o660));

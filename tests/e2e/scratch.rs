@@ -3,7 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use doorwright_formats::dos::cp437;
+use serde_json::Value;
 use tempfile::TempDir;
+
+/// The sample board's question files, and the size of a record in them.
+pub const BANK: &str = "DOORS/TRIVIA/BSDATA.DAT";
+pub const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
+pub const RECORD: usize = 300;
 
 pub struct Scratch(TempDir);
 
@@ -18,6 +25,14 @@ pub struct Ran {
 /// A path in the shared test material, for tests marked `needs ../shared`.
 pub fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
+}
+
+/// Runs a command as it is typed: spaces part its arguments, except between single quotes.
+pub fn run(board: &Scratch, command: &str) -> Ran {
+    let pieces = command.split('\'').zip([false, true].into_iter().cycle());
+    let words =
+        |(piece, is_quoted)| if is_quoted { vec![piece] } else { str::split_whitespace(piece).collect() };
+    board.run(&pieces.flat_map(words).collect::<Vec<_>>())
 }
 
 impl Scratch {
@@ -63,7 +78,7 @@ impl Scratch {
 
     /// A file as DOS shows it.
     pub fn text(&self, path: &str) -> String {
-        doorwright_formats::dos::cp437::decode(&self.read(path))
+        cp437::decode(&self.read(path))
     }
 
     /// Replaces the file in one step, so that a window that is watching never sees it empty or half written.
@@ -72,6 +87,11 @@ impl Scratch {
         let aside = TempDir::new().unwrap();
         fs::write(aside.path().join("new"), bytes).unwrap();
         fs::rename(aside.path().join("new"), self.path(path)).unwrap();
+    }
+
+    /// Replaces `from` throughout a text file.
+    pub fn replace(&self, path: &str, from: &str, to: &str) {
+        self.write(path, cp437::encode(&self.text(path).replace(from, to)).unwrap());
     }
 
     /// Every file with its bytes, to show that nothing was written.
@@ -87,13 +107,17 @@ impl Scratch {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let output = self.command().args(arguments).output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+        Ran::of(self.command().args(arguments))
     }
 }
 
 impl Ran {
+    pub fn of(command: &mut std::process::Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+    }
+
     #[track_caller]
     pub fn ok(self) -> Self {
         assert_eq!(self.code, 0, "{self:#?}");
@@ -107,8 +131,20 @@ impl Ran {
     }
 
     #[track_caller]
-    pub fn json(&self) -> serde_json::Value {
+    pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {self:#?}"))
+    }
+
+    /// The list that `--json` printed.
+    #[track_caller]
+    pub fn rows(&self) -> Vec<Value> {
+        serde_json::from_value(self.json()).unwrap()
+    }
+
+    /// One text of each of those rows.
+    #[track_caller]
+    pub fn column(&self, key: &str) -> Vec<String> {
+        self.rows().iter().map(|row| row[key].as_str().unwrap().to_owned()).collect()
     }
 }
 

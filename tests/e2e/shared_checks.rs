@@ -1,17 +1,16 @@
 //! `check` on the shared cases and the grown board.
 
-use crate::scratch::{Scratch, shared};
+use crate::scratch::{Scratch, run, shared};
 
 /// Each finding as "rule file", and whether it is more than a note.
 fn findings(folder: &str) -> Vec<(String, bool)> {
-    let found = Scratch::copy_of(&shared(folder)).run(&["check", ".", "--json"]).json();
-    let told = |finding: &serde_json::Value| {
-        (
-            format!("{} {}", finding["rule"].as_str().unwrap(), finding["file"].as_str().unwrap()),
-            finding["severity"] != "note",
-        )
-    };
-    found.as_array().unwrap().iter().map(told).collect()
+    let found = run(&Scratch::copy_of(&shared(folder)), "check . --json");
+    let told = found
+        .column("rule")
+        .into_iter()
+        .zip(found.column("file"))
+        .map(|(rule, file)| format!("{rule} {file}"));
+    told.zip(found.column("severity").into_iter().map(|severity| severity != "note")).collect()
 }
 
 #[test]

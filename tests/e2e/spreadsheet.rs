@@ -2,11 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::question_commands::{BANK, rules, run};
-use crate::scratch::Scratch;
+use crate::question_commands::rules;
+use crate::scratch::{BANK, RECORD, Scratch, run};
 use crate::window_harness::WindowHarness;
-
-const RECORD: usize = 300;
 
 /// The rows of the sample's export with ids, as cells. None of its texts has a quote beside a comma.
 fn sheet(board: &Scratch) -> Vec<Vec<String>> {
@@ -152,14 +150,7 @@ fn blank_choices_and_a_wrong_encoding_are_each_said_once_and_007_is_a_name() {
 fn merging_categories_moves_questions_and_uploads_and_a_small_one_runs_dry() {
     let board = Scratch::sample();
     let in_category = |command: &str, category: u8| {
-        run(&board, command)
-            .ok()
-            .json()
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|entry| entry["category"] == category)
-            .count()
+        run(&board, command).ok().rows().iter().filter(|entry| entry["category"] == category).count()
     };
     let lists = ["trivia list . --json", "trivia list . --uploads --json"];
     let both = lists.map(|list| in_category(list, 2) + in_category(list, 3));
@@ -175,8 +166,7 @@ fn merging_categories_moves_questions_and_uploads_and_a_small_one_runs_dry() {
 fn the_categories_page_merges_one_that_is_running_dry() {
     let board = Scratch::sample();
     board.write(BANK, &board.read(BANK)[..2 * RECORD]);
-    let mut window = WindowHarness::open(board);
-    window.go("Categories");
+    let mut window = WindowHarness::open(board).on("Categories");
     window.assert_shows("Running dry: 1 Computers & Modems, 2 Geography.");
     window.click("Merge category 2 into");
     window.click("1 Computers & Modems");
@@ -186,8 +176,7 @@ fn the_categories_page_merges_one_that_is_running_dry() {
 
 pub fn importing(text: impl AsRef<[u8]>, shown: &str) -> WindowHarness {
     let mut window = WindowHarness::sample();
-    let file = window.home.path().join("new.csv");
-    std::fs::write(&file, text).unwrap();
+    let file = window.outside_file("new.csv", text);
     window.drop_on_window(&file);
     window.wait_until(|window| window.shows(shown));
     window
@@ -206,9 +195,7 @@ fn the_dialog_shows_a_correction_as_a_difference() {
 #[test]
 fn the_dialog_names_a_category_shortens_a_misfit_and_saves_the_leftovers() {
     let mut window = importing(RIVERS.replace("Geography", "Water: Rivers"), "Send all to");
-    window.click("Water: Rivers");
-    window.click("A new category");
-    window.click("Do not fit 5");
+    window.click_each(&["Water: Rivers", "A new category", "Do not fit 5"]);
     window.assert_shows("answer has 54 characters, room for 32");
     window.click("Use the proposal");
     window.click("Use 3 proposals");

@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::question_commands::run;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
 use crate::window_harness::WindowHarness;
 
 const FIRST_NAMES: [&str; 8] = ["Ada", "Boris", "Clementine", "Dov", "Edwina", "Fitz", "Gwendolyn", "Hal"];
@@ -76,8 +75,7 @@ fn a_field_that_could_be_either_is_confirmed_only_once_the_sysop_has_said_which(
     assert_eq!(roles(&unsure, "--accept --other-answers wrong"), ["wrong", "alias"]);
     assert_eq!(roles(&unsure, "--accept --other-answers accepted"), ["second-answer", "alias"]);
 
-    let mut window = WindowHarness::open(board(mostly_a_stranger));
-    window.go("Layout");
+    let mut window = WindowHarness::open(board(mostly_a_stranger)).on("Layout");
     window.click("Confirm the layout");
     window.assert_shows("not confirmed");
     window.assert_shows("is read as a second answer");
@@ -88,13 +86,12 @@ fn a_field_that_could_be_either_is_confirmed_only_once_the_sysop_has_said_which(
 }
 
 fn last_question(board: &Scratch) -> Value {
-    run(board, "trivia list . --json").ok().json().as_array().unwrap().last().unwrap().clone()
+    run(board, "trivia list . --json").ok().rows().last().unwrap().clone()
 }
 
 #[test]
 fn an_imported_wrong_choice_never_becomes_a_second_answer() {
-    let board = board(surname_at_times);
-    run(&board, "trivia layout . --accept").ok();
+    let board = confirmed();
     assert_eq!(last_question(&board)["second_answers"], json!(["Wick"]));
     board.write("new.csv", "question,answer,wrong\nWhat is the capital of Turkey?,Ankara,Istanbul\n");
     run(&board, "trivia import . new.csv --category 2").ok();
@@ -151,8 +148,7 @@ fn what_cannot_be_typed_is_held_back_and_any_row_can_be_left_out_or_go_to_the_up
 #[test]
 fn the_dialog_holds_them_back_too() {
     let mut window = WindowHarness::open(confirmed());
-    let file = window.home.path().join("new.csv");
-    std::fs::write(&file, MIXED).unwrap();
+    let file = window.outside_file("new.csv", MIXED);
     window.drop_on_window(&file);
     window.wait_until(|window| window.shows("Need choices 2"));
     window.click("Leave it out");
@@ -164,8 +160,7 @@ fn the_dialog_holds_them_back_too() {
 
 #[test]
 fn the_form_edits_a_second_answer() {
-    let mut window = WindowHarness::open(confirmed());
-    window.go("Questions");
+    let mut window = WindowHarness::open(confirmed()).on("Questions");
     assert_eq!(window.control("Also accepted").value().as_deref(), Some("Quill"));
     window.fill("Also accepted", "Miss Q");
     assert!(window.text("BSDATA.DAT").contains("Miss Q"));

@@ -3,18 +3,8 @@
 use egui::{Key, Modifiers};
 use serde_json::json;
 
-use crate::scratch::Scratch;
+use crate::scratch::{BANK, RECORD, Scratch, UPLOADS, run};
 use crate::window_harness::WindowHarness;
-
-const BANK: &str = "DOORS/TRIVIA/BSDATA.DAT";
-const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
-const RECORD: usize = 300;
-
-fn uploads_page() -> WindowHarness {
-    let mut window = WindowHarness::sample();
-    window.go("Uploads");
-    window
-}
 
 fn skip(window: &mut WindowHarness, times: usize) {
     (0..times).for_each(|_| window.press(Key::ArrowDown));
@@ -28,7 +18,7 @@ fn click_once_shown(window: &mut WindowHarness, label: &str) {
 
 #[test]
 fn one_key_decides_each_upload_and_a_rejected_one_comes_back() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     let (bank, uploads) = (window.disk.read(BANK), window.disk.read(UPLOADS));
     window.press(Key::A);
     window.press(Key::ArrowDown);
@@ -48,22 +38,16 @@ fn one_key_decides_each_upload_and_a_rejected_one_comes_back() {
 
 #[test]
 fn keys_that_come_within_one_frame_each_decide_their_own_upload() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     let uploads = window.text(UPLOADS);
-    for (key, pressed) in
-        [Key::A, Key::A, Key::R, Key::S, Key::R].into_iter().flat_map(|key| [(key, true), (key, false)])
-    {
-        let event =
-            egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
-        window.harness.input_mut().events.push(event);
-    }
+    window.type_ahead([Key::A, Key::A, Key::R, Key::S, Key::R].map(|key| (key, Modifiers::NONE)));
     window.wait_until(|window| window.shows("8 waiting"));
     assert_eq!(window.text(UPLOADS), [&uploads[3 * RECORD..4 * RECORD], &uploads[5 * RECORD..]].concat());
 }
 
 #[test]
 fn undo_selects_the_upload_that_it_brings_back() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     skip(&mut window, 4);
     window.press(Key::R);
     assert!(!window.shows("with another answer"));
@@ -73,7 +57,7 @@ fn undo_selects_the_upload_that_it_brings_back() {
 
 #[test]
 fn a_new_upload_joins_the_queue_without_disturbing_decisions() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     let uploads = window.disk.read(UPLOADS);
     window.click("Approve all unflagged");
     window.assert_shows("6 waiting, 6 decided");
@@ -90,7 +74,7 @@ fn a_new_upload_joins_the_queue_without_disturbing_decisions() {
 
 #[test]
 fn an_incomplete_upload_is_approved_only_once_it_is_completed() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     skip(&mut window, 8);
     window.press(Key::A);
     window.assert_shows("Edit it first");
@@ -109,17 +93,15 @@ fn an_incomplete_upload_is_approved_only_once_it_is_completed() {
 
 #[test]
 fn one_callers_uploads_are_rejected_together() {
-    let mut window = uploads_page();
-    window.click("From");
-    window.click("From Line Noise (4)");
-    window.click("Reject this caller's 4 uploads");
+    let mut window = WindowHarness::sample().on("Uploads");
+    window.click_each(&["From", "From Line Noise (4)", "Reject this caller's 4 uploads"]);
     window.assert_shows("8 waiting, 4 decided");
     assert!(!window.text(UPLOADS).contains("Line Noise"));
 }
 
 #[test]
 fn a_word_added_to_the_list_flags_the_uploads_that_hold_it() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     window.click("Word list");
     window.fill("New words", "austria");
     window.click("Add");
@@ -132,8 +114,7 @@ fn a_word_added_to_the_list_flags_the_uploads_that_hold_it() {
 fn a_missing_upload_file_can_be_created() {
     let disk = Scratch::sample();
     std::fs::remove_file(disk.path(UPLOADS)).unwrap();
-    let mut window = WindowHarness::open(disk);
-    window.go("Uploads");
+    let mut window = WindowHarness::open(disk).on("Uploads");
     window.click("Create UPLOAD.DAT");
     window.assert_shows("No uploads are waiting");
 }
@@ -141,9 +122,8 @@ fn a_missing_upload_file_can_be_created() {
 #[test]
 fn an_import_is_previewed_and_added_as_one_change() {
     let mut window = WindowHarness::sample();
-    let (before, file) = (window.text(BANK), window.home.path().join("new.csv"));
     let rows = b"category,question,answer,wrong\nFood,\x93Brie\x94 is from?,France,Spain\nGeography,which is the largest ocean,Pacific,Indian\n";
-    std::fs::write(&file, rows).unwrap();
+    let (before, file) = (window.text(BANK), window.outside_file("new.csv", rows));
     window.pick_from_palette("Import a question bank");
     window.fill("File to import", file.to_str().unwrap());
     window.click("Read");
@@ -166,8 +146,9 @@ fn an_import_is_previewed_and_added_as_one_change() {
 #[test]
 fn a_bank_that_is_dropped_on_any_page_is_offered_for_import() {
     let mut window = WindowHarness::sample();
-    let (before, file) = (window.text(BANK), window.home.path().join("new.csv"));
-    std::fs::write(&file, "category,question,answer,wrong\nScience,Lightest gas?,Hydrogen,Neon\n").unwrap();
+    let before = window.text(BANK);
+    let file = window
+        .outside_file("new.csv", "category,question,answer,wrong\nScience,Lightest gas?,Hydrogen,Neon\n");
     window.drop_on_window(&file);
     click_once_shown(&mut window, "Add 1 question");
     let added = &window.text(BANK)[before.len()..];
@@ -178,8 +159,7 @@ fn a_bank_that_is_dropped_on_any_page_is_offered_for_import() {
 fn uploads_are_shown_with_their_flags_but_not_decided_until_the_layout_is_confirmed() {
     let disk = Scratch::sample();
     std::fs::remove_dir_all(disk.path(".doorwright")).unwrap();
-    let mut window = WindowHarness::open(disk);
-    window.go("Uploads");
+    let mut window = WindowHarness::open(disk).on("Uploads");
     window.assert_shows("read-only until you confirm their layout");
     window.assert_shows("12 waiting");
     skip(&mut window, 2);
@@ -194,8 +174,7 @@ fn uploads_are_shown_with_their_flags_but_not_decided_until_the_layout_is_confir
 #[test]
 fn an_export_replaces_a_file_only_when_told_to() {
     let mut window = WindowHarness::sample();
-    let file = window.home.path().join("all.csv");
-    std::fs::write(&file, "mine").unwrap();
+    let file = window.outside_file("all.csv", "mine");
     window.pick_from_palette("Export the questions");
     window.fill("File to write", file.to_str().unwrap());
     window.click("Write");
@@ -235,12 +214,9 @@ fn with_uploads(uploads: &[&str]) -> Scratch {
 fn each_remedy_is_one_key() {
     let uploads =
         ["03|WHICH GAS IS THE LIGHTEST|HYDROGEN|NEON", "03|Which metal is the haeviest?|Osmium|Lead"];
-    let mut window = WindowHarness::open(with_uploads(&uploads));
-    window.go("Uploads");
+    let mut window = WindowHarness::open(with_uploads(&uploads)).on("Uploads");
     window.assert_shows("Afterwards: Which gas is the lightest?");
-    for key in [Key::T, Key::S, Key::F] {
-        window.press(key);
-    }
+    window.press_each(&[Key::T, Key::S, Key::F]);
     let mended =
         ["03|Which gas is the lightest?|Hydrogen|Neon", "03|Which metal is the heaviest?|Osmium|Lead"];
     assert_eq!(window.text(UPLOADS), with_uploads(&mended).text(UPLOADS));
@@ -250,8 +226,8 @@ fn each_remedy_is_one_key() {
 fn twenty_uploads_are_in_sight_with_their_answers_and_a_selection_is_decided_together() {
     let uploads: Vec<_> = (0..20).map(|at| format!("03|What follows {at}00?|{at}01|None")).collect();
     let mut window =
-        WindowHarness::open(with_uploads(&uploads.iter().map(String::as_str).collect::<Vec<_>>()));
-    window.go("Uploads");
+        WindowHarness::open(with_uploads(&uploads.iter().map(String::as_str).collect::<Vec<_>>()))
+            .on("Uploads");
     window.assert_shows("What follows 1900?, 1901, Kit, Science");
     assert!(
         window.control("What follows 1900? From Kit.").rect().bottom() < window.control("Skip").rect().top()
@@ -265,27 +241,21 @@ fn twenty_uploads_are_in_sight_with_their_answers_and_a_selection_is_decided_tog
 fn merge_holds_back_flags_but_not_suggestions_or_what_is_switched_off() {
     let board =
         with_uploads(&["03|WHICH GAS IS LIGHTEST?|HYDROGEN|NEON", "03|which metal is densest|Osmium|Lead"]);
-    let listed = board.run(&["trivia", "list", ".", "--uploads", "--json"]).ok().json();
+    let listed = run(&board, "trivia list . --uploads --json").ok().json();
     assert_eq!([&listed[0]["flags"], &listed[1]["flags"]], [&json!(["capitals"]), &json!([])]);
     assert_eq!(listed[1]["reasons"]["no-capitals"], "It has no capitals.");
-    assert_eq!(
-        board.run(&["trivia", "merge", ".", "--json"]).ok().json(),
-        json!({ "merged": 1, "waiting": 1 })
-    );
-    board.run(&["trivia", "flags", ".", "--off", "capitals"]).ok();
-    assert_eq!(
-        board.run(&["trivia", "merge", ".", "--json"]).ok().json(),
-        json!({ "merged": 1, "waiting": 0 })
-    );
+    assert_eq!(run(&board, "trivia merge . --json").ok().json(), json!({ "merged": 1, "waiting": 1 }));
+    run(&board, "trivia flags . --off capitals").ok();
+    assert_eq!(run(&board, "trivia merge . --json").ok().json(), json!({ "merged": 1, "waiting": 0 }));
 }
 
 #[test]
 fn tidy_and_replace_change_questions_in_place_and_list_what_would_not_fit() {
     let board = with_uploads(&["03|WHICH  GAS IS LIGHTEST|HYDROGEN|NEON", "03|Is Neon a gas?|Yes|No"]);
     let before = board.files();
-    board.run(&["trivia", "tidy", ".", "--uploads", "--dry-run"]).ok();
+    run(&board, "trivia tidy . --uploads --dry-run").ok();
     assert_eq!(board.files(), before);
-    board.run(&["trivia", "tidy", ".", "--uploads"]).ok();
+    run(&board, "trivia tidy . --uploads").ok();
     let long = "the noble gas that glows red in signs";
     let ran = board.run(&["trivia", "replace", ".", "Neon", long, "--uploads", "--json"]).ok().json();
     assert_eq!((&ran["changed"][0]["number"], &ran["skipped"][0]["number"]), (&json!(2), &json!(1)));
@@ -315,13 +285,13 @@ fn an_import_adds_a_similar_question_and_says_so() {
         "new.csv",
         "question,answer,wrong\nName the biggest satellite that circles Saturn.,Titan,Io\n",
     );
-    let ran = board.run(&["trivia", "import", ".", "new.csv", "--category", "5", "--json"]).ok();
+    let ran = run(&board, "trivia import . new.csv --category 5 --json").ok();
     assert!(ran.json()["added"] == 1 && ran.err.contains("It is similar to question"), "{ran:#?}");
 }
 
 #[test]
 fn edit_puts_the_cursor_at_the_end_of_each_question() {
-    let mut window = uploads_page();
+    let mut window = WindowHarness::sample().on("Uploads");
     for _ in 0..4 {
         window.press(Key::E);
         window.type_text("#");

@@ -1,19 +1,20 @@
 //! Keeping the bank in order: moving categories, searching, and repeats that the sysop types.
 
-use crate::question_commands::{BANK, run};
-use crate::scratch::Scratch;
+use serde_json::json;
+
+use crate::scratch::{BANK, Scratch, UPLOADS, run};
 use crate::window_harness::WindowHarness;
 
 /// Each question and upload with the name of its category.
 fn named_questions(board: &Scratch) -> Vec<(String, String)> {
     let config = board.text("DOORS/TRIVIA/BSTRIV2.CFG");
     let lists =
-        ["trivia list . --json", "trivia list . --uploads --json"].map(|list| run(board, list).ok().json());
+        ["trivia list . --json", "trivia list . --uploads --json"].map(|list| run(board, list).ok().rows());
     let named = |entry: &serde_json::Value| {
         let name = config.lines().nth(9 + entry["category"].as_u64().unwrap() as usize).unwrap_or_default();
         (name.to_owned(), entry["question"].to_string())
     };
-    lists.iter().flat_map(|list| list.as_array().unwrap()).map(named).collect()
+    lists.iter().flatten().map(named).collect()
 }
 
 #[test]
@@ -35,7 +36,6 @@ fn a_category_moves_on_every_node_and_its_questions_and_uploads_follow() {
 
 #[test]
 fn an_upload_that_arrives_before_the_save_follows_its_category() {
-    const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
     let sample = Scratch::sample().read(UPLOADS);
     let (earlier, late) = (&sample[300..], &sample[..300]);
     let path = doorwright::board::BoardPath::new(UPLOADS);
@@ -45,8 +45,7 @@ fn an_upload_that_arrives_before_the_save_follows_its_category() {
             Some(waiting) => board.write(UPLOADS, waiting),
             None => std::fs::remove_file(board.path(UPLOADS)).unwrap(),
         }
-        let mut window = WindowHarness::open(board);
-        window.go("Categories");
+        let mut window = WindowHarness::open(board).on("Categories");
         window.click("Number of category 1");
         window.click("15");
         let arrived = [waiting.unwrap_or_default(), late].concat();
@@ -64,7 +63,6 @@ fn an_upload_that_arrives_before_the_save_follows_its_category() {
 
 #[test]
 fn a_late_upload_follows_a_merge_and_decisions_made_since_are_kept() {
-    const UPLOADS: &str = "DOORS/TRIVIA/UPLOAD.DAT";
     let mut window = WindowHarness::sample();
     let (bank, uploads) = (window.disk.read(BANK), window.disk.read(UPLOADS));
     window.go("Categories");
@@ -87,7 +85,7 @@ fn a_late_upload_follows_a_merge_and_decisions_made_since_are_kept() {
 #[test]
 fn a_rejected_upload_comes_back_to_its_category_after_the_page_has_moved_that() {
     let mut window = WindowHarness::sample();
-    let first = window.text("DOORS/TRIVIA/UPLOAD.DAT")[..40].to_owned();
+    let first = window.text(UPLOADS)[..40].to_owned();
     window.go("Uploads");
     window.press(egui::Key::R);
     window.go("Categories");
@@ -96,13 +94,12 @@ fn a_rejected_upload_comes_back_to_its_category_after_the_page_has_moved_that() 
     window.go("Uploads");
     window.click("Rejected 1");
     window.click("Bring back");
-    assert!(window.text("DOORS/TRIVIA/UPLOAD.DAT").contains(&format!("15{}", &first[2..])));
+    assert!(window.text(UPLOADS).contains(&format!("15{}", &first[2..])));
 }
 
 #[test]
 fn a_search_in_quotes_finds_the_words_only_side_by_side() {
-    let mut window = WindowHarness::sample();
-    window.go("Questions");
+    let mut window = WindowHarness::sample().on("Questions");
     for (query, is_found) in
         [("ocean largest", true), ("\"ocean largest\"", false), ("which “largest  ocean”", true)]
     {
@@ -142,10 +139,8 @@ fn edits_and_an_addition_are_summed_up_apart() {
 #[test]
 fn approving_all_unflagged_leaves_an_upload_whose_flag_column_says_typo() {
     let board = Scratch::sample();
-    let uploads = board.text("DOORS/TRIVIA/UPLOAD.DAT").replace("capital of Austria", "captial of Austria");
-    board.write("DOORS/TRIVIA/UPLOAD.DAT", doorwright_formats::dos::cp437::encode(&uploads).unwrap());
-    let mut window = WindowHarness::open(board);
-    window.go("Uploads");
+    board.replace(UPLOADS, "capital of Austria", "captial of Austria");
+    let mut window = WindowHarness::open(board).on("Uploads");
     window.wait_until(|window| window.shows("typo"));
     let before = window.text(BANK).len();
     window.click("Approve all unflagged");
@@ -153,12 +148,8 @@ fn approving_all_unflagged_leaves_an_upload_whose_flag_column_says_typo() {
 }
 
 fn without_rows(sheet: &str, is_deleted: impl Fn(usize) -> bool) -> String {
-    sheet
-        .split_inclusive('\n')
-        .enumerate()
-        .filter(|(row, _)| !is_deleted(*row))
-        .map(|(_, line)| line)
-        .collect()
+    let rows = sheet.split_inclusive('\n').enumerate();
+    rows.filter(|(row, _)| !is_deleted(*row)).map(|(_, line)| line).collect()
 }
 
 #[test]
@@ -171,13 +162,8 @@ fn deleted_rows_are_counted_and_only_their_questions_go_and_only_when_asked() {
     run(&board, "trivia replace . ocean sea").ok();
     let mut expected = named_questions(&board);
     let result = run(&board, "trivia import . sheet.csv --json").ok().json();
-    let numbers: Vec<_> = result["missing"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|gone| gone["number"].as_u64().unwrap() as usize)
-        .collect();
-    assert_eq!((numbers, &named_questions(&board)), (vec![1, 40, last], &expected));
+    let numbers: Vec<_> = result["missing"].as_array().unwrap().iter().map(|gone| &gone["number"]).collect();
+    assert_eq!((json!(numbers), &named_questions(&board)), (json!([1, 40, last]), &expected));
     for _ in 0..2 {
         run(&board, "trivia import . sheet.csv --delete-missing").ok();
     }

@@ -92,6 +92,12 @@ impl WindowHarness {
         }
     }
 
+    #[track_caller]
+    pub fn on(mut self, page: &str) -> Self {
+        self.go(page);
+        self
+    }
+
     /// The control, rather than the plain text, with this label.
     #[track_caller]
     pub fn control(&self, label: &str) -> Node<'_> {
@@ -107,6 +113,19 @@ impl WindowHarness {
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.control(label).click_accesskit();
+        self.settle();
+    }
+
+    #[track_caller]
+    pub fn click_each(&mut self, labels: &[&str]) {
+        for label in labels {
+            self.click(label);
+        }
+    }
+
+    #[track_caller]
+    pub fn focus(&mut self, label: &str) {
+        self.control(label).focus();
         self.settle();
     }
 
@@ -152,20 +171,43 @@ impl WindowHarness {
         self.press_with(Modifiers::NONE, key);
     }
 
+    pub fn press_each(&mut self, keys: &[Key]) {
+        keys.iter().for_each(|key| self.press(*key));
+    }
+
     pub fn press_with(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
         self.settle();
     }
 
     pub fn type_text(&mut self, text: &str) {
-        self.harness.event(egui::Event::Text(text.to_owned()));
+        self.send(Event::Text(text.to_owned()));
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.harness.event(event);
         self.settle();
+    }
+
+    /// Presses and lets go of each key, all within the next frame.
+    pub fn type_ahead(&mut self, keys: impl IntoIterator<Item = (Key, Modifiers)>) {
+        for (key, modifiers) in keys {
+            let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+            self.harness.input_mut().events.extend([event(true), event(false)]);
+        }
     }
 
     /// Drops a file or folder on the window.
     pub fn drop_on_window(&mut self, path: &Path) {
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
         self.settle();
+    }
+
+    /// Writes a file that is no part of the board.
+    pub fn outside_file(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let file = self.home.path().join(name);
+        std::fs::write(&file, bytes).unwrap();
+        file
     }
 
     pub fn pick_from_palette(&mut self, words: &str) {

@@ -5,24 +5,19 @@ use doorwright::board::{Board, BoardPath, Content, FileKind, History, Keep, Upda
 use doorwright::software::spitfire::{self, SpitfireNode};
 use doorwright::software::{DoorEdit, DoorId, NewDoor, Scope};
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
+use crate::window_harness::WindowHarness;
 
 /// Four doors with nothing in their blocks to tell them by, unless `programs` does.
 fn board_of(programs: [&str; 4]) -> Scratch {
     let mut batch = ":LOOP\nCD\\SF\nSPITFIRE\nIF ERRORLEVEL 44 GOTO END\n".to_owned();
-    batch.extend(
-        "DCBA"
-            .chars()
-            .zip((40..44).rev())
-            .map(|(letter, level)| format!("IF ERRORLEVEL {level} GOTO DOOR_{letter}\n")),
-    );
+    for (letter, level) in "DCBA".chars().zip((40..44).rev()) {
+        batch += &format!("IF ERRORLEVEL {level} GOTO DOOR_{letter}\n");
+    }
     batch += "GOTO END\n";
-    batch.extend(
-        "ABCD"
-            .chars()
-            .zip(programs)
-            .map(|(letter, program)| format!(":DOOR_{letter}\n{program}\nGOTO LOOP\n")),
-    );
+    for (letter, program) in "ABCD".chars().zip(programs) {
+        batch += &format!(":DOOR_{letter}\n{program}\nGOTO LOOP\n");
+    }
     let board = Scratch::of(&[("SF/SF.BAT", (batch + ":END\n").replace('\n', "\r\n").as_bytes())]);
     write_menu(&board, "Chess Darts Golf Poker");
     board
@@ -31,24 +26,15 @@ fn board_of(programs: [&str; 4]) -> Scratch {
 const PLAIN: [&str; 4] = ["P1", "P2", "P3", "P4"];
 
 fn write_menu(board: &Scratch, titles: &str) {
-    board.write(
-        "SF/SFDOOR.MNU",
-        titles.split(' ').map(|title| format!("{title},SEC>=10\r\n")).collect::<String>(),
-    );
+    let menu: String = titles.split(' ').map(|title| format!("{title},SEC>=10\r\n")).collect();
+    board.write("SF/SFDOOR.MNU", menu);
 }
 
 fn doors_of(board: &Board) -> String {
     let home = SpitfireNode::read(board, &BoardPath::new("SF"));
     let door = |door: &doorwright_formats::spitfire::menu::MenuLine| {
-        format!(
-            "{}={}",
-            door.title,
-            board
-                .start_on(&door.letter.into(), home.number)
-                .ok()
-                .and_then(|start| start.what_it_runs())
-                .unwrap_or_default()
-        )
+        let start = board.start_on(&door.letter.into(), home.number).ok();
+        format!("{}={}", door.title, start.and_then(|start| start.what_it_runs()).unwrap_or_default())
     };
     home.menu.doors().iter().map(door).collect::<Vec<_>>().join(" ")
 }
@@ -58,8 +44,8 @@ fn saved_doors(board: &Scratch) -> String {
 }
 
 fn crossed(board: &Scratch) -> Option<String> {
-    let findings = board.run(&["check", ".", "--json"]).json();
-    let found = findings.as_array().unwrap().iter().find(|finding| finding["rule"] == "doors-crossed");
+    let found =
+        run(board, "check . --json").rows().into_iter().find(|finding| finding["rule"] == "doors-crossed");
     found.map(|finding| finding["message"].as_str().unwrap().to_owned())
 }
 
@@ -76,14 +62,14 @@ fn a_menu_edited_elsewhere_is_an_error_that_only_realign_mends() {
         ("Darts Putting Poker", "B, Putting, runs Darts", "Darts=P2 Putting=P3 Poker=P4"),
     ] {
         let board = board_of(PLAIN);
-        board.run(&["menu", "set", ".", "A", "--access", ">=5"]).ok();
+        run(&board, "menu set . A --access >=5").ok();
         write_menu(&board, menu);
         assert!(crossed(&board).unwrap().contains(wrong), "{:?}", crossed(&board));
         let batch = board.read("SF/SF.BAT");
-        assert_eq!(board.run(&["check", ".", "--fix"]).code, 1);
-        board.run(&["menu", "remove", ".", "B"]).refused("Realign");
+        assert_eq!(run(&board, "check . --fix").code, 1);
+        run(&board, "menu remove . B").refused("Realign");
         assert_eq!(board.read("SF/SF.BAT"), batch);
-        board.run(&["menu", "realign", "."]).ok();
+        run(&board, "menu realign .").ok();
         assert_eq!((saved_doors(&board).as_str(), crossed(&board)), (mended, None));
     }
 }
@@ -93,10 +79,10 @@ fn before_the_first_save_the_programs_names_tell_and_the_sysop_can_overrule_them
     let board = board_of(["CHESS", "DARTS", "P3", "POKER"]);
     assert_eq!(crossed(&board), None);
     write_menu(&board, "Darts Golf Poker");
-    board.run(&["menu", "realign", "."]).ok();
+    run(&board, "menu realign .").ok();
     assert_eq!(saved_doors(&board), "Darts=DARTS Golf=P3 Poker=POKER");
     write_menu(&board, "Poker Golf Darts");
-    board.run(&["menu", "realign", ".", "--accept"]).ok();
+    run(&board, "menu realign . --accept").ok();
     assert_eq!((saved_doors(&board).as_str(), crossed(&board)), ("Poker=DARTS Golf=P3 Darts=POKER", None));
 }
 
@@ -104,7 +90,7 @@ fn before_the_first_save_the_programs_names_tell_and_the_sysop_can_overrule_them
 fn a_door_that_cannot_be_placed_stops_the_realigning() {
     let board = board_of(["CHESS", "P2", "P3", "POKER"]);
     write_menu(&board, "Chess Golf Poker");
-    board.run(&["menu", "realign", "."]).refused("cannot tell which commands belong to door B");
+    run(&board, "menu realign .").refused("cannot tell which commands belong to door B");
 }
 
 fn edit(board: &Board, edit: &DoorEdit) -> doorwright::board::Change {
@@ -117,27 +103,25 @@ fn the_loser_of_a_race_makes_its_edit_again() {
     let mut slow = OpenedBoard::open(board.root()).unwrap();
     let add = DoorEdit::Add(NewDoor::new("New", "5".into(), vec!["P5".into()]));
     slow.apply(&edit(&slow.board, &add)).unwrap();
-    board.run(&["menu", "remove", ".", "B"]).ok();
+    run(&board, "menu remove . B").ok();
     assert_eq!(slow.save().unwrap().replayed.as_deref(), Some("Added New as door D"));
     assert_eq!(saved_doors(&board), "Chess=P1 Golf=P3 Poker=P4 New=P5");
 
     slow.apply(&edit(&slow.board, &DoorEdit::Remove(DoorId::Listed("B".into())))).unwrap();
-    board.run(&["menu", "remove", ".", "B"]).ok();
+    run(&board, "menu remove . B").ok();
     assert!(slow.save().is_err());
     assert_eq!(saved_doors(&board), "Chess=P1 Poker=P4 New=P5");
 }
 
-/// A board with an unsaved move of Poker to A, which is told of the disk's files one at a time.
-fn moved_while(outside: impl Fn(&Scratch)) -> (Board, History) {
+/// A board with an unsaved edit, which is told of the disk's files one at a time.
+fn edited_while(unsaved: &DoorEdit, outside: impl Fn(&Scratch)) -> (Board, History) {
     let disk = board_of(PLAIN);
     let (mut board, mut history) = (OpenedBoard::open(disk.root()).unwrap().board, History::default());
-    let change = edit(&board, &DoorEdit::Move(DoorId::Listed("D".into()), DoorId::Listed("A".into())));
+    let change = edit(&board, unsaved);
     history.apply(&mut board, &change).unwrap();
     outside(&disk);
-    for name in ["SF/SFDOOR.MNU", "SF/SF.BAT", ".doorwright/board.toml"]
-        .into_iter()
-        .filter(|name| disk.path(name).exists())
-    {
+    let names = ["SF/SFDOOR.MNU", "SF/SF.BAT", ".doorwright/board.toml"];
+    for name in names.into_iter().filter(|name| disk.path(name).exists()) {
         let (path, content) =
             (BoardPath::new(name), Content::Read { bytes: disk.read(name).into(), modified: None });
         let mut update = Update::default();
@@ -147,9 +131,15 @@ fn moved_while(outside: impl Fn(&Scratch)) -> (Board, History) {
     (board, history)
 }
 
+/// With Poker moved to A, while a command runs.
+fn moved_while(command: &str) -> (Board, History) {
+    let unsaved = DoorEdit::Move(DoorId::Listed("D".into()), DoorId::Listed("A".into()));
+    edited_while(&unsaved, |disk| drop(run(disk, command).ok()))
+}
+
 #[test]
 fn an_unsaved_move_is_made_again_on_the_new_files_and_can_still_be_undone() {
-    let (mut board, mut history) = moved_while(|disk| drop(disk.run(&["menu", "remove", ".", "B"]).ok()));
+    let (mut board, mut history) = moved_while("menu remove . B");
     assert_eq!((doors_of(&board).as_str(), board.clashes().len()), ("Poker=P4 Chess=P1 Golf=P3", 0));
     history.undo(&mut board).unwrap();
     assert_eq!((doors_of(&board).as_str(), board.unsaved().count()), ("Chess=P1 Golf=P3 Poker=P4", 0));
@@ -160,7 +150,7 @@ fn a_move_that_cannot_be_made_again_is_kept_or_dropped_whole() {
     for (keep, doors) in
         [(Keep::Disk, "Chess=P1 Darts=P2 Golf=P3"), (Keep::Mine, "Poker=P4 Chess=P1 Darts=P2 Golf=P3")]
     {
-        let (mut board, mut history) = moved_while(|disk| drop(disk.run(&["menu", "remove", ".", "D"]).ok()));
+        let (mut board, mut history) = moved_while("menu remove . D");
         let clash = board.clashes().remove(0);
         history.resolve(&mut board, &clash.path, keep).unwrap();
         assert_eq!((doors_of(&board).as_str(), board.clashes().len()), (doors, 0));
@@ -169,16 +159,9 @@ fn a_move_that_cannot_be_made_again_is_kept_or_dropped_whole() {
 
 #[test]
 fn keeping_my_title_keeps_the_outside_edits_to_other_doors() {
-    let disk = board_of(PLAIN);
-    let (mut board, mut history) = (OpenedBoard::open(disk.root()).unwrap().board, History::default());
     let rename = DoorEdit::Title(DoorId::Listed("B".into()), "Arrows".to_owned());
-    let change = edit(&board, &rename);
-    history.apply(&mut board, &change).unwrap();
-    write_menu(&disk, "Chess Bullseye Golf Stud");
+    let (mut board, mut history) = edited_while(&rename, |disk| write_menu(disk, "Chess Bullseye Golf Stud"));
     let menu = BoardPath::new("SF/SFDOOR.MNU");
-    let content = Content::Read { bytes: disk.read("SF/SFDOOR.MNU").into(), modified: None };
-    let files = vec![(menu.clone(), FileKind::DoorMenu, content)];
-    history.absorb(&mut board, Update { files, ..Update::default() });
     assert!(!board.clashes().is_empty());
     history.resolve(&mut board, &menu, Keep::Mine).unwrap();
     assert_eq!(doors_of(&board), "Chess=P1 Arrows=P2 Golf=P3 Stud=P4");
@@ -189,25 +172,24 @@ fn keeping_my_title_keeps_the_outside_edits_to_other_doors() {
 #[test]
 fn restoring_a_move_keeps_an_outside_edit_to_the_moved_door() {
     let board = board_of(PLAIN);
-    board.run(&["menu", "move", ".", "D", "A"]).ok();
+    run(&board, "menu move . D A").ok();
     write_menu(&board, "Stud Chess Darts Golf");
-    board.run(&["restore", "."]).ok();
+    run(&board, "restore .").ok();
     assert_eq!(saved_doors(&board), "Chess=P1 Darts=P2 Golf=P3 Stud=P4");
 }
 
 #[test]
 fn a_restore_that_would_lose_an_outside_edit_needs_the_sysops_word() {
     let board = board_of(PLAIN);
-    board.run(&["menu", "move", ".", "D", "A"]).ok();
+    run(&board, "menu move . D A").ok();
     write_menu(&board, "Poker Chess Darts Golf Bingo");
-    board.run(&["restore", "."]).refused("--discard-outside-edits");
+    run(&board, "restore .").refused("--discard-outside-edits");
     assert!(board.text("SF/SFDOOR.MNU").contains("Bingo"));
-    let mut window = crate::window_harness::WindowHarness::open(board);
-    window.go("Backups");
+    let mut window = WindowHarness::open(board).on("Backups");
     window.assert_shows("restoring cannot keep that edit");
     window.click("Restore, and give up that edit");
     assert!(!window.text("SF/SFDOOR.MNU").contains("Bingo"));
-    window.disk.run(&["restore", ".", "--discard-outside-edits"]).ok();
+    run(&window.disk, "restore . --discard-outside-edits").ok();
     assert_eq!(saved_doors(&window.disk), "Chess=P1 Darts=P2 Golf=P3 Poker=P4");
 }
 
@@ -215,15 +197,12 @@ fn a_restore_that_would_lose_an_outside_edit_needs_the_sysops_word() {
 fn one_button_on_the_doors_page_realigns_and_another_adds_a_node() {
     let board = board_of(["CHESS", "DARTS", "GOLF", "POKER"]);
     write_menu(&board, "Chess Golf Poker");
-    let mut window = crate::window_harness::WindowHarness::open(board);
-    window.go("Doors");
+    let mut window = WindowHarness::open(board).on("Doors");
     window.assert_shows("wrong game from 2 doors");
     window.assert_shows("Golf  (wrong game)");
     window.click("Realign");
     window.assert_shows("It returns to the board at :LOOP");
-    window.click("Node");
-    window.click("Add a node");
-    window.click("Add the node");
+    window.click_each(&["Node", "Add a node", "Add the node"]);
     window.save();
     assert_eq!(saved_doors(&window.disk), "Chess=CHESS Golf=GOLF Poker=POKER");
     assert_eq!(window.disk.read("SF2/SFDOOR.MNU"), window.disk.read("SF/SFDOOR.MNU"));
@@ -237,24 +216,24 @@ fn the_map_that_is_offered_does_not_bend_to_a_menu_edited_elsewhere() {
         |batch: String, (letter, game): (char, &str)| batch.replace(&format!("DOOR_{letter}"), game);
     board.write("SF/SF.BAT", "ABCD".chars().zip(games).fold(board.text("SF/SF.BAT"), by_game));
     write_menu(&board, "Chess Golf Poker");
-    assert_eq!(board.run(&["menu", "map", "."]).ok().out.trim(), "A=40 B=41 C=42");
-    assert!(board.run(&["check", "."]).out.contains("guessed: A=40 B=41 C=42"));
+    assert_eq!(run(&board, "menu map .").ok().out.trim(), "A=40 B=41 C=42");
+    assert!(run(&board, "check .").out.contains("guessed: A=40 B=41 C=42"));
 }
 
 #[test]
 fn labels_with_the_sysops_own_word_for_a_door_need_no_confirming() {
     for prefix in ["DR", "GAME_", "RUN"] {
         let board = board_of(PLAIN);
-        board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("DOOR_", prefix));
-        board.run(&["menu", "remove", ".", "B"]).ok();
-        board.run(&["menu", "move", ".", "A", "C"]).ok();
+        board.replace("SF/SF.BAT", "DOOR_", prefix);
+        run(&board, "menu remove . B").ok();
+        run(&board, "menu move . A C").ok();
         assert_eq!(saved_doors(&board), "Golf=P3 Poker=P4 Chess=P1");
     }
 }
 
 #[test]
 fn saving_the_batch_file_as_text_remembers_the_commands_and_adds_no_step_to_undo() {
-    let mut window = crate::window_harness::WindowHarness::open(board_of(PLAIN));
+    let mut window = WindowHarness::open(board_of(PLAIN));
     let before = window.text("SF/SF.BAT");
     window.pick_from_palette("Edit SF.BAT as text");
     window.fill("Text of SF.BAT", &before.replace("P3", "P9").replace('\r', ""));

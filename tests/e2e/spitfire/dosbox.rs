@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::for_each_edit;
 use super::seeded::Edited;
-use crate::scratch::Scratch;
+use crate::scratch::{Ran, Scratch};
 
 /// When the edited file takes the place of the one that is running.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,15 +21,7 @@ pub fn run_dosbox(drive: &Scratch) {
     drive.write("test.conf", "[cpu]\ncycles=max\n[mixer]\nnosound=true\n[autoexec]\nMOUNT C .\nC:\nALL\n");
     let mut dosbox = Command::new("timeout");
     dosbox.args(["60", "dosbox", "-conf", "test.conf"]).current_dir(drive.root());
-    assert!(
-        dosbox
-            .env("SDL_VIDEODRIVER", "dummy")
-            .env("SDL_AUDIODRIVER", "dummy")
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    Ran::of(dosbox.env("SDL_VIDEODRIVER", "dummy").env("SDL_AUDIODRIVER", "dummy")).ok();
 }
 
 /// What SF.BAT logs for each errorlevel.
@@ -47,12 +39,9 @@ fn run(file: &[u8], replacement: &[u8], swap: Swap, levels: &[u8]) -> BTreeMap<u
     }
     drive.write("ALL.BAT", script + "EXIT\r\n");
     run_dosbox(&drive);
-    let logs: Vec<_> = drive
-        .text("LOG.TXT")
-        .split('#')
-        .skip(1)
-        .map(|log| log.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
+    let (log, in_one_line) =
+        (drive.text("LOG.TXT"), |log: &str| log.split_whitespace().collect::<Vec<_>>().join(" "));
+    let logs: Vec<_> = log.split('#').skip(1).map(in_one_line).collect();
     assert_eq!(logs.len(), levels.len());
     levels.iter().copied().zip(logs).collect()
 }

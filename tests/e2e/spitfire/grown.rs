@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::dosbox::run_dosbox;
 use super::shell::letter_on_screen;
-use crate::scratch::{Scratch, shared};
+use crate::scratch::{Scratch, run, shared};
 
 /// A DOS program that adds its name and arguments to C:\LOG.TXT. It counts its runs by the size of
 /// C:\`name`.RUN, and exits with the next of `errorlevels`.
@@ -75,23 +75,10 @@ fn after_four_edits_every_letter_runs_its_door_and_returns_on_both_nodes() {
         (Scratch::copy_of(&shared("boards/grown")), Scratch::copy_of(&shared("boards/grown")));
     board.write("DOORS/HUNT/HUNT.EXE", "");
     board.write("DOORS/HUNT/PLAY.BAT", "HUNT /N%1\r\n");
-    board.run(&["menu", "remove", ".", "B"]).ok();
-    board.run(&["menu", "move", ".", "V", "C"]).ok();
-    board.run(&["menu", "set", ".", "F", "--title", "The Arena"]).ok();
-    board
-        .run(&[
-            "menu",
-            "add",
-            ".",
-            "Word Hunt",
-            "--access",
-            ">=10",
-            "--run",
-            r"cd\doors\hunt",
-            "--run",
-            "play %NODE%",
-        ])
-        .ok();
+    run(&board, "menu remove . B").ok();
+    run(&board, "menu move . V C").ok();
+    run(&board, "menu set . F --title 'The Arena'").ok();
+    run(&board, r"menu add . 'Word Hunt' --access >=10 --run cd\doors\hunt --run 'play %NODE%'").ok();
     let levels: Vec<_> = (3..=29).chain(32..=34).collect();
     for node in [1, 2] {
         let (before, after) = (visit(&original, node, &levels), visit(&board, node, &levels));

@@ -4,7 +4,8 @@ use doorwright::board::Board;
 use doorwright::board::disk::OpenedBoard;
 use doorwright::software::spitfire::SpitfireNode;
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
+use crate::window_harness::WindowHarness;
 
 fn batch(top: &str, command: &str) -> String {
     let ladder = "IF ERRORLEVEL 41 GOTO END\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END";
@@ -47,14 +48,14 @@ fn spitfires_own_files_give_the_numbers_the_work_folder_and_the_sysop() {
         .map(|node| format!("{} {} {} {}", node.number, node.folder, node.work_folder, node.sysop.unwrap()))
         .collect();
     assert_eq!(found, ["3 TWO WK Ann", "7 SF WK Ann"]);
-    assert!(board.run(&["menu", "list", ".", "--node", "3"]).ok().out.contains("Other"));
-    board.run(&["menu", "list", ".", "--node", "1"]).refused("3 in TWO, 7 in SF");
+    assert!(run(&board, "menu list . --node 3").ok().out.contains("Other"));
+    run(&board, "menu list . --node 1").refused("3 in TWO, 7 in SF");
 }
 
 #[test]
 fn a_node_of_a_shared_batch_file_gets_a_file_that_starts_it_and_its_doors_configs() {
     let board = board("SET NODE=%1", "GAME GAME%NODE%.CFG");
-    assert!(board.run(&["menu", "add-node", "."]).ok().err.contains("Left to do in SPITFIRE"));
+    assert!(run(&board, "menu add-node .").ok().err.contains("Left to do in SPITFIRE"));
     assert!(board.text("SF/NODE2.BAT").ends_with("SF 2\r\n"));
     assert_eq!(board.read("GAME/GAME2.CFG"), board.read("GAME/GAME1.CFG"));
     assert_eq!(
@@ -66,7 +67,7 @@ fn a_node_of_a_shared_batch_file_gets_a_file_that_starts_it_and_its_doors_config
 #[test]
 fn a_node_with_its_own_folder_gets_renumbered_copies() {
     let board = board("SET NODE=1", r"GAME GAME1.CFG /N1 /PC:\SF");
-    board.run(&["menu", "add-node", "."]).ok();
+    run(&board, "menu add-node .").ok();
     assert_eq!(
         board.text("SF2/SF.BAT"),
         batch("SET NODE=2", r"GAME GAME2.CFG /N2 /PC:\SF").replace(r"\SF", r"\SF2")
@@ -78,7 +79,7 @@ fn a_node_with_its_own_folder_gets_renumbered_copies() {
 #[test]
 fn a_door_closed_on_one_node_reopens_on_a_copy_of_that_node() {
     let board = board("", "GAME");
-    board.run(&["menu", "close", ".", "A"]).ok();
+    run(&board, "menu close . A").ok();
     board.write("SF2/SFDOOR.MNU", board.read("SF/SFDOOR.MNU"));
     for home in ["SF", "SF2"] {
         board.run(&["menu", "reopen", ".", "A", "--in", home]).ok();
@@ -90,22 +91,7 @@ fn a_door_closed_on_one_node_reopens_on_a_copy_of_that_node() {
 fn a_batch_file_gets_its_call_with_or_without_its_extension() {
     let board = board("", "GAME");
     board.write("GAME/PLAY.BAT", "GAME\r\n");
-    board
-        .run(&[
-            "menu",
-            "set",
-            ".",
-            "A",
-            "--run",
-            r"CD\GAME",
-            "--run",
-            "play 1",
-            "--run",
-            "IF EXIST X X.BAT",
-            "--run",
-            "GAME",
-        ])
-        .ok();
+    run(&board, r"menu set . A --run CD\GAME --run 'play 1' --run 'IF EXIST X X.BAT' --run GAME").ok();
     assert!(board.text("SF/SF.BAT").contains("CALL play 1\r\nIF EXIST X CALL X.BAT\r\nGAME\r\n"));
 }
 
@@ -123,14 +109,14 @@ fn the_board_is_not_named_after_a_doors_sample_config() {
 fn a_new_node_gets_a_config_whose_name_has_other_digits_too() {
     let board = board("SET NODE=%1", "GAME TW20%NODE%.CFG");
     board.write("GAME/TW201.CFG", "100\r\n");
-    board.run(&["menu", "add-node", "."]).ok();
+    run(&board, "menu add-node .").ok();
     assert_eq!(board.text("GAME/TW202.CFG"), "100\r\n");
 }
 
 #[test]
 fn commands_for_all_nodes_name_each_nodes_own_config() {
     let board = board("", "GAME GAME1.CFG");
-    board.run(&["menu", "add-node", "."]).ok();
+    run(&board, "menu add-node .").ok();
     let command = "GAME game1.cfg node1.cfg MAP1.CFG";
     board.run(&["menu", "set", ".", "A", "--all-nodes", "--run", r"CD\GAME", "--run", command]).ok();
     assert!(board.text("SF2/SF.BAT").contains("GAME game2.cfg node2.cfg MAP1.CFG"));
@@ -140,7 +126,7 @@ fn commands_for_all_nodes_name_each_nodes_own_config() {
 fn lacking_a_config() -> Scratch {
     let board = board("SET NODE=%1", "GAME GAME%NODE%.CFG");
     for _ in 0..2 {
-        board.run(&["menu", "add-node", "."]).ok();
+        run(&board, "menu add-node .").ok();
     }
     std::fs::remove_file(board.path("GAME/GAME2.CFG")).unwrap();
     board
@@ -149,17 +135,16 @@ fn lacking_a_config() -> Scratch {
 #[test]
 fn commands_name_the_config_that_a_node_lacks_and_report_a_shared_folder_once() {
     let board = lacking_a_config();
-    board.run(&["door", "config", ".", "A", "--node", "2"]).refused("has no GAME2.CFG");
-    board.run(&["door", "config", ".", "A", "--node", "3"]).ok();
-    let report = board.run(&["check", "."]).out;
+    run(&board, "door config . A --node 2").refused("has no GAME2.CFG");
+    run(&board, "door config . A --node 3").ok();
+    let report = run(&board, "check .").out;
     assert!(report.contains("Nodes 1, 2 and 3 all run"), "{report}");
     assert_eq!(report.matches("nodes-share-drop-file").count(), 1);
 }
 
 #[test]
 fn the_page_shows_what_a_door_lacks_on_each_node_of_a_shared_batch_file() {
-    let mut window = crate::window_harness::WindowHarness::open(lacking_a_config());
-    window.go("Doors");
+    let mut window = WindowHarness::open(lacking_a_config()).on("Doors");
     window.assert_shows("Game  (node 2)");
     window.click("Node");
     window.click("Node 2");
@@ -173,10 +158,8 @@ fn the_page_shows_what_a_door_lacks_on_each_node_of_a_shared_batch_file() {
 fn with_ten_folders_each_node_has_its_folders_number() {
     let board = board("", "GAME");
     for node in 2..=10 {
-        board.write(
-            &format!("SF{node}/SF.BAT"),
-            board.text("SF/SF.BAT").replace(r"\SF", &format!(r"\SF{node}")),
-        );
+        let batch = board.text("SF/SF.BAT").replace(r"\SF", &format!(r"\SF{node}"));
+        board.write(&format!("SF{node}/SF.BAT"), batch);
         board.write(&format!("SF{node}/SFDOOR.MNU"), board.read("SF/SFDOOR.MNU"));
     }
     for (node, title) in [("2", "Two"), ("10", "Ten")] {
@@ -192,9 +175,9 @@ fn with_ten_folders_each_node_has_its_folders_number() {
 fn a_drop_files_name_that_grows_too_long_on_node_ten_is_reported() {
     let board = board("SET NODE=%1", r"GAME C:\SF\DORINFO%NODE%.DEF");
     board.write("SF/NODE9.BAT", "CD\\SF\r\nSF 9\r\n");
-    assert!(!board.run(&["check", "."]).out.contains("8.3"));
+    assert!(!run(&board, "check .").out.contains("8.3"));
     board.write("SF/NODE10.BAT", "CD\\SF\r\nSF 10\r\n");
-    assert!(board.run(&["check", "."]).out.contains("DORINFO10.DEF is not an 8.3 name"));
+    assert!(run(&board, "check .").out.contains("DORINFO10.DEF is not an 8.3 name"));
 }
 
 #[test]
@@ -203,7 +186,7 @@ fn a_new_node_is_renumbered_where_that_is_sure_and_the_rest_is_shown() {
         "CALL VOTE.BAT 1\r\nCOPY\t\\SF\\CHAIN.TXT .\r\nCOPY C:\\SF\\*.DEF\r\nGAME 4 1 C:\\SF\\GAME.LOG";
     let board = board("SET TASK=1", commands);
     board.write("GAME/VOTE.BAT", "COPY C:\\SF\\DOOR.SYS\r\nVOTER %1\r\n");
-    let said = board.run(&["menu", "add-node", "."]).ok().err;
+    let said = run(&board, "menu add-node .").ok().err;
     let copy = board.text("SF2/SF.BAT");
     for line in [
         "SET TASK=2",
@@ -229,9 +212,9 @@ fn a_new_node_copies_the_chosen_node_and_its_configs_get_its_folder_and_port() {
     for node in [1, 3] {
         board.write(&format!("LORD/NODE{node}.DAT"), "BBSDROP C:\\SF\\\r\nCOMPORT 1\r\n");
     }
-    board.run(&["menu", "add-node", ".", "--port", "2"]).ok();
-    board.run(&["menu", "set", ".", "A", "--node", "2", "--title", "Second"]).ok();
-    board.run(&["menu", "add-node", ".", "--from", "2", "--port", "4"]).ok();
+    run(&board, "menu add-node . --port 2").ok();
+    run(&board, "menu set . A --node 2 --title Second").ok();
+    run(&board, "menu add-node . --from 2 --port 4").ok();
     assert!(
         board.text("SF3/SFDOOR.MNU").starts_with("Second")
             && board.text("SF3/SF.BAT").contains("START.BAT 3")
@@ -242,17 +225,10 @@ fn a_new_node_copies_the_chosen_node_and_its_configs_get_its_folder_and_port() {
 
 #[test]
 fn the_window_asks_for_the_port_and_fills_in_a_typed_doors_node() {
-    let mut window = crate::window_harness::WindowHarness::open(board("", "GAME"));
-    window.go("Doors");
-    for button in ["Node", "Add a node", "COM port", "COM3"] {
-        window.click(button);
-    }
+    let mut window = WindowHarness::open(board("", "GAME")).on("Doors");
+    window.click_each(&["Node", "Add a node", "COM port", "COM3"]);
     window.assert_shows("port (COM3)");
-    window.click("Add the node");
-    window.click("Node");
-    window.click("Both nodes");
-    window.click("Add a door");
-    window.click("Type in a door");
+    window.click_each(&["Add the node", "Node", "Both nodes", "Add a door", "Type in a door"]);
     for (label, text) in
         [("Door's title", "darts"), ("Folder", r"C:\GAME"), ("Command", "DARTS {node} {drop_folder}")]
     {
@@ -263,38 +239,33 @@ fn the_window_asks_for_the_port_and_fills_in_a_typed_doors_node() {
     assert!(window.text("SF2/SF.BAT").contains("DARTS 2 C:\\SF2\r\n"));
 }
 
-#[test]
-fn nodes_that_copy_their_drop_files_to_one_door_take_turns() {
-    let board = board("", "GAME");
-    board.run(&["menu", "add-node", "."]).ok();
-    let download =
-        Scratch::of(&[("MOAT.EXE", b"MZ"), ("MOAT.DOC", b"It reads DOOR.SYS from its own folder.")]);
+/// Two nodes, with a door of these files installed in C:\MOAT.
+fn two_nodes_with_moat(files: &[(&str, &[u8])]) -> Scratch {
+    let (board, download) = (board("", "GAME"), Scratch::of(files));
+    run(&board, "menu add-node .").ok();
     let archive = download.path("").display().to_string();
     board
         .run(&["door", "install", ".", &archive, "--access", "10", "--folder", r"C:\MOAT", "--no-test"])
         .ok();
+    assert!(!run(&board, "check .").out.contains("nodes-share-drop-file"));
+    board
+}
+
+#[test]
+fn nodes_that_copy_their_drop_files_to_one_door_take_turns() {
+    let board =
+        two_nodes_with_moat(&[("MOAT.EXE", b"MZ"), ("MOAT.DOC", b"It reads DOOR.SYS from its own folder.")]);
     assert!(board.text("SF2/SF.BAT").contains("CALL ONEUSER.BAT 2 C:\\SF2\r\n"));
-    assert!(
-        board
-            .text("MOAT/ONEUSER.BAT")
-            .contains("GOTO DONE\r\nECHO In use> C:\\MOAT\\NODE%1.USE\r\nCOPY %2\\DOOR.SYS")
-    );
-    assert!(!board.run(&["check", "."]).out.contains("nodes-share-drop-file"));
+    let guard = board.text("MOAT/ONEUSER.BAT");
+    assert!(guard.contains("GOTO DONE\r\nECHO In use> C:\\MOAT\\NODE%1.USE\r\nCOPY %2\\DOOR.SYS"));
 }
 
 #[test]
 fn nodes_take_turns_when_the_doors_own_batch_file_copies_the_drop_file() {
-    let board = board("", "GAME");
-    board.run(&["menu", "add-node", "."]).ok();
     let batch = b"CD \\BBS\\MOAT\r\nCOPY \\BBS\\DOOR.SYS\r\nMOAT\r\n";
-    let download = Scratch::of(&[("MOAT.EXE", b"MZ"), ("RUNMOAT.BAT", batch)]);
-    let archive = download.path("").display().to_string();
-    board
-        .run(&["door", "install", ".", &archive, "--access", "10", "--folder", r"C:\MOAT", "--no-test"])
-        .ok();
+    let board = two_nodes_with_moat(&[("MOAT.EXE", b"MZ"), ("RUNMOAT.BAT", batch)]);
     assert!(board.text("SF2/SF.BAT").contains("SET DROP=C:\\SF2\r\nCALL ONEUSER.BAT 2"));
     assert!(board.text("MOAT/ONEUSER.BAT").contains(".USE\r\nCALL RUNMOAT.BAT"));
-    assert!(!board.run(&["check", "."]).out.contains("nodes-share-drop-file"));
 }
 
 #[test]
@@ -302,7 +273,7 @@ fn a_new_node_replaces_no_batch_file_that_is_already_in_its_folder() {
     let board = board("", "GAME");
     board.write("SF/SFMAIN.BAT", "ONE");
     board.write("SF2/SFMAIN.BAT", "TWO");
-    board.run(&["menu", "add-node", "."]).refused("SF2/SFMAIN.BAT: ");
+    run(&board, "menu add-node .").refused("SF2/SFMAIN.BAT: ");
 }
 
 #[test]
@@ -313,7 +284,7 @@ fn the_end_of_an_sf_bat_leads_back_to_the_board_only_if_it_has_no_loop() {
         let doors = doorwright::doors::test::doors_to_test(&opened, &[], None).unwrap();
         doors[0].plan(&opened, 1).unwrap().leads_back
     };
-    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("GOTO LOOP", "GOTO END"));
+    board.replace("SF/SF.BAT", "GOTO LOOP", "GOTO END");
     board.write("SF/SF.BAT", board.text("SF/SF.BAT").replacen("41 GOTO END", "41 GOTO LOOP", 1));
     assert!(!leads_back());
     board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace(":LOOP\r\n", "").replace("LOOP", "END"));
