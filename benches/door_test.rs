@@ -4,12 +4,11 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod rig;
 mod timing;
 
 use std::io::Read;
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -38,7 +37,7 @@ fn main() {
     assert_eq!((results.iter().filter(|result| result.works()).count(), failed), (21, 3));
     println!("24 doors, 3 of them hanging: {:.1} s (target 30)", started.elapsed().as_secs_f64());
 
-    let rounds = (0..ROUNDS).map(|_| (first_byte(&board, &setup), bare_first_byte(root.path(), &setup)));
+    let rounds = (0..ROUNDS).map(|_| (first_byte(&board, &setup), bare_first_byte(root.path())));
     let (ours, bare): (Vec<_>, Vec<_>) = rounds.unzip();
     let (ours, bare) = (median(ours).as_secs_f64(), median(bare).as_secs_f64());
     println!("first byte: {ours:.2} s, bare DOSBox {bare:.2} s, {:.2} times (target 1.3)", ours / bare);
@@ -46,10 +45,7 @@ fn main() {
 
 /// Every eighth door hangs.
 fn write_board(root: &Path) {
-    let write = |path: &str, bytes: &[u8]| {
-        std::fs::create_dir_all(root.join(path).parent().unwrap()).unwrap();
-        std::fs::write(root.join(path), bytes).unwrap();
-    };
+    let write = |path: &str, bytes: &[u8]| rig::write(root, path, bytes);
     let (mut menu, mut ladder, mut blocks) = (String::new(), String::new(), String::new());
     for index in 0..Letter::COUNT {
         let letter = Letter::from_index(index).unwrap();
@@ -75,21 +71,9 @@ fn first_byte(board: &Board, setup: &DosboxSettings) -> Duration {
 }
 
 /// The same door in a DOSBox with nothing but a mount and a serial port.
-fn bare_first_byte(root: &Path, setup: &DosboxSettings) -> Duration {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-    let config = format!(
-        "[sdl]\noutput=surface\n[cpu]\ncycles=fixed 20000\n[mixer]\nnosound=true\n[midi]\nmididevice=none\n\
-         [serial]\nserial1=nullmodem server:127.0.0.1 port:{} transparent:1\n\
-         [autoexec]\nMOUNT C .\nC:\nCD \\GAMEA\nGAME C:\\SF\n",
-        listener.local_addr().unwrap().port()
-    );
-    std::fs::write(root.join("bare.conf"), config).unwrap();
-    let started = Instant::now();
-    let mut command = Command::new(setup.find().unwrap());
-    command.args(["-conf", "bare.conf"]).current_dir(root).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut dosbox =
-        command.envs([("SDL_VIDEODRIVER", "dummy"), ("SDL_AUDIODRIVER", "dummy")]).spawn().unwrap();
-    listener.accept().unwrap().0.read_exact(&mut [0]).unwrap();
+fn bare_first_byte(root: &Path) -> Duration {
+    let (mut dosbox, mut line, started) = rig::bare_dosbox(root, "MOUNT C .\nC:\nCD \\GAMEA\nGAME C:\\SF");
+    line.read_exact(&mut [0]).unwrap();
     let time = started.elapsed();
     dosbox.kill().unwrap();
     dosbox.wait().unwrap();

@@ -3,6 +3,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod rig;
 mod timing;
 
 use std::path::Path;
@@ -58,11 +59,7 @@ fn main() {
 /// Each door is a DOS program with a config, in a folder of its own.
 fn synchronet_with_doors(count: usize) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let write = |path: &str, text: &str| {
-        let path = folder.path().join(path);
-        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(path, text).unwrap();
-    };
+    let write = |path: &str, text: &str| rig::write(folder.path(), path, text);
     let mut list: String = (0..10).map(|section| format!("[sec:S{section}]\n")).collect();
     for door in 0..count {
         list += &format!(
@@ -101,13 +98,8 @@ fn megabytes_to_check(lines: usize) -> f64 {
         sets("TOP"),
         sets("DOOR")
     );
-    let before = peak_megabytes();
+    let peak = || rig::megabytes(std::process::id(), "VmHWM:");
+    let before = peak();
     doctor::examine(&Board::from_files(&[("SF/SF.BAT", batch.as_str()), ("SF/SFDOOR.MNU", "Game,10\r\n")]));
-    peak_megabytes() - before
-}
-
-fn peak_megabytes() -> f64 {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    peak.trim().trim_end_matches(" kB").parse::<f64>().unwrap() / 1024.0
+    peak() - before
 }

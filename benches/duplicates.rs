@@ -3,14 +3,15 @@
 //!
 //! The comparison needs `pip install rapidfuzz numpy`; set `PYTHON` if that Python is not `python3`.
 
+#![allow(clippy::unwrap_used)]
+
 #[path = "../app/games/trivia/duplicates/reword.rs"]
 mod reword;
+mod timing;
 
 use std::collections::BTreeSet;
-use std::error::Error;
-use std::hint::black_box;
 use std::process::Command;
-use std::time::Instant;
+use std::time::Duration;
 
 use doorwright::board::{Board, BoardPath};
 use doorwright::games::trivia::questions::bulk::BulkEdit;
@@ -20,6 +21,7 @@ use doorwright_formats::trivia::questions::{Description, Field, Layout, Role, Sh
 use doorwright_formats::{Category, Question};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use timing::timed;
 
 const CDIST: &str = "
 import json, sys, time
@@ -32,7 +34,7 @@ def once():
 print(min(once() for _ in range(3)))
 ";
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let words: Vec<_> = (0..50_000).map(|_| made_up_word(&mut random)).collect();
     for size in [10_000, 100_000] {
@@ -43,75 +45,61 @@ fn main() -> Result<(), Box<dyn Error>> {
         {
             uploads.push(Question { text: reword(&old.text, &mut random), ..old.clone() });
         }
-        let (board, root) = (board_of(&bank, &uploads)?, BoardPath::root());
-        let (bank_path, uploads_path) =
-            (questions::bank_path(&board, &root), questions::uploads_path(&board, &root));
-        let (bank_file, uploads_file) =
-            (questions::writable(&board, &bank_path)?, questions::writable(&board, &uploads_path)?);
+        let (board, root) = (board_of(&bank, &uploads), BoardPath::root());
+        let paths = [questions::bank_path(&board, &root), questions::uploads_path(&board, &root)];
+        let [bank_file, uploads_file] =
+            paths.each_ref().map(|path| questions::writable(&board, path).unwrap());
         let (ours, flagged) = best_of(3, || {
             let all = uploads::flags(&board, &root, Some(&bank_file), &uploads_file);
             all.iter().filter(|flags| flags.iter().any(|flag| matches!(flag, Flag::Repeats(_)))).count()
         });
         let (replacing, replaced) = best_of(3, || {
-            let plan = BulkEdit::replace(&board, &bank_path, None, ("Who was", "Who is")).ok();
-            plan.filter(|plan| plan.change(&board, &BTreeSet::new()).is_ok())
-                .map_or(0, |plan| plan.edits.len())
+            let plan = BulkEdit::replace(&board, &paths[0], None, ("Who was", "Who is")).unwrap();
+            drop(plan.change(&board, &BTreeSet::new()).unwrap());
+            plan.edits.len()
         });
-        let (inside, _) =
-            best_of(1, || duplicates::find_repeats(&bank, &|_, _| true).map_or(0, |repeats| repeats.len()));
-        println!(
-            "{size} questions: all flags of 1,000 uploads in {:.1} ms, {flagged} repeats (300 made)",
-            ours * 1e3
-        );
-        println!("  replace in {replaced} questions in {:.0} ms (target: 200)", replacing * 1e3);
-        println!("  every duplicate inside the bank in {:.0} ms", inside * 1e3);
-        match cdist_seconds(&uploads, &bank)? {
+        let inside = timed(|| duplicates::find_repeats(&bank, &|_, _| true));
+        println!("{size} questions: all flags of 1,000 uploads in {ours:.1?}, {flagged} repeats (300 made)");
+        println!("  replace in {replaced} questions in {replacing:.0?} (target: 200 ms)");
+        println!("  every duplicate inside the bank in {inside:.0?}");
+        match cdist_seconds(&uploads, &bank).map(Duration::from_secs_f64) {
             Some(theirs) => {
-                println!(
-                    "  cdist on all cores {:.0} ms: {:.1} times as long (target: 20)",
-                    theirs * 1e3,
-                    theirs / ours
-                )
+                let ratio = theirs.div_duration_f64(ours);
+                println!("  cdist on all cores {theirs:.0?}: {ratio:.1} times as long (target: 20)");
             }
             None => println!("  not compared: Python with rapidfuzz and numpy was not found"),
         }
     }
-    Ok(())
 }
 
 /// A board in memory with these two files, in one confirmed layout of fixed records.
-fn board_of(bank: &[Question], uploads: &[Question]) -> Result<Board, Box<dyn Error>> {
+fn board_of(bank: &[Question], uploads: &[Question]) -> Board {
     let fields = [(Role::Category, 2), (Role::Question, 190)]
         .into_iter()
         .chain([(Role::Choice, 24); 4])
         .chain([(Role::Right, 1)]);
     let fields = fields.map(|(role, width)| Field::new(role, Storage::Padded, width));
-    let layout = Layout::new(Description::new(Shape::Fixed, fields.collect()))?;
+    let layout = Layout::new(Description::new(Shape::Fixed, fields.collect())).unwrap();
     let bytes = |questions: &[Question]| {
-        let records = questions.iter().map(|question| layout.encode(question, None));
-        records.collect::<Result<Vec<_>, _>>().map(|records| records.concat())
+        questions.iter().flat_map(|question| layout.encode(question, None).unwrap()).collect::<Vec<_>>()
     };
-    let board = Board::from_files(&[("BSDATA.DAT", bytes(bank)?), ("UPLOAD.DAT", bytes(uploads)?)]);
-    Ok(board.with(&questions::confirm(&board, &BoardPath::root(), &layout, Some(&layout))?)?)
+    let board = Board::from_files(&[("BSDATA.DAT", bytes(bank)), ("UPLOAD.DAT", bytes(uploads))]);
+    board.with(&questions::confirm(&board, &BoardPath::root(), &layout, Some(&layout)).unwrap()).unwrap()
 }
 
-fn best_of(runs: usize, work: impl Fn() -> usize) -> (f64, usize) {
-    let timed = (0..runs).map(|_| {
-        let start = Instant::now();
-        let found = black_box(work());
-        (start.elapsed(), found)
-    });
-    timed.min().map_or((0.0, 0), |(time, found)| (time.as_secs_f64(), found))
+fn best_of(runs: usize, work: impl Fn() -> usize) -> (Duration, usize) {
+    let mut found = 0;
+    ((0..runs).map(|_| timed(|| found = work())).min().unwrap(), found)
 }
 
-fn cdist_seconds(uploads: &[Question], bank: &[Question]) -> Result<Option<f64>, Box<dyn Error>> {
+fn cdist_seconds(uploads: &[Question], bank: &[Question]) -> Option<f64> {
     let texts =
         [uploads, bank].map(|questions| questions.iter().map(|question| &question.text).collect::<Vec<_>>());
-    let file = tempfile::NamedTempFile::new()?;
-    std::fs::write(&file, serde_json::to_vec(&texts)?)?;
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, serde_json::to_vec(&texts).unwrap()).unwrap();
     let python = std::env::var_os("PYTHON").unwrap_or_else(|| "python3".into());
     let output = Command::new(python).args(["-c", CDIST]).arg(file.path()).output().ok();
-    Ok(output.and_then(|output| String::from_utf8_lossy(&output.stdout).trim().parse().ok()))
+    String::from_utf8_lossy(&output?.stdout).trim().parse().ok()
 }
 
 fn made_up_word(random: &mut ChaCha8Rng) -> String {

@@ -2,7 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
-use std::fmt::Write;
+mod rig;
+
 use std::time::{Duration, Instant};
 
 use doorwright::gui::{Start, Window};
@@ -12,13 +13,13 @@ use egui::{Context, Event, Key, Modifiers, RawInput, Rect};
 const KEYSTROKES: usize = 300;
 const FRAME_BUDGET: Duration = Duration::from_millis(8);
 
-struct Rig {
+struct TimedWindow {
     ctx: Context,
     window: Window,
     frame: eframe::Frame,
 }
 
-impl Rig {
+impl TimedWindow {
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         let screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1440.0, 900.0)));
         let input = RawInput { screen_rect, events, ..RawInput::default() };
@@ -46,11 +47,8 @@ impl Rig {
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.settle(
-            [true, false]
-                .map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
-                .into(),
-        );
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.settle(vec![event(true), event(false)]);
     }
 
     fn palette(&mut self, words: &str) {
@@ -61,8 +59,8 @@ impl Rig {
 
     /// The median and the 95th percentile of the frames that take a keystroke and of those that follow one.
     fn typing(&mut self, keystroke: &Event) -> [Duration; 2] {
-        let size = |rig: &Self| {
-            let board = rig.window.board().unwrap();
+        let size = |timed: &Self| {
+            let board = timed.window.board().unwrap();
             board.files().filter_map(|(path, _)| board.bytes(path)).map(|bytes| bytes.len()).sum::<usize>()
         };
         let (before, mut times) = (size(self), Vec::new());
@@ -86,15 +84,13 @@ impl Rig {
 fn source(topics: usize) -> String {
     let mut text = String::new();
     for topic in 1..=topics {
-        write!(text, "; A note\r\nTOPIC {topic} Room {topic}\r\n").unwrap();
+        text += &format!("; A note\r\nTOPIC {topic} Room {topic}\r\n");
         for question in 1..=20 {
-            write!(text, "  QUESTION {question} What is behind door {topic}x{question}z?\r\n").unwrap();
+            text += &format!("  QUESTION {question} What is behind door {topic}x{question}z?\r\n");
             for answer in 1..=5 {
-                write!(
-                    text,
+                text += &format!(
                     "    ANSWER {answer} Look at the thing that you have been carrying all along,\r\n"
-                )
-                .unwrap();
+                );
                 text += if answer % 2 == 0 { "             and then look under it.\r\n" } else { "" };
             }
         }
@@ -108,16 +104,15 @@ fn measure(topics: usize) -> [[Duration; 2]; 3] {
     std::fs::write(board.path().join("BIG.TXT"), source(topics)).unwrap();
     let ctx = Context::default();
     let window = Window::new(&ctx, home.path().to_owned(), Start::Board(board.path().to_owned()), None);
-    let mut rig = Rig { ctx, window, frame: eframe::Frame::_new_kittest() };
-    rig.settle(Vec::new());
-    rig.palette(&format!("door {}x7z", topics.div_ceil(2)));
+    let mut timed = TimedWindow { ctx, window, frame: eframe::Frame::_new_kittest() };
+    timed.settle(Vec::new());
+    timed.palette(&format!("door {}x7z", topics.div_ceil(2)));
     let letter = Event::Text("x".to_owned());
-    let form = rig.typing(&letter);
-    rig.press(Modifiers::COMMAND, Key::F);
-    rig.press(Modifiers::NONE, Key::Escape);
-    let (key, modifiers) = (Key::Enter, Modifiers::NONE);
-    let enter = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
-    [form, rig.typing(&letter), rig.typing(&enter)]
+    let form = timed.typing(&letter);
+    timed.press(Modifiers::COMMAND, Key::F);
+    timed.press(Modifiers::NONE, Key::Escape);
+
+    [form, timed.typing(&letter), timed.typing(&rig::key_down(Key::Enter))]
 }
 
 fn main() {

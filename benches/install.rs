@@ -5,16 +5,16 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod rig;
 mod timing;
 
-use std::hint::black_box;
 use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use doorwright::board::disk::{self, OpenedBoard};
-use doorwright::board::{Board, Refusal};
+use doorwright::board::{Board, Change, Refusal};
 use doorwright::doors::install::{self, Choices, Package};
 use doorwright::doors::test::Tester;
 use doorwright::dosbox::DosboxSettings;
@@ -33,7 +33,7 @@ fn main() {
         let Some(size) = propose(&board, &path).ok().and(path.metadata().ok()).map(|file| file.len()) else {
             continue;
         };
-        let unpacking = median_of(9, || drop(black_box(install::read_archive(&path))));
+        let unpacking = median_of(9, || install::read_archive(&path));
         let whole = median_of(9, || propose(&board, &path).unwrap());
         println!(
             "{}, {} KB: proposal in {whole:.1?}, {:.1} times only unpacking it (target: 300 ms for 2 MB)",
@@ -57,8 +57,7 @@ fn main() {
 }
 
 fn search(board: &Board, folder: &Path, files: &[(&str, Vec<u8>)], what: &str) {
-    std::fs::create_dir(folder).unwrap();
-    files.iter().for_each(|(name, bytes)| std::fs::write(folder.join(name), bytes).unwrap());
+    files.iter().for_each(|(name, bytes)| rig::write(folder, name, bytes));
     let (setup, stop, began) = (DosboxSettings::load(), AtomicBool::new(false), Instant::now());
     let choices = Choices { access: Some(">=10".into()), ..Choices::default() };
     let package = Package::examine(install::read_archive(folder).unwrap()).unwrap();
@@ -66,13 +65,11 @@ fn search(board: &Board, folder: &Path, files: &[(&str, Vec<u8>)], what: &str) {
     println!("{what}: {:.1?}, {} attempts, plays: {}", began.elapsed(), trial.attempts.len(), trial.plays());
 }
 
-fn propose(board: &Board, path: &Path) -> Result<(), Refusal> {
+fn propose(board: &Board, path: &Path) -> Result<Change, Refusal> {
     let choices = Choices { access: Some(">=10".into()), ..Choices::default() };
     let package = Package::examine(install::read_archive(path)?)?;
     let proposal = install::propose(board, &package, &choices)?;
-    black_box(install::install(board, &package, &proposal, &choices))
-        .map(drop)
-        .map_err(|declined| declined.reason)
+    install::install(board, &package, &proposal, &choices).map_err(|declined| declined.reason)
 }
 
 /// Four programs, five long documents and 300 data files, which pack to about half as real ones do.

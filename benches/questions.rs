@@ -4,27 +4,25 @@
 
 #![allow(clippy::unwrap_used, unsafe_code)]
 
+mod rig;
 mod timing;
 
 use std::alloc::{GlobalAlloc, System};
 use std::hint::black_box;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use doorwright::board::disk::OpenedBoard;
 use doorwright::board::{Board, BoardPath};
 use doorwright::games::trivia::import::{Choices, Plan};
 use doorwright::games::trivia::questions;
 use doorwright::games::trivia::questions::search::{Column, SearchIndex};
-use doorwright::gui::{Start, Window};
 use doorwright_formats::trivia::banks::{Bank, Encoding};
 use doorwright_formats::trivia::questions::{
     Description, Field, Layout, QuestionFile, Role, Shape, Storage, find_layouts,
 };
 use doorwright_formats::{Category, Question};
-use egui::{Event, Key, Modifiers};
-use egui_kittest::Harness;
+use egui::{Key, Modifiers};
 use rand::prelude::*;
 use timing::median_of;
 
@@ -70,9 +68,8 @@ fn main() {
             let bytes = bank(&layout, count);
             std::fs::write(folder.path().join("BSDATA.DAT"), &bytes).unwrap();
             let mut opened = OpenedBoard::open(folder.path()).unwrap();
-            opened
-                .apply(&questions::confirm(&opened.board, &BoardPath::root(), &layout, None).unwrap())
-                .unwrap();
+            let confirmed = questions::confirm(&opened.board, &BoardPath::root(), &layout, None).unwrap();
+            opened.apply(&confirmed).unwrap();
             opened.save().unwrap();
             drop(opened);
             println!("{shape:?}, {count} questions, {} bytes", bytes.len());
@@ -99,11 +96,7 @@ fn importing() {
         include_str!("../app/games/trivia/tidy/common-words.txt").split_whitespace().collect();
     let of_common_words = |n: usize, vocabulary: &[&str]| {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(n as u64);
-        let mut words = |fewest, most| {
-            let length = random.random_range(fewest..=most);
-            (0..length).map(|_| *vocabulary.choose(&mut random).unwrap()).collect::<Vec<_>>().join(" ")
-        };
-        format!("Which {}?,{}", words(5, 11), words(1, 2))
+        format!("Which {}?,{}", words(vocabulary, 5..=11, &mut random), words(vocabulary, 1..=2, &mut random))
     };
     let few: Vec<_> = common.iter().copied().step_by(common.len() / 200).collect();
     let rows: [(&str, &dyn Fn(usize) -> String); 5] = [
@@ -130,7 +123,7 @@ fn importing() {
                 let source = Bank::parse(file.as_bytes(), Encoding::default()).unwrap();
                 let choices = Choices::by_name(&source, &Default::default());
                 let plan = Plan::new(&board, &root, &source, &choices, &|_, _| true).unwrap();
-                drop(black_box(plan.change(&board, &root).unwrap()));
+                plan.change(&board, &root).unwrap()
             })
         });
         let ratio = all.div_duration_f64(tenth);
@@ -142,7 +135,7 @@ fn importing() {
 
 fn opening(folder: &Path, layout: &Layout, size: usize) {
     let (path, read) = (BoardPath::new("BSDATA.DAT"), || std::fs::read(folder.join("BSDATA.DAT")).unwrap());
-    let reading = median_of(51, || drop(black_box(read())));
+    let reading = median_of(51, read);
     let bank = median_of(51, || {
         let bytes = read();
         let file = QuestionFile::parse(&bytes, layout);
@@ -167,9 +160,9 @@ fn opening(folder: &Path, layout: &Layout, size: usize) {
 }
 
 fn searching(file: &QuestionFile) {
-    let building = median_of(3, || drop(black_box(SearchIndex::new(file, Column::Number))));
+    let building = median_of(3, || SearchIndex::new(file, Column::Number));
     let search_index = SearchIndex::new(file, Column::Question);
-    let keystroke = |typed| median_of(9, || drop(black_box(search_index.find(&QUERY[..typed], None))));
+    let keystroke = |typed| median_of(9, || search_index.find(&QUERY[..typed], None));
     let slowest = (1..=QUERY.len()).map(keystroke).max().unwrap();
     println!(
         "  search           {slowest:.2?} for the slowest keystroke (target: 16 ms), after {building:.2?} in the background"
@@ -178,27 +171,12 @@ fn searching(file: &QuestionFile) {
 
 /// Whole frames of the window, with its accessibility tree, while PgDn pages through the table.
 fn drawing(folder: &Path) {
-    let (home, start) = (tempfile::tempdir().unwrap(), Start::Board(folder.to_owned()));
-    let builder = Harness::builder().with_size([1440.0, 900.0]);
-    let mut harness =
-        builder.build_eframe(|created| Window::new(&created.egui_ctx, home.path().to_owned(), start, None));
-    let settle = |harness: &mut Harness<'_, Window>| {
-        for _ in 0..5 {
-            harness.step();
-            while harness.state().is_busy() {
-                std::thread::sleep(Duration::from_millis(10));
-                harness.step();
-            }
-        }
-    };
-    settle(&mut harness);
+    let home = tempfile::tempdir().unwrap();
+    let mut harness = rig::open_window(folder, home.path());
     harness.key_press_modifiers(Modifiers::COMMAND, Key::Num7);
-    settle(&mut harness);
+    rig::settle(&mut harness);
     let frame = median_of(200, || {
-        let modifiers = Modifiers::NONE;
-        let key =
-            Event::Key { key: Key::PageDown, physical_key: None, pressed: true, repeat: false, modifiers };
-        harness.input_mut().events.push(key);
+        harness.input_mut().events.push(rig::key_down(Key::PageDown));
         harness.step();
     });
     let shown =
@@ -216,6 +194,13 @@ fn layout(shape: Shape) -> Layout {
     Layout::new(Description::new(shape, fields.map(|(role, width)| field(role, width)).collect())).unwrap()
 }
 
+fn words(vocabulary: &[&str], number: std::ops::RangeInclusive<u32>, random: &mut impl Rng) -> String {
+    (0..random.random_range(number))
+        .map(|_| *vocabulary.choose(random).unwrap())
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
 fn bank(layout: &Layout, count: usize) -> Vec<u8> {
     let vocabulary: Vec<_> =
         "the of river king first tower modem island engine was largest bridge in a painter by"
@@ -224,14 +209,10 @@ fn bank(layout: &Layout, count: usize) -> Vec<u8> {
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
     let record = |_| {
         let (category, right) = (Category::new(random.random_range(1..=16)), random.random_range(0..4));
-        let mut words = |fewest, most| {
-            let length = random.random_range(fewest..=most);
-            (0..length).map(|_| *vocabulary.choose(&mut random).unwrap()).collect::<Vec<_>>().join(" ")
-        };
-        let (text, choices) = (format!("Which {}?", words(5, 15)), (0..4).map(|_| words(1, 3)).collect());
-        layout
-            .encode(&Question { category, text, choices, right: Some(right), ..Question::default() }, None)
-            .unwrap()
+        let text = format!("Which {}?", words(&vocabulary, 5..=15, &mut random));
+        let choices = (0..4).map(|_| words(&vocabulary, 1..=3, &mut random)).collect();
+        let question = Question { category, text, choices, right: Some(right), ..Question::default() };
+        layout.encode(&question, None).unwrap()
     };
     (0..count).flat_map(record).collect()
 }

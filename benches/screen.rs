@@ -50,7 +50,7 @@ fn noise(rows: usize) -> Vec<u8> {
 fn redraw() {
     let file = noise(25);
     let palette = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-    let draw = || drop(black_box(Screen::from_ansi(black_box(&file)).pixels(&palette, Blink::Lit)));
+    let draw = || Screen::from_ansi(black_box(&file)).pixels(&palette, Blink::Lit);
     let time = median_of(500, draw);
     println!("full redraw, ANSI bytes to 640x400 texture pixels: {time:.2?} (target: under 1 ms)");
 }

@@ -6,6 +6,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod rig;
 mod timing;
 
 use std::io::{BufRead, BufReader, Write};
@@ -13,20 +14,21 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use doorwright::board::FileKind;
 use doorwright::board::disk::write_sample;
 use doorwright::gui::{Start, Window};
-use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use timing::median;
+use timing::{median, median_of, timed};
 
 const ROUNDS: usize = 15;
 const SETTLING: Duration = Duration::from_secs(2);
 const IDLE: Duration = Duration::from_secs(3);
 
 fn main() {
-    match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [flag, what, home] if flag == "--window" => return window(what, home.into()),
-        _ => {}
+    if let [_, flag, what, home] = &std::env::args().collect::<Vec<_>>()[..]
+        && flag == "--window"
+    {
+        return window(what, home.into());
     }
     let scratch = tempfile::tempdir().unwrap();
     let (board, home) = (scratch.path().join("board"), scratch.path().join("home"));
@@ -47,20 +49,10 @@ fn main() {
     println!("memory: {sample:.0} MB, {empty:.0} MB empty: {:.1} MB more (target: 20)", sample - empty);
     println!("repaints in {IDLE:?} of idleness: {repaints} (target: 0)");
 
-    let check = |_| {
-        let start = Instant::now();
-        assert!(
-            Command::new(env!("CARGO_BIN_EXE_doorwright"))
-                .arg("check")
-                .arg(&board)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
-        start.elapsed()
-    };
-    println!("check, as a whole process: {:.1?} (target: 20 ms)", median((0..100).map(check).collect()));
+    let mut check = Command::new(env!("CARGO_BIN_EXE_doorwright"));
+    check.arg("check").arg(&board);
+    let checking = median_of(100, || assert!(check.output().unwrap().status.success()));
+    println!("check, as a whole process: {checking:.1?} (target: 20 ms)");
 
     for (folders, files) in [(100, 1000), (1, 100_000)] {
         let downloads = board.join("ARCHIVE");
@@ -102,9 +94,8 @@ fn uploading(board: &Path, home: &Path) {
 /// The sample board, grown until every list has more rows than fit.
 fn write_long_lists(board: &Path, home: &Path) {
     write_sample(board).unwrap();
-    let repeat = |file: &str, times| {
-        std::fs::write(board.join(file), std::fs::read(board.join(file)).unwrap().repeat(times)).unwrap();
-    };
+    let repeat =
+        |file: &str, times| rig::write(board, file, std::fs::read(board.join(file)).unwrap().repeat(times));
     repeat("DOORS/TRIVIA/BSDATA.DAT", 100);
     repeat("DOORS/TRIVIA/UPLOAD.DAT", 40);
     repeat("NIBBLES/LEVELS.ASM", 5);
@@ -123,35 +114,15 @@ fn write_long_lists(board: &Path, home: &Path) {
 /// Whole frames of the window without the GPU, while Down and Up move through each list.
 fn lists(board: &Path, home: &Path) {
     write_long_lists(board, home);
-    let start = Start::Board(board.to_owned());
-    let builder = Harness::builder().with_size([1440.0, 900.0]);
-    let mut harness =
-        builder.build_eframe(|created| Window::new(&created.egui_ctx, home.to_owned(), start, None));
-    let settle = |harness: &mut Harness<'_, Window>| {
-        harness.run_steps(3);
-        while harness.state().is_busy() {
-            std::thread::sleep(Duration::from_millis(5));
-            harness.run_steps(3);
-        }
-    };
-    settle(&mut harness);
+    let mut harness = rig::open_window(board, home);
     for page in
         ["Overview", "Doors", "Screens", "Problems", "Backups", "Uploads", "Questions", "Hints", "Nibbles"]
     {
         harness.get_by_label(&format!("{page} page")).click_accesskit();
-        settle(&mut harness);
+        rig::settle(&mut harness);
         let frames = [[egui::Key::ArrowDown; 50], [egui::Key::ArrowUp; 50]].concat().into_iter().map(|key| {
-            let modifiers = egui::Modifiers::NONE;
-            harness.event(egui::Event::Key {
-                key,
-                physical_key: None,
-                pressed: true,
-                repeat: false,
-                modifiers,
-            });
-            let start = Instant::now();
-            harness.step();
-            start.elapsed()
+            harness.event(rig::key_down(key));
+            timed(|| harness.step())
         });
         println!("a frame of {page}: {:.2?} (target: 4 ms)", median(frames.collect()));
     }
@@ -190,12 +161,7 @@ impl Running {
         std::thread::sleep(SETTLING);
         self.frames.try_iter().count();
         std::thread::sleep(IDLE);
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        let resident = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-        (
-            resident.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0,
-            self.frames.try_iter().count(),
-        )
+        (rig::megabytes(self.child.id(), "VmRSS:"), self.frames.try_iter().count())
     }
 }
 
@@ -227,9 +193,7 @@ impl eframe::App for Reporting {
             None => drop(egui::CentralPanel::default().show(ui, |_| {})),
         }
         let has_menu = |window: &Window| {
-            window
-                .board()
-                .is_some_and(|board| board.files_of(doorwright::board::FileKind::DoorMenu).count() > 0)
+            window.board().is_some_and(|board| board.files_of(FileKind::DoorMenu).count() > 0)
         };
         if !self.has_drawn && self.window.as_ref().is_none_or(has_menu) {
             self.has_drawn = true;
