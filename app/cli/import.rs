@@ -13,9 +13,9 @@ use super::questions::question_difference;
 use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::diff::one_line;
-use crate::board::disk::Existing;
+use crate::board::disk::{self, Existing};
 use crate::board::{Program, Refusal};
-use crate::games::trivia::import::{self, Choices, Exported, Plan, Row, RowOutcome, Written};
+use crate::games::trivia::import::{self, Choices, Exported, Plan, Row, RowOutcome};
 use crate::words::count;
 
 #[derive(Args)]
@@ -168,14 +168,11 @@ impl Import {
 
     fn save_leftovers(&self, source: &Bank, plan: &Plan) -> Result<(), Refusal> {
         let Some(file) = self.leftovers.as_ref().filter(|_| !self.saving.dry_run) else { return Ok(()) };
-        match Exported::leftovers(source, plan).write(file, Existing::Keep)? {
-            Written::Questions(number) => {
-                eprintln!("Wrote {} to {}.", count(number, "skipped question"), file.display())
-            }
-            Written::NothingAsItExists => {
-                return Err(Refusal::at(file.display(), "The file is already there. Pick another name."));
-            }
+        let Exported { text, questions } = Exported::leftovers(source, plan);
+        if !disk::export(file, "csv", text.as_bytes(), Existing::Keep)? {
+            return Err(Refusal::at(file.display(), "The file is already there. Pick another name."));
         }
+        eprintln!("Wrote {} to {}.", count(questions, "skipped question"), file.display());
         Ok(())
     }
 }

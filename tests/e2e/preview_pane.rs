@@ -105,6 +105,14 @@ fn the_screen_is_saved_as_a_png_and_copied_as_text() {
     window.click("Save picture");
     assert!(window.disk.read("A.ANS.png").starts_with(b"\x89PNG"));
     assert!(window.disk.read("A.ANS").ends_with(b"Two"));
+
+    window.disk.write("A.ANS.png", "mine");
+    window.pick_from_palette("save png");
+    window.fill("PNG file", &window.disk.path("A.ANS.png").display().to_string());
+    window.click("Save picture");
+    assert_eq!(window.disk.text("A.ANS.png"), "mine");
+    window.click("Replace it");
+    assert!(window.disk.read("A.ANS.png").starts_with(b"\x89PNG"));
 }
 
 #[test]

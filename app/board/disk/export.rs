@@ -49,7 +49,7 @@ pub fn export(path: &Path, extension: &str, bytes: &[u8], existing: Existing) ->
     })
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
     let given = path.extension().unwrap_or_default();
     given.eq_ignore_ascii_case(wanted) || (wanted == "html" && given.eq_ignore_ascii_case("htm"))
 }

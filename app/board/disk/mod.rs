@@ -35,7 +35,7 @@ use std::path::Path;
 
 pub use backups::{Backup, backups};
 pub use door_lock::{DoorLock, NotLocked, log_call, read_call_log};
-pub use export::{Existing, export};
+pub use export::{Existing, export, has_extension};
 pub use on_disk::{dos_listing, find_on_disk, in_any_case};
 pub use preferences::{Preferences, Theme};
 pub use read::{explain, read_file, read_limited, size_text};

@@ -1,15 +1,14 @@
 //! The screen itself, whatever feeds it: its speed, blinking, scrollback, size, and copies of it.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use doorwright_formats::Severity;
 use egui::{Frame, ScrollArea, Ui, vec2};
 
 use super::PreviewAction;
 use super::view::ScreenView;
 use crate::board::{Refusal, disk};
-use crate::gui::widgets::{self, PathPrompt, Pick};
-use crate::gui::{Cx, Job, theme};
+use crate::gui::widgets::{self, FileSaver};
+use crate::gui::{Cx, theme};
 use crate::preview::Player;
 use crate::screen::{Art, Blink, CELL_SIZE, ROWS, Screen};
 use crate::simulation::{Key, KeyCode};
@@ -59,14 +58,8 @@ pub(super) struct Display {
     bright_backgrounds: Option<bool>,
     /// How far the sysop has scrolled back, in lines.
     back: f32,
-    saving: Option<Saving>,
-}
-
-struct Saving {
-    prompt: PathPrompt,
-    screen: Screen,
-    job: Option<Job<Result<PathBuf, Refusal>>>,
-    refusal: Option<Refusal>,
+    /// The screen that is being saved as a picture.
+    saving: Option<(Arc<Screen>, FileSaver<()>)>,
 }
 
 impl Display {
@@ -170,10 +163,7 @@ impl Display {
                 ui.ctx().copy_text(whole().text());
                 cx.say("Copied the screen's text.");
             }
-            Some(PreviewAction::SavePicture) => {
-                self.saving =
-                    Some(Saving { prompt: PathPrompt::default(), screen: whole(), job: None, refusal: None });
-            }
+            Some(PreviewAction::SavePicture) => self.saving = Some((Arc::new(whole()), FileSaver::default())),
             Some(PreviewAction::FillWindow) => {
                 (self.fills_window, self.wants_keys) = (true, true);
                 ui.ctx().request_repaint();
@@ -181,44 +171,25 @@ impl Display {
             _ => {}
         }
         let blink = if self.is_bright(source) { Blink::BrightBackground } else { Blink::Lit };
-        self.saving.take_if(|saving| saving.show(ui, cx, blink));
+        self.saving.take_if(|(screen, saver)| save_picture(ui, cx, saver, screen.clone(), blink));
     }
 }
 
-impl Saving {
-    /// Asks where, and writes the picture. True once that is done or given up.
-    fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, blink: Blink) -> bool {
-        match Job::finish(&mut self.job) {
-            Some(Ok(file)) => {
-                cx.say(format!("Saved the screen as {}.", file.display()));
-                return true;
-            }
-            Some(Err(refusal)) => self.refusal = Some(refusal),
-            None => {}
-        }
-        let (cancelled, escaped) = widgets::dialog(ui, "Save the screen as a picture", 560.0, |ui| {
-            if let Some(file) =
-                self.prompt.show(ui, "PNG file", Pick::NewFile("screen.png".to_owned()), "Save picture")
-            {
-                let screen = self.screen.clone();
-                self.job = Some(Job::start(ui.ctx(), move || save(&screen, blink, file)));
-            }
-            self.refusal
-                .iter()
-                .for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
-            widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
-        });
-        cancelled || escaped
-    }
-}
-
-fn save(screen: &Screen, blink: Blink, mut file: PathBuf) -> Result<PathBuf, Refusal> {
-    if !file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        file.as_mut_os_string().push(".png");
-    }
-    let png = screen.png(blink).map_err(|error| Refusal::at(file.display(), disk::explain(&error)))?;
-    disk::export(&file, "png", &png, disk::Existing::Replace)?;
-    Ok(std::path::absolute(&file).unwrap_or(file))
+/// True once the picture is written, or that is given up.
+fn save_picture(
+    ui: &Ui,
+    cx: &mut Cx<'_>,
+    saver: &mut FileSaver<()>,
+    screen: Arc<Screen>,
+    blink: Blink,
+) -> bool {
+    let make = move || Ok((screen.png(blink).map_err(|error| Refusal::new(disk::explain(&error)))?, ()));
+    let (is_done, escaped) = widgets::dialog(ui, "Save the screen as a picture", 560.0, |ui| {
+        let saved = saver.show(ui, ("PNG file", "Save picture"), "screen.png", make);
+        saved.map(|(place, ())| cx.say(format!("Saved the screen as {place}."))).is_some()
+            || widgets::cancel_row(ui)
+    });
+    is_done || escaped
 }
 
 /// The preview's one row: what is shown, and controls, added from left to right.
@@ -232,11 +203,5 @@ pub(super) fn title_row(ui: &mut Ui, mark: &str, controls: impl FnOnce(&mut Ui))
 
 /// A line of the menu for each action. Returns the one that was chosen.
 pub(super) fn items(ui: &mut Ui, actions: impl IntoIterator<Item = PreviewAction>) -> Option<PreviewAction> {
-    let mut chosen = None;
-    for action in actions {
-        if ui.button(action.title()).clicked() {
-            chosen = Some(action);
-        }
-    }
-    chosen
+    actions.into_iter().filter(|action| ui.button(action.title()).clicked()).last()
 }

@@ -107,7 +107,7 @@ impl RunDialog {
                 &mut cx.preferences.dosbox,
             );
             if let Some(Err(reason)) = &found {
-                widgets::message(ui, Severity::Error, reason);
+                widgets::error(ui, reason);
             }
         });
         widgets::form_row(ui, "FOSSIL driver", FOSSIL_HELP, |ui| {
@@ -119,11 +119,7 @@ impl RunDialog {
 
     fn door_rows(&mut self, ui: &mut Ui, context: &PreviewContext<'_>) -> Option<Plan> {
         let Some(door) = &mut self.door else {
-            widgets::message(
-                ui,
-                Severity::Error,
-                "No door menu of this board has a door. Add one on the Doors page.",
-            );
+            widgets::error(ui, "No door menu of this board has a door. Add one on the Doors page.");
             return None;
         };
         widgets::form_row(ui, "Door", "Its commands are run, up to its return to the board.", |ui| {
@@ -145,7 +141,7 @@ impl RunDialog {
                 Ok(form) => {
                     form.proposed.notes.iter().for_each(|note| widgets::message(ui, Severity::Warning, note))
                 }
-                Err(reason) => widgets::message(ui, Severity::Error, reason),
+                Err(reason) => widgets::error(ui, reason),
             }
         });
         self.form.as_mut()?.as_mut().ok()?.rows(ui)
@@ -214,7 +210,7 @@ impl Form {
         let files = match paths.iter().map(|path| plan.drop_file(path)).collect::<Result<Vec<_>, _>>() {
             Ok(files) => files,
             Err(reason) => {
-                widgets::message(ui, Severity::Error, &reason.to_string());
+                widgets::error(ui, reason);
                 return false;
             }
         };
@@ -255,7 +251,7 @@ fn list<T: FromStr<Err = Invalid>>(
             text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::parse).collect();
         match &items {
             Ok(_) => drop(widgets::note(ui, help)),
-            Err(reason) => widgets::message(ui, Severity::Error, &reason.to_string()),
+            Err(reason) => widgets::error(ui, reason),
         }
         items.ok()
     })
@@ -263,11 +259,7 @@ fn list<T: FromStr<Err = Invalid>>(
 
 fn setting(ui: &mut Ui, name: &str, when_empty: &str, value: &mut Option<PathBuf>) {
     let mut text = value.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-    if ui
-        .add(widgets::text_box(&mut text).hint_text(widgets::placeholder(when_empty)))
-        .accessible_name(name)
-        .changed()
-    {
+    if ui.add(widgets::hinted_box(&mut text, when_empty)).accessible_name(name).changed() {
         *value = Some(text).filter(|text| !text.is_empty()).map(PathBuf::from);
     }
 }

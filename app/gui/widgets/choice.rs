@@ -1,10 +1,23 @@
 //! A drop-down list.
 
+use doorwright_formats::trivia::banks::Encoding;
 use egui::style::WidgetVisuals;
 use egui::{Align2, ComboBox, Key, Rect, Response, TextStyle, Ui};
 
 /// Marks a control that opens a list or a popup.
 pub const DROP_DOWN_SIGN: &str = "▾";
+
+/// Each label, with what a sysop knows it as.
+const ENCODINGS: [(&str, &str); 8] = [
+    ("utf-8", "UTF-8"),
+    ("windows-1252", "Windows, Western (1252)"),
+    ("cp437", "DOS (437)"),
+    ("windows-1250", "Windows, Central European (1250)"),
+    ("windows-1251", "Windows, Cyrillic (1251)"),
+    ("macintosh", "Mac Roman"),
+    ("utf-16le", "UTF-16, little-endian"),
+    ("utf-16be", "UTF-16, big-endian"),
+];
 
 /// A drop-down list with an accessible name. The response says whether the choice changed.
 /// It is as wide as its text, unless the `Ui` has a `combo_width`.
@@ -12,9 +25,9 @@ pub fn choice<T: PartialEq>(
     ui: &mut Ui,
     name: &str,
     value: &mut T,
-    options: impl IntoIterator<Item = (T, String)>,
+    options: impl IntoIterator<Item = (T, impl Into<String>)>,
 ) -> Response {
-    let options: Vec<_> = options.into_iter().collect();
+    let options: Vec<(T, String)> = options.into_iter().map(|(option, text)| (option, text.into())).collect();
     let chosen = options.iter().position(|(option, _)| option == value);
     let shown = chosen.and_then(|at| options.get(at)).map_or("", |(_, text)| text).to_owned();
     let list = ComboBox::from_id_salt(name).selected_text(shown).icon(arrow).truncate();
@@ -40,6 +53,19 @@ pub fn choice<T: PartialEq>(
         response.mark_changed();
     }
     response
+}
+
+/// The list of the encodings that a file to import may have.
+pub fn encoding(ui: &mut Ui, value: &mut Encoding) -> Response {
+    let list = choice(
+        ui,
+        "Encoding",
+        value,
+        ENCODINGS.iter().filter_map(|(label, name)| Some((label.parse().ok()?, *name))),
+    );
+    let help = "How the file stores accents. A byte order mark in the file overrides this.";
+    super::Help::attach(&list, "Encoding", help);
+    list
 }
 
 fn arrow(ui: &Ui, place: Rect, visuals: &WidgetVisuals, _is_open: bool) {

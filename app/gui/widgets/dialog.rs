@@ -44,6 +44,11 @@ pub fn dialog_buttons<R>(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
     super::sides(ui, |_| {}, buttons)
 }
 
+/// A last row with nothing but Cancel. True when that is clicked.
+pub fn cancel_row(ui: &mut Ui) -> bool {
+    dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+}
+
 /// Whether Enter has just ended the typing in a one-line box of this dialog, which stands for its main button.
 pub fn is_entered(ui: &Ui) -> bool {
     ui.input(|input| input.key_pressed(Key::Enter))

@@ -33,6 +33,11 @@ pub fn text_box(text: &mut dyn TextBuffer) -> TextEdit<'_> {
     TextEdit::singleline(text).margin(Margin::symmetric(10, 6)).desired_width(f32::INFINITY)
 }
 
+/// The same, showing `hint` while it is empty.
+pub fn hinted_box<'a>(text: &'a mut dyn TextBuffer, hint: &str) -> TextEdit<'a> {
+    text_box(text).hint_text(super::placeholder(hint))
+}
+
 /// A label in the form's left column, and whatever `contents` stacks beside it.
 /// Hovering over the label shows `help`, and so does F1 on a control that has no help of its own.
 pub fn form_row<R>(ui: &mut Ui, label: &str, help: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {

@@ -5,6 +5,7 @@ mod dialog;
 mod diff;
 mod field;
 mod file;
+mod file_saver;
 mod layout;
 mod notice;
 mod path_prompt;
@@ -17,16 +18,17 @@ use std::path::Path;
 
 use egui::{Button, Frame, Response, RichText, Stroke, Ui};
 
-pub use choice::{DROP_DOWN_SIGN, choice};
-pub use dialog::{dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, modal};
+pub use choice::{DROP_DOWN_SIGN, choice, encoding};
+pub use dialog::{cancel_row, dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, modal};
 pub use diff::{diffs, summary};
-pub use field::{Field, Help, form_row, not_saved, text_box};
+pub use field::{Field, Help, form_row, hinted_box, not_saved, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
+pub use file_saver::FileSaver;
 pub use layout::{
     body_and_footer, form, form_header, header, scroll, scroll_in_margin, sides, tabbed_header, tabs,
 };
 pub use notice::{
-    banner, finding, findings, message, notice_line, said_once, severity_colour, severity_sign,
+    banner, error, finding, findings, message, notice_line, said_once, severity_colour, severity_sign,
     with_dos_paths,
 };
 pub use path_prompt::{PathPrompt, Pick};

@@ -71,6 +71,11 @@ pub fn message(ui: &mut Ui, severity: Severity, text: &str) {
     ui.add(Label::new(RichText::new(text).color(severity_colour(ui, severity))).wrap());
 }
 
+/// Why something was refused or has failed.
+pub fn error(ui: &mut Ui, reason: impl ToString) {
+    message(ui, Severity::Error, &reason.to_string());
+}
+
 /// A sentence in a box of its own, perhaps with a button. True when that is clicked.
 pub fn banner(ui: &mut Ui, severity: Severity, text: &str, button: Option<&str>) -> bool {
     super::outlined_card(ui, severity_colour(ui, severity), |ui| {

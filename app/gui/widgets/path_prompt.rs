@@ -33,9 +33,8 @@ impl PathPrompt {
             let verb_width =
                 ui.painter().layout_no_wrap(verb.to_owned(), theme::bold(), theme::colours(ui).text).size().x;
             let width = (ui.available_width() - verb_width - 136.0).max(80.0);
-            let typed = ui
-                .add(super::text_box(&mut self.text).hint_text(super::placeholder(name)).desired_width(width))
-                .accessible_name(name);
+            let typed =
+                ui.add(super::hinted_box(&mut self.text, name).desired_width(width)).accessible_name(name);
             crate::gui::clipboard::take_any_character(&typed);
             // The box has just lost the focus, so a list beside it would take the same Enter.
             let entered = typed.lost_focus()

@@ -1,24 +1,15 @@
 //! A board's questions as a file for other programs.
 
-use std::path::Path;
-
 use doorwright_formats::trivia::banks::{Bank, Export, csv_with_ids};
 use doorwright_formats::{Category, Question};
 
 use super::Plan;
-use crate::board::disk::{self, Existing};
 use crate::board::{Board, BoardPath, Refusal};
 use crate::games::trivia::questions::{bank_path, readable};
 
 pub struct Exported {
     pub text: String,
-    questions: usize,
-    format: ExportFormat,
-}
-
-pub enum Written {
-    Questions(usize),
-    NothingAsItExists,
+    pub questions: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,7 +57,7 @@ impl Exported {
             }
             ExportFormat::CsvWithIds => csv_with_ids(&named.collect::<Vec<_>>()),
         };
-        Ok(Self { text, questions: questions.len(), format })
+        Ok(Self { text, questions: questions.len() })
     }
 
     /// What an import skips and the bank lacks, as the source gave it.
@@ -74,15 +65,6 @@ impl Exported {
         let entries = source.entries.iter().zip(&plan.rows).filter(|(_, row)| row.is_leftover());
         let questions: Vec<_> =
             entries.map(|(entry, _)| (entry.category.as_str(), &entry.question)).collect();
-        Self {
-            text: Export::Csv.write(&questions),
-            questions: questions.len(),
-            format: ExportFormat::Plain(Export::Csv),
-        }
-    }
-
-    pub fn write(&self, path: &Path, existing: Existing) -> Result<Written, Refusal> {
-        let is_written = disk::export(path, self.format.extension(), self.text.as_bytes(), existing)?;
-        Ok(if is_written { Written::Questions(self.questions) } else { Written::NothingAsItExists })
+        Self { text: Export::Csv.write(&questions), questions: questions.len() }
     }
 }

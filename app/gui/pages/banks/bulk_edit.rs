@@ -179,7 +179,7 @@ impl BulkEditDialog {
         let table = Table::new("Changes", COLUMNS, edits.len()).tall_rows().height(list_height(ui, 340.0));
         let mut toggles = table.when_empty(when_empty).show(ui, &mut self.row, row).deleted;
         let current = edits.get(self.row.current());
-        super::details(ui, DETAILS_HEIGHT, |ui| {
+        super::scrolled(ui, "details", DETAILS_HEIGHT, |ui| {
             let Some(Edit { place, before, after, record, doubt }) = current else { return };
             for (lead, question) in [("Now", before), ("Afterwards", after)] {
                 ui.label(visible(&format!("{lead}: {}  {}", question.text, answers(question))));

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::{Question, Severity};
+use doorwright_formats::Question;
 use egui::{RichText, Ui};
 
-use super::{answers, details, list_height};
+use super::{answers, list_height, scrolled};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::games::trivia::duplicates::{self, Likeness, Match, Progress};
@@ -52,10 +52,10 @@ impl DuplicatesDialog {
                 unwanted
                     .extend(ui.add_enabled_ui(is_current, |ui| found.show(ui, &mut self.selection)).inner);
             }
-            Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
+            Some(Err(refusal)) => widgets::error(ui, refusal),
             None => {}
         }
-        self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+        self.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
         let closed = widgets::dialog_buttons(ui, |ui| {
             let closed =
                 widgets::focus_by_default(ui.button(if found.is_some() { "Close" } else { "Cancel" }))
@@ -119,7 +119,7 @@ impl Found {
         let is_deleted = table.show(ui, selection, row).deleted;
         let (later, earlier) = *self.repeats.get(selection.current())?;
         let mut unwanted = is_deleted.then_some(later);
-        details(ui, 76.0, |ui| {
+        scrolled(ui, "details", 76.0, |ui| {
             for index in [later, earlier.index] {
                 let question = &self.questions[index];
                 let text = |ui: &mut Ui| {

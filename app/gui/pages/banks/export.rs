@@ -1,16 +1,13 @@
 //! The export dialog.
 
-use std::path::{Path, PathBuf};
-
+use doorwright_formats::Category;
 use doorwright_formats::trivia::banks::Export;
-use doorwright_formats::{Category, Severity};
 use egui::Ui;
 
-use crate::board::disk::Existing;
 use crate::board::{BoardPath, Refusal};
-use crate::games::trivia::import::{ExportFormat, Exported, Written};
-use crate::gui::widgets::{self, PathPrompt, Pick, category_options};
-use crate::gui::{Cx, Job};
+use crate::games::trivia::import::{ExportFormat, Exported};
+use crate::gui::Cx;
+use crate::gui::widgets::{self, FileSaver, category_options};
 use crate::words::count;
 
 const FORMATS: [(ExportFormat, &str, &str); 4] = [
@@ -33,7 +30,7 @@ pub struct ExportDialog {
     /// A place in `FORMATS`.
     format: usize,
     category: Option<Category>,
-    saver: FileSaver,
+    saver: FileSaver<usize>,
 }
 
 impl ExportDialog {
@@ -41,77 +38,33 @@ impl ExportDialog {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) -> bool {
         let (format, _, about) = FORMATS[self.format];
         widgets::form_row(ui, "Format", about, |ui| {
-            let options = FORMATS.iter().enumerate().map(|(place, (_, name, _))| (place, (*name).to_owned()));
+            let options = FORMATS.iter().enumerate().map(|(place, (_, name, _))| (place, *name));
             widgets::choice(ui, "Format", &mut self.format, options);
             widgets::note(ui, about);
         });
         widgets::form_row(ui, "Questions", "Unsaved changes are included.", |ui| {
-            let options = category_options(
-                Some("All categories"),
-                &cx.board.category_names(folder).unwrap_or_default(),
-            );
+            let names = cx.board.category_names(folder).unwrap_or_default();
+            let options = category_options(Some("All categories"), &names);
             widgets::choice(ui, "Questions to export", &mut self.category, options);
         });
         let (board, folder, category) = (cx.board.clone(), folder.clone(), self.category);
-        let export = || move || Exported::new(&board, &folder, category, format);
-        let is_saved = self.saver.show(ui, cx, &format!("questions.{}", format.extension()), export);
-        is_saved || widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+        let export = move || Exported::new(&board, &folder, category, format);
+        let suggested = format!("questions.{}", format.extension());
+        save_questions(ui, cx, &mut self.saver, &suggested, export) || widgets::cancel_row(ui)
     }
 }
 
-/// Asks where questions are to be written, and before replacing a file.
-#[derive(Default)]
-pub(super) struct FileSaver {
-    prompt: PathPrompt,
-    file: PathBuf,
-    writing: Option<Job<Result<Written, Refusal>>>,
-    outcome: Option<Result<Written, Refusal>>,
-}
-
-impl FileSaver {
-    /// `prepare` gives the work that makes the file. True once that is written.
-    pub fn show<W>(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Cx<'_>,
-        suggested: &str,
-        prepare: impl FnOnce() -> W,
-    ) -> bool
-    where
-        W: FnOnce() -> Result<Exported, Refusal> + Send + 'static,
-    {
-        self.outcome = Job::finish(&mut self.writing).or(self.outcome.take());
-        let mut existing = None;
-        if let Some(file) =
-            self.prompt.show(ui, "File to write", Pick::NewFile(suggested.to_owned()), "Write")
-        {
-            let usual = Path::new(suggested).extension().unwrap_or_default();
-            self.file = if file.extension().is_some() { file } else { file.with_extension(usual) };
-            existing = Some(Existing::Keep);
-        }
-        let name = widgets::short_path(&self.file);
-        match &self.outcome {
-            Some(Ok(Written::Questions(number))) => {
-                cx.say(format!("Exported {} to {name}.", count(*number, "question")));
-                return true;
-            }
-            Some(Ok(Written::NothingAsItExists)) => {
-                let replaces = widgets::banner(
-                    ui,
-                    Severity::Warning,
-                    &format!("{name} is already there."),
-                    Some("Replace it"),
-                );
-                existing = existing.or(replaces.then_some(Existing::Replace));
-            }
-            Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
-            None => {}
-        }
-        if let Some(existing) = existing {
-            let (make, file) = (prepare(), self.file.clone());
-            (self.outcome, self.writing) =
-                (None, Some(Job::start(ui.ctx(), move || make()?.write(&file, existing))));
-        }
-        false
-    }
+/// True once the questions that `export` gives are written.
+pub(super) fn save_questions(
+    ui: &mut Ui,
+    cx: &mut Cx<'_>,
+    saver: &mut FileSaver<usize>,
+    suggested: &str,
+    export: impl FnOnce() -> Result<Exported, Refusal> + Send + 'static,
+) -> bool {
+    let make = || export().map(|exported| (exported.text.into_bytes(), exported.questions));
+    let saved = saver.show(ui, ("File to write", "Write"), suggested, make);
+    saved
+        .map(|(place, number)| cx.say(format!("Exported {} to {place}.", count(number, "question"))))
+        .is_some()
 }

@@ -84,10 +84,10 @@ fn list_height(ui: &Ui, reserved: f32) -> f32 {
     (ui.ctx().content_rect().height() - reserved).clamp(120.0, 480.0)
 }
 
-/// The selected row in full, under a dialog's list. Its height is fixed, so that the buttons below stay put.
-fn details(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui)) {
+/// What stands under a dialog's list. Its height is fixed, so that the buttons below stay put.
+fn scrolled(ui: &mut Ui, id: &str, height: f32, contents: impl FnOnce(&mut Ui)) {
     let (_, room) = ui.allocate_space(vec2(ui.available_width(), height));
-    widgets::scroll(&mut ui.new_child(UiBuilder::new().max_rect(room)), "details", contents);
+    widgets::scroll(&mut ui.new_child(UiBuilder::new().max_rect(room)), id, contents);
 }
 
 /// The right answer, ticked, and then the wrong ones.

@@ -41,7 +41,7 @@ impl CommandLineForm {
         widgets::form_row(ui, "/H Hot key", help, |ui| {
             self.hot_key(ui, cx);
             match &self.refusal {
-                Some(refusal) => widgets::message(ui, Severity::Error, &refusal.to_string()),
+                Some(refusal) => widgets::error(ui, refusal),
                 None => drop(widgets::note(ui, help)),
             }
         });
@@ -50,11 +50,8 @@ impl CommandLineForm {
         });
         let help = "The DOS folder for POPHINT's hidden swap files.";
         widgets::form_row(ui, "/S Swap folder", help, |ui| {
-            ui.add(
-                widgets::text_box(&mut self.line.swap_folder)
-                    .hint_text(widgets::placeholder("The current folder")),
-            )
-            .accessible_name("Swap folder");
+            ui.add(widgets::hinted_box(&mut self.line.swap_folder, "The current folder"))
+                .accessible_name("Swap folder");
         });
         batch_line(ui, cx, "Before the game", "load", self.line.load_line());
         batch_line(ui, cx, "After the game", "unload", self.line.unload_line());
@@ -174,6 +171,6 @@ fn batch_line(ui: &mut Ui, cx: &mut Cx<'_>, label: &str, verb: &str, line: Resul
                 ui.ctx().copy_text(line);
             }
         }
-        Err(invalid) => widgets::message(ui, Severity::Error, &invalid.to_string()),
+        Err(invalid) => widgets::error(ui, invalid),
     });
 }

@@ -8,41 +8,36 @@ use egui::{TextEdit, Ui};
 
 use super::new_source::{NewSourceForm, buttons};
 use super::open_source::OpenSource;
-use crate::board::disk::{self, Existing};
 use crate::board::{Board, BoardPath, Refusal};
 use crate::games::hints::convert::{Format, LoadedHints};
-use crate::gui::widgets::{self, PathPrompt, Pick};
+use crate::gui::widgets::{self, FileSaver, PathPrompt, Pick};
 use crate::gui::{Cx, Job};
 
 const WIDTH: f32 = 560.0;
 const WIDTH_WITH_OUTLINE: f32 = 820.0;
-const ENCODINGS: [(&str, &str); 3] =
-    [("utf-8", "UTF-8"), ("cp437", "DOS (437)"), ("windows-1252", "Windows, Western (1252)")];
 const MOST_NOTES: usize = 200;
 
 pub enum Dialog {
     New(NewSourceForm),
-    Import {
-        prompt: PathPrompt,
-        asked: Option<PathBuf>,
-        encoding: Encoding,
-        job: Option<Job<Result<NewSourceForm, Refusal>>>,
-        refusal: Option<Refusal>,
-    },
-    Export(Export),
+    Import(ImportForm),
+    Export(ExportForm),
     Paste(String),
 }
 
-pub struct Export {
-    format: Format,
+#[derive(Default)]
+pub struct ImportForm {
     prompt: PathPrompt,
-    job: Option<Job<Result<Written, Refusal>>>,
-    outcome: Option<Result<Written, Refusal>>,
+    asked: Option<PathBuf>,
+    encoding: Encoding,
+    job: Option<Job<Result<NewSourceForm, Refusal>>>,
+    refusal: Option<Refusal>,
 }
 
-enum Written {
-    Done(PathBuf, Vec<String>),
-    InTheWay(PathBuf),
+pub struct ExportForm {
+    format: Format,
+    saver: FileSaver<Vec<String>>,
+    /// Where the file went, and what had to change on the way.
+    written: Option<(String, Vec<String>)>,
 }
 
 impl Dialog {
@@ -51,19 +46,13 @@ impl Dialog {
     }
 
     pub fn import(asked: Option<PathBuf>) -> Self {
-        Self::Import {
-            prompt: PathPrompt::default(),
-            asked,
-            encoding: Encoding::default(),
-            job: None,
-            refusal: None,
-        }
+        Self::Import(ImportForm { asked, ..ImportForm::default() })
     }
 
     pub fn export(format: Format, board: &Board, source: &BoardPath) -> Self {
-        let mut prompt = PathPrompt::default();
-        prompt.text = board.host_path(source).with_extension(extension(format)).display().to_string();
-        Self::Export(Export { format, prompt, job: None, outcome: None })
+        let mut saver = FileSaver::default();
+        saver.prompt.text = board.host_path(source).with_extension(extension(format)).display().to_string();
+        Self::Export(ExportForm { format, saver, written: None })
     }
 
     /// Shows the dialog in `slot` until it is closed. Returns a source that it created.
@@ -74,9 +63,16 @@ impl Dialog {
         open: Option<&mut OpenSource>,
     ) -> Option<BoardPath> {
         let dialog = slot.as_mut()?;
+        if let Self::Import(import) = dialog {
+            match Job::finish(&mut import.job) {
+                Some(Ok(new)) => *dialog = Self::New(new),
+                Some(Err(reason)) => import.refusal = Some(reason),
+                None => {}
+            }
+        }
         let title = match dialog {
             Self::New(new) if !new.is_imported() => "New hint source",
-            Self::New(_) | Self::Import { .. } => "Import hints",
+            Self::New(_) | Self::Import(_) => "Import hints",
             Self::Export(_) => "Export hints",
             Self::Paste(_) => "Paste answers",
         };
@@ -84,7 +80,7 @@ impl Dialog {
         let (width, mut created) = (if has_outline { WIDTH_WITH_OUTLINE } else { WIDTH }, None);
         let (is_done, escaped) = widgets::dialog(ui, title, width, |ui| match (&mut *dialog, open) {
             (Self::New(new), _) => new.show(ui, cx, &mut created),
-            (Self::Import { .. }, _) => dialog.show_import(ui),
+            (Self::Import(import), _) => import.show(ui),
             (Self::Export(export), Some(open)) => export.show(ui, cx, open),
             (Self::Paste(text), Some(open)) => paste(ui, cx, open, text),
             (_, None) => true,
@@ -92,9 +88,11 @@ impl Dialog {
         slot.take_if(|_| is_done || escaped);
         created
     }
+}
 
-    fn show_import(&mut self, ui: &mut Ui) -> bool {
-        let Self::Import { prompt, asked, encoding, job, refusal } = self else { return true };
+impl ImportForm {
+    fn show(&mut self, ui: &mut Ui) -> bool {
+        let Self { prompt, asked, encoding, job, refusal } = self;
         ui.label(
             "A walkthrough in plain text or Markdown, a UHS 88a file, or JSON as Doorwright exports it \
              becomes a new source on this board. You see its outline first.",
@@ -110,25 +108,18 @@ impl Dialog {
         }
         ui.horizontal(|ui| {
             ui.weak("A walkthrough's encoding");
-            let options =
-                ENCODINGS.iter().filter_map(|(label, name)| Some((label.parse().ok()?, (*name).to_owned())));
-            widgets::choice(ui, "Encoding", encoding, options);
+            widgets::encoding(ui, encoding);
         });
-        refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
-        match Job::finish(job) {
-            Some(Ok(new)) => *self = Self::New(new),
-            Some(Err(reason)) => *refusal = Some(reason),
-            None => {}
-        }
-        widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+        refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
+
+        widgets::cancel_row(ui)
     }
 }
 
-impl Export {
+impl ExportForm {
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &OpenSource) -> bool {
-        self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
-        if let Some(Ok(Written::Done(path, notes))) = &self.outcome {
-            let wrote = format!("Wrote {}.", widgets::short_path(path));
+        if let Some((place, notes)) = &self.written {
+            let wrote = format!("Wrote {place}.");
             if notes.is_empty() {
                 cx.say(wrote);
                 return true;
@@ -143,46 +134,18 @@ impl Export {
             return widgets::dialog_buttons(ui, |ui| widgets::focus_by_default(ui.button("Done")).clicked());
         }
         ui.label("The export has your unsaved edits too, and is written at once.");
-        let suggested =
-            Path::new(&open.file.path.name()).with_extension(extension(self.format)).display().to_string();
-        let mut target = self
-            .prompt
-            .show(ui, "File to write", Pick::NewFile(suggested), "Export")
-            .map(|path| (path, Existing::Keep));
-        match &self.outcome {
-            Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
-            Some(Ok(Written::InTheWay(path))) => {
-                let warning = format!("{} is already there.", widgets::short_path(path));
-                target = widgets::banner(ui, Severity::Warning, &warning, Some("Replace it"))
-                    .then(|| (path.clone(), Existing::Replace))
-                    .or(target);
-            }
-            _ => {}
-        }
-        if let Some((path, existing)) = target {
-            let (format, name, bytes) = (self.format, open.file.path.name(), open.bytes.clone());
-            self.job = Some(Job::start(ui.ctx(), move || {
-                write(LoadedHints::parse(&name, &bytes, Encoding::default())?, format, path, existing)
-            }));
-        }
-        widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
+        let (format, name, bytes) = (self.format, open.file.path.name(), open.bytes.clone());
+        let suggested = Path::new(&name).with_extension(extension(format)).display().to_string();
+        let make = move || {
+            let converted = LoadedHints::parse(&name, &bytes, Encoding::default())?.convert(format)?;
+            Ok((converted.bytes, converted.notes))
+        };
+        self.written = self
+            .saver
+            .show(ui, ("File to write", "Export"), &suggested, make)
+            .inspect(|_| ui.ctx().request_repaint());
+        widgets::cancel_row(ui)
     }
-}
-
-fn write(
-    hints: LoadedHints,
-    format: Format,
-    mut path: PathBuf,
-    existing: Existing,
-) -> Result<Written, Refusal> {
-    let converted = hints.convert(format)?;
-    let is_fitting =
-        |given: &str| [extension(format), "htm"].iter().any(|known| given.eq_ignore_ascii_case(known));
-    if !path.extension().and_then(|given| given.to_str()).is_some_and(is_fitting) {
-        path.add_extension(extension(format));
-    }
-    let is_written = disk::export(&path, extension(format), &converted.bytes, existing)?;
-    Ok(if is_written { Written::Done(path, converted.notes) } else { Written::InTheWay(path) })
 }
 
 fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, text: &mut String) -> bool {
@@ -192,7 +155,7 @@ fn paste(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, text: &mut String)
         widgets::focus_by_default(typed.accessible_name("Lines to paste"));
     });
     if let Err(invalid) = doorwright_formats::dos::cp437::encode(text) {
-        widgets::message(ui, Severity::Error, &invalid.to_string());
+        widgets::error(ui, invalid);
         if ui.button("Use the nearest DOS characters").clicked() {
             *text = text.chars().map(nearest_in_dos).collect();
         }

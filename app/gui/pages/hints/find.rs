@@ -86,13 +86,8 @@ impl Find {
         open: &OpenSource,
         (start, end): (TextPosition, TextPosition),
     ) -> Option<TextPosition> {
-        let typed = ui
-            .add(
-                widgets::text_box(&mut self.query)
-                    .hint_text(widgets::placeholder("Find"))
-                    .desired_width(width),
-            )
-            .accessible_name("Find");
+        let typed =
+            ui.add(widgets::hinted_box(&mut self.query, "Find").desired_width(width)).accessible_name("Find");
         let (enter, escape, shift) = ui.input(|input| {
             (input.key_pressed(Key::Enter), input.key_pressed(Key::Escape), input.modifiers.shift)
         });
@@ -137,12 +132,8 @@ impl Find {
         open: &mut OpenSource,
         mut caret: Caret,
     ) -> Option<TextPosition> {
-        ui.add(
-            widgets::text_box(&mut self.replacement)
-                .hint_text(widgets::placeholder("Replace with"))
-                .desired_width(width),
-        )
-        .accessible_name("Replace with");
+        ui.add(widgets::hinted_box(&mut self.replacement, "Replace with").desired_width(width))
+            .accessible_name("Replace with");
         let (one, all) = (ui.button("Replace").clicked(), ui.button("Replace all").clicked());
         if all {
             let matches = self.all(open.file.source.lines()).len();

@@ -1,6 +1,5 @@
 //! The form that creates a source: an empty one, or one from an import, whose outline it shows.
 
-use doorwright_formats::Severity;
 use doorwright_formats::hints::{Hints, Level, Topic};
 use egui::{RichText, Ui};
 
@@ -54,9 +53,7 @@ impl NewSourceForm {
             ("File name", in_folder.as_str(), &mut self.name, suggested.as_str()),
         ] {
             widgets::form_row(ui, label, help, |ui| {
-                let typed = ui
-                    .add(widgets::text_box(text).hint_text(widgets::placeholder(placeholder)))
-                    .accessible_name(label);
+                let typed = ui.add(widgets::hinted_box(text, placeholder)).accessible_name(label);
                 widgets::focus_by_default(typed);
                 widgets::note(ui, help);
             });
@@ -68,7 +65,7 @@ impl NewSourceForm {
             let lines = visible(&self.hints.credits.join(" / "));
             ui.add(egui::Label::new(format!("Part of no hint, and kept as comments: {lines}")).truncate());
         }
-        self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+        self.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
         let (confirmed, cancelled) = buttons(ui, "Create");
         if confirmed || widgets::is_entered(ui) {
             let name = if self.name.trim().is_empty() { &suggested } else { &self.name };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use doorwright_formats::{Category, Question, Severity};
+use doorwright_formats::{Category, Question};
 use egui::{Key, Modifiers, Ui};
 
 use super::indexed_bank::IndexedBank;
@@ -124,9 +124,7 @@ impl Details {
         });
         let draft = widgets::form(ui, "new question", |ui| {
             let draft = new.form.show_new(ui, &new.typed, (&indexed_bank.layout, names)).clone();
-            new.refusal
-                .iter()
-                .for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+            new.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
             new.repeats.follow(ui.ctx(), cx.board, &indexed_bank.path, &draft, None);
             new.repeats.show(ui);
             draft

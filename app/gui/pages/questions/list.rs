@@ -114,8 +114,7 @@ impl QuestionList {
 
     fn search_row(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, names: &[String; 16]) {
         ui.horizontal(|ui| {
-            let search = widgets::text_box(&mut self.query)
-                .hint_text(widgets::placeholder("Search"))
+            let search = widgets::hinted_box(&mut self.query, "Search")
                 .desired_width((ui.available_width() - FILTERS_WIDTH).max(96.0));
             let search = ui.add(search).accessible_name("Search the questions");
             Help::attach(&search, "Search", SEARCH_HELP);

@@ -249,9 +249,8 @@ fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Cat
     }
     widgets::outlined_card(ui, theme::colours(ui).error, |ui| {
         ui.spacing_mut().item_spacing.y = theme::GAP;
-        widgets::message(
+        widgets::error(
             ui,
-            Severity::Error,
             "The nodes disagree, so some callers will see the wrong subject. Choose one for all:",
         );
         for (name, nodes) in spellings {

@@ -95,8 +95,7 @@ pub fn word_list(ui: &mut Ui, cx: &mut Cx<'_>, typed: &mut String) {
         phrases. Whole words count, in any case, and so do disguises such as $ for s. Part several with commas.";
     ui.label(HELP);
     ui.horizontal(|ui| {
-        let edit =
-            widgets::text_box(typed).hint_text(widgets::placeholder("A word or phrase")).desired_width(280.0);
+        let edit = widgets::hinted_box(typed, "A word or phrase").desired_width(280.0);
         let edit = ui.add(edit).accessible_name("New words");
         widgets::Help::attach(&edit, "Word list", HELP);
         let entered = edit.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

@@ -112,9 +112,7 @@ impl Search {
         text: &str,
         matches: &[Match],
     ) -> bool {
-        let replacement = widgets::text_box(&mut self.replacement)
-            .hint_text(widgets::placeholder("Replace with"))
-            .desired_width(BOX_WIDTH);
+        let replacement = widgets::hinted_box(&mut self.replacement, "Replace with").desired_width(BOX_WIDTH);
         ui.add(replacement).accessible_name("Replace with");
         let one = ui.add_enabled(!matches.is_empty(), Button::new("Replace")).clicked();
         let all =

@@ -1,6 +1,5 @@
 //! Lets the sysop say what each column of a spreadsheet holds.
 
-use doorwright_formats::Severity;
 use doorwright_formats::trivia::banks::{ColumnRole, Columns, Sheet};
 use egui::{RichText, Sense, Ui, vec2};
 
@@ -40,7 +39,7 @@ impl ColumnsForm {
         let columns = Columns { roles: self.roles.clone(), has_header: Some(self.has_header) };
         let fault = columns.check().err();
         widgets::dialog_buttons(ui, |ui| {
-            fault.iter().for_each(|fault| widgets::message(ui, Severity::Error, &fault.to_string()));
+            fault.iter().for_each(|fault| widgets::error(ui, fault));
             let button = widgets::primary_button(ui, "Use these columns");
             let is_used = ui.add_enabled(fault.is_none(), button).clicked();
             let is_left = ui.button(if sheet.is_guess { "Cancel" } else { "Back" }).clicked();

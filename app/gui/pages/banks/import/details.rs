@@ -88,7 +88,7 @@ impl Details {
         match &fit {
             Ok(_) if matches!(row.verdict, RowOutcome::NeedsChoices(_)) => {}
             Ok(_) => drop(buttons.weak("This fits.")),
-            Err(reason) => widgets::message(buttons, Severity::Error, reason),
+            Err(reason) => widgets::error(buttons, reason),
         }
     }
 }

@@ -1,13 +1,13 @@
 //! The foot of the import dialog: what to know before applying, and the buttons.
 
 use doorwright_formats::Severity;
-use egui::{Ui, UiBuilder, vec2};
+use egui::Ui;
 
 use super::outcomes::{Outcomes, Tab};
 use super::{ImportDialog, Source};
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::import;
-use crate::gui::pages::banks::export::FileSaver;
+use crate::gui::pages::banks::scrolled;
 use crate::gui::{Cx, widgets};
 use crate::words::count;
 
@@ -20,27 +20,22 @@ impl ImportDialog {
         refusal: Option<&Refusal>,
         ready: Option<&Outcomes>,
     ) {
-        let (_, room) = ui.allocate_space(vec2(ui.available_width(), 40.0));
-        widgets::scroll(&mut ui.new_child(UiBuilder::new().max_rect(room)), "notice", |ui| {
+        scrolled(ui, "notice", 40.0, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+            refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
             let warnings = ready
                 .iter()
                 .flat_map(|outcomes| outcomes.wrong_encoding.iter().chain(&outcomes.plan.warnings));
             let missing =
                 ready.map_or(0, |outcomes| outcomes.plan.missing.len() - outcomes.plan.deleted().count());
+            let rows = count(missing, "question");
             let missing = (missing > 0).then(|| {
-                format!(
-                    "The file no longer has a row for {}. To delete any, see the Missing tab.",
-                    count(missing, "question")
-                )
+                format!("The file no longer has a row for {rows}. To delete any, see the Missing tab.")
             });
             let unused = import::unused(&source.bank);
-            unused
-                .iter()
-                .chain(&missing)
-                .chain(warnings)
-                .for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+            for warning in unused.iter().chain(&missing).chain(warnings) {
+                widgets::message(ui, Severity::Warning, warning);
+            }
             let unmapped =
                 source.categories.iter().filter(|(name, _)| !self.choices.categories.contains_key(name));
             if let left_out @ 1.. = unmapped.map(|(_, size)| size).sum::<usize>() {
@@ -49,14 +44,14 @@ impl ImportDialog {
         });
     }
 
-    /// `current` is `ready`, unless that is about to be replaced. True when the dialog is finished with.
+    /// `ready` is current unless it is about to be replaced. True when the dialog is finished with.
     pub(super) fn buttons(
         &mut self,
         ui: &mut Ui,
         cx: &mut Cx<'_>,
         folder: &BoardPath,
         ready: Option<&Outcomes>,
-        current: Option<&Outcomes>,
+        is_current: bool,
     ) -> bool {
         self.outcomes.progress_bar(ui, "Looking for duplicates");
         ui.checkbox(&mut self.choices.to_uploads, "Review in Uploads first").on_hover_text(
@@ -73,7 +68,7 @@ impl ImportDialog {
         }
         if ready.is_some_and(|outcomes| outcomes.leftovers > 0) && ui.button("Save the leftovers…").clicked()
         {
-            self.leftovers = Some(FileSaver::default());
+            self.leftovers = Some(Default::default());
         }
         let [added, changed] =
             [Tab::New, Tab::Changed].map(|tab| ready.map_or(0, |ready| ready.listed(tab).len()));
@@ -87,8 +82,8 @@ impl ImportDialog {
             _ => format!("Add {added}, change {changed} and delete {deleted}"),
         };
         let button = widgets::primary_button(ui, &text);
-        if ui.add_enabled(current.is_some() && added + changed + deleted > 0, button).clicked()
-            && let Some(outcomes) = current
+        if ui.add_enabled(is_current && added + changed + deleted > 0, button).clicked()
+            && let Some(outcomes) = ready
         {
             self.refusal =
                 outcomes.plan.change(cx.board, folder).and_then(|change| cx.try_apply(&change)).err();

@@ -16,27 +16,16 @@ use egui::{Ui, UiBuilder, vec2};
 use self::columns::{Closed, ColumnsForm};
 use self::details::Details;
 use self::outcomes::{Outcomes, Tab};
-use super::export::FileSaver;
+use super::export::save_questions;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::duplicates::Progress;
 use crate::games::trivia::import::{self, Choices, Exported, Plan};
 use crate::games::trivia::questions::{bank_path, writable};
 use crate::gui::pages::trivia_common::offer_layout;
-use crate::gui::widgets::{self, Help, PathPrompt, Pick, Selection};
+use crate::gui::widgets::{self, PathPrompt, Pick, Selection};
 use crate::gui::{Cx, Derived, Job, theme};
 use crate::words::count;
 
-/// Each label, with what a sysop knows it as.
-const ENCODINGS: [(&str, &str); 8] = [
-    ("utf-8", "UTF-8"),
-    ("windows-1252", "Windows, Western (1252)"),
-    ("cp437", "DOS (437)"),
-    ("windows-1250", "Windows, Central European (1250)"),
-    ("windows-1251", "Windows, Cyrillic (1251)"),
-    ("macintosh", "Mac Roman"),
-    ("utf-16le", "UTF-16, little-endian"),
-    ("utf-16be", "UTF-16, big-endian"),
-];
 /// The height of the title, the file, the notice and the buttons, with the margins around them.
 const OTHER_ROWS: f32 = 260.0;
 
@@ -51,13 +40,13 @@ pub struct ImportDialog {
     loading: Option<Job<Result<Source, Refusal>>>,
     source: Option<Result<Source, Refusal>>,
     choices: Choices,
-    outcomes: Derived<(u64, Choices), Arc<Result<Outcomes, Refusal>>>,
+    outcomes: Derived<(u64, Choices), Result<Arc<Outcomes>, Refusal>>,
     tab: Tab,
     /// Shown as soon as it has anything in it.
     next_tab: Option<Tab>,
     selection: Selection,
     details: Details,
-    leftovers: Option<FileSaver>,
+    leftovers: Option<widgets::FileSaver<usize>>,
     refusal: Option<Refusal>,
 }
 
@@ -76,13 +65,13 @@ impl ImportDialog {
     /// True when it is finished with.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) -> bool {
         if let Err(refusal) = writable(cx.board, &bank_path(cx.board, folder)) {
-            return offer_layout(ui, cx, folder, &refusal) || cancel_button(ui);
+            return offer_layout(ui, cx, folder, &refusal) || widgets::cancel_row(ui);
         }
         let Some(file) = self.file.clone() else {
             ui.label("CSV or TSV, JSON, YAML, lines of Q: and A:, OpenTriviaQA, Good Time Trivia, MoxQuizz, an IRC bot's list, or a spreadsheet of your own questions that you have corrected. You see what would change first.");
             self.file = self.prompt.show(ui, "File to import", Pick::File, "Read");
             widgets::note(ui, "You can also drop the file on the window.");
-            return cancel_button(ui);
+            return widgets::cancel_row(ui);
         };
         let names = cx.board.category_names(folder).unwrap_or_default();
         self.load(ui, &file, &names);
@@ -95,7 +84,7 @@ impl ImportDialog {
             Some(Err(refusal)) => drop(widgets::banner(ui, Severity::Error, &refusal.to_string(), None)),
             None => drop(ui.weak("Reading…")),
         }
-        cancel_button(ui)
+        widgets::cancel_row(ui)
     }
 
     fn load(&mut self, ui: &Ui, file: &Path, names: &[String; 16]) {
@@ -149,10 +138,7 @@ impl ImportDialog {
             _ => String::new(),
         };
         let name = |ui: &mut Ui| {
-            ui.add(
-                egui::Label::new(widgets::bold(file.file_name().unwrap_or_default().to_string_lossy()))
-                    .truncate(),
-            );
+            ui.label(widgets::bold(file.file_name().unwrap_or_default().to_string_lossy()));
             ui.weak(about);
         };
         widgets::sides(ui, name, |ui| {
@@ -163,15 +149,7 @@ impl ImportDialog {
                 self.columns_form = Some(ColumnsForm::of(sheet));
             }
             ui.weak("Encoding");
-            let options =
-                ENCODINGS.iter().filter_map(|(label, name)| Some((label.parse().ok()?, (*name).to_owned())));
-            let picked = widgets::choice(ui, "Encoding", &mut self.encoding, options);
-            Help::attach(
-                &picked,
-                "Encoding",
-                "How the file stores accents. A byte order mark in the file overrides this.",
-            );
-            if picked.changed() {
+            if widgets::encoding(ui, &mut self.encoding).changed() {
                 (self.source, self.loading) = (None, None);
             }
             if ui.button("Another file").clicked() {
@@ -193,47 +171,33 @@ impl ImportDialog {
             let (board, folder, bank, choices) =
                 (cx.board.clone(), folder.clone(), source.bank.clone(), key.1.clone());
             move |progress: Progress| {
-                Arc::new(
-                    Plan::new(&board, &folder, &bank, &choices, progress)
-                        .map(|plan| Outcomes::new(plan, bank)),
-                )
+                let plan = Plan::new(&board, &folder, &bank, &choices, progress)?;
+                Ok(Arc::new(Outcomes::new(plan, bank)))
             }
         };
         let judged = self.outcomes.get_with_progress(ui.ctx(), key.clone(), judging).cloned();
-        let ready = judged.as_deref().and_then(|judged| judged.as_ref().ok());
+        let (ready, failure) = judged.map_or((None, None), |judged| (judged.clone().ok(), judged.err()));
         let height = (ui.ctx().content_rect().height() - OTHER_ROWS).clamp(240.0, 680.0);
         let (_, room) = ui.allocate_space(vec2(ui.available_width(), height));
         let (left, right) = room.split_left_right_at_x(room.left() + mapping::WIDTH);
         let mut left = ui.new_child(UiBuilder::new().id_salt("mapping").max_rect(left));
         mapping::show(&mut left, &source.categories, &mut self.choices, names);
         let names = &self.choices.names_after(names);
-        if let Some(outcomes) = ready {
-            let right = right.with_min_x(right.left() + theme::GAP);
-            self.outcomes(
-                &mut ui.new_child(UiBuilder::new().id_salt("outcomes").max_rect(right)),
-                outcomes,
-                names,
-            );
+        if let Some(outcomes) = &ready {
+            let right =
+                UiBuilder::new().id_salt("outcomes").max_rect(right.with_min_x(right.left() + theme::GAP));
+            self.outcomes(&mut ui.new_child(right), outcomes, names);
         }
-        let refusal = self.refusal.as_ref().or(judged.as_deref().and_then(|judged| judged.as_ref().err()));
-        self.notice(ui, source, refusal, ready);
-        let current = ready.filter(|_| self.outcomes.is_for(&key) && key.1 == self.choices);
-        match &mut self.leftovers {
-            Some(saver) => {
-                let leftovers = || {
-                    let judged = judged.clone();
-                    move || match judged.as_deref() {
-                        Some(Ok(outcomes)) => Ok(Exported::leftovers(&outcomes.source, &outcomes.plan)),
-                        _ => Err(Refusal::new("The file has not been read yet.")),
-                    }
-                };
-                let is_saved = saver.show(ui, cx, "leftovers.csv", leftovers);
-                self.leftovers
-                    .take_if(|_| is_saved || widgets::dialog_buttons(ui, |ui| ui.button("Back").clicked()));
-                false
-            }
-            None => widgets::dialog_buttons(ui, |ui| self.buttons(ui, cx, folder, ready, current)),
+        self.notice(ui, source, self.refusal.as_ref().or(failure.as_ref()), ready.as_deref());
+        if let (Some(saver), Some(outcomes)) = (&mut self.leftovers, ready.clone()) {
+            let leftovers = move || Ok(Exported::leftovers(&outcomes.source, &outcomes.plan));
+            let is_saved = save_questions(ui, cx, saver, "leftovers.csv", leftovers);
+            self.leftovers
+                .take_if(|_| is_saved || widgets::dialog_buttons(ui, |ui| ui.button("Back").clicked()));
+            return false;
         }
+        let is_current = self.outcomes.is_for(&key) && key.1 == self.choices;
+        widgets::dialog_buttons(ui, |ui| self.buttons(ui, cx, folder, ready.as_deref(), is_current))
     }
 
     fn outcomes(&mut self, ui: &mut Ui, outcomes: &Outcomes, names: &[String; 16]) {
@@ -258,8 +222,4 @@ impl ImportDialog {
             });
         }
     }
-}
-
-fn cancel_button(ui: &mut Ui) -> bool {
-    widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked())
 }
