@@ -1,12 +1,13 @@
 //! What the pages for Big State Trivia's questions have in common.
 
 use doorwright_formats::{Category, Question, Severity};
-use egui::Ui;
+use egui::{Context, Ui};
 
 use super::PageId;
 use crate::board::diff::visible;
-use crate::board::{BoardPath, Refusal};
+use crate::board::{Board, BoardPath, FileKind, Refusal};
 use crate::games::trivia::questions;
+use crate::gui::job::Derived;
 use crate::gui::{Cx, widgets};
 use crate::simulation::PreviewTarget;
 
@@ -18,6 +19,34 @@ pub(super) fn preview_target(folder: BoardPath, question: Option<Question>) -> P
     }
 }
 
+/// Has the preview show another question. It was drawn before the page, so that takes another frame.
+pub(super) fn preview(ui: &Ui, previewed: &mut Option<Question>, question: Option<Question>) {
+    if std::mem::replace(previewed, question) != *previewed {
+        ui.ctx().request_repaint();
+    }
+}
+
+/// How many questions the board's files of one kind hold, counted in the background.
+#[derive(Default)]
+pub(super) struct QuestionCount(Derived<u64, usize>);
+
+impl QuestionCount {
+    /// `None` if there are none.
+    pub fn of(&mut self, ctx: &Context, board: &Board, kind: FileKind) -> Option<usize> {
+        let total = self.0.get(ctx, board.revision(), || {
+            let board = board.clone();
+            move || {
+                board
+                    .files_of(kind)
+                    .flat_map(|path| questions::readable(&board, path))
+                    .map(|file| file.len())
+                    .sum()
+            }
+        });
+        total.copied().filter(|total| *total > 0)
+    }
+}
+
 /// The doctor's errors and warnings about a question file as a whole.
 pub(super) fn file_problems(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
     for finding in cx.findings_at(path, None).into_iter().filter(|found| found.severity != Severity::Note) {
@@ -26,7 +55,8 @@ pub(super) fn file_problems(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
 }
 
 /// What a trivia page says on a board without the door.
-pub(super) fn no_door(ui: &mut Ui, cx: &mut Cx<'_>) {
+pub(super) fn no_door(ui: &mut Ui, cx: &mut Cx<'_>, title: &str) {
+    widgets::header(ui, title, "", |_| {});
     let text = "This page is for the questions of Big State Trivia, and this board does not have that door.";
     if widgets::banner(ui, Severity::Note, text, Some("Set it up")) {
         cx.go(PageId::TriviaSetup);

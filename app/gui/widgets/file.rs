@@ -17,6 +17,10 @@ impl InstallPicker {
         installs.iter().find(|install| Some(&install.folder) == self.0.as_ref()).or(installs.first()).cloned()
     }
 
+    pub fn folder(&self, board: &Board, program: Program) -> Option<BoardPath> {
+        self.get(board, program).map(|install| install.folder)
+    }
+
     pub fn set(&mut self, folder: BoardPath) {
         self.0 = Some(folder);
     }
@@ -24,9 +28,7 @@ impl InstallPicker {
     /// A drop-down list of the installs, if there are several.
     pub fn show(&mut self, ui: &mut Ui, board: &Board, program: Program) {
         let installs = board.installs(program);
-        let Some(mut folder) =
-            self.get(board, program).map(|install| install.folder).filter(|_| installs.len() > 1)
-        else {
+        let Some(mut folder) = self.folder(board, program).filter(|_| installs.len() > 1) else {
             return;
         };
         let options =

@@ -11,6 +11,7 @@ use crate::board::diff::visible;
 use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::questions::bulk::{BulkEdit, Edit};
 use crate::games::trivia::tidy;
+use crate::gui::pages::{Entry, Page};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived};
 use crate::words::count;
@@ -23,16 +24,29 @@ const COLUMNS: &[Column] = &[
 ];
 const DETAILS_HEIGHT: f32 = 96.0;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub enum Operation {
+    #[default]
     Tidy,
-    Replace { from: String, to: String },
+    Replace {
+        from: String,
+        to: String,
+    },
 }
 
 /// The file's revision, what is done, and whether to the selection alone.
 type PlanKey = (u64, Operation, bool);
 
-pub struct BulkEditDialog {
+/// A page that lists questions holds one of these.
+#[derive(Default)]
+pub struct BulkEdits {
+    /// Opened as soon as the list is shown.
+    pub wanted: Option<Operation>,
+    dialog: Option<BulkEditDialog>,
+}
+
+#[derive(Default)]
+struct BulkEditDialog {
     operation: Operation,
     path: BoardPath,
     selected: BTreeSet<usize>,
@@ -44,39 +58,50 @@ pub struct BulkEditDialog {
 }
 
 impl Operation {
-    pub fn replace() -> Self {
-        Self::Replace { from: String::new(), to: String::new() }
-    }
+    const REPLACE: Self = Self::Replace { from: String::new(), to: String::new() };
 
-    pub fn title(&self) -> &'static str {
+    fn title(&self) -> &'static str {
         if *self == Self::Tidy { "Tidy" } else { "Find and replace" }
     }
 }
 
-impl BulkEditDialog {
-    /// It starts with the `selected` questions if there are several, and otherwise with the whole file.
-    pub fn new(operation: Operation, path: BoardPath, selected: BTreeSet<usize>) -> Self {
-        Self {
-            is_selection_only: selected.len() > 1,
-            operation,
-            path,
-            selected,
-            plan: Derived::default(),
-            row: Selection::default(),
-            left_out: BTreeSet::new(),
-            refusal: None,
+impl BulkEdits {
+    /// The palette's actions on the questions or the uploads, for a page that holds this in `edits`.
+    pub fn entries<P: Page>(what: &str, edits: fn(&mut P) -> &mut Self) -> [Entry; 2] {
+        [("Tidy the", Operation::Tidy), ("Find and replace in the", Operation::REPLACE)].map(
+            |(verb, operation)| {
+                Entry::action(format!("{verb} {what}"), move |page, _| {
+                    edits(page).wanted = Some(operation.clone())
+                })
+            },
+        )
+    }
+
+    pub fn buttons(&mut self, ui: &mut Ui, is_enabled: bool) {
+        for operation in [Operation::Tidy, Operation::REPLACE] {
+            if ui.add_enabled(is_enabled, egui::Button::new(operation.title())).clicked() {
+                self.wanted = Some(operation);
+            }
         }
     }
 
-    /// Shows the dialog in `slot`, if there is one, and empties that when it closes.
-    pub fn show(slot: &mut Option<Self>, ui: &Ui, cx: &mut Cx<'_>) {
-        slot.take_if(|dialog| {
+    /// A dialog starts with the `selected` questions if there are several, and otherwise with the whole file.
+    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, path: &BoardPath, selected: &BTreeSet<usize>) {
+        let by_key = cx.key(ui, Modifiers::COMMAND, Key::H).then_some(Operation::REPLACE);
+        if let Some(operation) = by_key.or(self.wanted.take()) {
+            let (path, selected, is_selection_only) = (path.clone(), selected.clone(), selected.len() > 1);
+            self.dialog =
+                Some(BulkEditDialog { operation, path, selected, is_selection_only, ..Default::default() });
+        }
+        self.dialog.take_if(|dialog| {
             let (done, escaped) =
                 widgets::dialog(ui, dialog.operation.title(), 1200.0, |ui| dialog.contents(ui, cx));
             done || escaped
         });
     }
+}
 
+impl BulkEditDialog {
     fn contents(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> bool {
         ui.horizontal(|ui| self.controls(ui));
         let key = (cx.board.revision_of(&self.path), self.operation.clone(), self.is_selection_only);
@@ -138,11 +163,8 @@ impl BulkEditDialog {
             Operation::Replace { from, to } => {
                 ui.label("Find");
                 let find = ui.add(widgets::text_box(from).desired_width(220.0)).accessible_name("Find");
-                widgets::Help::attach(
-                    &find,
-                    "Find",
-                    "The exact text, capitals included, in questions and answers.",
-                );
+                let help = "The exact text, capitals included, in questions and answers.";
+                widgets::Help::attach(&find, "Find", help);
                 widgets::focus_by_default(find);
                 ui.label("Replace with");
                 ui.add(widgets::text_box(to).desired_width(220.0)).accessible_name("Replace with");
@@ -166,15 +188,8 @@ impl BulkEditDialog {
                 Ok(_) => RichText::new(if doubt.is_some() { "check names" } else { "" }),
             };
             let name = format!("Question {} becomes: {becomes}", place + 1);
-            Row::new(
-                name,
-                [
-                    RichText::new((place + 1).to_string()).weak(),
-                    RichText::new(was).weak(),
-                    becomes.into(),
-                    state,
-                ],
-            )
+            let [number, was] = [(place + 1).to_string(), was].map(|text| RichText::new(text).weak());
+            Row::new(name, [number, was, becomes.into(), state])
         };
         let table = Table::new("Changes", COLUMNS, edits.len()).tall_rows().height(list_height(ui, 340.0));
         let mut toggles = table.when_empty(when_empty).show(ui, &mut self.row, row).deleted;

@@ -10,7 +10,7 @@ use std::path::Path;
 use doorwright_formats::Question;
 use egui::{Ui, UiBuilder, vec2};
 
-pub(super) use self::bulk_edit::{BulkEditDialog, Operation};
+pub(super) use self::bulk_edit::{BulkEdits, Operation};
 use super::{Entry, Page};
 use crate::board::{BoardPath, FileKind};
 use crate::gui::{Cx, widgets};

@@ -57,14 +57,9 @@ pub struct Draft {
 impl Draft {
     pub fn new(board: &Board, folder: &BoardPath, proposals: &Proposals) -> Self {
         let settings = board.settings().folder(folder);
-        let bank = FileLayout::new(
-            settings.and_then(|settings| settings.questions_layout.as_ref()),
-            &proposals.bank,
-        );
-        let uploads = FileLayout::new(
-            settings.and_then(|settings| settings.uploads_layout.as_ref()),
-            &proposals.uploads,
-        );
+        let bank = FileLayout::new(settings.and_then(|own| own.questions_layout.as_ref()), &proposals.bank);
+        let uploads =
+            FileLayout::new(settings.and_then(|own| own.uploads_layout.as_ref()), &proposals.uploads);
         Self {
             folder: folder.clone(),
             bank,

@@ -44,20 +44,14 @@ pub fn starting_point() -> Description {
 /// With `keeps_size`, what one field gains the next loses, so that a width moves one boundary alone.
 pub fn show(ui: &mut Ui, description: &mut Description, keeps_size: &mut bool) {
     form_row(ui, "File", "How one record is told from the next.", |ui| {
-        let shapes = [Shape::Fixed, Shape::Lines, Shape::Quoted]
-            .map(|shape| (shape, layout_text::shape(shape).to_owned()));
+        let shapes =
+            [Shape::Fixed, Shape::Lines, Shape::Quoted].map(|shape| (shape, layout_text::shape(shape)));
         widgets::choice(ui, "Kind of file", &mut description.shape, shapes);
     });
-    form_row(
-        ui,
-        "Header",
-        "What stands before the first question. It is kept, and its count is updated.",
-        |ui| {
-            header(ui, description);
-        },
-    );
+    let help = "What stands before the first question. It is kept, and its count is updated.";
+    form_row(ui, "Header", help, |ui| header(ui, description));
     form_row(ui, "Long questions", "How a question goes on from one of its fields to the next.", |ui| {
-        let ways = [(false, "Wrap at a space".to_owned()), (true, "Run on, even in mid-word".to_owned())];
+        let ways = [(false, "Wrap at a space"), (true, "Run on, even in mid-word")];
         widgets::choice(ui, "Long questions", &mut description.hard_split, ways);
     });
     let is_fixed = description.shape == Shape::Fixed;
@@ -81,8 +75,7 @@ fn number(ui: &mut Ui, name: &str, value: &mut usize, least: usize) -> Response 
 }
 
 fn storage(ui: &mut Ui, name: &str, value: &mut Storage, shape: Shape, role: Role) {
-    let options =
-        Storage::options(shape, role).iter().map(|how| (*how, layout_text::storage(*how).to_owned()));
+    let options = Storage::options(shape, role).iter().map(|how| (*how, layout_text::storage(*how)));
     widgets::choice(ui, name, value, options);
 }
 
@@ -148,12 +141,7 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
         });
     };
     cell(ui, 128.0, &mut |ui| {
-        let role = widgets::choice(
-            ui,
-            &name("Role"),
-            &mut field.role,
-            ROLES.map(|role| (role, role.name().to_owned())),
-        );
+        let role = widgets::choice(ui, &name("Role"), &mut field.role, ROLES.map(|role| (role, role.name())));
         Help::attach(&role, "Role", ROLE_HELP);
     });
     cell(ui, 132.0, &mut |ui| storage(ui, &name("Storage"), &mut field.storage, shape, field.role));
@@ -164,16 +152,10 @@ fn field_row(ui: &mut Ui, shape: Shape, field: &mut Field, number_of: usize) -> 
         if field.role.is_number() {
             let firsts =
                 [First::Zero, First::One, First::CapitalA, First::SmallA, First::Name, First::CapitalName];
-            let firsts = firsts
-                .into_iter()
-                .filter(|first| !first.is_name() || field.role == Role::Category)
-                .collect::<Vec<_>>();
-            widgets::choice(
-                ui,
-                &name("Numbering"),
-                &mut field.first,
-                firsts.into_iter().map(|first| (first, layout_text::first(first).to_owned())),
-            );
+            let is_category = field.role == Role::Category;
+            let firsts = firsts.into_iter().filter(|first| is_category || !first.is_name());
+            let options = firsts.map(|first| (first, layout_text::first(first)));
+            widgets::choice(ui, &name("Numbering"), &mut field.first, options);
         } else if field.role == Role::Unknown {
             fill(ui, &name("Fill"), field, shape);
         }
@@ -204,14 +186,9 @@ fn fill(ui: &mut Ui, name: &str, field: &mut Field, shape: Shape) {
     let typing =
         ui.memory(|memory| memory.has_focus(id)).then(|| ui.data(|data| data.get_temp(id))).flatten();
     let mut text: String = typing.unwrap_or(shown);
-    let response = ui
-        .add(widgets::text_box(&mut text).id(id).hint_text(widgets::placeholder("fill")))
-        .accessible_name(name);
-    Help::attach(
-        &response,
-        "Fill",
-        "What new records get here. In a fixed record, bytes in hex, such as 01 00.",
-    );
+    let response = ui.add(widgets::hinted_box(&mut text, "fill").id(id)).accessible_name(name);
+    let help = "What new records get here. In a fixed record, bytes in hex, such as 01 00.";
+    Help::attach(&response, "Fill", help);
     if response.changed() && shape == Shape::Fixed {
         let bytes: Result<Vec<_>, _> =
             text.split_whitespace().map(|byte| u8::from_str_radix(byte, 16)).collect();

@@ -14,7 +14,7 @@ use egui::{Context, Ui, UiBuilder};
 
 use self::draft::{Draft, WhichFile};
 use self::reading::DecodedFile;
-use super::trivia_common::category_name;
+use super::trivia_common::{category_name, no_door, preview, preview_target};
 use super::{Badge, Entry, Page, Step};
 use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
 use crate::games::trivia::questions::{self, layout_text};
@@ -51,18 +51,10 @@ enum Tab {
 }
 
 impl LayoutPage {
-    fn folder(&self, board: &Board) -> Option<BoardPath> {
-        self.install.get(board, Program::Trivia).map(|install| install.folder)
-    }
-
     /// The draft, brought up to date with the board; `None` until the finder has first answered.
-    fn take_draft(
-        &mut self,
-        ctx: &Context,
-        board: &Board,
-        folder: &BoardPath,
-    ) -> Option<(Arc<Proposals>, Draft)> {
-        let found = self.proposals.get(ctx, (folder.clone(), board.revision()), || {
+    fn take_draft(&mut self, cx: &Cx<'_>, folder: &BoardPath) -> Option<(Arc<Proposals>, Draft)> {
+        let board = cx.board;
+        let found = self.proposals.get(&cx.ctx(), (folder.clone(), board.revision()), || {
             let (board, folder) = (board.clone(), folder.clone());
             move || (folder.clone(), questions::propose(&board, &folder))
         });
@@ -226,20 +218,15 @@ impl LayoutPage {
 
 impl Page for LayoutPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let Some(folder) = self.folder(cx.board) else {
-            widgets::header(ui, "Layout", "", |_| {});
-            return super::trivia_common::no_door(ui, cx);
+        let Some(folder) = self.install.folder(cx.board, Program::Trivia) else {
+            return no_door(ui, cx, "Layout");
         };
-        let Some((proposals, mut draft)) = self.take_draft(ui.ctx(), cx.board, &folder) else {
+        let Some((proposals, mut draft)) = self.take_draft(cx, &folder) else {
             return widgets::header(ui, "Layout", "reading the question files…", |_| {});
         };
         self.header(ui, cx, &mut draft);
         let previewed = self.records(ui, cx, &mut draft);
-        if previewed != self.previewed {
-            // The preview was drawn before this.
-            ui.ctx().request_repaint();
-            self.previewed = previewed;
-        }
+        preview(ui, &mut self.previewed, previewed);
         self.draft = Some((cx.board.revision(), proposals, draft));
     }
 
@@ -252,7 +239,7 @@ impl Page for LayoutPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        Some(super::trivia_common::preview_target(self.folder(board)?, self.previewed.clone()))
+        Some(preview_target(self.install.folder(board, Program::Trivia)?, self.previewed.clone()))
     }
 
     fn badge(&mut self, _ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
@@ -299,11 +286,8 @@ fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: WhichFile, readin
     if !file.is_confirmed() {
         match &file.proposal {
             Err(reason) => {
-                widgets::message(
-                    ui,
-                    Severity::Warning,
-                    &format!("No layout was found. {reason} Describe one in the form."),
-                );
+                let text = format!("No layout was found. {reason} Describe one in the form.");
+                widgets::message(ui, Severity::Warning, &text);
             }
             Ok(_) => drop(widgets::note(
                 ui,

@@ -109,18 +109,10 @@ impl DecodedFile {
             let (text, answer) =
                 (visible(&question.text), visible(&accepted.collect::<Vec<_>>().join(" or ")));
             let name = format!("Record {number}: {text} Answer: {answer}");
-            let quiet = |text: String| RichText::new(text).weak();
             let category = category_name(question.category, names);
-            Row::new(
-                name,
-                [
-                    quiet(number.to_string()),
-                    text.into(),
-                    answer.into(),
-                    quiet(category),
-                    quiet(visible(&question.author)),
-                ],
-            )
+            let [number, category, alias] = [number.to_string(), category, visible(&question.author)]
+                .map(|text| RichText::new(text).weak());
+            Row::new(name, [number, text.into(), answer.into(), category, alias])
         });
     }
 

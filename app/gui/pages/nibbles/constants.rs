@@ -40,16 +40,11 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Cx<'_>, files: &LevelFiles, constants: 
     }
     let findings = cx.findings.iter().filter(|finding| finding.file == files.constants);
     findings.for_each(|finding| widgets::finding(ui, cx, finding));
-    let played = Difficulty::ALL
-        .map(|difficulty| constants.get(Setting::Levels, difficulty))
-        .into_iter()
-        .flatten()
-        .max();
-    if let Some(played) = played.filter(|played| (*played as usize) < total) {
-        widgets::message(
-            ui,
-            Severity::Note,
-            &format!("No game gets past level {played}. Raise a number under Levels to play all {total}."),
-        );
+    let played =
+        Difficulty::ALL.into_iter().filter_map(|difficulty| constants.get(Setting::Levels, difficulty));
+    if let Some(played) = played.max().filter(|played| (*played as usize) < total) {
+        let text =
+            format!("No game gets past level {played}. Raise a number under Levels to play all {total}.");
+        widgets::message(ui, Severity::Note, &text);
     }
 }

@@ -10,7 +10,7 @@ use egui::{Button, RichText, Ui};
 
 use super::{Entry, Page};
 use crate::board::diff::visible;
-use crate::board::{Board, BoardPath, Change, Program, Refusal};
+use crate::board::{Board, BoardPath, Bytes, Change, Program, Refusal};
 use crate::games::nibbles::levels::LevelFiles;
 use crate::gui::widgets::{self, Column, Field, InstallPicker, Row, Selection, Table};
 use crate::gui::{Cx, Memo, theme};
@@ -49,7 +49,7 @@ pub struct NibblesPage {
 
 impl NibblesPage {
     fn files(&self, board: &Board) -> LevelFiles {
-        let folder = self.install.get(board, Program::Nibbles).map(|install| install.folder);
+        let folder = self.install.folder(board, Program::Nibbles);
         LevelFiles::in_folder(board, &folder.unwrap_or_else(|| board.path_for(&BoardPath::root(), "NIBBLES")))
     }
 
@@ -60,7 +60,7 @@ impl NibblesPage {
 
     fn add_level(&mut self, cx: &mut Cx<'_>) {
         let files = self.files(cx.board);
-        let total = cx.board.bytes(&files.levels).map_or(0, |bytes| Levels::parse(bytes).len());
+        let total = self.levels(cx.board, &files).len();
         self.select_after(cx, files.add(cx.board), total);
     }
 
@@ -156,9 +156,7 @@ impl NibblesPage {
         let names = [(false, files.levels.dos_name()), (true, files.constants.dos_name())];
         widgets::choice(ui, "File to show", &mut self.raw_constants, names);
         let path = if self.raw_constants { &files.constants } else { &files.levels };
-        if widgets::file_or_offer(ui, cx, path, purpose(self.raw_constants), |board| Ok(files.create(board)))
-            .is_some()
-        {
+        if file_or_offer(ui, cx, files, self.raw_constants).is_some() {
             widgets::raw_editor(ui, cx, path);
         }
     }
@@ -177,12 +175,15 @@ fn row(ui: &Ui, levels: &Levels, level: usize) -> Row {
     )
 }
 
-fn purpose(of_constants: bool) -> &'static str {
-    if of_constants {
+/// The constants' file or the levels', or else the offer to create it.
+fn file_or_offer(ui: &mut Ui, cx: &mut Cx<'_>, files: &LevelFiles, of_constants: bool) -> Option<Bytes> {
+    let path = if of_constants { &files.constants } else { &files.levels };
+    let purpose = if of_constants {
         "The game's source has the levels, lives and apples of each difficulty. Put your copy here, or create a file with only those constants."
     } else {
         "Nibbles 68k is a calculator game, which you can play in the preview as it is. To draw levels for it, start from Doorwright's ten mazes."
-    }
+    };
+    widgets::file_or_offer(ui, cx, path, purpose, |board| Ok(files.create(board)))
 }
 
 impl Page for NibblesPage {
@@ -210,11 +211,7 @@ impl Page for NibblesPage {
         });
         if self.raw {
             self.show_raw(ui, cx, &files);
-        } else if widgets::file_or_offer(ui, cx, &files.levels, purpose(false), |board| {
-            Ok(files.create(board))
-        })
-        .is_some()
-        {
+        } else if file_or_offer(ui, cx, &files, false).is_some() {
             self.show_levels(ui, cx, &files, &levels);
         }
     }
@@ -236,8 +233,7 @@ impl Page for NibblesPage {
         widgets::form(ui, self.tab, |ui| match self.tab {
             Tab::Level => self.level_form(ui, cx, &files, &levels),
             Tab::Difficulties => {
-                let create = |board: &Board| Ok(files.create(board));
-                if let Some(bytes) = widgets::file_or_offer(ui, cx, &files.constants, purpose(true), create) {
+                if let Some(bytes) = file_or_offer(ui, cx, &files, true) {
                     let parsed =
                         self.constants.get(board.revision_of(&files.constants), || Constants::parse(&bytes));
                     constants::show(ui, cx, &files, &parsed, levels.len());
@@ -265,11 +261,8 @@ impl Page for NibblesPage {
         self.install.set(file.parent());
         self.raw_constants = *file == self.files(board).constants;
         self.tab = if self.raw_constants { Tab::Difficulties } else { Tab::Level };
-        if let Some(levels) = board
-            .bytes(file)
-            .filter(|_| !self.raw_constants && line.is_some())
-            .map(|bytes| Levels::parse(bytes))
-        {
+        if !self.raw_constants && line.is_some() {
+            let levels = self.levels(board, &self.files(board));
             self.selection
                 .select((0..levels.len()).rfind(|level| levels.line(*level, 0) <= line).unwrap_or(0));
             self.raw |= levels.problems().iter().any(|problem| problem.line == line);
@@ -289,14 +282,12 @@ impl Page for NibblesPage {
         }
         let constants =
             board.bytes(&files.constants).map(|bytes| Constants::parse(bytes)).unwrap_or_default();
-        for (setting, difficulty) in Setting::ALL
-            .into_iter()
-            .flat_map(|setting| Difficulty::ALL.map(|difficulty| (setting, difficulty)))
-        {
-            let title = format!("{setting:?} on {difficulty} ({})", setting.name(difficulty));
-            entries.extend(
-                constants.line(setting, difficulty).map(|line| Entry::place(title, &files.constants, line)),
-            );
+        for setting in Setting::ALL {
+            for difficulty in Difficulty::ALL {
+                let title = format!("{setting:?} on {difficulty} ({})", setting.name(difficulty));
+                let line = constants.line(setting, difficulty);
+                entries.extend(line.map(|line| Entry::place(title, &files.constants, line)));
+            }
         }
         entries
     }

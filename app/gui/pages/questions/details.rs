@@ -8,7 +8,7 @@ use egui::{Key, Modifiers, Ui};
 use super::indexed_bank::IndexedBank;
 use super::list::QuestionList;
 use super::repeat_check::RepeatCheck;
-use crate::board::Refusal;
+use crate::board::{BoardPath, Refusal};
 use crate::games::trivia::questions;
 use crate::gui::Cx;
 use crate::gui::pages::layout::bytes_view;
@@ -26,6 +26,7 @@ pub struct Details {
     new: Option<NewQuestion>,
 }
 
+#[derive(Default)]
 struct NewQuestion {
     typed: Question,
     form: QuestionForm,
@@ -39,14 +40,7 @@ impl Details {
     pub fn start_new(&mut self, indexed_bank: &IndexedBank, category: Category) {
         let choices = vec![String::new(); indexed_bank.layout.choice_count()];
         let typed = Question { category: Some(category), choices, right: Some(0), ..Question::default() };
-        let new = self.new.get_or_insert(NewQuestion {
-            typed,
-            form: QuestionForm::default(),
-            refusal: None,
-            repeats: RepeatCheck::default(),
-            adding: None,
-        });
-        new.form.focus();
+        self.new.get_or_insert(NewQuestion { typed, ..NewQuestion::default() }).form.focus();
     }
 
     /// Forgets the form of the question that was selected.
@@ -76,7 +70,9 @@ impl Details {
             file_problems(ui, cx, &indexed_bank.path);
             return None;
         };
-        ui.add_enabled_ui(is_writable, |ui| selection_row(ui, cx, indexed_bank, &list.selected, &names));
+        ui.add_enabled_ui(is_writable, |ui| {
+            selection_row(ui, cx, &indexed_bank.path, &list.selected, &names)
+        });
         widgets::form(ui, "question", |ui| {
             if list.selected.len() > 1 {
                 ui.label("Moving keeps every question in its place.");
@@ -95,8 +91,7 @@ impl Details {
                 let (_, original, repeats) =
                     self.selected.get_or_insert_with(|| (place, question.clone(), RepeatCheck::default()));
                 if *original != question {
-                    repeats.follow(ui.ctx(), board, &indexed_bank.path, &question, Some(place));
-                    repeats.show(ui);
+                    repeats.show(ui, board, &indexed_bank.path, &question, Some(place));
                 }
             }
             file_problems(ui, cx, &indexed_bank.path);
@@ -125,8 +120,7 @@ impl Details {
         let draft = widgets::form(ui, "new question", |ui| {
             let draft = new.form.show_new(ui, &new.typed, (&indexed_bank.layout, names)).clone();
             new.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
-            new.repeats.follow(ui.ctx(), cx.board, &indexed_bank.path, &draft, None);
-            new.repeats.show(ui);
+            new.repeats.show(ui, cx.board, &indexed_bank.path, &draft, None);
             draft
         });
         new.adding = new.adding.or(add.then_some(is_warned));
@@ -138,12 +132,8 @@ impl Details {
                 questions::add(cx.board, &indexed_bank.path, &draft).and_then(|change| cx.try_apply(&change));
             new.refusal = added.err();
         } else if draft != new.typed {
-            new.refusal = indexed_bank
-                .layout
-                .encode(&draft, None)
-                .err()
-                .filter(|_| is_filled_in(&draft))
-                .map(Refusal::from);
+            let misfit = indexed_bank.layout.encode(&draft, None).err();
+            new.refusal = misfit.filter(|_| is_filled_in(&draft)).map(Refusal::from);
         }
         if add || draft != new.typed || is_repeat != is_warned {
             // The refusal was drawn before this.
@@ -168,7 +158,7 @@ fn is_filled_in(question: &Question) -> bool {
 fn selection_row(
     ui: &mut Ui,
     cx: &mut Cx<'_>,
-    indexed_bank: &IndexedBank,
+    bank: &BoardPath,
     places: &BTreeSet<usize>,
     names: &[String; 16],
 ) {
@@ -186,8 +176,8 @@ fn selection_row(
         button.clicked()
     });
     if let Some(category) = target {
-        cx.apply(questions::set_category(cx.board, &indexed_bank.path, places, category));
+        cx.apply(questions::set_category(cx.board, bank, places, category));
     } else if delete {
-        cx.apply(questions::delete(cx.board, &indexed_bank.path, places));
+        cx.apply(questions::delete(cx.board, bank, places));
     }
 }

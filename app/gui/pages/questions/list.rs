@@ -36,9 +36,7 @@ type RowsKey = (Option<(u64, SortKey)>, usize, String, Option<Category>, bool);
 pub struct QuestionList {
     query: String,
     category: Option<Category>,
-    /// Of [`COLUMNS`].
-    sorted_by: usize,
-    is_reversed: bool,
+    sort: Sort,
     /// With the revision that it was made from.
     search_index: Derived<(CacheKey, SortKey), (u64, SortKey, SearchIndex)>,
     matches: Memo<RowsKey, Vec<usize>>,
@@ -100,13 +98,13 @@ impl QuestionList {
             .tall_rows()
             .select_several()
             .when_empty(when_empty);
-        let sort = Sort { column: self.sorted_by, is_reversed: self.is_reversed };
-        let mut events = table.sorted(sort).show(ui, &mut self.selection, row);
+
+        let mut events = table.sorted(self.sort).show(ui, &mut self.selection, row);
         if events.picked {
             self.take_selection();
         }
-        if let Some(Sort { column, is_reversed }) = events.sorted {
-            (self.sorted_by, self.is_reversed, self.is_new_search) = (column, is_reversed, true);
+        if let Some(sort) = events.sorted {
+            (self.sort, self.is_new_search) = (sort, true);
         }
         events.picked |= before != self.current;
         events
@@ -127,11 +125,8 @@ impl QuestionList {
             let filter = widgets::choice(ui, "Show category", &mut self.category, options);
             self.is_new_search |= search.changed() || filter.changed();
             let all = ui.add_enabled(self.rows.len() > 1, egui::Button::new("Select all"));
-            Help::attach(
-                &all,
-                "Select all",
-                "Selects every question in the table, to move or delete them together.",
-            );
+            let help = "Selects every question in the table, to move or delete them together.";
+            Help::attach(&all, "Select all", help);
             if all.clicked() {
                 self.selection.select_all(self.rows.len());
                 self.take_selection();
@@ -141,7 +136,7 @@ impl QuestionList {
 
     /// Catches up with the file, the search and the sort.
     fn follow(&mut self, ui: &Ui, indexed_bank: &IndexedBank) {
-        let (revision, column) = (indexed_bank.revision, SORT_KEYS[self.sorted_by]);
+        let (revision, column) = (indexed_bank.revision, SORT_KEYS[self.sort.column]);
         let key = ((indexed_bank.path.clone(), revision, indexed_bank.layout.clone()), column);
         let is_plain = self.found().is_none() && column == SortKey::Number;
         let search_index = self.search_index.get(ui.ctx(), key, || {
@@ -150,14 +145,14 @@ impl QuestionList {
         });
         let search_index = search_index.filter(|_| !is_plain);
         let source = search_index.map(|(revision, column, _)| (*revision, *column));
-        let key = (source, indexed_bank.len(), self.query.clone(), self.category, self.is_reversed);
+        let key = (source, indexed_bank.len(), self.query.clone(), self.category, self.sort.is_reversed);
         let matched = self.matches.get(key, || {
             let mut rows = match search_index {
                 Some((.., search_index)) => search_index.find(&self.query, self.category),
                 None => (0..indexed_bank.len()).collect(),
             };
             rows.retain(|place| *place < indexed_bank.len());
-            if self.is_reversed {
+            if self.sort.is_reversed {
                 rows.reverse();
             }
             rows

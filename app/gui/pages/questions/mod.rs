@@ -10,19 +10,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use doorwright_formats::{Question, Severity};
-use egui::{Button, Context, Key, Modifiers, Ui};
+use egui::{Context, Key, Modifiers, Ui};
 
 use self::details::Details;
 use self::indexed_bank::IndexedBank;
 pub(super) use self::layout_statuses::LayoutStatuses;
 use self::list::QuestionList;
-use super::banks::{BankTools, BulkEditDialog, Operation};
-use super::trivia_common::{no_door, preview_target};
+use super::banks::{BankTools, BulkEdits};
+use super::trivia_common::{QuestionCount, no_door, preview, preview_target};
 use super::{Badge, Entry, Page, PageId};
 use crate::board::{Board, BoardPath, FileKind, Program};
 use crate::games::trivia::questions::{self, LayoutStatus};
 use crate::gui::widgets::{self, InstallPicker};
-use crate::gui::{Cx, Derived, Memo};
+use crate::gui::{Cx, Memo};
 use crate::simulation::PreviewTarget;
 use crate::words::count;
 
@@ -35,7 +35,7 @@ pub struct QuestionsPage {
     install: InstallPicker,
     layout_statuses: LayoutStatuses,
     indexed_bank: Memo<indexed_bank::CacheKey, IndexedBank>,
-    total: Derived<u64, usize>,
+    total: QuestionCount,
     /// The bank as this frame shows it, and whether it can be changed.
     shown: Option<(Arc<IndexedBank>, bool)>,
     list: QuestionList,
@@ -43,15 +43,10 @@ pub struct QuestionsPage {
     previewed: Option<Question>,
     tools: BankTools,
     wants_to_add: bool,
-    wanted_operation: Option<Operation>,
-    bulk_edit: Option<BulkEditDialog>,
+    bulk_edits: BulkEdits,
 }
 
 impl QuestionsPage {
-    fn folder(&self, board: &Board) -> Option<BoardPath> {
-        self.install.get(board, Program::Trivia).map(|install| install.folder)
-    }
-
     fn header(&mut self, ui: &mut Ui, cx: &Cx<'_>, indexed_bank: Option<&IndexedBank>, is_writable: bool) {
         let total = indexed_bank.map_or_else(String::new, |indexed_bank| match self.list.found() {
             Some(found) => format!("{found} of {}", indexed_bank.len()),
@@ -61,11 +56,7 @@ impl QuestionsPage {
             self.install.show(ui, cx.board, Program::Trivia);
             if indexed_bank.is_some() {
                 ui.menu_button("More", |ui| {
-                    for operation in [Operation::Tidy, Operation::replace()] {
-                        if ui.add_enabled(is_writable, Button::new(operation.title())).clicked() {
-                            self.wanted_operation = Some(operation);
-                        }
-                    }
+                    self.bulk_edits.buttons(ui, is_writable);
                     self.tools.buttons(ui);
                     ui.checkbox(&mut self.details.shows_bytes, "Raw bytes");
                 });
@@ -91,31 +82,22 @@ impl QuestionsPage {
         if is_deleted && is_writable && !self.list.selected.is_empty() {
             cx.apply(questions::delete(cx.board, &indexed_bank.path, &self.list.selected));
         }
-        if cx.key(ui, Modifiers::COMMAND, Key::H) {
-            self.wanted_operation = Some(Operation::replace());
-        }
-        if let Some(operation) = self.wanted_operation.take() {
-            let selected = self.list.selected.clone();
-            self.bulk_edit = Some(BulkEditDialog::new(operation, indexed_bank.path.clone(), selected));
-        }
-        BulkEditDialog::show(&mut self.bulk_edit, ui, cx);
+        self.bulk_edits.show(ui, cx, &indexed_bank.path, &self.list.selected);
     }
 }
 
 impl Page for QuestionsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         self.shown = None;
-        let Some(folder) = self.folder(cx.board) else {
-            widgets::header(ui, "Questions", "", |_| {});
-            return no_door(ui, cx);
+        let Some(folder) = self.install.folder(cx.board, Program::Trivia) else {
+            return no_door(ui, cx, "Questions");
         };
         let (board, path) = (cx.board, questions::bank_path(cx.board, &folder));
         let layout_status = self.layout_statuses.of(ui.ctx(), board, &path);
-        let cache_key =
+        let layout =
             layout_status.as_ref().and_then(LayoutStatus::layout).filter(|_| board.bytes(&path).is_some());
-        let cache_key = cache_key.map(|layout| (path.clone(), board.revision_of(&path), layout.clone()));
-        let indexed_bank = cache_key
-            .map(|cache_key| self.indexed_bank.get(cache_key.clone(), || IndexedBank::new(board, cache_key)));
+        let key = layout.map(|layout| (path.clone(), board.revision_of(&path), layout.clone()));
+        let indexed_bank = key.map(|key| self.indexed_bank.get(key.clone(), || IndexedBank::new(board, key)));
         let is_writable = matches!(layout_status, Some(LayoutStatus::Confirmed(_)));
         self.header(ui, cx, indexed_bank.as_deref(), is_writable);
         self.tools.show(ui, cx, &folder);
@@ -136,11 +118,7 @@ impl Page for QuestionsPage {
         let previewed = self.shown.as_ref().and_then(|(indexed_bank, is_writable)| {
             self.details.show(ui, cx, indexed_bank, &mut self.list, *is_writable)
         });
-        if previewed != self.previewed {
-            // The preview was drawn before this.
-            ui.ctx().request_repaint();
-            self.previewed = previewed;
-        }
+        preview(ui, &mut self.previewed, previewed);
     }
 
     fn scrolls_itself(&self) -> bool {
@@ -148,22 +126,11 @@ impl Page for QuestionsPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        Some(preview_target(self.folder(board)?, self.previewed.clone()))
+        Some(preview_target(self.install.folder(board, Program::Trivia)?, self.previewed.clone()))
     }
 
     fn badge(&mut self, ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
-        let total = self.total.get(ctx, cx.board.revision(), || {
-            let board = cx.board.clone();
-
-            move || {
-                board
-                    .files_of(FileKind::Questions)
-                    .filter_map(|path| questions::readable(&board, path).ok())
-                    .map(|file| file.len())
-                    .sum()
-            }
-        });
-        total.copied().filter(|total| *total > 0).map(Badge::Total)
+        self.total.of(ctx, cx.board, FileKind::Questions).map(Badge::Total)
     }
 
     fn reveal(&mut self, _board: &Board, file: &BoardPath, _line: Option<usize>) {
@@ -172,20 +139,13 @@ impl Page for QuestionsPage {
 
     fn entries(&self, _board: &Board) -> Vec<Entry> {
         let add = Entry::action(ADD, |page: &mut Self, _| page.wants_to_add = true);
-        let tidy = Entry::action("Tidy the questions", |page: &mut Self, _| {
-            page.wanted_operation = Some(Operation::Tidy)
-        });
-        let replace = Entry::action("Find and replace in the questions", |page: &mut Self, _| {
-            page.wanted_operation = Some(Operation::replace())
-        });
-        [add, tidy, replace]
-            .into_iter()
-            .chain(BankTools::entries(|page: &mut Self| &mut page.tools))
-            .collect()
+        let bulk_edits = BulkEdits::entries("questions", |page: &mut Self| &mut page.bulk_edits);
+        let tools = BankTools::entries(|page: &mut Self| &mut page.tools);
+        [add].into_iter().chain(bulk_edits).chain(tools).collect()
     }
 
     fn dropped(&mut self, file: &Path, cx: &mut Cx<'_>) -> bool {
-        self.folder(cx.board).is_some() && self.tools.dropped(file)
+        self.install.folder(cx.board, Program::Trivia).is_some() && self.tools.dropped(file)
     }
 }
 

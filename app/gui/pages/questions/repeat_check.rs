@@ -1,7 +1,7 @@
 //! Looks for the question that the sysop is typing, as for an upload.
 
 use doorwright_formats::{Question, Severity};
-use egui::{Context, Ui};
+use egui::Ui;
 
 use crate::board::diff::{one_line, visible};
 use crate::board::{Board, BoardPath};
@@ -16,17 +16,17 @@ pub struct RepeatCheck {
 }
 
 impl RepeatCheck {
-    /// `own_place` is where the bank has the question, if it is not new.
-    pub fn follow(
+    /// Warns of a repeat. `own_place` is where the bank has the question, if it is not new.
+    pub fn show(
         &mut self,
-        ctx: &Context,
+        ui: &mut Ui,
         board: &Board,
         bank: &BoardPath,
         typed: &Question,
         own_place: Option<usize>,
     ) {
         let key = (board.revision(), typed.clone());
-        self.found.get(ctx, key.clone(), || {
+        self.found.get(ui.ctx(), key.clone(), || {
             let (board, folder, typed) = (board.clone(), bank.parent(), typed.clone());
             // Without its answer, every repeat would be a conflict.
             move || {
@@ -35,17 +35,14 @@ impl RepeatCheck {
             }
         });
         self.is_current = self.found.is_for(&key);
-    }
-
-    pub fn repeated(&self) -> Option<&RepeatedQuestion> {
-        self.found.latest()?.as_ref()
-    }
-
-    pub fn show(&self, ui: &mut Ui) {
         if let Some(repeated) = self.repeated() {
             let (reason, twin) =
                 (Flag::Repeats(repeated.clone()).reason(), visible(&one_line(&repeated.question)));
             widgets::message(ui, Severity::Warning, &format!("{reason} Number {}: {twin}", repeated.number));
         }
+    }
+
+    pub fn repeated(&self) -> Option<&RepeatedQuestion> {
+        self.found.latest()?.as_ref()
     }
 }

@@ -25,10 +25,23 @@ const COUNT_WIDTH: f32 = 112.0;
 const MERGE_WIDTH: f32 = 96.0;
 
 /// One install's configs, and the one that the page is on.
-pub(super) struct ShownConfig {
-    pub folder: BoardPath,
-    pub path: BoardPath,
-    pub nodes: Vec<(Option<u8>, BoardPath, TriviaConfig)>,
+struct ShownConfig<'a> {
+    folder: &'a BoardPath,
+    path: &'a BoardPath,
+    config: &'a TriviaConfig,
+    nodes: &'a [(Option<u8>, BoardPath, TriviaConfig)],
+    /// Each category's questions, once they have been counted.
+    counts: Option<[usize; 16]>,
+}
+
+impl ShownConfig<'_> {
+    fn held(&self, category: Category) -> Option<usize> {
+        self.counts.map(|counts| counts[category.index()])
+    }
+
+    fn is_dry(&self, category: Category) -> bool {
+        self.counts.is_some_and(|counts| categories::has_too_few_questions(&counts, category))
+    }
 }
 
 pub struct CategoriesPage {
@@ -54,8 +67,18 @@ impl Page for CategoriesPage {
         if self.page.raw {
             return widgets::raw_editor(ui, cx, &file.path);
         }
-        let nodes = setup::node_configs(cx.board, &configs.folder);
-        self.names(ui, cx, &ShownConfig { folder: configs.folder, path: file.path, nodes });
+        let (folder, path) = (&configs.folder, &file.path);
+        let nodes = &setup::node_configs(cx.board, folder);
+        let Some((.., config)) = nodes.iter().find(|(_, own, _)| own == path).or(nodes.first()) else {
+            return;
+        };
+        let counting = || {
+            let (board, folder) = (cx.board.clone(), folder.clone());
+            move || categories::question_counts(&board, &folder)
+        };
+        let counts =
+            self.counts.get(ui.ctx(), categories::cache_key(cx.board, folder), counting).copied().flatten();
+        self.names(ui, cx, &ShownConfig { folder, path, config, nodes, counts });
     }
 
     fn needs_width(&self) -> bool {
@@ -90,32 +113,23 @@ impl Page for CategoriesPage {
 
 impl CategoriesPage {
     fn names(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig) {
-        let Some((.., config)) =
-            shown.nodes.iter().find(|(_, path, _)| *path == shown.path).or(shown.nodes.first())
-        else {
-            return;
-        };
-        let folder = &shown.folder;
-        let counting = || {
-            let (board, folder) = (cx.board.clone(), folder.clone());
-            move || categories::question_counts(&board, &folder)
-        };
-        let counts =
-            self.counts.get(ui.ctx(), categories::cache_key(cx.board, folder), counting).copied().flatten();
+        let ShownConfig { folder, config, .. } = *shown;
         widgets::note(ui, HELP);
         let mut moved = None;
         widgets::card(ui, |ui| {
             ui.spacing_mut().item_spacing.y = theme::SMALL_GAP;
             for category in Category::all() {
-                let (name, held) = (config.category(category), counts.map(|counts| counts[category.index()]));
+                let (name, held) = (config.category(category), shown.held(category));
                 let key = (folder.clone(), category);
-                if row(ui, cx, shown, category, config, counts, &mut moved) && !name.is_empty() {
+                let (is_typed_in, new_number) = row(ui, cx, shown, category);
+                moved = moved.or(new_number.map(|to| (category, to)));
+                if is_typed_in && !name.is_empty() {
                     self.former.entry(key.clone()).or_insert_with(|| name.clone());
                 }
                 disagreement(ui, cx, shown, category);
                 let asks =
                     self.former.get(&key).zip(held).filter(|(former, held)| **former != name && *held > 0);
-                if asks.is_some_and(|(former, held)| offer(ui, cx, folder, config, category, former, held)) {
+                if asks.is_some_and(|(former, _)| offer(ui, cx, shown, category, former)) {
                     self.former.remove(&key);
                 }
             }
@@ -125,60 +139,45 @@ impl CategoriesPage {
         {
             self.former.clear();
         }
-        let is_dry = |category: &Category| {
-            counts.is_some_and(|counts| categories::has_too_few_questions(&counts, *category))
-        };
-        let dry: Vec<_> = Category::all()
-            .filter(is_dry)
-            .map(|category| format!("{category} {}", config.category(category)))
-            .collect();
+        let dry = Category::all().filter(|category| shown.is_dry(*category));
+        let dry: Vec<_> = dry.map(|category| format!("{category} {}", config.category(category))).collect();
         if !dry.is_empty() {
             let advice =
                 "Callers will soon have seen every question there. Add some, or merge into another category.";
-            widgets::message(
-                ui,
-                Severity::Warning,
-                &format!("Running dry: {}. {advice}", dry.join(", ").trim_end()),
-            );
+            let text = format!("Running dry: {}. {advice}", dry.join(", ").trim_end());
+            widgets::message(ui, Severity::Warning, &text);
         }
     }
 }
 
-/// True when the name was typed in. `moved` gets the old and new number of a category that is to move.
-fn row(
-    ui: &mut Ui,
-    cx: &mut Cx<'_>,
-    shown: &ShownConfig,
-    category: Category,
-    config: &TriviaConfig,
-    counts: Option<[usize; 16]>,
-    moved: &mut Option<(Category, Category)>,
-) -> bool {
+/// Whether the name was typed in, and the number that the category is to move to.
+fn row(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Category) -> (bool, Option<Category>) {
+    let config = shown.config;
     let name = &config.category(category);
     let (label, line) = (format!("Category {category}"), category_line(category));
     let width =
         ui.available_width() - NUMBER_WIDTH - COUNT_WIDTH - MERGE_WIDTH - 3.0 * ui.spacing().item_spacing.x;
-    let field = Field::new(&label, HELP).at(&shown.path, line).placeholder("(unused)").width(width);
-    let held = counts.map(|counts| counts[category.index()]).filter(|&held| held > 0 || !name.is_empty());
+    let field = Field::new(&label, HELP).at(shown.path, line).placeholder("(unused)").width(width);
+    let held = shown.held(category).filter(|&held| held > 0 || !name.is_empty());
     let mut size = RichText::new(held.map(|held| count(held, "question")).unwrap_or_default());
-    if counts.is_some_and(|counts| categories::has_too_few_questions(&counts, category)) {
+    if shown.is_dry(category) {
         let sign = widgets::severity_sign(Severity::Warning);
         size = RichText::new(format!("{sign} {}", size.text())).color(theme::colours(ui).warning);
     }
     let edited = ui.horizontal(|ui| {
-        *moved = moved.or(pick_number(ui, category).map(|to| (category, to)));
+        let new_number = pick_number(ui, category);
         let edited =
-            field.edit(ui, cx, name, |board, name| categories::rename(board, &shown.folder, category, name));
+            field.edit(ui, cx, name, |board, name| categories::rename(board, shown.folder, category, name));
         cell(ui, COUNT_WIDTH, size);
         let label = format!("Merge category {category} into");
         if held.is_some()
             && let Some(into) = pick_another(ui, (&label, "Merge"), config, category)
         {
-            cx.apply(categories::merge(cx.board, &shown.folder, category, into));
+            cx.apply(categories::merge(cx.board, shown.folder, category, into));
         }
-        edited
+        (edited, new_number)
     });
-    let (response, refusal) = edited.inner;
+    let ((response, refusal), new_number) = edited.inner;
     if refusal.is_some() {
         field.problems(ui, cx, refusal.as_ref());
     }
@@ -186,11 +185,10 @@ fn row(
     let found: Vec<_> =
         found.filter(|found| is_about_its_line(found) && found.rule != "trivia-categories-differ").collect();
     let mut said = BTreeSet::new();
-    found
-        .into_iter()
-        .filter(|found| said.insert(&found.message))
-        .for_each(|found| widgets::finding(ui, cx, found));
-    response.changed()
+    for finding in found.into_iter().filter(|found| said.insert(&found.message)) {
+        widgets::finding(ui, cx, finding);
+    }
+    (response.changed(), new_number)
 }
 
 /// The category's number, as a list of those that it can move to.
@@ -200,11 +198,8 @@ fn pick_number(ui: &mut Ui, category: Category) -> Option<Category> {
         ui.set_width(NUMBER_WIDTH);
         ui.spacing_mut().combo_width = NUMBER_WIDTH;
         let list = widgets::choice(ui, &name, &mut number, Category::all().map(|to| (to, to.to_string())));
-        widgets::Help::attach(
-            &list,
-            &name,
-            "Moves the category to another number on every node. Its questions follow.",
-        );
+        let help = "Moves the category to another number on every node. Its questions follow.";
+        widgets::Help::attach(&list, &name, help);
     });
     (number != category).then_some(number)
 }
@@ -241,7 +236,7 @@ fn cell(ui: &mut Ui, width: f32, text: RichText) {
 /// Offers each node's spelling where they differ.
 fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Category) {
     let mut spellings = BTreeMap::<String, Vec<String>>::new();
-    for (node, _, config) in &shown.nodes {
+    for (node, _, config) in shown.nodes {
         spellings.entry(config.category(category)).or_default().push(node_name(*node));
     }
     if spellings.len() < 2 {
@@ -261,7 +256,7 @@ fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Cat
                     format!("Use \"{}\"", visible(&name))
                 };
                 if ui.button(label).clicked() {
-                    cx.apply(categories::rename(cx.board, &shown.folder, category, &name));
+                    cx.apply(categories::rename(cx.board, shown.folder, category, &name));
                 }
                 ui.weak(nodes.join(", "));
             });
@@ -270,26 +265,16 @@ fn disagreement(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Cat
 }
 
 /// Asks what becomes of a renamed category's questions. True once that is settled.
-fn offer(
-    ui: &mut Ui,
-    cx: &mut Cx<'_>,
-    folder: &BoardPath,
-    config: &TriviaConfig,
-    category: Category,
-    former: &str,
-    held: usize,
-) -> bool {
+fn offer(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Category, former: &str) -> bool {
+    let ShownConfig { folder, config, .. } = *shown;
+    let held = count(shown.held(category).unwrap_or(0), "question");
     let result = match config.category(category).as_str() {
         "" => "Callers cannot reach them while it has no name.".to_owned(),
         name => format!("Callers will now get them under \"{name}\"."),
     };
     let handling = widgets::outlined_card(ui, theme::colours(ui).warning, |ui| {
         ui.spacing_mut().item_spacing.y = theme::GAP;
-        widgets::message(
-            ui,
-            Severity::Warning,
-            &format!("\"{former}\" holds {}. {result}", count(held, "question")),
-        );
+        widgets::message(ui, Severity::Warning, &format!("\"{former}\" holds {held}. {result}"));
         let buttons = ui.horizontal_wrapped(|ui| {
             let keep = ui.button("Keep them").clicked().then_some(QuestionHandling::Keep);
             let target = pick_another(ui, ("Move them to", "Move them to…"), config, category);

@@ -26,8 +26,7 @@ pub struct TriviaSetupPage {
 
 impl Default for TriviaSetupPage {
     fn default() -> Self {
-        let page = KindPage::new("trivia", Program::Trivia);
-        Self { page, opening: Opening::default() }
+        Self { page: KindPage::new("trivia", Program::Trivia), opening: Opening::default() }
     }
 }
 

@@ -47,7 +47,9 @@ impl QueueView {
             Step::Approve => self.decide(cx, queue, Decision::Approve, &selected),
             Step::Remedy(Remedy::Reject) => self.decide(cx, queue, Decision::Reject, &selected),
             Step::Remedy(Remedy::Edit) if selected.len() == 1 => self.form.focus(),
-            Step::Remedy(Remedy::Tidy) if selected.len() > 1 => self.wanted_operation = Some(Operation::Tidy),
+            Step::Remedy(Remedy::Tidy) if selected.len() > 1 => {
+                self.bulk_edits.wanted = Some(Operation::Tidy)
+            }
             Step::Remedy(_) if selected.len() > 1 => cx.say("Select one upload for that."),
             // The step waits for the flags, whose arrival repaints the window.
             Step::Remedy(_) if !self.reviews_are_current => return,

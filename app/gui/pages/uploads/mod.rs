@@ -8,15 +8,16 @@ mod side_tabs;
 
 use egui::{Context, Ui};
 
-use super::banks::Operation;
+use super::banks::BulkEdits;
 use super::questions::LayoutStatuses;
+use super::trivia_common::{QuestionCount, no_door, preview_target};
 use super::{Badge, Entry, Page};
 use crate::board::{Board, BoardPath, FileKind, Program};
-use crate::games::trivia::questions::{create, readable, uploads_path};
+use crate::games::trivia::questions::{create, uploads_path};
 use crate::games::trivia::uploads::word_list::WordList;
 use crate::games::trivia::uploads::{Queue, rejected};
+use crate::gui::Cx;
 use crate::gui::widgets::{self, InstallPicker};
-use crate::gui::{Cx, Derived};
 use crate::simulation::PreviewTarget;
 
 const APPROVE_UNFLAGGED: &str = "Approve all unflagged uploads";
@@ -30,7 +31,7 @@ pub struct UploadsPage {
     queue: queue::QueueView,
     rejected: side_tabs::RejectedView,
     new_words: String,
-    waiting: Derived<u64, usize>,
+    waiting: QuestionCount,
     layout_statuses: LayoutStatuses,
 }
 
@@ -44,10 +45,6 @@ enum Tab {
 }
 
 impl UploadsPage {
-    fn folder(&self, board: &Board) -> Option<BoardPath> {
-        self.install.get(board, Program::Trivia).map(|install| install.folder)
-    }
-
     /// The queue as the finder reads it, which takes a moment.
     fn proposed<'a>(&mut self, ctx: &Context, board: &'a Board, folder: &BoardPath) -> Option<Queue<'a>> {
         let layout_status = self.layout_statuses.of(ctx, board, &uploads_path(board, folder))?;
@@ -83,15 +80,14 @@ impl UploadsPage {
 
 impl Page for UploadsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let Some(folder) = self.folder(cx.board) else {
-            widgets::header(ui, "Uploads", "", |_| {});
-            return super::trivia_common::no_door(ui, cx);
+        let Some(folder) = self.install.folder(cx.board, Program::Trivia) else {
+            return no_door(ui, cx, "Uploads");
         };
         let confirmed = Queue::open(cx.board, &folder);
         let read_only =
             confirmed.as_ref().map_or_else(|refusal| Some(refusal.clone()), |queue| queue.bank().err());
         let queue = confirmed.ok().or_else(|| self.proposed(ui.ctx(), cx.board, &folder));
-        self.queue.follow(ui.ctx(), cx, &folder, queue.as_ref(), read_only.is_none());
+        self.queue.follow(cx, &folder, queue.as_ref(), read_only.is_none());
         self.header(ui, cx, &folder, queue.as_ref());
         let path = uploads_path(cx.board, &folder);
         let purpose = "It holds the questions that callers write, until you approve them. The door makes it at the first upload.";
@@ -118,7 +114,7 @@ impl Page for UploadsPage {
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        match (self.tab, self.folder(cx.board)) {
+        match (self.tab, self.install.folder(cx.board, Program::Trivia)) {
             (Tab::Waiting, Some(_)) => self.queue.form(ui, cx),
             (Tab::Rejected, Some(folder)) => self.rejected.form(ui, cx, &folder),
             _ => {}
@@ -130,33 +126,17 @@ impl Page for UploadsPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        let folder = self.folder(board)?;
+        let folder = self.install.folder(board, Program::Trivia)?;
         let question = match self.tab {
             Tab::Waiting => self.queue.selected_question(),
-            Tab::Rejected => self.rejected.selected_question(),
+            Tab::Rejected => self.rejected.selected.clone(),
             Tab::Words | Tab::Flags => None,
         };
-        Some(match question {
-            Some(question) => PreviewTarget::Question { folder, question },
-            None => {
-                let node = self.install.get(board, Program::Trivia)?.configs.first()?.0;
-                PreviewTarget::trivia(folder, node)
-            }
-        })
+        Some(preview_target(folder, question))
     }
 
     fn badge(&mut self, ctx: &Context, cx: &Cx<'_>) -> Option<Badge> {
-        let waiting = self.waiting.get(ctx, cx.board.revision(), || {
-            let board = cx.board.clone();
-            move || {
-                board
-                    .files_of(FileKind::Uploads)
-                    .filter_map(|path| readable(&board, path).ok())
-                    .map(|file| file.len())
-                    .sum()
-            }
-        });
-        waiting.copied().filter(|waiting| *waiting > 0).map(Badge::Waiting)
+        self.waiting.of(ctx, cx.board, FileKind::Uploads).map(Badge::Waiting)
     }
 
     fn reveal(&mut self, _board: &Board, file: &BoardPath, _line: Option<usize>) {
@@ -171,19 +151,18 @@ impl Page for UploadsPage {
     }
 
     fn entries(&self, _board: &Board) -> Vec<Entry> {
-        vec![
+        let bulk_edits = BulkEdits::entries("uploads", |page: &mut Self| {
+            page.tab = Tab::Waiting;
+            &mut page.queue.bulk_edits
+        });
+        let own = [
             Entry::action(APPROVE_UNFLAGGED, |page: &mut Self, _| {
                 (page.tab, page.queue.approve_unflagged) = (Tab::Waiting, true)
             }),
             Entry::action(SHOW_REJECTED, |page: &mut Self, _| page.tab = Tab::Rejected),
             Entry::action(SHOW_WORDS, |page: &mut Self, _| page.tab = Tab::Words),
             Entry::action("Switch a flag for uploads off or on", |page: &mut Self, _| page.tab = Tab::Flags),
-            Entry::action("Tidy the uploads", |page: &mut Self, _| {
-                (page.tab, page.queue.wanted_operation) = (Tab::Waiting, Some(Operation::Tidy))
-            }),
-            Entry::action("Find and replace in the uploads", |page: &mut Self, _| {
-                (page.tab, page.queue.wanted_operation) = (Tab::Waiting, Some(Operation::replace()))
-            }),
-        ]
+        ];
+        own.into_iter().chain(bulk_edits).collect()
     }
 }

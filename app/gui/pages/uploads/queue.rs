@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use doorwright_formats::Question;
 use doorwright_formats::trivia::questions::Layout;
-use egui::{Button, Context, Key, Modifiers, RichText, Ui};
+use egui::{Button, RichText, Ui};
 
 use super::flag_notes::{self, Review};
 use super::keys::{self, Step};
@@ -13,7 +13,7 @@ use crate::board::BoardPath;
 use crate::board::diff::visible;
 use crate::games::trivia::questions::uploads_path;
 use crate::games::trivia::uploads::{self, Queue, Remedy, UploadId};
-use crate::gui::pages::banks::{BulkEditDialog, Operation};
+use crate::gui::pages::banks::BulkEdits;
 use crate::gui::pages::trivia_common::{category_name, file_problems};
 use crate::gui::widgets::{self, Column, Help, QuestionForm, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Memo, keyboard};
@@ -36,8 +36,7 @@ type Uploads = Vec<(UploadId, Question)>;
 pub struct QueueView {
     /// Done as soon as the flags are known.
     pub approve_unflagged: bool,
-    pub wanted_operation: Option<Operation>,
-    bulk_edit: Option<BulkEditDialog>,
+    pub bulk_edits: BulkEdits,
     folder: BoardPath,
     layout: Option<Layout>,
     /// Otherwise the queue can only be looked at.
@@ -61,14 +60,7 @@ pub struct QueueView {
 
 impl QueueView {
     /// Catches up with the board.
-    pub fn follow(
-        &mut self,
-        ctx: &Context,
-        cx: &Cx<'_>,
-        folder: &BoardPath,
-        queue: Option<&Queue>,
-        is_writable: bool,
-    ) {
+    pub fn follow(&mut self, cx: &Cx<'_>, folder: &BoardPath, queue: Option<&Queue>, is_writable: bool) {
         (self.folder, self.is_writable) = (folder.clone(), is_writable);
         self.layout = queue.map(|queue| queue.file.layout().clone());
         let key = (cx.board.revision(), folder.clone());
@@ -78,7 +70,7 @@ impl QueueView {
         self.uploads = self
             .decoded
             .get((key.0, folder.clone(), self.layout.clone()), || queue.map(decode).unwrap_or_default());
-        self.reviews.get(ctx, key.clone(), || {
+        self.reviews.get(&cx.ctx(), key.clone(), || {
             let (board, folder) = (cx.board.clone(), folder.clone());
             move || Review::of_all(&board, &folder).unwrap_or_default()
         });
@@ -104,7 +96,7 @@ impl QueueView {
         let current = self.current().map(|(id, _)| id.clone());
         if current != self.current {
             // The preview was drawn before this.
-            ctx.request_repaint();
+            cx.ctx().request_repaint();
         }
         self.current = current;
     }
@@ -145,13 +137,7 @@ impl QueueView {
 
     pub fn header_buttons(&mut self, ui: &mut Ui) {
         ui.add_enabled_ui(self.is_writable, |ui| {
-            ui.menu_button("More", |ui| {
-                for operation in [Operation::Tidy, Operation::replace()] {
-                    if ui.button(operation.title()).clicked() {
-                        self.wanted_operation = Some(operation);
-                    }
-                }
-            });
+            ui.menu_button("More", |ui| self.bulk_edits.buttons(ui, true));
             let button =
                 ui.add_enabled(self.unflagged().next().is_some(), Button::new("Approve all unflagged"));
             let help = "Adds every upload in the list that shows nothing in the Flag column to the bank.";
@@ -199,14 +185,8 @@ impl QueueView {
             keyboard::fall_behind(ui.ctx());
         }
 
-        if cx.key(ui, Modifiers::COMMAND, Key::H) {
-            self.wanted_operation = Some(Operation::replace());
-        }
-        if let Some(operation) = self.wanted_operation.take() {
-            let path = uploads_path(cx.board, &self.folder);
-            self.bulk_edit = Some(BulkEditDialog::new(operation, path, self.selected_places()));
-        }
-        BulkEditDialog::show(&mut self.bulk_edit, ui, cx);
+        let selected = self.selected_places();
+        self.bulk_edits.show(ui, cx, &uploads_path(cx.board, &self.folder), &selected);
     }
 
     /// `page` is only for its colours, since the table borrows `ui`.

@@ -11,6 +11,7 @@ use crate::games::trivia::uploads::rejected::{self, Rejected};
 use crate::games::trivia::uploads::word_list::WordList;
 use crate::games::trivia::uploads::{SWITCHES, switch};
 use crate::gui::pages::banks::answers;
+use crate::gui::pages::trivia_common::preview;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Memo};
 
@@ -24,17 +25,13 @@ const COLUMNS: &[Column] = &[
 pub struct RejectedView {
     list: Memo<(u64, BoardPath), Vec<Rejected>>,
     selection: Selection,
-    selected: Option<Question>,
+    pub selected: Option<Question>,
 }
 
 impl RejectedView {
     pub fn list(&mut self, board: &Board, folder: &BoardPath) -> Arc<Vec<Rejected>> {
         self.list
             .get((board.revision_of(&rejected::path()), folder.clone()), || rejected::list(board, folder))
-    }
-
-    pub fn selected_question(&self) -> Option<Question> {
-        self.selected.clone()
     }
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
@@ -45,16 +42,10 @@ impl RejectedView {
                 .map(|text| RichText::new(visible(text)));
             Row::new(visible(&question.text), [text, answer.weak(), alias.weak()])
         };
-        let table = Table::new("Rejected uploads", COLUMNS, list.len()).tall_rows();
-        table.when_empty("Nothing has been rejected. What you reject is kept here.").show(
-            ui,
-            &mut self.selection,
-            row,
-        );
-        let selected = list.get(self.selection.current()).map(Rejected::question);
-        if std::mem::replace(&mut self.selected, selected) != self.selected {
-            ui.ctx().request_repaint();
-        }
+        let when_empty = "Nothing has been rejected. What you reject is kept here.";
+        let table = Table::new("Rejected uploads", COLUMNS, list.len()).tall_rows().when_empty(when_empty);
+        table.show(ui, &mut self.selection, row);
+        preview(ui, &mut self.selected, list.get(self.selection.current()).map(Rejected::question));
     }
 
     pub fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {

@@ -74,7 +74,7 @@ fn dragged(ui: &Ui, table: Id, column: usize) -> f32 {
 }
 
 /// The column that the rows are sorted by.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Sort {
     pub column: usize,
     pub is_reversed: bool,

@@ -56,7 +56,7 @@ fn row(ui: &mut Ui, sheet: &Sheet, place: usize, role: &mut ColumnRole) {
     let title = visible(&sheet.titles[place]);
     text(ui, TITLE_WIDTH, widgets::bold(&title));
     ui.spacing_mut().combo_width = ROLE_WIDTH;
-    let options = ColumnRole::ALL.map(|(role, _, name)| (role, name.to_owned()));
+    let options = ColumnRole::ALL.map(|(role, _, name)| (role, name));
     widgets::choice(ui, &format!("What {title} holds"), role, options);
     text(ui, ui.available_width(), RichText::new(visible(&sheet.examples[place])).weak());
 }
