@@ -177,6 +177,7 @@ fn the_builder_turns_keys_into_a_code_and_the_popup_obeys() {
     window.click("Publish");
     window.click("Press the hot key's keys");
     window.press_with(Modifiers::ALT, Key::F5);
+    assert!(window.texts().contains(&"Options".to_owned()));
     window.click("/B Black and white");
     window.fill("Swap folder", r"D:\TMP");
     window.assert_shows(r"POPHINT C:\HINTS\CAVE.HNT /B /H 083F /S D:\TMP");

@@ -45,7 +45,7 @@ impl CommandLineForm {
                 None => drop(widgets::note(ui, help)),
             }
         });
-        widgets::form_row(ui, "PopupOptions", "Each adds a switch to the line that loads POPHINT.", |ui| {
+        widgets::form_row(ui, "Options", "Each adds a switch to the line that loads POPHINT.", |ui| {
             self.switches(ui)
         });
         let help = "The DOS folder for POPHINT's hidden swap files.";

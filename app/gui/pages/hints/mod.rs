@@ -28,7 +28,6 @@ use crate::simulation::{PreviewTarget, Simulation};
 use crate::words::count;
 use dialogs::Dialog;
 use open_source::OpenSource;
-use palette::Action;
 
 const NEW: &str = "New hint source";
 const IMPORT: &str = "Import hints from a walkthrough, UHS 88a or JSON";
@@ -84,12 +83,9 @@ impl HintsPage {
 
     fn header(&mut self, ui: &mut Ui, board: &Board) {
         let counted = self.open.as_ref().map_or_else(String::new, |open| {
-            let answers = open
-                .file
-                .places(Level::Question)
-                .into_iter()
-                .map(|question| open.file.source.count(Some(question)));
-            format!("{}, {}", count(open.file.source.count(None), "topic"), count(answers.sum(), "answer"))
+            let (source, questions) = (&open.file.source, open.file.places(Level::Question));
+            let answers = questions.into_iter().map(|question| source.count(Some(question))).sum();
+            format!("{}, {}", count(source.count(None), "topic"), count(answers, "answer"))
         });
         widgets::header(ui, "Hints", &counted, |ui| {
             if ui.button("Import…").on_hover_text(IMPORT).clicked() {
@@ -142,36 +138,30 @@ impl HintsPage {
             return;
         };
         let faults = open.faults.clone();
-        Panel::bottom("problems").frame(Frame::new()).resizable(false).show_separator_line(false).show(
-            ui,
-            |ui| {
-                ui.add_space(theme::GAP);
-                ui.horizontal(|ui| {
-                    let worst =
-                        faults.iter().map(|fault| fault.problem.severity).min().unwrap_or(Severity::Note);
-                    widgets::message(ui, worst, &count(faults.len(), "problem"));
-                    if ui.button("Next problem").clicked() {
-                        let mut lines = faults.iter().filter_map(|fault| fault.problem.line?.checked_sub(1));
-                        let line = lines.clone().find(|line| *line > self.editor.line()).or(lines.next());
-                        self.editor.go_to(open, line.unwrap_or(0));
-                        self.tab = Tab::Source;
-                    }
-                    let repairs = faults.iter().filter_map(|fault| fault.repair);
-                    if repairs.clone().next().is_some() && ui.button("Repair all").clicked() {
-                        cx.apply(open.change(|file| file.repair(&repairs.collect::<Vec<_>>())));
-                    }
-                });
-            },
-        );
+        bare(Panel::bottom("problems")).show(ui, |ui| {
+            ui.add_space(theme::GAP);
+            ui.horizontal(|ui| {
+                let worst = faults.iter().map(|fault| fault.problem.severity).min().unwrap_or(Severity::Note);
+                widgets::message(ui, worst, &count(faults.len(), "problem"));
+                if ui.button("Next problem").clicked() {
+                    let mut lines = faults.iter().filter_map(|fault| fault.problem.line?.checked_sub(1));
+                    let line = lines.clone().find(|line| *line > self.editor.line()).or(lines.next());
+                    self.editor.go_to(open, line.unwrap_or(0));
+                    self.tab = Tab::Source;
+                }
+                let repairs = faults.iter().filter_map(|fault| fault.repair);
+                if repairs.clone().next().is_some() && ui.button("Repair all").clicked() {
+                    cx.apply(open.change(|file| file.repair(&repairs.collect::<Vec<_>>())));
+                }
+            });
+        });
     }
 
     fn body(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let Some(open) = &mut self.open else { return };
         if self.tab == Tab::Publish {
             let asked = widgets::scroll(ui, "publish", |ui| self.publish.show(ui, cx, open));
-            self.dialog =
-                asked.map(|format| Dialog::export(format, cx.board, &open.file.path)).or(self.dialog.take());
-            return;
+            return asked.into_iter().for_each(|format| self.export(cx, format));
         }
         if self.tab == Tab::Outline {
             return self.outline.show(ui, cx, open, true);
@@ -182,10 +172,7 @@ impl HintsPage {
             true => Panel::top("outline above").exact_size(room.y * 0.28),
             false => Panel::left("outline beside").exact_size(room.x * 0.26),
         };
-        side.frame(Frame::new())
-            .resizable(false)
-            .show_separator_line(false)
-            .show(ui, |ui| self.outline.show(ui, cx, open, false));
+        bare(side).show(ui, |ui| self.outline.show(ui, cx, open, false));
         let gap = if ui.available_width() < room.x {
             egui::Margin { left: 8, ..egui::Margin::ZERO }
         } else {
@@ -197,6 +184,18 @@ impl HintsPage {
     }
 }
 
+/// A panel that only takes its room: it has no frame, line or handle.
+fn bare(panel: Panel) -> Panel {
+    panel.frame(Frame::new()).resizable(false).show_separator_line(false)
+}
+
+/// The frame around a view, which shows whether `id` has the focus.
+fn outlined(ui: &Ui, id: egui::Id) -> Frame {
+    let colours = theme::colours(ui);
+    let colour = if ui.memory(|memory| memory.has_focus(id)) { colours.accent } else { colours.line };
+    Frame::new().stroke((1.0, colour)).corner_radius(theme::RADIUS).inner_margin(theme::SMALL_GAP)
+}
+
 impl Page for HintsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         self.catch_up(cx.board);
@@ -204,7 +203,7 @@ impl Page for HintsPage {
             self.open.iter_mut().for_each(|open| open.add(cx, Level::Topic));
         }
         if self.open.is_some() && cx.take_find() {
-            self.act(Action::Find, cx);
+            self.find();
         }
         self.header(ui, cx.board);
         if self.open.is_none() {
@@ -263,10 +262,8 @@ impl Page for HintsPage {
             return;
         };
         let source = &open.file.source;
-        let in_an_item = source
-            .place_at(line)
-            .and_then(|place| source.lines_of(place))
-            .is_some_and(|lines| lines.contains(&line));
+        let item = source.place_at(line).and_then(|place| source.lines_of(place));
+        let in_an_item = item.is_some_and(|lines| lines.contains(&line));
         self.tab = if in_an_item && self.tab != Tab::Source { Tab::Outline } else { Tab::Source };
         self.editor.go_to(open, line);
     }

@@ -38,12 +38,7 @@ impl Outline {
                 (Level::Question, "Fold answers"),
                 (Level::Topic, "Fold questions"),
             ];
-            widgets::choice(
-                ui,
-                "Outline depth",
-                &mut self.depth,
-                depths.map(|(level, text)| (level, text.to_owned())),
-            );
+            widgets::choice(ui, "Outline depth", &mut self.depth, depths);
         }
         let area = ui.available_rect_before_wrap();
         let list = ui.interact(area, ui.scope_id().with("outline"), Sense::focusable_noninteractive());
@@ -58,13 +53,10 @@ impl Outline {
         if list.has_focus() {
             self.keys(ui, cx, open, &list, (area.height() / ROW) as usize);
         }
-        let colours = theme::colours(ui);
-        let outline = Stroke::new(1.0, if list.has_focus() { colours.accent } else { colours.line });
-        let frame =
-            egui::Frame::new().stroke(outline).corner_radius(theme::RADIUS).inner_margin(theme::SMALL_GAP);
+
         let rows = self.rows(open);
         let scrolled = ScrollArea::vertical().id_salt("rows").auto_shrink(false).animated(false);
-        frame.show(ui, |ui| {
+        super::outlined(ui, list.id).show(ui, |ui| {
             scrolled.show_viewport(ui, |ui, view| self.show_rows(ui, cx, open, &list, &rows, view))
         });
     }
@@ -98,13 +90,8 @@ impl Outline {
         ui.memory_mut(|memory| memory.set_focus_lock_filter(list.id, arrows));
         let Some(place) = open.selection else { return };
         let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
-        let pasted = ui.input(|input| {
-            input
-                .events
-                .iter()
-                .find_map(|event| if let Event::Paste(text) = event { Some(text.clone()) } else { None })
-        });
-        if let Some(text) = pasted {
+        let pasted = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
+        if let Some(text) = ui.input(|input| input.events.iter().find_map(pasted)) {
             open.arrange(cx, |file| file.paste(Some(place), &text));
         } else if let Some(key) =
             [Key::ArrowUp, Key::ArrowDown].into_iter().find(|key| pressed(Modifiers::ALT, *key))
@@ -197,25 +184,15 @@ fn indent(place: HintPosition) -> f32 {
 
 fn paint_row(ui: &Ui, open: &OpenSource, place: HintPosition, response: &Response, is_dragged: bool) {
     let (source, colours) = (&open.file.source, theme::colours(ui));
-    let text = visible(
-        &source
-            .text(place)
-            .unwrap_or_default()
-            .replace(['\n', '\t'], " ")
-            .chars()
-            .take(200)
-            .collect::<String>(),
-    );
+    let whole = source.text(place).unwrap_or_default().replace(['\n', '\t'], " ");
+    let text = visible(&whole.chars().take(200).collect::<String>());
     let is_selected = open.selection == Some(place);
     response.widget_info(|| {
         WidgetInfo::selected(Role::TreeItem, true, is_selected, format!("{}: {text}", name(place)))
     });
     if is_selected || is_dragged || response.hovered() {
-        ui.painter().rect_filled(
-            response.rect,
-            theme::RADIUS,
-            if is_selected { colours.selected } else { colours.control },
-        );
+        let fill = if is_selected { colours.selected } else { colours.control };
+        ui.painter().rect_filled(response.rect, theme::RADIUS, fill);
     }
     let label = match place.level() {
         level if text.is_empty() => RichText::new(format!("Empty {level}")).weak().italics(),

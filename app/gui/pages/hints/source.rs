@@ -3,16 +3,16 @@
 use doorwright_formats::hints::HintPosition;
 use doorwright_formats::{DosText, Invalid};
 use egui::{
-    Event, EventFilter, Frame, Id, Key, Modifiers, Panel, Rect, Response, Role, ScrollArea, Sense, Stroke,
-    Ui, WidgetInfo, vec2,
+    Event, EventFilter, Frame, Id, Key, Modifiers, Panel, Rect, Response, Role, ScrollArea, Sense, Ui,
+    WidgetInfo, vec2,
 };
 
 use super::caret::{self, Caret, TextPosition};
 use super::find::Find;
 use super::open_source::OpenSource;
 use super::source_line::{Grid, paint_line};
+use crate::gui::Cx;
 use crate::gui::widgets::Help;
-use crate::gui::{Cx, theme};
 
 const HELP: &str = "The file's own text. A line starts with ; for a comment, or with TOPIC, QUESTION or ANSWER and a \
     number. Enter indents an answer's next line. What POPHINT would cut is struck through. Ctrl-F finds and replaces.";
@@ -86,23 +86,13 @@ impl Editor {
         let line = self.line();
         if !open.faults_on(line..line + 1).is_empty() {
             let frame = Frame::new().inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });
-            let below =
-                Panel::bottom("line's problems").frame(frame).resizable(false).show_separator_line(false);
+            let below = super::bare(Panel::bottom("line's problems")).frame(frame);
             below.show(ui, |ui| open.show_faults(ui, cx, line..line + 1));
         }
         let id = Id::unique("hint source");
-        let colours = theme::colours(ui);
-        let outline = Stroke::new(
-            1.0,
-            if ui.memory(|memory| memory.has_focus(id)) { colours.accent } else { colours.line },
-        );
-        Frame::new().stroke(outline).corner_radius(theme::RADIUS).inner_margin(theme::SMALL_GAP).show(
-            ui,
-            |ui| {
-                let scrolled = ScrollArea::both().id_salt("source").auto_shrink(false).animated(false);
-                scrolled.show_viewport(ui, |ui, view| self.show_text(ui, cx, open, id, view));
-            },
-        );
+        let scrolled = ScrollArea::both().id_salt("source").auto_shrink(false).animated(false);
+        super::outlined(ui, id)
+            .show(ui, |ui| scrolled.show_viewport(ui, |ui, view| self.show_text(ui, cx, open, id, view)));
     }
 
     fn show_text(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, id: Id, view: Rect) {
