@@ -91,7 +91,7 @@ impl Preview {
         let start = |now| {
             preview_target.start(&PreviewContext { board: &board, caller: &caller, now, seed: self.seed })
         };
-        let mut simulation = start(now).map_err(Refusal::from)?;
+        let mut simulation = start(now)?;
         for step in &self.keys.0 {
             match *step {
                 Step::Key(key) => simulation.key(key, now),
@@ -104,7 +104,7 @@ impl Preview {
                     );
                 }
                 Step::Again if simulation.call_again(now) => {}
-                Step::Again => simulation = start(now).map_err(Refusal::from)?,
+                Step::Again => simulation = start(now)?,
                 Step::Tick => now = wait(simulation.as_mut(), now, None),
                 Step::Wait(time) => now = wait(simulation.as_mut(), now, Some(time)),
             }

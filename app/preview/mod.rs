@@ -6,7 +6,8 @@ mod door;
 mod player;
 mod spitfire;
 
-pub use player::Player;
+pub use player::{Player, ScreenSource};
+pub use spitfire::nearest_drawn_level;
 
 use crate::games::{guppy, hints, nibbles, trivia};
 use crate::simulation::{PreviewContext, PreviewTarget, Started};

@@ -4,11 +4,25 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 
+use crate::board::Refusal;
 use crate::screen::{Art, ModemLine, Screen};
 use crate::simulation::{Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time};
 
 /// How often the screen moves on while bytes are arriving.
 const FRAME: SignedDuration = SignedDuration::from_millis(25);
+
+/// What feeds a screen: a [`Player`], or a real door.
+pub trait ScreenSource {
+    fn key(&mut self, key: Key);
+    /// How many lines have scrolled off the top.
+    fn scrollback(&self) -> usize;
+    /// What the caller sees, or saw `back` lines ago.
+    fn screen(&self, back: usize) -> Screen;
+    /// The screen file that is shown, if it is one.
+    fn art(&self) -> Option<&Art> {
+        None
+    }
+}
 
 pub struct Player {
     preview_target: PreviewTarget,
@@ -45,13 +59,8 @@ impl Player {
     }
 
     /// The simulation, or why there is none.
-    pub fn simulation(&self) -> Result<&dyn Simulation, &str> {
-        self.simulation.as_deref().map_err(|reason| reason.0.as_str())
-    }
-
-    /// The screen file that is shown, if it is one.
-    pub fn art(&self) -> Option<&Art> {
-        self.simulation().ok()?.art()
+    pub fn simulation(&self) -> Result<&dyn Simulation, &Refusal> {
+        self.simulation.as_deref()
     }
 
     /// Takes in whatever has changed since the last call, the time included.
@@ -98,11 +107,6 @@ impl Player {
                 simulation.adjust(index, *value);
             }
         }
-    }
-
-    pub fn key(&mut self, key: Key) {
-        let now = self.clock;
-        self.act(|simulation| simulation.key(key, now));
     }
 
     pub fn control(&mut self, control: Control) {
@@ -163,19 +167,28 @@ impl Player {
         let arriving = self.line.is_busy().then(|| self.clock.saturating_add(FRAME));
         arriving.into_iter().chain(self.simulation().ok()?.next_tick()).min()
     }
+}
 
-    /// How many lines have scrolled off the top.
-    pub fn scrollback(&self) -> usize {
+impl ScreenSource for Player {
+    fn key(&mut self, key: Key) {
+        let now = self.clock;
+        self.act(|simulation| simulation.key(key, now));
+    }
+
+    fn scrollback(&self) -> usize {
         self.line.terminal.scrollback()
     }
 
-    /// What the caller sees, or saw `back` lines ago.
-    pub fn screen(&self, back: usize) -> Screen {
+    fn screen(&self, back: usize) -> Screen {
         if self.art().is_some() || self.line.is_busy() {
             self.line.terminal.scrolled_back(back)
         } else {
             self.wanted.clone()
         }
+    }
+
+    fn art(&self) -> Option<&Art> {
+        self.simulation().ok()?.art()
     }
 }
 
@@ -211,6 +224,6 @@ mod tests {
         at(1, "new", |preview_target, context| player.follow(preview_target, context));
         assert_eq!(player.screen(0).text().trim(), "new");
         at(2, "\x1B[1000000000B", |preview_target, context| player.follow(preview_target, context));
-        assert!(player.simulation().err().unwrap().contains("below row 20000"));
+        assert!(player.simulation().err().unwrap().to_string().contains("below row 20000"));
     }
 }

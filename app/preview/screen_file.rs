@@ -1,8 +1,8 @@
 //! A screen file of the board, as a caller would receive it.
 
-use crate::board::{BoardPath, FileKind};
+use crate::board::{BoardPath, FileKind, Refusal};
 use crate::screen::{Art, Screen};
-use crate::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Started, Time, Unavailable};
+use crate::simulation::{Assumption, Caller, Key, PreviewContext, Simulation, Started, Time};
 
 struct ScreenFile {
     name: String,
@@ -15,7 +15,7 @@ pub fn start(path: &BoardPath, context: &PreviewContext<'_>) -> Started {
     // A screen is read only once it is asked for, so for a moment it is blank.
     let is_unread = board.kind(path).is_none() && board.exists(path);
     let art = as_sent(&path.dos_name(), if is_unread { &[] } else { board.read(path)? }, context.caller);
-    let whole = art.whole().map_err(|reason| Unavailable(format!("{path} is not shown. {reason}")))?;
+    let whole = art.whole().map_err(|reason| Refusal::new(format!("{path} is not shown. {reason}")))?;
     Ok(Box::new(ScreenFile { name: path.dos_name(), size: (whole.width(), whole.height()), art }))
 }
 

@@ -157,22 +157,5 @@ pub trait Simulation {
     }
 }
 
-/// Why there is nothing to show, and what to do about it, in sentences.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Unavailable(pub String);
-
-impl From<Refusal> for Unavailable {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal.to_string())
-    }
-}
-
-impl From<Unavailable> for Refusal {
-    fn from(unavailable: Unavailable) -> Self {
-        Self::new(unavailable.0)
-    }
-}
-
-/// What a simulation's constructor returns.
-pub type Started = Result<Box<dyn Simulation>, Unavailable>;
+/// A simulation, or why there is nothing to show and what to do about it.
+pub type Started = Result<Box<dyn Simulation>, Refusal>;

@@ -13,8 +13,8 @@ pub use drivers::Driver;
 pub use last_call::follow_last_call;
 
 use super::{DosError, Folder, Mode, Processor};
-use crate::board::{Board, BoardPath, Program};
-use crate::simulation::{Caller, PreviewContext, Time, Unavailable};
+use crate::board::{Board, BoardPath, Program, Refusal};
+use crate::simulation::{Caller, PreviewContext, Time};
 use crate::software::{Node, Runner, Start, dos_folder, existing_path};
 
 /// Where a run puts drop files.
@@ -110,7 +110,7 @@ impl Plan {
     }
 
     /// Runs a door's own setup program in DOSBox's window.
-    pub fn for_setup_program(board: &Board, program: &BoardPath) -> Result<Self, Unavailable> {
+    pub fn for_setup_program(board: &Board, program: &BoardPath) -> Result<Self, Refusal> {
         let start = dos_folder(board, &program.parent())?;
         let mut plan = Self::new(program.dos_name(), start.clone(), Mode::Local);
         plan.script = vec![format!("CALL {}", program.dos_name().replace('%', "%%"))];
@@ -120,11 +120,11 @@ impl Plan {
     }
 
     /// Opens Big State Trivia's own editor in DOSBox's window, on the question files as they would be saved.
-    pub fn for_question_editor(board: &Board, folder: &BoardPath) -> Result<Self, Unavailable> {
+    pub fn for_question_editor(board: &Board, folder: &BoardPath) -> Result<Self, Refusal> {
         let start =
             board.dos_path(folder).filter(|_| board.find(folder, "BSED.EXE").is_some()).ok_or_else(|| {
                 let folder = board.display_path(folder);
-                Unavailable(format!(
+                Refusal::new(format!(
                     "BSED.EXE is not in {folder}. It comes with Big State Trivia: copy it there."
                 ))
             })?;

@@ -16,10 +16,10 @@ use rand_chacha::ChaCha8Rng;
 use self::game::{Game, Outcome, Rules};
 use self::saved_scores::SavedScores;
 use super::common::{ADD_CALLERS, Calendar, made_up_alias};
-use crate::board::BoardPath;
+use crate::board::{BoardPath, Refusal};
 use crate::screen::Screen;
 use crate::simulation::{
-    Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time, Unavailable,
+    Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time,
 };
 
 // Both are rare in play, and a sysop should not have to wait for them.
@@ -75,8 +75,8 @@ pub(crate) fn start(path: &BoardPath, test: bool, context: &PreviewContext<'_>) 
     Ok(Box::new(Guppy::new(read(context, path)?, test, context.caller, context.now, context.seed)))
 }
 
-fn read(context: &PreviewContext<'_>, path: &BoardPath) -> Result<GuppyConfig, Unavailable> {
-    let bytes = context.board.read(path).map_err(|reason| Unavailable(reason.to_string()))?;
+fn read(context: &PreviewContext<'_>, path: &BoardPath) -> Result<GuppyConfig, Refusal> {
+    let bytes = context.board.read(path)?;
     Ok(GuppyConfig::parse(bytes))
 }
 

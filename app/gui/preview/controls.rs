@@ -1,6 +1,5 @@
 //! What stands around a simulation: its one row of controls, its menu and its assumptions.
 
-use doorwright_formats::spitfire::menu::SecurityLevel;
 use egui::{DragValue, Label, Popup, PopupCloseBehavior, RichText, Ui};
 
 use super::PreviewAction;
@@ -9,9 +8,8 @@ use super::view::ScreenView;
 use crate::board::{Board, BoardPath};
 use crate::gui::theme;
 use crate::gui::widgets;
-use crate::preview::Player;
+use crate::preview::{self, Player};
 use crate::simulation::{Assumption, Caller, PreviewTarget, Setting};
-use crate::software::spitfire::{SpitfireNode, screens};
 
 /// The longest name that every drop file holds.
 const LONGEST_NAME: usize = 25;
@@ -101,9 +99,7 @@ impl CallerForm {
         if std::mem::replace(&mut self.is_fitted, true) || self.caller.security != usual {
             return;
         }
-        let drawn = screens::door_screens(board, &SpitfireNode::read(board, home));
-        let levels = drawn.iter().map(|(_, screen)| screen.level().map_or(usual, SecurityLevel::get));
-        self.caller.security = levels.min_by_key(|level| level.abs_diff(usual)).unwrap_or(usual);
+        self.caller.security = preview::nearest_drawn_level(board, home, usual);
     }
 
     /// Says who is calling, and opens the form that changes it.
@@ -119,17 +115,13 @@ impl CallerForm {
                 ui.add(DragValue::new(&mut self.caller.security).range(0..=9999))
                     .accessible_name("Caller's security");
             });
-            widgets::form_row(
-                ui,
-                "Terminal",
-                "A caller without ANSI gets no colours, and the plain screens.",
-                |ui| {
-                    ui.horizontal(|ui| {
-                        ui.radio_value(&mut self.caller.ansi, true, "ANSI");
-                        ui.radio_value(&mut self.caller.ansi, false, "Plain");
-                    });
-                },
-            );
+            let help = "A caller without ANSI gets no colours, and the plain screens.";
+            widgets::form_row(ui, "Terminal", help, |ui| {
+                ui.horizontal(|ui| {
+                    ui.radio_value(&mut self.caller.ansi, true, "ANSI");
+                    ui.radio_value(&mut self.caller.ansi, false, "Plain");
+                });
+            });
             let help = "Type another name and press Enter to put a second caller on the same scoreboard.";
             widgets::form_row(ui, "Name", help, |ui| self.name_box(ui));
         });

@@ -9,43 +9,9 @@ use super::view::ScreenView;
 use crate::board::{Refusal, disk};
 use crate::gui::widgets::{self, FileSaver};
 use crate::gui::{Cx, theme};
-use crate::preview::Player;
+use crate::preview::ScreenSource;
 use crate::screen::{Art, Blink, CELL_SIZE, ROWS, Screen};
 use crate::simulation::{Key, KeyCode};
-
-/// What feeds the screen.
-pub(super) trait Source {
-    fn key(&mut self, key: Key);
-
-    /// How many lines have scrolled off the top.
-    fn scrollback(&self) -> usize;
-
-    /// The screen as it was `back` lines ago.
-    fn screen(&self, back: usize) -> Screen;
-
-    /// The file that is shown, if it is one.
-    fn art(&self) -> Option<&Art> {
-        None
-    }
-}
-
-impl Source for Player {
-    fn key(&mut self, key: Key) {
-        Player::key(self, key);
-    }
-
-    fn scrollback(&self) -> usize {
-        Player::scrollback(self)
-    }
-
-    fn screen(&self, back: usize) -> Screen {
-        Player::screen(self, back)
-    }
-
-    fn art(&self) -> Option<&Art> {
-        Player::art(self)
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Display {
@@ -68,12 +34,12 @@ impl Display {
         vec2(ui.available_width(), ui.ctx().content_rect().height())
     }
 
-    fn is_bright(&self, source: &impl Source) -> bool {
+    fn is_bright(&self, source: &impl ScreenSource) -> bool {
         self.bright_backgrounds.unwrap_or_else(|| source.art().is_some_and(Art::wants_bright_backgrounds))
     }
 
     /// Passes on the keys and draws the screen. `mark` says what kind of thing it shows.
-    pub fn screen(&mut self, ui: &mut Ui, source: &mut impl Source, mark: &str) {
+    pub fn screen(&mut self, ui: &mut Ui, source: &mut impl ScreenSource, mark: &str) {
         ScreenView::keys(ui.ctx()).into_iter().for_each(|key| self.key(key, source));
         self.back = self.back.clamp(0.0, source.scrollback() as f32);
         let (screen, bright) = (source.screen(self.back as usize), self.is_bright(source));
@@ -101,7 +67,7 @@ impl Display {
         }
     }
 
-    fn key(&mut self, key: Key, source: &mut impl Source) {
+    fn key(&mut self, key: Key, source: &mut impl ScreenSource) {
         let scrolls = source.scrollback() > 0 && (key.modifiers.shift || source.art().is_some());
         self.back = match key.code {
             KeyCode::Up if scrolls => self.back + 1.0,
@@ -131,7 +97,7 @@ impl Display {
     }
 
     /// The menu's lines that every source shares.
-    pub fn menu(&mut self, ui: &mut Ui, source: &impl Source) -> Option<PreviewAction> {
+    pub fn menu(&mut self, ui: &mut Ui, source: &impl ScreenSource) -> Option<PreviewAction> {
         ui.menu_button("Speed", |ui| {
             ui.radio_value(&mut self.baud, None, "At once");
             for baud in [2400, 9600, 14400] {
@@ -148,14 +114,20 @@ impl Display {
     }
 
     /// How far back the screen is scrolled, if it can be.
-    pub fn scrolled(&self, source: &impl Source) -> Option<String> {
+    pub fn scrolled(&self, source: &impl ScreenSource) -> Option<String> {
         let keys = if source.art().is_some() { "PgUp" } else { "Shift-PgUp" };
         let (back, lines) = (self.back as usize, source.scrollback());
         (lines > 0).then(|| format!("{back} of {lines} lines back. The wheel or {keys} scrolls."))
     }
 
     /// Does an action that concerns the screen, and shows the dialog that one may have opened.
-    pub fn act(&mut self, ui: &Ui, cx: &mut Cx<'_>, source: &impl Source, action: Option<PreviewAction>) {
+    pub fn act(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        source: &impl ScreenSource,
+        action: Option<PreviewAction>,
+    ) {
         let back = self.back as usize;
         let whole = || source.art().and_then(|art| art.whole().ok()).unwrap_or_else(|| source.screen(back));
         match action {

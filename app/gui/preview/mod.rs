@@ -18,10 +18,10 @@ pub use view::ScreenView;
 use self::controls::CallerForm;
 use self::display::Display;
 use self::real::RealDoor;
-use self::run_dialog::{Answer, RunDialog};
+use self::run_dialog::RunDialog;
 use super::{Cx, theme, widgets};
-use crate::dosbox::{DosboxSettings, Plan};
-use crate::preview::Player;
+use crate::dosbox::Plan;
+use crate::preview::{Player, ScreenSource};
 use crate::screen::Screen;
 use crate::simulation::{PreviewContext, PreviewTarget, Time};
 use crate::software::DoorId;
@@ -84,14 +84,6 @@ pub fn play(cx: &mut Cx<'_>, plan: Plan) {
     cx.focus_preview();
 }
 
-fn door_to_play(ctx: &Context) -> Option<Plan> {
-    ctx.data_mut(|data| data.remove_temp(Id::unique("door to play"))).flatten()
-}
-
-fn suggested_door(ctx: &Context) -> Option<DoorId> {
-    ctx.data(|data| data.get_temp(Id::unique("suggested door")))
-}
-
 /// The wall clock, moved on by the window's own time so that it never jumps.
 pub fn now(ctx: &Context) -> Time {
     let running = Duration::from_secs_f64(ctx.input(|input| input.time));
@@ -118,22 +110,20 @@ impl PreviewPane {
         ui.set_max_width(
             width.max(theme::PREVIEW_WIDTH - theme::PAGE_MARGIN.sum().x).min(ui.available_width()),
         );
-        if let Some(plan) = door_to_play(ui.ctx()) {
-            self.run(ui.ctx(), cx, plan, preview_target);
+        if let Some(plan) = ui.data_mut(|data| data.remove_temp(Id::unique("door to play"))).flatten() {
+            self.run(cx, plan, preview_target);
         }
         self.real.take_if(|real| real.is_left_behind(preview_target));
         match self.real.as_mut().map(|real| real.show(ui, cx, &mut self.display)) {
             None => self.simulated(ui, cx, preview_target),
             Some(real::Next::Stay) => {}
-            Some(real::Next::Again) => self.ask_to_run(ui.ctx(), cx, preview_target),
+            Some(real::Next::Again) => self.ask_to_run(cx, preview_target),
             Some(real::Next::Leave) => self.real = None,
         }
         let caller = &self.caller.caller;
         let context = PreviewContext { board: cx.board, caller, now: now(ui.ctx()), seed: self.seed };
-        match self.dialog.as_mut().map(|dialog| dialog.show(ui, cx, &context)) {
-            Some(Answer::Run(plan)) => self.run(ui.ctx(), cx, *plan, preview_target),
-            Some(Answer::Cancel) => self.dialog = None,
-            Some(Answer::Waiting) | None => {}
+        if let Some(plan) = RunDialog::show(&mut self.dialog, ui, cx, &context) {
+            self.run(cx, plan, preview_target);
         }
     }
 
@@ -157,15 +147,12 @@ impl PreviewPane {
         if action.is_some() || self.caller.caller != caller {
             ui.ctx().request_repaint();
         }
-        match player.simulation().map(|simulation| simulation.note()).map_err(str::to_owned) {
+        match player.simulation().map(|simulation| simulation.note()).map_err(ToString::to_string) {
             Ok(note) => {
                 self.display.screen(ui, player, "simulated");
                 let keys = if player.art().is_some() { "" } else { "Click or press F6 to type." };
-                controls::note(
-                    ui,
-                    note.into_iter().chain(self.display.scrolled(player)).reduce(|a, b| format!("{a} {b}")),
-                    keys,
-                );
+                let notes = note.into_iter().chain(self.display.scrolled(player));
+                controls::note(ui, notes.reduce(|a, b| format!("{a} {b}")), keys);
                 self.display.act(ui, cx, player, action);
                 player.set_baud(self.display.baud);
             }
@@ -184,14 +171,14 @@ impl PreviewPane {
             }
             Some(PreviewAction::Assumptions) => self.shows_assumptions = true,
             Some(PreviewAction::Run) if controls::has_caller(preview_target) => {
-                self.ask_to_run(ui.ctx(), cx, preview_target)
+                self.ask_to_run(cx, preview_target)
             }
             Some(PreviewAction::Run) => cx.say("Only doors run in DOSBox. Choose one on the Doors page."),
             Some(PreviewAction::QuestionEditor) => {
                 let folder = controls::question_editor(cx.board, preview_target);
                 match folder.map(|folder| Plan::for_question_editor(cx.board, folder)) {
-                    Some(Ok(plan)) => self.run(ui.ctx(), cx, plan, preview_target),
-                    Some(Err(reason)) => cx.refuse(reason.into()),
+                    Some(Ok(plan)) => self.run(cx, plan, preview_target),
+                    Some(Err(reason)) => cx.refuse(reason),
                     None => {}
                 }
             }
@@ -199,17 +186,16 @@ impl PreviewPane {
         }
     }
 
-    fn ask_to_run(&mut self, ctx: &Context, cx: &Cx<'_>, preview_target: &PreviewTarget) {
-        self.dialog = Some(RunDialog::new(cx.board, preview_target, suggested_door(ctx)));
+    fn ask_to_run(&mut self, cx: &Cx<'_>, preview_target: &PreviewTarget) {
+        let suggested = cx.ctx().data(|data| data.get_temp(Id::unique("suggested door")));
+        self.dialog = Some(RunDialog::new(cx.board, preview_target, suggested));
     }
 
-    fn run(&mut self, ctx: &Context, cx: &Cx<'_>, mut plan: Plan, preview_target: &PreviewTarget) {
+    fn run(&mut self, cx: &Cx<'_>, mut plan: Plan, preview_target: &PreviewTarget) {
         crate::doors::test::set_up_as_tested(&mut plan, &cx.door_tests().results);
-        self.dialog = None;
-        self.real =
-            Some(RealDoor::start(ctx, cx.board, plan, DosboxSettings::of(cx.preferences), preview_target));
+        self.real = Some(RealDoor::start(cx, plan, preview_target));
         self.take_keys();
-        ctx.request_repaint();
+        cx.ctx().request_repaint();
     }
 
     /// The simulation that is playing `preview_target`, once it has been shown.

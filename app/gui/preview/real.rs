@@ -7,11 +7,12 @@ use doorwright_formats::Severity;
 use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
 
 use super::controls;
-use super::display::{Display, Source, title_row};
+use super::display::{Display, title_row};
 use crate::board::Board;
 use crate::doors::test::Diagnosis;
 use crate::dosbox::{DosboxSettings, Ending, Event, Mode, Plan, Report, Session};
 use crate::gui::{Cx, widgets};
+use crate::preview::ScreenSource;
 use crate::screen::{ModemLine, Screen, Terminal};
 use crate::simulation::{Key, PreviewTarget};
 
@@ -47,14 +48,8 @@ pub(super) struct RealDoor {
 }
 
 impl RealDoor {
-    pub fn start(
-        ctx: &Context,
-        board: &Board,
-        plan: Plan,
-        setup: DosboxSettings,
-        preview_target: &PreviewTarget,
-    ) -> Self {
-        let window = ctx.clone();
+    pub fn start(cx: &Cx<'_>, plan: Plan, preview_target: &PreviewTarget) -> Self {
+        let (board, window, setup) = (cx.board, cx.ctx(), DosboxSettings::of(cx.preferences));
         Self {
             title: match &plan.node {
                 Some(node) => format!("{} on node {}", plan.title, node.number),
@@ -65,7 +60,7 @@ impl RealDoor {
             origin: discriminant(preview_target),
             session: Session::start(board.clone(), plan, setup, move || window.request_repaint()),
             line: ModemLine::new(Terminal::live()),
-            carried: ctx.input(|input| input.time),
+            carried: cx.ctx().input(|input| input.time),
             started: false,
             awaited: None,
             board: board.clone(),
@@ -171,7 +166,7 @@ impl RealDoor {
     }
 }
 
-impl Source for RealDoor {
+impl ScreenSource for RealDoor {
     fn key(&mut self, key: Key) {
         self.session.type_key(key);
         self.awaited.get_or_insert(self.carried);
@@ -187,13 +182,9 @@ impl Source for RealDoor {
 }
 
 fn report(ui: &mut Ui, report: &Report, diagnosis: Option<&Diagnosis>) {
-    let failed = report.ending.is_failure();
+    let severity = if report.ending.is_failure() { Severity::Error } else { Severity::Note };
     widgets::card(ui, |ui| {
-        widgets::message(
-            ui,
-            if failed { Severity::Error } else { Severity::Note },
-            report.ending.explanation(),
-        );
+        widgets::message(ui, severity, report.ending.explanation());
         diagnosis.iter().for_each(|diagnosis| drop(ui.label(&diagnosis.message)));
         report.notes().iter().for_each(|note| drop(widgets::note(ui, note)));
         let is_odd = !matches!(report.ending, Ending::Returned | Ending::Stopped);

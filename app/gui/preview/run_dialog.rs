@@ -21,12 +21,6 @@ const FOSSIL_HELP: &str =
     r"In place of Doorwright's own: a DOS command such as C:\UTIL\BNU.COM, or a file on this computer.";
 const LOCAL_HELP: &str = "The drop files then say COM0, and you play at DOS's own keyboard.";
 
-pub(super) enum Answer {
-    Waiting,
-    Cancel,
-    Run(Box<Plan>),
-}
-
 #[derive(Clone, PartialEq)]
 struct DoorOnNode {
     node: Node,
@@ -65,31 +59,32 @@ impl RunDialog {
             }
         }
         // Of equally good doors, `max_by_key` gives the last.
-        let door = doors
-            .iter()
-            .rev()
-            .map(|(door, _)| door)
-            .max_by_key(|door| door.fit(board, preview_target, suggested.as_ref()));
-        Self { door: door.cloned(), doors, form: None, dosbox: Derived::default() }
+        let best =
+            doors.iter().rev().max_by_key(|(door, _)| door.fit(board, preview_target, suggested.as_ref()));
+        Self { door: best.map(|(door, _)| door.clone()), doors, form: None, dosbox: Derived::default() }
     }
 
-    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, context: &PreviewContext<'_>) -> Answer {
-        let (answer, escaped) = widgets::dialog(ui, "Run a real door in DOSBox", 680.0, |ui| {
-            let plan = widgets::dialog_body(ui, |ui| self.body(ui, cx, context));
+    /// Shows the dialog in `slot` until it is closed. Returns the plan when the sysop starts it.
+    pub fn show(
+        slot: &mut Option<Self>,
+        ui: &Ui,
+        cx: &mut Cx<'_>,
+        context: &PreviewContext<'_>,
+    ) -> Option<Plan> {
+        let dialog = slot.as_mut()?;
+        let ((started, cancelled), escaped) = widgets::dialog(ui, "Run a real door in DOSBox", 680.0, |ui| {
+            let plan = widgets::dialog_body(ui, |ui| dialog.body(ui, cx, context));
             widgets::dialog_buttons(ui, |ui| {
                 let start = ui.add_enabled(plan.is_some(), widgets::primary_button(ui, "Start"));
                 let start = if plan.is_some() { widgets::focus_by_default(start) } else { start };
-                match (ui.button("Cancel").clicked(), plan) {
-                    (true, _) => Answer::Cancel,
-                    (false, Some(plan)) if start.clicked() => Answer::Run(Box::new(plan)),
-                    _ => Answer::Waiting,
-                }
+                (plan.filter(|_| start.clicked()), ui.button("Cancel").clicked())
             })
         });
-        if let (Answer::Run(plan), Some(door), Some(Ok(form))) = (&answer, &self.door, &self.form) {
+        if let (Some(plan), Some(door), Some(Ok(form))) = (&started, &dialog.door, &dialog.form) {
             remember_folders(cx, &door.node.home, plan, &form.proposed);
         }
-        if escaped { Answer::Cancel } else { answer }
+        slot.take_if(|_| started.is_some() || cancelled || escaped);
+        started
     }
 
     /// The plan as it stands, if it can be run.
@@ -100,12 +95,8 @@ impl RunDialog {
         let plan = self.door_rows(ui, context);
         let found_at = found.clone().and_then(Result::ok).map(|program| program.display().to_string());
         widgets::form_row(ui, "DOSBox", DOSBOX_HELP, |ui| {
-            setting(
-                ui,
-                "DOSBox program",
-                found_at.as_deref().unwrap_or("Not found"),
-                &mut cx.preferences.dosbox,
-            );
+            let when_empty = found_at.as_deref().unwrap_or("Not found");
+            setting(ui, "DOSBox program", when_empty, &mut cx.preferences.dosbox);
             if let Some(Err(reason)) = &found {
                 widgets::error(ui, reason);
             }
@@ -180,13 +171,8 @@ impl Form {
             context.board.start_on(&door.id, door.node.number).map_err(|reason| reason.to_string())?;
         let proposed = Plan::for_door(context, &start);
         let folders = lines(&proposed.clone().with_saved_folders(context.board).folders).join("\n");
-        Ok(Self {
-            folders,
-            drop_files: lines(&proposed.drop_files).join("\n"),
-            proposed,
-            viewed: 0,
-            local: false,
-        })
+        let drop_files = lines(&proposed.drop_files).join("\n");
+        Ok(Self { proposed, folders, drop_files, viewed: 0, local: false })
     }
 
     fn rows(&mut self, ui: &mut Ui) -> Option<Plan> {
@@ -269,13 +255,11 @@ fn remember_folders(cx: &mut Cx<'_>, home: &BoardPath, plan: &Plan, proposed: &P
     let wanted = (plan.folders != proposed.folders).then(|| lines(&plan.folders));
     let saved = cx.board.settings().folder(home).and_then(|home| home.run_folders.get(&plan.title));
     if saved != wanted.as_ref() {
-        cx.apply(cx.board.change_settings(
-            format!("Changed the folders copied for {}", plan.title),
-            |settings| {
-                let lists = &mut settings.folder_mut(home).run_folders;
-                lists.remove(&plan.title);
-                lists.extend(wanted.map(|folders| (plan.title.clone(), folders)));
-            },
-        ));
+        let description = format!("Changed the folders copied for {}", plan.title);
+        cx.apply(cx.board.change_settings(description, |settings| {
+            let lists = &mut settings.folder_mut(home).run_folders;
+            lists.remove(&plan.title);
+            lists.extend(wanted.map(|folders| (plan.title.clone(), folders)));
+        }));
     }
 }

@@ -6,10 +6,10 @@ use doorwright_formats::spitfire::menu::{Letter, Menu, MenuLine, SecurityLevel};
 
 use super::door::why_not_simulated;
 use super::screen_file::as_sent;
-use crate::board::{Board, BoardPath};
+use crate::board::{Board, BoardPath, Refusal};
 use crate::screen::{Area, Art, COLUMNS, Colour, Screen, Terminal};
 use crate::simulation::{
-    Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time, Unavailable,
+    Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time,
 };
 use crate::software::spitfire::{SpitfireNode, screens};
 
@@ -58,7 +58,14 @@ pub fn start(home: &BoardPath, context: &PreviewContext<'_>) -> Started {
     }))
 }
 
-fn read_menu(board: &Board, home: &BoardPath) -> Result<Menu, Unavailable> {
+/// Of the levels that the board has a door screen for, the nearest to `usual`.
+pub fn nearest_drawn_level(board: &Board, home: &BoardPath, usual: u16) -> u16 {
+    let drawn = screens::door_screens(board, &SpitfireNode::read(board, home));
+    let levels = drawn.iter().map(|(_, screen)| screen.level().map_or(usual, SecurityLevel::get));
+    levels.min_by_key(|level| level.abs_diff(usual)).unwrap_or(usual)
+}
+
+fn read_menu(board: &Board, home: &BoardPath) -> Result<Menu, Refusal> {
     Ok(Menu::parse(board.read(&board.path_for(home, "SFDOOR.MNU"))?))
 }
 
@@ -106,7 +113,7 @@ impl DoorMenu {
                 let (letter, title) = (door.letter, door.title.clone());
                 self.scene = match self.enter(letter, now) {
                     Ok(()) => Scene::Inside(letter),
-                    Err(Unavailable(text)) => Scene::Notice { title, text },
+                    Err(why) => Scene::Notice { title, text: why.to_string() },
                 };
             }
             (_, Some(_)) => self.complaint = Some(format!("Your security does not allow door {key}.")),
@@ -114,7 +121,7 @@ impl DoorMenu {
         }
     }
 
-    fn enter(&mut self, letter: Letter, now: Time) -> Result<(), Unavailable> {
+    fn enter(&mut self, letter: Letter, now: Time) -> Result<(), Refusal> {
         if !self.visited.get_mut(&letter).is_some_and(|door| door.call_again(now)) {
             let context = PreviewContext { board: &self.board, caller: &self.caller, now, seed: self.seed };
             self.visited.insert(letter, self.subject_of(letter)?.start(&context)?);
@@ -122,11 +129,11 @@ impl DoorMenu {
         Ok(())
     }
 
-    fn subject_of(&self, letter: Letter) -> Result<PreviewTarget, Unavailable> {
+    fn subject_of(&self, letter: Letter) -> Result<PreviewTarget, Refusal> {
         let node = self.board.node(SpitfireNode::read(&self.board, &self.home).number)?;
         let door = self.board.door(&letter.into(), &node)?;
         let steps = self.board.start(&door, &node)?.trace.steps;
-        PreviewTarget::of_steps(&self.board, &steps).ok_or_else(|| Unavailable(why_not_simulated(&door)))
+        PreviewTarget::of_steps(&self.board, &steps).ok_or_else(|| Refusal::new(why_not_simulated(&door)))
     }
 
     fn draw_own_screen(&self, art: &Art) -> Screen {

@@ -12,8 +12,7 @@ use doorwright_formats::hints::{HintPosition, HintSource, POPUP_WIDTH};
 use crate::board::{BoardPath, Bytes};
 use crate::screen::{Screen, wrap};
 use crate::simulation::{
-    Assumption, Control, Key, KeyCode, PopupOptions, PreviewContext, PreviewTarget, Simulation, Started,
-    Time, Unavailable,
+    Assumption, Control, Key, KeyCode, PopupOptions, PreviewContext, PreviewTarget, Simulation, Started, Time,
 };
 use adventure::Adventure;
 
@@ -55,7 +54,7 @@ pub fn start(
     options: PopupOptions,
     context: &PreviewContext<'_>,
 ) -> Started {
-    let bytes = context.board.read(path).map_err(|refusal| Unavailable(refusal.to_string()))?;
+    let bytes = context.board.read(path)?;
     let mut popup = Popup::over_a_game(HintSource::parse(bytes), for_caller(options, context));
     popup.bytes = bytes.clone();
     popup.follow(selection);

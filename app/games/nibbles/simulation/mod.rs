@@ -8,12 +8,10 @@ mod tests;
 use doorwright_formats::nibbles::{Constants, Difficulty, Levels, Maze, Setting};
 use jiff::SignedDuration;
 
-use crate::board::{Board, BoardPath};
+use crate::board::{Board, BoardPath, Refusal};
 use crate::games::nibbles::levels::{LevelFiles, OWN_LEVELS};
 use crate::screen::Screen;
-use crate::simulation::{
-    Assumption, Key, KeyCode, PreviewContext, PreviewTarget, Simulation, Started, Time, Unavailable,
-};
+use crate::simulation::{Assumption, Key, KeyCode, PreviewContext, PreviewTarget, Simulation, Started, Time};
 use game::{DOWN, Event, Game, LEFT, RIGHT, Rules, UP};
 
 const FIRST_HIGH_SCORE: u32 = 1_500;
@@ -62,17 +60,15 @@ pub fn start(levels: Option<&BoardPath>, level: Option<usize>, context: &Preview
 }
 
 impl GameSetup {
-    fn read(board: &Board, levels: Option<&BoardPath>, trial: Option<usize>) -> Result<Self, Unavailable> {
+    fn read(board: &Board, levels: Option<&BoardPath>, trial: Option<usize>) -> Result<Self, Refusal> {
         let files = levels.map(|path| LevelFiles::in_folder(board, &path.parent()));
         let parsed = match levels.filter(|path| board.exists(path)) {
-            Some(path) => {
-                Levels::parse(board.read(path).map_err(|refusal| Unavailable(refusal.to_string()))?)
-            }
+            Some(path) => Levels::parse(board.read(path)?),
             None => Levels::parse(OWN_LEVELS),
         };
         let mazes: Vec<_> = (0..parsed.len()).filter_map(|level| parsed.maze(level)).collect();
         if mazes.is_empty() {
-            return Err(Unavailable("levels.asm has no whole level to play. Add one.".to_owned()));
+            return Err(Refusal::new("levels.asm has no whole level to play. Add one."));
         }
         let source = files
             .and_then(|files| Some(Constants::parse(board.bytes(&files.constants)?)))

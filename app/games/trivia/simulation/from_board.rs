@@ -9,9 +9,9 @@ use doorwright_formats::{Category, Question};
 use super::Trivia;
 use super::one_question::OneQuestion;
 use super::setup::{AnsiAndPlainScreen, Bank, QuestionsByCategory, Setup, UploadLimits};
-use crate::board::{Board, BoardPath, Bytes, Program};
+use crate::board::{Board, BoardPath, Bytes, Program, Refusal};
 use crate::games::trivia::questions::propose;
-use crate::simulation::{Opening, PreviewContext, PreviewTarget, Started, Unavailable};
+use crate::simulation::{Opening, PreviewContext, PreviewTarget, Started};
 
 const UNCONFIRMED: &str = "The questions are read through a layout that is not confirmed yet.";
 
@@ -51,15 +51,15 @@ pub(super) fn config(
     board: &Board,
     folder: &BoardPath,
     node: Option<u8>,
-) -> Result<(Option<u8>, TriviaConfig), Unavailable> {
+) -> Result<(Option<u8>, TriviaConfig), Refusal> {
     let mut configs = board.install(Program::Trivia, folder.clone()).configs.into_iter();
     let (node, path) = configs.find(|(number, _)| node.is_none() || *number == node).ok_or_else(|| {
         let (place, name) = (board.display_path(folder), config::file_name(node));
-        Unavailable(format!(
+        Refusal::new(format!(
             "{place} has no {name}, so the door would exit with an error. Create it on the Trivia Setup page."
         ))
     })?;
-    let bytes = board.read(&path).map_err(|reason| Unavailable(reason.to_string()))?;
+    let bytes = board.read(&path)?;
     Ok((node, TriviaConfig::parse(bytes)))
 }
 
@@ -68,10 +68,10 @@ pub(super) fn read(
     preview_target: &PreviewTarget,
     board: &Board,
     before: Option<&Setup>,
-) -> Result<(Setup, Opening), Unavailable> {
+) -> Result<(Setup, Opening), Refusal> {
     let (folder, node, opening) = match preview_target {
         PreviewTarget::Trivia { folder, node, opening } => (folder, *node, *opening),
-        _ => return Err(Unavailable("This is not Big State Trivia.".to_owned())),
+        _ => return Err(Refusal::new("This is not Big State Trivia.")),
     };
     let (node, config) = config(board, folder, node)?;
     let file = |name: &str| board.bytes(&board.find(folder, name)?).cloned();
