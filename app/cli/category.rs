@@ -5,7 +5,7 @@ use doorwright_formats::Category;
 
 use super::session::{Saving, Target};
 use super::{Outcome, Output};
-use crate::board::Program;
+use crate::board::{Board, BoardPath, Change, Program, Refusal};
 use crate::games::trivia::categories::{self, QuestionHandling};
 use crate::games::trivia::{category_order, setup};
 use crate::words::count;
@@ -39,46 +39,38 @@ pub(super) struct Rename {
 impl Rename {
     pub fn run(self, out: &Output) -> Outcome {
         let (mut opened, install) = self.target.open(Program::Trivia)?;
-        let (board, folder, category) = (&opened.board, &install.folder, self.category);
+        let change = self.change(&opened.board, &install.folder)?;
+        self.saving.commit(&mut opened, &change, out)
+    }
+
+    fn change(&self, board: &Board, folder: &BoardPath) -> Result<Change, Refusal> {
+        let category = self.category;
         if let Some(into) = self.merge_into {
-            let change = categories::merge(board, folder, category, into)?;
-            return self.saving.commit(&mut opened, &change, out);
+            return categories::merge(board, folder, category, into);
         }
         if let Some(place) = self.place {
-            let change = category_order::move_to(board, folder, category, place)?;
-            return self.saving.commit(&mut opened, &change, out);
+            return category_order::move_to(board, folder, category, place);
         }
         let new_name = self.name.as_deref().unwrap_or_default();
-        let change = match self
-            .move_to
-            .map(QuestionHandling::MoveTo)
-            .or(self.delete.then_some(QuestionHandling::Delete))
-        {
-            Some(handling) => {
-                let questions = categories::handle_questions(board, folder, category, handling)?;
-                let renaming = categories::rename(&board.with(&questions)?, folder, category, new_name)?;
-                let description = format!("{}. {}", renaming.description(), questions.description());
-                questions.and(renaming).described(description)
-            }
-            None => {
-                let nodes = setup::node_configs(board, folder);
-                let renaming = categories::rename(board, folder, category, new_name)?;
-                let former = nodes
-                    .iter()
-                    .map(|(.., config)| config.category(category))
-                    .find(|name| !name.is_empty() && name != new_name.trim());
-                let held =
-                    categories::question_counts(board, folder).map_or(0, |counts| counts[category.index()]);
-                match former.filter(|_| held > 0) {
-                    Some(former) => renaming.warn(format!(
-                        "Category {category} still holds {} from \"{former}\". To move them, add --move-to N. \
+        let deleting = self.delete.then_some(QuestionHandling::Delete);
+        if let Some(handling) = self.move_to.map(QuestionHandling::MoveTo).or(deleting) {
+            let questions = categories::handle_questions(board, folder, category, handling)?;
+            let renaming = categories::rename(&board.with(&questions)?, folder, category, new_name)?;
+            let description = format!("{}. {}", renaming.description(), questions.description());
+            return Ok(questions.and(renaming).described(description));
+        }
+        let renaming = categories::rename(board, folder, category, new_name)?;
+        let mut names =
+            setup::node_configs(board, folder).into_iter().map(|(.., config)| config.category(category));
+        let former = names.find(|name| !name.is_empty() && name != new_name.trim());
+        let held = categories::question_counts(board, folder).map_or(0, |counts| counts[category.index()]);
+        Ok(match former.filter(|_| held > 0) {
+            Some(former) => renaming.warn(format!(
+                "Category {category} still holds {} from \"{former}\". To move them, add --move-to N. \
                          To delete them, add --delete.",
-                        count(held, "question")
-                    )),
-                    None => renaming,
-                }
-            }
-        };
-        self.saving.commit(&mut opened, &change, out)
+                count(held, "question")
+            )),
+            None => renaming,
+        })
     }
 }

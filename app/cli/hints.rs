@@ -83,8 +83,8 @@ fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &O
         makehint.or_else(|| find_makehint(folder)).ok_or_else(|| Refusal::new(compile::NO_MAKEHINT))?;
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let compiled = compile_hints(&DosboxSettings::load(), &makehint, &name, &source)?;
-    let compiled_name = compile::compiled_name(&name);
-    let target = find_in(folder, &compiled_name).unwrap_or_else(|| folder.join(compiled_name));
+    let usual = folder.join(compile::compiled_name(&name));
+    let target = disk::in_any_case(&usual).unwrap_or(usual);
     if saving.dry_run {
         eprintln!("Dry run, nothing written: MAKEHINT made {}.", disk::size_text(compiled.len() as u64));
     } else {
@@ -99,12 +99,7 @@ fn run_makehint(file: &Path, makehint: Option<PathBuf>, saving: &Saving, out: &O
 fn find_makehint(beside: &Path) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let mut folders = [beside.to_owned(), PathBuf::from(".")].into_iter().chain(std::env::split_paths(&path));
-    folders.find_map(|folder| find_in(&folder, MAKEHINT))
-}
-
-fn find_in(folder: &Path, name: &str) -> Option<PathBuf> {
-    let entries = std::fs::read_dir(folder).ok()?.flatten();
-    entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name)).map(|entry| entry.path()).min()
+    folders.find_map(|folder| disk::in_any_case(&folder.join(MAKEHINT)))
 }
 
 /// A .HNT cannot be read back into a source, so the one that is replaced is kept beside it.

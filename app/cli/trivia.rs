@@ -20,7 +20,7 @@ pub(super) enum Trivia {
     /// List the flags and suggestions that uploads can get, or switch some off
     Flags(flags::Flags),
     /// Mend the capitals, spacing, question marks and control codes of the questions
-    Tidy(bulk_edit::Tidy),
+    Tidy(bulk_edit::QuestionsToEdit),
     /// Find and replace text in the questions and their answers
     Replace(bulk_edit::Replace),
     /// Add the new questions of a question bank, or apply the corrections in a file exported with --ids
@@ -39,7 +39,7 @@ impl Trivia {
             Self::Category(rename) => rename.run(out),
             Self::Merge(merge) => merge.run(out),
             Self::Flags(flags) => flags.run(out),
-            Self::Tidy(tidy) => tidy.run(out),
+            Self::Tidy(questions) => questions.tidy(out),
             Self::Replace(replace) => replace.run(out),
             Self::Import(import) => import.run(out),
             Self::Export(export) => export.run(out),

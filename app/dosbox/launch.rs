@@ -106,13 +106,8 @@ impl<'a> Launch<'a> {
         let program = setup.find()?;
         let mut scratch = ScratchDrives::new()?;
         let mut notes = plan.notes.clone();
-        notes.extend(copy::copy_folders(
-            board,
-            &plan.all_folders(setup),
-            &plan.program_folders(board),
-            &mut scratch,
-            stop,
-        )?);
+        let (folders, program_folders) = (plan.all_folders(setup), plan.program_folders(board));
+        notes.extend(copy::copy_folders(board, &folders, &program_folders, &mut scratch, stop)?);
         circumstances.apply(board, &mut scratch)?;
         let has = |driver| circumstances.without != Some(driver);
         let fossil = if has(Driver::Fossil) { setup.fossil.clone() } else { String::new() };
@@ -192,14 +187,13 @@ impl<'a> Launch<'a> {
             && drop_file_kind(path).is_some()
             && exists(&path.parent())
             && !self.plan.drop_files.contains(path);
-        if wants_drop_file {
-            let mut plan = self.plan.clone();
-            plan.drop_files.push(path.clone());
-            return Some(plan);
-        }
         let mut plan = self.plan.clone();
-        let folder = copy::to_add_for(self.board, &self.plan.all_folders(self.setup), request)?;
-        plan.folders.push(Some(folder).filter(|folder| self.plan.reaches(&folder.path))?);
+        if wants_drop_file {
+            plan.drop_files.push(path.clone());
+        } else {
+            let folder = copy::to_add_for(self.board, &self.plan.all_folders(self.setup), request);
+            plan.folders.push(folder.filter(|folder| self.plan.reaches(&folder.path))?);
+        }
         Some(plan)
     }
 

@@ -32,9 +32,10 @@ const WINDOWS_LOGS: [&str; 2] = ["stdout.txt", "stderr.txt"];
 const BETWEEN_SIZE_CHECKS: Duration = Duration::from_millis(200);
 
 /// Where the person at the keyboard sits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Mode {
     /// On a COM port. DOSBox has no window.
+    #[default]
     Caller,
     /// At DOSBox's own window.
     Local,

@@ -26,7 +26,7 @@ const DEVICES: [&str; 13] = [
     "EMMQXXX0",
 ];
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Recording {
     /// Whether DOS has proved that it can reach only the copy, and has started on the commands.
     pub is_sealed: bool,
@@ -80,40 +80,7 @@ pub struct Recording {
 
 impl Recording {
     pub(super) fn new(tools_drive: char, caller_port: u8) -> Self {
-        Self {
-            is_sealed: false,
-            requests: Vec::new(),
-            programs: Vec::new(),
-            is_repeating: false,
-            called_on: BTreeSet::new(),
-            sent_on: BTreeSet::new(),
-            used_fossil: false,
-            used_share: false,
-            locked_records: false,
-            set_watchdog: false,
-            lowered_dtr: None,
-            refused_memory: None,
-            opened: HashSet::new(),
-            most_files_open: 0,
-            all_activity: Activity::default(),
-            open: HashMap::new(),
-            last_asked_for: None,
-            is_back_at_board: false,
-            has_finished: false,
-            screen: String::new(),
-            screens_seen: 0,
-            console: Console::default(),
-            activity: Activity::default(),
-            progress: 0,
-            ticks: 0,
-            last_ended: None,
-            tools_drive,
-            caller_port,
-            folder: DosPath::root('C'),
-            running: Vec::new(),
-            glyphs: Vec::new(),
-            unread: Vec::new(),
-        }
+        Self { tools_drive, caller_port, folder: DosPath::root('C'), ..Self::default() }
     }
 
     pub(super) fn time(&self) -> Duration {

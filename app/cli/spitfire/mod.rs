@@ -8,7 +8,7 @@ use doorwright_formats::spitfire::wiring::LetterMap;
 use serde_json::json;
 
 use super::session::{Saving, Target, open};
-use super::{Failure, Outcome, Output};
+use super::{Outcome, Output};
 use crate::board::diff::visible;
 use crate::board::{Board, Program, Refusal};
 use crate::doors::spitfire::{COM_PORTS, add_node};
@@ -69,14 +69,10 @@ impl Menu {
             Self::Realign { target, accept, keep_screens, all_nodes, saving } => {
                 let mut opened = open(&target.board)?;
                 let folder = first_home(&target, &opened.board, all_nodes)?.folder;
+                let scope = Scope { menu_only: false, keep_screens, all_nodes };
                 let change = match accept {
                     true => spitfire::accept_wiring(&opened.board, &folder)?,
-                    false => spitfire::realign(
-                        &opened.board,
-                        &folder,
-                        Scope { menu_only: false, keep_screens, all_nodes },
-                    )
-                    .map_err(with_advice)?,
+                    false => spitfire::realign(&opened.board, &folder, scope).map_err(with_advice)?,
                 };
                 saving.commit(&mut opened, &change, out)
             }
@@ -89,7 +85,19 @@ impl Menu {
             }
             Self::Map { target, pairs, .. } if pairs.is_empty() => show_map(&target, out),
             Self::Map { target, pairs, all_nodes, saving } => {
-                confirm_map(&target, &pairs, all_nodes, &saving, out)
+                let map: LetterMap = pairs.iter().copied().collect();
+                if let Some((letter, _)) = pairs.iter().find(|(letter, level)| map.get(letter) != Some(level))
+                {
+                    return Err(Refusal::new(format!("Door {letter} is given two errorlevels.")).into());
+                }
+                let mut opened = open(&target.board)?;
+                let first = first_home(&target, &opened.board, all_nodes)?;
+                let mut change = spitfire::confirm_map(&opened.board, &first.folder, &map)?;
+                for home in SpitfireNode::homes(&opened.board).iter().filter(|_| all_nodes) {
+                    let same = spitfire::confirm_map(&opened.board.with(&change)?, &home.folder, &map)?;
+                    change = change.and(same);
+                }
+                saving.commit(&mut opened, &change, out)
             }
         }
     }
@@ -110,27 +118,6 @@ fn show_map(target: &Target, out: &Output) -> Outcome {
         &json!({"confirmed": wiring.proposal().is_none(), "letters": map}),
         [spitfire::map_as_text(&map)],
     )
-}
-
-fn confirm_map(
-    target: &Target,
-    pairs: &[(Letter, u8)],
-    all_nodes: bool,
-    saving: &Saving,
-    out: &Output,
-) -> Outcome {
-    let map: LetterMap = pairs.iter().copied().collect();
-    if let Some((letter, _)) = pairs.iter().find(|(letter, level)| map.get(letter) != Some(level)) {
-        return Err(Failure::Refused(Refusal::new(format!("Door {letter} is given two errorlevels."))));
-    }
-    let mut opened = open(&target.board)?;
-    let first = first_home(target, &opened.board, all_nodes)?;
-    let mut change = spitfire::confirm_map(&opened.board, &first.folder, &map)?;
-    for home in SpitfireNode::homes(&opened.board).iter().filter(|_| all_nodes) {
-        let same = spitfire::confirm_map(&opened.board.with(&change)?, &home.folder, &map)?;
-        change = change.and(same);
-    }
-    saving.commit(&mut opened, &change, out)
 }
 
 fn pair(text: &str) -> Result<(Letter, u8), String> {

@@ -14,12 +14,6 @@ use crate::games::trivia::questions::{bank_path, uploads_path};
 use crate::games::trivia::tidy;
 
 #[derive(Args)]
-pub struct Tidy {
-    #[command(flatten)]
-    file: QuestionsToEdit,
-}
-
-#[derive(Args)]
 pub struct Replace {
     #[command(flatten)]
     file: QuestionsToEdit,
@@ -31,7 +25,7 @@ pub struct Replace {
 }
 
 #[derive(Args)]
-struct QuestionsToEdit {
+pub struct QuestionsToEdit {
     #[command(flatten)]
     target: Target,
     /// Change the callers' waiting uploads, instead of the bank
@@ -41,12 +35,6 @@ struct QuestionsToEdit {
     saving: Saving,
 }
 
-impl Tidy {
-    pub fn run(self, out: &Output) -> Outcome {
-        self.file.edit(out, |board, path| tidy::plan(board, path, None))
-    }
-}
-
 impl Replace {
     pub fn run(self, out: &Output) -> Outcome {
         self.file.edit(out, |board, path| BulkEdit::replace(board, path, None, (&self.from, &self.to)))
@@ -54,6 +42,10 @@ impl Replace {
 }
 
 impl QuestionsToEdit {
+    pub fn tidy(self, out: &Output) -> Outcome {
+        self.edit(out, |board, path| tidy::plan(board, path, None))
+    }
+
     fn edit(
         &self,
         out: &Output,

@@ -43,8 +43,13 @@ impl Driver {
     }
 }
 
-/// What CONFIG.SYS, AUTOEXEC.BAT and `steps` load, each with the file that does it.
-pub(super) fn loaded<'a>(board: &Board, steps: impl Iterator<Item = &'a Step>) -> Vec<(Driver, String)> {
+/// What CONFIG.SYS, AUTOEXEC.BAT and `steps` load, each with the file that does it. The steps begin in
+/// `first_file`.
+pub(super) fn loaded<'a>(
+    board: &Board,
+    steps: impl Iterator<Item = &'a Step>,
+    first_file: &str,
+) -> Vec<(Driver, String)> {
     let of_step = |step: &Step, own_file: &str| {
         let Command::Run { program, arguments, .. } = &step.command else { return None };
         let unloads = arguments.iter().any(|word| matches!(word.as_str(), "/U" | "/u" | "-U" | "-u"));
@@ -54,7 +59,7 @@ pub(super) fn loaded<'a>(board: &Board, steps: impl Iterator<Item = &'a Step>) -
     let mut loaded =
         Vec::from_iter(in_config_sys(board).into_iter().map(|driver| (driver, "CONFIG.SYS".to_owned())));
     loaded.extend(trace_autoexec(board).steps.iter().filter_map(|step| of_step(step, "AUTOEXEC.BAT")));
-    loaded.extend(steps.filter_map(|step| of_step(step, "SF.BAT")));
+    loaded.extend(steps.filter_map(|step| of_step(step, first_file)));
     loaded.sort_by_key(|(driver, _)| *driver);
     loaded.dedup_by_key(|(driver, _)| *driver);
     loaded

@@ -18,15 +18,16 @@ use crate::simulation::{Caller, PreviewContext, Time};
 use crate::software::{Node, Runner, Start, dos_folder, existing_path};
 
 /// Where a run puts drop files.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum DropFiles {
     /// Only in the node's folder, so that the run shows what a caller would meet.
+    #[default]
     AsTheBoardDoes,
     /// Wherever the door asks for one, since this board's own setup is not known.
     WhereAsked,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Plan {
     pub title: String,
     pub mode: Mode,
@@ -55,7 +56,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Runs a door as its node would, for the stage's caller.
+    /// Runs a door as its node would, for the preview's caller.
     pub fn for_door(context: &PreviewContext<'_>, start: &Start) -> Self {
         let (board, node) = (context.board, &start.node);
         let mut plan = Self::new(start.title.clone(), start.folder(), Mode::Caller);
@@ -136,24 +137,7 @@ impl Plan {
     }
 
     fn new(title: String, start: DosPath, mode: Mode) -> Self {
-        Self {
-            title,
-            mode,
-            processor: Processor::Usual,
-            folders: Vec::new(),
-            drop_files: Vec::new(),
-            drop_rule: DropFiles::AsTheBoardDoes,
-            notes: Vec::new(),
-            start,
-            call: Call::default(),
-            steps: Vec::new(),
-            leads_back: true,
-            loaded: Vec::new(),
-            node: None,
-            launched: None,
-            variables: Vec::new(),
-            script: Vec::new(),
-        }
+        Self { title, start, mode, leads_back: true, ..Self::default() }
     }
 
     /// Takes the variables, the folders and the drivers from what runs.
@@ -165,7 +149,8 @@ impl Plan {
         self.add_folder(self.drop_folder(), false);
         self.add_every_drop_file(&self.drop_folder());
         steps.iter().for_each(|step| self.add_folders_of(board, step, 0));
-        self.loaded = drivers::loaded(board, start_up.iter().chain(&steps));
+        let own_file = self.batch_path().map_or_else(|| "The door's command".to_owned(), BoardPath::dos_name);
+        self.loaded = drivers::loaded(board, start_up.iter().chain(&steps), &own_file);
         self.steps = steps;
     }
 
@@ -244,6 +229,17 @@ mod tests {
         let folders: Vec<_> = plan.folders.iter().map(Folder::to_string).collect();
         let outside_home = plan.drop_files.iter().filter(|path| path.parent() != plan.start);
         (folders.join(", "), outside_home.map(DosPath::to_string).collect::<Vec<_>>().join(", "))
+    }
+
+    #[test]
+    fn a_driver_is_not_said_to_be_loaded_by_sf_bat_on_another_board() {
+        let board = Board::from_files(&[("GAME.EXE", "MZ")]);
+        let mut plan = Plan::new("Game".to_owned(), DosPath::root('C'), Mode::Caller);
+        let steps = doorwright_formats::dos::batch::Batch::parse(b"BNU")
+            .trace(Environment::default(), &|_, _| None)
+            .steps;
+        plan.follow(&board, &Environment::default(), steps, &[]);
+        assert_eq!(plan.loaded, [(Driver::Fossil, "The door's command".to_owned())]);
     }
 
     #[test]

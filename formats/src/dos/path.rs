@@ -8,7 +8,7 @@ use crate::Invalid;
 
 /// A DOS path: perhaps a drive, perhaps rooted, then names. Its names hold no `/` or `\`, and
 /// [`join`](Self::join) never climbs above a drive's root. Paths that differ only in case are equal.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct DosPath {
     drive: Option<char>,
     rooted: bool,
