@@ -105,7 +105,7 @@ fn the_preview_shows_the_screen_of_the_callers_level_with_its_macros() {
 fn the_window_lists_display_screens_but_no_file_lists() {
     let board = Scratch::sample();
     board.write("FILES/FILES.BBS", "GAME.ZIP  A game\r\n");
-    let mut window = WindowHarness::open(board).on("Screens");
+    let window = WindowHarness::open(board).on("Screens");
     window.assert_shows("DOOR20.CLR");
     assert!(!window.shows("FILES.BBS"));
 }

@@ -339,7 +339,7 @@ fn the_preview_starts_at_a_level_that_has_a_drawn_screen() {
         let screen = |level| disk.path(&format!("SF/DISPLAY/DOOR{level}.{ending}"));
         std::fs::rename(screen(20), screen(30)).unwrap();
     }
-    let mut window = WindowHarness::open(disk).on("Doors");
+    let window = WindowHarness::open(disk).on("Doors");
     assert!(window.texts().contains(&"DOOR30.CLR".to_owned()));
 }
 
