@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use doorwright::board::disk::{self, OpenedBoard};
-use doorwright::board::{Board, Change, Refusal};
+use doorwright::board::{Board, Refusal};
 use doorwright::doors::install::{self, Choices, Package};
 use doorwright::doors::test::Tester;
 use doorwright::dosbox::DosboxSettings;
@@ -65,7 +65,7 @@ fn search(board: &Board, folder: &Path, files: &[(&str, Vec<u8>)], what: &str) {
     println!("{what}: {:.1?}, {} attempts, plays: {}", began.elapsed(), trial.attempts.len(), trial.plays());
 }
 
-fn propose(board: &Board, path: &Path) -> Result<Change, Refusal> {
+fn propose(board: &Board, path: &Path) -> Result<install::Installation, Refusal> {
     let choices = Choices { access: Some(">=10".into()), ..Choices::default() };
     let package = Package::examine(install::read_archive(path)?)?;
     let proposal = install::propose(board, &package, &choices)?;

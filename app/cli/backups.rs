@@ -48,13 +48,8 @@ impl List {
             })
         };
         let as_line = |backup: &Backup| {
-            visible(&format!(
-                "{:<4} {}  {} ({})",
-                backup.id(),
-                backup.local_time(),
-                backup.description(),
-                files(backup).join(", ")
-            ))
+            let (id, time, what) = (backup.id(), backup.local_time(), backup.description());
+            visible(&format!("{id:<4} {time}  {what} ({})", files(backup).join(", ")))
         };
         out.results(&backups.iter().map(as_json).collect::<Vec<_>>(), backups.iter().map(as_line))
     }

@@ -1,5 +1,6 @@
 //! `trivia merge`, `trivia export` and `trivia convert`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -16,8 +17,6 @@ use crate::games::trivia::import::{self, ExportFormat, Exported};
 use crate::games::trivia::questions::uploads_path;
 use crate::games::trivia::uploads::{self, Flag, Queue};
 use crate::words::count;
-
-const NO_LINES: [&str; 0] = [];
 
 #[derive(Args)]
 pub(super) struct Merge {
@@ -36,7 +35,7 @@ impl Merge {
         let (board, folder) = (opened.board.clone(), &install.folder);
         if !board.exists(&uploads_path(&board, folder)) {
             eprintln!("No uploads are waiting.");
-            return out.results(&json!({ "merged": 0, "waiting": 0 }), NO_LINES);
+            return out.results(&json!({ "merged": 0, "waiting": 0 }), [""; 0]);
         }
         let queue = Queue::open(&board, folder)?;
         let flags = uploads::flags(&board, folder, Some(&queue.bank()?), &queue.file);
@@ -52,17 +51,13 @@ impl Merge {
             }
         }
         let change = if chosen.is_empty() { Change::default() } else { queue.approve(&chosen)? };
-        queue
-            .file
-            .problems()
-            .iter()
-            .for_each(|problem| eprintln!("Warning: UPLOAD.DAT: {}", problem.message));
+        for problem in queue.file.problems() {
+            eprintln!("Warning: UPLOAD.DAT: {}", problem.message);
+        }
         self.saving.commit(&mut opened, &change, out)?;
         let (merged, waiting) = (chosen.len(), queue.file.len() - chosen.len());
-        out.results(
-            &json!({ "merged": merged, "waiting": waiting }),
-            [format!("{merged} merged, {waiting} waiting")],
-        )
+        let line = format!("{merged} merged, {waiting} waiting");
+        out.results(&json!({ "merged": merged, "waiting": waiting }), [line])
     }
 }
 
@@ -96,7 +91,11 @@ impl Source {
             visible(&sheet.examples.join(" | ")),
             guess.join(",")
         );
-        Err(Refusal::at(self.file.display(), message))
+        Err(self.refusal(message))
+    }
+
+    pub fn refusal(&self, reason: impl Display) -> Refusal {
+        Refusal::at(self.file.display(), reason)
     }
 
     pub fn unread(source: &Bank) -> Vec<(usize, String)> {
@@ -146,10 +145,10 @@ pub(super) struct Convert {
 
 impl Convert {
     pub fn run(self, out: &Output) -> Outcome {
-        let (file, source) = (&self.source.file, self.source.load()?);
+        let source = self.source.load()?;
         Source::unread(&source).iter().for_each(|(line, reason)| self.source.report(*line, reason));
         if source.entries.is_empty() && !source.problems.is_empty() {
-            return Err(Refusal::at(file.display(), "No question could be read.").into());
+            return Err(self.source.refusal("No question could be read.").into());
         }
         let unused = import::unused(&source).map(|unused| format!(" {unused}")).unwrap_or_default();
         eprintln!("Read {} as {}.{unused}", count(source.entries.len(), "question"), source.format);

@@ -99,10 +99,6 @@ fn as_line(problem: &SharedProblem<'_>) -> String {
         "batch-cmd-syntax" if finding.severity == Severity::Note => " Or pass --shell dos or --shell cmd.",
         _ => "",
     };
-    visible(&format!(
-        "{severity}: {}: {}{advice} [{}{fixable}]",
-        places.join(", "),
-        super::questions::with_command_to_confirm(&problem.message()),
-        finding.rule
-    ))
+    let message = super::questions::with_command_to_confirm(&problem.message());
+    visible(&format!("{severity}: {}: {message}{advice} [{}{fixable}]", places.join(", "), finding.rule))
 }

@@ -98,11 +98,7 @@ impl Import {
             let mut alike =
                 offered.keys().filter(|name| name.to_lowercase() == wanted.to_lowercase()).peekable();
             if alike.peek().is_none() {
-                return Err(Refusal::at(
-                    self.source.file.display(),
-                    format!("No category is called {wanted}."),
-                )
-                .into());
+                return Err(self.source.refusal(format!("No category is called {wanted}.")).into());
             }
             choices.categories.extend(alike.map(|name| ((*name).to_owned(), *category)));
         }
@@ -119,12 +115,7 @@ impl Import {
         let entry = |line: &usize| {
             let mut found = (0..source.entries.len()).filter(|at| source.entries[*at].line == *line);
             let only = found.next().filter(|_| found.next().is_none());
-            only.ok_or_else(|| {
-                Refusal::at(
-                    self.source.file.display(),
-                    format!("Line {line} is not where one question starts."),
-                )
-            })
+            only.ok_or_else(|| self.source.refusal(format!("Line {line} is not where one question starts.")))
         };
         lines.iter().map(entry).collect()
     }
@@ -196,11 +187,8 @@ fn summary(source: &Bank, plan: &Plan) -> String {
         (missing, 0) => format!(", {missing} missing from the file"),
         (_, deleted) => format!(", {deleted} deleted"),
     };
-    format!(
-        "{} read, {} added,{changed} {skipped} skipped{missing}",
-        source.entries.len(),
-        plan.added().count()
-    )
+    let (read, added) = (source.entries.len(), plan.added().count());
+    format!("{read} read, {added} added,{changed} {skipped} skipped{missing}")
 }
 
 fn as_json(source: &Bank, plan: &Plan) -> Value {

@@ -67,12 +67,8 @@ impl ShowLayout {
             bank.doubts.push(asked);
         }
         if self.accept {
-            let change = questions::confirm(
-                &board,
-                folder,
-                &bank.layout,
-                uploads.as_ref().map(|known| &known.layout),
-            )?;
+            let uploads = uploads.as_ref().map(|known| &known.layout);
+            let change = questions::confirm(&board, folder, &bank.layout, uploads)?;
             self.saving.commit(&mut opened, &change, out)?;
         }
         let now = if self.saving.dry_run { &board } else { &opened.board };
@@ -193,8 +189,8 @@ impl List {
         let flags_of = |place: usize| self.uploads.then(|| flags.get(place).map_or(&[][..], Vec::as_slice));
         let listed: Vec<_> = file
             .questions()
-            .enumerate()
-            .map(|(place, question)| ListedQuestion(question, flags_of(place)))
+            .zip(0..)
+            .map(|(question, place)| ListedQuestion(question, flags_of(place)))
             .collect();
         out.results(&listed, listed.iter().map(|listed| visible(&listed.line())))
     }

@@ -74,14 +74,15 @@ pub fn run_commands(
 mod tests {
     use super::*;
 
-    const LONG: Duration = Duration::from_secs(60);
+    fn run(files: &[(&str, &[u8])], commands: &[&str], seconds: u64) -> CommandsResult {
+        run_commands(&DosboxSettings::default(), files, commands, Duration::from_secs(seconds)).unwrap()
+    }
 
     #[test]
     #[ignore = "needs DOSBox"]
     fn commands_run_on_the_given_files_and_their_output_comes_back() {
         let commands = ["COPY in.txt OUT.TXT", "ECHO All done", "MISSING"];
-        let finished =
-            run_commands(&DosboxSettings::default(), &[("in.txt", b"\x82\xFF")], &commands, LONG).unwrap();
+        let finished = run(&[("in.txt", b"\x82\xFF")], &commands, 60);
         assert_eq!(finished.created("out.txt"), Some(b"\x82\xFF".as_slice()));
         assert!(
             finished.output.contains("All done\n") && finished.output.contains("MISSING"),
@@ -95,8 +96,7 @@ mod tests {
     fn a_program_that_hangs_is_ended_and_its_screen_still_read() {
         let files = [("HANG.COM", b"\xEB\xFE".as_slice())];
         let commands = ["ECHO Before the hang", "HANG"];
-        let finished =
-            run_commands(&DosboxSettings::default(), &files, &commands, Duration::from_secs(5)).unwrap();
+        let finished = run(&files, &commands, 5);
         assert!(finished.timed_out);
         assert_eq!(finished.output, "Before the hang");
     }
@@ -105,7 +105,7 @@ mod tests {
     #[ignore = "needs DOSBox"]
     fn a_command_cannot_mount_a_host_folder() {
         let commands = ["MOUNT D .", r"IF EXIST D:\DOSBOX.LOG ECHO MOUNTED"];
-        let finished = run_commands(&DosboxSettings::default(), &[], &commands, LONG).unwrap();
+        let finished = run(&[], &commands, 60);
         assert!(
             finished.output.contains("not permitted") && !finished.output.contains("MOUNTED"),
             "{finished:?}"

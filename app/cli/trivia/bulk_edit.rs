@@ -69,12 +69,8 @@ impl QuestionsToEdit {
             .iter()
             .filter_map(|edit| Some(format!("Question {}: {}", edit.place + 1, edit.doubt.as_ref()?)));
         let misfits = skipped.iter().filter_map(|Edit { place, before, record, .. }| {
-            Some(format!(
-                "Question {} (“{}”) is not changed. {}",
-                place + 1,
-                before.text,
-                record.as_ref().err()?
-            ))
+            let reason = record.as_ref().err()?;
+            Some(format!("Question {} (“{}”) is not changed. {reason}", place + 1, before.text))
         });
         let summary = format!("{} changed, {} would not fit", changed.len(), skipped.len());
         let listed =

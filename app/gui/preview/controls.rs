@@ -14,6 +14,7 @@ use crate::simulation::{Assumption, Caller, PreviewTarget, Setting};
 /// The longest name that every drop file holds.
 const LONGEST_NAME: usize = 25;
 
+pub(super) const MORE: &str = "More for the preview";
 const NOTE_HEIGHT: f32 = 16.0;
 
 #[derive(Default)]
@@ -61,13 +62,9 @@ pub(super) fn header(
         if has_caller(player.preview_target()) {
             form.button(ui);
         }
-        more_button(ui, |ui| chosen = menu(ui, board, player, display).or(chosen));
+        widgets::menu(ui, MORE, |ui| chosen = menu(ui, board, player, display).or(chosen));
     });
     chosen
-}
-
-pub(super) fn more_button(ui: &mut Ui, items: impl FnOnce(&mut Ui)) {
-    widgets::menu(ui, "More for the preview", items);
 }
 
 fn menu(ui: &mut Ui, board: &Board, player: &mut Player, display: &mut Display) -> Option<PreviewAction> {

@@ -118,7 +118,7 @@ impl RealDoor {
                 next = Next::Again;
             }
             if has_screen {
-                controls::more_button(ui, |ui| chosen = display.menu(ui, self));
+                widgets::menu(ui, controls::MORE, |ui| chosen = display.menu(ui, self));
             }
         });
         if has_screen {
@@ -129,9 +129,7 @@ impl RealDoor {
         match &self.ended {
             None => self.progress(ui),
             Some(Ok(found)) => report(ui, found, self.diagnosis.as_ref()),
-            Some(Err(reason)) => {
-                widgets::banner(ui, Severity::Error, reason, None);
-            }
+            Some(Err(reason)) => drop(widgets::banner(ui, Severity::Error, reason, None)),
         }
         display.act(ui, cx, self, chosen);
         if !matches!(next, Next::Stay) {

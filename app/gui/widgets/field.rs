@@ -1,6 +1,7 @@
 //! A form's rows, and text boxes that edit the board as the sysop types.
 
 use doorwright_formats::Severity;
+use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Context, Id, Key, Layout, Margin, Response, RichText, TextBuffer, TextEdit, Ui, vec2};
 
 use crate::board::{Board, BoardPath, Change, Refusal};
@@ -36,6 +37,14 @@ pub fn text_box(text: &mut dyn TextBuffer) -> TextEdit<'_> {
 /// The same, showing `hint` while it is empty.
 pub fn hinted_box<'a>(text: &'a mut dyn TextBuffer, hint: &str) -> TextEdit<'a> {
     text_box(text).hint_text(super::placeholder(hint))
+}
+
+/// Gives a box the keyboard, with the cursor after `text`. It would remember where that stood in another text.
+pub fn focus_at_end(text_box: &Response, text: &str) {
+    let mut state = TextEdit::load_state(&text_box.ctx, text_box.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+    state.store(&text_box.ctx, text_box.id);
+    text_box.request_focus();
 }
 
 /// A label in the form's left column, and whatever `contents` stacks beside it.

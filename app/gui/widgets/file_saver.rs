@@ -39,7 +39,10 @@ impl<T: Send + 'static> FileSaver<T> {
         }
         let place = super::short_path(&self.file);
         match &mut self.outcome {
-            Some(Ok(told @ Some(_))) => return Some((place, told.take()?)),
+            Some(Ok(told @ Some(_))) => {
+                ui.ctx().request_repaint();
+                return Some((place, told.take()?));
+            }
             Some(Ok(None)) => {
                 let warning = format!("{place} is already there.");
                 let replaces = super::banner(ui, Severity::Warning, &warning, Some("Replace it"));

@@ -21,7 +21,7 @@ use egui::{Button, Frame, Response, RichText, Stroke, Ui};
 pub use choice::{DROP_DOWN_SIGN, choice, encoding};
 pub use dialog::{cancel_row, dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, modal};
 pub use diff::{diffs, summary};
-pub use field::{Field, Help, form_row, hinted_box, not_saved, text_box};
+pub use field::{Field, Help, focus_at_end, form_row, hinted_box, not_saved, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
 pub use file_saver::FileSaver;
 pub use layout::{

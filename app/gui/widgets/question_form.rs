@@ -2,7 +2,6 @@
 
 use doorwright_formats::trivia::questions::{Layout, Role};
 use doorwright_formats::{Category, Question};
-use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Response, Ui};
 
 use super::{Help, choice, form_row, not_saved, text_box};
@@ -141,13 +140,7 @@ impl QuestionForm {
         let edit = edit.margin(egui::Margin::symmetric(10, 6)).desired_width(f32::INFINITY);
         let response = ui.add(edit).accessible_name("Question");
         if std::mem::take(&mut self.wants_focus) {
-            // The box remembers where the cursor stood in another question.
-            let mut state = egui::TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::one(CCursor::new(self.draft.text.chars().count()))));
-            state.store(ui.ctx(), response.id);
-            response.request_focus();
+            super::focus_at_end(&response, &self.draft.text);
             response.scroll_to_me(None);
         } else if response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
             response.surrender_focus();

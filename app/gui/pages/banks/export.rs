@@ -64,7 +64,7 @@ pub(super) fn save_questions(
 ) -> bool {
     let make = || export().map(|exported| (exported.text.into_bytes(), exported.questions));
     let saved = saver.show(ui, ("File to write", "Write"), suggested, make);
-    saved
-        .map(|(place, number)| cx.say(format!("Exported {} to {place}.", count(number, "question"))))
-        .is_some()
+    let Some((place, number)) = saved else { return false };
+    cx.say(format!("Exported {} to {place}.", count(number, "question")));
+    true
 }

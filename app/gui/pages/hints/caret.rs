@@ -140,17 +140,14 @@ impl Caret {
     /// What Enter types: a break, and the indentation that keeps an answer's next line whole.
     pub fn line_break(self, source: &HintSource) -> String {
         let (start, _) = self.span(source.lines());
+        let before = line(source.lines(), start.line).iter().take(start.column);
         let indent = match source.kind(start.line) {
             LineKind::Item { level: Level::Answer, column } | LineKind::Continued { column }
                 if start.column >= column =>
             {
                 column
             }
-            _ => line(source.lines(), start.line)
-                .iter()
-                .take(start.column)
-                .take_while(|byte| **byte == b' ')
-                .count(),
+            _ => before.take_while(|byte| **byte == b' ').count(),
         };
         format!("\n{:indent$}", "")
     }

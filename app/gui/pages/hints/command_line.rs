@@ -154,10 +154,8 @@ fn pressed(input: &InputState) -> Option<Result<HotKey, Invalid>> {
         Key::ArrowUp | Key::ArrowDown | Key::ArrowLeft | Key::ArrowRight => key.name(),
         _ => key.symbol_or_name(),
     };
-    Some(HotKey::new(
-        ShiftKey::ALL.into_iter().zip(held).filter_map(|(shift, is_held)| is_held.then_some(shift)),
-        name,
-    ))
+    let shifts = ShiftKey::ALL.into_iter().zip(held).filter_map(|(shift, is_held)| is_held.then_some(shift));
+    Some(HotKey::new(shifts, name))
 }
 
 fn batch_line(ui: &mut Ui, cx: &mut Cx<'_>, label: &str, verb: &str, line: Result<String, Invalid>) {

@@ -140,10 +140,7 @@ impl ExportForm {
             let converted = LoadedHints::parse(&name, &bytes, Encoding::default())?.convert(format)?;
             Ok((converted.bytes, converted.notes))
         };
-        self.written = self
-            .saver
-            .show(ui, ("File to write", "Export"), &suggested, make)
-            .inspect(|_| ui.ctx().request_repaint());
+        self.written = self.saver.show(ui, ("File to write", "Export"), &suggested, make);
         widgets::cancel_row(ui)
     }
 }

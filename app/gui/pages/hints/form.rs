@@ -1,8 +1,7 @@
 //! The selected item's text, and what can be done with it.
 
 use doorwright_formats::hints::{HintPosition, Level, without_number};
-use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Key, Modifiers, TextEdit, Ui};
+use egui::{Button, Key, Modifiers, Ui};
 
 use super::open_source::OpenSource;
 use crate::games::hints::name;
@@ -20,11 +19,8 @@ pub fn show(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) -> bool {
             (Level::Question, "Question", Some(Level::Topic)),
             (Level::Answer, "Answer", Some(Level::Question)),
         ] {
-            if ui
-                .add_enabled(level >= parent, Button::new(text))
-                .accessible_name(format!("Add {new}"))
-                .clicked()
-            {
+            let button = ui.add_enabled(level >= parent, Button::new(text));
+            if button.accessible_name(format!("Add {new}")).clicked() {
                 open.add(cx, new);
             }
         }
@@ -85,11 +81,7 @@ fn text(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: HintPosition
     });
     let (response, refusal) = edited.inner;
     if is_free && std::mem::take(&mut open.wants_typing) {
-        // The box remembers where the cursor stood in the item that had this place before.
-        let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(value.chars().count()))));
-        state.store(ui.ctx(), response.id);
-        response.request_focus();
+        widgets::focus_at_end(&response, &value);
     }
     if let Some(before) = Field::before_cursor(&response, &value).filter(|_| response.has_focus()) {
         open.cursor = Some((place, before.chars().filter(|sign| !sign.is_whitespace()).count()));
@@ -107,11 +99,8 @@ fn item_buttons(ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, place: Hint
         for (text, down, keys) in
             [("Move up", false, "Alt-Up in the outline"), ("Move down", true, "Alt-Down in the outline")]
         {
-            if ui
-                .add_enabled(open.file.step(place, down).is_some(), Button::new(text))
-                .on_hover_text(keys)
-                .clicked()
-            {
+            let button = ui.add_enabled(open.file.step(place, down).is_some(), Button::new(text));
+            if button.on_hover_text(keys).clicked() {
                 open.step(cx, down);
             }
         }

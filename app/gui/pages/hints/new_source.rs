@@ -37,15 +37,11 @@ impl NewSourceForm {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, created: &mut Option<BoardPath>) -> bool {
         let folder = usual_folder(cx.board);
         let suggested = dos_stem(&self.hints.title);
-        if !self.hints.topics.is_empty() {
-            let questions = self.hints.topics.iter().map(|topic| topic.questions.len()).sum();
-            let answers = self.outline.len() - questions - self.hints.topics.len();
-            ui.label(format!(
-                "The file has {} and {}, with {}.",
-                count(self.hints.topics.len(), "topic"),
-                count(questions, "question"),
-                count(answers, "answer")
-            ));
+        if self.is_imported() {
+            let [topics, questions, answers] = [Level::Topic, Level::Question, Level::Answer].map(|level| {
+                count(self.outline.iter().filter(|(own, _)| *own == level).count(), &level.to_string())
+            });
+            ui.label(format!("The file has {topics} and {questions}, with {answers}."));
         }
         let in_folder = format!("Up to 8 letters or digits. It goes in {}.", cx.board.display_path(&folder));
         for (label, help, text, placeholder) in [
@@ -58,7 +54,7 @@ impl NewSourceForm {
                 widgets::note(ui, help);
             });
         }
-        if !self.outline.is_empty() {
+        if self.is_imported() {
             self.show_outline(ui);
         }
         if !self.hints.credits.is_empty() {
@@ -98,11 +94,8 @@ impl NewSourceForm {
             Row::new(format!("Imported {level}: {text}"), [RichText::new(level.to_string()).weak(), shown])
         };
         let height = (ui.ctx().content_rect().height() - 416.0).clamp(120.0, 480.0);
-        Table::new("Outline", OUTLINE_COLUMNS, self.outline.len()).height(height).show(
-            ui,
-            &mut self.row,
-            row,
-        );
+        let table = Table::new("Outline", OUTLINE_COLUMNS, self.outline.len());
+        table.height(height).show(ui, &mut self.row, row);
     }
 }
 

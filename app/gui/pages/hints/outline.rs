@@ -141,12 +141,8 @@ impl Outline {
         {
             ui.scroll_to_rect(rect_of(row).expand2(vec2(0.0, ROW)), None);
         }
-        let in_view = rows
-            .iter()
-            .enumerate()
-            .skip((view.top() / ROW) as usize)
-            .take((view.height() / ROW) as usize + 2);
-        for (row, &place) in in_view {
+        let (first, in_view) = ((view.top() / ROW) as usize, (view.height() / ROW) as usize + 2);
+        for (row, &place) in rows.iter().enumerate().skip(first).take(in_view) {
             let response = ui.interact(rect_of(row), list.id.with(place), Sense::CLICK | Sense::DRAG);
             paint_row(ui, open, place, &response, self.dragged == Some(place));
             if response.clicked() {
@@ -242,10 +238,8 @@ fn drop_target(
             let parent = if over.child(0)?.level() == level { over } else { over.child(0)? };
             source.lines_of(parent)?;
             let first = rows.iter().position(|row| Some(*row) == parent.child(0));
-            Some((
-                parent.child(if first.is_some() { 0 } else { source.count(Some(parent)) })?,
-                first.unwrap_or(row + 1),
-            ))
+            let index = if first.is_some() { 0 } else { source.count(Some(parent)) };
+            Some((parent.child(index)?, first.unwrap_or(row + 1)))
         }
     }
 }

@@ -59,12 +59,10 @@ impl Publish {
         let button =
             widgets::primary_button(ui, if self.compiling.is_some() { "Compiling…" } else { "Compile" });
         let clicked = ui.add_enabled(self.compiling.is_none(), button).clicked();
+        let shown = board.display_path(&makehint);
         widgets::note(
             ui,
-            format!(
-                "Runs {} under DOSBox on a copy. The result is written when you save.",
-                board.display_path(&makehint)
-            ),
+            format!("Runs {shown} under DOSBox on a copy. The result is written when you save."),
         );
         if clicked || asked {
             let (makehint, text, source) = (board.host_path(&makehint), open.bytes.clone(), source.clone());

@@ -41,6 +41,10 @@ impl Grid {
         Rect::from_min_max(corner(columns.start, line), corner(columns.end, line + 1))
     }
 
+    fn write(&self, ui: &Ui, place: Pos2, align: Align2, text: impl ToString, colour: Color32) {
+        ui.painter().text(place, align, text, self.font.clone(), colour);
+    }
+
     pub fn spot_at(&self, point: Pos2) -> TextPosition {
         let cells = (point - self.origin) / self.character;
         TextPosition {
@@ -60,12 +64,7 @@ pub fn paint_line(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize, selected
     painter.rect_filled(grid.rect(line, selected), 0.0, ui.visuals().selection.bg_fill);
     let in_view = grid.spot_at(across.min).column.saturating_sub(1)..grid.spot_at(across.max).column + 1;
     for found in find.matches(bytes).filter(|found| found.end > in_view.start && found.start < in_view.end) {
-        painter.rect_stroke(
-            grid.rect(line, found),
-            2.0,
-            Stroke::new(1.0, colours.warning),
-            egui::StrokeKind::Inside,
-        );
+        painter.rect_stroke(grid.rect(line, found), 2.0, (1.0, colours.warning), egui::StrokeKind::Inside);
     }
     let (split, left, right) = match source.kind(line) {
         LineKind::Item { level, column } => (column, colours.series[[3, 0, 1][level as usize]], colours.text),
@@ -76,13 +75,7 @@ pub fn paint_line(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize, selected
     for (columns, colour) in [(0..split, left), (split..bytes.len(), right)] {
         let columns = columns.start.max(in_view.start)..columns.end.min(in_view.end).min(bytes.len());
         let text = shown(bytes.get(columns.clone()).unwrap_or_default());
-        painter.text(
-            grid.rect(line, columns).left_center(),
-            Align2::LEFT_CENTER,
-            text,
-            grid.font.clone(),
-            colour,
-        );
+        grid.write(ui, grid.rect(line, columns).left_center(), Align2::LEFT_CENTER, text, colour);
     }
     let indent = bytes.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
     if matches!(source.kind(line), LineKind::Continued { .. }) && indent < split {
@@ -105,25 +98,16 @@ fn shown(bytes: &[u8]) -> String {
 /// The margin stays in view when the text is scrolled sideways.
 fn paint_margin(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize) {
     let colours = theme::colours(ui);
-    let left = ui.clip_rect().left();
-    let margin = Rect::from_x_y_ranges(
-        left..=left + (grid.margin as f32 - 0.5) * grid.character.x,
-        grid.rect(line, 0..0).y_range(),
-    );
+    let (left, width) = (ui.clip_rect().left(), (grid.margin as f32 - 0.5) * grid.character.x);
+    let margin = Rect::from_x_y_ranges(left..=left + width, grid.rect(line, 0..0).y_range());
     ui.painter().rect_filled(margin, 0.0, colours.background);
     let problem = open.faults_on(line..line + 1).first().map(|fault| &fault.problem);
     let colour = problem.map_or(colours.muted, |problem| widgets::severity_colour(ui, problem.severity));
     let end = margin.right_center() - vec2(grid.character.x / 2.0, 0.0);
-    ui.painter().text(end, Align2::RIGHT_CENTER, line + 1, grid.font.clone(), colour);
+    grid.write(ui, end, Align2::RIGHT_CENTER, line + 1, colour);
     if let Some(problem) = problem {
         let sign = widgets::severity_sign(problem.severity);
-        ui.painter().text(
-            margin.left_center() + vec2(theme::SMALL_GAP, 0.0),
-            Align2::LEFT_CENTER,
-            sign,
-            grid.font.clone(),
-            colour,
-        );
+        grid.write(ui, margin.left_center() + vec2(theme::SMALL_GAP, 0.0), Align2::LEFT_CENTER, sign, colour);
         ui.interact(margin, ui.scope_id().with(("problem", line)), Sense::hover())
             .on_hover_text(&problem.message);
     }

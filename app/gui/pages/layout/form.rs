@@ -30,15 +30,12 @@ const WIDTH_HELP: &str = "In a fixed record, the field's bytes, with any length 
 
 /// Somewhere to start when no layout was found.
 pub fn starting_point() -> Description {
-    let fields = [
-        (Role::Category, Storage::Binary, 2),
-        (Role::Question, Storage::Padded, 80),
-        (Role::Answer, Storage::Padded, 30),
+    let fields = vec![
+        Field::new(Role::Category, Storage::Binary, 2),
+        Field::new(Role::Question, Storage::Padded, 80),
+        Field::new(Role::Answer, Storage::Padded, 30),
     ];
-    Description::new(
-        Shape::Fixed,
-        fields.map(|(role, storage, width)| Field::new(role, storage, width)).into(),
-    )
+    Description::new(Shape::Fixed, fields)
 }
 
 /// With `keeps_size`, what one field gains the next loses, so that a width moves one boundary alone.

@@ -53,28 +53,14 @@ impl Grid {
         Help::attach(&response, "Maze", HELP);
         let painted = self.point(ui, &response, maze, square).or_else(|| self.keys(ui, &response, maze));
         let here = if maze.is_wall(self.cursor) { "wall" } else { "floor" };
-        response.widget_info(|| WidgetInfo {
-            current_text_value: Some(format!(
-                "Column {}, row {}: {here}",
-                self.cursor.column() + 1,
-                self.cursor.row() + 1
-            )),
-            ..WidgetInfo::labeled(Role::Grid, true, "Maze")
-        });
-        let rect_of = |cell: Cell| {
-            Rect::from_min_size(
-                rect.min + vec2(cell.column() as f32, cell.row() as f32) * square,
-                Vec2::splat(square),
-            )
-        };
+        let value = format!("Column {}, row {}: {here}", self.cursor.column() + 1, self.cursor.row() + 1);
+        let named = WidgetInfo::labeled(Role::Grid, true, "Maze");
+        response.widget_info(|| WidgetInfo { current_text_value: Some(value.clone()), ..named.clone() });
+        let rect_of = |cell| Rect::from_min_size(rect.min + point(cell) * square, Vec2::splat(square));
         paint(ui, maze, faults, rect_of);
         if response.has_focus() {
-            ui.painter().rect_stroke(
-                rect_of(self.cursor),
-                2.0,
-                Stroke::new(2.0, theme::colours(ui).text),
-                StrokeKind::Middle,
-            );
+            let ring = Stroke::new(2.0, theme::colours(ui).text);
+            ui.painter().rect_stroke(rect_of(self.cursor), 2.0, ring, StrokeKind::Middle);
         }
         if response.gained_focus() && self.brush.is_none() {
             response.scroll_to_me(None);
@@ -134,9 +120,12 @@ impl Grid {
     }
 }
 
+fn point(cell: Cell) -> Vec2 {
+    vec2(cell.column() as f32, cell.row() as f32)
+}
+
 /// The squares from one to another, so that a quick drag leaves no gaps.
 fn line(from: Cell, to: Cell) -> Vec<Cell> {
-    let point = |cell: Cell| vec2(cell.column() as f32, cell.row() as f32);
     let steps = from.column().abs_diff(to.column()).max(from.row().abs_diff(to.row())).max(1);
     let points = (0..=steps)
         .map(|step| (point(from) + (point(to) - point(from)) * (step as f32 / steps as f32)).round());

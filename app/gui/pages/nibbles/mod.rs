@@ -78,11 +78,9 @@ impl NibblesPage {
     /// The list, and under it the selected level's maze.
     fn show_levels(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, files: &LevelFiles, levels: &Levels) {
         let (mut body, mut footer) = widgets::body_and_footer(ui);
-        let square = grid::square(
-            body.available_width(),
-            (body.available_height() * 0.6).min(body.available_height() - LIST_MIN_HEIGHT),
-        );
-        let height = body.available_height() - grid::height(square) - theme::GAP;
+        let room = body.available_size();
+        let square = grid::square(room.x, (room.y * 0.6).min(room.y - LIST_MIN_HEIGHT));
+        let height = room.y - grid::height(square) - theme::GAP;
         let table = Table::new("Levels", COLUMNS, levels.len()).height(height).reorderable();
         let events = table.show(&mut body, &mut self.selection, |level| row(ui, levels, level));
         let level = self.selection.current();
@@ -96,11 +94,8 @@ impl NibblesPage {
             levels.maze(level).and_then(|maze| self.grid.show(&mut body, &maze, &maze.faults(), square))
         {
             self.on_trial = true;
-            cx.apply(
-                files
-                    .paint(cx.board, level, &stroke.cells, stroke.wall)
-                    .map(|change| change.typed(stroke.run)),
-            );
+            let painted = files.paint(cx.board, level, &stroke.cells, stroke.wall);
+            cx.apply(painted.map(|change| change.typed(stroke.run)));
         }
         match levels.problems().first() {
             Some(problem) => {

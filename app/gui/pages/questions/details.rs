@@ -70,9 +70,7 @@ impl Details {
             file_problems(ui, cx, &indexed_bank.path);
             return None;
         };
-        ui.add_enabled_ui(is_writable, |ui| {
-            selection_row(ui, cx, &indexed_bank.path, &list.selected, &names)
-        });
+        ui.add_enabled_ui(is_writable, |ui| selection_row(ui, cx, &indexed_bank.path, &list.selected));
         widgets::form(ui, "question", |ui| {
             if list.selected.len() > 1 {
                 ui.label("Moving keeps every question in its place.");
@@ -155,13 +153,7 @@ fn is_filled_in(question: &Question) -> bool {
 }
 
 /// Names the selection, and offers to move or delete it.
-fn selection_row(
-    ui: &mut Ui,
-    cx: &mut Cx<'_>,
-    bank: &BoardPath,
-    places: &BTreeSet<usize>,
-    names: &[String; 16],
-) {
+fn selection_row(ui: &mut Ui, cx: &mut Cx<'_>, bank: &BoardPath, places: &BTreeSet<usize>) {
     let title = match places.first() {
         Some(place) if places.len() == 1 => format!("Question {}", place + 1),
         _ => format!("{} selected", count(places.len(), "question")),
@@ -169,7 +161,8 @@ fn selection_row(
     let mut target = None;
     let delete = widgets::form_header(ui, &title, |ui| {
         if places.len() > 1 {
-            widgets::choice(ui, "Move to", &mut target, widgets::category_options(Some("Move to…"), names));
+            let names = cx.board.category_names(&bank.parent()).unwrap_or_default();
+            widgets::choice(ui, "Move to", &mut target, widgets::category_options(Some("Move to…"), &names));
         }
         let button = ui.add(widgets::quiet_button("Delete")).on_hover_text(questions::POSITIONS_SHIFT);
         widgets::Help::attach(&button, "Delete", questions::POSITIONS_SHIFT);

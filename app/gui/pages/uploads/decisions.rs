@@ -10,16 +10,12 @@ use crate::gui::Cx;
 use crate::gui::pages::banks::Operation;
 use crate::words::count;
 
-#[derive(Clone, Copy)]
-enum Decision {
-    Approve,
-    Reject,
-}
+const REJECT: Step = Step::Remedy(Remedy::Reject);
 
 impl QueueView {
     pub(super) fn callers_buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, queue: &Queue) {
         let uploads = count(self.shown().count(), "upload");
-        for (decision, verb) in [(Decision::Approve, "Approve"), (Decision::Reject, "Reject")] {
+        for (decision, verb) in [(Step::Approve, "Approve"), (REJECT, "Reject")] {
             if ui.button(format!("{verb} this caller's {uploads}")).clicked() {
                 let chosen: Vec<_> = self.shown().map(|(id, _)| id.clone()).collect();
                 self.decide(cx, queue, decision, &chosen);
@@ -33,7 +29,7 @@ impl QueueView {
         if self.reviews_are_current && std::mem::take(&mut self.approve_unflagged) {
             match self.unflagged().cloned().collect::<Vec<_>>().as_slice() {
                 [] => cx.say("No upload without a flag is waiting."),
-                chosen => self.decide(cx, queue, Decision::Approve, chosen),
+                chosen => self.decide(cx, queue, Step::Approve, chosen),
             }
             return ui.ctx().request_repaint();
         }
@@ -44,8 +40,7 @@ impl QueueView {
             Step::Skip => self.select(self.selection.current() + 1),
             _ if !self.is_writable => self
                 .apply(cx, Err(Refusal::new("The uploads are read-only. Choose “Open the layout” first."))),
-            Step::Approve => self.decide(cx, queue, Decision::Approve, &selected),
-            Step::Remedy(Remedy::Reject) => self.decide(cx, queue, Decision::Reject, &selected),
+            Step::Approve | REJECT => self.decide(cx, queue, step, &selected),
             Step::Remedy(Remedy::Edit) if selected.len() == 1 => self.form.focus(),
             Step::Remedy(Remedy::Tidy) if selected.len() > 1 => {
                 self.bulk_edits.wanted = Some(Operation::Tidy)
@@ -68,14 +63,15 @@ impl QueueView {
         Some(queue.edit(id, &mended).map(|change| change.described(done)))
     }
 
-    fn decide(&mut self, cx: &mut Cx<'_>, queue: &Queue, decision: Decision, chosen: &[UploadId]) {
+    /// Approves the chosen uploads, or else rejects them.
+    fn decide(&mut self, cx: &mut Cx<'_>, queue: &Queue, decision: Step, chosen: &[UploadId]) {
         let current = self.current().map(|(id, _)| id.clone()).filter(|id| chosen.contains(id));
         let change = match (decision, self.form.refusal().filter(|_| current.is_some())) {
-            (Decision::Approve, Some(refusal)) => {
+            (Step::Approve, Some(refusal)) => {
                 Err(Refusal::new(format!("{refusal} Finish the edit first, or drop it with Esc.")))
             }
-            (Decision::Approve, None) => queue.approve(chosen),
-            (Decision::Reject, _) => queue.reject(chosen),
+            (Step::Approve, None) => queue.approve(chosen),
+            _ => queue.reject(chosen),
         };
         if !cx.apply(change) {
             // The keys that follow were meant for the next uploads.

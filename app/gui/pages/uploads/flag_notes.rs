@@ -65,11 +65,8 @@ impl Review {
         names: &[String; 16],
         is_writable: bool,
     ) -> Option<Step> {
-        let mut notes: Vec<_> = self
-            .flags
-            .iter()
-            .map(|flag| (severity(flag), flag.reason(), flag.remedy(), Some(flag)))
-            .collect();
+        let notes = self.flags.iter().map(|flag| (severity(flag), flag.reason(), flag.remedy(), Some(flag)));
+        let mut notes: Vec<_> = notes.collect();
         if self.tidied.is_some() && self.passes() && notes.iter().all(|note| note.2 != Remedy::Tidy) {
             notes.push((Severity::Note, "It could be tidier.".to_owned(), Remedy::Tidy, None));
         }

@@ -36,13 +36,13 @@ impl Details {
             return missing((ui, buttons), &outcomes.plan.missing, at, choices);
         }
         let row = &outcomes.plan.rows[at];
+        if let RowOutcome::NeedsChoices(reason) = &row.verdict {
+            widgets::message(ui, Severity::Warning, &format!("{reason} Reword it, or it is left out."));
+        }
+        let is_edited = tab == Tab::Proposed
+            || matches!(row.verdict, RowOutcome::Misfit(_) | RowOutcome::NeedsChoices(_));
         match &row.verdict {
-            RowOutcome::Misfit(_) => self.edit((ui, buttons), outcomes, at, choices, names),
-            RowOutcome::NeedsChoices(reason) => {
-                widgets::message(ui, Severity::Warning, &format!("{reason} Reword it, or it is left out."));
-                self.edit((ui, buttons), outcomes, at, choices, names);
-            }
-            _ if tab == Tab::Proposed => self.edit((ui, buttons), outcomes, at, choices, names),
+            _ if is_edited => self.edit((ui, buttons), outcomes, at, choices, names),
             RowOutcome::Changed { before, .. } => {
                 let colours = theme::colours(ui);
                 for (sign, question, colour) in
