@@ -23,8 +23,10 @@ fn merging_appends_the_unflagged_uploads_byte_for_byte_and_leaves_the_rest() {
 fn a_dry_run_for_one_alias_shows_its_questions_and_writes_nothing() {
     let board = Scratch::sample();
     let before = board.files();
-    let ran = run(&board, "trivia merge . --alias 'parity pixie' --dry-run").ok();
-    assert!(ran.out.contains("capital of Austria") && ran.out.contains("2 merged, 10 waiting"), "{ran:#?}");
+    run(&board, "trivia merge . --alias 'parity pixie' --dry-run")
+        .ok()
+        .prints("capital of Austria")
+        .prints("2 merged, 10 waiting");
     assert_eq!(board.files(), before);
 }
 

@@ -5,7 +5,7 @@ use crate::scratch::{Scratch, run};
 #[test]
 fn the_sample_is_never_written_over_other_files() {
     let folder = Scratch::of(&[]);
-    assert!(run(&folder, "sample new --dry-run").ok().out.contains("SFDOOR.MNU"));
+    run(&folder, "sample new --dry-run").ok().prints("SFDOOR.MNU");
     assert_eq!(folder.files(), []);
     run(&folder, "sample new").ok();
     assert!(folder.path("new/README.TXT").exists());
@@ -33,7 +33,7 @@ fn rules(board: &Scratch) -> Vec<String> {
 fn a_fix_is_listed_as_a_backup_and_restored_byte_for_byte() {
     let board = worn();
     let before = board.files();
-    assert!(run(&board, "check . --fix --dry-run").out.contains("- Chess,SEC>=10 [LF]"));
+    run(&board, "check . --fix --dry-run").prints("- Chess,SEC>=10 [LF]");
     assert!(board.files() == before);
     run(&board, "check . --fix");
     assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\r\n");
@@ -81,8 +81,7 @@ fn restoring_an_older_menu_brings_its_batch_file_along() {
     let before = files();
     run(&board, "menu set . A --title Quiz").ok();
     run(&board, "menu move . D A").ok();
-    let said = run(&board, "restore . 1").ok().err;
-    assert!(said.contains("SF.BAT is restored too") && said.contains("changed after save 1"), "{said}");
+    run(&board, "restore . 1").ok().says("SF.BAT is restored too").says("changed after save 1");
     assert_eq!(files(), before);
 }
 
@@ -112,7 +111,7 @@ fn a_restore_moves_the_start_of_spitfire_only_on_a_stopped_board() {
 fn a_merge_warns_while_a_node_is_playing() {
     let board = Scratch::sample();
     board.write("DOORS/TRIVIA/BSTRIVIA.USE", "1");
-    assert!(run(&board, "trivia merge .").ok().err.contains("A caller may be playing"));
+    run(&board, "trivia merge .").ok().says("A caller may be playing");
 }
 
 #[test]
@@ -131,8 +130,7 @@ fn a_huge_menu_is_refused_and_the_rest_of_the_board_opens() {
     let board = Scratch::sample();
     board.write("BIG/SFDOOR.MNU", "");
     std::fs::File::create(board.path("BIG/SFDOOR.MNU")).unwrap().set_len(4 << 30).unwrap();
-    let report = run(&board, "check .").out;
-    assert!(report.contains("BIG/SFDOOR.MNU: The file takes 4 GB, over the limit of 64 KB"));
+    run(&board, "check .").prints("BIG/SFDOOR.MNU: The file takes 4 GB, over the limit of 64 KB");
     run(&board, "trivia merge .").ok();
 }
 
@@ -140,7 +138,7 @@ fn a_huge_menu_is_refused_and_the_rest_of_the_board_opens() {
 fn broken_settings_are_left_alone_and_newer_ones_stop_saving() {
     let board = worn();
     board.write(".doorwright/board.toml", "version = 1\nbackup_megabytes = [");
-    assert!(run(&board, "check . --fix").out.contains("are damaged"));
+    run(&board, "check . --fix").prints("are damaged");
     assert_eq!(board.text("SF/SFDOOR.MNU"), "Chess,SEC>=10\r\n");
     board.write(".doorwright/board.toml", "version = 99\nbackup_megabytes = 'lots'");
     run(&board, "restore .").refused("A newer Doorwright");
@@ -191,6 +189,6 @@ fn the_manual_lists_every_rule_of_the_doctor() {
 #[test]
 fn the_man_page_and_completions_cover_nested_commands() {
     let board = worn();
-    assert!(run(&board, "generate man").ok().out.contains(".SS doorwright trivia merge"));
-    assert!(run(&board, "generate bash").ok().out.contains("--menu-only"));
+    run(&board, "generate man").ok().prints(".SS doorwright trivia merge");
+    run(&board, "generate bash").ok().prints("--menu-only");
 }

@@ -36,7 +36,7 @@ fn a_name_that_does_not_fit_or_a_dry_run_writes_nothing() {
     let before = board.files();
     run(&board, "trivia category . 2 '5 €'").refused("DOS has no character €");
     assert_eq!(run(&board, "trivia category . 17 Maps").code, 2);
-    assert!(run(&board, "trivia category . 2 Maps --dry-run").ok().out.contains("Maps"));
+    run(&board, "trivia category . 2 Maps --dry-run").ok().prints("Maps");
     assert!(board.files() == before);
 }
 
@@ -76,6 +76,5 @@ fn the_worn_boards_configs_are_found_out_and_all_but_the_choice_of_name_repaired
 #[ignore = "needs ../shared"]
 fn trivia_plays_a_bank_whose_layout_is_only_proposed() {
     let board = Scratch::copy_of(&shared("boards/manuals"));
-    let ran = run(&board, "preview . trivia --keys ' <Enter>pa'").ok();
-    assert!(ran.out.contains("[D]") && ran.err.contains("not confirmed"), "{ran:?}");
+    run(&board, "preview . trivia --keys ' <Enter>pa'").ok().prints("[D]").says("not confirmed");
 }

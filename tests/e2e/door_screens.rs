@@ -80,8 +80,7 @@ fn a_likely_door_screen_whose_list_cannot_be_read_is_named_when_the_menu_changes
         "1 Big State Trivia\r\n2 Super Guppy\r\n3 Hello Door\r\n4 Nibbles\r\n",
     );
     board.write("SF/DISPLAY/NEWS.BBS", "Ada has won at Nibbles.\r\n");
-    let ran = run(&board, "menu move . B A").ok();
-    assert!(ran.err.contains("can update in DOOR10.BBS or GAMES.BBS."), "{ran:?}");
+    run(&board, "menu move . B A").ok().says("can update in DOOR10.BBS or GAMES.BBS.");
     let ran = run(&board, "menu set . A --run FISH").ok();
     assert!(!ran.err.contains("DOOR10.BBS"), "{ran:?}");
     run(&board, "menu add-node .").ok();
@@ -159,8 +158,7 @@ fn a_doubtful_screen_is_asked_about_once() {
     let board = Scratch::sample();
     let [fun, list] = ["SF/DISPLAY/FUN.BBS", "SF/DISPLAY/LIST.BBS"];
     [fun, list].iter().for_each(|screen| board.write(screen, LIST));
-    let said = run(&board, "menu move . D A").ok().err;
-    assert!(said.contains("--yes FUN.BBS") && said.contains("--yes LIST.BBS"), "{said}");
+    run(&board, "menu move . D A").ok().says("--yes FUN.BBS").says("--yes LIST.BBS");
     run(&board, "check . --fix");
     assert_eq!([board.text(fun), board.text(list)], [LIST; 2]);
     run(&board, "menu screens . --yes fun.bbs --no LIST.BBS").ok();
@@ -208,14 +206,8 @@ fn a_sentence_with_an_old_letter_is_reported_on_any_screen() {
     let board = Scratch::sample();
     board.write(SCREENS[0], format!("{LIST}\r\nPress D for Nibbles.\r\n"));
     board.write("SF/DISPLAY/WELCOME1.BBS", "New: door C says hello!\r\nPress C to comment.\r\n");
-    let said = run(&board, "menu remove . B").ok().err;
-    assert!(
-        said.contains("DOOR20.BBS: It says “Press D for Nibbles.”, but Nibbles is now door C."),
-        "{said}"
-    );
-    assert!(
-        said.contains("WELCOME1.BBS: It says “New: door C says hello!”") && !said.contains("comment"),
-        "{said}"
-    );
-    assert!(run(&board, "check .").out.contains("but Nibbles is door C"));
+    let ran = run(&board, "menu remove . B").ok();
+    let ran = ran.says("DOOR20.BBS: It says “Press D for Nibbles.”, but Nibbles is now door C.");
+    assert!(!ran.says("WELCOME1.BBS: It says “New: door C says hello!”").err.contains("comment"));
+    run(&board, "check .").prints("but Nibbles is door C");
 }

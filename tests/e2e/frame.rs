@@ -3,7 +3,7 @@
 use doorwright::board::BoardPath;
 use doorwright::gui::Start;
 use doorwright::gui::pages::PageId;
-use egui::{Key, Modifiers};
+use egui::Key;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
@@ -137,9 +137,7 @@ fn a_failed_save_says_why_and_keeps_the_edits() {
 fn leaving_asks_before_unsaved_work_is_lost() {
     let mut window = editing();
     window.fill(TEXT, "REM mine");
-    window.press_with(Modifiers::COMMAND, Key::K);
-    window.fill("Search", "close board");
-    window.press(Key::Enter);
+    window.pick_from_palette("close board");
     window.click("Save first");
     assert_eq!(window.disk.text("NIGHTLY.BAT"), "REM mine\r\n");
     assert!(window.harness.state().board().is_none());

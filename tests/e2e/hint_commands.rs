@@ -100,8 +100,7 @@ fn the_popup_and_nibbles_play_from_the_command_line() {
     let screen = run(&scratch, "preview . hints --keys <Alt-H><Enter><Enter><PgDn>").ok().out;
     assert!(screen.contains("Gulls like shiny things") && !screen.contains("bollard"), "{screen}");
     let bare = Scratch::of(&[("A.TXT", SOURCE)]);
-    let screen = run(&bare, "preview . nibbles --keys 9<Enter><F4>").ok().out;
-    assert!(screen.contains("Score 137") && screen.contains("Level 2 of 7"), "{screen}");
+    run(&bare, "preview . nibbles --keys 9<Enter><F4>").ok().prints("Score 137").prints("Level 2 of 7");
 }
 
 #[test]
@@ -110,7 +109,7 @@ fn the_doctor_says_when_a_compiled_file_is_older_than_its_source() {
     assert!(!run(&scratch, "check .").out.contains("hint-stale"));
     let compiled = std::fs::File::options().write(true).open(scratch.path("a.hnt")).unwrap();
     compiled.set_modified(SystemTime::now() - Duration::from_secs(60)).unwrap();
-    assert!(run(&scratch, "check .").out.contains("a.hnt is older than this source"));
+    run(&scratch, "check .").prints("a.hnt is older than this source");
 }
 
 #[test]

@@ -158,9 +158,7 @@ fn a_cut_line_is_shown_cut_and_repaired() {
 fn the_palette_finds_a_question_and_outside_changes_show() {
     let mut window = open(CAVE);
     window.go("Overview");
-    window.press_with(Modifiers::COMMAND, Key::K);
-    window.fill("Search", "snores");
-    window.press(Key::Enter);
+    window.pick_from_palette("snores");
     assert_eq!(window.control("Question text").value().unwrap(), "Who snores?");
     window.disk.write(FILE, CAVE.replace("snores", "growls"));
     window.wait_until(|window| window.shows("► Who growls?"));

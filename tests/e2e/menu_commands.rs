@@ -59,8 +59,9 @@ fn edits_keep_every_nodes_batch_file_in_step() {
 fn a_dry_run_shows_the_guard_and_writes_nothing() {
     let board = Scratch::two_homes();
     let before = board.files();
-    let ran = run(&board, "menu add . Go --access 5 --run GO --in SF --dry-run").ok();
-    assert!(ran.out.contains("IF ERRORLEVEL 46 GOTO END"), "{ran:#?}");
+    run(&board, "menu add . Go --access 5 --run GO --in SF --dry-run")
+        .ok()
+        .prints("IF ERRORLEVEL 46 GOTO END");
     assert_eq!(board.files(), before);
 }
 
@@ -79,7 +80,7 @@ fn labels_that_name_games_wait_for_the_map_which_is_confirmed_once() {
 #[test]
 fn menu_only_leaves_the_batch_file_alone_and_says_so() {
     let board = by_game();
-    assert!(run(&board, "menu remove . A --menu-only").ok().err.contains("was not changed"));
+    run(&board, "menu remove . A --menu-only").ok().says("was not changed");
     assert_eq!(
         (board.read("sfdoor.mnu").as_slice(), board.read("sf.bat").as_slice()),
         (&b"Darts,SEC=5 \r\n\x1a"[..], BY_GAME)

@@ -83,7 +83,7 @@ fn an_ending_that_both_files_have_is_not_cut_off() {
     let board = board();
     run(&board, "trivia layout . --accept").ok();
     ["BSDATA.DAT", "UPLOAD.DAT"].iter().for_each(|name| board.write(name, board.text(name) + "END"));
-    assert!(run(&board, "check . --fix").out.contains("No repair is offered"));
+    run(&board, "check . --fix").prints("No repair is offered");
     assert!(board.text("BSDATA.DAT").ends_with("END") && board.text("UPLOAD.DAT").ends_with("END"));
 }
 

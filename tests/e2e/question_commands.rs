@@ -46,8 +46,7 @@ fn accepting_the_layout_makes_the_files_writable() {
     assert_eq!(run(&board, "trivia layout . --accept --json").ok().json()["confirmed"], true);
     run(&board, "trivia merge .").ok();
     assert_eq!(rules(&board), [""; 0]);
-    let ran = run(&board, "restore . 1 --dry-run").ok();
-    assert!(ran.err.contains("(Confirmed the layout") && ran.err.contains("become read-only"), "{ran:#?}");
+    run(&board, "restore . 1 --dry-run").ok().says("(Confirmed the layout").says("become read-only");
 }
 
 #[test]

@@ -124,6 +124,20 @@ impl Ran {
         self
     }
 
+    /// Asserts that standard output has `text`.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "{self:#?}");
+        self
+    }
+
+    /// Asserts that standard error has `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "{self:#?}");
+        self
+    }
+
     /// Asserts exit 1 with `reason` on standard error.
     #[track_caller]
     pub fn refused(self, reason: &str) {

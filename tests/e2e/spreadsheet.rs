@@ -58,11 +58,10 @@ fn ten_corrected_rows_change_ten_records_where_they_stand() {
     rows.truncate(100);
     rows[1..].sort_by(|a, b| a[3].cmp(&b[3]));
     save(&board, &rows);
-    let ran = run(&board, "trivia import . sheet.csv").ok();
-    assert!(
-        ran.out.contains("0 added, 10 changed, 0 skipped") && ran.out.contains("+ [1] Is this question 1?"),
-        "{ran:#?}"
-    );
+    run(&board, "trivia import . sheet.csv")
+        .ok()
+        .prints("0 added, 10 changed, 0 skipped")
+        .prints("+ [1] Is this question 1?");
     assert_eq!(questions(&board), expected);
     assert_eq!(board.read(BANK)[10 * RECORD..], before[10 * RECORD..]);
     let again = import(&board);

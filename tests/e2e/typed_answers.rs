@@ -116,8 +116,7 @@ fn nothing_is_imported_through_a_layout_that_takes_second_answers_for_wrong_ones
 fn second_answers_come_in_from_yaml_and_survive_a_spreadsheet() {
     let board = confirmed();
     board.write("new.yaml", "How many arms has an octopus?:\n- 8\n- Eight\n- VIII\n");
-    let ran = run(&board, "trivia import . new.yaml --category 3").ok();
-    assert!(ran.err.contains("no room for some other accepted answers"), "{ran:#?}");
+    run(&board, "trivia import . new.yaml --category 3").ok().says("no room for some other accepted answers");
     assert_eq!(last_question(&board)["second_answers"], json!(["Eight"]));
     board.write("all.csv", run(&board, "trivia export . --to csv --ids").ok().out.replace("Eight", "Ate"));
     assert_eq!(run(&board, "trivia import . all.csv --json").ok().json()["changed"], 1);

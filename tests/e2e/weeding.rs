@@ -132,8 +132,7 @@ fn edits_and_an_addition_are_summed_up_apart() {
     let sheet = sheet.replace("largest ocean", "widest ocean")
         + ",Science,Which gas is in a red sign?,Neon,Argon\r\n";
     board.write("sheet.csv", sheet.replace("Neon,Argon", "Neon,Argon,Xenon,Radon,,"));
-    let ran = run(&board, "trivia import . sheet.csv --dry-run").ok();
-    assert!(ran.out.contains("BSDATA.DAT: 1 question changed, 1 added"), "{ran:#?}");
+    run(&board, "trivia import . sheet.csv --dry-run").ok().prints("BSDATA.DAT: 1 question changed, 1 added");
 }
 
 #[test]

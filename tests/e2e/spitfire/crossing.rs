@@ -217,7 +217,7 @@ fn the_map_that_is_offered_does_not_bend_to_a_menu_edited_elsewhere() {
     board.write("SF/SF.BAT", "ABCD".chars().zip(games).fold(board.text("SF/SF.BAT"), by_game));
     write_menu(&board, "Chess Golf Poker");
     assert_eq!(run(&board, "menu map .").ok().out.trim(), "A=40 B=41 C=42");
-    assert!(run(&board, "check .").out.contains("guessed: A=40 B=41 C=42"));
+    run(&board, "check .").prints("guessed: A=40 B=41 C=42");
 }
 
 #[test]

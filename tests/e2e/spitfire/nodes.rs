@@ -48,14 +48,14 @@ fn spitfires_own_files_give_the_numbers_the_work_folder_and_the_sysop() {
         .map(|node| format!("{} {} {} {}", node.number, node.folder, node.work_folder, node.sysop.unwrap()))
         .collect();
     assert_eq!(found, ["3 TWO WK Ann", "7 SF WK Ann"]);
-    assert!(run(&board, "menu list . --node 3").ok().out.contains("Other"));
+    run(&board, "menu list . --node 3").ok().prints("Other");
     run(&board, "menu list . --node 1").refused("3 in TWO, 7 in SF");
 }
 
 #[test]
 fn a_node_of_a_shared_batch_file_gets_a_file_that_starts_it_and_its_doors_configs() {
     let board = board("SET NODE=%1", "GAME GAME%NODE%.CFG");
-    assert!(run(&board, "menu add-node .").ok().err.contains("Left to do in SPITFIRE"));
+    run(&board, "menu add-node .").ok().says("Left to do in SPITFIRE");
     assert!(board.text("SF/NODE2.BAT").ends_with("SF 2\r\n"));
     assert_eq!(board.read("GAME/GAME2.CFG"), board.read("GAME/GAME1.CFG"));
     assert_eq!(
@@ -177,7 +177,7 @@ fn a_drop_files_name_that_grows_too_long_on_node_ten_is_reported() {
     board.write("SF/NODE9.BAT", "CD\\SF\r\nSF 9\r\n");
     assert!(!run(&board, "check .").out.contains("8.3"));
     board.write("SF/NODE10.BAT", "CD\\SF\r\nSF 10\r\n");
-    assert!(run(&board, "check .").out.contains("DORINFO10.DEF is not an 8.3 name"));
+    run(&board, "check .").prints("DORINFO10.DEF is not an 8.3 name");
 }
 
 #[test]
