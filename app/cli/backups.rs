@@ -12,7 +12,7 @@ use crate::board::diff::visible;
 use crate::board::disk::{self, Backup};
 
 #[derive(Args)]
-pub(super) struct List {
+pub(super) struct ListBackups {
     /// The board's folder
     board: PathBuf,
 }
@@ -30,7 +30,7 @@ pub(super) struct Restore {
     saving: Saving,
 }
 
-impl List {
+impl ListBackups {
     pub fn run(self, out: &Output) -> Outcome {
         let listed = disk::backups(session::open(&self.board)?.board.root());
         listed.iter().filter_map(|backup| backup.as_ref().err()).for_each(|damaged| eprintln!("{damaged}"));

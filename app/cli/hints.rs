@@ -16,7 +16,7 @@ use crate::games::hints::convert::{Format, LoadedHints};
 use crate::gui::HintWindow;
 
 #[derive(Subcommand)]
-pub(super) enum Hints {
+pub(super) enum HintsCommand {
     /// Print a hint file in another format
     Convert {
         /// A POPHINT source, a UHS 88a file, a walkthrough in plain text or Markdown, or JSON as this command prints it
@@ -54,7 +54,7 @@ pub(super) enum Hints {
     },
 }
 
-impl Hints {
+impl HintsCommand {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
             Self::Convert { file, to, encoding, sentences } => {

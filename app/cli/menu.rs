@@ -10,7 +10,7 @@ use crate::board::{Board, Change, Refusal};
 use crate::software::{Access, Door, DoorEdit, DoorId, NewDoor, Node, Runner, Scope};
 
 #[derive(Subcommand)]
-pub(super) enum Menu {
+pub(super) enum MenuCommand {
     /// List the doors, who may enter each, and what it runs
     List {
         #[command(flatten)]
@@ -35,7 +35,7 @@ pub(super) enum Menu {
         #[arg(long, value_name = "S")]
         section: Option<String>,
         #[command(flatten)]
-        block: Block,
+        block: DoorCommands,
     },
     /// Change a door's title, who may enter, or its commands
     #[command(group = clap::ArgGroup::new("what").args(["title", "access", "run", "runner"]).required(true).multiple(true))]
@@ -54,7 +54,7 @@ pub(super) enum Menu {
         #[arg(long, value_enum)]
         runner: Option<RunBy>,
         #[command(flatten)]
-        block: Block,
+        block: DoorCommands,
     },
     /// Remove a door; those below it move up a letter, and SF.BAT follows
     Remove(OneDoor),
@@ -81,7 +81,7 @@ pub(super) enum Menu {
         saving: Saving,
     },
     #[command(flatten)]
-    Spitfire(spitfire::Menu),
+    Spitfire(spitfire::SpitfireMenuCommand),
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -121,7 +121,7 @@ pub(super) struct OneDoor {
 }
 
 #[derive(Args)]
-pub(super) struct Block {
+pub(super) struct DoorCommands {
     /// A line of the door's commands; repeat it for each line
     #[arg(long, value_name = "COMMAND")]
     run: Vec<String>,
@@ -130,11 +130,11 @@ pub(super) struct Block {
     errorlevel: Option<u8>,
 }
 
-impl Menu {
+impl MenuCommand {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
             Self::List { target, node, section } => list(&target, node, section, out),
-            Self::Add { editing, title, access, section, block: Block { run, errorlevel } } => {
+            Self::Add { editing, title, access, section, block: DoorCommands { run, errorlevel } } => {
                 let door = NewDoor {
                     section,
                     errorlevel,
@@ -142,7 +142,7 @@ impl Menu {
                 };
                 editing.run(out, |_| Ok(vec![DoorEdit::Add(door)]))
             }
-            Self::Set { editing, letter, title, access, runner, block: Block { run, errorlevel } } => {
+            Self::Set { editing, letter, title, access, runner, block: DoorCommands { run, errorlevel } } => {
                 editing.run(out, |board| {
                     let door = board.software().door_id(board, &letter)?;
                     let edits = [

@@ -68,7 +68,7 @@ enum Command {
     Check(check::Check),
     /// List and change the door menu, with SF.BAT kept in step
     #[command(subcommand)]
-    Menu(menu::Menu),
+    Menu(menu::MenuCommand),
     /// Any door: install it, change its settings, test it
     #[command(subcommand)]
     Door(door::DoorCommand),
@@ -80,9 +80,9 @@ enum Command {
     Render(preview::Render),
     /// POPHINT's hint files: convert, show and compile
     #[command(subcommand)]
-    Hints(hints::Hints),
+    Hints(hints::HintsCommand),
     /// List the saves that can be restored
-    Backups(backups::List),
+    Backups(backups::ListBackups),
     /// Put the files back as they were before a save
     Restore(backups::Restore),
     /// Print the man page or a shell's completions

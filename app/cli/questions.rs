@@ -152,7 +152,7 @@ impl FileLayout {
 }
 
 #[derive(Args)]
-pub(super) struct List {
+pub(super) struct ListQuestions {
     #[command(flatten)]
     target: Target,
     /// List the callers' waiting uploads, with their flags, instead of the bank
@@ -160,7 +160,7 @@ pub(super) struct List {
     uploads: bool,
 }
 
-impl List {
+impl ListQuestions {
     pub fn run(self, out: &Output) -> Outcome {
         let (opened, install) = self.target.open(Program::Trivia)?;
         let (board, folder) = (&opened.board, &install.folder);

@@ -12,13 +12,13 @@ pub(super) enum Trivia {
     /// Show how the question files are laid out, as confirmed or as worked out from their bytes
     Layout(questions::ShowLayout),
     /// List the questions, or the waiting uploads
-    List(questions::List),
+    List(questions::ListQuestions),
     /// Rename a category in every node's config, give it another number, or merge it into another
     Category(category::Rename),
     /// Add each upload that has no flag to the bank; the rest stay in UPLOAD.DAT
     Merge(banks::Merge),
     /// List the flags and suggestions that uploads can get, or switch some off
-    Flags(flags::Flags),
+    Flags(flags::SwitchFlags),
     /// Mend the capitals, spacing, question marks and control codes of the questions
     Tidy(bulk_edit::QuestionsToEdit),
     /// Find and replace text in the questions and their answers

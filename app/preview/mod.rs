@@ -6,7 +6,7 @@ mod door;
 mod player;
 mod spitfire;
 
-pub use player::{Player, ScreenSource};
+pub use player::{PreviewPlayer, ScreenSource};
 pub use spitfire::nearest_drawn_level;
 
 use crate::games::{guppy, hints, nibbles, trivia};

@@ -11,7 +11,7 @@ use crate::simulation::{Caller, Control, Key, PreviewContext, PreviewTarget, Sim
 /// How often the screen moves on while bytes are arriving.
 const FRAME: SignedDuration = SignedDuration::from_millis(25);
 
-/// What feeds a screen: a [`Player`], or a real door.
+/// What feeds a screen: a [`PreviewPlayer`], or a real door.
 pub trait ScreenSource {
     fn key(&mut self, key: Key);
     /// How many lines have scrolled off the top.
@@ -24,7 +24,7 @@ pub trait ScreenSource {
     }
 }
 
-pub struct Player {
+pub struct PreviewPlayer {
     preview_target: PreviewTarget,
     /// The board's revision and the caller that the simulation last took in.
     seen: (u64, Caller),
@@ -38,7 +38,7 @@ pub struct Player {
     adjusted: Vec<(String, u32)>,
 }
 
-impl Player {
+impl PreviewPlayer {
     pub fn start(preview_target: &PreviewTarget, context: &PreviewContext<'_>, baud: Option<u32>) -> Self {
         let mut player = Self {
             preview_target: preview_target.clone(),
@@ -169,7 +169,7 @@ impl Player {
     }
 }
 
-impl ScreenSource for Player {
+impl ScreenSource for PreviewPlayer {
     fn key(&mut self, key: Key) {
         let now = self.clock;
         self.act(|simulation| simulation.key(key, now));
@@ -210,7 +210,7 @@ mod tests {
     fn a_file_arrives_at_the_lines_speed_and_then_nothing_is_due() {
         let file = "x".repeat(400);
         let mut player =
-            at(0, &file, |preview_target, context| Player::start(preview_target, context, Some(2400)));
+            at(0, &file, |preview_target, context| PreviewPlayer::start(preview_target, context, Some(2400)));
         for (seconds, arrived, due) in [(0, 0, true), (1, 240, true), (2, 400, false)] {
             at(seconds, &file, |preview_target, context| player.follow(preview_target, context));
             assert_eq!(player.screen(0).text().matches('x').count(), arrived);
@@ -220,7 +220,8 @@ mod tests {
 
     #[test]
     fn a_changed_file_is_drawn_again_or_refused() {
-        let mut player = at(0, "old", |preview_target, context| Player::start(preview_target, context, None));
+        let mut player =
+            at(0, "old", |preview_target, context| PreviewPlayer::start(preview_target, context, None));
         at(1, "new", |preview_target, context| player.follow(preview_target, context));
         assert_eq!(player.screen(0).text().trim(), "new");
         at(2, "\x1B[1000000000B", |preview_target, context| player.follow(preview_target, context));

@@ -46,11 +46,11 @@ pub struct Assumption {
     /// A sentence; for an adjustable one, a label such as "Aces are high".
     pub text: String,
     /// Its present value, if the sysop may change it.
-    pub setting: Option<Setting>,
+    pub setting: Option<Adjustable>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Setting {
+pub enum Adjustable {
     Switch(bool),
     Number { value: u32, least: u32, most: u32 },
 }
@@ -61,12 +61,12 @@ impl Assumption {
     }
 
     pub fn switch(text: impl Into<String>, on: bool) -> Self {
-        Self { text: text.into(), setting: Some(Setting::Switch(on)) }
+        Self { text: text.into(), setting: Some(Adjustable::Switch(on)) }
     }
 
     pub fn number(text: impl Into<String>, value: u32, range: std::ops::RangeInclusive<u32>) -> Self {
         let (least, most) = range.into_inner();
-        Self { text: text.into(), setting: Some(Setting::Number { value, least, most }) }
+        Self { text: text.into(), setting: Some(Adjustable::Number { value, least, most }) }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::software::spitfire::{self, SpitfireNode};
 use crate::software::{Declined, Node, Remedy, Scope};
 
 #[derive(Subcommand)]
-pub(super) enum Menu {
+pub(super) enum SpitfireMenuCommand {
     /// Make SF.BAT and the callers' screens match a menu that was changed in another editor
     Realign {
         #[command(flatten)]
@@ -63,7 +63,7 @@ pub(super) enum Menu {
     },
 }
 
-impl Menu {
+impl SpitfireMenuCommand {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
             Self::Realign { target, accept, keep_screens, all_nodes, saving } => {

@@ -9,7 +9,7 @@ use crate::cli::{Outcome, Output};
 use crate::games::trivia::uploads::{self, SWITCHES};
 
 #[derive(Args)]
-pub struct Flags {
+pub struct SwitchFlags {
     /// The board's folder
     board: std::path::PathBuf,
     /// Switch this flag or suggestion off
@@ -26,7 +26,7 @@ fn names() -> PossibleValuesParser {
     PossibleValuesParser::new(SWITCHES.map(|(name, _)| name))
 }
 
-impl Flags {
+impl SwitchFlags {
     pub fn run(self, out: &Output) -> Outcome {
         let mut opened = session::open(&self.board)?;
         let [on, off] =

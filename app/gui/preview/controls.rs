@@ -8,8 +8,8 @@ use super::view::ScreenView;
 use crate::board::{Board, BoardPath};
 use crate::gui::theme;
 use crate::gui::widgets;
-use crate::preview::{self, Player};
-use crate::simulation::{Assumption, Caller, PreviewTarget, Setting};
+use crate::preview::{self, PreviewPlayer};
+use crate::simulation::{Adjustable, Assumption, Caller, PreviewTarget};
 
 /// The longest name that every drop file holds.
 const LONGEST_NAME: usize = 25;
@@ -42,7 +42,7 @@ pub(super) fn has_caller(preview_target: &PreviewTarget) -> bool {
 pub(super) fn header(
     ui: &mut Ui,
     board: &Board,
-    player: &mut Player,
+    player: &mut PreviewPlayer,
     form: &mut CallerForm,
     display: &mut Display,
 ) -> Option<PreviewAction> {
@@ -67,7 +67,12 @@ pub(super) fn header(
     chosen
 }
 
-fn menu(ui: &mut Ui, board: &Board, player: &mut Player, display: &mut Display) -> Option<PreviewAction> {
+fn menu(
+    ui: &mut Ui,
+    board: &Board,
+    player: &mut PreviewPlayer,
+    display: &mut Display,
+) -> Option<PreviewAction> {
     let simulation = player.simulation().ok();
     let controls = simulation.map(|simulation| simulation.controls()).unwrap_or_default();
     let has_assumptions = simulation.is_some_and(|simulation| !simulation.assumptions().is_empty());
@@ -145,7 +150,7 @@ pub(super) fn note(ui: &mut Ui, note: Option<String>, keys: &str) {
 }
 
 /// True while it stays open.
-pub(super) fn assumptions(ui: &Ui, player: &mut Player) -> bool {
+pub(super) fn assumptions(ui: &Ui, player: &mut PreviewPlayer) -> bool {
     let assumptions = player.simulation().map(|simulation| simulation.assumptions()).unwrap_or_default();
     let (closed, escaped) = widgets::dialog(ui, PreviewAction::Assumptions.title(), 600.0, |ui| {
         widgets::note(ui, "The preview follows the program's manual. Where that is silent, it assumes this.");
@@ -171,8 +176,8 @@ fn assumption_row(ui: &mut Ui, assumption: &Assumption) -> Option<u32> {
             ui.label(format!("• {text}"));
             None
         }
-        Some(Setting::Switch(mut on)) => ui.checkbox(&mut on, text).changed().then_some(on.into()),
-        Some(Setting::Number { mut value, least, most }) => {
+        Some(Adjustable::Switch(mut on)) => ui.checkbox(&mut on, text).changed().then_some(on.into()),
+        Some(Adjustable::Number { mut value, least, most }) => {
             let row = ui.horizontal(|ui| {
                 let number = DragValue::new(&mut value).range(least..=most).update_while_editing(false);
                 let changed = ui.add(number).accessible_name(text).changed();

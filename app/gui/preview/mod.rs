@@ -21,7 +21,7 @@ use self::real::RealDoor;
 use self::run_dialog::RunDialog;
 use super::{Cx, theme, widgets};
 use crate::dosbox::Plan;
-use crate::preview::{Player, ScreenSource};
+use crate::preview::{PreviewPlayer, ScreenSource};
 use crate::screen::Screen;
 use crate::simulation::{PreviewContext, PreviewTarget, Time};
 use crate::software::DoorId;
@@ -29,7 +29,7 @@ use crate::software::DoorId;
 #[derive(Default)]
 pub struct PreviewPane {
     /// One for each kind of preview target, so that a game outlasts a look at another page.
-    players: HashMap<Discriminant<PreviewTarget>, Player>,
+    players: HashMap<Discriminant<PreviewTarget>, PreviewPlayer>,
     caller: CallerForm,
     /// Goes up with each restart, for a new deal.
     seed: u64,
@@ -92,7 +92,7 @@ pub fn now(ctx: &Context) -> Time {
 }
 
 /// Asks for a frame when `player` next has something new to show.
-pub fn repaint_for(ctx: &Context, player: &Player) {
+pub fn repaint_for(ctx: &Context, player: &PreviewPlayer) {
     if let Some(due) = player.next_change() {
         repaint_in(ctx, Duration::try_from(due.duration_since(now(ctx))).unwrap_or_default());
     }
@@ -140,7 +140,7 @@ impl PreviewPane {
         let player = self
             .players
             .entry(discriminant(preview_target))
-            .or_insert_with(|| Player::start(preview_target, &context, baud));
+            .or_insert_with(|| PreviewPlayer::start(preview_target, &context, baud));
         player.follow(preview_target, &context);
         let action =
             controls::header(ui, cx.board, player, &mut self.caller, &mut self.display).or(self.asked.take());

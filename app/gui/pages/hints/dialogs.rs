@@ -17,7 +17,7 @@ const WIDTH: f32 = 560.0;
 const WIDTH_WITH_OUTLINE: f32 = 820.0;
 const MOST_NOTES: usize = 200;
 
-pub enum Dialog {
+pub enum HintsDialog {
     New(NewSourceForm),
     Import(ImportForm),
     Export(ExportForm),
@@ -40,7 +40,7 @@ pub struct ExportForm {
     written: Option<(String, Vec<String>)>,
 }
 
-impl Dialog {
+impl HintsDialog {
     pub fn new_source() -> Self {
         Self::New(NewSourceForm::default())
     }

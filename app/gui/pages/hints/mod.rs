@@ -26,7 +26,7 @@ use crate::games::hints::compile;
 use crate::gui::{Cx, theme, widgets};
 use crate::simulation::{PreviewTarget, Simulation};
 use crate::words::count;
-use dialogs::Dialog;
+use dialogs::HintsDialog;
 use open_source::OpenSource;
 
 const NEW: &str = "New hint source";
@@ -48,7 +48,7 @@ pub struct HintsPage {
     outline: outline::Outline,
     editor: source::Editor,
     publish: publish::Publish,
-    dialog: Option<Dialog>,
+    dialog: Option<HintsDialog>,
     /// Where the popup was in the last frame.
     in_popup: Option<HintPosition>,
     /// Waits until the page has caught up with the board, which would otherwise drop the new selection.
@@ -89,10 +89,10 @@ impl HintsPage {
         });
         widgets::header(ui, "Hints", &counted, |ui| {
             if ui.button("Import…").on_hover_text(IMPORT).clicked() {
-                self.dialog = Some(Dialog::import(None));
+                self.dialog = Some(HintsDialog::import(None));
             }
             if ui.button("New…").on_hover_text(NEW).clicked() {
-                self.dialog = Some(Dialog::new_source());
+                self.dialog = Some(HintsDialog::new_source());
             }
         });
         let Some(mut path) = self.path(board) else { return };
@@ -125,7 +125,7 @@ impl HintsPage {
                  over the game, and Doorwright can also make a web page of it.",
             );
             if ui.add(widgets::primary_button(ui, "Create a hint source")).clicked() {
-                self.dialog = Some(Dialog::new_source());
+                self.dialog = Some(HintsDialog::new_source());
             }
         });
     }
@@ -212,7 +212,7 @@ impl Page for HintsPage {
         self.publish.finish(cx);
         self.summary(ui, cx);
         self.body(ui, cx);
-        if let Some(created) = Dialog::show(&mut self.dialog, ui, cx, self.open.as_mut()) {
+        if let Some(created) = HintsDialog::show(&mut self.dialog, ui, cx, self.open.as_mut()) {
             (self.chosen, self.tab) = (Some(created), Tab::Outline);
         }
     }
@@ -224,7 +224,7 @@ impl Page for HintsPage {
     fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
         let Some(open) = self.open.as_mut().filter(|_| self.tab == Tab::Outline) else { return };
         if widgets::form(ui, "form", |ui| form::show(ui, cx, open)) {
-            self.dialog = Some(Dialog::Paste(String::new()));
+            self.dialog = Some(HintsDialog::Paste(String::new()));
             ui.ctx().request_repaint();
         }
     }
@@ -276,7 +276,7 @@ impl Page for HintsPage {
         let extension = file.extension().unwrap_or_default();
         let is_hints = ["uhs", "md"].iter().any(|known| extension.eq_ignore_ascii_case(known));
         if is_hints {
-            self.dialog = Some(Dialog::import(Some(file.to_owned())));
+            self.dialog = Some(HintsDialog::import(Some(file.to_owned())));
         }
         is_hints
     }

@@ -2,7 +2,7 @@
 
 use doorwright_formats::hints::HintPosition;
 
-use super::dialogs::Dialog;
+use super::dialogs::HintsDialog;
 use super::{HintsPage, IMPORT, NEW, Tab};
 use crate::board::{Board, FileKind};
 use crate::games::hints::HintFile;
@@ -13,8 +13,8 @@ use crate::gui::pages::Entry;
 type Action = fn(&mut HintsPage, &mut Cx<'_>);
 
 const ALWAYS: [(&str, Action); 2] = [
-    (NEW, |page, _| page.dialog = Some(Dialog::new_source())),
-    (IMPORT, |page, _| page.dialog = Some(Dialog::import(None))),
+    (NEW, |page, _| page.dialog = Some(HintsDialog::new_source())),
+    (IMPORT, |page, _| page.dialog = Some(HintsDialog::import(None))),
 ];
 const ON_A_SOURCE: [(&str, Action); 7] = [
     ("Add a hint topic", |page, _| (page.tab, page.wants_topic) = (Tab::Outline, true)),
@@ -60,6 +60,6 @@ impl HintsPage {
     }
 
     pub(super) fn export(&mut self, cx: &Cx<'_>, format: Format) {
-        self.dialog = self.path(cx.board).map(|source| Dialog::export(format, cx.board, &source));
+        self.dialog = self.path(cx.board).map(|source| HintsDialog::export(format, cx.board, &source));
     }
 }

@@ -10,7 +10,7 @@ use egui::{
 use super::caret::{self, Caret, TextPosition};
 use super::find::Find;
 use super::open_source::OpenSource;
-use super::source_line::{Grid, paint_line};
+use super::source_line::{CharacterGrid, paint_line};
 use crate::gui::Cx;
 use crate::gui::widgets::Help;
 
@@ -96,7 +96,7 @@ impl Editor {
     }
 
     fn show_text(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource, id: Id, view: Rect) {
-        let grid = Grid::new(ui, open.file.source.lines().len());
+        let grid = CharacterGrid::new(ui, open.file.source.lines().len());
         let page = (view.height() / grid.character.y) as usize;
         let response = ui.interact(view.translate(grid.origin.to_vec2()), id, Sense::click_and_drag());
         let response = response.on_hover_cursor(egui::CursorIcon::Text);
@@ -130,7 +130,7 @@ impl Editor {
         Help::attach(&response, "Source", HELP);
     }
 
-    fn point(&mut self, ui: &Ui, open: &mut OpenSource, response: &Response, grid: &Grid) {
+    fn point(&mut self, ui: &Ui, open: &mut OpenSource, response: &Response, grid: &CharacterGrid) {
         let Some(pointer) = response.interact_pointer_pos() else { return };
         let text = open.file.source.lines();
         let spot = grid.spot_at(pointer).within(text);

@@ -13,7 +13,7 @@ use crate::gui::{theme, widgets};
 use crate::screen::{Cell, Style};
 
 /// Where the characters of the text stand.
-pub struct Grid {
+pub struct CharacterGrid {
     pub origin: Pos2,
     pub character: Vec2,
     /// The columns of the margin: a sign, the line's number and a gap.
@@ -21,7 +21,7 @@ pub struct Grid {
     font: FontId,
 }
 
-impl Grid {
+impl CharacterGrid {
     pub fn new(ui: &Ui, lines: usize) -> Self {
         let font = TextStyle::Monospace.resolve(ui.style());
         let ruler = ui.painter().layout_no_wrap("0".repeat(100), font.clone(), Color32::PLACEHOLDER).size();
@@ -54,7 +54,14 @@ impl Grid {
     }
 }
 
-pub fn paint_line(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize, selected: Range<usize>, find: &Find) {
+pub fn paint_line(
+    ui: &Ui,
+    grid: &CharacterGrid,
+    open: &OpenSource,
+    line: usize,
+    selected: Range<usize>,
+    find: &Find,
+) {
     let (source, colours, painter) = (&open.file.source, theme::colours(ui), ui.painter());
     let bytes = caret::line(source.lines(), line);
     let across = Rect::from_x_y_ranges(ui.clip_rect().x_range(), grid.rect(line, 0..0).y_range());
@@ -96,7 +103,7 @@ fn shown(bytes: &[u8]) -> String {
 }
 
 /// The margin stays in view when the text is scrolled sideways.
-fn paint_margin(ui: &Ui, grid: &Grid, open: &OpenSource, line: usize) {
+fn paint_margin(ui: &Ui, grid: &CharacterGrid, open: &OpenSource, line: usize) {
     let colours = theme::colours(ui);
     let (left, width) = (ui.clip_rect().left(), (grid.margin as f32 - 0.5) * grid.character.x);
     let margin = Rect::from_x_y_ranges(left..=left + width, grid.rect(line, 0..0).y_range());

@@ -43,7 +43,7 @@ impl FileLayout {
     }
 }
 
-pub struct Draft {
+pub struct LayoutDraft {
     pub folder: BoardPath,
     pub bank: FileLayout,
     pub uploads: FileLayout,
@@ -54,7 +54,7 @@ pub struct Draft {
     future: Vec<[Description; 2]>,
 }
 
-impl Draft {
+impl LayoutDraft {
     pub fn new(board: &Board, folder: &BoardPath, proposals: &Proposals) -> Self {
         let settings = board.settings().folder(folder);
         let bank = FileLayout::new(settings.and_then(|own| own.questions_layout.as_ref()), &proposals.bank);

@@ -12,7 +12,7 @@ use doorwright_formats::trivia::questions::{Proposal, Proposals};
 use doorwright_formats::{Question, Severity};
 use egui::{Context, Ui, UiBuilder};
 
-use self::draft::{Draft, WhichFile};
+use self::draft::{LayoutDraft, WhichFile};
 use self::reading::DecodedFile;
 use super::trivia_common::{category_name, no_door, preview, preview_target};
 use super::{Badge, Entry, Page, Step};
@@ -34,7 +34,7 @@ pub struct LayoutPage {
     install: InstallPicker,
     proposals: Derived<(BoardPath, u64), (BoardPath, Arc<Proposals>)>,
     /// With the board's revision and the proposals that it was made from.
-    draft: Option<(u64, Arc<Proposals>, Draft)>,
+    draft: Option<(u64, Arc<Proposals>, LayoutDraft)>,
     which: WhichFile,
     tab: Tab,
     readings: [Memo<reading::CacheKey, DecodedFile>; 2],
@@ -52,7 +52,7 @@ enum Tab {
 
 impl LayoutPage {
     /// The draft, brought up to date with the board; `None` until the finder has first answered.
-    fn take_draft(&mut self, cx: &Cx<'_>, folder: &BoardPath) -> Option<(Arc<Proposals>, Draft)> {
+    fn take_draft(&mut self, cx: &Cx<'_>, folder: &BoardPath) -> Option<(Arc<Proposals>, LayoutDraft)> {
         let board = cx.board;
         let found = self.proposals.get(&cx.ctx(), (folder.clone(), board.revision()), || {
             let (board, folder) = (board.clone(), folder.clone());
@@ -67,7 +67,7 @@ impl LayoutPage {
             }
             old => old,
         };
-        let mut draft = Draft::new(board, folder, proposals);
+        let mut draft = LayoutDraft::new(board, folder, proposals);
         match old {
             Some((.., old)) => draft.carry_on_from(&old),
             None if draft.bank.confirmed.is_none() && draft.bank.proposal.is_err() => {
@@ -78,7 +78,7 @@ impl LayoutPage {
         Some((Arc::clone(proposals), draft))
     }
 
-    fn reading(&mut self, board: &Board, draft: &Draft, which: WhichFile) -> Arc<DecodedFile> {
+    fn reading(&mut self, board: &Board, draft: &LayoutDraft, which: WhichFile) -> Arc<DecodedFile> {
         let path = path_of(board, &draft.folder, which);
         let (own, bank) = (&draft.file(which).description, &draft.bank.description);
         let cache_key = (board.revision(), own.clone(), bank.clone());
@@ -86,7 +86,7 @@ impl LayoutPage {
             .get(cache_key, || DecodedFile::new(board, &path, own.clone(), bank.clone()))
     }
 
-    fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut Draft) {
+    fn header(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut LayoutDraft) {
         let [bank, uploads] =
             [WhichFile::Bank, WhichFile::Uploads].map(|which| self.reading(cx.board, draft, which));
         let is_settled =
@@ -141,7 +141,7 @@ impl LayoutPage {
     }
 
     /// The bytes are always in sight: beside the table, or under it while the form is open.
-    fn records(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut Draft) -> Option<Question> {
+    fn records(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, draft: &mut LayoutDraft) -> Option<Question> {
         let (path, reading) =
             (path_of(cx.board, &draft.folder, self.which), self.reading(cx.board, draft, self.which));
         if let Some(fault) = cx.board.fault(&path) {
@@ -186,7 +186,7 @@ impl LayoutPage {
         selected
     }
 
-    fn form(&mut self, ui: &mut Ui, draft: &mut Draft, names: &[String; 16]) {
+    fn form(&mut self, ui: &mut Ui, draft: &mut LayoutDraft, names: &[String; 16]) {
         let (mut description, mut keeps_size) =
             (draft.file(self.which).description.clone(), !self.resizes_records);
         form::show(ui, &mut description, &mut keeps_size);
@@ -198,7 +198,7 @@ impl LayoutPage {
     }
 
     /// Buttons that put another layout in the form.
-    fn start_over(&self, ui: &mut Ui, draft: &mut Draft) {
+    fn start_over(&self, ui: &mut Ui, draft: &mut LayoutDraft) {
         let file = draft.file(self.which);
         let proposed = file.proposal.as_ref().ok().map(|proposal| proposal.layout.description());
         let offers = [
@@ -268,7 +268,7 @@ fn path_of(board: &Board, folder: &BoardPath, which: WhichFile) -> BoardPath {
 
 fn confirm(
     board: &Board,
-    draft: &Draft,
+    draft: &LayoutDraft,
     bank: &DecodedFile,
     uploads: &DecodedFile,
 ) -> Result<Change, Refusal> {
@@ -281,7 +281,7 @@ fn confirm(
 }
 
 /// What to check before confirming: the finder's doubts, or why it found nothing, and the file's problems.
-fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &Draft, which: WhichFile, reading: &DecodedFile) {
+fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &LayoutDraft, which: WhichFile, reading: &DecodedFile) {
     let file = draft.file(which);
     if !file.is_confirmed() {
         match &file.proposal {

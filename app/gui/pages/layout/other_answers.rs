@@ -4,20 +4,20 @@ use doorwright_formats::Severity;
 use doorwright_formats::trivia::questions::Role;
 use egui::Ui;
 
-use super::draft::{Draft, WhichFile};
+use super::draft::{LayoutDraft, WhichFile};
 use super::reading::DecodedFile;
 use crate::games::trivia::questions::layout_text::OTHER_ANSWERS_QUESTION;
 use crate::gui::widgets;
 
-fn is_asked(draft: &Draft, bank: &DecodedFile) -> bool {
+fn is_asked(draft: &LayoutDraft, bank: &DecodedFile) -> bool {
     bank.is_unsure_of_other_answers() && !draft.bank.is_confirmed()
 }
 
-pub fn is_unanswered(draft: &Draft, bank: &DecodedFile) -> bool {
+pub fn is_unanswered(draft: &LayoutDraft, bank: &DecodedFile) -> bool {
     is_asked(draft, bank) && !draft.knows_other_answers
 }
 
-pub fn ask(ui: &mut Ui, draft: &mut Draft, bank: &DecodedFile) {
+pub fn ask(ui: &mut Ui, draft: &mut LayoutDraft, bank: &DecodedFile) {
     let Some(layout) = bank.fitting().filter(|_| is_asked(draft, bank)) else { return };
     widgets::message(ui, Severity::Warning, OTHER_ANSWERS_QUESTION);
     ui.horizontal(|ui| {

@@ -28,19 +28,19 @@ pub struct PaintedSquares {
     pub run: u64,
 }
 
-pub struct Grid {
+pub struct MazeGrid {
     cursor: Cell,
     /// Whether the drag that is going on paints wall, and its run.
     brush: Option<(bool, u64)>,
 }
 
-impl Default for Grid {
+impl Default for MazeGrid {
     fn default() -> Self {
         Self { cursor: Maze::START[0], brush: None }
     }
 }
 
-impl Grid {
+impl MazeGrid {
     pub fn show(
         &mut self,
         ui: &mut Ui,

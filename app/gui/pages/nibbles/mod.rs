@@ -44,7 +44,7 @@ pub struct NibblesPage {
     on_trial: bool,
     raw: bool,
     raw_constants: bool,
-    grid: grid::Grid,
+    grid: grid::MazeGrid,
 }
 
 impl NibblesPage {

@@ -17,7 +17,7 @@ use crate::gui::widgets::{self, QuestionForm};
 use crate::words::count;
 
 #[derive(Default)]
-pub struct Details {
+pub struct QuestionDetails {
     pub shows_bytes: bool,
     form: QuestionForm,
     /// The selected question's place and what it was when selected, with the check of any edit to it.
@@ -36,7 +36,7 @@ struct NewQuestion {
     adding: Option<bool>,
 }
 
-impl Details {
+impl QuestionDetails {
     pub fn start_new(&mut self, indexed_bank: &IndexedBank, category: Category) {
         let choices = vec![String::new(); indexed_bank.layout.choice_count()];
         let typed = Question { category: Some(category), choices, right: Some(0), ..Question::default() };

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use doorwright_formats::{Question, Severity};
 use egui::{Context, Key, Modifiers, Ui};
 
-use self::details::Details;
+use self::details::QuestionDetails;
 use self::indexed_bank::IndexedBank;
 pub(super) use self::layout_statuses::LayoutStatuses;
 use self::list::QuestionList;
@@ -39,7 +39,7 @@ pub struct QuestionsPage {
     /// The bank as this frame shows it, and whether it can be changed.
     shown: Option<(Arc<IndexedBank>, bool)>,
     list: QuestionList,
-    details: Details,
+    details: QuestionDetails,
     previewed: Option<Question>,
     tools: BankTools,
     wants_to_add: bool,

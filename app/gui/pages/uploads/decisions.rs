@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use super::keys::Step;
+use super::keys::QueueStep;
 use super::queue::QueueView;
 use crate::board::{Change, Refusal};
 use crate::games::trivia::uploads::{Queue, Remedy, UploadId};
@@ -10,12 +10,12 @@ use crate::gui::Cx;
 use crate::gui::pages::banks::Operation;
 use crate::words::count;
 
-const REJECT: Step = Step::Remedy(Remedy::Reject);
+const REJECT: QueueStep = QueueStep::Remedy(Remedy::Reject);
 
 impl QueueView {
     pub(super) fn callers_buttons(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, queue: &Queue) {
         let uploads = count(self.shown().count(), "upload");
-        for (decision, verb) in [(Step::Approve, "Approve"), (REJECT, "Reject")] {
+        for (decision, verb) in [(QueueStep::Approve, "Approve"), (REJECT, "Reject")] {
             if ui.button(format!("{verb} this caller's {uploads}")).clicked() {
                 let chosen: Vec<_> = self.shown().map(|(id, _)| id.clone()).collect();
                 self.decide(cx, queue, decision, &chosen);
@@ -29,7 +29,7 @@ impl QueueView {
         if self.reviews_are_current && std::mem::take(&mut self.approve_unflagged) {
             match self.unflagged().cloned().collect::<Vec<_>>().as_slice() {
                 [] => cx.say("No upload without a flag is waiting."),
-                chosen => self.decide(cx, queue, Step::Approve, chosen),
+                chosen => self.decide(cx, queue, QueueStep::Approve, chosen),
             }
             return ui.ctx().request_repaint();
         }
@@ -37,18 +37,18 @@ impl QueueView {
         let selected: Vec<_> = self.selected().map(|(id, _)| id.clone()).collect();
         match step {
             _ if selected.is_empty() => self.steps.clear(),
-            Step::Skip => self.select(self.selection.current() + 1),
+            QueueStep::Skip => self.select(self.selection.current() + 1),
             _ if !self.is_writable => self
                 .apply(cx, Err(Refusal::new("The uploads are read-only. Choose “Open the layout” first."))),
-            Step::Approve | REJECT => self.decide(cx, queue, step, &selected),
-            Step::Remedy(Remedy::Edit) if selected.len() == 1 => self.form.focus(),
-            Step::Remedy(Remedy::Tidy) if selected.len() > 1 => {
+            QueueStep::Approve | REJECT => self.decide(cx, queue, step, &selected),
+            QueueStep::Remedy(Remedy::Edit) if selected.len() == 1 => self.form.focus(),
+            QueueStep::Remedy(Remedy::Tidy) if selected.len() > 1 => {
                 self.bulk_edits.wanted = Some(Operation::Tidy)
             }
-            Step::Remedy(_) if selected.len() > 1 => cx.say("Select one upload for that."),
+            QueueStep::Remedy(_) if selected.len() > 1 => cx.say("Select one upload for that."),
             // The step waits for the flags, whose arrival repaints the window.
-            Step::Remedy(_) if !self.reviews_are_current => return,
-            Step::Remedy(remedy) => match self.mend(queue, remedy) {
+            QueueStep::Remedy(_) if !self.reviews_are_current => return,
+            QueueStep::Remedy(remedy) => match self.mend(queue, remedy) {
                 Some(change) => self.apply(cx, change),
                 None => cx.say("This upload does not need that."),
             },
@@ -64,13 +64,13 @@ impl QueueView {
     }
 
     /// Approves the chosen uploads, or else rejects them.
-    fn decide(&mut self, cx: &mut Cx<'_>, queue: &Queue, decision: Step, chosen: &[UploadId]) {
+    fn decide(&mut self, cx: &mut Cx<'_>, queue: &Queue, decision: QueueStep, chosen: &[UploadId]) {
         let current = self.current().map(|(id, _)| id.clone()).filter(|id| chosen.contains(id));
         let change = match (decision, self.form.refusal().filter(|_| current.is_some())) {
-            (Step::Approve, Some(refusal)) => {
+            (QueueStep::Approve, Some(refusal)) => {
                 Err(Refusal::new(format!("{refusal} Finish the edit first, or drop it with Esc.")))
             }
-            (Step::Approve, None) => queue.approve(chosen),
+            (QueueStep::Approve, None) => queue.approve(chosen),
             _ => queue.reject(chosen),
         };
         if !cx.apply(change) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use doorwright_formats::{Question, Severity};
 use egui::{RichText, Ui};
 
-use super::keys::{self, Step};
+use super::keys::{self, QueueStep};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Refusal};
 use crate::games::trivia::questions::{bank_path, readable, uploads_path};
@@ -16,13 +16,13 @@ use crate::gui::pages::trivia_common::category_name;
 use crate::gui::{theme, widgets};
 
 /// What is known of one upload.
-pub struct Review {
+pub struct UploadReview {
     flags: Vec<Flag>,
     /// `None` if it is tidy.
     tidied: Option<Question>,
 }
 
-impl Review {
+impl UploadReview {
     pub fn of_all(board: &Board, folder: &BoardPath) -> Result<HashMap<UploadId, Self>, Refusal> {
         let waiting = readable(board, &uploads_path(board, folder))?;
         if waiting.is_empty() {
@@ -64,7 +64,7 @@ impl Review {
         upload: &Question,
         names: &[String; 16],
         is_writable: bool,
-    ) -> Option<Step> {
+    ) -> Option<QueueStep> {
         let notes = self.flags.iter().map(|flag| (severity(flag), flag.reason(), flag.remedy(), Some(flag)));
         let mut notes: Vec<_> = notes.collect();
         if self.tidied.is_some() && self.passes() && notes.iter().all(|note| note.2 != Remedy::Tidy) {
@@ -89,8 +89,8 @@ impl Review {
                 })
             };
             let sides = egui::Sides::new().height(theme::CONTROL_HEIGHT).shrink_left().wrap();
-            asked =
-                asked.or(sides.show(ui, explain, |ui| keys::button(ui, Step::Remedy(remedy), is_writable)).1);
+            asked = asked
+                .or(sides.show(ui, explain, |ui| keys::button(ui, QueueStep::Remedy(remedy), is_writable)).1);
         }
         asked
     }
@@ -114,7 +114,7 @@ fn twin(
 }
 
 /// The first flag and how many more. `None` is a review that is not ready.
-pub fn summary(ui: &Ui, review: Option<&Review>) -> RichText {
+pub fn summary(ui: &Ui, review: Option<&UploadReview>) -> RichText {
     let Some(review) = review else { return RichText::new("checking…").weak() };
     let [first, rest @ ..] = review.flags.as_slice() else { return RichText::default() };
     let name = match first {

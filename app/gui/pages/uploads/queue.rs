@@ -7,8 +7,8 @@ use doorwright_formats::Question;
 use doorwright_formats::trivia::questions::Layout;
 use egui::{Button, RichText, Ui};
 
-use super::flag_notes::{self, Review};
-use super::keys::{self, Step};
+use super::flag_notes::{self, UploadReview};
+use super::keys::{self, QueueStep};
 use crate::board::BoardPath;
 use crate::board::diff::visible;
 use crate::games::trivia::questions::uploads_path;
@@ -43,7 +43,7 @@ pub struct QueueView {
     pub(super) is_writable: bool,
     decoded: Memo<(u64, BoardPath, Option<Layout>), Uploads>,
     pub(super) uploads: Arc<Uploads>,
-    reviews: Derived<(u64, BoardPath), HashMap<UploadId, Review>>,
+    reviews: Derived<(u64, BoardPath), HashMap<UploadId, UploadReview>>,
     pub(super) reviews_are_current: bool,
     alias: Option<String>,
     /// The places in `uploads` of those that the alias lets through.
@@ -55,7 +55,7 @@ pub struct QueueView {
     pub(super) decided: Vec<(UploadId, usize)>,
     pub(super) form: QuestionForm,
     /// Keys can come faster than frames.
-    pub(super) steps: VecDeque<Step>,
+    pub(super) steps: VecDeque<QueueStep>,
 }
 
 impl QueueView {
@@ -72,7 +72,7 @@ impl QueueView {
             .get((key.0, folder.clone(), self.layout.clone()), || queue.map(decode).unwrap_or_default());
         self.reviews.get(&cx.ctx(), key.clone(), || {
             let (board, folder) = (cx.board.clone(), folder.clone());
-            move || Review::of_all(&board, &folder).unwrap_or_default()
+            move || UploadReview::of_all(&board, &folder).unwrap_or_default()
         });
         self.reviews_are_current = self.reviews.is_for(&key);
         self.alias.take_if(|alias| !self.uploads.iter().any(|(_, question)| uploads::is_by(question, alias)));
@@ -122,12 +122,12 @@ impl QueueView {
         self.current().map(|(_, question)| question.clone())
     }
 
-    pub(super) fn review_of(&self, id: &UploadId) -> Option<&Review> {
+    pub(super) fn review_of(&self, id: &UploadId) -> Option<&UploadReview> {
         self.reviews.latest()?.get(id)
     }
 
     pub(super) fn unflagged(&self) -> impl Iterator<Item = &UploadId> {
-        self.shown().map(|(id, _)| id).filter(|id| self.review_of(id).is_some_and(Review::is_unflagged))
+        self.shown().map(|(id, _)| id).filter(|id| self.review_of(id).is_some_and(UploadReview::is_unflagged))
     }
 
     pub(super) fn select(&mut self, row: usize) {
@@ -173,10 +173,10 @@ impl QueueView {
         }
         let (mut body, mut footer) = widgets::body_and_footer(ui);
         self.table(ui, &mut body, cx, queue);
-        let remedies = [Remedy::Reject, Remedy::Edit, Remedy::Tidy].map(Step::Remedy);
-        let skip = (footer.available_width() >= WIDTH_FOR_SKIP).then_some(Step::Skip);
-        for step in [Step::Approve].into_iter().chain(remedies).chain(skip) {
-            let is_enabled = !self.shown.is_empty() && (self.is_writable || step == Step::Skip);
+        let remedies = [Remedy::Reject, Remedy::Edit, Remedy::Tidy].map(QueueStep::Remedy);
+        let skip = (footer.available_width() >= WIDTH_FOR_SKIP).then_some(QueueStep::Skip);
+        for step in [QueueStep::Approve].into_iter().chain(remedies).chain(skip) {
+            let is_enabled = !self.shown.is_empty() && (self.is_writable || step == QueueStep::Skip);
             self.steps.extend(keys::button(&mut footer, step, is_enabled));
         }
         self.steps.extend(keys::pressed_steps(ui, cx));
@@ -217,8 +217,8 @@ impl QueueView {
         if events.picked {
             (self.current, self.form) = (None, QuestionForm::default());
         }
-        self.steps.extend(events.deleted.then_some(Step::Remedy(Remedy::Reject)));
-        self.steps.extend(events.entered.then_some(Step::Remedy(Remedy::Edit)));
+        self.steps.extend(events.deleted.then_some(QueueStep::Remedy(Remedy::Reject)));
+        self.steps.extend(events.entered.then_some(QueueStep::Remedy(Remedy::Edit)));
     }
 
     pub fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {

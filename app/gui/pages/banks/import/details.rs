@@ -13,13 +13,13 @@ use crate::gui::widgets::{self, QuestionForm};
 use crate::words::count;
 
 #[derive(Default)]
-pub struct Details {
+pub struct RowDetails {
     /// The row that the form is for, and what it started from.
     row: Option<(usize, Question)>,
     form: QuestionForm,
 }
 
-impl Details {
+impl RowDetails {
     /// The buttons go in a row of their own, which stays in sight.
     pub fn show(
         &mut self,

@@ -14,7 +14,7 @@ use doorwright_formats::trivia::banks::{Bank, Columns, Encoding};
 use egui::{Ui, UiBuilder, vec2};
 
 use self::columns::{Closed, ColumnsForm};
-use self::details::Details;
+use self::details::RowDetails;
 use self::outcomes::{Outcomes, Tab};
 use super::export::save_questions;
 use crate::board::{BoardPath, Refusal};
@@ -45,7 +45,7 @@ pub struct ImportDialog {
     /// Shown as soon as it has anything in it.
     next_tab: Option<Tab>,
     selection: Selection,
-    details: Details,
+    details: RowDetails,
     leftovers: Option<widgets::FileSaver<usize>>,
     refusal: Option<Refusal>,
 }
@@ -100,7 +100,7 @@ impl ImportDialog {
                     source.bank.sheet.as_ref().filter(|sheet| sheet.is_guess).map(ColumnsForm::of);
             }
             (self.source, self.outcomes, self.details) =
-                (Some(source), Derived::default(), Details::default());
+                (Some(source), Derived::default(), RowDetails::default());
         } else if self.source.is_none() && self.loading.is_none() {
             let (file, encoding, names) = (file.to_owned(), self.encoding, names.clone());
             let columns = self.columns.clone();
