@@ -83,7 +83,7 @@ impl DosboxProcess {
         };
         let failure = || DosError::during(format!("Starting {}", program.display()));
         let (ports, mut command, answerer) = scratch.change(prepare).map_err(failure())?;
-        let process = match scratch.has_read_only_files() {
+        let process = match scratch.has_read_only_files {
             true => GuardedChild::spawn_without_override(&mut command),
             false => GuardedChild::spawn(&mut command),
         };

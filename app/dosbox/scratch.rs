@@ -86,7 +86,7 @@ impl WrittenFile {
 /// A private, temporary folder with a folder for each drive. Every name in it is in capitals.
 pub(super) struct ScratchDrives {
     folder: PrivateFolder,
-    has_read_only_files: bool,
+    pub has_read_only_files: bool,
     /// The real folder that a link among the drives leads to.
     pub linked: Option<PathBuf>,
     drives: BTreeSet<char>,
@@ -118,10 +118,6 @@ impl ScratchDrives {
     /// The host's folders that DOSBox must be able to reach.
     pub fn host_folders(&self) -> Vec<&Path> {
         [self.root()].into_iter().chain(self.linked.as_deref()).collect()
-    }
-
-    pub fn has_read_only_files(&self) -> bool {
-        self.has_read_only_files
     }
 
     pub fn drives(&self) -> &BTreeSet<char> {

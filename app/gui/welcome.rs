@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use doorwright_formats::Severity;
 use egui::{CentralPanel, RichText, Ui};
 
 use super::widgets::{self, Column, PathPrompt, Pick, Row, Selection, Table};
@@ -59,7 +58,7 @@ impl Welcome {
         ui.allocate_ui(egui::vec2(ui.available_width(), NOTE_HEIGHT), |ui| {
             ui.set_min_height(NOTE_HEIGHT);
             match &self.refusal {
-                Some(refusal) => widgets::message(ui, Severity::Error, &refusal.to_string()),
+                Some(refusal) => widgets::error(ui, refusal),
                 None => drop(widgets::note(ui, WHICH_FOLDER)),
             }
         });

@@ -114,10 +114,6 @@ fn trivias_categories_change_on_every_node_and_its_other_settings_on_one() {
     let disk = Scratch::sample();
     disk.run(&["door", "config", ".", "DOORS/TRIVIA", "category-16=Maps", "registration-key=4471"]).ok();
     let [one, two] = ["DOORS/TRIVIA/BSTRIV1.CFG", "DOORS/TRIVIA/BSTRIV2.CFG"].map(|path| disk.text(path));
-    assert!(
-        one.ends_with("Maps\r\n")
-            && two.ends_with("Maps\r\n")
-            && one.contains("4471")
-            && !two.contains("4471")
-    );
+    assert!(one.ends_with("Maps\r\n") && two.ends_with("Maps\r\n"));
+    assert!(one.contains("4471") && !two.contains("4471"));
 }

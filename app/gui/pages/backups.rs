@@ -135,7 +135,7 @@ impl BackupsPage {
                         widgets::card(ui, |ui| widgets::diffs(ui, cx.board, diff, 300));
                     }
                 }
-                Some(Err(refusal)) => widgets::message(ui, Severity::Error, &refusal.to_string()),
+                Some(Err(refusal)) => widgets::error(ui, refusal),
                 None => drop(widgets::note(ui, "Reading…")),
             }
         });

@@ -213,25 +213,15 @@ fn on_generated_boards_every_letter_runs_its_door_on_both_nodes_and_the_screens_
                 let (back, screen) =
                     (format!("{home}>SPITFIRE"), &board.files[&format!(r"{home}\DISPLAY\SFDOOR.CLR")]);
                 let menu = &board.files[&format!(r"{home}\SFDOOR.MNU")];
-                assert!(
-                    menu.lines()
-                        .map(|line| line.split(',').next())
-                        .eq(board.doors.iter().map(|door| Some(&*door.title))),
-                    "{case}"
-                );
+                let titles = menu.lines().filter_map(|line| line.split(',').next());
+                assert!(titles.eq(board.doors.iter().map(|door| &door.title)), "{case}");
                 for ((Door { title, program }, letter), level) in
                     board.doors.iter().zip(LETTERS).zip(board.first_level..)
                 {
-                    assert_eq!(
-                        board.run(node, level),
-                        [format!(r"\DOORS\{program}>{program} {node}"), back.clone()],
-                        "{case}"
-                    );
-                    assert_eq!(
-                        shell::letter_on_screen(screen, title),
-                        Some(char::from(*letter)),
-                        "{title}: {case}\n{screen}"
-                    );
+                    let ran = format!(r"\DOORS\{program}>{program} {node}");
+                    assert_eq!(board.run(node, level), [ran, back.clone()], "{case}");
+                    let shown = shell::letter_on_screen(screen, title);
+                    assert_eq!(shown, Some(char::from(*letter)), "{title}: {case}\n{screen}");
                 }
                 assert_eq!(screen.matches(" Quest").count(), board.doors.len(), "{case}\n{screen}");
                 let first_free = board.first_level + board.doors.len() as u8;
@@ -241,15 +231,8 @@ fn on_generated_boards_every_letter_runs_its_door_on_both_nodes_and_the_screens_
             }
         }
         let opened = board.board();
-        assert_eq!(
-            SpitfireNode::all(&opened).iter().map(|node| node.number).collect::<Vec<_>>(),
-            [1, 2],
-            "seed {seed}"
-        );
-        assert_eq!(
-            spitfire::crossed(&opened, &SpitfireNode::numbered(&opened, 2).unwrap()),
-            [],
-            "seed {seed}"
-        );
+        let nodes = SpitfireNode::all(&opened);
+        assert_eq!(nodes.iter().map(|node| node.number).collect::<Vec<_>>(), [1, 2], "seed {seed}");
+        assert_eq!(spitfire::crossed(&opened, &nodes[1]), [], "seed {seed}");
     }
 }

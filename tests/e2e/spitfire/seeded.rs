@@ -105,14 +105,12 @@ impl Seeded {
             .lines()
             .find(|line| line.contains("errorlevel"))
             .is_some_and(|top| top.contains(&last_jump));
-        if is_unguarded && !matches!(&edit, DoorEdit::Move(from, to) if from == to) {
+        let changes_something = !matches!(&edit, DoorEdit::Move(from, to) if from == to);
+        if is_unguarded && changes_something {
             sources[usize::from(self.levels[count - 1]) + 1..].fill(None);
         }
         // G and Q may use up errorlevels, which fall into the doors below them.
-        for pair in self.levels[..count]
-            .windows(2)
-            .filter(|_| !matches!(&edit, DoorEdit::Move(from, to) if from == to))
-        {
+        for pair in self.levels[..count].windows(2).filter(|_| changes_something) {
             sources[usize::from(pair[0]) + 1..usize::from(pair[1])].fill(None);
         }
         for (index, level) in self.levels.iter().enumerate().take(count + usize::from(new_level.is_some())) {

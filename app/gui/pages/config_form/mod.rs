@@ -109,10 +109,7 @@ impl ConfigForm {
                 cx.follow(&file.path);
                 continue;
             }
-            let Ok(mut values) = file
-                .values(cx.board)
-                .inspect_err(|why| widgets::message(ui, Severity::Error, &why.to_string()))
-            else {
+            let Ok(mut values) = file.values(cx.board).inspect_err(|why| widgets::error(ui, why)) else {
                 continue;
             };
             values.retain(|value| wanted(value.setting));

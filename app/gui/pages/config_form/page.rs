@@ -1,6 +1,6 @@
 //! What the pages of the simulated doors have around the form: a choice of install, and the raw text.
 
-use doorwright_formats::{DosPath, Severity};
+use doorwright_formats::DosPath;
 use egui::Ui;
 
 use super::ConfigForm;
@@ -77,8 +77,7 @@ impl KindPage {
             let help = "The DOS path of the door's folder. It is created if it is not there.";
             let folder = widgets::form_row(ui, "Folder", help, |ui| {
                 ui.add(widgets::text_box(typed)).accessible_name("Folder");
-                folder_of(cx.board, typed)
-                    .inspect_err(|why| widgets::message(ui, Severity::Error, &why.to_string()))
+                folder_of(cx.board, typed).inspect_err(|why| widgets::error(ui, why))
             });
             let create =
                 widgets::primary_button(ui, &format!("Create {}", configs.missing(None).join(" and ")));

@@ -14,7 +14,7 @@ use crate::words::count;
 
 #[derive(Default)]
 pub struct Find {
-    is_open: bool,
+    pub is_open: bool,
     wants_focus: bool,
     query: String,
     replacement: String,
@@ -27,10 +27,6 @@ pub struct Find {
 impl Find {
     pub fn open(&mut self) {
         (self.is_open, self.wants_focus) = (true, true);
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.is_open
     }
 
     /// The columns of each match in a line.

@@ -240,7 +240,11 @@ impl Page for HintsPage {
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
         let selection = self.open.as_ref().map_or(Some(HintPosition::Topic(0)), |open| open.selection);
         let selection = selection.filter(|_| self.tab != Tab::Publish);
-        Some(PreviewTarget::Hints { source: self.path(board)?, selection, options: self.publish.options() })
+        Some(PreviewTarget::Hints {
+            source: self.path(board)?,
+            selection,
+            options: self.publish.builder.options(),
+        })
     }
 
     fn follow_preview(&mut self, simulation: &dyn Simulation, has_keys: bool) {

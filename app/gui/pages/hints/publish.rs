@@ -10,12 +10,11 @@ use crate::dosbox::{DosboxSettings, compile_hints};
 use crate::games::hints::compile;
 use crate::games::hints::convert::Format;
 use crate::gui::{Cx, Job, widgets};
-use crate::simulation::PopupOptions;
 
 #[derive(Default)]
 pub struct Publish {
     pub wants_compiling: bool,
-    builder: CommandLineForm,
+    pub builder: CommandLineForm,
     compiling: Option<Job<Result<Compiled, Refusal>>>,
 }
 
@@ -27,10 +26,6 @@ struct Compiled {
 }
 
 impl Publish {
-    pub fn options(&self) -> PopupOptions {
-        self.builder.options()
-    }
-
     /// Returns a format that the sysop wants to export to.
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &OpenSource) -> Option<Format> {
         let format = widgets::card(ui, exports);

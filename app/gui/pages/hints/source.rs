@@ -78,11 +78,11 @@ impl Editor {
 
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, open: &mut OpenSource) {
         self.follow(open);
-        let was_finding = self.find.is_open();
+        let was_finding = self.find.is_open;
         if let Some(found) = self.find.show(ui, cx, open, self.caret) {
             self.select(open, found);
         }
-        open.wants_typing |= was_finding && !self.find.is_open();
+        open.wants_typing |= was_finding && !self.find.is_open;
         let line = self.line();
         if !open.faults_on(line..line + 1).is_empty() {
             let frame = Frame::new().inner_margin(egui::Margin { top: 8, ..egui::Margin::ZERO });

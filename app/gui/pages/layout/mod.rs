@@ -298,10 +298,9 @@ fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &LayoutDraft, which: WhichFile, 
         let doubts = file.proposal.iter().flat_map(|proposal| &proposal.doubts);
         let is_open = |doubt: &&String| !draft.knows_other_answers || *doubt != Proposal::SECOND_ANSWER_DOUBT;
         doubts.filter(is_open).for_each(|doubt| widgets::message(ui, Severity::Warning, doubt));
-        reading
-            .problems()
-            .iter()
-            .for_each(|problem| widgets::message(ui, problem.severity, &problem.message));
+        for problem in reading.problems() {
+            widgets::message(ui, problem.severity, &problem.message);
+        }
         return;
     }
     let findings = cx.findings_at(&path_of(cx.board, &draft.folder, which), None);

@@ -19,7 +19,7 @@ use crate::words::count;
 #[derive(Default)]
 pub struct QuestionDetails {
     pub shows_bytes: bool,
-    form: QuestionForm,
+    pub form: QuestionForm,
     /// The selected question's place and what it was when selected, with the check of any edit to it.
     selected: Option<(usize, Question, RepeatCheck)>,
     /// A question that is being written, and is not in the file yet.
@@ -46,10 +46,6 @@ impl QuestionDetails {
     /// Forgets the form of the question that was selected.
     pub fn leave(&mut self) {
         (self.form, self.selected) = (QuestionForm::default(), None);
-    }
-
-    pub fn focus(&mut self) {
-        self.form.focus();
     }
 
     /// Returns the question to preview.

@@ -76,7 +76,7 @@ impl QuestionsPage {
             self.details.leave();
         }
         if events.entered {
-            self.details.focus();
+            self.details.form.focus();
         }
         let is_deleted = events.deleted || cx.key(ui, Modifiers::NONE, Key::Delete);
         if is_deleted && is_writable && !self.list.selected.is_empty() {

@@ -86,12 +86,7 @@ impl Page for CategoriesPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        let file = self.page.file(&self.page.configs(board)?)?;
-        Some(PreviewTarget::Trivia {
-            folder: file.path.parent(),
-            node: file.node,
-            opening: Opening::Categories,
-        })
+        super::preview_target(&self.page, board, Opening::Categories)
     }
 
     fn reveal(&mut self, board: &Board, file: &BoardPath, _line: Option<usize>) {

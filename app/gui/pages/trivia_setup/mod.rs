@@ -51,8 +51,7 @@ impl Page for TriviaSetupPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        let file = self.page.file(&self.page.configs(board)?)?;
-        Some(PreviewTarget::Trivia { folder: file.path.parent(), node: file.node, opening: self.opening })
+        preview_target(&self.page, board, self.opening)
     }
 
     fn reveal(&mut self, board: &Board, file: &BoardPath, _line: Option<usize>) {
@@ -67,6 +66,11 @@ impl Page for TriviaSetupPage {
         });
         self.page.entries(board).into_iter().chain(self.page.configs(board).map(|_| add_node)).collect()
     }
+}
+
+fn preview_target(page: &KindPage, board: &Board, opening: Opening) -> Option<PreviewTarget> {
+    let file = page.file(&page.configs(board)?)?;
+    Some(PreviewTarget::Trivia { folder: file.path.parent(), node: file.node, opening })
 }
 
 /// What BSTRIVIA.ERR has gained since the sysop last looked.

@@ -45,10 +45,6 @@ impl UploadReview {
         self.flags.is_empty()
     }
 
-    fn passes(&self) -> bool {
-        !self.flags.iter().any(Flag::holds_back)
-    }
-
     /// The upload after a remedy, and what was done. `None` if it does not need that one.
     pub fn mended(&self, upload: &Question, remedy: Remedy) -> Option<(Question, String)> {
         match remedy {
@@ -67,7 +63,8 @@ impl UploadReview {
     ) -> Option<QueueStep> {
         let notes = self.flags.iter().map(|flag| (severity(flag), flag.reason(), flag.remedy(), Some(flag)));
         let mut notes: Vec<_> = notes.collect();
-        if self.tidied.is_some() && self.passes() && notes.iter().all(|note| note.2 != Remedy::Tidy) {
+        let passes = !self.flags.iter().any(Flag::holds_back);
+        if self.tidied.is_some() && passes && notes.iter().all(|note| note.2 != Remedy::Tidy) {
             notes.push((Severity::Note, "It could be tidier.".to_owned(), Remedy::Tidy, None));
         }
         let mut asked = None;

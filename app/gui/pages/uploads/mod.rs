@@ -128,7 +128,7 @@ impl Page for UploadsPage {
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
         let folder = self.install.folder(board, Program::Trivia)?;
         let question = match self.tab {
-            Tab::Waiting => self.queue.selected_question(),
+            Tab::Waiting => self.queue.current().map(|(_, question)| question.clone()),
             Tab::Rejected => self.rejected.selected.clone(),
             Tab::Words | Tab::Flags => None,
         };

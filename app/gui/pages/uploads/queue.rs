@@ -118,10 +118,6 @@ impl QueueView {
         self.selected_places().into_iter().filter_map(|at| self.uploads.get(at))
     }
 
-    pub fn selected_question(&self) -> Option<Question> {
-        self.current().map(|(_, question)| question.clone())
-    }
-
     pub(super) fn review_of(&self, id: &UploadId) -> Option<&UploadReview> {
         self.reviews.latest()?.get(id)
     }
@@ -198,12 +194,10 @@ impl QueueView {
             let (text, flags) =
                 (visible(&question.text), flag_notes::summary(page, reviews.and_then(|all| all.get(id))));
             let name = format!("{text} From {}. {}", visible(&question.author), flags.text());
-            let category = RichText::new(category_name(question.category, &names)).weak();
-            let alias = RichText::new(visible(&question.author)).weak();
-            Row::new(
-                name.trim_end(),
-                [text.into(), visible(question.answer()).into(), alias, category, flags],
-            )
+            let [alias, category] = [visible(&question.author), category_name(question.category, &names)]
+                .map(|text| RichText::new(text).weak());
+            let answer = visible(question.answer());
+            Row::new(name.trim_end(), [text.into(), answer.into(), alias, category, flags])
         };
         let when_empty = match self.shown.is_empty() && queue.decided() > 0 {
             true => "No uploads are waiting. Save to put your decisions on the board.",

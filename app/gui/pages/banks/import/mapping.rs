@@ -28,10 +28,8 @@ pub fn show(ui: &mut Ui, categories: &[(String, usize)], choices: &mut Choices, 
     };
     let free = Category::all().find(is_free);
     let options = |none| {
-        let mut options: Vec<_> = category_options(Some(none), &names)
-            .into_iter()
-            .map(|(to, text)| (Target::Existing(to), text))
-            .collect();
+        let existing = category_options(Some(none), &names).into_iter();
+        let mut options: Vec<_> = existing.map(|(to, text)| (Target::Existing(to), text)).collect();
         options.splice(1..1, free.map(|free| (Target::New(free), "A new category".to_owned())));
         options
     };

@@ -86,12 +86,9 @@ impl Outcomes {
         let mendable =
             listed[Tab::Misfits as usize].iter().filter(|at| plan.rows[**at].proposal.is_some()).count();
         let misread = source.problems.iter().filter(|problem| import::is_misread(problem)).count();
-        let wrong_encoding = (misread > 0).then(|| {
-            format!(
-                "{} cannot be read in this encoding. Pick another at the top.",
-                count(misread, "more question")
-            )
-        });
+        let more = count(misread, "more question");
+        let wrong_encoding = (misread > 0)
+            .then(|| format!("{more} cannot be read in this encoding. Pick another at the top."));
         Self { plan, source, unread, wrong_encoding, leftovers, mendable, listed }
     }
 
