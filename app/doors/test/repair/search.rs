@@ -82,6 +82,12 @@ struct Pending {
     progress: Progress,
 }
 
+impl Pending {
+    fn unchanged() -> Self {
+        Self { repair: Repair::default(), steps: 0, ground: Ground::Evidence, progress: Progress::default() }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Goal {
     /// It has other commands among its starting points, and needs the whole test of the one that it takes.
@@ -129,14 +135,24 @@ impl<'a> Search<'a> {
         tell: &'a dyn Fn(Attempt),
     ) -> Result<Option<Found>, DosError> {
         let mut search = Self::new(tester, tell, Goal::Install);
+        let mut put_off = Vec::new();
         for (index, start) in starts.enumerate() {
             let ground = if index == 0 { Ground::Evidence } else { Ground::OtherCommand };
             let call = search.call(&start, &start.board, ground)?;
-            search.follow(index, &start, call)?;
+            let pending = search.take_in((index, &start), Pending::unchanged(), &start.board, &call)?;
+            // A later command may tell the door where its drop file is, which is better than a copy.
+            if index > 0 && call.diagnosis().is_some_and(Diagnosis::is_about_drop_file) {
+                put_off.push((index, start, pending));
+            } else {
+                search.follow(index, &start, pending)?;
+            }
             let wants_only_setup = |best: &Found| best.progress.0.knows_caller && best.progress.1;
             if search.is_over() || search.best.as_ref().is_some_and(wants_only_setup) {
-                break;
+                return Ok(search.best);
             }
+        }
+        for (index, start, pending) in put_off {
+            search.follow(index, &start, pending)?;
         }
         Ok(search.best)
     }
@@ -185,15 +201,13 @@ impl<'a> Search<'a> {
         Ok(call)
     }
 
-    /// Goes on from a starting point's first call, always from the call that came furthest.
-    fn follow(&mut self, index: usize, start: &StartingPoint, first: Judgement) -> Result<(), DosError> {
-        let unchanged = Pending {
-            repair: Repair::default(),
-            steps: 0,
-            ground: Ground::Evidence,
-            progress: Progress::default(),
-        };
-        let mut pending = self.take_in((index, start), unchanged, &start.board, &first)?;
+    /// Tries a starting point's repairs, always going on from the call that came furthest.
+    fn follow(
+        &mut self,
+        index: usize,
+        start: &StartingPoint,
+        mut pending: Vec<Pending>,
+    ) -> Result<(), DosError> {
         while !self.is_over() {
             let rank = |(at, next): &(usize, &Pending)| (std::cmp::Reverse(next.progress), next.ground, *at);
             let Some((at, _)) = pending.iter().enumerate().min_by_key(rank) else { break };
@@ -291,7 +305,8 @@ impl Tester<'_> {
             // What only the later calls of a whole test find, one call cannot show to be mended.
             let is_seen = !matches!(call.diagnosis().map(|it| it.cause), Some(Cause::LeavesLock));
             if is_seen {
-                search.follow(0, &start, first)?;
+                let pending = search.take_in((0, &start), Pending::unchanged(), &start.board, &first)?;
+                search.follow(0, &start, pending)?;
             }
             match search.best.filter(|found| found.judgement.works()) {
                 Some(found) => {

@@ -114,6 +114,7 @@ fn pond(quirks: &str, more: &[(&'static str, &str)]) -> Vec<(&'static str, Vec<u
 fn the_command_and_the_drop_file_are_found_by_trying() {
     let doors = [
         (pond("TAKES_PATH", &[("POND.DOC", r"  POND C:\BBS\DOOR.SYS /VGA /B38400")]), r"POND C:\SF\DOOR.SYS"),
+        (pond("WANTS_SWITCH|CODE=1", &[]), r"POND /N1 /PC:\SF"),
         (pond("TAKES_PATH", &[]), r"POND C:\SF\DOOR.SYS"),
         (pond("TAKES_PATH|PREFETCHES", &[]), r"POND C:\SF\DOOR.SYS"),
         (pond("DROP='SFDOORS.DAT'", &[("POND.DOC", "It reads DOOR.SYS.")]), "POND"),
@@ -230,4 +231,37 @@ fn only_the_named_home_gets_the_door_or_has_it_closed() {
     assert!(board.text("SF2/SFDOOR.MNU").contains("QUIT,SEC>=10"));
     board.run(&["door", "config", ".", "F", "--in", "SF2"]).ok();
     board.run(&["door", "config", ".", "F", "--in", "SF"]).refused("no door F");
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_search_serves_every_node_of_synchronet_and_mystic() {
+    let download = Download::of(&pond("TAKES_PATH", &[]));
+    for software in ["synchronet", "mystic"] {
+        let board = Scratch::of(&[]);
+        board.run(&["sample", ".", "--software", software]).ok();
+        let path = download.path();
+        let call = ["--json", "door", "install", ".", path.to_str().unwrap(), "--access", "10"];
+        let result = board.run(&call).ok().json();
+        assert!(result["verdict"] == "works" && result["test"][1]["node"] == 2, "{result:#}");
+    }
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn stop_in_the_dialog_leaves_the_first_proposal_untested() {
+    let board = Scratch::sample();
+    board.write("FILES/MOAT.ZIP", crate::door_install::zipped(&[("MOAT.COM", super::HANG)]));
+    let mut window = WindowHarness::open(board);
+    window.pick_from_palette("add a door");
+    // A click would wait for the search to end.
+    window.control(r"C:\FILES\MOAT.ZIP").click_accesskit();
+    while !window.shows("Trying the door") {
+        window.harness.step();
+        assert!(!window.shows("untested"));
+    }
+    window.click("Stop");
+    window.assert_shows("The door is untested. You stopped the search.");
+    window.click("Install");
+    assert!(window.text("SF/SFDOOR.MNU").contains("MOAT,SEC>=10\r"));
 }

@@ -43,6 +43,15 @@
 .next:  nop
         nop
 %endif
+%ifdef WANTS_SWITCH             ; needs an argument, and reads the board's drop file only if that is /N
+        cmp byte [80h], 0
+        je bail
+        cmp word [82h], "/N"
+        je .told
+        on_file 3D00h, "DOOR.SYS"
+        jc bail
+.told:
+%endif
 %ifndef NO_DROP
 %ifdef TAKES_PATH               ; its only argument is the drop file
         movzx bx, byte [80h]
