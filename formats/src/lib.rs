@@ -4,10 +4,12 @@
 //! a list of [`Problem`]s. The others refuse a file that is not of their format, with the reason.
 //! Every edit leaves the bytes it did not touch as they were. Nothing here uses a disk or a clock.
 
+pub mod display_codes;
 pub mod door_config;
 pub mod dos;
 pub mod guppy;
 pub mod hints;
+pub mod list_description;
 pub mod list_screen;
 pub mod mystic;
 pub mod nibbles;

@@ -173,3 +173,17 @@ impl Pen {
         format!("\x1B[0{codes}m")
     }
 }
+
+/// Keeps true what a SAUCE record says of the picture's bytes and rows.
+pub fn resize_sauce(bytes: &mut [u8], old_length: usize, more_rows: isize) {
+    let more_bytes = bytes.len() as isize - old_length as isize;
+    let Some(record) = bytes.last_chunk_mut::<128>().filter(|record| record.starts_with(b"SAUCE")) else {
+        return;
+    };
+    for (field, more) in [(90..94, more_bytes), (98..100, more_rows)] {
+        let old = record[field.clone()].iter().rfold(0, |number, &byte| number << 8 | usize::from(byte));
+        if let Some(new) = old.checked_add_signed(more).filter(|_| old > 0) {
+            record[field].iter_mut().zip(new.to_le_bytes()).for_each(|(place, byte)| *place = byte);
+        }
+    }
+}

@@ -107,6 +107,6 @@ impl DoorScreen {
 }
 
 /// Whether SPITFIRE would send a title as it stands.
-fn is_inert(title: &str) -> bool {
+pub(super) fn is_inert(title: &str) -> bool {
     cp437::encode(title).is_ok_and(|bytes| expand_macros(&bytes, |_| String::new()) == bytes)
 }

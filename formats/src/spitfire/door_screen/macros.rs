@@ -2,7 +2,7 @@
 
 /// A macro that has no width on the screen, or one that prints a fact about the caller.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Macro {
+pub(crate) enum Macro {
     Clear,
     Silent,
     Value,
@@ -33,7 +33,7 @@ const MACROS: [(u8, &str, Macro); 21] = [
 ];
 
 /// The macro that starts at `at`: its name, its kind and its length in bytes.
-pub(super) fn macro_at(bytes: &[u8], at: usize) -> Option<(&'static str, Macro, usize)> {
+pub(crate) fn macro_at(bytes: &[u8], at: usize) -> Option<(&'static str, Macro, usize)> {
     let (before, rest) = bytes.split_at_checked(at)?;
     let (&first, rest) = rest.split_first()?;
     if first == b'\n' && before.ends_with(b"\r") || first >= b' ' && first != b'@' {

@@ -18,6 +18,7 @@ mod canvas;
 mod cell;
 mod column;
 mod correct;
+mod description;
 mod entries;
 mod entry_cells;
 mod evidence;
@@ -35,6 +36,7 @@ mod titles;
 pub use evidence::Purpose;
 pub use kept::{KeptEntries, KeptEntry};
 pub use macros::expand_macros;
+pub(crate) use macros::{Macro, macro_at};
 
 use crate::Invalid;
 use crate::spitfire::menu::{LevelRule, Menu, MenuLine, SecurityLevel};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::canvas::{Canvas, CursorState, Stroke};
 use super::cell::{Cell, Row, WIDTH};
-use crate::dos::ansi::{Pen, Token, Tokenizer};
+use crate::dos::ansi::{Pen, Token, Tokenizer, resize_sauce};
 
 /// A jump cannot reach below a terminal's last row.
 const SCREEN_ROWS: usize = 25;
@@ -160,18 +160,4 @@ fn stroke_for(strokes: &[&Stroke], column: usize) -> Option<usize> {
     (strokes.iter().rposition(drew))
         .or_else(|| Some((0..strokes.len()).filter_map(nearness).max()?.1))
         .or_else(|| strokes.iter().position(|stroke| stroke.start.column <= column))
-}
-
-/// Keeps true what a SAUCE record says of the picture's bytes and rows.
-fn resize_sauce(bytes: &mut [u8], old_length: usize, more_rows: isize) {
-    let more_bytes = bytes.len() as isize - old_length as isize;
-    let Some(record) = bytes.last_chunk_mut::<128>().filter(|record| record.starts_with(b"SAUCE")) else {
-        return;
-    };
-    for (field, more) in [(90..94, more_bytes), (98..100, more_rows)] {
-        let old = record[field.clone()].iter().rfold(0, |number, &byte| number << 8 | usize::from(byte));
-        if let Some(new) = old.checked_add_signed(more).filter(|_| old > 0) {
-            record[field].iter_mut().zip(new.to_le_bytes()).for_each(|(place, byte)| *place = byte);
-        }
-    }
 }
