@@ -99,6 +99,13 @@ pub fn colours(ui: &Ui) -> &'static Colours {
     if ui.visuals().dark_mode { &DARK } else { &LIGHT }
 }
 
+/// A box around one cell of a DOS screen, which shows on any of its colours.
+pub fn paint_caret(ui: &Ui, cell: egui::Rect) {
+    for (width, colour) in [(3.0, Color32::BLACK), (1.5, Color32::WHITE)] {
+        ui.painter().rect_stroke(cell, 0.0, Stroke::new(width, colour), egui::StrokeKind::Outside);
+    }
+}
+
 /// The semibold face at the size of body text.
 pub fn bold() -> FontId {
     FontId::new(14.0, bold_family())

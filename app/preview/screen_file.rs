@@ -15,6 +15,7 @@ pub fn start(path: &BoardPath, context: &PreviewContext<'_>) -> Started {
     // A screen is read only once it is asked for, so for a moment it is blank.
     let is_unread = board.kind(path).is_none() && board.exists(path);
     let art = as_sent(&path.dos_name(), if is_unread { &[] } else { board.read(path)? }, context.caller);
+    let art = art.with_codes(board.display_codes(path));
     let whole = art.whole().map_err(|reason| Refusal::new(format!("{path} is not shown. {reason}")))?;
     Ok(Box::new(ScreenFile { name: path.dos_name(), size: (whole.width(), whole.height()), art }))
 }
@@ -68,7 +69,9 @@ impl Simulation for ScreenFile {
             true => {
                 "SPITFIRE's macros show this caller's name and level, and made-up values for the rest. Its pauses are skipped."
             }
-            false => "A board's own display codes, such as one for the caller's name, are shown as typed.",
+            false => {
+                "The board's colour codes are obeyed. Its other codes, such as the caller's name, are shown as typed."
+            }
         })]
     }
 }

@@ -1,5 +1,8 @@
 //! A screen file: its text, its SAUCE record and its limits.
 
+use std::ops::Range;
+
+use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::cp437;
 use doorwright_formats::spitfire::door_screen::expand_macros;
 
@@ -61,9 +64,7 @@ pub struct Art {
 
 impl Art {
     pub fn parse(file: &[u8]) -> Self {
-        let (picture, sauce) = Sauce::split(file).map_or((file, None), |(rest, sauce)| (rest, Some(sauce)));
-        let picture = picture.split(|&byte| byte == CTRL_Z).next().unwrap_or_default();
-        let picture = picture.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(picture);
+        let (picture, sauce) = (&file[Self::picture_in(file)], Sauce::split(file).map(|(_, sauce)| sauce));
         let has_unix_lines = picture.contains(&b'\n') && !picture.contains(&b'\r');
         let bytes = if has_unix_lines {
             picture.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
@@ -71,6 +72,18 @@ impl Art {
             picture.to_vec()
         };
         Self { bytes, sauce, has_unix_lines }
+    }
+
+    /// The bytes of a file that are sent: after any UTF-8 mark, and before Ctrl-Z and SAUCE.
+    pub(super) fn picture_in(file: &[u8]) -> Range<usize> {
+        let before_sauce = Sauce::split(file).map_or(file, |(rest, _)| rest);
+        let picture = before_sauce.split(|&byte| byte == CTRL_Z).next().unwrap_or_default();
+        (if picture.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 })..picture.len()
+    }
+
+    /// With ANSI in place of a board package's own colour codes.
+    pub fn with_codes(self, dialect: Dialect) -> Self {
+        Self { bytes: dialect.to_ansi(&self.bytes), ..self }
     }
 
     /// With SPITFIRE's macros replaced by what `value` gives for each name.
@@ -87,7 +100,7 @@ impl Art {
         self.sauce.as_ref().is_some_and(|sauce| sauce.bright_backgrounds)
     }
 
-    fn width(&self) -> usize {
+    pub(super) fn width(&self) -> usize {
         self.sauce.as_ref().and_then(|sauce| sauce.width).unwrap_or(COLUMNS)
     }
 
@@ -96,17 +109,25 @@ impl Art {
         Terminal::sized(self.width().min(MOST_COLUMNS), ROWS)
     }
 
+    /// A blank terminal that is too tall to scroll.
+    pub(super) fn tall_terminal(&self) -> Terminal {
+        Terminal::sized(self.width(), self.most_rows())
+    }
+
+    fn most_rows(&self) -> usize {
+        MOST_ROWS.min(MOST_CELLS / self.width())
+    }
+
     /// The picture down to its last written row, on a screen too tall to scroll.
     pub fn whole(&self) -> Result<Screen, TooLarge> {
         if self.width() > MOST_COLUMNS {
             return Err(TooLarge::Columns(self.width()));
         }
-        let rows = MOST_ROWS.min(MOST_CELLS / self.width());
-        let mut terminal = Terminal::sized(self.width(), rows);
+        let mut terminal = self.tall_terminal();
         for piece in self.bytes.chunks(4096) {
             terminal.feed(piece);
             if terminal.has_overflowed() {
-                return Err(TooLarge::Rows(rows));
+                return Err(TooLarge::Rows(self.most_rows()));
             }
         }
         Ok(terminal.written())

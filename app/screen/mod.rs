@@ -8,6 +8,7 @@ mod draw;
 mod line;
 mod picture;
 mod terminal;
+mod type_over;
 
 pub use art::{Art, Sauce, TooLarge};
 pub use cell::{Cell, Colour, Style};
@@ -15,6 +16,7 @@ pub use draw::{Area, Border, wrap};
 pub use line::ModemLine;
 pub use picture::{Blink, CELL_SIZE, PALETTE};
 pub use terminal::Terminal;
+pub use type_over::EditableScreen;
 
 /// The width of a caller's screen.
 pub const COLUMNS: usize = 80;

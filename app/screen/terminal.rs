@@ -102,6 +102,11 @@ impl Terminal {
         self.rows(0, self.lines.height().max(1))
     }
 
+    /// The cursor's column and row.
+    pub(super) fn place(&self) -> (usize, usize) {
+        (self.column, self.row)
+    }
+
     /// Whether the cursor was ever sent below the last row.
     pub(super) fn has_overflowed(&self) -> bool {
         self.overflowed

@@ -14,6 +14,7 @@ mod names;
 mod node;
 mod pcboard;
 mod programs;
+mod screen_text;
 pub mod spitfire;
 mod start;
 mod synchronet;
@@ -32,6 +33,7 @@ pub use start::{Occasion, Runner, Start};
 use std::path::PathBuf;
 
 use doorwright_formats::Problem;
+use doorwright_formats::display_codes::Dialect;
 
 use crate::board::disk::OpenedBoard;
 use crate::board::{Board, BoardPath, Change, Refusal, SoftwareFolders};
@@ -54,6 +56,8 @@ pub struct About {
     pub has_written_rules: bool,
     /// Whether its doors can be started by `door launch`.
     pub has_launcher: bool,
+    /// The codes that it obeys in any screen. SPITFIRE obeys its own only in .BBS and .CLR files.
+    pub display_codes: Dialect,
     /// Shown with the fields of a door's form.
     pub title_help: &'static str,
     pub access_help: &'static str,
@@ -80,6 +84,11 @@ pub trait ListedDoors {
 
     fn listed_door(&self, board: &Board, id: &DoorId, node: &Node) -> Result<Option<Door>, Refusal> {
         Ok(self.doors(board, node)?.into_iter().find(|door| door.id == *id))
+    }
+
+    /// The hand-drawn screens that list a section's doors.
+    fn section_screens(&self, _board: &Board, _section: &str) -> Vec<BoardPath> {
+        Vec::new()
     }
 
     /// The door that a command's argument names.

@@ -12,6 +12,7 @@ mod board_packages;
 mod callers_text;
 mod config_commands;
 mod config_pages;
+mod correcting_screens;
 mod door_config;
 mod door_install;
 mod door_menu_page;

@@ -77,6 +77,7 @@ impl PageId {
             Some(FileKind::NibblesLevels | FileKind::NibblesSource) => Nibbles,
             Some(FileKind::Screen) => Screens,
             Some(FileKind::Settings) => Settings,
+            Some(FileKind::Other) if board.drawn_lists().contains(file) => Screens,
             Some(FileKind::Other | FileKind::DoorKind) => DoorMenu,
             None if FileGroup::by_name(file) == FileGroup::Config => DoorMenu,
             _ => Overview,
@@ -205,7 +206,9 @@ impl PageId {
             Problems => {
                 "What is wrong on the board, checked again after every edit. A fix can be undone, and is written when you save."
             }
-            Screens => "The board's ANSI and ASCII screens, as a caller's terminal draws them.",
+            Screens => {
+                "The board's screens, as a caller's terminal draws them. Correct it opens a plain one as text, and lets you type over the words of a coloured one."
+            }
             Backups => {
                 "Every save, with what it changed. Restoring one is an ordinary edit: it can be undone, and is written when you save."
             }

@@ -8,6 +8,7 @@ mod file;
 mod file_saver;
 mod layout;
 mod notice;
+mod outside_editor;
 mod path_prompt;
 mod question_form;
 mod screen_picture;
@@ -31,6 +32,7 @@ pub use notice::{
     banner, error, finding, findings, message, notice_line, said_once, severity_colour, severity_sign,
     with_dos_paths,
 };
+pub use outside_editor::OutsideEditor;
 pub use path_prompt::{PathPrompt, Pick};
 pub use question_form::{QuestionForm, category_options};
 pub use screen_picture::screen_picture;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::drop_file::Kind;
 
 use super::batch_text::{batch_path, dos_file, go_to};
@@ -59,6 +60,7 @@ impl BoardSoftware for Folders {
             section_heading: "",
             has_written_rules: false,
             has_launcher: false,
+            display_codes: Dialect::AnsiOnly,
             title_help: "",
             access_help: "",
             commands_help: "",

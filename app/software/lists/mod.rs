@@ -205,6 +205,10 @@ impl<Package: DoorLists> ListedDoors for Package {
         Ok(rows(self, board).named(&id.to_string()).ok().map(|row| row.door.clone()))
     }
 
+    fn section_screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
+        self.screens(board, section)
+    }
+
     fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
         Ok(rows(self, board).named(text)?.door.id.clone())
     }

@@ -7,6 +7,7 @@ mod list;
 use std::path::PathBuf;
 
 use doorwright_formats::Problem;
+use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::mystic::CommandLine;
 
@@ -30,6 +31,7 @@ impl BoardSoftware for Mystic {
             section_heading: "Menu",
             has_written_rules: true,
             has_launcher: true,
+            display_codes: Dialect::Mystic,
             title_help: "The item's key and colours stay as they are.",
             access_help: "A level from 0 to 255, or a rule in Mystic's words, such as s20&fA.",
             commands_help: "%3 is the node and %P its temp folder. In a door that Doorwright runs, %1 is the node.",

@@ -6,6 +6,7 @@ mod list;
 
 use std::path::PathBuf;
 
+use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::pcboard::{DoorList, Settings};
@@ -28,6 +29,7 @@ impl BoardSoftware for PcBoard {
             section_heading: "Conference",
             has_written_rules: false,
             has_launcher: false,
+            display_codes: Dialect::Pcboard,
             title_help: "Up to 8 letters and digits. The door's batch file has the same name.",
             access_help: "The lowest security level that may enter, from 0 to 255.",
             commands_help: "The door's batch file. %PCBNODE% is the node, and %PCBDRIVE%%PCBDIR% its folder.",

@@ -1,5 +1,6 @@
 //! SPITFIRE as the rest of the program sees it.
 
+use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::batch::Environment;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::spitfire::menu::{self, Letter};
@@ -44,6 +45,7 @@ impl BoardSoftware for Spitfire {
             section_heading: "",
             has_written_rules: false,
             has_launcher: false,
+            display_codes: Dialect::AnsiOnly,
             title_help: "Each word gains a capital, as in SFDOOR. No commas.",
             access_help: "A security level from 0 to 9999. SFDOOR's manual shows only how \"at least\" is \
                           written; SEC<=10 and SEC=10 are inferred, unless your file has a spelling of its own.",

@@ -8,6 +8,7 @@ mod start;
 
 use std::path::PathBuf;
 
+use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Problem, Severity};
 
@@ -31,6 +32,7 @@ impl BoardSoftware for Synchronet {
             section_heading: "Section",
             has_written_rules: true,
             has_launcher: true,
+            display_codes: Dialect::Synchronet,
             title_help: "Up to 40 characters.",
             access_help: "A level from 0 to 99, or a rule in Synchronet's words, such as LEVEL 50 AND NOT GUEST.",
             commands_help: "They begin in the door's folder. %# is the node and %n its folder. In a door that \

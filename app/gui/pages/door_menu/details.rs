@@ -7,8 +7,8 @@ use super::spitfire::SpitfireView;
 use super::view::{MenuView, Row};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, FileKind, Refusal};
-use crate::gui::Cx;
 use crate::gui::widgets::{self, Field};
+use crate::gui::{Cx, Memo};
 use crate::software::{Access, DoorEdit, DoorId, LevelRule, Runner, Scope, SecurityLevel};
 
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub(super) struct Details {
     errorlevel: String,
     /// The door whose rule is being typed in the package's own words.
     writing_rule: Option<DoorId>,
+    /// The screens that describe the door, each with its text.
+    descriptions: Memo<(u64, u8, DoorId), Vec<(String, String)>>,
 }
 
 impl Details {
@@ -50,6 +52,7 @@ impl Details {
             title.show(ui, cx, &row.door.title, |board, title| {
                 edit(board, DoorEdit::Title(id.clone(), title.to_owned()))
             });
+            self.description(ui, cx, view, row, scope);
             let set = |board: &Board, access| edit(board, DoorEdit::Access(id.clone(), access));
             let access = widgets::form_row(ui, "Who may enter", view.about.access_help, |ui| {
                 self.access(ui, cx, view, row, set)
@@ -59,6 +62,26 @@ impl Details {
             access.map(|rule| DoorEdit::Access(id.clone(), Access::Level(rule))).or(section)
         });
         form.inner
+    }
+
+    /// Shown only where the callers' screens have descriptions.
+    fn description(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView, row: &Row, scope: Scope) {
+        let found =
+            self.descriptions.get((cx.board.revision(), view.node.number, row.door.id.clone()), || {
+                let found = cx.board.descriptions(&row.door, &view.node).into_iter();
+                found.map(|one| (one.screen.dos_name(), one.text)).collect()
+            });
+        let Some((_, text)) = found.iter().find(|(_, text)| !text.is_empty()).or(found.first()) else {
+            return;
+        };
+        let screens: Vec<_> = found.iter().map(|(screen, _)| screen.as_str()).collect();
+        let help = format!("What callers read about this door on {}.", screens.join(", "));
+        let field = Field::new("Description", &help).placeholder("None yet");
+        let field = if text.contains('\n') { field.rows(2) } else { field };
+        field.show(ui, cx, text, |board, text| {
+            let nodes = if scope.all_nodes { board.homes() } else { vec![view.node.clone()] };
+            board.describe_door(&row.door, &nodes, text)
+        });
     }
 
     /// Gives the rule if another kind was chosen.

@@ -2,11 +2,15 @@
 
 use egui::{RichText, Ui};
 
-use crate::board::{Board, BoardPath, FileGroup, Refusal, is_text};
+use crate::board::{Board, BoardPath, FileGroup, is_text};
 use crate::doors::files::{DoorFile, DoorFiles};
+use crate::gui::pages::screens::{self, ScreensPage};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
-use crate::gui::{Cx, Job};
+use crate::gui::{Cx, Memo, theme};
+use crate::screen::Screen;
 
+/// The height of a DOS screen over its width.
+const SCREEN_SHAPE: f32 = 400.0 / 640.0;
 const COLUMNS: [Column; 3] =
     [Column::growing("File", 1.0), Column::fixed("What it is", 96.0), Column::growing("", 1.3)];
 
@@ -15,7 +19,8 @@ pub(super) struct FilesTab {
     selection: Selection,
     /// The door that the selection is in.
     folder: BoardPath,
-    starting_editor: Option<Job<Result<(), Refusal>>>,
+    editor: widgets::OutsideEditor,
+    drawn: Memo<(BoardPath, u64), Screen>,
 }
 
 impl FilesTab {
@@ -24,60 +29,53 @@ impl FilesTab {
         if self.folder != door.folder {
             (self.folder, self.selection) = (door.folder.clone(), Selection::default());
         }
-        if let Some(Err(refusal)) = Job::finish(&mut self.starting_editor) {
-            cx.refuse(refusal);
-        }
         let (mut body, mut footer) = widgets::body_and_footer(ui);
+        let screen = self.screen(door);
+        // A door with screens keeps room for one, so that the list stands still.
+        let has_screens = door.of_group(FileGroup::Screen).next().is_some();
+        let picture_height = (body.available_width() * SCREEN_SHAPE).min(body.available_height() / 2.0);
+        let height = body.available_height() - if has_screens { picture_height + theme::GAP } else { 0.0 };
         let table = Table::new("The door's files", &COLUMNS, door.files.len())
+            .height(height)
             .when_empty("The door's folder is empty.");
         let events = table.show(&mut body, &mut self.selection, |index| {
             door.files.get(index).map_or_else(|| Row::new("", []), |file| row(cx, door, file))
         });
+        if let Some(path) = screen {
+            cx.follow(&path);
+            let drawn = self.drawn.get((path.clone(), cx.board.revision_of(&path)), || {
+                Screen::from_ansi(cx.board.bytes(&path).map_or(&[][..], |bytes| bytes))
+            });
+            body.set_max_width(picture_height / SCREEN_SHAPE);
+            widgets::screen_picture(&mut body, "The selected screen", &drawn);
+        } else if has_screens {
+            widgets::note(&mut body, "Select one of its screens to see it here.");
+        }
         let file = door.files.get(self.selection.current())?;
-        let place = |ui: &mut Ui| drop(ui.weak(cx.board.display_path(&file.path)));
-        let is_binary = is_binary(cx.board, &file.path);
-        let (outside, as_text) = widgets::sides(&mut footer, place, |ui| {
-            if is_binary {
+        let place = cx.board.display_path(&file.path);
+        let (is_binary, is_screen) = (is_binary(cx.board, &file.path), file.group == FileGroup::Screen);
+        let buttons = |ui: &mut Ui| {
+            if is_screen {
+                self.editor.button(ui, cx, &file.path);
+                return ui.button(screens::CORRECT).clicked();
+            } else if is_binary {
                 ui.weak("Binary files are left alone.");
-                return (false, false);
+                return false;
             }
-            let outside = file.group == FileGroup::Screen && ui.button("Open in my editor").clicked();
-            (outside, ui.button("Edit as text").clicked())
-        });
-        if outside {
-            self.open_outside(cx, &file.path);
+            ui.button("Edit as text").clicked()
+        };
+        let is_opened = widgets::sides(&mut footer, |ui| drop(ui.weak(place)), buttons) || events.entered;
+        if is_opened && is_screen {
+            let path = file.path.clone();
+            cx.go_and(move |page: &mut ScreensPage, _| page.correct(&path));
         }
-        if events.entered && file.group == FileGroup::Screen {
-            cx.focus_preview();
-        }
-        let is_entered = events.entered && !is_binary && file.group != FileGroup::Screen;
-        (as_text || is_entered).then(|| file.path.clone())
+        (is_opened && !is_binary && !is_screen).then(|| file.path.clone())
     }
 
     /// The selected file, if the preview can draw it.
     pub fn screen(&self, door: &DoorFiles) -> Option<BoardPath> {
         let file = door.files.get(self.selection.current()).filter(|_| self.folder == door.folder)?;
         (file.group == FileGroup::Screen).then(|| file.path.clone())
-    }
-
-    fn open_outside(&mut self, cx: &mut Cx<'_>, path: &BoardPath) {
-        if cx.board.is_unsaved(path) {
-            return cx.refuse(Refusal::at(
-                path.name(),
-                "Save first, so that your editor gets the file as it is here.",
-            ));
-        }
-        let (file, editor) = (cx.board.host_path(path), cx.preferences.screen_editor.clone());
-        cx.say(format!("Opening {}. The preview follows whenever you save it there.", path.name()));
-        self.starting_editor = Some(Job::start(&cx.ctx(), move || {
-            let started = match editor {
-                Some(editor) => std::process::Command::new(editor).arg(&file).spawn().map(drop),
-                None => open::that_detached(&file),
-            };
-            started.map_err(|error| {
-                Refusal::new(format!("Your editor did not start: {error}. Name one in Settings."))
-            })
-        }));
     }
 }
 

@@ -1,18 +1,23 @@
-//! The Screens page: every .ANS, .ASC, .BBS and .CLR file of the board, shown in the preview.
+//! The Screens page: every screen file of the board, shown in the preview, and correcting one.
+
+mod correcting;
+mod type_over;
 
 use std::cell::RefCell;
 use std::sync::Arc;
 
 use egui::{RichText, Ui};
 
+use self::correcting::Correcting;
 use super::{Entry, Page};
 use crate::board::{Board, BoardPath, FileKind};
 use crate::gui::widgets::{self, Column, Selection, Table};
-use crate::gui::{Cx, Memo};
+use crate::gui::{Cx, Memo, theme};
 use crate::simulation::PreviewTarget;
 use crate::software::spitfire::screen_roles::{self, ScreenRole};
 use crate::software::spitfire::screens;
 
+pub const CORRECT: &str = "Correct it";
 const COLUMNS: &[Column] = &[Column::fixed("File", 136.0), Column::growing("Folder", 1.0).optional()];
 /// A download area can hold more screens than the palette should list.
 const MOST_ENTRIES: usize = 500;
@@ -24,15 +29,28 @@ pub struct ScreensPage {
     /// The screens that match, by the board's revision and the filter.
     listed: RefCell<Memo<(u64, String), Vec<BoardPath>>>,
     selection: Selection,
+    /// Stands in place of the list.
+    correcting: Option<Correcting>,
+    editor: widgets::OutsideEditor,
 }
 
 impl ScreensPage {
+    pub fn correct(&mut self, path: &BoardPath) {
+        (self.chosen, self.correcting) = (Some(path.clone()), Some(Correcting::new(path)));
+    }
+
+    fn selected(&self, board: &Board) -> Option<BoardPath> {
+        let listed = self.listed(board);
+        let corrected = self.correcting.as_ref().map(|correcting| &correcting.path);
+        corrected.or(listed.get(self.place(&listed))).cloned()
+    }
+
     fn listed(&self, board: &Board) -> Arc<Vec<BoardPath>> {
         let wanted = self.filter.trim().to_uppercase().replace('\\', "/");
         let matches = |path: &BoardPath| path.to_string().to_uppercase().contains(&wanted);
         let key = (board.revision(), wanted.clone());
         self.listed.borrow_mut().get(key, || {
-            let mut screens: Vec<_> = board.screens().filter(matches).collect();
+            let mut screens: Vec<_> = board.every_screen().into_iter().filter(matches).collect();
             // The board's own come before the art of its doors.
             screens.sort_by_cached_key(|path| !FileKind::is_display_screen(&path.dos_name()));
             screens
@@ -69,9 +87,16 @@ impl ScreensPage {
 
 impl Page for ScreensPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
+        if let Some(correcting) = &mut self.correcting {
+            if !correcting.show(ui, cx, &mut self.editor) {
+                self.correcting = None;
+                self.selection.focus();
+                ui.ctx().request_repaint();
+            }
+            return;
+        }
         let listed = self.listed(cx.board);
         widgets::header(ui, "Screens", &listed.len().to_string(), |_| {});
-        widgets::note(ui, "Every .ANS, .ASC, .BBS and .CLR file.");
         let filter = widgets::text_box(&mut self.filter).hint_text(widgets::placeholder("Name or folder"));
         let filter = ui.add(filter).accessible_name("Find a screen");
         if cx.take_find() {
@@ -82,18 +107,28 @@ impl Page for ScreensPage {
 
     /// The picture is what this page is for, so the names make room for it.
     fn least_width(&self) -> f32 {
-        180.0
+        if self.correcting.is_some() { theme::PAGE_MIN_WIDTH } else { 180.0 }
+    }
+
+    fn needs_width(&self) -> bool {
+        self.correcting.as_ref().is_some_and(Correcting::is_typing_over)
     }
 
     fn has_form(&self) -> bool {
-        true
+        self.correcting.is_none()
     }
 
     fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let (listed, roles) = (self.listed(cx.board), cx.board.cached(screen_roles::roles));
-        let Some((path, role)) = listed.get(self.place(&listed)).and_then(|path| roles.get_key_value(path))
-        else {
-            return;
+        let Some(path) = &self.selected(cx.board) else { return };
+        widgets::form_header(ui, &path.dos_name(), |ui| {
+            self.editor.button(ui, cx, path);
+            if ui.add(widgets::primary_button(ui, CORRECT)).clicked() {
+                self.correct(path);
+            }
+        });
+        let roles = cx.board.cached(screen_roles::roles);
+        let Some(role) = roles.get(path) else {
+            return widgets::form(ui, "screen", |ui| widgets::findings(ui, cx, path, None));
         };
         let (yes, no) = (("It is the door menu", true), ("It is something else", false));
         let (heading, text, answers) = match role {
@@ -105,8 +140,8 @@ impl Page for ScreensPage {
             ),
             ScreenRole::Other => ("Not the door menu", "Doorwright never redraws it.", vec![yes]),
         };
-        widgets::form_header(ui, heading, |_| {});
         widgets::form(ui, "screen", |ui| {
+            widgets::subheading(ui, heading);
             ui.label(text);
             ui.horizontal_wrapped(|ui| {
                 for (answer, is_door_menu) in answers {
@@ -115,6 +150,10 @@ impl Page for ScreensPage {
                     }
                 }
             });
+            cx.findings_at(path, None)
+                .iter()
+                .filter(|found| found.rule != "screen-unsure")
+                .for_each(|found| widgets::finding(ui, cx, found));
         });
     }
 
@@ -123,20 +162,30 @@ impl Page for ScreensPage {
     }
 
     fn preview_target(&self, board: &Board) -> Option<PreviewTarget> {
-        let listed = self.listed(board);
-        Some(PreviewTarget::ScreenFile { path: listed.get(self.place(&listed))?.clone() })
+        Some(PreviewTarget::ScreenFile { path: self.selected(board)? })
     }
 
     fn reveal(&mut self, _board: &Board, file: &BoardPath, _line: Option<usize>) {
-        self.chosen = Some(file.clone());
+        (self.chosen, self.correcting) = (Some(file.clone()), None);
         self.filter.clear();
     }
 
     fn entries(&self, board: &Board) -> Vec<Entry> {
-        board
-            .screens()
-            .take(MOST_ENTRIES)
-            .map(|path| Entry::place(board.display_path(&path), &path, None))
+        let actions = [
+            Entry::action(
+                "Correct the selected screen: edit or type over its text",
+                |page: &mut Self, cx| {
+                    page.selected(cx.board).into_iter().for_each(|path| page.correct(&path));
+                },
+            ),
+            Entry::action("Open the selected screen in my editor", |page: &mut Self, cx| {
+                page.selected(cx.board).into_iter().for_each(|path| page.editor.open(cx, &path));
+            }),
+        ];
+        let screens = board.every_screen().into_iter().take(MOST_ENTRIES);
+        actions
+            .into_iter()
+            .chain(screens.map(|path| Entry::place(board.display_path(&path), &path, None)))
             .collect()
     }
 }
