@@ -26,7 +26,9 @@ pub fn problems<'a>(board: &Board, findings: &'a [Finding]) -> Vec<SharedProblem
     let (homes, mut problems) = (board.homes(), Vec::<SharedProblem<'_>>::new());
     let mut similar = HashMap::<_, Vec<usize>>::new();
     for finding in findings {
-        let node = named_node(&finding.message).or_else(|| home_node(&homes, finding));
+        let node = named_node(&finding.message)
+            .or_else(|| home_node(&homes, finding))
+            .or_else(|| config_node(finding));
         let places =
             similar.entry((finding.rule, finding.severity, without_digits(&finding.message))).or_default();
         let known = places.iter().take(MOST_COMPARED).find(|place| problems[**place].takes(finding, node));
@@ -64,7 +66,8 @@ impl SharedProblem<'_> {
         let (message, mut nodes) =
             (&self.first.message, Vec::from_iter(self.nodes.iter().flatten().copied()));
         nodes.dedup();
-        let (Some(first), others @ [_, ..]) = (named_node(message), nodes.get(1..).unwrap_or_default())
+        let is_same = self.all.iter().all(|finding| finding.message == *message);
+        let Some((&first, others)) = nodes.split_first().filter(|(_, others)| !others.is_empty() && !is_same)
         else {
             return message.clone();
         };
@@ -93,6 +96,12 @@ fn named_node(message: &str) -> Option<u8> {
 fn home_node(homes: &[Node], finding: &Finding) -> Option<u8> {
     let above = homes.iter().filter(|node| homes.len() > 1 && finding.file.starts_with(&node.home));
     above.max_by_key(|node| node.home.as_path().as_os_str().len()).map(|node| node.number)
+}
+
+/// A door's config for one node is named after it, as NODE2.DAT is.
+fn config_node(finding: &Finding) -> Option<u8> {
+    let name = finding.rule.starts_with("config-").then(|| finding.file.name())?;
+    name.trim_matches(|one: char| !one.is_ascii_digit()).parse().ok()
 }
 
 fn without_digits(message: &str) -> String {

@@ -111,6 +111,17 @@ fn a_fault_of_several_nodes_is_one_row_and_one_line_but_stays_apart_in_json() {
 }
 
 #[test]
+fn a_wrong_folder_in_each_nodes_config_is_one_line() {
+    let board = board_with_lord("CD \\DOORS\\LORD\nLORD %NODE% /DREW");
+    for node in 1..=3 {
+        let config = format!("DOORS/LORD/NODE{node}.DAT");
+        board.write(&config, board.text(&config).replace("SF", &format!("OLD{node}")));
+    }
+    let text = board.run(&["check", "."]).out;
+    assert!(text.matches("There is no folder").count() == 1 && text.contains("nodes 2, 3."), "{text}");
+}
+
+#[test]
 fn fixing_all_reports_the_number_on_its_button() {
     let board = Scratch::two_homes();
     for batch in ["SF/SF.BAT", "SF2/SF.BAT"] {

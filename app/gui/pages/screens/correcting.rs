@@ -5,7 +5,7 @@ use egui::{Button, Key, Modifiers, Ui};
 
 use super::type_over::TypeOver;
 use crate::board::{BoardPath, Refusal};
-use crate::gui::{Cx, Memo, keyboard, widgets};
+use crate::gui::{Cx, Memo, widgets};
 use crate::screen::EditableScreen;
 
 pub(super) struct Correcting {
@@ -56,7 +56,7 @@ impl Correcting {
         ) {
             (true, _) => {
                 if is_new {
-                    keyboard::focus_next(ui.ctx());
+                    cx.asked.field = Some((path.clone(), 1));
                 }
                 widgets::raw_editor(ui, cx, path);
             }

@@ -4,13 +4,10 @@ use egui::{RichText, Ui};
 
 use crate::board::{Board, BoardPath, FileGroup, is_text};
 use crate::doors::files::{DoorFile, DoorFiles};
+use crate::gui::Cx;
 use crate::gui::pages::screens::{self, ScreensPage};
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
-use crate::gui::{Cx, Memo, theme};
-use crate::screen::Screen;
 
-/// The height of a DOS screen over its width.
-const SCREEN_SHAPE: f32 = 400.0 / 640.0;
 const COLUMNS: [Column; 3] =
     [Column::growing("File", 1.0), Column::fixed("What it is", 96.0), Column::growing("", 1.3)];
 
@@ -20,7 +17,6 @@ pub(super) struct FilesTab {
     /// The door that the selection is in.
     folder: BoardPath,
     editor: widgets::OutsideEditor,
-    drawn: Memo<(BoardPath, u64), Screen>,
 }
 
 impl FilesTab {
@@ -30,46 +26,33 @@ impl FilesTab {
             (self.folder, self.selection) = (door.folder.clone(), Selection::default());
         }
         let (mut body, mut footer) = widgets::body_and_footer(ui);
-        let screen = self.screen(door);
-        // A door with screens keeps room for one, so that the list stands still.
-        let has_screens = door.of_group(FileGroup::Screen).next().is_some();
-        let picture_height = (body.available_width() * SCREEN_SHAPE).min(body.available_height() / 2.0);
-        let height = body.available_height() - if has_screens { picture_height + theme::GAP } else { 0.0 };
         let table = Table::new("The door's files", &COLUMNS, door.files.len())
-            .height(height)
             .when_empty("The door's folder is empty.");
         let events = table.show(&mut body, &mut self.selection, |index| {
             door.files.get(index).map_or_else(|| Row::new("", []), |file| row(cx, door, file))
         });
-        if let Some(path) = screen {
-            cx.follow(&path);
-            let drawn = self.drawn.get((path.clone(), cx.board.revision_of(&path)), || {
-                Screen::from_ansi(cx.board.bytes(&path).map_or(&[][..], |bytes| bytes))
-            });
-            body.set_max_width(picture_height / SCREEN_SHAPE);
-            widgets::screen_picture(&mut body, "The selected screen", &drawn);
-        } else if has_screens {
-            widgets::note(&mut body, "Select one of its screens to see it here.");
-        }
         let file = door.files.get(self.selection.current())?;
         let place = cx.board.display_path(&file.path);
         let (is_binary, is_screen) = (is_binary(cx.board, &file.path), file.group == FileGroup::Screen);
         let buttons = |ui: &mut Ui| {
             if is_screen {
+                if ui.button("Show").clicked() || events.entered {
+                    cx.focus_preview();
+                }
                 self.editor.button(ui, cx, &file.path);
                 return ui.button(screens::CORRECT).clicked();
             } else if is_binary {
                 ui.weak("Binary files are left alone.");
                 return false;
             }
-            ui.button("Edit as text").clicked()
+            ui.button("Edit as text").clicked() || events.entered
         };
-        let is_opened = widgets::sides(&mut footer, |ui| drop(ui.weak(place)), buttons) || events.entered;
+        let is_opened = widgets::sides(&mut footer, |ui| drop(ui.weak(place)), buttons);
         if is_opened && is_screen {
             let path = file.path.clone();
             cx.go_and(move |page: &mut ScreensPage, _| page.correct(&path));
         }
-        (is_opened && !is_binary && !is_screen).then(|| file.path.clone())
+        (is_opened && !is_screen).then(|| file.path.clone())
     }
 
     /// The selected file, if the preview can draw it.
