@@ -100,8 +100,7 @@ fn guppy_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> {
 }
 
 fn door_patch_mode(line: &BatchLine<'_>) -> Option<Finding> {
-    let variables = line.step.environment.variables();
-    let fault = match variables.get("DOORPCH") {
+    let fault = match line.step.environment.variable("DOORPCH") {
         Some(mode) if mode.trim().eq_ignore_ascii_case("PCB") || mode.contains('%') => return None,
         Some(mode) => format!("DOORPCH is set to {mode} here"),
         None => "neither the door's commands nor AUTOEXEC.BAT has that line".to_owned(),
@@ -114,7 +113,7 @@ fn door_patch_mode(line: &BatchLine<'_>) -> Option<Finding> {
 fn door_patch_folder(line: &BatchLine<'_>) -> Option<Finding> {
     let (board, environment) = (line.board, &line.step.environment);
     let holds_it = |folder: &BoardPath| board.find(folder, DOOR_PATCH).is_some();
-    let listed = environment.variables().get("LIB").into_iter().flat_map(|list| list.split(';'));
+    let listed = environment.variable("LIB").into_iter().flat_map(|list| list.split(';'));
     let may_hold_it =
         |folder: &str| match environment.resolve(folder.trim()).map(|folder| board.locate(&folder)) {
             Some(Located::Found(folder)) => holds_it(&folder),

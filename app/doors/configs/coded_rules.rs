@@ -17,15 +17,14 @@ pub(super) fn set(
     match rules {
         CodedRules::Trivia => {
             let mut config = TriviaConfig::parse(bytes);
-            let edited = match config::Setting::ALL.into_iter().find(|setting| setting.line() == line) {
+            let edited = match config::Setting::from_repr(line) {
                 Some(setting) => config.set(setting, value),
                 None => config.set_category(category(Some(rules), Some(line))?, value),
             };
             Some(edited.map(|()| config.to_bytes()))
         }
         CodedRules::Guppy => {
-            let setting = guppy::Setting::ALL.into_iter().find(|setting| setting.line() == line)?;
-            Some(set_guppy(GuppyConfig::parse(bytes), setting, value))
+            Some(set_guppy(GuppyConfig::parse(bytes), guppy::Setting::from_repr(line)?, value))
         }
     }
 }

@@ -85,13 +85,9 @@ fn as_listed(board: &Board, id: DoorId, node: u8) -> Result<(BoardPath, LiveSetU
     };
     let folder =
         folder.ok_or_else(|| Refusal::new(format!("The program of {} is not on the board.", start.title)))?;
-    let variables = start
-        .node
-        .environment
-        .variables()
-        .iter()
-        .filter(|(name, _)| !["COMSPEC", "PATH"].contains(&name.as_str()));
-    let mut commands: Vec<_> = variables.map(|(name, value)| format!("SET {name}={value}")).collect();
+    let mut variables = start.node.environment.variables();
+    variables.retain(|name, _| !["COMSPEC", "PATH"].contains(&name.as_str()));
+    let mut commands: Vec<_> = variables.iter().map(|(name, value)| format!("SET {name}={value}")).collect();
     let first = start.folder();
     commands.extend([format!("{}:", first.drive().unwrap_or('C')), format!("CD {first}")]);
     commands.extend(start.script.iter().cloned());

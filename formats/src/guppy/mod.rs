@@ -28,7 +28,7 @@ pub fn file_name(node: Option<u8>) -> String {
     node.map_or_else(|| "SUPERG.CFG".to_owned(), |node| format!("SUPERG{node}.CFG"))
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::FromRepr, strum::VariantArray)]
 pub enum Setting {
     /// The path of PCBOARD.SYS.
     DropFile = 1,
@@ -42,16 +42,6 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// All six, in the file's order.
-    pub const ALL: [Self; 6] = [
-        Self::DropFile,
-        Self::BoardName,
-        Self::SysopFirstName,
-        Self::SysopLastName,
-        Self::BreakTheBank,
-        Self::Ties,
-    ];
-
     /// Its line, from 1.
     pub fn line(self) -> usize {
         self as usize

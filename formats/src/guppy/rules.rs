@@ -1,5 +1,7 @@
 //! The manual's rules for each line.
 
+use strum::VariantArray;
+
 use super::{ADVISED_BANK, DEFAULT_BANK, Setting};
 use crate::config_lines::{self, ConfigProblem, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
 use crate::{DosText, Problem, Severity};
@@ -22,7 +24,7 @@ pub(super) fn faults(text: &DosText) -> Vec<ConfigProblem> {
         return vec![fault];
     }
     let pasted = Pasted::find(text, &SHAPES, COMMENTS);
-    let by_line = Setting::ALL.into_iter().take(text.len()).filter_map(|setting| {
+    let by_line = Setting::VARIANTS.iter().take(text.len()).filter_map(|&setting| {
         let line = setting.line();
         let flaw = setting_flaw(setting, pasted.value(line)).filter(|_| !pasted.touches(line))?;
         Some(flaw.on_line(line))

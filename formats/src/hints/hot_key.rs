@@ -6,7 +6,8 @@ use std::str::FromStr;
 use crate::Invalid;
 
 /// A key held with the hot key. The value is its bit in the code.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "title_case")]
 pub enum ShiftKey {
     /// Either Ctrl.
     Ctrl = 0x04,
@@ -19,17 +20,6 @@ pub enum ShiftKey {
 impl ShiftKey {
     /// In the order they are named.
     pub const ALL: [Self; 4] = [Self::Ctrl, Self::Alt, Self::LeftShift, Self::RightShift];
-}
-
-impl fmt::Display for ShiftKey {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Ctrl => "Ctrl",
-            Self::Alt => "Alt",
-            Self::LeftShift => "Left Shift",
-            Self::RightShift => "Right Shift",
-        })
-    }
 }
 
 /// Runs of keys on a US keyboard, each from the scan code of its first.

@@ -1,9 +1,8 @@
 //! Where an item stands in the outline.
 
-use std::fmt;
-
 /// How deep an item sits in the outline.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Level {
     /// An entry of the main menu.
     Topic,
@@ -22,12 +21,6 @@ impl Level {
             Self::Question => "QUESTION",
             Self::Answer => "ANSWER",
         }
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.keyword().to_lowercase())
     }
 }
 

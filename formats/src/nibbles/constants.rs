@@ -1,13 +1,12 @@
 //! The constants `levels1` to `apples3` of nibbles.asm.
 
-use std::fmt;
 use std::ops::{Range, RangeInclusive};
 
 use super::assembler::{DEFINITIONS, Statement, number, spelled_like};
 use crate::{DosText, Invalid, Problem, Severity};
 
 /// How hard a game is. The value is the number in the constants' names, and multiplies an apple's worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
 pub enum Difficulty {
     Easy = 1,
     Medium = 2,
@@ -17,12 +16,6 @@ pub enum Difficulty {
 impl Difficulty {
     /// Easiest first.
     pub const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
-}
-
-impl fmt::Display for Difficulty {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, out)
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -25,7 +25,8 @@ pub const SWITCHES: [(&str, &str); 15] = [
     ("no-capitals", "Suggestion: the question has no capitals"),
 ];
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Flag {
     /// Something is missing, as this sentence says.
     Incomplete(&'static str),
@@ -89,27 +90,13 @@ impl Flag {
     /// The lasting name that scripts see.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Incomplete(_) => "incomplete",
-            Self::Category(_) => "category",
-            Self::Misfit(_) => "misfit",
-            Self::ControlCodes => "control-codes",
             Self::Repeats(repeated) => match repeated.likeness {
                 Likeness::Duplicate => "duplicate",
                 Likeness::Conflict => "conflict",
                 Likeness::Similar => "similar",
             },
-            Self::RejectedBefore => "rejected-before",
-            Self::Language(_) => "language",
-            Self::Insult(_) => "insult",
-            Self::Advert => "advert",
-            Self::Junk(_) => "junk",
-            Self::ChoicesAlike(_) => "choices-alike",
-            Self::GivenAway(_) => "given-away",
-            Self::NeedsChoices(_) => "needs-choices",
-            Self::Capitals => "capitals",
             Self::Typos(_) => "typo",
-            Self::BetterCategory(..) => "better-category",
-            Self::NoCapitals => "no-capitals",
+            named_as_its_variant => named_as_its_variant.into(),
         }
     }
 

@@ -1,8 +1,9 @@
 //! What DOS remembers between the commands of a batch file.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+
+use rpds::RedBlackTreeMapSync;
 
 use super::statement::Command;
 use crate::DosPath;
@@ -15,7 +16,9 @@ pub struct Environment {
     drive: Option<char>,
     /// `None` after a CD that cannot be followed. A drive that is not listed is at its root.
     folders: BTreeMap<char, Option<DosPath>>,
-    variables: Variables,
+    /// Every step of a trace keeps its variables. Clones of this map share them, so that memory grows with the
+    /// file and not its square.
+    variables: RedBlackTreeMapSync<String, String>,
     /// From `%0` on; `None` when not known.
     pub(crate) arguments: Option<Arc<[String]>>,
 }
@@ -51,15 +54,12 @@ impl Environment {
 
     /// One variable, by its name in capitals.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        let newest = self.variables.assignments().find(|assignment| assignment.name == name)?;
-        Some(newest.value.as_str()).filter(|value| !value.is_empty())
+        self.variables.get(name).map(String::as_str)
     }
 
-    /// The variables that were set, by their names in capitals. This copies them all, so use
-    /// [`variable`](Self::variable) for each step of a trace.
-    pub fn variables(&self) -> &BTreeMap<String, String> {
-        static NONE: BTreeMap<String, String> = BTreeMap::new();
-        self.variables.0.as_ref().map_or(&NONE, |newest| newest.all.get_or_init(|| self.variables.to_map()))
+    /// The variables that were set, by their names in capitals.
+    pub fn variables(&self) -> BTreeMap<String, String> {
+        self.variables.iter().map(|(name, value)| (name.clone(), value.clone())).collect()
     }
 
     /// Where a path leads from here, unless it is no DOS path or holds an unknown variable.
@@ -109,67 +109,11 @@ impl Environment {
                 let drive = folder.as_ref().and_then(DosPath::drive).or(self.drive);
                 self.folders.extend(drive.map(|drive| (drive, folder)));
             }
-            Command::Set(name, value) => {
-                self.variables.set(name, if value.len() > LONGEST_VALUE { "" } else { value });
+            Command::Set(name, value) if value.is_empty() || value.len() > LONGEST_VALUE => {
+                self.variables.remove_mut(name);
             }
+            Command::Set(name, value) => self.variables.insert_mut(name.clone(), value.clone()),
             _ => {}
-        }
-    }
-}
-
-/// The assignments so far, newest first. Every step of a trace keeps its variables, and a list lets
-/// the steps share all that came before them, so that memory grows with the file and not its square.
-#[derive(Clone, Default)]
-struct Variables(Option<Arc<Assignment>>);
-
-struct Assignment {
-    name: String,
-    /// Empty when the variable is removed.
-    value: String,
-    earlier: Variables,
-    all: OnceLock<BTreeMap<String, String>>,
-}
-
-impl Variables {
-    fn set(&mut self, name: &str, value: &str) {
-        let (name, value, earlier) = (name.to_owned(), value.to_owned(), std::mem::take(self));
-        self.0 = Some(Arc::new(Assignment { name, value, earlier, all: OnceLock::new() }));
-    }
-
-    fn assignments(&self) -> impl Iterator<Item = &Assignment> {
-        std::iter::successors(self.0.as_deref(), |assignment| assignment.earlier.0.as_deref())
-    }
-
-    fn to_map(&self) -> BTreeMap<String, String> {
-        let mut all = BTreeMap::new();
-        for assignment in self.assignments() {
-            all.entry(assignment.name.clone()).or_insert_with(|| assignment.value.clone());
-        }
-        all.retain(|_, value| !value.is_empty());
-        all
-    }
-}
-
-impl PartialEq for Variables {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
-            || self.to_map() == other.to_map()
-    }
-}
-
-impl Eq for Variables {}
-
-impl fmt::Debug for Variables {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_map().fmt(out)
-    }
-}
-
-/// A loop, since dropping a long list by recursion would overflow the stack.
-impl Drop for Variables {
-    fn drop(&mut self) {
-        while let Some(mut newest) = self.0.take().and_then(Arc::into_inner) {
-            self.0 = newest.earlier.0.take();
         }
     }
 }

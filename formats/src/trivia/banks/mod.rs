@@ -30,8 +30,6 @@ mod table;
 mod tests;
 mod yaml;
 
-use std::fmt;
-
 pub use columns::ColumnRole;
 pub use correction::{Correction, ExportScope, Fingerprint};
 pub use encoding::Encoding;
@@ -43,39 +41,29 @@ use crate::{Invalid, Problem, Question};
 use reader::Reader;
 
 /// The kinds of file that [`Bank::parse`] recognises.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 pub enum Format {
     /// Open Trivia DB's JSON, or Doorwright's own.
+    #[strum(to_string = "JSON")]
     Json,
     /// `#Q`, `^` and lettered choices.
+    #[strum(to_string = "OpenTriviaQA")]
     OpenTriviaQa,
     /// Good Time Trivia's `.qa`.
+    #[strum(to_string = "Good Time Trivia")]
     GoodTimeTrivia,
     /// Blocks of `Question:` and `Answer:`.
     MoxQuizz,
     /// One question a line, with `*` or a backtick before its answer.
+    #[strum(to_string = "IRC bot")]
     Irc,
-    /// Lines of `Q:` and `A:`.
+    #[strum(to_string = "Q: and A: lines")]
     QuestionsAndAnswers,
     /// Each question with a list of its answers, or a list of records.
+    #[strum(to_string = "YAML")]
     Yaml,
-    /// CSV or TSV.
+    #[strum(to_string = "CSV or TSV")]
     Table,
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Self::Json => "JSON",
-            Self::OpenTriviaQa => "OpenTriviaQA",
-            Self::GoodTimeTrivia => "Good Time Trivia",
-            Self::MoxQuizz => "MoxQuizz",
-            Self::Irc => "IRC bot",
-            Self::QuestionsAndAnswers => "Q: and A: lines",
-            Self::Yaml => "YAML",
-            Self::Table => "CSV or TSV",
-        })
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

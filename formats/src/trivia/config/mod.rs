@@ -16,6 +16,8 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
+use strum::VariantArray;
+
 use crate::config_lines::{self, ConfigProblem, accept, count};
 use crate::{Category, DosPath, DosText, Invalid, Problem};
 
@@ -33,11 +35,11 @@ pub fn file_name(node: Option<u8>) -> String {
 
 /// The line, from 1, that names a category.
 pub fn category_line(category: Category) -> usize {
-    Setting::ALL.len() + usize::from(category.number())
+    Setting::VARIANTS.len() + usize::from(category.number())
 }
 
 /// One of the first ten lines.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::FromRepr, VariantArray)]
 pub enum Setting {
     /// The folder of the drop file, in capitals.
     DropFolder = 1,
@@ -57,20 +59,6 @@ pub enum Setting {
 }
 
 impl Setting {
-    /// All ten, in the file's order.
-    pub const ALL: [Self; 10] = [
-        Self::DropFolder,
-        Self::DropFile,
-        Self::Internal,
-        Self::Key,
-        Self::GamesPerDay,
-        Self::MinutesPerGame,
-        Self::SysopName,
-        Self::BoardName,
-        Self::AnsiBulletin,
-        Self::AsciiBulletin,
-    ];
-
     /// Its line, from 1.
     pub fn line(self) -> usize {
         self as usize

@@ -1,5 +1,7 @@
 //! The manual's rules for each line.
 
+use strum::VariantArray;
+
 use super::{LINES, Setting, UNREGISTERED_GAMES, UNREGISTERED_MINUTES, category_line};
 use crate::config_lines::{self, ConfigProblem, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
 use crate::{Category, DosText, Problem, Severity};
@@ -34,10 +36,10 @@ pub(super) fn faults(text: &DosText) -> Vec<ConfigProblem> {
     if let Some(fault) = misplaced(text) {
         return vec![fault];
     }
-    let shapes: Vec<_> = Setting::ALL.map(shape).into_iter().chain([Shape::Words; 16]).collect();
+    let shapes: Vec<_> = Setting::VARIANTS.iter().copied().map(shape).chain([Shape::Words; 16]).collect();
     let pasted = Pasted::find(text, &shapes, COMMENTS);
     let registered = is_key(pasted.value(Setting::Key.line()));
-    let settings = Setting::ALL.into_iter().take(text.len()).map(|setting| {
+    let settings = Setting::VARIANTS.iter().take(text.len()).map(|&setting| {
         let value = pasted.value(setting.line());
         (setting.line(), setting_flaw(setting, value).or_else(|| locked_flaw(setting, value, registered)))
     });
@@ -218,7 +220,7 @@ fn length_fault(text: &DosText) -> Option<ConfigProblem> {
             message,
         )));
     }
-    let only_categories = length >= Setting::ALL.len();
+    let only_categories = length >= Setting::VARIANTS.len();
     let remedy = if only_categories {
         "Add a blank line for each unused category."
     } else {
