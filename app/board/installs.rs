@@ -67,16 +67,13 @@ impl Board {
 
     /// What `folder` holds of `program`, which may be nothing yet.
     pub fn install(&self, program: Program, folder: BoardPath) -> Install {
-        let is_config = |kind| matches!(kind, FileKind::TriviaConfig | FileKind::GuppyConfig);
-        let mut configs: Vec<_> = self
-            .files()
-            .filter(|(path, kind)| {
-                is_config(*kind) && program.kinds().contains(kind) && path.parent() == folder
-            })
-            .map(|(path, _)| {
-                (path.name().replace(|c: char| !c.is_ascii_digit(), "").parse().ok(), path.clone())
-            })
-            .collect();
+        let kinds = program
+            .kinds()
+            .iter()
+            .filter(|kind| matches!(kind, FileKind::TriviaConfig | FileKind::GuppyConfig));
+        let paths = kinds.flat_map(|kind| self.files_of(*kind)).filter(|path| path.parent() == folder);
+        let node_of = |path: &BoardPath| path.name().replace(|c: char| !c.is_ascii_digit(), "").parse().ok();
+        let mut configs: Vec<_> = paths.map(|path| (node_of(path), path.clone())).collect();
         configs.sort();
         configs.dedup_by_key(|(node, _)| *node);
         Install { folder, configs }

@@ -1,9 +1,8 @@
 //! Any door: the simulation that its commands lead to, or a screen that says what it runs.
 
 use doorwright_formats::dos::batch::{Command, Step};
-use doorwright_formats::guppy;
-use doorwright_formats::trivia::config;
 
+use crate::board::door_kinds::CodedRules;
 use crate::board::{Board, Program};
 use crate::screen::{Area, Colour, Screen};
 use crate::simulation::{Key, PreviewContext, PreviewTarget, Simulation, Started, Time};
@@ -55,10 +54,10 @@ fn preview_target_of(board: &Board, step: &Step) -> Option<PreviewTarget> {
             let node = arguments.first().and_then(|node| node.parse().ok());
             let folder =
                 here.filter(|here| board.installs(Program::Trivia).iter().any(|one| one.folder == *here))?;
-            Some(PreviewTarget::trivia(folder, node.filter(|node| config::NODES.contains(node))))
+            Some(PreviewTarget::trivia(folder, node.filter(|node| CodedRules::Trivia.has_node(*node))))
         }
         "SUPERG" => {
-            let config = named.or_else(|| board.find(&here?, &guppy::file_name(None)))?;
+            let config = named.or_else(|| board.find(&here?, &CodedRules::Guppy.config_name(None)))?;
             let test = arguments.iter().any(|argument| argument.eq_ignore_ascii_case("/TEST"));
             Some(PreviewTarget::Guppy { config, test })
         }

@@ -102,8 +102,12 @@ impl DoorKind {
     /// Whether `program`, without its extension, is one of this door's.
     pub fn runs(&self, program: &str) -> bool {
         let commands = self.start.iter().flat_map(|way| way.split_whitespace());
-        let mut words = commands.chain(self.recognise.iter().flat_map(|either| either.split('|')));
+        let mut words = commands.chain(self.telling_files());
         self.start.is_empty() || words.any(|word| program_name(word) == program)
+    }
+
+    pub(super) fn telling_files(&self) -> impl Iterator<Item = &str> {
+        self.recognise.iter().flat_map(|either| either.split('|'))
     }
 
     /// Prefixes of file names. A folder that holds this door has a file that starts with one of them.

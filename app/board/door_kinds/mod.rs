@@ -89,6 +89,25 @@ impl DoorKinds {
     }
 }
 
+impl CodedRules {
+    /// The built-in kind that has these rules. The simulations and the doctor take its names and limits from it.
+    fn kind(self) -> Option<&'static Arc<DoorKind>> {
+        BUILT_IN.kinds.iter().find(|kind| kind.rules == Some(self))
+    }
+
+    /// The config that the door reads on a node, or when it is started without one.
+    pub fn config_name(self, node: Option<u8>) -> String {
+        self.kind()
+            .and_then(|kind| kind.configs.first())
+            .map(|config| config.file_name(node))
+            .unwrap_or_default()
+    }
+
+    pub fn has_node(self, node: u8) -> bool {
+        self.kind().is_some_and(|kind| (1..=kind.last_node()).contains(&node))
+    }
+}
+
 impl Board {
     pub fn door_kinds(&self) -> &DoorKinds {
         &self.door_kinds

@@ -49,13 +49,16 @@ pub(super) fn parse(id: &str, file: &[u8]) -> Result<DoorKind, KindFileError> {
     tidy(&mut kind);
     check_kind(&kind).map_err(|fault| KindFileError::in_table(file, &[], fault))?;
     let mut earlier = Vec::new();
-    for (config_index, config) in kind.configs.iter().enumerate() {
+    for (config_index, config) in kind.configs.iter_mut().enumerate() {
         let table = ("config", config_index);
         check_config(config).map_err(|fault| KindFileError::in_table(file, &[table], fault))?;
-        for (index, setting) in config.settings.iter().enumerate() {
-            check_setting(setting, config, &earlier)
-                .map_err(|fault| KindFileError::in_table(file, &[table, ("setting", index)], fault))?;
-            earlier.push(setting.name.as_str());
+        for (index, described) in std::mem::take(&mut config.settings).into_iter().enumerate() {
+            for setting in described.numbered() {
+                check_setting(&setting, config, &earlier)
+                    .map_err(|fault| KindFileError::in_table(file, &[table, ("setting", index)], fault))?;
+                earlier.push(setting.name.clone());
+                config.settings.push(setting);
+            }
         }
     }
     Ok(kind)
@@ -92,10 +95,7 @@ fn check_kind(kind: &DoorKind) -> Checked {
     require(!kind.name.trim().is_empty(), "name", "The door needs a name, such as name = \"Space Miner\".")?;
     let how = "Say which files the door's folder always holds, such as recognise = [\"MINER.EXE\"].";
     require(!kind.recognise.is_empty(), "recognise", how)?;
-    kind.recognise
-        .iter()
-        .flat_map(|either| either.split('|'))
-        .try_for_each(|name| check_name("recognise", name))?;
+    kind.telling_files().try_for_each(|name| check_name("recognise", name))?;
     kind.drop_files.iter().try_for_each(|name| check_name("drop_files", name))?;
     if !kind.folder.is_empty() {
         check_name("folder", &kind.folder)?;
@@ -119,57 +119,39 @@ fn check_config(config: &ConfigKind) -> Checked {
     cp437::encode(&config.new_file).map(drop).map_err(|reason| ("new_file", reason.to_string()))
 }
 
-fn check_setting(setting: &Setting, config: &ConfigKind, earlier: &[&str]) -> Checked {
+/// `config` holds the settings above this one, and `earlier` the names of those in all the door's configs.
+fn check_setting(setting: &Setting, config: &ConfigKind, earlier: &[String]) -> Checked {
     require(!setting.label.trim().is_empty(), "label", "A setting needs a label.")?;
     let is_new = !earlier.iter().any(|name| name.eq_ignore_ascii_case(&setting.name));
-    require(
-        is_new,
-        "name",
-        "An earlier setting has the same name. Give this one its own with name = \"...\".",
-    )?;
+    let needs_name = "An earlier setting has the same name. Give this one its own with name = \"...\".";
+    require(is_new, "name", needs_name)?;
     if config.style == Style::Lines {
         let needs_style = "This needs style = \"keywords\" or \"key-value\" in its [[config]].";
         require(setting.keyword.is_none(), "keyword", needs_style)?;
-        require(
-            setting.line.is_some_and(|line| (1..=10_000).contains(&line)),
-            "line",
-            "A setting needs its line, from 1 to 10000.",
-        )?;
+        let has_line = setting.line.is_some_and(|line| (1..=10_000).contains(&line));
+        require(has_line, "line", "A setting needs its line, from 1 to 10000.")?;
     } else {
-        require(
-            setting.line.is_none(),
-            "line",
-            "In a config of this style, a setting has a keyword instead of a line.",
-        )?;
+        let needs_keyword = "In a config of this style, a setting has a keyword instead of a line.";
+        require(setting.line.is_none(), "line", needs_keyword)?;
         let has_keyword = setting.keyword.as_ref().is_some_and(|keyword| !keyword.trim().is_empty());
         require(has_keyword, "keyword", "A setting needs its keyword.")?;
     }
-    let mut above = config.settings.iter().take_while(|other| !std::ptr::eq(*other, setting));
-    let is_free = above.all(|other| other.place() != setting.place());
-    require(
-        is_free,
-        if setting.line.is_some() { "line" } else { "keyword" },
-        "An earlier setting has the same line or keyword.",
-    )?;
+    let is_free = config.settings.iter().all(|other| other.place() != setting.place());
+    let place_key = if setting.line.is_some() { "line" } else { "keyword" };
+    require(is_free, place_key, "An earlier setting has the same line or keyword.")?;
     let can_switch = setting.value_type != ValueType::Switch || config.style == Style::Keywords;
     require(can_switch, "type", "A switch works only with style = \"keywords\". Use choices instead.")?;
     let has_choices = setting.value_type != ValueType::Choice || !setting.choices.is_empty();
     require(has_choices, "type", "A choice needs choices = [[\"value\", \"title\"], ...].")?;
-    require(
-        setting.max.is_none_or(|most| setting.min.unwrap_or(0) <= most),
-        "max",
-        "The max is below the min.",
-    )?;
+    let has_range = setting.max.is_none_or(|most| setting.min.unwrap_or(0) <= most);
+    require(has_range, "max", "The max is below the min.")?;
     check_placeholders("default", &setting.default)?;
     let is_plain = !setting.default.is_empty() && !setting.default.contains('{');
     if let Some(fault) = setting.fault(&setting.default).filter(|_| is_plain) {
         return Err(("default", fault));
     }
-    setting
-        .spelled
-        .values()
-        .find_map(|value| setting.fault(value))
-        .map_or(Ok(()), |fault| Err(("spelled", fault)))
+    let misspelled = setting.spelled.values().find_map(|value| setting.fault(value));
+    misspelled.map_or(Ok(()), |fault| Err(("spelled", fault)))
 }
 
 fn check_name(key: &'static str, name: &str) -> Checked {

@@ -1,9 +1,10 @@
 //! One setting of a config: where it is, what it may hold, and what it means.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU8;
 
 use doorwright_formats::door_config::{DoorConfig, Role, ValuePosition};
-use doorwright_formats::{DosPath, Invalid, is_dos_name};
+use doorwright_formats::{DosPath, Invalid};
 use serde::Deserialize;
 
 use super::NodeFacts;
@@ -14,6 +15,8 @@ pub struct Setting {
     /// What `door config` calls it; its keyword unless the file gives another.
     pub name: String,
     pub line: Option<usize>,
+    /// It stands for so many settings, on one line after another. Each gets its number behind its name and label.
+    pub times: Option<NonZeroU8>,
     pub keyword: Option<String>,
     pub section: Option<String>,
     /// Where a value was recognised, in a config that no kind describes.
@@ -61,6 +64,18 @@ pub enum ValueType {
 }
 
 impl Setting {
+    /// The settings that it stands for.
+    pub(super) fn numbered(self) -> Vec<Self> {
+        let Some(times) = self.times else { return vec![self] };
+        let numbered = |number: usize| Self {
+            name: format!("{}-{number}", self.name),
+            label: format!("{} {number}", self.label),
+            line: self.line.map(|line| line.saturating_add(number - 1)),
+            ..self.clone()
+        };
+        (1..=times.get().into()).map(numbered).collect()
+    }
+
     pub fn place(&self) -> ValuePosition {
         let keyword =
             || Some(ValuePosition::Keyword { keyword: self.keyword.clone()?, section: self.section.clone() });
@@ -159,7 +174,7 @@ fn path_fault(value: &str) -> Option<String> {
         Ok(path) => path,
         Err(reason) => return Some(reason.to_string()),
     };
-    let name = path.names().iter().find(|name| *name != ".." && !name.contains('%') && !is_dos_name(name))?;
+    let name = path.unopenable_names().find(|name| !name.contains('%'))?;
     Some(format!(
         "DOS cannot open \"{name}\". A name has at most 8 characters, a dot and 3 more, and no spaces."
     ))

@@ -36,6 +36,7 @@ fn a_mistake_is_reported_on_its_line() {
         ("label = 'Turns'", "label = 'Turns", 9, "cannot be read"),
         ("line = 1", "line = 0", 8, "from 1"),
         ("line = 1\n", "", 7, "needs its line"),
+        ("line = 1", "line = 9999\ntimes = 3", 8, "to 10000"),
         ("'MINER.CFG'", r"'..\MINER.CFG'", 5, "not a DOS name"),
         ("type = 'number'", "type = 'number'\ndefault = 'many'", 11, "whole number"),
         ("\n\n[[config]]", "\nstart = ['MINER {nod}']\n[[config]]", 3, "{node}"),

@@ -1,10 +1,11 @@
 //! What Big State Trivia and Super Guppy need from the commands that start them.
 
 use doorwright_formats::dos::batch::{Command, Step, program_name};
-use doorwright_formats::trivia::config::{self, Setting, TriviaConfig};
+use doorwright_formats::trivia::config::{Setting, TriviaConfig};
 use doorwright_formats::{DosPath, Severity};
 
 use super::commands::BatchLine;
+use crate::board::door_kinds::CodedRules;
 use crate::board::{BoardPath, Install, Located, Program};
 use crate::doctor::Finding;
 use crate::software::{existing_path, is_dos_tool};
@@ -39,7 +40,7 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
     let error = |message| line.finding(Severity::Error, "door-without-config", message);
     let node = match arguments.first().map(|text| (text, text.parse::<u8>())) {
         None => None,
-        Some((_, Ok(node))) if config::NODES.contains(&node) => Some(node),
+        Some((_, Ok(node))) if CodedRules::Trivia.has_node(node) => Some(node),
         Some((text, _)) if text.contains('%') => return None,
         Some((text, _)) => {
             return Some(error(format!(
@@ -57,7 +58,7 @@ fn trivia_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> 
     let finding = error(format!(
         "{} reads {}, which is not in {}, so the door exits with an error. Create that config{or_start}.",
         start(node),
-        config::file_name(node),
+        CodedRules::Trivia.config_name(node),
         line.board.display_path(&folder)
     ));
     // A node's number can be written only into a file that no other node runs.

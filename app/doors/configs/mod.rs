@@ -45,11 +45,8 @@ impl DoorConfigs {
         let mut files = Vec::new();
         for path in board.files_in(folder) {
             let name = path.dos_name();
-            let found = kind
-                .configs
-                .iter()
-                .enumerate()
-                .find_map(|(index, config)| Some((index, config.node_of(&name)?)));
+            let found =
+                (0..).zip(&kind.configs).find_map(|(index, config)| Some((index, config.node_of(&name)?)));
             if let Some((index, node)) =
                 found.filter(|(_, node)| node.is_none_or(|node| node <= kind.last_node()))
             {

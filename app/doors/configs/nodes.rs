@@ -64,16 +64,11 @@ impl DoorConfigs {
     }
 
     fn missing_kinds(&self, node: Option<u8>) -> impl Iterator<Item = (usize, &ConfigKind)> {
-        let is_there = move |index, config: &ConfigKind| {
-            self.files
-                .iter()
-                .any(|file| file.index == index && file.path.dos_name() == config.file_name(node))
+        let has = |index, name: String| {
+            self.files.iter().any(|file| file.index == index && file.path.dos_name() == name)
         };
-        self.kind
-            .configs
-            .iter()
-            .enumerate()
-            .filter(move |(index, config)| !config.optional && !is_there(*index, config))
+        let needed = self.kind.configs.iter().enumerate().filter(|(_, config)| !config.optional);
+        needed.filter(move |(index, config)| !has(*index, config.file_name(node)))
     }
 
     /// Creates what is [`missing`](Self::missing): from another node's config if there is one, or else from nothing.
@@ -83,7 +78,7 @@ impl DoorConfigs {
             let path = board.path_for(&self.folder, &config.file_name(node));
             let bytes = match self.files.iter().rfind(|file| file.index == index) {
                 Some(model) => copy_for_node(board, model, node.unwrap_or(1))?,
-                None => new_config(config, &self.facts(board, node.unwrap_or(1))),
+                None => new_config(config, &with_names(board, self.facts(board, node.unwrap_or(1)))),
             };
             change = change.write(&path, bytes);
         }
@@ -127,26 +122,18 @@ impl DoorConfigs {
         if self.nodes().len() < 2 {
             return Err(Refusal::new("This is the door's only config, and it cannot start without one."));
         }
-        let own: Vec<_> = self
-            .files
-            .iter()
-            .filter(|file| file.node == node && file.described().node_file.is_some())
-            .collect();
-        let names = own.iter().map(|file| file.path.name()).collect::<Vec<_>>().join(" and ");
-        let warning = format!(
-            "Without {names}, any batch file that still runs \"{}\" will fail.",
-            self.command(board, node)
-        );
-        Ok(own.iter().fold(Change::new(format!("Removed {names}")).warn(warning), |change, file| {
-            change.delete(&file.path)
-        }))
+        let own = self.files.iter().filter(|file| file.node == node && file.described().node_file.is_some());
+        let names = own.clone().map(|file| file.path.name()).collect::<Vec<_>>().join(" and ");
+        let command = self.command(board, node);
+        let change = Change::new(format!("Removed {names}"))
+            .warn(format!("Without {names}, any batch file that still runs \"{command}\" will fail."));
+        Ok(own.fold(change, |change, file| change.delete(&file.path)))
     }
 
     /// The command that picks a node's config.
     pub fn command(&self, board: &Board, node: Option<u8>) -> String {
         let names = board.dos_names_in(&self.folder);
-        let facts =
-            NodeFacts { node: node.unwrap_or(1).to_string(), ..self.drop_facts(board, node.unwrap_or(1)) };
+        let facts = self.facts(board, node.unwrap_or(1));
         let lines = match node {
             Some(_) => self.kind.start_commands(&names, &facts),
             None => self.kind.single_start_commands(&names, &facts),
@@ -155,20 +142,20 @@ impl DoorConfigs {
     }
 
     fn facts(&self, board: &Board, node: u8) -> NodeFacts {
-        let (board_name, sysop_name) = (board.name(), board.sysop_name().unwrap_or_default());
-        NodeFacts { node: node.to_string(), board_name, sysop_name, ..self.drop_facts(board, node) }
-    }
-
-    fn drop_facts(&self, board: &Board, node: u8) -> NodeFacts {
         let door_folder = board.dos_path(&self.folder).map(|path| path.to_string()).unwrap_or_default();
         let home = drop_folder(board, node).or_else(|| drop_folder(board, board.nodes().first()?.number));
         NodeFacts {
             drop_folder: home.unwrap_or_else(|| door_folder.clone()),
             drop_file: self.kind.drop_files.first().cloned().unwrap_or_default(),
             door_folder,
+            node: node.to_string(),
             ..NodeFacts::default()
         }
     }
+}
+
+pub(super) fn with_names(board: &Board, facts: NodeFacts) -> NodeFacts {
+    NodeFacts { board_name: board.name(), sysop_name: board.sysop_name().unwrap_or_default(), ..facts }
 }
 
 /// Another node's config, with this node's number and drop path where those can be worked out.

@@ -50,11 +50,7 @@ pub(super) fn configs(board: &Board, door: &DoorFiles) -> DoorConfigs {
 /// The names that its software or any config gives the board and its sysop, so that a line with only a name can
 /// be recognised.
 fn names_on(board: &Board) -> Vec<(Role, String)> {
-    let stated = NodeFacts {
-        board_name: board.name(),
-        sysop_name: board.sysop_name().unwrap_or_default(),
-        ..NodeFacts::default()
-    };
+    let stated = super::nodes::with_names(board, NodeFacts::default());
     let mut names: Vec<_> = NAMES.into_iter().filter_map(|role| Some((role, stated.of(role)?))).collect();
     for (path, _) in board.files().filter(|(path, _)| FileGroup::by_name(path) == FileGroup::Config) {
         let labelled = files::values(board, path).into_iter().filter(|found| NAMES.contains(&found.role));

@@ -3,8 +3,8 @@
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Batch, Command, Environment, Trace, program_name};
 use doorwright_formats::spitfire::settings::is_node_number;
-use doorwright_formats::trivia::config;
 
+use crate::board::door_kinds::CodedRules;
 use crate::board::{Board, BoardPath, FileKind};
 use crate::software::{existing_path, find_batch, find_program};
 
@@ -66,7 +66,7 @@ impl MainBatch {
     pub(super) fn number_given_to_trivia(&self) -> Option<u8> {
         self.batch.texts().find_map(|line| match Command::of_line(line) {
             Command::Run { program, arguments, .. } if program_name(&program) == "TRIVIA" => {
-                arguments.first()?.parse().ok().filter(|node| config::NODES.contains(node))
+                arguments.first()?.parse().ok().filter(|node| CodedRules::Trivia.has_node(*node))
             }
             _ => None,
         })

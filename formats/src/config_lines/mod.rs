@@ -6,7 +6,7 @@ use std::ops::Range;
 
 pub(crate) use pasted::Pasted;
 
-use crate::{DosPath, DosText, Invalid, Problem, Severity, is_dos_name};
+use crate::{DosPath, DosText, Invalid, Problem, Severity};
 
 /// What a line holds, which decides where a comment on it can begin.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,14 +39,14 @@ impl Flaw {
     }
 
     pub(crate) fn on_line(self, line: usize) -> ConfigProblem {
-        let fault = ConfigProblem::new(Problem::new(self.severity, self.rule, line, self.message));
-        match self.meant {
-            Some(value) if value.is_empty() => {
-                fault.mend(format!("Empty line {line}"), line - 1..line, [value])
-            }
-            Some(value) => fault.mend(format!("Change it to \"{value}\""), line - 1..line, [value]),
-            None => fault,
-        }
+        let fault = ConfigProblem {
+            problem: Problem::new(self.severity, self.rule, line, self.message),
+            repair: None,
+        };
+        let Some(value) = self.meant else { return fault };
+        let name =
+            if value.is_empty() { format!("Empty line {line}") } else { format!("Change it to \"{value}\"") };
+        fault.mend(name, line - 1..line, vec![value])
     }
 }
 
@@ -58,28 +58,26 @@ pub(crate) fn accept(flaw: Option<Flaw>) -> Result<(), Invalid> {
     }
 }
 
+/// Refuses any edit of a file whose lines are [`misplaced`], since each belongs to another setting.
+pub(crate) fn accept_places(misplaced: Option<ConfigProblem>) -> Result<(), Invalid> {
+    misplaced.map_or(Ok(()), |fault| {
+        Err(Invalid::new(format!("Repair the file first. {}", fault.problem.message)))
+    })
+}
+
 /// A problem, with its repair where only one makes sense.
 pub(crate) struct ConfigProblem {
-    problem: Problem,
+    pub problem: Problem,
     repair: Option<(String, Range<usize>, Vec<String>)>,
 }
 
 impl ConfigProblem {
-    pub(crate) fn new(problem: Problem) -> Self {
-        Self { problem, repair: None }
+    pub(crate) fn error(rule: &'static str, line: usize, message: impl Into<String>) -> Self {
+        Flaw::error(rule, message).on_line(line)
     }
 
-    pub(crate) fn mend(
-        self,
-        name: impl Into<String>,
-        lines: Range<usize>,
-        with: impl IntoIterator<Item = String>,
-    ) -> Self {
-        Self { repair: Some((name.into(), lines, with.into_iter().collect())), ..self }
-    }
-
-    pub(crate) fn into_problem(self) -> Problem {
-        self.problem
+    pub(crate) fn mend(self, name: impl Into<String>, lines: Range<usize>, with: Vec<String>) -> Self {
+        Self { repair: Some((name.into(), lines, with)), ..self }
     }
 }
 
@@ -95,7 +93,7 @@ pub(crate) fn misplaced(text: &DosText, place: usize, landmark: fn(&str) -> bool
     if text.raw_line(0).is_some_and(|line| line.contains(&0)) {
         let message = "This is not plain DOS text (it may be UTF-16), so the door cannot read it. \
                        Save it again as plain text.";
-        return Some(ConfigProblem::new(Problem::new(Severity::Error, "config-not-text", 1, message)));
+        return Some(ConfigProblem::error("config-not-text", 1, message));
     }
     let found =
         text.lines().take(30).position(|line| line.to_ascii_uppercase().split_whitespace().any(landmark))?;
@@ -105,10 +103,10 @@ pub(crate) fn misplaced(text: &DosText, place: usize, landmark: fn(&str) -> bool
         "Every setting is {lines} too far down, so the door will read the wrong value for each. \
          A config can hold no heading, comment or spare blank line."
     );
-    let fault = ConfigProblem::new(Problem::new(Severity::Error, "config-shifted", 1, message));
+    let fault = ConfigProblem::error("config-shifted", 1, message);
     let is_heading = |line: String| !line.contains('\\') || line.starts_with([';', '#']);
     Some(if text.lines().take(extra).all(is_heading) {
-        fault.mend(format!("Remove the first {lines}"), 0..extra, [])
+        fault.mend(format!("Remove the first {lines}"), 0..extra, Vec::new())
     } else {
         fault
     })
@@ -128,7 +126,7 @@ pub(crate) fn path_flaw(what: &str, value: &str) -> Option<Flaw> {
     }
     match path.parse::<DosPath>() {
         Err(reason) => Some(Flaw::error("config-path", format!("The door will not find {what}. {reason}"))),
-        Ok(path) => path.names().iter().find(|name| *name != ".." && !is_dos_name(name)).map(|name| {
+        Ok(path) => path.unopenable_names().next().map(|name| {
             let message = format!(
                 "DOS cannot open \"{name}\", so the door will not find {what}. \
                  A name has at most 8 characters, a dot and 3 more, and no spaces."

@@ -71,8 +71,8 @@ impl Pasted {
             "This config has {what} on {place}. The door takes each whole line \
              as a value, and will fail or show it to callers. Leave only the values."
         );
-        let values = (first..=last).map(|line| self.value(line).to_owned());
-        let fault = ConfigProblem::new(Problem::new(Severity::Error, "config-pasted", first, message));
+        let values = (first..=last).map(|line| self.value(line).to_owned()).collect();
+        let fault = ConfigProblem::error("config-pasted", first, message);
         Some(fault.mend(format!("Remove the {what}"), first - 1..last, values))
     }
 

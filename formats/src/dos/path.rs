@@ -34,6 +34,11 @@ impl DosPath {
         &self.names
     }
 
+    /// Those of its names that are not [DOS names](is_dos_name).
+    pub fn unopenable_names(&self) -> impl Iterator<Item = &String> {
+        self.names.iter().filter(|name| *name != ".." && !is_dos_name(name))
+    }
+
     pub fn parent(&self) -> Self {
         let mut parent = self.clone();
         parent.names.pop();

@@ -15,18 +15,13 @@ mod tests;
 
 use std::ops::RangeInclusive;
 
-use crate::config_lines::{self, ConfigProblem, accept, count};
+use crate::config_lines::{self, accept, accept_places, count};
 use crate::{DosText, Invalid, Problem};
 
 /// Break the bank when line 5 is blank.
 pub const DEFAULT_BANK: u32 = 100_000;
 /// The values for line 5 that the door's author advises.
 pub(crate) const ADVISED_BANK: RangeInclusive<u32> = 100_000..=1_000_000;
-
-/// The usual name of a node's config, or of the only one.
-pub fn file_name(node: Option<u8>) -> String {
-    node.map_or_else(|| "SUPERG.CFG".to_owned(), |node| format!("SUPERG{node}.CFG"))
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::FromRepr, strum::VariantArray)]
 pub enum Setting {
@@ -69,9 +64,7 @@ impl GuppyConfig {
 
     /// Changes one setting, unless the door would fail on the value. Line 6 needs a valid line 5.
     pub fn set(&mut self, setting: Setting, value: &str) -> Result<(), Invalid> {
-        if let Some(fault) = rules::misplaced(&self.text) {
-            return Err(Invalid::new(format!("Repair the file first. {}", fault.into_problem().message)));
-        }
+        accept_places(rules::misplaced(&self.text))?;
         accept(rules::setting_flaw(setting, value))?;
         accept(match setting {
             Setting::BreakTheBank => rules::pair_flaw(value, &self.get(Setting::Ties)),
@@ -97,7 +90,7 @@ impl GuppyConfig {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        rules::faults(&self.text).into_iter().map(ConfigProblem::into_problem).collect()
+        rules::faults(&self.text).into_iter().map(|fault| fault.problem).collect()
     }
 
     /// Repairs one of [`problems`](Self::problems) if only one repair makes sense, and names that repair.

@@ -33,7 +33,7 @@ pub(super) fn faults(text: &DosText) -> Vec<ConfigProblem> {
     // A line 5 that is not a number already has a fault of its own.
     let pair = pair_flaw(bank, ties).filter(|_| bank.trim().is_empty());
     let pair = pair.map(|flaw| {
-        let default = [DEFAULT_BANK.to_string()];
+        let default = vec![DEFAULT_BANK.to_string()];
         flaw.on_line(Setting::Ties.line()).mend(format!("Write {DEFAULT_BANK} on line 5"), 4..5, default)
     });
     pasted.fault().into_iter().chain(by_line).chain(pair).chain(length_fault(text.len())).collect()
@@ -116,6 +116,5 @@ fn length_fault(length: usize) -> Option<ConfigProblem> {
         "The file has {length} of the {NEEDED_LINES} lines that Door Patch needs, so the door will not start. \
          Fill in the missing settings."
     );
-    (length < NEEDED_LINES)
-        .then(|| ConfigProblem::new(Problem::new(Severity::Error, "guppy-line-count", length + 1, message)))
+    (length < NEEDED_LINES).then(|| ConfigProblem::error("guppy-line-count", length + 1, message))
 }

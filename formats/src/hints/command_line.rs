@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::HotKey;
-use crate::{DosPath, Invalid, is_dos_name};
+use crate::{DosPath, Invalid};
 
 const LONGEST_DOS_COMMAND: usize = 127;
 
@@ -78,7 +78,7 @@ impl CommandLine {
 
 fn batch_path(text: &str) -> Result<String, Invalid> {
     let path: DosPath = text.trim().parse()?;
-    match path.names().iter().find(|name| *name != ".." && !is_dos_name(name)) {
+    match path.unopenable_names().next() {
         Some(name) => Err(Invalid::new(format!(
             "DOS cannot open \"{name}\". A name has up to 8 characters, then a dot and 3, and no spaces."
         ))),

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use doorwright_formats::trivia::config::{self, TriviaConfig};
+use doorwright_formats::trivia::config::TriviaConfig;
 use doorwright_formats::trivia::questions::{Layout, QuestionFile, Role};
 use doorwright_formats::{Category, Question};
 
 use super::Trivia;
 use super::one_question::OneQuestion;
 use super::setup::{AnsiAndPlainScreen, Bank, QuestionsByCategory, Setup, UploadLimits};
+use crate::board::door_kinds::CodedRules;
 use crate::board::{Board, BoardPath, Bytes, Program, Refusal};
 use crate::games::trivia::questions::propose;
 use crate::simulation::{Opening, PreviewContext, PreviewTarget, Started};
@@ -54,7 +55,7 @@ pub(super) fn config(
 ) -> Result<(Option<u8>, TriviaConfig), Refusal> {
     let mut configs = board.install(Program::Trivia, folder.clone()).configs.into_iter();
     let (node, path) = configs.find(|(number, _)| node.is_none() || *number == node).ok_or_else(|| {
-        let (place, name) = (board.display_path(folder), config::file_name(node));
+        let (place, name) = (board.display_path(folder), CodedRules::Trivia.config_name(node));
         Refusal::new(format!(
             "{place} has no {name}, so the door would exit with an error. Create it on the Trivia Setup page."
         ))

@@ -13,7 +13,7 @@ mod setup;
 mod tests;
 mod upload;
 
-use doorwright_formats::trivia::config::{self, Setting};
+use doorwright_formats::trivia::config::Setting;
 use doorwright_formats::{Category, Severity};
 use jiff::SignedDuration;
 use rand::SeedableRng;
@@ -26,6 +26,7 @@ use self::console::Console;
 use self::scores::Scores;
 use self::setup::Setup;
 use self::upload::Upload;
+use crate::board::door_kinds::CodedRules;
 use crate::games::common::{ADD_CALLERS, Calendar};
 use crate::screen::Screen;
 use crate::simulation::{
@@ -165,7 +166,7 @@ impl Trivia {
         let problem =
             self.setup.config.problems().into_iter().find(|problem| problem.severity == Severity::Error)?;
         let line = problem.line.map(|line| format!(" line {line}")).unwrap_or_default();
-        Some(format!("{}{line}: {}", config::file_name(self.setup.node), problem.message))
+        Some(format!("{}{line}: {}", CodedRules::Trivia.config_name(self.setup.node), problem.message))
     }
 
     fn scene_note(&self) -> Option<String> {

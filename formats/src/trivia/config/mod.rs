@@ -14,24 +14,16 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-use std::ops::RangeInclusive;
-
 use strum::VariantArray;
 
-use crate::config_lines::{self, ConfigProblem, accept, count};
+use crate::config_lines::{self, accept, accept_places, count};
 use crate::{Category, DosPath, DosText, Invalid, Problem};
 
-pub const NODES: RangeInclusive<u8> = 1..=4;
 /// Games a day in an unregistered copy.
 pub(crate) const UNREGISTERED_GAMES: u32 = 3;
 pub const UNREGISTERED_MINUTES: u32 = 10;
 
 const LINES: usize = 26;
-
-/// The config that `TRIVIA node` reads, or that `TRIVIA` alone does.
-pub fn file_name(node: Option<u8>) -> String {
-    node.map_or_else(|| "BSTRIV.CFG".to_owned(), |node| format!("BSTRIV{node}.CFG"))
-}
 
 /// The line, from 1, that names a category.
 pub fn category_line(category: Category) -> usize {
@@ -137,7 +129,7 @@ impl TriviaConfig {
     }
 
     pub fn problems(&self) -> Vec<Problem> {
-        rules::faults(&self.text).into_iter().map(ConfigProblem::into_problem).collect()
+        rules::faults(&self.text).into_iter().map(|fault| fault.problem).collect()
     }
 
     /// Repairs one of [`problems`](Self::problems) if only one repair makes sense, and names that repair.
@@ -151,10 +143,7 @@ impl TriviaConfig {
     }
 
     fn set_line(&mut self, line: usize, value: &str) -> Result<(), Invalid> {
-        // The line of that number would belong to another setting.
-        if let Some(fault) = rules::misplaced(&self.text) {
-            return Err(Invalid::new(format!("Repair the file first. {}", fault.into_problem().message)));
-        }
+        accept_places(rules::misplaced(&self.text))?;
         self.text.set_line(line - 1, value)
     }
 }

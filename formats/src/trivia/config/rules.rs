@@ -46,13 +46,8 @@ pub(super) fn faults(text: &DosText) -> Vec<ConfigProblem> {
     let categories = Category::all().map(category_line).map(|line| (line, category_flaw(pasted.value(line))));
     let by_line = settings.chain(categories).filter(|(line, _)| !pasted.touches(*line));
     let by_line = by_line.filter_map(|(line, flaw)| Some(flaw?.on_line(line)));
-    pasted
-        .fault()
-        .into_iter()
-        .chain(by_line)
-        .chain(same_bulletins(&pasted))
-        .chain(length_fault(text))
-        .collect()
+    let across_lines = [same_bulletins(&pasted), length_fault(text)].into_iter().flatten();
+    pasted.fault().into_iter().chain(by_line).chain(across_lines).collect()
 }
 
 pub(super) fn misplaced(text: &DosText) -> Option<ConfigProblem> {
@@ -61,9 +56,9 @@ pub(super) fn misplaced(text: &DosText) -> Option<ConfigProblem> {
         let is_number = |index| text.line(index).is_some_and(|line| line.trim().parse::<u64>().is_ok());
         let message = "The line that holds only N is missing, so the door will read the wrong value for \
                        every later setting. Put it back.";
-        let fault = ConfigProblem::new(Problem::new(Severity::Error, "config-shifted", 3, message));
+        let fault = ConfigProblem::error("config-shifted", 3, message);
         let left_out = is_number(2) && is_number(3) && is_number(4) && !is_number(5) && text.len() > 5;
-        left_out.then(|| fault.mend("Insert the line", 2..2, ["N".to_owned()]))
+        left_out.then(|| fault.mend("Insert the line", 2..2, vec!["N".to_owned()]))
     })
 }
 
@@ -213,26 +208,17 @@ fn length_fault(text: &DosText) -> Option<ConfigProblem> {
         let extra = (1..).zip(text.lines()).skip(LINES).find(|(_, line)| !line.trim().is_empty())?;
         let message =
             "The door has sixteen categories, on lines 11 to 26, so callers will not see this line.";
-        return Some(ConfigProblem::new(Problem::new(
-            Severity::Note,
-            "trivia-extra-lines",
-            extra.0,
-            message,
-        )));
+        return Some(Flaw::new(Severity::Note, "trivia-extra-lines", message).on_line(extra.0));
     }
-    let only_categories = length >= Setting::VARIANTS.len();
-    let remedy = if only_categories {
-        "Add a blank line for each unused category."
-    } else {
-        "Fill in the missing settings."
+    let fault = |remedy: &str| {
+        let message = format!(
+            "The file has {length} of its {LINES} lines, so the door will exit with an error. {remedy}"
+        );
+        ConfigProblem::error("trivia-line-count", length + 1, message)
     };
-    let message =
-        format!("The file has {length} of its {LINES} lines, so the door will exit with an error. {remedy}");
-    let fault = ConfigProblem::new(Problem::new(Severity::Error, "trivia-line-count", length + 1, message));
-    Some(match only_categories {
-        true => {
-            fault.mend("Add the missing blank lines", length..length, vec![String::new(); LINES - length])
-        }
-        false => fault,
-    })
+    if length < Setting::VARIANTS.len() {
+        return Some(fault("Fill in the missing settings."));
+    }
+    let fault = fault("Add a blank line for each unused category.");
+    Some(fault.mend("Add the missing blank lines", length..length, vec![String::new(); LINES - length]))
 }
