@@ -10,6 +10,8 @@ use crate::simulation::{Control, Key, KeyCode, Time};
 /// Lets made-up callers play, to fill the scoreboard.
 pub(super) const ADD_CALLERS: Control = Control::Named("Add 10 callers");
 
+pub(super) const ANY_KEY: &str = "Press any key. ";
+
 /// The board's date, moved on by the days that the sysop has skipped.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Calendar {
@@ -77,6 +79,15 @@ pub(super) fn made_up_alias(number: usize) -> String {
         "Heron",
     ];
     format!("{} {}", FIRST[number % FIRST.len()], LAST[number % LAST.len()])
+}
+
+/// A few lines that any key leaves.
+pub(super) fn message_screen(title: &str, lines: &[String]) -> Screen {
+    let mut screen = Screen::new();
+    screen.banner(5, title);
+    (10..).step_by(2).zip(lines).for_each(|(row, line)| screen.centre(row, line, Colour::White));
+    screen.prompt(33, 19, ANY_KEY, "");
+    screen
 }
 
 /// Ends a simulation's screen as the board takes the caller back.

@@ -6,7 +6,7 @@ use super::cards::{self, Card, CardFace, Suit};
 use super::game::{Game, Outcome};
 use super::saved_scores::STAKE;
 use super::{Guppy, Scene, Step};
-use crate::games::common::{clipped, goodbye_screen, put_option};
+use crate::games::common::{ANY_KEY, clipped, goodbye_screen, message_screen, put_option};
 use crate::screen::{Area, Colour, Screen};
 
 pub(super) const SCORES_A_PAGE: usize = 15;
@@ -14,7 +14,6 @@ pub(super) const SCORES_A_PAGE: usize = 15;
 const MARGIN: usize = 10;
 const CARD_ROW: usize = 6;
 const PROMPT_ROW: usize = 23;
-const ANY_KEY: &str = "Press any key. ";
 
 const LOGO: [&str; 3] = [
     "█▀▀▀ █  █ █▀▀█ █▀▀▀ █▀▀█   █▀▀▀ █  █ █▀▀█ █▀▀█ █  █",
@@ -38,11 +37,7 @@ impl Guppy {
             Scene::Scoreboard { page } => self.scoreboard(&mut screen, *page),
             Scene::Bulletin => self.bulletin(&mut screen),
             Scene::Playing(game, step) => self.table(&mut screen, game, step),
-            Scene::Message { title, lines, .. } => {
-                screen.banner(5, title);
-                (10..).step_by(2).zip(lines).for_each(|(row, line)| screen.centre(row, line, Colour::White));
-                screen.prompt(33, 19, ANY_KEY, "");
-            }
+            Scene::Message { title, lines, .. } => return message_screen(title, lines),
             Scene::OfferBulletin => {
                 screen.banner(5, "For the sysop");
                 screen.prompt(MARGIN, 11, "Create a new, empty high score bulletin (Y/N)? ", "");
@@ -220,18 +215,13 @@ fn put_step(screen: &mut Screen, game: &Game, step: &Step) {
     let range = format!("$1 to {}", dollars(game.bankroll));
     match step {
         Step::Betting { typed, refused } => {
-            match refused {
-                true => screen.centre(
-                    20,
-                    &format!("A bet is a whole number of dollars, from {range}."),
-                    Colour::LightRed,
-                ),
-                false => screen.centre(
-                    20,
-                    "Type a bet and Enter. A bets it all; Q stops for the day.",
-                    Colour::Grey,
-                ),
-            }
+            let (advice, colour) = match refused {
+                true => (format!("A bet is a whole number of dollars, from {range}."), Colour::LightRed),
+                false => {
+                    ("Type a bet and Enter. A bets it all; Q stops for the day.".to_owned(), Colour::Grey)
+                }
+            };
+            screen.centre(20, &advice, colour);
             screen.prompt(MARGIN, PROMPT_ROW - 1, &format!("Your bet ({range}): "), typed);
         }
         Step::Calling { bet } => {

@@ -16,7 +16,7 @@ use rand_chacha::ChaCha8Rng;
 use self::game::{Game, Outcome, Rules};
 use self::saved_scores::SavedScores;
 use super::common::{ADD_CALLERS, Calendar, made_up_alias};
-use crate::board::{BoardPath, Refusal};
+use crate::board::BoardPath;
 use crate::screen::Screen;
 use crate::simulation::{
     Assumption, Caller, Control, Key, PreviewContext, PreviewTarget, Simulation, Started, Time,
@@ -72,12 +72,8 @@ struct Guppy {
 
 /// Starts the game on the config at `path`; `test` is its `/TEST`.
 pub(crate) fn start(path: &BoardPath, test: bool, context: &PreviewContext<'_>) -> Started {
-    Ok(Box::new(Guppy::new(read(context, path)?, test, context.caller, context.now, context.seed)))
-}
-
-fn read(context: &PreviewContext<'_>, path: &BoardPath) -> Result<GuppyConfig, Refusal> {
-    let bytes = context.board.read(path)?;
-    Ok(GuppyConfig::parse(bytes))
+    let config = GuppyConfig::parse(context.board.read(path)?);
+    Ok(Box::new(Guppy::new(config, test, context.caller, context.now, context.seed)))
 }
 
 impl Guppy {
@@ -168,7 +164,11 @@ impl Simulation for Guppy {
 
     fn update(&mut self, preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> bool {
         let PreviewTarget::Guppy { config, test } = preview_target else { return false };
-        read(context, config).map(|config| self.refresh(config, *test, context.caller)).is_ok()
+        context
+            .board
+            .read(config)
+            .map(|bytes| self.refresh(GuppyConfig::parse(bytes), *test, context.caller))
+            .is_ok()
     }
 
     fn tick(&mut self, now: Time) {

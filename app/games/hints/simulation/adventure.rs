@@ -1,5 +1,6 @@
 //! A scrap of a text adventure for the popup to appear over.
 
+use crate::games::common::type_into;
 use crate::screen::{Area, COLUMNS, Colour, ROWS, Screen, wrap};
 use crate::simulation::{Key, KeyCode, PopupOptions};
 
@@ -39,15 +40,11 @@ impl Default for Adventure {
 
 impl Adventure {
     pub fn key(&mut self, key: Key) {
-        match key.code {
-            KeyCode::Backspace => drop(self.typed.pop()),
-            KeyCode::Enter => {
-                let command = format!(">{}", std::mem::take(&mut self.typed));
-                self.lines.extend([command, "The box ticks on.".to_owned(), String::new()]);
-                self.lines.drain(..self.lines.len().saturating_sub(ROWS - 2));
-                self.moves += 1;
-            }
-            _ => self.typed.extend(key.character().filter(|_| self.typed.chars().count() < LONGEST_COMMAND)),
+        if type_into(&mut self.typed, key, LONGEST_COMMAND) {
+            let command = format!(">{}", std::mem::take(&mut self.typed));
+            self.lines.extend([command, "The box ticks on.".to_owned(), String::new()]);
+            self.lines.drain(..self.lines.len().saturating_sub(ROWS - 2));
+            self.moves += 1;
         }
     }
 

@@ -1,4 +1,5 @@
 use super::*;
+use crate::games::common::testing::press;
 use crate::screen::Colour;
 
 fn source() -> HintSource {
@@ -13,7 +14,7 @@ fn source() -> HintSource {
 
 fn played(options: PopupOptions, keys: &str) -> Screen {
     let mut popup = Popup::over_a_game(source(), options);
-    Key::parse_all(keys).unwrap().into_iter().for_each(|key| popup.key(key, Time::MIN));
+    press(&mut popup, keys);
     popup.screen()
 }
 

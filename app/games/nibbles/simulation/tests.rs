@@ -4,17 +4,12 @@ use doorwright_formats::nibbles::Cell;
 
 use super::game::Heading;
 use super::*;
-
-const NOON: Time = jiff::civil::datetime(1999, 1, 1, 12, 0, 0, 0);
+use crate::games::common::testing::{press, shows};
 
 fn started(keys: &str) -> Nibbles {
     let mut nibbles = Nibbles::new(GameSetup::read(&Board::default(), None, None).unwrap(), 7);
     press(&mut nibbles, keys);
     nibbles
-}
-
-fn press(nibbles: &mut Nibbles, keys: &str) {
-    Key::parse_all(keys).unwrap().into_iter().for_each(|key| nibbles.key(key, NOON));
 }
 
 fn moves(nibbles: &mut Nibbles, count: usize) {
@@ -47,11 +42,8 @@ fn best_key(game: &Game) -> &'static str {
         let apple = room.iter().find(|(cell, _)| Some(*cell) == game.apple).map_or(999, |(_, steps)| *steps);
         (room.len().min(60), std::cmp::Reverse(apple))
     };
-    [(UP, "8"), (DOWN, "<Down>"), (LEFT, "4"), (RIGHT, "<Right>")]
-        .into_iter()
-        .max_by_key(|(way, _)| worth(*way))
-        .unwrap()
-        .1
+    let keys = [(UP, "8"), (DOWN, "<Down>"), (LEFT, "4"), (RIGHT, "<Right>")];
+    keys.into_iter().max_by_key(|(way, _)| worth(*way)).unwrap().1
 }
 
 fn play_perfectly(nibbles: &mut Nibbles) {
@@ -73,11 +65,8 @@ fn perfect_games_at_speed_nine_reach_the_known_totals() {
     {
         let mut nibbles = started(choices);
         play_perfectly(&mut nibbles);
-        assert!(
-            nibbles.screen().text().contains(&format!("You win! Your score is {total}. A new high score!"))
-        );
-        press(&mut nibbles, "<Enter>");
-        assert!(nibbles.screen().text().contains(&format!("High score {total}")));
+        shows(nibbles.screen().text(), &format!("You win! Your score is {total}. A new high score!"));
+        shows(press(&mut nibbles, "<Enter>"), &format!("High score {total}"));
     }
 }
 

@@ -5,7 +5,7 @@ use doorwright_formats::{Category, DosText};
 
 use super::scores::PLACES;
 use super::{Game, Scene, Trivia, menu_keys};
-use crate::games::common::{clipped, goodbye_screen, put_option};
+use crate::games::common::{ANY_KEY, clipped, goodbye_screen, message_screen, put_option};
 use crate::screen::{Area, Art, Border, COLUMNS, Colour, ROWS, Screen, Terminal};
 use crate::simulation::Caller;
 use crate::words::count;
@@ -13,7 +13,6 @@ use crate::words::count;
 const MARGIN: usize = 10;
 const PROMPT_ROW: usize = 22;
 const HELP_ROWS: usize = 22;
-const ANY_KEY: &str = "Press any key. ";
 const UNREGISTERED: &str = "*** UNREGISTERED ***";
 
 /// The key that picks a category.
@@ -61,7 +60,7 @@ impl Trivia {
             Scene::Categories { to_upload } => self.categories(*to_upload),
             Scene::Playing(game) => self.game(game),
             Scene::Uploading(upload) => upload.draw(),
-            Scene::Message { title, lines } => message(title, lines),
+            Scene::Message { title, lines } => message_screen(title, lines),
             Scene::Goodbye => self.goodbye(),
             Scene::Ended(reason) => goodbye_screen(reason),
         }
@@ -234,18 +233,8 @@ impl Trivia {
             format!("Thanks for playing, {}.", self.alias()),
             format!("Returning you to {}.", self.board_name()),
         ];
-        let mut screen = message("Goodbye", &lines);
+        let mut screen = message_screen("Goodbye", &lines);
         self.put_registration(&mut screen, 17);
         screen
     }
-}
-
-fn message(title: &str, lines: &[String]) -> Screen {
-    let mut screen = Screen::new();
-    screen.banner(5, title);
-    for (row, line) in (10..).step_by(2).zip(lines) {
-        screen.centre(row, line, Colour::White);
-    }
-    screen.prompt(33, 19, ANY_KEY, "");
-    screen
 }

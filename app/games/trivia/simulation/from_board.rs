@@ -2,36 +2,20 @@
 
 use std::rc::Rc;
 
+use doorwright_formats::Question;
 use doorwright_formats::trivia::config::TriviaConfig;
 use doorwright_formats::trivia::questions::{Layout, QuestionFile, Role};
-use doorwright_formats::{Category, Question};
 
 use super::Trivia;
 use super::one_question::OneQuestion;
-use super::setup::{AnsiAndPlainScreen, Bank, QuestionsByCategory, Setup, UploadLimits};
+use super::setup::{AnsiAndPlainScreen, QuestionsByCategory, Setup, UploadLimits};
 use crate::board::door_kinds::CodedRules;
-use crate::board::{Board, BoardPath, Bytes, Program, Refusal};
-use crate::games::trivia::questions::propose;
+use crate::board::{Board, BoardPath, Program, Refusal};
+use crate::games::trivia::categories::cache_key;
+use crate::games::trivia::questions::{bank_path, propose, uploads_path};
 use crate::simulation::{Opening, PreviewContext, PreviewTarget, Started};
 
 const UNCONFIRMED: &str = "The questions are read through a layout that is not confirmed yet.";
-
-/// BSDATA.DAT, shared with the board and not copied.
-struct StoredBank {
-    bytes: Bytes,
-    layout: Layout,
-}
-
-impl Bank for StoredBank {
-    fn categories(&self) -> Vec<Option<Category>> {
-        let file = QuestionFile::parse(&self.bytes, &self.layout);
-        (0..file.len()).map(|place| file.category(place)).collect()
-    }
-
-    fn question(&self, place: usize) -> Option<Question> {
-        QuestionFile::parse(&self.bytes, &self.layout).question(place)
-    }
-}
 
 /// Starts the door for a [`PreviewTarget::Trivia`].
 pub(crate) fn start(preview_target: &PreviewTarget, context: &PreviewContext<'_>) -> Started {
@@ -60,8 +44,7 @@ pub(super) fn config(
             "{place} has no {name}, so the door would exit with an error. Create it on the Trivia Setup page."
         ))
     })?;
-    let bytes = board.read(&path)?;
-    Ok((node, TriviaConfig::parse(bytes)))
+    Ok((node, TriviaConfig::parse(board.read(&path)?)))
 }
 
 /// `before` lends its sorted questions if their file has not changed, since this runs at every keystroke.
@@ -70,46 +53,40 @@ pub(super) fn read(
     board: &Board,
     before: Option<&Setup>,
 ) -> Result<(Setup, Opening), Refusal> {
-    let (folder, node, opening) = match preview_target {
-        PreviewTarget::Trivia { folder, node, opening } => (folder, *node, *opening),
-        _ => return Err(Refusal::new("This is not Big State Trivia.")),
+    let PreviewTarget::Trivia { folder, node, opening } = preview_target else {
+        return Err(Refusal::new("This is not Big State Trivia."));
     };
-    let (node, config) = config(board, folder, node)?;
+    let (node, config) = config(board, folder, *node)?;
     let file = |name: &str| board.bytes(&board.find(folder, name)?).cloned();
     let art = |stem: &str| AnsiAndPlainScreen {
         ansi: file(&format!("{stem}.ANS")),
         plain: file(&format!("{stem}.ASC")),
     };
-    let bank = board.path_for(folder, "BSDATA.DAT");
-    let cache_key = (board.revision_of(&bank), board.settings().layout_of(&bank).cloned());
+    let cache_key = cache_key(board, folder);
     let by_category = match before.filter(|before| before.by_category.cache_key == cache_key) {
         Some(before) => Rc::clone(&before.by_category),
-        None => Rc::new(QuestionsByCategory { cache_key, ..by_category(board, &bank) }),
+        None => {
+            let empty = |reason: Refusal| QuestionsByCategory {
+                notice: Some(reason.to_string()),
+                ..Default::default()
+            };
+            Rc::new(QuestionsByCategory { cache_key, ..by_category(board, folder).unwrap_or_else(empty) })
+        }
     };
     let (title, menu, help) = (art("BSTITLE"), art("BSMENU"), file("BSHELP.ASC"));
-    Ok((Setup { config, node, by_category, title, menu, help }, opening))
+    Ok((Setup { config, node, by_category, title, menu, help }, *opening))
 }
 
-fn by_category(board: &Board, bank: &BoardPath) -> QuestionsByCategory {
-    let empty =
-        |reason: String| QuestionsByCategory { notice: Some(reason), ..QuestionsByCategory::new(Vec::new()) };
-    let bytes = match board.read(bank) {
-        Ok(bytes) => bytes.clone(),
-        Err(reason) => return empty(reason.to_string()),
-    };
-    let uploads = board.path_for(&bank.parent(), "UPLOAD.DAT");
-    let (layout, notice) = match board.settings().layout_of(bank) {
+fn by_category(board: &Board, folder: &BoardPath) -> Result<QuestionsByCategory, Refusal> {
+    let bank = bank_path(board, folder);
+    let (bytes, at_bank) = (board.read(&bank)?.clone(), |reason| Refusal::at(bank.name(), reason));
+    let (layout, notice) = match board.settings().layout_of(&bank) {
         Some(confirmed) => (confirmed.clone(), None),
-        None => match &propose(board, &bank.parent()).bank {
-            Ok(proposal) => (proposal.layout.clone(), Some(UNCONFIRMED.to_owned())),
-            Err(reason) => return empty(format!("{}: {reason}", bank.name())),
-        },
+        None => (propose(board, folder).bank.clone().map_err(at_bank)?.layout, Some(UNCONFIRMED.to_owned())),
     };
-    if let Err(reason) = QuestionFile::parse(&bytes, &layout).check_fit() {
-        return empty(format!("{}: {reason}", bank.name()));
-    }
-    let room = room(board.settings().layout_of(&uploads).unwrap_or(&layout));
-    QuestionsByCategory { notice, room, ..QuestionsByCategory::new(StoredBank { bytes, layout }) }
+    QuestionFile::parse(&bytes, &layout).check_fit().map_err(at_bank)?;
+    let room = room(board.settings().layout_of(&uploads_path(board, folder)).unwrap_or(&layout));
+    Ok(QuestionsByCategory { bank: Some((bytes, layout)), notice, room, ..Default::default() })
 }
 
 /// What the layout holds, as far as one screen can show it.

@@ -4,64 +4,44 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use doorwright_formats::trivia::config::TriviaConfig;
-use doorwright_formats::trivia::questions::Layout;
+use doorwright_formats::trivia::questions::{Layout, QuestionFile};
 use doorwright_formats::{Category, Question};
 
 use crate::board::Bytes;
-
-/// Questions by their place in the file, decoded only when they are asked.
-pub(super) trait Bank {
-    /// The category of each question, in order.
-    fn categories(&self) -> Vec<Option<Category>>;
-
-    fn question(&self, place: usize) -> Option<Question>;
-}
-
-impl Bank for Vec<Question> {
-    fn categories(&self) -> Vec<Option<Category>> {
-        self.iter().map(|question| question.category).collect()
-    }
-
-    fn question(&self, place: usize) -> Option<Question> {
-        self.get(place).cloned()
-    }
-}
+use crate::games::trivia::categories::CacheKey;
 
 /// A bank with its questions sorted into categories the first time that is needed.
+#[derive(Default)]
 pub(super) struct QuestionsByCategory {
-    pub bank: Box<dyn Bank>,
+    /// BSDATA.DAT, shared with the board and not copied. A question is decoded only when it is asked.
+    pub bank: Option<(Bytes, Layout)>,
     pub places: OnceCell<[Vec<usize>; 16]>,
-    /// The file's revision and its confirmed layout.
-    pub cache_key: (u64, Option<Layout>),
+    pub cache_key: CacheKey,
     pub room: UploadLimits,
     /// What the sysop should know about the file.
     pub notice: Option<String>,
 }
 
 impl QuestionsByCategory {
-    pub(super) fn new(bank: impl Bank + 'static) -> Self {
-        Self {
-            bank: Box::new(bank),
-            places: OnceCell::new(),
-            cache_key: (u64::MAX, None),
-            room: UploadLimits::default(),
-            notice: None,
-        }
-    }
-
     pub(super) fn places(&self, category: Category) -> &[usize] {
-        let sorted = self.places.get_or_init(|| {
+        let sort = || {
             let mut sorted = <[Vec<usize>; 16]>::default();
-            for (place, category) in self.bank.categories().into_iter().enumerate() {
-                category.into_iter().for_each(|category| sorted[category.index()].push(place));
+            let Some(file) = self.file() else { return sorted };
+            for (place, category) in (0..file.len()).filter_map(|place| Some((place, file.category(place)?)))
+            {
+                sorted[category.index()].push(place);
             }
             sorted
-        });
-        &sorted[category.index()]
+        };
+        &self.places.get_or_init(sort)[category.index()]
     }
 
     pub(super) fn question(&self, place: usize) -> Option<Question> {
-        self.bank.question(place)
+        self.file()?.question(place)
+    }
+
+    fn file(&self) -> Option<QuestionFile<'_>> {
+        self.bank.as_ref().map(|(bytes, layout)| QuestionFile::parse(bytes, layout))
     }
 }
 

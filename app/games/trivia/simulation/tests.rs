@@ -2,22 +2,21 @@ use std::sync::Arc;
 
 use doorwright_formats::Question;
 use doorwright_formats::trivia::config::TriviaConfig;
+use doorwright_formats::trivia::questions::{Description, Field, Layout, Role, Shape, Storage};
 
 use super::one_question::OneQuestion;
 use super::*;
+use crate::board::Bytes;
 use crate::games::common::testing::{NOON, press, shows};
 use crate::games::test_configs::trivia_config;
 use crate::screen::Style;
 
-fn question(number: usize) -> Question {
-    Question {
-        category: Some(Category::FIRST),
-        text: format!("Moon number {number}?"),
-        choices: ["Yes", "No"].map(String::from).into(),
-        right: Some(0),
-        author: "Baud Rider".to_owned(),
-        ..Question::default()
-    }
+fn bank() -> (Bytes, Layout) {
+    let roles = [Role::Category, Role::Question, Role::Answer, Role::Wrong, Role::Alias];
+    let fields = roles.map(|role| Field::new(role, Storage::Plain, 20));
+    let records: String =
+        (0..3).map(|number| format!("1\r\nMoon number {number}?\r\nYes\r\nNo\r\nBaud Rider\r\n")).collect();
+    (Arc::new(records.into_bytes()), Layout::new(Description::new(Shape::Lines, fields.into())).unwrap())
 }
 
 fn config(settings: &[(Setting, &str)]) -> TriviaConfig {
@@ -27,7 +26,7 @@ fn config(settings: &[(Setting, &str)]) -> TriviaConfig {
 }
 
 fn setup(settings: &[(Setting, &str)]) -> Setup {
-    let by_category = setup::QuestionsByCategory::new((0..3).map(question).collect::<Vec<_>>()).into();
+    let by_category = setup::QuestionsByCategory { bank: Some(bank()), ..Default::default() }.into();
     let (title, menu) = Default::default();
     Setup { config: config(settings), node: Some(2), by_category, title, menu, help: None }
 }
@@ -158,7 +157,8 @@ fn callers_share_a_scoreboard_of_thirty_and_cannot_share_an_alias() {
 
 #[test]
 fn a_lone_answer_is_typed_whatever_its_case() {
-    let typed = Question { choices: vec!["St. Louis".to_owned()], ..question(1) };
+    let typed =
+        Question { choices: vec!["St. Louis".to_owned()], ..setup(&[]).by_category.question(1).unwrap() };
     let mut one = OneQuestion::new(&typed, Some((None, config(&[]))), &Caller::default());
     shows(press(&mut one, "st louis<Enter>"), "Right!");
     shows(press(&mut one, " Paris<Enter>"), "The answer is St. Louis");
