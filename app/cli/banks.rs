@@ -13,7 +13,7 @@ use super::session::{Saving, Target};
 use super::{Failure, Outcome, Output};
 use crate::board::diff::visible;
 use crate::board::{Change, Program, Refusal};
-use crate::games::trivia::import::{self, ExportFormat, Exported};
+use crate::games::trivia::import::{self, Exported};
 use crate::games::trivia::questions::uploads_path;
 use crate::games::trivia::uploads::{self, Flag, Queue};
 use crate::words::count;
@@ -125,9 +125,9 @@ pub(super) struct ExportBank {
 impl ExportBank {
     pub fn run(self, out: &Output) -> Outcome {
         let format = match self.to {
-            Export::Csv if self.ids => ExportFormat::CsvWithIds,
+            Export::Csv if self.ids => Export::CsvWithIds,
             _ if self.ids => return Err(Failure::WrongCall("--ids goes only with --to csv.".to_owned())),
-            to => ExportFormat::Plain(to),
+            to => to,
         };
         let (opened, install) = self.target.open(Program::Trivia)?;
         out.bytes(Exported::new(&opened.board, &install.folder, self.category, format)?.text.as_bytes())
@@ -152,8 +152,6 @@ impl Convert {
         }
         let unused = import::unused(&source).map(|unused| format!(" {unused}")).unwrap_or_default();
         eprintln!("Read {} as {}.{unused}", count(source.entries.len(), "question"), source.format);
-        let questions: Vec<_> =
-            source.entries.iter().map(|entry| (entry.category.as_str(), &entry.question)).collect();
-        out.bytes(self.to.write(&questions).as_bytes())
+        out.bytes(self.to.write(&source.for_export()).as_bytes())
     }
 }

@@ -3,12 +3,11 @@
 #![no_main]
 
 use doorwright_formats::dos::cp437;
-use doorwright_formats::trivia::banks::{Bank, Encoding, Export, csv_with_ids, dos_spelling};
+use doorwright_formats::trivia::banks::{Bank, Encoding, Export,  dos_spelling};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(bank) = Bank::parse(bytes, Encoding::default()) else { return };
-    let questions: Vec<_> =
-        bank.entries.iter().map(|entry| (entry.category.as_str(), &entry.question)).collect();
+    let questions = bank.for_export();
     for export in [Export::Csv, Export::Json, Export::Qa] {
         let text = export.write(&questions);
         assert!(!text.contains(|code: char| code.is_control() && !matches!(code, '\r' | '\n')));
@@ -18,17 +17,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ =
             entry.correction.map(|correction| correction.apply(&bank.entries[0].question, &entry.question));
     }
-    let placed: Vec<_> =
-        (0..).zip(&questions).map(|(place, (name, question))| (place, *name, *question)).collect();
-    for entry in Bank::parse(csv_with_ids(&placed).as_bytes(), Encoding::default())
-        .iter()
-        .flat_map(|bank| &bank.entries)
-    {
+    let with_ids = Bank::parse(Export::CsvWithIds.write(&questions).as_bytes(), Encoding::default());
+    for entry in with_ids.iter().flat_map(|bank| &bank.entries) {
         let _ = entry
             .correction
-            .map(|correction| correction.apply(questions[correction.place].1, &entry.question));
+            .map(|correction| correction.apply(questions[correction.place].2, &entry.question));
     }
-    for (_, question) in questions {
+    for (.., question) in questions {
         let _ = cp437::encode(&dos_spelling(&question.text));
     }
 });

@@ -7,9 +7,10 @@ use doorwright_formats::trivia::config::TriviaConfig;
 use doorwright_formats::trivia::questions::{Field, Layout};
 use doorwright_formats::{Category, DosText};
 
-use super::category_order::including_later_uploads;
 use super::{questions, setup};
 use crate::board::{Board, BoardPath, Change, Program, Refusal};
+
+pub(super) const NO_CONFIG: &str = "Categories are named in the door's config, and this folder has none.";
 
 /// What becomes of the questions of a category that is given to another subject.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,13 +71,17 @@ pub fn merge(board: &Board, folder: &BoardPath, from: Category, into: Category) 
         change = change.and(questions::move_category(board, &uploads, from, into)?);
     }
     let names = board.category_names(folder).unwrap_or_default();
-    let called = |category: Category| match names[category.index()].as_str() {
+    let [from_name, into_name] = [from, into].map(|category| called(&names, category));
+    let cleared = rename(&board.with(&change)?, folder, from, "")?;
+    let change = change.and(cleared).described(format!("Merged {from_name} into {into_name}"));
+    Ok(including_later_uploads(change, board, folder, move |board, folder| merge(board, folder, from, into)))
+}
+
+pub(super) fn called(names: &[String; 16], category: Category) -> String {
+    match names[category.index()].as_str() {
         "" => format!("category {category}"),
         name => format!("\"{name}\""),
-    };
-    let cleared = rename(&board.with(&change)?, folder, from, "")?;
-    let change = change.and(cleared).described(format!("Merged {} into {}", called(from), called(into)));
-    Ok(including_later_uploads(change, board, folder, move |board, folder| merge(board, folder, from, into)))
+    }
 }
 
 /// Whether callers will soon have seen all of a category: it has only a handful of questions, or few and
@@ -95,10 +100,7 @@ pub fn rename(board: &Board, folder: &BoardPath, category: Category, name: &str)
     TriviaConfig::parse(b"").set_category(category, name)?;
     let nodes = board.install(Program::Trivia, folder.clone()).configs;
     if nodes.is_empty() {
-        return Err(Refusal::at(
-            folder,
-            "Categories are named in the door's config, and this folder has none.",
-        ));
+        return Err(Refusal::at(folder, NO_CONFIG));
     }
     let change = Change::new(match name.trim() {
         "" => format!("Cleared category {category}"),
@@ -186,4 +188,19 @@ fn may_spell_out(board: &Board, path: &BoardPath, name: &str) -> bool {
         Some(layout) => by_name(layout),
         None => is_mentioned() && questions::layout_status(board, path).layout().is_some_and(by_name),
     }
+}
+
+/// Until the save, the door gives new uploads the old numbers. So `change` is made `again` whenever one arrives.
+pub(super) fn including_later_uploads(
+    mut change: Change,
+    board: &Board,
+    folder: &BoardPath,
+    again: impl Fn(&Board, &BoardPath) -> Result<Change, Refusal> + Send + Sync + 'static,
+) -> Change {
+    let (uploads, folder) = (questions::uploads_path(board, folder), folder.clone());
+    // Only the files of a change are watched, and this one may be empty or missing so far.
+    if !change.files().any(|(path, _)| *path == uploads) {
+        change = change.set(&uploads, board.bytes(&uploads).cloned());
+    }
+    change.with_intent(move |board| again(board, &folder))
 }

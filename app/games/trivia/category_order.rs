@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use doorwright_formats::Category;
 
+use super::categories::{NO_CONFIG, called, including_later_uploads};
 use super::uploads::rejected;
 use super::{questions, setup};
 use crate::board::{Board, BoardPath, Change, Refusal};
@@ -14,9 +15,7 @@ pub fn move_to(board: &Board, folder: &BoardPath, from: Category, to: Category) 
     order.insert(to.index(), from);
     let new_place =
         |old: Category| Category::all().zip(&order).find(|(_, was)| **was == old).map_or(old, |(new, _)| new);
-    let names = board.category_names(folder).ok_or_else(|| {
-        Refusal::at(folder, "Categories are named in the door's config, and this folder has none.")
-    })?;
+    let names = board.category_names(folder).ok_or_else(|| Refusal::at(folder, NO_CONFIG))?;
     let mut change = Change::default();
     for (_, path, old) in setup::node_configs(board, folder) {
         let mut config = old.clone();
@@ -39,25 +38,6 @@ pub fn move_to(board: &Board, folder: &BoardPath, from: Category, to: Category) 
         change = change.write(&path, questions::replace_records(board, &path, &file, &places, renumber)?);
     }
     let rejects = rejected::renumber(&board.with(&change)?, folder, new_place)?;
-    let called = match names[from.index()].as_str() {
-        "" => format!("category {from}"),
-        name => format!("\"{name}\""),
-    };
-    let change = change.and(rejects).described(format!("Moved {called} to number {to}"));
+    let change = change.and(rejects).described(format!("Moved {} to number {to}", called(&names, from)));
     Ok(including_later_uploads(change, board, folder, move |board, folder| move_to(board, folder, from, to)))
-}
-
-/// Until the save, the door gives new uploads the old numbers. So `change` is made `again` whenever one arrives.
-pub(super) fn including_later_uploads(
-    mut change: Change,
-    board: &Board,
-    folder: &BoardPath,
-    again: impl Fn(&Board, &BoardPath) -> Result<Change, Refusal> + Send + Sync + 'static,
-) -> Change {
-    let (uploads, folder) = (questions::uploads_path(board, folder), folder.clone());
-    // Only the files of a change are watched, and this one may be empty or missing so far.
-    if !change.files().any(|(path, _)| *path == uploads) {
-        change = change.set(&uploads, board.bytes(&uploads).cloned());
-    }
-    change.with_intent(move |board| again(board, &folder))
 }

@@ -39,8 +39,6 @@ const SUMMING_UP: [&str; 12] = [
 
 /// Why the question makes sense only beside its choices, if it does.
 pub fn needs_choices(question: &Question) -> Option<&'static str> {
-    let spaced = |text: &str| format!(" {} ", words(text).join(" "));
-    let holds = |text: &str, phrase: &str| text.contains(&format!(" {phrase} "));
     let (asked, answer) = (spaced(&question.text), spaced(question.answer()));
     let had_choices = question.wrong().next().is_some();
     let names_letters = matches!(
@@ -65,6 +63,17 @@ pub fn needs_choices(question: &Question) -> Option<&'static str> {
     } else {
         None
     }
+}
+
+/// The words of a text, each between spaces.
+pub fn spaced(text: &str) -> String {
+    format!(" {} ", words(text).join(" "))
+}
+
+/// Whether a [`spaced`] text has these whole words.
+pub fn holds(spaced: &str, phrase: &str) -> bool {
+    let is_whole = |at: usize| spaced[..at].ends_with(' ') && spaced[at + phrase.len()..].starts_with(' ');
+    spaced.match_indices(phrase).any(|(at, _)| is_whole(at))
 }
 
 #[cfg(test)]

@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Invalid;
 
 /// One of Big State Trivia's sixteen categories.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
 pub struct Category(u8);
 
 impl Category {
@@ -33,6 +36,14 @@ impl Category {
     }
 }
 
+impl TryFrom<u8> for Category {
+    type Error = Invalid;
+
+    fn try_from(number: u8) -> Result<Self, Invalid> {
+        number.to_string().parse()
+    }
+}
+
 impl FromStr for Category {
     type Err = Invalid;
 
@@ -48,17 +59,20 @@ impl fmt::Display for Category {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+/// Rejected uploads are stored under the names of its fields.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Question {
     /// `None` when the record's number is not one of the sixteen.
     pub category: Option<Category>,
     /// The question, its lines joined.
+    #[serde(rename = "question")]
     pub text: String,
     /// The choices in the order stored. A typed answer is the only one.
     pub choices: Vec<String>,
     /// Which choice is right; `None` when the record names none of them.
     pub right: Option<usize>,
     /// What a caller who types may also answer: "Nimoy" for "Leonard Nimoy".
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub second_answers: Vec<String>,
     /// The alias of the caller who uploaded it, or empty.
     pub author: String,

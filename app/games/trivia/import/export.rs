@@ -1,6 +1,6 @@
 //! A board's questions as a file for other programs.
 
-use doorwright_formats::trivia::banks::{Bank, Export, csv_with_ids};
+use doorwright_formats::trivia::banks::{Bank, Export};
 use doorwright_formats::{Category, Question};
 
 use super::Plan;
@@ -12,29 +12,13 @@ pub struct Exported {
     pub questions: usize,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ExportFormat {
-    Plain(Export),
-    /// To correct in a spreadsheet, and import again.
-    CsvWithIds,
-}
-
-impl ExportFormat {
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Plain(format) => format.extension(),
-            Self::CsvWithIds => Export::Csv.extension(),
-        }
-    }
-}
-
 impl Exported {
     /// The bank of `folder`, or one category of it. A category without a name goes by its number.
     pub fn new(
         board: &Board,
         folder: &BoardPath,
         only: Option<Category>,
-        format: ExportFormat,
+        format: Export,
     ) -> Result<Self, Refusal> {
         let bank = readable(board, &bank_path(board, folder))?;
         let is_wanted = |(_, question): &(usize, Question)| {
@@ -51,20 +35,13 @@ impl Exported {
         let name =
             |question: &Question| question.category.map_or("", |category| names[category.index()].trim());
         let named = questions.iter().map(|(place, question)| (*place, name(question), question));
-        let text = match format {
-            ExportFormat::Plain(to) => {
-                to.write(&named.map(|(_, name, question)| (name, question)).collect::<Vec<_>>())
-            }
-            ExportFormat::CsvWithIds => csv_with_ids(&named.collect::<Vec<_>>()),
-        };
-        Ok(Self { text, questions: questions.len() })
+        Ok(Self { text: format.write(&named.collect::<Vec<_>>()), questions: questions.len() })
     }
 
     /// What an import skips and the bank lacks, as the source gave it.
     pub fn leftovers(source: &Bank, plan: &Plan) -> Self {
-        let entries = source.entries.iter().zip(&plan.rows).filter(|(_, row)| row.is_leftover());
-        let questions: Vec<_> =
-            entries.map(|(entry, _)| (entry.category.as_str(), &entry.question)).collect();
+        let mut questions = source.for_export();
+        questions.retain(|(place, ..)| plan.rows.get(*place).is_some_and(|row| row.is_leftover()));
         Self { text: Export::Csv.write(&questions), questions: questions.len() }
     }
 }

@@ -15,7 +15,7 @@ mod wrong_choices;
 
 use doorwright_formats::Question;
 
-pub use export::{ExportFormat, Exported};
+pub use export::Exported;
 pub use missing::Missing;
 pub use plan::Plan;
 pub use source::{Choices, is_misread, load, place_of, source_categories, unread, unused};

@@ -30,7 +30,8 @@ pub fn flags(
     }
     let waiting: Vec<_> = uploads.questions().collect();
     let rejected = rejected::list(board, folder);
-    let rejected: Vec<_> = rejected.iter().filter(|old| !old.second_copy).map(|old| old.question()).collect();
+    let rejected: Vec<_> =
+        rejected.into_iter().filter(|old| !old.second_copy).map(|old| old.question).collect();
     let bank_index = bank.map_or_else(|| DuplicateIndex::new(&[]), DuplicateIndex::of_file);
     let sample = bank.map(sample).unwrap_or_default();
     let bank_has = |case| sample.iter().filter(|old| Case::of(&old.text) == case).count() * 2 > sample.len();

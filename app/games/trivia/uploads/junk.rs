@@ -7,6 +7,7 @@ use doorwright_formats::Question;
 use super::word_list;
 use crate::games::trivia::duplicates::words::words;
 use crate::games::trivia::tidy::Case;
+use crate::games::trivia::typed::{holds, spaced};
 
 const KEY_ROWS: [&str; 6] = ["qwertyuiop", "poiuytrewq", "asdfghjkl", "lkjhgfdsa", "zxcvbnm", "mnbvcxz"];
 /// Runs of keys that real words hold too: liberty, strewn.
@@ -137,15 +138,4 @@ pub fn insult(question: &Question, aliases: &BTreeSet<String>) -> Option<String>
 
 fn all_texts(question: &Question) -> String {
     format!("{} | {}", question.text, question.choices.join(" | "))
-}
-
-/// The words of a text, each between spaces.
-fn spaced(text: &str) -> String {
-    format!(" {} ", words(text).join(" "))
-}
-
-fn holds(spaced: &str, phrase: &str) -> bool {
-    spaced
-        .match_indices(phrase)
-        .any(|(at, _)| spaced[..at].ends_with(' ') && spaced[at + phrase.len()..].starts_with(' '))
 }

@@ -12,14 +12,8 @@ use crate::games::trivia::duplicates::{DuplicateIndex, Likeness};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rejected {
-    question: String,
-    choices: Vec<String>,
-    /// From 0.
-    right: Option<usize>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    second_answers: Vec<String>,
-    category: Option<u8>,
-    author: String,
+    #[serde(flatten)]
+    pub question: Question,
     /// The install's folder, in capitals.
     folder: String,
     /// The record, each byte as its character in code page 437.
@@ -27,19 +21,6 @@ pub struct Rejected {
     /// It was rejected as a copy of an upload that was left waiting, so that one is not flagged for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) second_copy: bool,
-}
-
-impl Rejected {
-    pub fn question(&self) -> Question {
-        Question {
-            category: self.category.and_then(Category::new),
-            text: self.question.clone(),
-            choices: self.choices.clone(),
-            right: self.right,
-            second_answers: self.second_answers.clone(),
-            author: self.author.clone(),
-        }
-    }
 }
 
 pub fn path() -> BoardPath {
@@ -64,20 +45,8 @@ pub(super) fn add(
     for record in records {
         let question = layout.decode(record);
         let second_copy = waiting.find(&question).is_some_and(|found| found.likeness == Likeness::Duplicate);
-        let Question { category, text, choices, right, second_answers, author } = question;
-        let (category, folder, record) =
-            (category.map(Category::number), folder_key(folder), cp437::decode(record));
-        let rejected = Rejected {
-            question: text,
-            choices,
-            right,
-            second_answers,
-            category,
-            author,
-            folder,
-            record,
-            second_copy,
-        };
+        let rejected =
+            Rejected { question, folder: folder_key(folder), record: cp437::decode(record), second_copy };
         serde_json::to_writer(&mut bytes, &rejected).map_err(|error| Refusal::at(path(), error))?;
         bytes.push(b'\n');
     }
@@ -87,19 +56,19 @@ pub(super) fn add(
 /// Puts a rejected upload at the end of the queue: its own bytes, unless the layout has changed since.
 pub fn bring_back(board: &Board, folder: &BoardPath, rejected: &Rejected) -> Result<Change, Refusal> {
     let queue = Queue::open(board, folder)?;
-    let (layout, question) = (queue.file.layout(), rejected.question());
+    let (layout, question) = (queue.file.layout(), &rejected.question);
     let still_fits = |record: &Vec<u8>| {
-        layout.record_size().is_none_or(|size| size == record.len()) && layout.decode(record) == question
+        layout.record_size().is_none_or(|size| size == record.len()) && layout.decode(record) == *question
     };
     let record = match cp437::encode(&rejected.record).ok().filter(still_fits) {
         Some(record) => record,
-        None => layout.encode(&question, None)?,
+        None => layout.encode(question, None)?,
     };
     let mut kept: Vec<_> = lines(board).collect();
     let place = kept.iter().rposition(|line| parse(line).as_ref() == Some(rejected));
     kept.remove(place.ok_or_else(|| Refusal::at(path(), "The upload is no longer among the rejected."))?);
     let records: Vec<_> = queue.file.records().chain([record.as_slice()]).collect();
-    let change = Change::new(format!("Brought back {}", quoted(&question)));
+    let change = Change::new(format!("Brought back {}", quoted(question)));
     Ok(change.write(&queue.path, queue.file.rebuild(records)?).write(&path(), kept.concat()))
 }
 
@@ -113,7 +82,7 @@ pub(crate) fn renumber(
     let uploads_layout = board.settings().layout_of(&super::uploads_path(board, folder));
     for line in lines(board) {
         let moved = parse(line).filter(|rejected| rejected.folder == key).and_then(|rejected| {
-            let category = Category::new(rejected.category?)?;
+            let category = rejected.question.category?;
             Some((new_place(category), rejected)).filter(|(to, _)| *to != category)
         });
         let Some((to, mut rejected)) = moved else {
@@ -124,7 +93,7 @@ pub(crate) fn renumber(
         if let Some(record) = record.and_then(|(record, layout)| layout.with_category(&record, to).ok()) {
             rejected.record = cp437::decode(&record);
         }
-        rejected.category = Some(to.number());
+        rejected.question.category = Some(to);
         serde_json::to_writer(&mut bytes, &rejected).map_err(|error| Refusal::at(path(), error))?;
         bytes.push(b'\n');
     }

@@ -5,21 +5,21 @@ use doorwright_formats::trivia::banks::Export;
 use egui::Ui;
 
 use crate::board::{BoardPath, Refusal};
-use crate::games::trivia::import::{ExportFormat, Exported};
+use crate::games::trivia::import::Exported;
 use crate::gui::Cx;
 use crate::gui::widgets::{self, FileSaver, category_options};
 use crate::words::count;
 
-const FORMATS: [(ExportFormat, &str, &str); 4] = [
-    (ExportFormat::Plain(Export::Csv), "CSV", "For a spreadsheet, or for another board to import."),
+const FORMATS: [(Export, &str, &str); 4] = [
+    (Export::Csv, "CSV", "For a spreadsheet, or for another board to import."),
     (
-        ExportFormat::CsvWithIds,
+        Export::CsvWithIds,
         "CSV to correct and import again",
         "Each row has an id. Edit and sort the rows in a spreadsheet, save it as CSV, and import that file.",
     ),
-    (ExportFormat::Plain(Export::Json), "JSON", "For scripts and web pages. It can be imported too."),
+    (Export::Json, "JSON", "For scripts and web pages. It can be imported too."),
     (
-        ExportFormat::Plain(Export::Qa),
+        Export::Qa,
         "Good Time Trivia (.qa)",
         "Questions and right answers only: the format has no wrong choices or aliases.",
     ),

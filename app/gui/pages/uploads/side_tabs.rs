@@ -37,7 +37,7 @@ impl RejectedView {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
         let list = self.list(cx.board, folder);
         let row = |at: usize| {
-            let question = list[at].question();
+            let question = &list[at].question;
             let [text, answer, alias] = [&question.text, question.answer(), &question.author]
                 .map(|text| RichText::new(visible(text)));
             Row::new(visible(&question.text), [text, answer.weak(), alias.weak()])
@@ -45,7 +45,7 @@ impl RejectedView {
         let when_empty = "Nothing has been rejected. What you reject is kept here.";
         let table = Table::new("Rejected uploads", COLUMNS, list.len()).tall_rows().when_empty(when_empty);
         table.show(ui, &mut self.selection, row);
-        preview(ui, &mut self.selected, list.get(self.selection.current()).map(Rejected::question));
+        preview(ui, &mut self.selected, list.get(self.selection.current()).map(|one| one.question.clone()));
     }
 
     pub fn form(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
@@ -53,9 +53,9 @@ impl RejectedView {
         let Some(selected) = list.get(self.selection.current()) else { return };
         widgets::form_header(ui, "Rejected upload", |_| {});
         widgets::form(ui, "rejected", |ui| {
-            let question = selected.question();
+            let question = &selected.question;
             ui.label(visible(&question.text));
-            ui.weak(visible(&answers(&question)));
+            ui.weak(visible(&answers(question)));
             let button = ui.add(Button::new("Bring back").shortcut_text("B")).accessible_name("Bring back");
             if button.on_hover_text("Returns it to the queue.").clicked()
                 || cx.key(ui, Modifiers::NONE, Key::B)

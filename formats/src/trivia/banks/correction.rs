@@ -47,10 +47,14 @@ pub struct ExportScope {
     pub category: Option<Category>,
 }
 
-/// The id of the question at `place`, from 0.
-pub(super) fn id(place: usize, question: &Question, scope: ExportScope) -> String {
-    let category = scope.category.map(|category| category.to_string()).unwrap_or_default();
-    format!("q{}-{}-{}{category}", place + 1, Fingerprint::of(question).letters(), scope.last.letters())
+/// The id of each question that is exported, given with its place from 0.
+pub(super) fn ids(questions: &[(usize, &str, &Question)]) -> Vec<String> {
+    let Some((.., last)) = questions.last() else { return Vec::new() };
+    let only = last.category.filter(|_| questions.iter().all(|(.., other)| other.category == last.category));
+    let scope = Fingerprint::of(last).letters() + &only.map(|only| only.to_string()).unwrap_or_default();
+    let id =
+        |place: usize, question| format!("q{}-{}-{scope}", place + 1, Fingerprint::of(question).letters());
+    questions.iter().map(|&(place, _, question)| id(place, question)).collect()
 }
 
 /// Says that an entry corrects a question of the board, rather than adding one.

@@ -8,10 +8,7 @@ use crate::dos::cp437;
 
 /// Code page 437 or any encoding of the web. The default is UTF-8.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Encoding(Kind);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+pub enum Encoding {
     Dos,
     Web(&'static encoding_rs::Encoding),
 }
@@ -19,10 +16,10 @@ enum Kind {
 impl Encoding {
     /// The text, and the encoding's name if some bytes were not valid in it.
     pub(crate) fn decode(self, bytes: &[u8]) -> (Cow<'_, str>, Option<&'static str>) {
-        let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| Kind::Web(encoding));
-        match marked.unwrap_or(self.0) {
-            Kind::Dos => (cp437::decode(bytes).into(), None),
-            Kind::Web(encoding) => {
+        let marked = encoding_rs::Encoding::for_bom(bytes).map(|(encoding, _)| Self::Web(encoding));
+        match marked.unwrap_or(self) {
+            Self::Dos => (cp437::decode(bytes).into(), None),
+            Self::Web(encoding) => {
                 let (text, misread) = encoding.decode_with_bom_removal(bytes);
                 (text, misread.then(|| encoding.name()))
             }
@@ -32,7 +29,7 @@ impl Encoding {
 
 impl Default for Encoding {
     fn default() -> Self {
-        Self(Kind::Web(encoding_rs::UTF_8))
+        Self::Web(encoding_rs::UTF_8)
     }
 }
 
@@ -42,10 +39,10 @@ impl FromStr for Encoding {
     fn from_str(label: &str) -> Result<Self, Invalid> {
         let bare = label.trim().to_ascii_lowercase().replace(['-', '_'], "");
         if ["cp437", "ibm437", "437", "dos"].contains(&bare.as_str()) {
-            return Ok(Self(Kind::Dos));
+            return Ok(Self::Dos);
         }
         let known = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        known(label).or_else(|| known(&bare)).map(|encoding| Self(Kind::Web(encoding))).ok_or_else(|| {
+        known(label).or_else(|| known(&bare)).map(Self::Web).ok_or_else(|| {
             Invalid::new(format!(
                 "{label} is not a known encoding. Try utf-8, windows-1252, cp437 or utf-16le."
             ))

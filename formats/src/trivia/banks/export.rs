@@ -14,6 +14,8 @@ use crate::{Invalid, Question};
 pub enum Export {
     /// For spreadsheets. A cell that one would take for a formula, number or date starts with `'`.
     Csv,
+    /// With an id before each row, so that a row which comes back is read as a [`Correction`](super::Correction).
+    CsvWithIds,
     /// A list of `category`, `question`, `answer`, `wrong`, `author` and `flags`.
     Json,
     /// For Good Time Trivia, which has no wrong choices or authors, and one category a file.
@@ -24,18 +26,22 @@ impl Export {
     /// The usual ending of the file's name, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
-            Self::Csv => "csv",
+            Self::Csv | Self::CsvWithIds => "csv",
             Self::Json => "json",
             Self::Qa => "qa",
         }
     }
 
-    /// The file for these questions, each with the name of its category. Control codes are left out, as
-    /// [`Question::without_control_codes`] does it.
-    pub fn write(self, questions: &[(&str, &Question)]) -> String {
-        let plain: Vec<_> = questions.iter().map(|(category, question)| plain(category, question)).collect();
+    /// The file for these questions, each with its place in the bank, from 0, and the name of its category.
+    /// Control codes are left out, as [`Question::without_control_codes`] does it.
+    pub fn write(self, questions: &[(usize, &str, &Question)]) -> String {
+        let plain = questions.iter().map(|(_, category, question)| {
+            (without_control_codes(category), question.without_control_codes())
+        });
+        let plain: Vec<_> = plain.collect();
         match self {
             Self::Csv => csv(&plain, None),
+            Self::CsvWithIds => csv(&plain, Some(&correction::ids(questions))),
             Self::Json => json(&plain),
             Self::Qa => qa(&plain),
         }
@@ -46,32 +52,10 @@ impl FromStr for Export {
     type Err = Invalid;
 
     fn from_str(name: &str) -> Result<Self, Invalid> {
-        let known = [Self::Csv, Self::Json, Self::Qa]
-            .into_iter()
-            .find(|to| name.eq_ignore_ascii_case(to.extension()));
+        let is_named = |to: &Self| name.eq_ignore_ascii_case(to.extension());
+        let known = [Self::Csv, Self::Json, Self::Qa].into_iter().find(is_named);
         known.ok_or_else(|| Invalid::new(format!("Questions can be written as csv, json or qa, not {name}.")))
     }
-}
-
-/// CSV with an id before each row, so that a row which comes back is read as a [`Correction`](super::Correction).
-/// Each question is given with its place in the bank, from 0, and the name of its category.
-pub fn csv_with_ids(questions: &[(usize, &str, &Question)]) -> String {
-    let scope = questions.last().map(|(.., last)| ExportScope {
-        last: Fingerprint::of(last),
-        category: last
-            .category
-            .filter(|_| questions.iter().all(|(.., question)| question.category == last.category)),
-    });
-    let ids: Vec<_> = questions
-        .iter()
-        .filter_map(|(place, _, question)| Some(correction::id(*place, question, scope?)))
-        .collect();
-    let plain: Vec<_> = questions.iter().map(|(_, category, question)| plain(category, question)).collect();
-    csv(&plain, Some(&ids))
-}
-
-fn plain(category: &str, question: &Question) -> (String, Question) {
-    (without_control_codes(category), question.without_control_codes())
 }
 
 fn csv(questions: &[(String, Question)], ids: Option<&[String]>) -> String {
@@ -84,14 +68,10 @@ fn csv(questions: &[(String, Question)], ids: Option<&[String]>) -> String {
     for (row, (category, question)) in questions.iter().enumerate() {
         file.extend(ids.into_iter().flat_map(|ids| [ids[row].as_str(), ","]));
         let wrong = question.wrong().chain(std::iter::repeat("")).take(width);
-        for text in [category.as_str(), question.text.as_str(), question.answer()]
-            .into_iter()
-            .chain(wrong)
-            .chain(
-                question.second_answers.iter().map(String::as_str).chain(std::iter::repeat("")).take(seconds),
-            )
-            .chain([question.author.as_str()])
-        {
+        let second =
+            question.second_answers.iter().map(String::as_str).chain(std::iter::repeat("")).take(seconds);
+        let first = [category.as_str(), question.text.as_str(), question.answer()];
+        for text in first.into_iter().chain(wrong).chain(second).chain([question.author.as_str()]) {
             // Always quoted, so that a spreadsheet set to split at semicolons starts no new cell inside it.
             file.extend(["\"", &guarded(text).replace('"', "\"\""), "\","]);
         }

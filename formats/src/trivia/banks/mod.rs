@@ -6,7 +6,7 @@
 //! let bank = Bank::parse(b"Question;Answer\nWhich planet is red?;Mars\n", Encoding::default())?;
 //! let question = &bank.entries[0].question;
 //! assert_eq!(question.answer(), "Mars");
-//! assert!(Export::Json.write(&[("Space", question)]).contains("\"Space\""));
+//! assert!(Export::Json.write(&[(0, "Space", question)]).contains("\"Space\""));
 //! # Ok::<(), doorwright_formats::Invalid>(())
 //! ```
 
@@ -33,7 +33,7 @@ mod yaml;
 pub use columns::ColumnRole;
 pub use correction::{Correction, ExportScope, Fingerprint};
 pub use encoding::Encoding;
-pub use export::{Export, csv_with_ids};
+pub use export::Export;
 pub use sheet::{Columns, Sheet};
 pub use spelling::{dos_punctuation, dos_spelling};
 
@@ -74,7 +74,7 @@ pub struct Entry {
     pub category: String,
     /// The question. It has a text and an answer, but none of the sixteen categories yet.
     pub question: Question,
-    /// If it has an id from [`csv_with_ids`], the question that it corrects.
+    /// If it has an id from [`Export::CsvWithIds`], the question that it corrects.
     pub correction: Option<Correction>,
 }
 
@@ -100,6 +100,14 @@ impl Bank {
     /// Bad lines become [`Bank::problems`]. Only a file that is no bank at all, or too large, is refused.
     pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Self, Invalid> {
         Self::parse_with(bytes, encoding, None)
+    }
+
+    /// Its questions, as [`Export::write`] takes them.
+    pub fn for_export(&self) -> Vec<(usize, &str, &Question)> {
+        (0..)
+            .zip(&self.entries)
+            .map(|(place, entry)| (place, entry.category.as_str(), &entry.question))
+            .collect()
     }
 
     /// As [`Bank::parse`]. With `columns`, the file is read as a spreadsheet that has those.

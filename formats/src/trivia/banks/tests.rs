@@ -364,7 +364,7 @@ fn question(text: &str, choices: &[&str], right: usize) -> Question {
 #[test]
 fn exported_cells_stay_text_in_a_spreadsheet() {
     for risky in ["=1+1", "+1", "-x", "@A1", "007", "1/2", "March 4", "1e5", "5%", "3:30 PM", "True", "'=1"] {
-        let file = Export::Csv.write(&[("", &question("Apollo 11?", &[risky], 0))]);
+        let file = Export::Csv.write(&[(0, "", &question("Apollo 11?", &[risky], 0))]);
         assert!(file.contains(&format!("\"Apollo 11?\",\"'{risky}\"")), "{file}");
     }
 }
@@ -373,7 +373,7 @@ fn exported_cells_stay_text_in_a_spreadsheet() {
 fn a_qa_export_reads_back() {
     let (bits, dashes) = (question("Bits?", &["7", "8"], 1), question("1984", &["-- x"], 0));
     check(
-        Export::Qa.write(&[("Modems", &bits), ("Modems", &dashes)]),
+        Export::Qa.write(&[(0, "Modems", &bits), (0, "Modems", &dashes)]),
         &["5 Modems|Bits?|8", "9 Modems|1984|-- x"],
     );
 }
@@ -389,11 +389,11 @@ proptest! {
         let texts: Vec<_> = texts.iter().map(String::as_str).collect();
         let original = Question { author: texts[1].to_owned(), ..question(texts[0], &texts[2..], right) };
         let back = |to: Export| {
-            Bank::parse(to.write(&[(texts[1], &original)]).as_bytes(), Encoding::default()).unwrap().entries.remove(0)
+            Bank::parse(to.write(&[(0, texts[1], &original)]).as_bytes(), Encoding::default()).unwrap().entries.remove(0)
         };
         let (csv, json) = (back(Export::Csv), back(Export::Json));
         prop_assert_eq!((csv.category.as_str(), &csv.question), (texts[1], &original));
-        prop_assert_eq!(Export::Json.write(&[(&json.category, &json.question)]), Export::Json.write(&[(texts[1], &original)]));
+        prop_assert_eq!(Export::Json.write(&[(0, &json.category, &json.question)]), Export::Json.write(&[(0, texts[1], &original)]));
     }
 
     #[test]
@@ -406,7 +406,7 @@ proptest! {
             texts[2 + blank] = "";
         }
         let stored = Question { author: texts[1].to_owned(), ..question(texts[0], &texts[2..], right) };
-        let file = csv_with_ids(&[(41, "Art", &stored)]);
+        let file = Export::CsvWithIds.write(&[(41, "Art", &stored)]);
         let entry = Bank::parse(file.as_bytes(), Encoding::default()).unwrap().entries.remove(0);
         let correction = entry.correction.unwrap();
         prop_assert_eq!((correction.place, correction.fingerprint), (41, Fingerprint::of(&stored)));
