@@ -121,10 +121,7 @@ impl DosText {
     ) -> Result<(), Invalid> {
         let encoded: Vec<_> =
             texts.into_iter().map(|text| encode_line(text.as_ref())).collect::<Result<_, _>>()?;
-        let start = range.start.min(self.len());
-        let range = start..range.end.clamp(start, self.len());
-        let habit = self.commonest_end();
-        let unended = self.lines.last().is_some_and(|line| line.end.is_empty());
+        let (range, habit, unended) = (self.within(range), self.commonest_end(), self.is_unended());
         let old_ends: Vec<_> = self.lines[range.clone()].iter().map(|line| line.end).collect();
         let ends = old_ends.into_iter().chain(std::iter::repeat(habit));
         self.lines.splice(range, encoded.into_iter().zip(ends).map(|(bytes, end)| Line { bytes, end }));
@@ -134,10 +131,8 @@ impl DosText {
 
     /// Moves a run of lines, bytes and ends together, so that it starts at `to` afterwards.
     pub(crate) fn move_lines(&mut self, range: Range<usize>, to: usize) {
-        let start = range.start.min(self.len());
-        let habit = self.commonest_end();
-        let unended = self.lines.last().is_some_and(|line| line.end.is_empty());
-        let moved: Vec<_> = self.lines.drain(start..range.end.clamp(start, self.len())).collect();
+        let (habit, unended) = (self.commonest_end(), self.is_unended());
+        let moved: Vec<_> = self.lines.drain(self.within(range)).collect();
         let to = to.min(self.len());
         self.lines.splice(to..to, moved);
         self.mend_ends(habit, unended);
@@ -145,16 +140,24 @@ impl DosText {
 
     /// Removes a range of lines, cut to the file's length.
     pub(crate) fn remove_lines(&mut self, range: Range<usize>) {
-        let start = range.start.min(self.len());
-        self.lines.drain(start..range.end.clamp(start, self.len()));
+        self.lines.drain(self.within(range));
         self.mend_ends(self.commonest_end(), false);
     }
 
     /// Replaces every line with those of `bytes`. An unended file stays unended.
     pub(crate) fn take_lines_of(&mut self, bytes: &[u8]) {
-        let unended = self.lines.last().is_some_and(|line| line.end.is_empty());
+        let unended = self.is_unended();
         self.lines = Self::parse(bytes).lines;
         self.mend_ends(self.commonest_end(), unended);
+    }
+
+    fn within(&self, range: Range<usize>) -> Range<usize> {
+        let start = range.start.min(self.len());
+        start..range.end.clamp(start, self.len())
+    }
+
+    fn is_unended(&self) -> bool {
+        self.lines.last().is_some_and(|line| line.end.is_empty())
     }
 
     /// Keeps every line a line of its own after an edit, and an unended file unended.

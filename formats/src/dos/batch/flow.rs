@@ -76,6 +76,11 @@ impl Batch {
         self.labels.iter().filter(|((_, key), _)| key.starts_with(&known)).map(|(_, line)| *line).collect()
     }
 
+    /// The lines that might jump to the label on this one.
+    pub(crate) fn jumps_to(&self, label: usize) -> impl Iterator<Item = usize> {
+        self.lines().filter(move |(_, one)| self.jump_targets(one).contains(&label)).map(|(line, _)| line)
+    }
+
     /// The lines that can be reached from `roots` without going on from one for which `stops` holds.
     pub(crate) fn reach(
         &self,
@@ -150,10 +155,8 @@ impl Batch {
         open: Vec<&'a Condition>,
         Position { line, errorlevel }: Position,
     ) -> (Event<'a>, Vec<Position>) {
-        let mut next: Vec<_> = BTreeSet::from_iter(self.jump_targets(statement))
-            .into_iter()
-            .map(|line| Position { line, errorlevel })
-            .collect();
+        let landings = BTreeSet::from_iter(self.jump_targets(statement));
+        let mut next: Vec<_> = landings.into_iter().map(|line| Position { line, errorlevel }).collect();
         if !open.is_empty() {
             next.push(Position { line: line + 1, errorlevel });
         }

@@ -14,7 +14,7 @@ use std::collections::HashMap;
 pub use edit::with_call;
 pub use environment::Environment;
 pub use live::{lay_out, tidy};
-pub use problems::BatchFix;
+pub use problems::{BatchFix, BatchProblem};
 pub use statement::{Command, program_name};
 pub use trace::{FindBatch, Step, Trace};
 
@@ -50,9 +50,7 @@ impl Batch {
     pub(crate) fn as_written(bytes: &[u8]) -> Self {
         let text = DosText::parse(bytes);
         let statements = text.lines().map(|line| Statement::parse(&line)).collect();
-        let mut batch = Self { text, statements, ..Self::default() };
-        batch.index_labels();
-        batch
+        Self::new(text, statements)
     }
 
     /// A door's commands as a file of their own, to be traced.
@@ -61,6 +59,10 @@ impl Batch {
         let mut text = DosText::default();
         // A line that DOS cannot hold is refused when it is written into a real file.
         text.splice(0..0, lines).ok();
+        Self::new(text, statements)
+    }
+
+    fn new(text: DosText, statements: Vec<Statement>) -> Self {
         let mut batch = Self { text, statements, ..Self::default() };
         batch.index_labels();
         batch
@@ -140,11 +142,8 @@ impl Batch {
     fn index_labels(&mut self) {
         self.labels.clear();
         for (line, statement) in self.statements.iter().enumerate().rev() {
-            let keys = statement
-                .label()
-                .into_iter()
-                .flat_map(|label| Shell::BOTH.map(|shell| (shell, shell.key(label))));
-            self.labels.extend(keys.map(|key| (key, line)));
+            let Some(label) = statement.label() else { continue };
+            self.labels.extend(Shell::BOTH.map(|shell| ((shell, shell.key(label)), line)));
         }
     }
 }

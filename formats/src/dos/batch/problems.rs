@@ -3,6 +3,7 @@
 mod cmd_exe;
 mod syntax;
 
+use super::edit::EditedBatch;
 use super::flow::Shell;
 use super::statement::{Command, Statement};
 use super::{Batch, LONGEST_LINE, MOST_LINES};
@@ -15,7 +16,22 @@ pub struct BatchFix {
     pub bytes: Vec<u8>,
 }
 
+/// A problem, with its repair where there is a sure one.
+pub type BatchProblem = (Problem, Option<BatchFix>);
+
 impl Batch {
+    /// Puts these jumps, each given by its line and the errorlevel that it tests, with the highest first.
+    pub(crate) fn with_jumps_sorted(&self, jumps: &[(usize, u8)]) -> Option<BatchFix> {
+        let mut sorted = jumps.to_vec();
+        sorted.sort_by_key(|(_, level)| std::cmp::Reverse(*level));
+        sorted.dedup_by_key(|(_, level)| *level);
+        let mut draft = (sorted.len() == jumps.len()).then(|| EditedBatch::new(self))?;
+        for ((place, _), (line, _)) in jumps.iter().zip(sorted) {
+            draft.set(*place, self.text_at(line)?).ok()?;
+        }
+        Some(BatchFix { action: "Put the errorlevels in order".into(), bytes: draft.finish().to_bytes() })
+    }
+
     /// Lines that are too long, and labels that are missing or that DOS cannot tell apart.
     pub fn problems(&self) -> Vec<Problem> {
         let too_long = |one: &Statement| {

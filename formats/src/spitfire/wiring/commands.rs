@@ -186,11 +186,8 @@ impl Rewriter<'_> {
         };
         if let Some(line) = batch.find(&label, Shell::Dos) {
             let kept = self.kept_label();
-            let jumps = batch
-                .lines()
-                .filter(|(_, one)| batch.jump_targets(one).contains(&line))
-                .map(|(line, _)| line);
-            let lines: Vec<_> = jumps.chain([line]).filter_map(|line| self.draft.now(line)).collect();
+            let lines: Vec<_> =
+                batch.jumps_to(line).chain([line]).filter_map(|line| self.draft.now(line)).collect();
             lines.into_iter().try_for_each(|line| self.rename(line, &kept))?;
         }
         self.send(level, &label).map(|()| label)

@@ -222,10 +222,7 @@ impl Ladder {
 
     /// Whether a line jumps to the label just below it, which nothing else jumps to.
     fn jumps_to_next(&self, batch: &Batch, line: usize) -> bool {
-        self.next_label(batch, line).is_some_and(|next| {
-            let mut sources = batch.lines().filter(|(_, one)| batch.jump_targets(one).contains(&next));
-            sources.next().is_some_and(|(source, _)| source == line) && sources.next().is_none()
-        })
+        self.next_label(batch, line).is_some_and(|next| batch.jumps_to(next).eq([line]))
     }
 
     /// The label that the file's blocks jump to most in order to return, else the last above SPITFIRE.

@@ -1,17 +1,18 @@
 //! What is wrong with SF.BAT's ladder and its blocks.
 
+use std::collections::BTreeSet;
+
 use super::Wiring;
 use super::ladder::Rung;
-use crate::dos::batch::BatchFix;
-use crate::dos::batch::edit::EditedBatch;
 use crate::dos::batch::flow::{Shell, reaches_next_line};
 use crate::dos::batch::statement::Command;
+use crate::dos::batch::{BatchFix, BatchProblem};
 use crate::spitfire::menu::{Letter, MenuLine};
 use crate::{Problem, Severity};
 
 impl Wiring {
     /// The problems of the ladder and its blocks, at lines of SF.BAT.
-    pub fn problems(&self) -> Vec<(Problem, Option<BatchFix>)> {
+    pub fn problems(&self) -> Vec<BatchProblem> {
         let sorted = self.shadowed_rungs().next().and_then(|_| self.sorted_ladder());
         let disorder = self.shadowed_rungs().map(|(rung, above)| {
             let message = format!(
@@ -22,21 +23,12 @@ impl Wiring {
                 above.label,
                 rung.label
             );
-            (
-                Problem::new(Severity::Error, "batch-ladder-order", self.batch.number(rung.line), message),
-                sorted.clone(),
-            )
+            let line = self.batch.number(rung.line);
+            (Problem::new(Severity::Error, "batch-ladder-order", line, message), sorted.clone())
         });
-        let unused = self
-            .ladder
-            .rungs
-            .iter()
-            .filter_map(|rung| self.block_without_door(rung))
-            .map(|problem| (problem, None));
-        let mut entries: Vec<_> =
+        let unused = self.ladder.rungs.iter().filter_map(|rung| Some((self.block_without_door(rung)?, None)));
+        let entries: BTreeSet<_> =
             self.ladder.rungs.iter().filter_map(|rung| self.batch.find(&rung.label, Shell::Dos)).collect();
-        entries.sort_unstable();
-        entries.dedup();
         let mut falls: Vec<_> = entries.into_iter().filter_map(|entry| self.fall_through(entry)).collect();
         falls.dedup_by_key(|(problem, _)| problem.line);
         disorder.chain(unused).chain(falls).collect()
@@ -44,14 +36,10 @@ impl Wiring {
 
     /// The doors for which the ladder has no jump of their own, at lines of the menu.
     pub fn menu_problems(&self) -> Vec<Problem> {
-        let is_shadowed = |door: &MenuLine| {
-            self.shadowed_rungs().any(|(rung, _)| Some(rung.level) == self.errorlevel(door.letter))
-        };
-        let unwired = self
-            .menu
-            .doors()
-            .iter()
-            .filter(|door| self.door_rung(door.letter).is_none() && !is_shadowed(door));
+        let is_shadowed =
+            |letter| self.shadowed_rungs().any(|(rung, _)| Some(rung.level) == self.errorlevel(letter));
+        let is_unwired =
+            |door: &&MenuLine| self.door_rung(door.letter).is_none() && !is_shadowed(door.letter);
         let problem = |door: &MenuLine| {
             let MenuLine { letter, title, .. } = door;
             let fate = match self.errorlevel(*letter).and_then(|level| self.ladder.taken(level)) {
@@ -64,7 +52,7 @@ impl Wiring {
             );
             Problem::new(Severity::Error, "door-without-block", door.line, message)
         };
-        unwired.map(problem).collect()
+        self.menu.doors().iter().filter(is_unwired).map(problem).collect()
     }
 
     /// The errorlevels that have a block of their own, in rising order: doors, events and the like,
@@ -101,14 +89,8 @@ impl Wiring {
         let rungs = &self.ladder.rungs;
         let between = self.batch.statements.get(rungs.first()?.line..=rungs.last()?.line)?;
         let only_rungs = between.iter().filter(|one| one.command != Command::Nothing).count() == rungs.len();
-        let mut sorted: Vec<_> = rungs.iter().collect();
-        sorted.sort_by_key(|rung| std::cmp::Reverse(rung.level));
-        sorted.dedup_by_key(|rung| rung.level);
-        let mut draft = (only_rungs && sorted.len() == rungs.len()).then(|| EditedBatch::new(&self.batch))?;
-        for (place, rung) in rungs.iter().zip(sorted) {
-            draft.set(place.line, &self.batch.statements.get(rung.line)?.text).ok()?;
-        }
-        Some(BatchFix { action: "Put the errorlevels in order".into(), bytes: draft.finish().to_bytes() })
+        let jumps: Vec<_> = rungs.iter().map(|rung| (rung.line, rung.level)).collect();
+        self.batch.with_jumps_sorted(&jumps).filter(|_| only_rungs)
     }
 
     fn block_without_door(&self, rung: &Rung) -> Option<Problem> {
@@ -136,7 +118,7 @@ impl Wiring {
     }
 
     /// A block whose last command is followed by another block, or by the end of the file.
-    fn fall_through(&self, entry: usize) -> Option<(Problem, Option<BatchFix>)> {
+    fn fall_through(&self, entry: usize) -> Option<BatchProblem> {
         let rung =
             self.ladder.rungs.iter().find(|rung| self.batch.find(&rung.label, Shell::Dos) == Some(entry))?;
         let is_doors = self.letters().any(|letter| self.door_rung(letter) == Some(rung));

@@ -137,7 +137,7 @@ impl Wiring {
         Ok(())
     }
 
-    fn is_doors(&self, level: u8) -> bool {
+    pub(super) fn is_doors(&self, level: u8) -> bool {
         self.letters().any(|letter| self.errorlevel(letter) == Some(level))
     }
 
@@ -196,7 +196,7 @@ impl Rewriter<'_> {
             let Some(name) = statement.label().or(statement.target()) else { continue };
             let Some((_, letter)) = naming.letter(name) else { continue };
             if removed.contains(&letter) {
-                let is_used = batch.statements.iter().any(|other| batch.jump_targets(other).contains(&line));
+                let is_used = batch.jumps_to(line).next().is_some();
                 unused.extend((statement.label().is_some() && !is_used).then_some(line));
                 let new = retired
                     .entry(Shell::DosBox.key(name))

@@ -70,9 +70,9 @@ impl Wiring {
             Problem::new(Severity::Warning, "errorlevel-falls-into-door", self.batch.number(line), message)
         };
         // A door without a block is reported as that.
-        let is_doors = |level: u8| self.letters().any(|letter| self.errorlevel(letter) == Some(level));
+
         let all = self.strays(&self.titles()).into_iter();
-        all.filter(|strays| !strays.levels.clone().all(is_doors)).map(problem).collect()
+        all.filter(|strays| !strays.levels.clone().all(|level| self.is_doors(level))).map(problem).collect()
     }
 
     /// Whether a letter without a block of its own would start another door.
@@ -114,12 +114,7 @@ impl Wiring {
                     let (door, _) = doors.iter().find(|(_, its)| *its == rung)?;
                     (*door, first.max(rung.level.checked_add(1)?))
                 }
-                None if self
-                    .letters()
-                    .any(|letter| self.errorlevel(letter).is_some_and(|its| levels.contains(&its))) =>
-                {
-                    return None;
-                }
+                None if levels.iter().any(|level| self.is_doors(*level)) => return None,
                 None => (door_at(self.label_below_ladder()?)?, first),
             };
             let door = titles.get(&door)?.clone().unwrap_or_else(|| "a removed door".to_owned());
@@ -282,9 +277,7 @@ impl Rewriter<'_> {
 
     fn drop_label_if_unused(&mut self, label: &str) -> Result<(), Invalid> {
         let batch = &self.draft.batch;
-        let is_unused =
-            |line: &usize| !batch.statements.iter().any(|one| batch.jump_targets(one).contains(line));
-        match batch.find(label, Shell::Dos).filter(is_unused) {
+        match batch.find(label, Shell::Dos).filter(|line| batch.jumps_to(*line).next().is_none()) {
             Some(line) => self.draft.remove(line..line + 1),
             None => Ok(()),
         }

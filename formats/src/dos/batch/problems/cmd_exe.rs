@@ -1,5 +1,6 @@
 //! What Windows' cmd.exe understands and DOS's COMMAND.COM does not.
 
+use crate::dos::batch::flow::Shell;
 use crate::dos::batch::statement::{Command, Statement};
 use crate::dos::batch::{Batch, MOST_LINES};
 
@@ -8,13 +9,10 @@ const COMPARISONS: [&str; 6] = ["EQU", "NEQ", "LSS", "LEQ", "GTR", "GEQ"];
 impl Batch {
     /// Each line, from 1, that only cmd.exe can read, with the part that makes it so: `GOTO :EOF`.
     pub fn cmd_syntax(&self) -> Vec<(usize, &'static str)> {
-        let is_own_label = |one: &Statement| one.jumps_to_end_of_file() && self.has_label("EOF");
+        let is_own_label =
+            |one: &Statement| one.jumps_to_end_of_file() && self.find("EOF", Shell::DosBox).is_some();
         let lines = self.lines().take(MOST_LINES).filter(|(_, one)| !is_own_label(one));
         lines.filter_map(|(index, one)| Some((self.number(index), one.cmd_syntax()?))).collect()
-    }
-
-    fn has_label(&self, name: &str) -> bool {
-        self.statements.iter().filter_map(Statement::label).any(|label| label.eq_ignore_ascii_case(name))
     }
 }
 

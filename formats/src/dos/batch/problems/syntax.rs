@@ -1,16 +1,13 @@
 //! Lines that DOS reads otherwise than their author meant, in any batch file.
 
-use super::BatchFix;
-use crate::dos::batch::edit::EditedBatch;
+use super::{BatchFix, BatchProblem};
 use crate::dos::batch::statement::{Command, Condition, Statement, Test};
 use crate::dos::batch::{Batch, MOST_LINES};
-use crate::{DosPath, Problem, Severity};
-
-const DEVICES: [&str; 10] = ["NUL", "CON", "AUX", "PRN", "COM1", "COM2", "COM3", "COM4", "LPT1", "LPT2"];
+use crate::{DosPath, Problem, Severity, is_device};
 
 impl Batch {
     /// Slips of syntax, each with its repair where there is a sure one.
-    pub fn syntax_problems(&self) -> Vec<(Problem, Option<BatchFix>)> {
+    pub fn syntax_problems(&self) -> Vec<BatchProblem> {
         let problems = self.lines().take(MOST_LINES).filter_map(|(index, statement)| {
             let line = self.number(index);
             (self.unreadable_condition(line, statement))
@@ -26,11 +23,7 @@ impl Batch {
         Some(BatchFix { action: action.to_owned(), bytes: self.replace_line(line, &[text]).ok()? })
     }
 
-    fn unreadable_condition(
-        &self,
-        line: usize,
-        statement: &Statement,
-    ) -> Option<(Problem, Option<BatchFix>)> {
+    fn unreadable_condition(&self, line: usize, statement: &Statement) -> Option<BatchProblem> {
         let Command::Internal("IF", words) = &statement.command else { return None };
         let problem = |advice: &str| {
             let message = format!(
@@ -43,10 +36,8 @@ impl Batch {
             let (before, command) = statement.text.split_at_checked(statement.command_at)?;
             let shorter = test.get(.."EXIST".len())?;
             let text = format!("{before}{}", command.replacen(test, &format!("{shorter} "), 1));
-            return Some((
-                problem("The word is EXIST, without an S."),
-                self.rewritten("Write EXIST", line, text),
-            ));
+            let repair = self.rewritten("Write EXIST", line, text);
+            return Some((problem("The word is EXIST, without an S."), repair));
         }
         let number_is_a_variable =
             test.to_ascii_uppercase().starts_with("ERRORLEVEL") && statement.text.contains('%');
@@ -55,7 +46,7 @@ impl Batch {
         (!number_is_a_variable && statement.cmd_syntax().is_none()).then(|| (problem(advice), None))
     }
 
-    fn needless_then(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<BatchFix>)> {
+    fn needless_then(&self, line: usize, statement: &Statement) -> Option<BatchProblem> {
         let Command::Run { program, called: false, .. } = &statement.command else { return None };
         if statement.conditions.is_empty() || !program.eq_ignore_ascii_case("THEN") {
             return None;
@@ -64,13 +55,11 @@ impl Batch {
         let message = "DOS's IF has no THEN, so this line tries to run a program named THEN, and the command \
                        after it never runs. Leave the word out.";
         let text = format!("{before}{}", command.replacen(program.as_str(), "    ", 1));
-        Some((
-            Problem::new(Severity::Error, "batch-syntax", line, message),
-            self.rewritten("Remove THEN", line, text),
-        ))
+        let repair = self.rewritten("Remove THEN", line, text);
+        Some((Problem::new(Severity::Error, "batch-syntax", line, message), repair))
     }
 
-    fn redirected_comment(&self, line: usize, statement: &Statement) -> Option<(Problem, Option<BatchFix>)> {
+    fn redirected_comment(&self, line: usize, statement: &Statement) -> Option<BatchProblem> {
         let (before, command) = statement.text.split_at_checked(statement.command_at)?;
         let (keyword, comment) = command.split_at_checked("REM".len())?;
         // A bare `REM > FILE` is the usual way to make an empty file on purpose.
@@ -96,7 +85,7 @@ impl Batch {
     }
 
     /// `IF ERRORLEVEL` tests that can never hold, because a jump just above them takes their errorlevel.
-    fn unordered_tests(&self) -> Vec<(Problem, Option<BatchFix>)> {
+    fn unordered_tests(&self) -> Vec<BatchProblem> {
         let commands = self.lines().take(MOST_LINES).filter(|(_, one)| one.command != Command::Nothing);
         let tests: Vec<_> = commands.map(|(index, one)| (index, one, tested_errorlevel(one))).collect();
         let runs = tests.chunk_by(|above, below| above.2.is_some() && below.2.is_some());
@@ -116,24 +105,12 @@ impl Batch {
                 self.number(above.0),
                 hidden.2?
             );
-            Some((
-                Problem::new(Severity::Error, "batch-ladder-order", self.number(hidden.0), message),
-                self.sorted(run),
-            ))
+            let jumps: Option<Vec<_>> =
+                run.iter().map(|(index, one, level)| one.target().and(Some(*index).zip(*level))).collect();
+            let problem = Problem::new(Severity::Error, "batch-ladder-order", self.number(hidden.0), message);
+            Some((problem, jumps.and_then(|jumps| self.with_jumps_sorted(&jumps))))
         })
         .collect()
-    }
-
-    fn sorted(&self, run: &[(usize, &Statement, Option<u8>)]) -> Option<BatchFix> {
-        let mut sorted = run.to_vec();
-        sorted.sort_by_key(|(_, _, level)| std::cmp::Reverse(*level));
-        sorted.dedup_by_key(|(_, _, level)| *level);
-        let only_jumps = run.iter().all(|(_, one, _)| one.target().is_some());
-        let mut draft = (only_jumps && sorted.len() == run.len()).then(|| EditedBatch::new(self))?;
-        for ((index, ..), (_, statement, _)) in run.iter().zip(sorted) {
-            draft.set(*index, &statement.text).ok()?;
-        }
-        Some(BatchFix { action: "Put the errorlevels in order".into(), bytes: draft.finish().to_bytes() })
     }
 }
 
@@ -142,7 +119,7 @@ fn emptied_file(text: &str) -> Option<String> {
     let (_, target) = text.rsplit_once('>').filter(|(before, _)| !before.ends_with('>'))?;
     let name = target.trim_start().split([' ', '\t', '<', '|']).next()?.to_uppercase();
     let is_file = name.parse::<DosPath>().is_ok() && name.contains(char::is_alphanumeric);
-    (is_file && !DEVICES.contains(&name.trim_end_matches(':'))).then_some(name)
+    (is_file && !is_device(&name)).then_some(name)
 }
 
 /// The errorlevel of a line whose only condition is a plain `IF ERRORLEVEL n`.
@@ -205,6 +182,7 @@ mod tests {
             "REM > BUSY.FLG",
             "rem copy door.sys c:\\game >nul",
             "REM ECHO x >> CALLS.LOG",
+            "REM TYPE A > LPT3",
             "REM ====>  <====",
             "REM |------|",
             "REM the \"A > B\" trick",
