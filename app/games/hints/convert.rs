@@ -106,14 +106,13 @@ impl LoadedHints {
         if self.is_walkthrough {
             notes.extend(outline(&self.hints));
         }
-        notes.extend(self.hints.credits.iter().filter_map(|line| {
-            match format {
-                Format::Json => Some(format!("“{line}” is left out, because it is part of no hint.")),
-                _ => self
-                    .is_walkthrough
-                    .then(|| format!("“{line}” is part of no hint, so it is kept as a credit.")),
+        for line in &self.hints.credits {
+            if format == Format::Json {
+                notes.push(format!("“{line}” is left out, because it is part of no hint."));
+            } else if self.is_walkthrough {
+                notes.push(format!("“{line}” is part of no hint, so it is kept as a credit."));
             }
-        }));
+        }
         let bytes = match format {
             Format::Json => {
                 let json = serde_json::to_string_pretty(&self.hints.topics);
@@ -146,12 +145,9 @@ fn outline(hints: &Hints) -> Vec<String> {
     let mut lines = vec![format!("Read as a walkthrough of {}:", count(hints.topics.len(), "topic"))];
     for topic in &hints.topics {
         lines.push(format!("  {}", topic.title));
-        let questions = topic.questions.iter();
-        lines.extend(
-            questions.map(|question| {
-                format!("    {} ({})", question.text, count(question.answers.len(), "answer"))
-            }),
-        );
+        for question in &topic.questions {
+            lines.push(format!("    {} ({})", question.text, count(question.answers.len(), "answer")));
+        }
     }
     lines
 }
@@ -164,12 +160,8 @@ fn is_layout(rule: &str) -> bool {
 /// The source's faults, or a refusal if hints would be lost.
 fn notes_on(source: &HintSource, format: Format) -> Result<Vec<String>, Refusal> {
     let mut notes = Vec::new();
-    for problem in source
-        .faults()
-        .into_iter()
-        .map(|fault| fault.problem)
-        .filter(|problem| problem.severity != Severity::Note)
-    {
+    let problems = source.faults().into_iter().map(|fault| fault.problem);
+    for problem in problems.filter(|problem| problem.severity != Severity::Note) {
         let note = format!("Line {}: {}", problem.line.unwrap_or(1), problem.message);
         if problem.rule == "hint-orphan" && format != Format::Txt {
             return Err(Refusal::new(note));

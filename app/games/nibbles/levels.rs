@@ -35,16 +35,20 @@ impl LevelFiles {
 
     /// Makes some squares of a level wall, or floor.
     pub fn paint(&self, board: &Board, level: usize, cells: &[Cell], wall: bool) -> Result<Change, Refusal> {
-        self.edit_maze(board, level, format!("Painted level {}", level + 1), |maze| {
+        self.edit(board, format!("Painted level {}", level + 1), |levels| {
+            let mut maze = levels.maze(level).unwrap_or_default();
             cells.iter().for_each(|cell| maze.set_wall(*cell, wall));
+            levels.set_maze(level, &maze)
         })
     }
 
     /// Mends the fault that a rule of [`Maze::faults`] finds in a level.
     pub fn mend(&self, board: &Board, level: usize, rule: &str) -> Result<Change, Refusal> {
-        self.edit_maze(board, level, format!("Mended level {}", level + 1), |maze| {
+        self.edit(board, format!("Mended level {}", level + 1), |levels| {
+            let mut maze = levels.maze(level).unwrap_or_default();
             let faults = maze.faults().into_iter().filter(|fault| fault.rule == rule);
             faults.flat_map(|fault| fault.cells).for_each(|cell| maze.set_wall(cell, !maze.is_wall(cell)));
+            levels.set_maze(level, &maze)
         })
     }
 
@@ -102,20 +106,6 @@ impl LevelFiles {
         let overruns =
             |difficulty: &Difficulty| count > 0 && constants.get(Setting::Levels, *difficulty) > Some(count);
         Difficulty::ALL.into_iter().filter(overruns).map(|difficulty| (difficulty, count)).collect()
-    }
-
-    fn edit_maze(
-        &self,
-        board: &Board,
-        level: usize,
-        description: String,
-        edit: impl FnOnce(&mut Maze),
-    ) -> Result<Change, Refusal> {
-        self.edit(board, description, |levels| {
-            let mut maze = levels.maze(level).unwrap_or_default();
-            edit(&mut maze);
-            levels.set_maze(level, &maze)
-        })
     }
 
     fn edit(

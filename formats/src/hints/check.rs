@@ -19,10 +19,7 @@ pub struct HintProblem {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct HintFix(FixKind);
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum FixKind {
+pub enum HintFix {
     Indent { line: usize },
     CommentOut { line: usize },
     Capitals { line: usize },
@@ -34,56 +31,47 @@ enum FixKind {
 impl HintFix {
     /// What it does, as a button would say.
     pub fn label(&self) -> &'static str {
-        match self.0 {
-            FixKind::Indent { .. } => "Indent the line",
-            FixKind::CommentOut { .. } => "Make it a comment",
-            FixKind::Capitals { .. } => "Use capitals",
-            FixKind::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
-            FixKind::Adopt { .. } => "Add a question above it",
-            FixKind::Renumber { .. } => "Renumber",
-            FixKind::Rewrap { .. } => "Rewrap the answer",
+        match self {
+            HintFix::Indent { .. } => "Indent the line",
+            HintFix::CommentOut { .. } => "Make it a comment",
+            HintFix::Capitals { .. } => "Use capitals",
+            HintFix::Adopt { parent: Level::Topic, .. } => "Add a topic above it",
+            HintFix::Adopt { .. } => "Add a question above it",
+            HintFix::Renumber { .. } => "Renumber",
+            HintFix::Rewrap { .. } => "Rewrap the answer",
         }
     }
 }
 
-#[derive(Default)]
-struct Faults(Vec<HintProblem>);
+impl HintProblem {
+    /// At a line counted from 0.
+    fn at(line: usize, severity: Severity, rule: &'static str, message: impl Into<String>) -> Self {
+        Self { problem: Problem::new(severity, rule, line + 1, message), repair: None }
+    }
 
-impl Faults {
-    fn add(
-        &mut self,
-        severity: Severity,
-        rule: &'static str,
-        line: usize,
-        message: String,
-        mend: Option<FixKind>,
-    ) {
-        self.0.push(HintProblem {
-            problem: Problem::new(severity, rule, line + 1, message),
-            repair: mend.map(HintFix),
-        });
+    fn mended_by(self, repair: impl Into<Option<HintFix>>) -> Self {
+        Self { repair: repair.into(), ..self }
     }
 }
 
 impl HintSource {
     /// Everything that is wrong, in the order of the lines.
     pub fn faults(&self) -> Vec<HintProblem> {
-        let mut faults = Faults::default();
+        let mut faults: Vec<_> = (0..self.kinds.len()).filter_map(|line| self.line_fault(line)).collect();
         if self.topics.is_empty() {
             let message = "There is no TOPIC line, so POPHINT would have nothing to show. Add a topic.";
-            faults.0.push(HintProblem {
+            faults.push(HintProblem {
                 problem: Problem::new(Error, "hint-no-topics", None, message),
                 repair: None,
             });
         }
-        (0..self.kinds.len()).for_each(|line| self.check_line(line, &mut faults));
         self.check_orphans(&mut faults);
         self.check_children(None, &mut faults);
-        faults.0.sort_by_key(|fault| (fault.problem.line, fault.problem.severity));
-        faults.0
+        faults.sort_by_key(|fault| (fault.problem.line, fault.problem.severity));
+        faults
     }
 
-    fn check_line(&self, line: usize, faults: &mut Faults) {
+    fn line_fault(&self, line: usize) -> Option<HintProblem> {
         let raw = self.raw(line);
         match self.kind(line) {
             LineKind::Continued { column } if indent(raw) < column => {
@@ -94,24 +82,19 @@ impl HintSource {
                      Indent it to column {}.",
                     column + 1
                 );
-                faults.add(Error, "hint-indent", line, message, Some(FixKind::Indent { line }));
+                Some(HintProblem::at(line, Error, "hint-indent", message).mended_by(HintFix::Indent { line }))
             }
             LineKind::Stray => {
                 let message = "This text belongs to no answer, so players will not see it. Only an answer can have \
                     several lines. Start it with ; to make it a comment.";
-                faults.add(
-                    Warning,
-                    "hint-stray-line",
-                    line,
-                    message.into(),
-                    Some(FixKind::CommentOut { line }),
-                );
+                let fault = HintProblem::at(line, Warning, "hint-stray-line", message);
+                Some(fault.mended_by(HintFix::CommentOut { line }))
             }
-            _ => {}
+            _ => None,
         }
     }
 
-    fn check_orphans(&self, faults: &mut Faults) {
+    fn check_orphans(&self, faults: &mut Vec<HintProblem>) {
         let mut run = None;
         for orphan in &self.orphans {
             let (line, level) = (orphan.lines.start, orphan.head.level);
@@ -125,22 +108,20 @@ impl HintSource {
             let message = format!(
                 "This {level} has no {parent} above it, so players cannot reach it. Add a {keyword} line."
             );
-            faults.add(Error, "hint-orphan", line, message, Some(FixKind::Adopt { line, parent }));
+            faults.push(
+                HintProblem::at(line, Error, "hint-orphan", message)
+                    .mended_by(HintFix::Adopt { line, parent }),
+            );
         }
     }
 
-    fn check_children(&self, parent: Option<HintPosition>, faults: &mut Faults) {
+    fn check_children(&self, parent: Option<HintPosition>, faults: &mut Vec<HintProblem>) {
         let mut before = None;
         for (index, item) in self.children(parent).iter().enumerate() {
             let place = parent.and_then(|parent| parent.child(index)).unwrap_or(HintPosition::Topic(index));
             if let Some((severity, message)) = misnumbered(item, index, before) {
-                faults.add(
-                    severity,
-                    "hint-number",
-                    item.lines.start,
-                    message,
-                    Some(FixKind::Renumber { parent }),
-                );
+                let fault = HintProblem::at(item.lines.start, severity, "hint-number", message);
+                faults.push(fault.mended_by(HintFix::Renumber { parent }));
             }
             before = item.head.number.or(before);
             self.check_item(place, item, faults);
@@ -150,65 +131,61 @@ impl HintSource {
         }
     }
 
-    fn check_item(&self, place: HintPosition, item: &Item, faults: &mut Faults) {
+    fn check_item(&self, place: HintPosition, item: &Item, faults: &mut Vec<HintProblem>) {
         let (line, level) = (item.lines.start, item.head.level);
         if !item.head.in_capitals {
             let message = format!(
                 "MAKEHINT's manual writes {} in capitals. MAKEHINT may not read it in small letters.",
                 level.keyword()
             );
-            faults.add(Warning, "hint-keyword-case", line, message, Some(FixKind::Capitals { line }));
+            let fault = HintProblem::at(line, Warning, "hint-keyword-case", message);
+            faults.push(fault.mended_by(HintFix::Capitals { line }));
         }
         if let Some(child) = place.child(0).filter(|_| item.children.is_empty()).map(HintPosition::level) {
             let message = format!(
                 "This {level} has no {child}, and POPHINT needs at least one. Add one, or delete the {level}."
             );
-            faults.add(
-                Error,
-                if level == Level::Topic { "hint-no-questions" } else { "hint-no-answers" },
-                line,
-                message,
-                None,
-            );
+            let rule = if level == Level::Topic { "hint-no-questions" } else { "hint-no-answers" };
+            faults.push(HintProblem::at(line, Error, rule, message));
         }
         let width = |line| self.raw(line).trim_ascii_end().len().saturating_sub(item.head.column);
         if item.lines.len() == 1 && width(line) == 0 {
             let message = format!(
                 "This {level} has no text, so players will see a blank line. Write some, or delete it."
             );
-            faults.add(Warning, "hint-no-text", line, message, None);
+            faults.push(HintProblem::at(line, Warning, "hint-no-text", message));
         }
         if let Some(wide) = self.rows(item).find(|line| width(*line) > POPUP_WIDTH) {
             let fits =
                 |text: String| wrap::rewrapped(&text).lines().all(|row| row.chars().count() <= POPUP_WIDTH);
             let mend = (level == Level::Answer && fits(self.text_of(item)))
-                .then_some(FixKind::Rewrap { answer: place });
+                .then_some(HintFix::Rewrap { answer: place });
             let advice = if mend.is_some() { "Rewrap it" } else { "Shorten it" };
             let message = format!(
                 "This line has {} characters and the popup has room for {POPUP_WIDTH}. {advice}.",
                 width(wide)
             );
-            faults.add(Note, "hint-too-wide", wide, message, mend);
+            faults.push(HintProblem::at(wide, Note, "hint-too-wide", message).mended_by(mend));
         }
     }
 
     /// Makes repairs that [`faults`](Self::faults) offered for the source as it now stands.
     pub fn repair(&mut self, repairs: impl IntoIterator<Item = HintFix>) -> Result<(), Invalid> {
         let (mut lines, mut parents, mut answers, mut adoptions) =
-            (Vec::new(), Vec::new(), Vec::new(), BTreeMap::new());
-        for HintFix(mend) in repairs {
+            (BTreeSet::new(), Vec::new(), Vec::new(), BTreeMap::new());
+        for mend in repairs {
             match mend {
-                FixKind::Indent { line } | FixKind::CommentOut { line } | FixKind::Capitals { line } => {
-                    lines.push(line)
+                HintFix::Indent { line } | HintFix::CommentOut { line } | HintFix::Capitals { line } => {
+                    lines.insert(line);
                 }
-                FixKind::Renumber { parent } if parents.last() == Some(&parent) => {}
-                FixKind::Renumber { parent } => parents.push(parent),
-                FixKind::Rewrap { answer } => answers.push(answer),
-                FixKind::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
+
+                HintFix::Renumber { parent } => parents.push(parent),
+                HintFix::Rewrap { answer } => answers.push(answer),
+                HintFix::Adopt { line, parent } => drop(adoptions.insert(line, parent)),
             }
         }
         // Each step leaves what the next one points at where it was: lines first, then places.
-        let lines: BTreeSet<_> = lines.into_iter().collect();
+
         self.apply(lines.into_iter().map(|line| (line..line + 1, vec![self.mended(line)])).collect())?;
         let mut seen = std::collections::HashSet::new();
         parents.retain(|parent| seen.insert(*parent));
@@ -269,20 +246,16 @@ fn misnumbered(item: &Item, index: usize, before: Option<u64>) -> Option<(Severi
     let level = item.head.level;
     // The manual demands the order of topics and questions, and only shows that of answers.
     let severity = if level == Level::Answer { Warning } else { Error };
-    match (item.head.number, before) {
-        (None, _) => {
-            Some((Error, format!("{} must be followed by a number. Renumber the {level}s.", level.keyword())))
+    let (severity, fault) = match (item.head.number, before) {
+        (None, _) => (Error, format!("{} must be followed by a number", level.keyword())),
+        (Some(number), Some(before)) if number <= before => (
+            severity,
+            format!("This {level} is number {number} and follows number {before}, but numbers must rise"),
+        ),
+        (Some(number), _) if index == 0 && level != Level::Topic && number != 1 => {
+            (severity, format!("The first {level} must be number 1, and this is {number}"))
         }
-        (Some(number), Some(before)) if number <= before => Some((
-            severity,
-            format!(
-                "This {level} is number {number} and follows number {before}, but numbers must rise. Renumber the {level}s."
-            ),
-        )),
-        (Some(number), _) if index == 0 && level != Level::Topic && number != 1 => Some((
-            severity,
-            format!("The first {level} must be number 1, and this is {number}. Renumber the {level}s."),
-        )),
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some((severity, format!("{fault}. Renumber the {level}s.")))
 }

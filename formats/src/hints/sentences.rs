@@ -32,20 +32,16 @@ pub fn sentences(answer: &str) -> Vec<String> {
         if rest.is_empty() || ends_a_sentence(word.trim_end()) && open_brackets == 0 && !goes_on {
             match found.last_mut() {
                 // A move such as "N." is too little for a hint.
-                Some(last) if sentence.chars().filter(|sign| sign.is_alphanumeric()).count() <= 2 => last
-                    .extend(
-                        Some(sentence)
-                            .filter(|text| !text.is_empty())
-                            .into_iter()
-                            .flat_map(|text| [" ", text]),
-                    ),
+                Some(last) if sentence.chars().filter(|sign| sign.is_alphanumeric()).count() <= 2 => {
+                    last.extend([" ", sentence])
+                }
                 _ => found.push(sentence.to_owned()),
             }
             start = end;
         }
     }
     if found.len() > 1 {
-        found.iter().map(|sentence| rewrapped(sentence)).collect()
+        found.iter().map(|sentence| rewrapped(sentence.trim_end())).collect()
     } else {
         vec![answer.to_owned()]
     }

@@ -1,6 +1,6 @@
 //! The constants `levels1` to `apples3` of nibbles.asm.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use super::assembler::{DEFINITIONS, Statement, number, spelled_like};
 use crate::{DosText, Invalid, Problem, Severity};
@@ -30,8 +30,6 @@ pub enum Setting {
 impl Setting {
     /// In the manual's order.
     pub const ALL: [Self; 3] = [Self::Levels, Self::Lives, Self::Apples];
-    /// The values that [`Constants::set`] takes. The game's own limits are unpublished.
-    pub(crate) const RANGE: RangeInclusive<u32> = 1..=99;
 
     /// The constant's name, such as `lives2`.
     pub fn name(self, difficulty: Difficulty) -> String {
@@ -97,12 +95,9 @@ impl Constants {
     /// Changes a constant's number and nothing else, or defines it beside the others.
     pub fn set(&mut self, setting: Setting, difficulty: Difficulty, value: u32) -> Result<(), Invalid> {
         let name = setting.name(difficulty);
-        if !Setting::RANGE.contains(&value) {
-            return Err(Invalid::new(format!(
-                "{name} must be from {} to {}.",
-                Setting::RANGE.start(),
-                Setting::RANGE.end()
-            )));
+        // The game's own limits are unpublished.
+        if !(1..=99).contains(&value) {
+            return Err(Invalid::new(format!("{name} must be from 1 to 99.")));
         }
         if let Some(Definition { line, operand, .. }) = self.find(setting, difficulty).cloned() {
             let mut text = self.text.line(line).unwrap_or_default();
@@ -121,22 +116,13 @@ impl Constants {
     pub fn problems(&self) -> Vec<Problem> {
         let problem = |(setting, difficulty): (Setting, Difficulty)| {
             let (name, usual) = (setting.name(difficulty), setting.usual(difficulty));
-            let (severity, message) = match self.find(setting, difficulty).map(|definition| definition.value)
-            {
-                None => (
-                    Severity::Warning,
-                    format!("{name} is not defined here. The preview uses the manual's {usual}."),
-                ),
-                Some(None) => (
-                    Severity::Note,
-                    format!("{name} is not a plain number. The preview uses the manual's {usual}."),
-                ),
-                Some(Some(0)) => (
-                    Severity::Error,
-                    format!("{name} is 0, so that game cannot be played. The manual has {usual}."),
-                ),
+            let (severity, fault) = match self.find(setting, difficulty).map(|definition| definition.value) {
+                None => (Severity::Warning, "is not defined here. The preview uses the manual's"),
+                Some(None) => (Severity::Note, "is not a plain number. The preview uses the manual's"),
+                Some(Some(0)) => (Severity::Error, "is 0, so that game cannot be played. The manual has"),
                 Some(Some(_)) => return None,
             };
+            let message = format!("{name} {fault} {usual}.");
             Some(Problem::new(severity, "nibbles-constant", self.line(setting, difficulty), message))
         };
         keys().filter_map(problem).collect()

@@ -110,38 +110,21 @@ impl Maze {
         } else {
             format!("{} squares are", cut_off.len())
         };
-        let fault = |severity, rule, message: &str, cells, repair| MazeFault {
-            severity,
-            rule,
-            message: message.to_owned(),
-            cells,
-            repair,
+        let mut faults = Vec::new();
+        let mut add = |severity, rule, message: &str, cells: Vec<Cell>, repair| {
+            if !cells.is_empty() {
+                faults.push(MazeFault { severity, rule, message: message.to_owned(), cells, repair });
+            }
         };
-        let faults = [
-            fault(
-                Error,
-                "nibbles-last-row",
-                "The last row is open, and the game draws the score there. Make it all wall.",
-                open,
-                "Close the last row",
-            ),
-            fault(
-                Error,
-                "nibbles-start",
-                "The start is blocked: a wall is on the snake or right in front of it. Clear those squares.",
-                blocked,
-                "Clear the start",
-            ),
-            fault(
-                Warning,
-                "nibbles-walled-off",
-                &format!(
-                    "{squares} walled off, so an apple there could never be eaten. Open a way in, or fill the area."
-                ),
-                cut_off,
-                "Fill the walled-off area",
-            ),
-        ];
-        faults.into_iter().filter(|fault| !fault.cells.is_empty()).collect()
+        let message = "The last row is open, and the game draws the score there. Make it all wall.";
+        add(Error, "nibbles-last-row", message, open, "Close the last row");
+        let message =
+            "The start is blocked: a wall is on the snake or right in front of it. Clear those squares.";
+        add(Error, "nibbles-start", message, blocked, "Clear the start");
+        let message = format!(
+            "{squares} walled off, so an apple there could never be eaten. Open a way in, or fill the area."
+        );
+        add(Warning, "nibbles-walled-off", &message, cut_off, "Fill the walled-off area");
+        faults
     }
 }

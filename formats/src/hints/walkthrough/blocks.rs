@@ -170,17 +170,13 @@ pub(crate) fn split_marker(line: &str) -> (Marker, &str) {
         (Some(sign @ ('-' | '*' | '+' | '•' | '·' | '∙' | '■')), Some(rest))
             if !rest.ends_with(&format!(" {sign}")) =>
         {
-            match split_label(rest.trim_start()) {
-                Some(labelled) => labelled,
-                None => (Marker::Bullet(sign), rest.trim_start()),
-            }
+            let rest = rest.trim_start();
+            let labelled =
+                |label, marker| rest.strip_prefix(label).map(|text: &str| (marker, text.trim_start()));
+            labelled("Q:", Marker::Question)
+                .or(labelled("A:", Marker::Answer))
+                .unwrap_or((Marker::Bullet(sign), rest))
         }
         _ => (Marker::None, line),
     }
-}
-
-/// `Q:` or `A:` after a bullet.
-fn split_label(text: &str) -> Option<(Marker, &str)> {
-    let labelled = |label, marker| text.strip_prefix(label).map(|rest: &str| (marker, rest.trim_start()));
-    labelled("Q:", Marker::Question).or_else(|| labelled("A:", Marker::Answer))
 }
