@@ -1,7 +1,7 @@
 //! Line numbers and comments pasted into a config from a manual's example.
 
 use super::{ConfigProblem, Shape};
-use crate::{DosText, Problem, Severity};
+use crate::DosText;
 
 /// A config's lines, told apart from whatever was pasted around their values.
 pub(crate) struct Pasted {

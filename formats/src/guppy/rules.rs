@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::{ADVISED_BANK, DEFAULT_BANK, Setting};
 use crate::config_lines::{self, ConfigProblem, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
-use crate::{DosText, Problem, Severity};
+use crate::{DosText, Severity};
 
 /// How the comments beside the manual's example begin.
 const COMMENTS: &[&str] = &[

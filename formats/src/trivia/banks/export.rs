@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::{ExportScope, Fingerprint, correction};
+use super::correction;
 use crate::trivia::question::without_control_codes;
 use crate::{Invalid, Question};
 

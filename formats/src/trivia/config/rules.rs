@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::{LINES, Setting, UNREGISTERED_GAMES, UNREGISTERED_MINUTES, category_line};
 use crate::config_lines::{self, ConfigProblem, Flaw, Pasted, Shape, blanks_flaw, count, path_flaw};
-use crate::{Category, DosText, Problem, Severity};
+use crate::{Category, DosText, Severity};
 
 /// How the comments beside the manual's example begin.
 const COMMENTS: &[&str] = &[
