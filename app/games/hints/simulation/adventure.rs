@@ -2,7 +2,7 @@
 
 use crate::games::common::type_into;
 use crate::screen::{Area, COLUMNS, Colour, ROWS, Screen, wrap};
-use crate::simulation::{Key, KeyCode, PopupOptions};
+use crate::simulation::{Key, PopupOptions};
 
 const LONGEST_COMMAND: usize = 76;
 
