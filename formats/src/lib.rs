@@ -26,3 +26,9 @@ pub use dos::path::{DosPath, is_device, is_dos_name};
 pub use dos::text::DosText;
 pub use problem::{Invalid, Problem, Severity};
 pub use trivia::question::{Category, Question};
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() }
+}

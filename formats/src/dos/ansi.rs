@@ -153,7 +153,7 @@ impl Pen {
     }
 
     /// The colour that a space shows, by VGA's number.
-    pub fn paper(self) -> u8 {
+    pub(crate) fn paper(self) -> u8 {
         ANSI_TO_VGA[usize::from(if self.has(REVERSE) { self.foreground } else { self.background })]
     }
 
@@ -165,7 +165,7 @@ impl Pen {
     }
 
     /// The sequence that selects this pen after any other.
-    pub fn sequence(self) -> String {
+    pub(crate) fn sequence(self) -> String {
         let switches = (1..=HIDDEN).filter(|code| self.has(*code));
         let colours = [30 + self.foreground, 40 + self.background].map(u16::from);
         let colours = colours.into_iter().filter(|code| ![37, 40].contains(code));

@@ -197,7 +197,6 @@ fn encode_line(text: &str) -> Result<Vec<u8>, Invalid> {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -236,7 +235,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn any_bytes_survive_reading_and_writing(bytes: Vec<u8>) {

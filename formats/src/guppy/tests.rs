@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -59,7 +58,7 @@ fn line_one_names_the_file_and_four_lines_are_needed() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_bytes_survive_reading_checking_and_writing(bytes: Vec<u8>) {

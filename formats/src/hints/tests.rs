@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::HintPosition::{Answer, Question};
 use super::*;
@@ -296,7 +295,7 @@ fn a_new_topic_is_parted_from_the_last_as_the_others_are() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_bytes_survive_reading_and_writing(bytes: Vec<u8>) {

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -116,7 +115,7 @@ fn a_constant_changes_in_place_however_it_is_spelled() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_bytes_survive_reading_and_writing(bytes: Vec<u8>) {

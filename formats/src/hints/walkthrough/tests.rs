@@ -70,6 +70,8 @@ fn another_encoding_is_named_with_its_line() {
 }
 
 proptest! {
+    #![proptest_config(crate::seeded())]
+
     #[test]
     fn any_text_is_refused_or_becomes_a_source_that_reads_back(
         text in "(# |- |1\\. |Q: |A: |\\*\\*|```|---|é|“|\\[|\\]\\(|\\)|  |\t|Word |WORD|\\?|\\.|\n|\n\n){0,40}",

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 
@@ -137,7 +136,7 @@ fn an_edit_touches_only_its_own_line() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_bytes_survive_reading_checking_and_writing(bytes: Vec<u8>) {

@@ -70,12 +70,11 @@ fn feeds_at_start(text: &[u8]) -> u64 {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+        #![proptest_config(crate::seeded())]
 
         #[test]
         fn they_are_the_ends_that_a_plain_search_finds(text in "(a{0,70}\n{0,5}){0,12}", step in 1..12_usize) {

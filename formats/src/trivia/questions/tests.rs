@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::Role::{Alias, Answer, Choice, Right, Unknown, Wrong};
 use super::Storage::*;
@@ -244,7 +243,7 @@ fn typed_record(layout: &Layout, typed: &[u8]) -> Vec<u8> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_bytes_survive_reading_and_writing(

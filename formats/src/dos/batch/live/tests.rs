@@ -1,7 +1,6 @@
 //! A small DOS of the tests' own resumes the new bytes at each place where it waited in the old ones.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::spitfire::menu::{Letter, Menu};
@@ -159,7 +158,7 @@ fn way_on(ran: &[Ran], own: usize, most_programs: usize) -> (Vec<&str>, Vec<&str
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 96, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, ..crate::seeded() })]
 
     #[test]
     fn dos_goes_on_as_before_from_every_place_of_every_earlier_save(

@@ -309,10 +309,7 @@ fn a_ladder_out_of_order_and_a_block_that_falls_through_are_repaired() {
 }
 
 proptest::proptest! {
-    #![proptest_config(proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        ..Default::default()
-    })]
+    #![proptest_config(crate::seeded())]
 
     #[test]
     fn any_bytes_survive_reading_and_writing(bytes: Vec<u8>) {
