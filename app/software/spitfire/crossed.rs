@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use doorwright_formats::spitfire::menu::{Letter, Menu, MenuLine};
-use doorwright_formats::spitfire::wiring::{Block, LetterMap, Likeness, Wiring};
+use doorwright_formats::spitfire::wiring::{Block, LetterMap, TitleMatch, Wiring};
 
 use super::SpitfireNode;
 use crate::board::Board;
@@ -216,7 +216,7 @@ impl<'a> BlockMatcher<'a> {
             let alike = self.wiring.likeness(letter, &titles).into_iter().zip(doors.iter().copied());
             pairs.extend(
                 alike
-                    .filter(|(likeness, _)| *likeness != Likeness::default())
+                    .filter(|(likeness, _)| *likeness != TitleMatch::default())
                     .map(|(likeness, door)| (likeness, door, letter)),
             );
         }
@@ -225,7 +225,7 @@ impl<'a> BlockMatcher<'a> {
             std::cmp::Reverse((likeness.whole, likeness.whole > 0 && door.letter == *letter, likeness.parts))
         });
         while let Some(&(likeness, door, letter)) = pairs.first() {
-            let is_rival = |other: &&(Likeness, &MenuLine, Letter)| {
+            let is_rival = |other: &&(TitleMatch, &MenuLine, Letter)| {
                 let is_as_good = other.0 >= likeness || (likeness.whole == 0 && other.1.letter == other.2);
                 is_as_good && (other.1.letter == door.letter || other.2 == letter)
             };

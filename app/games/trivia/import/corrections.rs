@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use doorwright_formats::Question;
-use doorwright_formats::trivia::banks::{Correction, Fingerprint};
+use doorwright_formats::trivia::banks::{Fingerprint, QuestionCorrection};
 use doorwright_formats::trivia::questions::QuestionFile;
 
 use super::{Row, RowOutcome, fitting};
@@ -17,7 +17,7 @@ const CHANGED_SINCE: &str = "has changed on the board since the export, or is go
 pub(super) fn judge<'a>(
     bank: &QuestionFile,
     names: &[String; 16],
-    rows: impl Iterator<Item = (&'a mut Row, &'a Correction, &'a str)>,
+    rows: impl Iterator<Item = (&'a mut Row, &'a QuestionCorrection, &'a str)>,
 ) -> BTreeMap<usize, Option<usize>> {
     let mut traced = BTreeMap::new();
     let places = LazyCell::new(|| places_by_fingerprint(bank));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use doorwright_formats::trivia::banks::{Bank, Entry, Fingerprint};
+use doorwright_formats::trivia::banks::{Bank, BankEntry, Fingerprint};
 use doorwright_formats::trivia::questions::{Layout, OtherAnswers, QuestionFile, Role};
 use doorwright_formats::{Category, Question};
 use rayon::prelude::*;
@@ -184,7 +184,7 @@ fn name_categories(
 /// The entry in the bank's spelling, with its record if the layout can hold it whole.
 fn first_verdict(
     at: usize,
-    entry: &Entry,
+    entry: &BankEntry,
     choices: &Choices,
     names: &[String; 16],
     (layout, is_typed): (&Layout, bool),

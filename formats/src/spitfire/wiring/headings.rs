@@ -12,7 +12,7 @@ const COMMON_WORDS: [&str; 9] = ["THE", "AND", "FOR", "DOOR", "DOORS", "GAME", "
 
 /// How strongly a block's own text points to a door's title. The greater the stronger.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Likeness {
+pub struct TitleMatch {
     /// How many of its comments and its names spell out the whole title: 0, 1 or 2.
     pub whole: u8,
     /// How many of the title's words or abbreviations they hold.
@@ -21,8 +21,8 @@ pub struct Likeness {
 
 impl Wiring {
     /// How much the comments, label, folders and programs of a letter's block look like each of `titles`.
-    pub fn likeness(&self, letter: Letter, titles: &[&str]) -> Vec<Likeness> {
-        let Some(entry) = self.entry(letter) else { return vec![Likeness::default(); titles.len()] };
+    pub fn likeness(&self, letter: Letter, titles: &[&str]) -> Vec<TitleMatch> {
+        let Some(entry) = self.entry(letter) else { return vec![TitleMatch::default(); titles.len()] };
         let lines = self.comments_above(entry).start..self.ladder.commands(&self.batch, entry).end;
         let statements = self.batch.statements.get(lines).unwrap_or_default().iter();
         let (prose, commands): (Vec<_>, Vec<_>) = statements
@@ -53,7 +53,7 @@ impl Wiring {
         let names_it = |line: &usize| {
             let text = self.batch.text_at(*line).unwrap_or_default();
             letter_in(text, letter).is_some()
-                || likeness(&title, &words_of(*line), &words_of(*line)) != Likeness::default()
+                || likeness(&title, &words_of(*line), &words_of(*line)) != TitleMatch::default()
         };
         let is_rule = |line: &usize| words_of(*line).iter().all(|word| word == "REM");
         let named = comments.clone().find(names_it);
@@ -138,9 +138,9 @@ fn words(text: &str) -> Vec<String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect()
 }
 
-fn likeness(title: &[String], prose: &[String], names: &[String]) -> Likeness {
+fn likeness(title: &[String], prose: &[String], names: &[String]) -> TitleMatch {
     let title = match title {
-        [] => return Likeness::default(),
+        [] => return TitleMatch::default(),
         [first, rest @ ..] if first == "THE" && !rest.is_empty() => rest,
         all => all,
     };
@@ -167,7 +167,7 @@ fn likeness(title: &[String], prose: &[String], names: &[String]) -> Likeness {
     let is_short_form = |word: &String| {
         (word.len() > 3 && joined.starts_with(word)) || (word.len() > 1 && short_forms.contains(word))
     };
-    Likeness {
+    TitleMatch {
         whole: u8::from(in_prose) + u8::from(names.iter().any(is_whole)),
         parts: telling.filter(is_held).count() + usize::from(all().any(is_short_form)),
     }

@@ -30,7 +30,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-pub use headings::Likeness;
+pub use headings::TitleMatch;
 pub use letters::LetterMap;
 pub use nodes::is_node_name;
 pub use rewrite::Rewrite;

@@ -59,7 +59,7 @@ pub(super) fn ids(questions: &[(usize, &str, &Question)]) -> Vec<String> {
 
 /// Says that an entry corrects a question of the board, rather than adding one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Correction {
+pub struct QuestionCorrection {
     /// Where the question stood when it was exported, from 0.
     pub place: usize,
     /// What it was then.
@@ -78,7 +78,7 @@ pub(super) struct GivenColumns {
     pub position: bool,
 }
 
-impl Correction {
+impl QuestionCorrection {
     /// `None` for a blank cell or another program's id.
     pub(super) fn parse(cell: &str, given: GivenColumns) -> Result<Option<Self>, &'static str> {
         let cell = cell.to_ascii_lowercase();

@@ -14,7 +14,7 @@ use crate::{Invalid, Question};
 pub enum Export {
     /// For spreadsheets. A cell that one would take for a formula, number or date starts with `'`.
     Csv,
-    /// With an id before each row, so that a row which comes back is read as a [`Correction`](super::Correction).
+    /// With an id before each row, so that a row which comes back is read as a [`QuestionCorrection`](super::QuestionCorrection).
     CsvWithIds,
     /// A list of `category`, `question`, `answer`, `wrong`, `author` and `flags`.
     Json,

@@ -1,6 +1,6 @@
 //! Lists whose lines start with a label: `Q:` and `A:` as people type them, and MoxQuizz's `Question:` and `Answer:`.
 
-use super::Format;
+use super::BankFormat;
 use super::answer_style::AnswerStyle;
 use super::reader::{Draft, Reader};
 
@@ -106,7 +106,7 @@ fn split_answer(text: &str) -> Option<(&str, &str)> {
     })
 }
 
-pub(super) fn format_of(opening: &[&str]) -> Option<Format> {
+pub(super) fn format_of(opening: &[&str]) -> Option<BankFormat> {
     let has_key = |key: &str| {
         opening.iter().any(|line| line.split_once(':').is_some_and(|(own, _)| own.eq_ignore_ascii_case(key)))
     };
@@ -116,8 +116,8 @@ pub(super) fn format_of(opening: &[&str]) -> Option<Format> {
         None => split_answer(line).is_some(),
     });
     match has_key("question") && has_key("answer") {
-        true => Some(Format::MoxQuizz),
-        false => (answers.count() * 12 >= opening.len()).then_some(Format::QuestionsAndAnswers),
+        true => Some(BankFormat::MoxQuizz),
+        false => (answers.count() * 12 >= opening.len()).then_some(BankFormat::QuestionsAndAnswers),
     }
 }
 
@@ -167,8 +167,8 @@ impl Block {
     }
 }
 
-pub(super) fn read(text: &str, format: Format, reader: &mut Reader) {
-    let is_mox = format == Format::MoxQuizz;
+pub(super) fn read(text: &str, format: BankFormat, reader: &mut Reader) {
+    let is_mox = format == BankFormat::MoxQuizz;
     let content = (1..).zip(text.lines()).map(|(number, raw)| {
         let line = raw.trim();
         let line = if is_mox || !line.starts_with("##") { line } else { line.trim_start_matches('#').trim() };

@@ -31,7 +31,7 @@ mod tests;
 mod yaml;
 
 pub use columns::ColumnRole;
-pub use correction::{Correction, ExportScope, Fingerprint};
+pub use correction::{ExportScope, Fingerprint, QuestionCorrection};
 pub use encoding::Encoding;
 pub use export::Export;
 pub use sheet::{Columns, Sheet};
@@ -42,7 +42,7 @@ use reader::Reader;
 
 /// The kinds of file that [`Bank::parse`] recognises.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
-pub enum Format {
+pub enum BankFormat {
     /// Open Trivia DB's JSON, or Doorwright's own.
     #[strum(to_string = "JSON")]
     Json,
@@ -67,7 +67,7 @@ pub enum Format {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Entry {
+pub struct BankEntry {
     /// The line it starts on, from 1.
     pub line: usize,
     /// The bank's own name for its category, or empty.
@@ -75,14 +75,14 @@ pub struct Entry {
     /// The question. It has a text and an answer, but none of the sixteen categories yet.
     pub question: Question,
     /// If it has an id from [`Export::CsvWithIds`], the question that it corrects.
-    pub correction: Option<Correction>,
+    pub correction: Option<QuestionCorrection>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Bank {
-    pub format: Format,
+    pub format: BankFormat,
     /// The questions, in the file's order.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<BankEntry>,
     /// One for each question or line that could not be read.
     pub problems: Vec<Problem>,
     /// The names of the columns, keys or labels that nothing was read from.
@@ -95,7 +95,7 @@ impl Bank {
     /// The most questions, readable or not, that a file may hold.
     pub(crate) const MAX_QUESTIONS: usize = 500_000;
 
-    /// Reads a bank of any [`Format`], telling which by its content. A byte order mark overrides `encoding`.
+    /// Reads a bank of any [`BankFormat`], telling which by its content. A byte order mark overrides `encoding`.
     ///
     /// Bad lines become [`Bank::problems`]. Only a file that is no bank at all, or too large, is refused.
     pub fn parse(bytes: &[u8], encoding: Encoding) -> Result<Self, Invalid> {
@@ -128,7 +128,7 @@ impl Bank {
                 let sheet = Sheet::by_header(&text).or_else(|| Sheet::by_contents(&text));
                 let mut sheet = sheet.ok_or_else(|| Invalid::new("The file has no columns."))?;
                 sheet.assign(columns)?;
-                (Format::Table, Some(sheet))
+                (BankFormat::Table, Some(sheet))
             }
         };
         sheet.iter_mut().for_each(|sheet| table::read(&text, sheet, &mut reader));
@@ -140,20 +140,20 @@ impl Bank {
 }
 
 /// Tries the formats from the most distinctive to the least. Of a spreadsheet it finds only the columns.
-fn read(text: &str, reader: &mut Reader) -> Result<(Format, Option<Sheet>), Invalid> {
+fn read(text: &str, reader: &mut Reader) -> Result<(BankFormat, Option<Sheet>), Invalid> {
     let opening: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(2000).collect();
     let format = if opening.is_empty() {
         return Err(Invalid::new("The file is empty."));
     } else if json::read(text, reader) {
-        Format::Json
+        BankFormat::Json
     } else if let Some(sheet) = Sheet::by_header(text) {
-        return Ok((Format::Table, Some(sheet)));
+        return Ok((BankFormat::Table, Some(sheet)));
     } else if lines::is_open_trivia_qa(&opening) {
         lines::read_open_trivia_qa(text, reader);
-        Format::OpenTriviaQa
+        BankFormat::OpenTriviaQa
     } else {
         match (yaml::is_yaml(&opening).then(|| yaml::read(text, reader)), labelled::format_of(&opening)) {
-            (Some(Ok(())), _) => Format::Yaml,
+            (Some(Ok(())), _) => BankFormat::Yaml,
             // A typed list with bullets only looks like YAML.
             (tried, Some(format))
                 if tried.is_none() || !opening.iter().any(|line| line.starts_with("- question")) =>
@@ -172,10 +172,10 @@ fn read_unlabelled(
     text: &str,
     opening: &[&str],
     reader: &mut Reader,
-) -> Result<(Format, Option<Sheet>), Invalid> {
+) -> Result<(BankFormat, Option<Sheet>), Invalid> {
     if qa::is_qa(opening) {
         qa::read(text, reader);
-        return Ok((Format::GoodTimeTrivia, None));
+        return Ok((BankFormat::GoodTimeTrivia, None));
     }
     // "What is 2*3?,6" is a row, and "Who met Al, Bo and Cy?*Di" is not.
     let sheet = Sheet::by_contents(text);
@@ -185,9 +185,9 @@ fn read_unlabelled(
         lines::irc_separator(opening).filter(|_| !sheet.as_ref().is_some_and(has_question_cells))
     {
         lines::read_irc(text, separator, reader);
-        return Ok((Format::Irc, None));
+        return Ok((BankFormat::Irc, None));
     }
-    sheet.map(|sheet| (Format::Table, Some(sheet))).ok_or_else(|| {
+    sheet.map(|sheet| (BankFormat::Table, Some(sheet))).ok_or_else(|| {
         Invalid::new(
             "No questions were recognised. The formats are CSV, TSV, JSON, YAML, lines of Q: and A:, \
              OpenTriviaQA, Good Time Trivia, MoxQuizz and lines of question*answer. If the file is in UTF-16, \

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Bank, Correction, Entry, Format, Sheet};
+use super::{Bank, BankEntry, BankFormat, QuestionCorrection, Sheet};
 use crate::{Problem, Question, Severity};
 
 /// Far more than a screen holds.
@@ -24,7 +24,7 @@ pub(super) struct Draft {
     pub author: String,
     /// Doorwright exported it, so `&amp;` means those five characters.
     pub literal: bool,
-    pub correction: Option<Correction>,
+    pub correction: Option<QuestionCorrection>,
 }
 
 impl Draft {
@@ -70,7 +70,7 @@ impl Draft {
         }
     }
 
-    fn into_entry(self) -> Entry {
+    fn into_entry(self) -> BankEntry {
         let right = self.position.unwrap_or_else(|| self.fair_position()).min(self.wrong.len());
         let mut choices = self.wrong;
         choices.insert(right, self.answer);
@@ -82,7 +82,7 @@ impl Draft {
             author: self.author,
             second_answers: self.second_answers,
         };
-        Entry { line: self.line, category: self.category, question, correction: self.correction }
+        BankEntry { line: self.line, category: self.category, question, correction: self.correction }
     }
 
     /// Callers would soon notice if the answer always came first. The same question always gets the same place.
@@ -105,7 +105,7 @@ impl Draft {
 
 /// Collects a bank's entries and problems.
 pub(super) struct Reader {
-    entries: Vec<Entry>,
+    entries: Vec<BankEntry>,
     problems: Vec<Problem>,
     unused: Vec<String>,
     misread_as: Option<&'static str>,
@@ -163,7 +163,7 @@ impl Reader {
         self.entries.len() + self.problems.len() > Bank::MAX_QUESTIONS
     }
 
-    pub fn finish(mut self, format: Format, sheet: Option<Sheet>) -> Bank {
+    pub fn finish(mut self, format: BankFormat, sheet: Option<Sheet>) -> Bank {
         self.problems.sort_by_key(|problem| problem.line);
         Bank { format, entries: self.entries, problems: self.problems, unused: self.unused, sheet }
     }

@@ -2,7 +2,7 @@
 
 use super::Bank;
 use super::answer_style::AnswerStyle;
-use super::correction::{Correction, GivenColumns};
+use super::correction::{GivenColumns, QuestionCorrection};
 use super::export::unguarded;
 use super::reader::{Draft, Reader};
 use super::records::texts_of;
@@ -108,7 +108,7 @@ impl Table {
             second_answers: has(SecondAnswer),
             position: position.is_some(),
         };
-        let correction = Correction::parse(&self.cell(row, Id), given)?;
+        let correction = QuestionCorrection::parse(&self.cell(row, Id), given)?;
         let mut draft = Draft {
             correction,
             line: row.line,

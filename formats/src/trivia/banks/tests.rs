@@ -6,7 +6,7 @@ use super::*;
 #[track_caller]
 fn check(file: impl AsRef<[u8]>, expected: &[&str]) {
     let bank = Bank::parse(file.as_ref(), Encoding::default()).unwrap();
-    let entries = bank.entries.iter().map(|Entry { line, category, question, .. }| {
+    let entries = bank.entries.iter().map(|BankEntry { line, category, question, .. }| {
         let wrong = question.wrong().collect::<Vec<_>>().join(",");
         let all =
             format!("{line} {category}|{}|{}|{wrong}|{}", question.text, question.answer(), question.author);
