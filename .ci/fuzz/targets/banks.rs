@@ -3,7 +3,7 @@
 #![no_main]
 
 use doorwright_formats::dos::cp437;
-use doorwright_formats::trivia::banks::{Bank, Encoding, Export,  dos_spelling};
+use doorwright_formats::trivia::banks::{Bank, Encoding, Export, dos_spelling};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(bank) = Bank::parse(bytes, Encoding::default()) else { return };
