@@ -154,6 +154,12 @@ impl Change {
         self.files.iter().map(|(path, bytes)| (path, bytes.as_ref()))
     }
 
+    /// How many files were read from the disk for it, and their size.
+    pub fn files_read(&self) -> (usize, u64) {
+        let real = self.known.iter().filter(|file| file.marks.stands_for.is_none());
+        (real.clone().count(), real.map(|file| file.bytes.len() as u64).sum())
+    }
+
     pub(super) fn typing(&self) -> Option<u64> {
         self.typing
     }

@@ -17,6 +17,9 @@ pub struct InstalledFile {
     /// Whether they were made or fitted for this board, and so are not the archive's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub adapted: bool,
+    /// The lines that were written to fit it. A newer version replaces it only with a file that has them too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fitted_lines: Vec<String>,
 }
 
 impl InstalledFile {

@@ -201,7 +201,7 @@ impl Board {
     }
 
     /// A file's bytes even when they are refused as not text.
-    fn current(&self, path: &BoardPath) -> Option<Bytes> {
+    pub fn current(&self, path: &BoardPath) -> Option<Bytes> {
         self.documents.get(path)?.current.clone()
     }
 

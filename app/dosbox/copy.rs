@@ -88,6 +88,7 @@ pub(super) fn copy_folders(
         let Some(file) = board.dos_path(path) else { continue };
         if folders.iter().any(|folder| folder.covers(&file.parent())) {
             match board.bytes(path) {
+                Some(_) if disk::folder_made_by(path).is_some() => scratch.make_folder(&file.parent())?,
                 Some(bytes) => {
                     let marks = board.marks(path).unwrap_or_default();
                     let modified = marks.modified.and_then(|seconds| {

@@ -44,7 +44,7 @@ pub use sample::{Sample, write_sample};
 pub use save::{SaveRequest, Saved};
 pub use scan::Progress;
 pub use scores::copy_scores;
-pub use stand_ins::making_folder;
+pub use stand_ins::{folder_made_by, making_folder};
 pub use whole_files::{PLACEHOLDER, deleting_folder, reading};
 pub use worker::{DiskEvent, Worker};
 

@@ -1,6 +1,6 @@
 //! Saving a board's unsaved files over whatever the disk holds by now.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::files::Disk;
 use super::read::read_limited;
@@ -44,6 +44,7 @@ impl SaveRequest {
             state: BoardState::Running,
             expected: (history.linked_door_files(board).into_iter())
                 .filter(|path| board.fault(path).is_none())
+                .filter(|path| board.marks(path).is_none_or(|marks| marks.stands_for.is_none()))
                 .map(|path| (path.clone(), board.saved_bytes(&path).cloned()))
                 .collect(),
             settings: board.settings().clone(),
@@ -81,7 +82,8 @@ impl SaveRequest {
             let is_known = FileKind::by_name(&file.path).is_some_and(|kind| kind != FileKind::Screen);
             let fits = slice(&file.after).len().max(slice(&file.before).len()) as u64
                 <= FileKind::Other.size_limit();
-            is_known || (fits && (is_edited || !is_saved))
+            let is_real = self.marks.get(&file.path).is_none_or(|marks| marks.stands_for.is_none());
+            is_real && (is_known || (fits && (is_edited || !is_saved)))
         };
         let outdated = self.expected.iter().map(|(path, _)| path).filter(move |_| !is_saved);
         self.files.iter().filter(is_wanted).map(|file| &file.path).chain(outdated)
@@ -110,8 +112,10 @@ pub(super) fn save(disk: &Disk, request: &SaveRequest) -> Result<Saved, Refusal>
     if files.is_empty() && request.marks.values().all(|marks| marks.own_folders == 0) {
         return Ok(Saved { notes, replayed: None, batch_files });
     }
-    let deleted: Vec<_> =
-        files.iter().filter(|file| file.after.is_none()).map(|file| file.path.clone()).collect();
+    let written = files.iter().filter(|file| file.after.is_some());
+    let staying: BTreeSet<_> = written.filter_map(|file| super::folder_made_by(&file.path)).collect();
+    let deleted = files.iter().filter(|file| file.after.is_none() && !staying.contains(&file.path.parent()));
+    let deleted: Vec<_> = deleted.map(|file| file.path.clone()).collect();
 
     transaction::commit(disk, &request.settings, &request.description, false, files, &request.marks)?;
     // The save has succeeded even if these fail, and the next one tries them again.

@@ -25,9 +25,14 @@ pub(super) struct StandIn {
     pub exists: bool,
 }
 
-/// The change that makes a folder with nothing in it.
+/// The change that makes a folder with nothing in it, or lets it stay though its last file is deleted.
 pub fn making_folder(folder: &BoardPath) -> Change {
     StandIn { path: folder.clone(), target: None, exists: false }.reversed()
+}
+
+/// The folder, if `path` is what [`making_folder`] writes.
+pub fn folder_made_by(path: &BoardPath) -> Option<BoardPath> {
+    (path.name() == FOLDER_NAME).then(|| path.parent())
 }
 
 impl StandIn {
