@@ -7,6 +7,7 @@ use super::session::{Saving, Target, open};
 use super::{Outcome, Output, spitfire};
 use crate::board::diff::visible;
 use crate::board::{Board, Change, Refusal};
+use crate::doors::upkeep::uninstall::left_behind;
 use crate::software::{Access, Door, DoorEdit, DoorId, NewDoor, Node, Runner, Scope};
 
 #[derive(Subcommand)]
@@ -194,9 +195,15 @@ impl Editing {
             Scope { menu_only: self.menu_only, keep_screens: self.keep_screens, all_nodes: self.all_nodes };
         let (mut all, mut descriptions) = (Change::default(), Vec::new());
         for edit in edits(&opened.board)? {
-            let change = software
+            let mut change = software
                 .edit(&opened.board.with(&all)?, &node, &edit, scope)
                 .map_err(spitfire::with_remedy)?;
+            if let DoorEdit::Remove(door) = &edit
+                && let Some((folder, what)) = left_behind(&opened.board, door, &node, &change)
+            {
+                change =
+                    change.warn(format!("{what} To delete it: doorwright door uninstall BOARD {folder}"));
+            }
             descriptions.push(change.description().to_owned());
             all = all.and(change);
         }

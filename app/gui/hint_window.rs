@@ -42,7 +42,7 @@ impl HintWindow {
 
 impl eframe::App for HintWindow {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        for key in ScreenView::keys(ui.ctx()) {
+        for key in self.view.typed(ui.ctx()) {
             self.popup.key(key, now(ui.ctx()));
         }
         CentralPanel::default().frame(Frame::new().fill(Color32::BLACK)).show(ui, |ui| {

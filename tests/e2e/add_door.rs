@@ -9,7 +9,7 @@ use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
 /// These tests' programs are not real, so the dialog must not try them.
-fn without_dosbox(board: Scratch) -> WindowHarness {
+pub fn without_dosbox(board: Scratch) -> WindowHarness {
     let home = tempfile::TempDir::new().unwrap();
     let preferences = Preferences { dosbox: Some(home.path().join("none")), ..Preferences::default() };
     preferences.store(home.path()).unwrap();

@@ -8,7 +8,7 @@ use crate::window_harness::WindowHarness;
 const XTRN: &str = "ctrl/xtrn.ini";
 const MENU: &str = "themes/default/menus/doors.mnu";
 
-fn sample(software: &str) -> Scratch {
+pub fn sample(software: &str) -> Scratch {
     let board = Scratch::of(&[]);
     board.run(&["sample", ".", "--software", software]).ok();
     board

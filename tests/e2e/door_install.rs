@@ -226,7 +226,7 @@ fn installing_again_keeps_players_and_settings() {
     assert_eq!(files(), ["MZ 2", "a year of play", "C:\\MINE\\DOOR.SYS\r\n"]);
     assert_eq!(board.text("SF/SFDOOR.MNU"), menu);
 
-    assert_eq!(version("MZ 3").install(&board, &[]).ok().json()["folder"], r"C:\DOORS\MOAT-2");
+    assert_eq!(version("MZ 3").install(&board, &["--second-copy"]).ok().json()["folder"], r"C:\DOORS\MOAT-2");
     assert_eq!(files()[..2], ["MZ 2", "a year of play"]);
     version("MZ 3").install(&board, &[&same_folder[..], &["--replace"]].concat()).ok();
     assert_eq!(files(), ["MZ 3", "", "C:\\SF\\DOOR.SYS\r\n"]);

@@ -15,6 +15,7 @@ mod config_pages;
 mod correcting_screens;
 mod door_config;
 mod door_install;
+mod door_life;
 mod door_menu_page;
 mod door_room;
 mod door_screens;

@@ -7,13 +7,17 @@ use clap::Args;
 use serde_json::json;
 
 use super::test::{as_json, as_line};
+use super::update::UpdateSaver;
 use crate::board::diff::visible;
+use crate::board::disk::OpenedBoard;
 use crate::board::{Board, Refusal};
-use crate::cli::session::{Saving, Target, open, quoted};
+use crate::cli::session::{Saving, Target, open, quoted, resolve};
 use crate::cli::spitfire::with_advice;
 use crate::cli::{Outcome, Output};
 use crate::doors::install::{self, Choices, Installation, NextStep, Package, Trial};
 use crate::doors::test::{Attempt, Tester};
+use crate::doors::upkeep::InstalledDoor;
+use crate::doors::upkeep::update::{self, Update};
 use crate::dosbox::DosboxSettings;
 use crate::software::{Access, DoorId, Scope};
 
@@ -35,6 +39,9 @@ pub(in crate::cli) struct Install {
     /// Where the door goes. A door that is already there is updated
     #[arg(long, value_name = "DOSPATH")]
     folder: Option<String>,
+    /// Install it beside a door that is the same game, instead of updating that one
+    #[arg(long)]
+    second_copy: bool,
     /// A command that starts the door in its folder; repeat it for each line. {node} is the node's number
     #[arg(long, value_name = "COMMAND")]
     run: Vec<String>,
@@ -71,6 +78,9 @@ impl Install {
         let mut opened = open(&self.target.board)?;
         let choices = self.choices(&opened.board)?;
         let package = Package::examine(install::read_archive(&self.archive)?)?;
+        if let Some(door) = self.door_to_update(&opened.board, &package)? {
+            return self.update(&mut opened, &door, &package, &choices, out);
+        }
         let first = install::propose(&opened.board, &package, &choices);
         let to_read = first.iter().flat_map(|proposal| proposal.files_to_read(&opened.board, &package));
         to_read.collect::<Vec<_>>().iter().for_each(|path| opened.load(path));
@@ -152,6 +162,70 @@ impl Install {
             visible(&step.words),
             exec.unwrap_or_default()
         )
+    }
+
+    fn door_to_update(&self, board: &Board, package: &Package) -> Result<Option<InstalledDoor>, Refusal> {
+        // On a board without a list, these ask for new batch files.
+        let sets_up =
+            !board.software().about().has_list && !(self.run.is_empty() && self.drop_folder.is_empty());
+        if self.second_copy || sets_up {
+            return Ok(None);
+        } else if let Some(folder) = &self.folder {
+            return Ok(resolve(board, folder).and_then(|folder| update::door_in(board, &folder)));
+        }
+        let mut doors = update::doors_for(board, package);
+        // Another title is meant for another game.
+        doors.retain(|door| {
+            self.title.as_ref().is_none_or(|title| title.trim().eq_ignore_ascii_case(&door.title))
+        });
+        if doors.len() > 1 {
+            let ids = doors.iter().map(|door| door.id.to_string()).collect::<Vec<_>>().join(" and ");
+            let why = format!(
+                "Doors {ids} run this game. Update one with door update, or add another with --second-copy."
+            );
+            return Err(Refusal::new(why));
+        }
+        Ok(doors.pop())
+    }
+
+    fn update(
+        &self,
+        opened: &mut OpenedBoard,
+        door: &InstalledDoor,
+        package: &Package,
+        choices: &Choices,
+        out: &Output,
+    ) -> Outcome {
+        eprintln!(
+            "Door {}, {}, is this game, so this is an update, and its entry and settings stay. \
+             For another game beside it, pass --second-copy.",
+            door.id, door.title
+        );
+        let mut update = Update::examine(&opened.board, door, package, choices)?;
+        for file in
+            update.files.iter_mut().filter(|file| self.replace && file.standing != install::Standing::Dropped)
+        {
+            file.is_replaced = true;
+        }
+        let proposal = install::propose(
+            &opened.board,
+            package,
+            &Choices { folder: Some(opened.board.display_path(&door.folder)), ..choices.clone() },
+        )
+        .ok();
+        let as_installed = json!({
+            "program": proposal.as_ref().map(|proposal| &proposal.program),
+            "commands": opened.board.door(&door.id, &door.node)?.commands,
+            "drop_file": proposal.as_ref().map(|proposal| &proposal.drop_file),
+            "drop_folders": proposal.as_ref().map(|proposal| proposal.drop_folders()).unwrap_or_default(),
+            "batch_files": [],
+            "changed": [],
+            "closed": false,
+            "next_step": null,
+            "attempts": null,
+        });
+        let saver = UpdateSaver { saving: &self.saving, no_test: self.no_test, anyway: false };
+        saver.test_and_save(opened, &update, as_installed, out)
     }
 
     /// `None` if the door is not to be tested, or cannot be.

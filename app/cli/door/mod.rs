@@ -2,18 +2,23 @@
 
 mod bulletin;
 mod config;
+mod exec;
 mod install;
 mod launch;
 mod nightly;
 mod one_caller;
 mod test;
+mod uninstall;
+mod update;
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
-use super::session::resolve;
+use super::session::{Target, open, resolve};
 use super::{Outcome, Output};
+use crate::board::disk::OpenedBoard;
 use crate::board::{Board, Refusal};
-use crate::software::DoorId;
+use crate::doors::upkeep::{InstalledDoor, node_listing};
+use crate::software::{DoorId, Node};
 
 #[derive(Subcommand)]
 pub(super) enum DoorCommand {
@@ -21,6 +26,8 @@ pub(super) enum DoorCommand {
     Bulletin(bulletin::Bulletin),
     /// Show or change the settings in a door's config
     Config(config::Config),
+    /// Run one of a door's commands, such as its reset, on a copy, and save the files that it changed
+    Exec(exec::Exec),
     /// Install a door from its archive, and put it on the menu
     Install(Box<install::Install>),
     /// Play a DOS door for a live caller, under DOSBox. This is the command for a board's menu
@@ -35,12 +42,17 @@ pub(super) enum DoorCommand {
     OneCaller(one_caller::OneCaller),
     /// Call each door on a copy of the board under DOSBox, and say why one fails
     Test(test::Test),
+    /// Take a door off the menu with its upkeep, and move its folder to the backups
+    Uninstall(uninstall::Uninstall),
+    /// Bring a door to a newer version, keeping its settings and its players' data
+    Update(update::Update),
 }
 
 impl DoorCommand {
     pub fn run(self, out: &Output) -> Outcome {
         match self {
             Self::Config(config) => config.run(out),
+            Self::Exec(exec) => exec.run(out),
             Self::Install(install) => install.run(out),
             Self::Launch(launch) => launch.run(),
             Self::Bulletin(bulletin) => bulletin.run(out),
@@ -49,7 +61,43 @@ impl DoorCommand {
             Self::Nightly(nightly) => nightly.run(),
             Self::OneCaller(switch) => switch.run(out),
             Self::Test(test) => test.run(out),
+            Self::Uninstall(uninstall) => uninstall.run(out),
+            Self::Update(update) => update.run(out),
         }
+    }
+}
+
+/// `BOARD DOOR [--node N]`.
+#[derive(Args)]
+struct OneDoor {
+    #[command(flatten)]
+    target: Target,
+    /// The door, as `menu list` names it, or its folder
+    door: String,
+    /// The node whose door is meant, if the nodes' menus differ
+    #[arg(long, value_name = "N")]
+    node: Option<u8>,
+}
+
+impl OneDoor {
+    fn names_node(&self) -> bool {
+        self.node.is_some() || self.target.within.is_some()
+    }
+
+    fn open(&self) -> Result<(OpenedBoard, DoorId, Node), Refusal> {
+        let opened = open(&self.target.board)?;
+        let id = door_name(&opened.board, &self.door)?;
+        let node = match self.names_node() {
+            true => self.target.node(&opened.board, self.node)?,
+            false => node_listing(&opened.board, &id)?,
+        };
+        Ok((opened, id, node))
+    }
+
+    fn open_installed(&self) -> Result<(OpenedBoard, InstalledDoor), Refusal> {
+        let (opened, id, node) = self.open()?;
+        let door = InstalledDoor::of(&opened.board, &id, &node)?;
+        Ok((opened, door))
     }
 }
 

@@ -5,11 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use doorwright_formats::{DosPath, DosText};
 use serde::Serialize;
 
-use super::{Package, drop_files};
+use super::{NewFile, Package, Standing, drop_files};
 use crate::board::disk::{self, PLACEHOLDER};
-use crate::board::{
-    Board, BoardPath, Bytes, Change, FileGroup, FileMarks, InstalledFile, Located, Refusal, digest,
-};
+use crate::board::{Board, BoardPath, Bytes, Change, FileMarks, Located, Refusal, digest};
 use crate::words::count;
 
 /// These would make the folder look like a SPITFIRE node, or like a download area.
@@ -28,6 +26,7 @@ pub(super) struct InstalledFiles<'a> {
     /// With the bytes of every file in the folder that the archive has too.
     board: Board,
     reading: Change,
+    counts_present: bool,
     package: &'a Package,
     folder: BoardPath,
     rewritten: BTreeMap<String, Bytes>,
@@ -51,33 +50,40 @@ impl<'a> InstalledFiles<'a> {
         folder: BoardPath,
         replaces_all: bool,
     ) -> Result<Self, Refusal> {
-        let (notes, samples) = (package.notes.clone(), &package.archive.files);
-        let paths = samples.iter().map(|(name, sample)| (path_in(board, &folder, name), name, sample));
+        let paths =
+            package.archive.files.iter().map(|(name, sample)| (path_in(board, &folder, name), name, sample));
         let present: Vec<_> = paths.filter(|(path, ..)| board.exists(path)).collect();
         let reading = disk::reading(board, present.iter().map(|(path, ..)| path))?;
         let board = board.with(&reading)?;
         let stays = |(path, name, sample): &&(BoardPath, &String, &Bytes)| {
-            let is_untouched = |old: &Bytes| {
-                board.installed(path).is_some_and(|was| !was.adapted && was.digest == digest(old))
-            };
-            let may_go = |old| {
-                old == *sample || replaces_all || FileGroup::of(name).is_machine_code() || is_untouched(old)
-            };
-            !board.bytes(path).is_some_and(may_go) && !package.from_setup.contains(name)
+            !(replaces_all
+                || package.from_setup.contains(name)
+                || Standing::of(&board, path, sample).gives_way())
         };
-        Ok(Self {
-            kept: present.iter().filter(stays).map(|(_, name, _)| (*name).clone()).collect(),
-            board,
-            reading,
+        let kept = present.iter().filter(stays).map(|(_, name, _)| (*name).clone()).collect();
+        Ok(Self { kept, reading, counts_present: true, ..Self::as_if_empty(&board, package, folder) })
+    }
+
+    /// Takes no notice of what the folder holds.
+    pub fn as_if_empty(board: &Board, package: &'a Package, folder: BoardPath) -> Self {
+        Self {
+            board: board.clone(),
+            reading: Change::default(),
+            counts_present: false,
             package,
             folder,
             rewritten: BTreeMap::new(),
             fitted: BTreeSet::new(),
+            kept: BTreeSet::new(),
             set_aside: MISLEADING.map(str::to_owned).into(),
             changed: Vec::new(),
-            notes,
+            notes: package.notes.clone(),
             keeps_names: false,
-        })
+        }
+    }
+
+    fn is_present(&self, name: &str) -> bool {
+        self.counts_present && self.board.exists(&self.path(name))
     }
 
     /// Where a file of the door is or will be, in the spelling of any that is already there.
@@ -86,7 +92,7 @@ impl<'a> InstalledFiles<'a> {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.package.archive.files.contains_key(name) || self.board.exists(&self.path(name))
+        self.package.archive.files.contains_key(name) || self.is_present(name)
     }
 
     /// Whether any file that is already in the folder is kept instead of the archive's.
@@ -98,7 +104,7 @@ impl<'a> InstalledFiles<'a> {
     pub fn is_sysops(&self, name: &str) -> bool {
         match self.package.archive.files.contains_key(name) {
             true => self.kept.contains(name),
-            false => self.board.exists(&self.path(name)),
+            false => self.is_present(name),
         }
     }
 
@@ -153,10 +159,10 @@ impl<'a> InstalledFiles<'a> {
         }
     }
 
-    /// Every file to write, with the notes as its warnings.
-    pub fn to_change(&self) -> Change {
+    /// The door's own files as they are to be written, and those that get other names, each with its new one.
+    pub fn new_files(&self) -> (Vec<NewFile>, Vec<(String, String)>) {
         let archive = &self.package.archive;
-        let (mut change, mut renamed) = (self.reading.clone(), archive.renamed.clone());
+        let mut renamed = archive.renamed.clone();
         let mut written = BTreeMap::new();
         for (name, bytes, mut marks) in archive.entries().filter(|(name, ..)| !self.kept.contains(*name)) {
             // The board copies each caller's over it.
@@ -164,15 +170,15 @@ impl<'a> InstalledFiles<'a> {
             let is_displaced =
                 self.rewritten.get(name).is_some_and(|new| *new != bytes && !self.fitted.contains(name));
             let mut name = name.clone();
-            if is_displaced || self.set_aside.contains(&name) && !self.board.exists(&self.path(&name)) {
+            if is_displaced || self.set_aside.contains(&name) && !self.is_present(&name) {
                 let is_free = |spare: &String| {
                     let path = self.path(spare);
                     let was_ours =
                         self.board.installed(&path).is_some_and(|was| was.digest == digest(&bytes));
-                    !written.contains_key(spare) && (was_ours || !self.board.exists(&path))
+                    !written.contains_key(spare) && (was_ours || !self.is_present(spare))
                 };
                 let spare = archive.spare_names(&name).find(is_free).unwrap_or_default();
-                let is_there = self.board.exists(&self.path(&spare));
+                let is_there = self.is_present(&spare);
                 renamed.push((std::mem::replace(&mut name, spare.clone()), spare));
                 if is_there {
                     continue;
@@ -182,19 +188,31 @@ impl<'a> InstalledFiles<'a> {
             written.insert(name, (bytes, marks, is_adapted));
         }
         for (name, bytes) in &self.rewritten {
-            if self.is_sysops(name) {
-                change = change.set(&self.path(name), Some(bytes.clone()));
-            } else if archive.files.get(name) != Some(bytes) {
+            if !self.is_sysops(name) && archive.files.get(name) != Some(bytes) {
                 written.insert(name.clone(), (bytes.clone(), FileMarks::default(), true));
             }
         }
-        let mut record = Vec::new();
-        for (name, (bytes, marks, adapted)) in written {
+        let new_file = |(name, (bytes, marks, adapted)): (String, _)| {
             let path = self.path(&name);
-            record.push(InstalledFile { path: path.clone(), digest: digest(&bytes), adapted });
-            change = change.set(&path, Some(bytes)).marked(&path, Some(marks));
+            let fitted_lines =
+                self.changed.iter().filter(|line| line.file == path).map(|line| line.to.clone()).collect();
+            NewFile { path, bytes, marks, adapted, fitted_lines }
+        };
+        (written.into_iter().map(new_file).collect(), renamed)
+    }
+
+    /// Every file to write, with the notes as its warnings.
+    pub fn to_change(&self) -> Change {
+        let (archive, (files, renamed), mut change) =
+            (&self.package.archive, self.new_files(), self.reading.clone());
+        for (name, bytes) in self.rewritten.iter().filter(|(name, _)| self.is_sysops(name)) {
+            change = change.set(&self.path(name), Some(bytes.clone()));
         }
-        change = change.and(self.board.record_installed(&record, |_| false));
+        for NewFile { path, bytes, marks, .. } in &files {
+            change = change.set(path, Some(bytes.clone())).marked(path, Some(*marks));
+        }
+        let records: Vec<_> = files.iter().map(NewFile::record).collect();
+        change = change.and(self.board.record_installed(&records, |_| false));
         for folder in &archive.folders {
             let start = format!("{folder}\\");
             let is_below = |path: &String| path.starts_with(&start);
@@ -226,7 +244,8 @@ impl<'a> InstalledFiles<'a> {
     }
 }
 
-fn path_in(board: &Board, folder: &BoardPath, name: &str) -> BoardPath {
+/// Where a file of an archive goes, in the spelling of any that is already there.
+pub fn path_in(board: &Board, folder: &BoardPath, name: &str) -> BoardPath {
     name.split('\\').fold(folder.clone(), |folder, name| board.path_for(&folder, name))
 }
 

@@ -17,6 +17,7 @@ mod file_commands;
 mod installed_files;
 mod next_step;
 mod package;
+mod present_files;
 mod programs;
 mod proposal;
 mod read_archive;
@@ -33,16 +34,17 @@ use doorwright_formats::dos::drop_file::Kind;
 pub use destination::folders_on_menu;
 pub use documents::Document;
 pub use drop_files::names as drop_file_names;
-pub use installed_files::ChangedLine;
+pub use installed_files::{ChangedLine, path_in};
 pub use next_step::NextStep;
 pub use package::{Package, has_archive_name};
+pub use present_files::{NewFile, Standing};
 pub use programs::{DoorProgram, Purpose};
 pub use proposal::{Proposal, propose};
 pub use read_archive::read_archive;
 pub use trial::{Trial, try_out};
 
 use crate::board::door_kinds::NodeFacts;
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
 use crate::software::{Access, Declined, Door, DoorEdit, DoorId, NewDoor, Node, Scope};
 use adapt::DoorCommands;
@@ -112,6 +114,15 @@ pub fn install(
     proposal: &Proposal,
     choices: &Choices,
 ) -> Result<Installation, Declined> {
+    if let Some(door) = &proposal.updates
+        && !package.archive.files.is_empty()
+        && holds_program(board, &proposal.host_folder)
+    {
+        let why = format!(
+            "Door {door} already runs from this folder. Update that door, or give this one another folder."
+        );
+        return Err(Refusal::at(&proposal.folder, why).into());
+    }
     let mut files = InstalledFiles::new(board, package, proposal.host_folder.clone(), choices.replace)?;
     files.notes.extend(proposal.notes.iter().cloned());
     let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
@@ -143,7 +154,7 @@ pub fn install(
     }
     let title = &proposal.title;
     let description = match (&proposal.updates, &installation.name) {
-        (Some(letter), _) => format!("Updated door {letter} in {}", proposal.folder),
+        (Some(letter), _) => format!("Put the files of door {letter} in {}", proposal.folder),
         (None, DoorId::Listed(letter)) => {
             format!("Installed {title} as door {letter}, in {}", proposal.folder)
         }
@@ -151,6 +162,21 @@ pub fn install(
     };
     installation.change = installation.change.described(description);
     Ok(installation)
+}
+
+pub fn holds_program(board: &Board, folder: &BoardPath) -> bool {
+    board.files_in(folder).iter().any(|path| FileGroup::by_name(path) == FileGroup::Program)
+}
+
+/// What installing would write if `folder` were empty. An archive that is no whole door is left as it is.
+pub fn fitted_files(board: &Board, package: &Package, folder: &BoardPath, choices: &Choices) -> Vec<NewFile> {
+    let choices = Choices { folder: Some(board.display_path(folder)), ..choices.clone() };
+    let fit = || {
+        let mut files = InstalledFiles::as_if_empty(board, package, folder.clone());
+        adapt::to_board(board, &mut files, package, &propose(board, package, &choices)?, &choices)?;
+        Ok::<_, Refusal>(files)
+    };
+    fit().unwrap_or_else(|_| InstalledFiles::as_if_empty(board, package, folder.clone())).new_files().0
 }
 
 fn show_same_screens(board: &Board, one: &Node, other: &Node) -> bool {

@@ -50,6 +50,10 @@ impl Package {
         for (path, bytes) in kept.files() {
             let Ok(below) = path.as_path().strip_prefix(proposal.host_folder.as_path()) else { continue };
             let name = below.to_string_lossy().replace('/', "\\").to_ascii_uppercase();
+            if crate::board::disk::folder_made_by(path).is_some() {
+                self.archive.folders.extend(name.rsplit_once('\\').map(|(folder, _)| folder.to_owned()));
+                continue;
+            }
             self.archive.take(&name);
             if let Some(bytes) = bytes {
                 self.archive.put(name.clone(), bytes.clone(), FileMarks::default());

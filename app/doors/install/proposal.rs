@@ -23,7 +23,7 @@ pub struct Proposal {
     /// The lines that start it in its folder, with `{node}` and `{drop_folder}` still in them.
     pub start: String,
     pub drop_file: String,
-    /// The door that already runs from this folder, and that is only updated.
+    /// The door on the menu that is to run from this folder, and so needs only its files.
     pub updates: Option<DoorId>,
     pub(super) host_folder: BoardPath,
     pub(super) kind: Option<Arc<DoorKind>>,
@@ -91,8 +91,7 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
     {
         let copy = board.display_path(copy);
         notes.push(format!(
-            "Door {letter} already runs this game from {copy}, so this will be a second copy. To update \
-             door {letter} instead, install into that folder."
+            "Door {letter} already runs this game from {copy}, so this will be a second copy."
         ));
     }
     if updates.is_none() {

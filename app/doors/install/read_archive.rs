@@ -13,7 +13,9 @@ pub fn read_archive(path: &Path) -> Result<Archive, Refusal> {
     let whole = dunce::canonicalize(path).map_err(unreadable)?;
     let name = whole.file_name().unwrap_or_default().to_string_lossy();
     if whole.is_dir() {
-        return read_folder(&whole, Archive::empty(&name));
+        let mut archive = Archive::empty(&name);
+        archive.unpacked_at = Some(whole.clone());
+        return read_folder(&whole, archive);
     }
     Archive::unpack(&name, &read_limited(&whole, MOST_BYTES).map_err(unreadable)?)
 }

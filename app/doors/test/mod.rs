@@ -26,7 +26,7 @@ pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, Unattended, is_runtim
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
 pub use repair::{Attempt, Found, LineEdit, Repair, Search, StartingPoint, other_arguments};
 pub use result::{Fault, TestResult, tally};
-pub use setup_program::{board_path_of, setup_change, setup_programs, setup_values};
+pub use setup_program::{board_path_of, setup_programs, setup_values};
 pub use stored::{load_results, merge, store_results, with_stale_marks};
 pub use tested_door::{TestedDoor, doors_to_test, set_up_as_tested};
 

@@ -15,7 +15,7 @@ pub use last_call::follow_last_call;
 use super::{DosError, Folder, Mode, Processor};
 use crate::board::{Board, BoardPath, Program, Refusal};
 use crate::simulation::{Caller, PreviewContext, Time};
-use crate::software::{Node, Runner, Start, dos_folder, existing_path};
+use crate::software::{Node, Runner, Start, existing_path};
 
 /// Where a run puts drop files.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -110,14 +110,11 @@ impl Plan {
         self.node.as_ref()?.batch_file.as_ref()
     }
 
-    /// Runs a door's own setup program in DOSBox's window.
-    pub fn for_setup_program(board: &Board, program: &BoardPath) -> Result<Self, Refusal> {
-        let start = dos_folder(board, &program.parent())?;
-        let mut plan = Self::new(program.dos_name(), start.clone(), Mode::Local);
-        plan.script = vec![format!("CALL {}", program.dos_name().replace('%', "%%"))];
-        plan.add_folder(start, true);
-        plan.limit_subfolders(board);
-        Ok(plan)
+    /// For commands that begin in a door's folder.
+    pub fn with_subfolders_of_start(mut self, board: &Board) -> Self {
+        self.add_folder(self.start.clone(), true);
+        self.limit_subfolders(board);
+        self
     }
 
     /// Opens Big State Trivia's own editor in DOSBox's window, on the question files as they would be saved.

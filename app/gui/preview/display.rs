@@ -40,7 +40,7 @@ impl Display {
 
     /// Passes on the keys and draws the screen. `mark` says what kind of thing it shows.
     pub fn screen(&mut self, ui: &mut Ui, source: &mut impl ScreenSource, mark: &str) {
-        ScreenView::keys(ui.ctx()).into_iter().for_each(|key| self.key(key, source));
+        self.view.typed(ui.ctx()).into_iter().for_each(|key| self.key(key, source));
         self.back = self.back.clamp(0.0, source.scrollback() as f32);
         let (screen, bright) = (source.screen(self.back as usize), self.is_bright(source));
         let room = Self::room(ui);

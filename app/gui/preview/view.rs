@@ -16,6 +16,8 @@ const BLINK: f64 = 16.0 / 70.0;
 
 #[derive(Default)]
 pub struct ScreenView {
+    /// `None` for the preview's own.
+    name: Option<&'static str>,
     drawn: Option<Drawn>,
 }
 
@@ -31,9 +33,22 @@ impl ScreenView {
         Id::unique("preview screen")
     }
 
+    /// A screen that can be shown beside the preview's.
+    pub fn named(name: &'static str) -> Self {
+        Self { name: Some(name), drawn: None }
+    }
+
+    fn own_id(&self) -> Id {
+        self.name.map_or_else(Self::id, Id::unique)
+    }
+
     /// The keys typed in this frame, if the screen has the focus.
-    pub fn keys(ctx: &Context) -> Vec<Key> {
-        if ctx.memory(|memory| memory.has_focus(Self::id())) { ctx.input_mut(keys::take) } else { Vec::new() }
+    pub fn typed(&self, ctx: &Context) -> Vec<Key> {
+        if ctx.memory(|memory| memory.has_focus(self.own_id())) {
+            ctx.input_mut(keys::take)
+        } else {
+            Vec::new()
+        }
     }
 
     /// The largest size within `room` at which every DOS pixel is a square of whole pixels.
@@ -47,14 +62,14 @@ impl ScreenView {
     pub fn show(&mut self, ui: &mut Ui, screen: &Screen, bright_backgrounds: bool, room: Vec2) -> Response {
         let (_, rect) = ui.allocate_space(Self::size(ui.ctx(), screen, room));
         let rect = Rect::from_min_size(rect.min.round_to_pixels(ui.pixels_per_point()), rect.size());
-        let response = ui.interact(rect, Self::id(), Sense::click());
+        let response = ui.interact(rect, self.own_id(), Sense::click());
         if response.clicked() {
             response.request_focus();
         }
         // Tab passes through a screen that Tab has reached. After a click or F6 it is a key like any other.
         let tab = response.focused_via() == Some(egui::FocusDirection::None);
         let every_key = EventFilter { tab, horizontal_arrows: true, vertical_arrows: true, escape: true };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(Self::id(), every_key));
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(self.own_id(), every_key));
         if response.gained_focus() {
             // The filter holds only from the frame after this one.
             ui.ctx().request_repaint();
@@ -65,6 +80,7 @@ impl ScreenView {
             false if screen.blinks() && ui.is_rect_visible(rect) => blink_phase(ui.ctx()),
             false => Blink::Lit,
         };
+        let (id, name) = (self.own_id(), self.name.unwrap_or("Preview screen"));
         let drawn = self.draw(ui.ctx(), screen, blink);
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         ui.painter().image(drawn.texture.id(), rect, whole, Color32::WHITE);
@@ -77,8 +93,8 @@ impl ScreenView {
         let mut painter = ui.painter().clone();
         painter.set_clip_rect(ui.clip_rect().expand(2.0));
         painter.rect_stroke(rect, 0.0, ring, StrokeKind::Outside);
-        response.widget_info(|| WidgetInfo::labeled(Role::Terminal, true, "Preview screen"));
-        ui.ctx().accesskit_node_builder(Self::id(), |node| node.set_value(drawn.text.as_str()));
+        response.widget_info(|| WidgetInfo::labeled(Role::Terminal, true, name));
+        ui.ctx().accesskit_node_builder(id, |node| node.set_value(drawn.text.as_str()));
         response
     }
 

@@ -23,6 +23,8 @@ const MOST_FILES: usize = 5_000;
 pub struct Archive {
     /// What messages call it.
     pub name: String,
+    /// Where it is, if it is a folder of files.
+    pub unpacked_at: Option<std::path::PathBuf>,
     pub files: BTreeMap<String, Bytes>,
     pub folders: BTreeSet<String>,
     /// The date and read-only mark of each file.

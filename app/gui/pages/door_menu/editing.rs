@@ -5,14 +5,17 @@ use egui::Ui;
 use super::add_door::AddDoorDialog;
 use super::outcome::Outcome;
 use super::spitfire::{MapDialog, NodeDialog, offer_menu_only};
+use super::upkeep::UpdateDialog;
 use super::view::MenuView;
 use super::{DoorMenuPage, Tab};
 use crate::board::{Change, Refusal};
+use crate::doors::upkeep::uninstall::left_behind;
 use crate::gui::Cx;
 use crate::software::{Declined, DoorEdit, DoorId, Remedy, Scope};
 
 pub(super) enum Dialog {
     AddDoor(Box<AddDoorDialog>),
+    Update(Box<UpdateDialog>),
     AddNode(NodeDialog),
     /// With the edit that waits for the map.
     Map(MapDialog, Option<DoorEdit>),
@@ -56,9 +59,17 @@ impl DoorMenuPage {
             Ok(change) => {
                 let description = change.description().to_owned();
                 let change = first.and(change).described(description);
+                let stays = match &edit {
+                    DoorEdit::Remove(door) => left_behind(cx.board, door, &view.node, &change),
+                    _ => None,
+                };
+                let stays =
+                    stays.map(|(_, what)| format!("{what} To delete it too, undo this and use Uninstall."));
+                let (outcome, change) = (change.outcome(), stays.iter().fold(change, Change::warn));
                 let row = row_after(cx, view, &edit, &change);
                 if cx.apply(Ok(change)) {
                     self.arriving = row;
+                    stays.iter().for_each(|stays| cx.say(format!("{outcome}. {stays}")));
                 }
             }
             Err(Declined { reason, remedy }) => {
@@ -78,12 +89,17 @@ impl DoorMenuPage {
     }
 
     pub(super) fn show_dialog(&mut self, ui: &Ui, cx: &mut Cx<'_>, view: &MenuView) {
+        self.upkeep.uninstall.catch_up(cx);
         let scope = self.scope(view);
         let menu_only = Scope { menu_only: true, ..scope };
         match self.dialog.take() {
             None => {}
             Some(Dialog::AddDoor(mut dialog)) => match dialog.show(ui, cx, &view.node, scope) {
-                Outcome::Open => self.dialog = Some(Dialog::AddDoor(dialog)),
+                Outcome::Open => {
+                    let update = dialog.update.take().map(|update| Dialog::Update(Box::new(update)));
+                    update.iter().for_each(|_| ui.ctx().request_repaint());
+                    self.dialog = Some(update.unwrap_or(Dialog::AddDoor(dialog)));
+                }
                 Outcome::Done(change) => {
                     let doors =
                         cx.board.with(&change).map(|board| board.doors(&view.node)).unwrap_or_default();
@@ -99,6 +115,18 @@ impl DoorMenuPage {
                     }
                 }
                 Outcome::MenuOnly | Outcome::Cancelled => {}
+            },
+            Some(Dialog::Update(mut dialog)) => match (dialog.show(ui, cx), dialog.second_copy.take()) {
+                (_, Some(package)) => self.add_door(cx, |dialog| dialog.install(package)),
+                (Outcome::Open, _) => self.dialog = Some(Dialog::Update(dialog)),
+                (Outcome::Done(change), _) => {
+                    self.arriving = view
+                        .rows
+                        .iter()
+                        .position(|row| dialog.door().is_some_and(|door| door.id == row.door.id));
+                    cx.apply(Ok(change));
+                }
+                (Outcome::MenuOnly | Outcome::Cancelled, _) => {}
             },
             Some(Dialog::AddNode(mut dialog)) => match dialog.show(ui, cx.board) {
                 Outcome::Open => self.dialog = Some(Dialog::AddNode(dialog)),

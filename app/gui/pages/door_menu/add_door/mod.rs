@@ -14,9 +14,10 @@ use egui::{Context, Ui, UiBuilder, vec2};
 use super::ADD;
 use super::outcome::Outcome;
 use super::spitfire::MapDialog;
-use super::testing::SetupDialog;
+use super::upkeep::{CommandDialog, UpdateDialog};
 use crate::board::{Board, Refusal};
 use crate::doors::install::{self, Package};
+use crate::doors::upkeep::update;
 use crate::gui::{Cx, Derived, Job, theme, widgets};
 use crate::software::{DoorId, Node, Scope};
 use form::Form;
@@ -32,6 +33,8 @@ pub(super) struct AddDoorDialog {
     unreadable: Option<Refusal>,
     door: Option<NewDoor>,
     map: Option<MapDialog>,
+    /// Takes this dialog's place if the archive is of a door that the board has.
+    pub update: Option<UpdateDialog>,
 }
 
 struct NewDoor {
@@ -41,7 +44,7 @@ struct NewDoor {
     /// Its key also says whether the search has found a set-up, and how often the setup program's files were kept.
     review: Derived<(u64, Form, bool, usize), Arc<Review>>,
     trying: Option<Trying>,
-    setup: Option<SetupDialog>,
+    setup: Option<CommandDialog>,
     setups_kept: usize,
     pane: ReviewPane,
     /// Whether the sysop has pressed the button before the last keystroke was worked out.
@@ -51,7 +54,14 @@ struct NewDoor {
 
 impl AddDoorDialog {
     pub fn new(board: &Board) -> Self {
-        Self { sources: Sources::of(board), reading: None, unreadable: None, door: None, map: None }
+        Self {
+            sources: Sources::of(board),
+            reading: None,
+            unreadable: None,
+            door: None,
+            map: None,
+            update: None,
+        }
     }
 
     /// Starts reading an archive or a folder.
@@ -65,6 +75,10 @@ impl AddDoorDialog {
         self.door = Some(NewDoor::new(None, None));
     }
 
+    pub fn install(&mut self, package: Package) {
+        self.door = Some(NewDoor::new(Some(package), None));
+    }
+
     /// The door that is being installed.
     pub fn door_name(&self) -> Option<DoorId> {
         self.door.as_ref()?.review.latest()?.name.clone()
@@ -72,7 +86,10 @@ impl AddDoorDialog {
 
     pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Outcome {
         match Job::finish(&mut self.reading) {
-            Some(Ok(package)) => self.door = Some(NewDoor::new(Some(package), None)),
+            Some(Ok(package)) => match update::doors_for(cx.board, &package) {
+                doors if doors.is_empty() => self.install(package),
+                doors => self.update = Some(UpdateDialog::new(doors, Some(package))),
+            },
             Some(Err(reason)) => self.unreadable = Some(reason),
             None => {}
         }
@@ -214,7 +231,7 @@ impl NewDoor {
     }
 }
 
-fn start_setup(cx: &Cx<'_>, review: &Review) -> Result<Option<SetupDialog>, Refusal> {
+fn start_setup(cx: &Cx<'_>, review: &Review) -> Result<Option<CommandDialog>, Refusal> {
     let (Some(change), Some(program)) = (&review.change, &review.setup_program) else { return Ok(None) };
-    SetupDialog::start(cx, program, Some(cx.board.with(change)?)).map(Some)
+    CommandDialog::for_setup(cx, program, Some(cx.board.with(change)?)).map(Some)
 }

@@ -107,7 +107,7 @@ impl Review {
         let (files, size) = (count(sizes.len(), "file"), size_text(sizes.iter().sum()));
         self.summary = Some(match (&proposal.updates, &installed.name) {
             (Some(letter), _) => {
-                format!("Door {letter} is updated with {files}, {size}, in {}.", proposal.folder)
+                format!("Door {letter} gets {files}, {size}, in {}.", proposal.folder)
             }
             (None, DoorId::Listed(letter)) if installed.is_closed => {
                 format!(

@@ -1,7 +1,6 @@
 //! Testing doors on the Doors page: the buttons, the Last test column and the Test tab.
 
 mod call_log;
-mod setup_dialog;
 mod sheet;
 mod tab;
 
@@ -13,7 +12,6 @@ use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
 use crate::software::DoorId;
 use crate::words::node_list;
-pub(super) use setup_dialog::SetupDialog;
 use sheet::Sheet;
 pub(super) use sheet::picture_of;
 pub(super) use tab::play;
@@ -66,7 +64,7 @@ impl Testing {
 
     /// Gives the letter or folder of a door that was picked on the sheet.
     pub fn dialogs(&mut self, ui: &Ui, cx: &mut Cx<'_>) -> Option<String> {
-        self.tab.setup.take_if(|dialog: &mut SetupDialog| !dialog.show(ui, cx));
+        self.tab.setup.take_if(|dialog| !dialog.show(ui, cx));
         let (picked, is_closed) = self.sheet.as_mut()?.show(ui, &cx.door_tests().results);
         self.sheet.take_if(|_| is_closed || picked.is_some());
         picked

@@ -4,9 +4,9 @@ use doorwright_formats::Severity;
 use doorwright_formats::dos::cp437;
 use egui::{Label, RichText, Ui};
 
+use super::super::upkeep::CommandDialog;
 use super::call_log::CallLog;
 use super::distinct;
-use super::setup_dialog::SetupDialog;
 use crate::board::diff::visible;
 use crate::board::{BoardPath, BoardState};
 use crate::doors::one_caller;
@@ -19,7 +19,7 @@ use crate::words::node_list;
 
 #[derive(Default)]
 pub(in crate::gui::pages::door_menu) struct TestTab {
-    pub(super) setup: Option<SetupDialog>,
+    pub(super) setup: Option<CommandDialog>,
     setup_programs: Memo<(u64, DoorId), Vec<BoardPath>>,
     /// The title and text of the evidence that is being read.
     evidence: Option<(String, String)>,
@@ -140,7 +140,8 @@ impl TestTab {
         for program in programs.iter().take(2) {
             let help = "Runs the door's own setup program on a copy, and then offers you what it changed.";
             if ui.button(format!("Run {}", program.dos_name())).on_hover_text(help).clicked() {
-                self.setup = SetupDialog::start(cx, program, None).map_err(|refusal| cx.refuse(refusal)).ok();
+                self.setup =
+                    CommandDialog::for_setup(cx, program, None).map_err(|refusal| cx.refuse(refusal)).ok();
             }
         }
     }

@@ -1,12 +1,16 @@
 //! A door's Upkeep tab: a card for each thing that is done to a door after it is installed.
 
 mod command;
+mod command_dialog;
 mod nightly;
 mod scores;
 mod uninstall;
 mod update;
+mod update_dialog;
 
+pub(super) use command_dialog::CommandDialog;
 use egui::{Align, Ui};
+pub(super) use update_dialog::UpdateDialog;
 
 use super::DoorMenuPage;
 use crate::gui::pages::Entry;
