@@ -176,8 +176,11 @@ fn without_folder(board: &Board, place: &DoorPlace) -> Result<Change, Refusal> {
         for step in
             start.trace.steps.iter().filter(|step| !step.file.as_ref().is_some_and(|file| place.holds(file)))
         {
-            let leads_there =
-                |word: &str| step.environment.resolve(word).is_some_and(|path| place.holds(&path));
+            let leads_there = |word: &str| {
+                step.environment
+                    .resolve(&word.replace(['*', '?'], "X"))
+                    .is_some_and(|path| place.holds(&path))
+            };
             match &step.command {
                 Command::Cd(folder) if !folder.is_empty() && leads_there(folder) => {
                     lines.add(board, start, step)
@@ -185,7 +188,14 @@ fn without_folder(board: &Board, place: &DoorPlace) -> Result<Change, Refusal> {
                 Command::Internal(name, words) if FILE_COMMANDS.contains(name) => {
                     let text = words.join(" ");
                     let set = text.split(['(', ')']).nth(1).filter(|_| *name == "FOR").unwrap_or(&text);
-                    if set.split(' ').find(|word| !word.starts_with('/')).is_some_and(leads_there) {
+                    let mut paths: Vec<_> = set.split(' ').filter(|word| !word.starts_with('/')).collect();
+                    match *name {
+                        // A new name says nothing of a folder, and COPY without one copies to the current folder.
+                        "REN" | "RENAME" => paths.truncate(1),
+                        "COPY" if paths.len() == 1 => paths.push("."),
+                        _ => {}
+                    }
+                    if paths.into_iter().filter(|word| !word.is_empty()).any(leads_there) {
                         lines.add(board, start, step);
                     }
                 }
@@ -204,4 +214,27 @@ fn without_folder(board: &Board, place: &DoorPlace) -> Result<Change, Refusal> {
         }
     }
     Ok(warnings.into_iter().fold(lines.change(board)?, Change::warn))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn without_its_door_an_event_does_nothing_that_was_meant_for_that_folder() {
+        let batch = |door: &str, event: &str| {
+            format!(
+                ":LOOP\nSPITFIRE\nIF ERRORLEVEL 40 GOTO DOOR_A\nIF ERRORLEVEL 22 GOTO EVENT_A\nGOTO LOOP\n\
+                 :DOOR_A\nCD \\GAME\nGAME\n{door}GOTO LOOP\n:EVENT_A\n{event}CD \\SF\nDEL *.TMP\nGOTO LOOP\n"
+            )
+        };
+        let event = "CD \\GAME\nGAME /M\nDEL *.BAK\nCOPY \\IN\\*.PKT\nFOR %%F IN (*.OLD) DO DEL %%F\n";
+        let board = Board::from_files(&[
+            ("SF/SFDOOR.MNU", "Game,0"),
+            ("SF/SF.BAT", &batch("COPY TOP.ANS \\SF\\BULLET2.CLR\n", event)),
+            ("GAME/GAME.EXE", "MZ"),
+        ]);
+        let after = board.with(&without_upkeep(&board, &DoorId::Listed("A".into())).unwrap()).unwrap();
+        assert_eq!(String::from_utf8_lossy(after.read(&BoardPath::new("SF/SF.BAT")).unwrap()), batch("", ""));
+    }
 }
