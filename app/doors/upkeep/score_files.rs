@@ -64,9 +64,7 @@ pub fn score_files(board: &Board, door: &DoorId, tests: &[TestResult]) -> Result
         |name: &str| locate(board, &place.dos_folder, name).filter(|path| board.entries(path).is_none());
     published.iter().for_each(|copy| add(Clue::Published, Some(copy.file.clone())));
     in_configs(board, &files).iter().for_each(|name| add(Clue::Config, located(name)));
-    let is_usual = |path: &BoardPath| board.exists(path) || bulletin_settings(board, &files).is_empty();
-    let usual = files.kind.iter().flat_map(|kind| &kind.scores);
-    usual.for_each(|name| add(Clue::Kind, located(name).filter(is_usual)));
+    files.kind.iter().flat_map(|kind| &kind.scores).for_each(|name| add(Clue::Kind, located(name)));
     let tests = tests.iter().filter(|test| test.door == door.to_string() && test.title == place.start.title);
     let written = tests.flat_map(|test| &test.requests).filter_map(|line| line.strip_prefix("wrote: "));
     let is_kept = |name: &&str| is_screen(name) && (!name.ends_with(".TXT") || has_score_word(name));
@@ -110,12 +108,11 @@ pub(super) fn locate(board: &Board, folder: &DosPath, text: &str) -> Option<Boar
     }
 }
 
-/// The value of each setting that the door's kind files under bulletins, and that a config has.
+/// The value of each setting that the door's kind files under bulletins.
 fn bulletin_settings(board: &Board, door: &DoorFiles) -> Vec<String> {
     let mut texts = Vec::new();
     for config in door.kind.iter().flat_map(|kind| DoorConfigs::new(board, kind, &door.folder).files) {
-        let values =
-            config.values(board).unwrap_or_default().into_iter().filter(|value| value.line.is_some());
+        let values = config.values(board).unwrap_or_default().into_iter();
         let values = values.filter(|value| value.setting.group.to_ascii_lowercase().contains("bulletin"));
         texts.extend(values.map(|value| value.text.trim_matches('"').to_owned()));
     }

@@ -114,6 +114,17 @@ fn log(board: &Scratch) -> String {
 }
 
 #[test]
+#[ignore = "needs DOSBox and nasm"]
+fn scores_are_copied_after_the_call_though_the_door_cannot_reach_the_bulletin() {
+    let board = echo_board("PLAY\nECHO Owl>TOP.ASC", 600);
+    let copy =
+        "[[folders.\"XTRN/ECHO\".bulletins]]\nfile = \"xtrn/echo/top.asc\"\nbulletin = \"data/top.asc\"\n";
+    board.write(".doorwright/board.toml", format!("{SETTINGS}{copy}"));
+    leave(call(&board, "ECHO").0);
+    assert_eq!(board.text("data/top.asc"), "Owl\r\n");
+}
+
+#[test]
 fn a_door_that_cannot_start_tells_the_caller_little_and_the_log_why() {
     let board = board_with("PLAY", 600);
     assert_eq!(turned_away(&board, "GONE"), SORRY);
