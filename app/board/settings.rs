@@ -96,7 +96,7 @@ pub struct FolderSettings {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub run_folders: BTreeMap<String, Vec<String>>,
 
-    /// The command that the manual of this folder's door wants run each night.
+    /// The command that the manual of this folder's door wants run each night. Empty if the sysop wants no reminder.
     pub nightly: Option<String>,
     /// What `door launch` copies after each call to this folder's door.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use doorwright_formats::DosPath;
 
-use super::{DoorId, Node, Occasion, Start, batch_events};
+use super::{DoorId, FindFile, Node, Occasion, Start, batch_events};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
 /// When a new event runs: in the new day, and before most callers.
@@ -68,6 +68,11 @@ pub trait Events {
         let events = self.events(board).into_iter().filter(|event| event.schedule.is_on());
         let starts = events.flat_map(|event| event.starts).filter(|start| start.node.number == node.number);
         starts.map(|start| (Occasion::Event, start)).collect()
+    }
+
+    /// What the package's own installer would run each night for a door that is offered to install.
+    fn installers_job(&self, _board: &Board, _file: FindFile<'_>) -> Option<String> {
+        None
     }
 
     /// Whether an event runs one command, so that each job gets an event of its own.

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::door_install::Download;
 use crate::scratch::{Ran, Scratch};
 use crate::window_harness::WindowHarness;
 
@@ -181,6 +182,27 @@ fn pcboards_first_node_gets_a_file_of_its_own_for_the_event() {
         event(&board, 0).ends_with(r"|MAZE /M|C:|CD\PCB|REM End of the maintenance of C:\DOORS\MAZE|BOARD")
     );
     assert!(board.text("PCB/EVENTS/DAILY.001").contains("MAZE /M"));
+}
+
+#[test]
+fn install_proposes_what_the_manual_or_a_recipe_asks_for_and_the_doctor_remembers() {
+    let recipe = "[prog:MOAT]\ncmd = moat %f\ntype = XTRN_GAP\n[event:W]\ncmd = weekly\ndays = 64\n[event:D]\ncmd = utils\n";
+    for (software, file) in [
+        ("spitfire", ("SYSOP.DOC", "Run UTILS.EXE once a day.")),
+        ("synchronet", ("INSTALL-XTRN.INI", recipe)),
+    ] {
+        let (board, download) =
+            (sample(software), Download::of(&[("MOAT.EXE", "MZ"), ("UTILS.EXE", "MZ"), file]));
+        let archive = download.path();
+        let ran = board
+            .run(&["door", "install", ".", archive.to_str().unwrap(), "--access", "0", "--no-test", "--json"])
+            .ok();
+        let door = ran.json()["letter"].as_str().unwrap().to_owned();
+        assert!(ran.err.contains(&format!("door maintenance BOARD {door} --run UTILS")), "{}", ran.err);
+        assert_eq!(nagging(&board)[0]["fixable"], false);
+        board.run(&["door", "maintenance", ".", &door, "--no-reminder"]).ok();
+        assert_eq!(nagging(&board), [""; 0]);
+    }
 }
 
 #[test]

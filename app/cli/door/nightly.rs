@@ -42,6 +42,9 @@ pub(in crate::cli) struct Maintenance {
     /// Only test it under DOSBox: the command of --run, or else what the events run now
     #[arg(long, conflicts_with = "no_test")]
     test: bool,
+    /// Stop `check` from asking for this door's maintenance, because it needs none or something else runs it
+    #[arg(long, conflicts_with_all = ["run", "event", "remove", "test"])]
+    no_reminder: bool,
     /// Do not test it first
     #[arg(long)]
     no_test: bool,
@@ -112,6 +115,7 @@ impl Maintenance {
             .map(|command| nightly::job(&board, &door, command))
             .collect::<Result<Vec<_>, _>>()?;
         let change = match jobs.first() {
+            _ if self.no_reminder => Some(nightly::dismiss_need(&board, &door)?),
             _ if self.remove => Some(nightly::remove(&board, &door, self.run.as_deref(), event)?),
             Some(job) if !self.test => Some(nightly::add(&board, job, event)?),
             _ => None,

@@ -1,8 +1,11 @@
 //! What a door's manual asks of the sysop besides installing it.
 
 use super::archive::stem;
-use super::{DoorProgram, Package, Purpose};
+use super::{DoorProgram, Installation, Package, Proposal, Purpose};
 use crate::board::diff::visible;
+use crate::board::{Board, Change};
+use crate::doors::upkeep::nightly;
+use crate::software::Declined;
 
 const NIGHTLY: &[&str] = &[
     "nightly",
@@ -47,8 +50,47 @@ const WAIVERS: &[&str] = &[
 /// How many lines away from its demand a program may be named.
 const REACH: usize = 2;
 
+/// Proposes the command that the door's kind, the board's own installer or the manual wants run each night.
+pub(super) fn with_nightly(
+    board: &Board,
+    package: &Package,
+    proposal: &Proposal,
+    mut installation: Installation,
+) -> Result<Installation, Declined> {
+    let file = |name: &str| package.archive.files.get(name).map(|bytes| bytes.as_slice());
+    let (command, remembered) = match &proposal.kind {
+        Some(kind) if kind.nightly.is_some() || kind.nightly_help.is_some() || kind.by_hand.is_some() => {
+            (kind.nightly.clone(), None)
+        }
+        _ => {
+            let found =
+                board.software().installers_job(board, &file).or_else(|| read(package, &proposal.program).1);
+            (found.clone(), found)
+        }
+    };
+    let Some(command) = command else { return Ok(installation) };
+    let change = match remembered {
+        Some(command) => {
+            nightly::remember_need(&board.with(&installation.change)?, &proposal.host_folder, &command)?
+        }
+        None => Change::default(),
+    };
+    let typed = if command.contains(' ') { format!("\"{command}\"") } else { command.clone() };
+    installation.change = installation.change.and(change).warn(format!(
+        "To have {command} run each night, use Nightly upkeep on the door's Upkeep tab, where it is filled in. Or \
+         run: doorwright door maintenance BOARD {} --run {typed}",
+        installation.name
+    ));
+    Ok(installation)
+}
+
 /// A sentence for each demand, with the manual's own line.
 pub(super) fn in_manual(package: &Package, game: &str) -> Vec<String> {
+    read(package, game).0
+}
+
+/// Those sentences, and the command that is to run each night.
+fn read(package: &Package, game: &str) -> (Vec<String>, Option<String>) {
     let (mut nightly, mut first_run, mut first_player) = (None, None, None);
     for document in &package.documents {
         let small = document.text.to_ascii_lowercase();
@@ -67,7 +109,7 @@ pub(super) fn in_manual(package: &Package, game: &str) -> Vec<String> {
             let program = near.iter().find_map(|line| command_in(package, game, line));
             match program.filter(|_| !has(&near.join(" "), WAIVERS)) {
                 Some(program) if has(line, NIGHTLY) => {
-                    nightly.get_or_insert(format!("{program} must run each night. {quote}"));
+                    nightly.get_or_insert((format!("{program} must run each night. {quote}"), program));
                 }
                 Some(program) if has(line, BEFORE_FIRST_GAME) => {
                     first_run.get_or_insert(format!("Run {program} before the first game. {quote}"));
@@ -81,7 +123,8 @@ pub(super) fn in_manual(package: &Package, game: &str) -> Vec<String> {
             }
         }
     }
-    [first_run, first_player, nightly].into_iter().flatten().collect()
+    let (nightly, command) = nightly.unzip();
+    ([first_run, first_player, nightly].into_iter().flatten().collect(), command)
 }
 
 /// The line, and those of its paragraph that are within reach, the nearest first.

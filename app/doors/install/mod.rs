@@ -161,7 +161,7 @@ pub fn install(
         (None, DoorId::Folder(_)) => format!("Installed {title} in {}", proposal.folder),
     };
     installation.change = installation.change.described(description);
-    Ok(installation)
+    demands::with_nightly(board, package, proposal, installation)
 }
 
 pub fn holds_program(board: &Board, folder: &BoardPath) -> bool {

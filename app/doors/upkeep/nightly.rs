@@ -24,16 +24,30 @@ pub struct Scheduled {
     pub command: String,
 }
 
+/// `None` too once the sysop has [dismissed](dismiss_need) it.
 pub fn need(board: &Board, door: &DoorFiles) -> Option<Need> {
     let of_kind = door.kind.as_ref().and_then(|kind| kind.nightly.clone());
-    let of_manual = || board.settings().folder(&door.folder)?.nightly.clone();
+    let stored = board.settings().folder(&door.folder).and_then(|settings| settings.nightly.clone());
     let is_certain = of_kind.is_some();
-    of_kind.or_else(of_manual).map(|command| Need { command, is_certain })
+    match stored.as_deref() {
+        Some("") => None,
+        _ => of_kind.or(stored).map(|command| Need { command, is_certain }),
+    }
 }
 
 /// Remembers what a door's manual asks for, because the doctor does not read manuals.
 pub fn remember_need(board: &Board, folder: &BoardPath, command: &str) -> Result<Change, Refusal> {
-    board.change_settings("", |settings| settings.folder_mut(folder).nightly = Some(command.to_owned()))
+    let (folder, command) = (folder.clone(), command.to_owned());
+    let change =
+        board.change_settings("", |settings| settings.folder_mut(&folder).nightly = Some(command.clone()))?;
+    Ok(change.with_intent(move |board| remember_need(board, &folder, &command)))
+}
+
+/// For a manual that was misread, or maintenance that something runs unseen.
+pub fn dismiss_need(board: &Board, door: &DoorId) -> Result<Change, Refusal> {
+    let place = DoorPlace::of(board, door)?;
+    let description = format!("Stopped the reminder of the maintenance of {}", place.start.title);
+    Ok(remember_need(board, &place.folder, "")?.described(description))
 }
 
 /// What the board's events run of this door's.

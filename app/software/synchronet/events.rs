@@ -5,13 +5,13 @@ use doorwright_formats::{DosPath, DosText};
 
 use super::home::Home;
 use super::list::edited;
-use super::{Synchronet, start};
+use super::{Synchronet, recipes, start};
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::events::MINUTES_AFTER_MIDNIGHT;
 use crate::software::lists::events;
 use crate::software::lists::host_paths::{relative, resolve};
 use crate::software::lists::launcher::CommandRules;
-use crate::software::{Bulletins, Event, Events, NightlyJob, Node, Place, Schedule, Start};
+use crate::software::{Bulletins, Event, Events, FindFile, NightlyJob, Node, Place, Schedule, Start};
 
 impl Events for Synchronet {
     fn event_files(&self, board: &Board) -> Vec<BoardPath> {
@@ -21,6 +21,12 @@ impl Events for Synchronet {
     fn events(&self, board: &Board) -> Vec<Event> {
         let home = Home::of(board);
         home.list.events().iter().map(|event| to_event(board, &home, event)).collect()
+    }
+
+    fn installers_job(&self, board: &Board, file: FindFile<'_>) -> Option<String> {
+        let commands = recipes::find(board, file)?.event_commands.into_iter();
+        let commands = commands.filter(|command| !command.is_empty() && !command.contains(['%', '?', '*']));
+        commands.map(|command| command.to_ascii_uppercase()).min_by_key(|command| !command.contains("MAINT"))
     }
 
     fn has_event_for_each_job(&self) -> bool {

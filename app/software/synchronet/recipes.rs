@@ -15,14 +15,18 @@ pub(super) fn files(board: &Board) -> Vec<BoardPath> {
 }
 
 /// The door's own recipe, or else the board's for the same program. Names are not enough: many are TRIVIA.EXE.
-pub(super) fn set_up(board: &Board, file: FindFile<'_>) -> Option<KnownSetUp> {
+pub(super) fn find(board: &Board, file: FindFile<'_>) -> Option<Recipe> {
     let is_for_it = |recipe: &Recipe| {
         file(&recipe.program_file)
             .is_some_and(|bytes| recipe.sums.contains(&format!("{:x}", md5::compute(bytes))))
     };
     let of_board =
         || files(board).iter().filter_map(|path| Recipe::parse(board.bytes(path)?)).find(is_for_it);
-    let Recipe { door, .. } = file("INSTALL-XTRN.INI").and_then(Recipe::parse).or_else(of_board)?;
+    file("INSTALL-XTRN.INI").and_then(Recipe::parse).or_else(of_board)
+}
+
+pub(super) fn set_up(board: &Board, file: FindFile<'_>) -> Option<KnownSetUp> {
+    let Recipe { door, .. } = find(board, file)?;
     let (drop_file, drop_folder) = (door.drop_file.file_name(1)?, format!("{DROP_FOLDER}\\"));
     let placeholders = Placeholders {
         node: NODE.to_owned(),

@@ -21,7 +21,7 @@ pub struct Recipe {
     pub sums: Vec<String>,
     /// The entry that callers play, without a section or start folder.
     pub door: Program,
-    /// The commands of the timed events that it would add.
+    /// The commands of the timed events that it would add, but for those that it keeps to some days.
     pub event_commands: Vec<String>,
 }
 
@@ -49,7 +49,10 @@ impl Recipe {
             program_file: ini.get("", "exe").to_ascii_uppercase(),
             sums: groups("md5").map(|(_, sum)| sum.trim().to_ascii_lowercase()).collect(),
             door: doors.filter(for_dos).min_by_key(|door| door.drop_file.0 == 0)?,
-            event_commands: groups("event").map(|(group, _)| group.get("cmd").to_owned()).collect(),
+            event_commands: groups("event")
+                .filter(|(group, _)| group.number("days").is_none_or(|days| days & 127 == 127))
+                .map(|(group, _)| group.get("cmd").to_owned())
+                .collect(),
         })
     }
 }

@@ -135,7 +135,15 @@ impl Form {
         if is_edited {
             self.reset();
         }
-        ui.horizontal_wrapped(|ui| self.buttons(ui, cx));
+        ui.horizontal_wrapped(|ui| {
+            self.buttons(ui, cx);
+            let help = "For a door that needs none, or whose maintenance something else runs.";
+            if state.need.is_some()
+                && ui.add(widgets::quiet_button("Do not remind me")).on_hover_text(help).clicked()
+            {
+                cx.apply(nightly::dismiss_need(cx.board, &self.door.0));
+            }
+        });
         self.refusal.iter().for_each(|why| widgets::message(ui, Severity::Error, &why.to_string()));
         self.tested.iter().for_each(|tested| show_test(ui, tested));
     }
