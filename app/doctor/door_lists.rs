@@ -9,6 +9,7 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     rules: &[
         ("list-layout", "A list of doors that does not fit its layout, and so is read-only."),
         ("list-section", "A door in a section that does not exist, which can crash Synchronet."),
+        ("list-include", "A list that names another file, which is not read."),
         ("list-duplicate", "Two doors with the same code or name."),
         ("list-too-long", "A title, rule or command of which the board reads only a part."),
         ("list-number", "A type or settings in xtrn.ini that is not a number."),

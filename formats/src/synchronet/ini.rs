@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::{DosText, Invalid, Problem, Severity};
 
+const INCLUDE: &str = "!include";
+
 /// One `key=value` or `key: value` line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 struct Key {
@@ -89,7 +91,8 @@ impl Ini {
             } else if starts_with("!eof") {
                 break;
             } else if starts_with("!include ") {
-                does_not_fit("This line brings in another file, which Doorwright does not read.");
+                // A group of its own, so that no edit moves it or takes it away.
+                groups.push(Group { name: INCLUDE.to_owned(), lines: index..index + 1, keys: Vec::new() });
             } else if let Some(heading) = line.strip_prefix('[') {
                 let name = heading.rsplit_once(']').map(|(name, _)| name).unwrap_or_else(|| {
                     does_not_fit("This heading has no closing bracket.");
@@ -101,6 +104,9 @@ impl Ini {
                     keys: Vec::new(),
                 });
             } else if let (Some(key), Some(group)) = (read_key(line, index), groups.last_mut()) {
+                if group.name == INCLUDE {
+                    does_not_fit("This key follows an !include line, so the other file decides whose it is.");
+                }
                 group.keys.push(key);
                 group.lines.end = index + 1;
             }
@@ -126,6 +132,11 @@ impl Ini {
     /// A key's value, or nothing.
     pub fn get(&self, group: &str, key: &str) -> &str {
         self.group(group).map_or("", |group| group.get(key))
+    }
+
+    /// The first line that brings in another file, counted from 1. That file is not read.
+    pub fn include_line(&self) -> Option<usize> {
+        self.group(INCLUDE).map(|group| group.line_of(""))
     }
 
     /// Why the file cannot be edited safely.
@@ -168,11 +179,18 @@ impl Ini {
         self.edit(|text| text.splice(at..at, lines))
     }
 
-    /// Removes a group, and a blank line above it. Comments above it stay.
-    pub fn remove(&mut self, group: usize) -> Result<(), Invalid> {
+    /// Removes a group with its indented comments, and a blank line above it. The comment that touches its heading goes
+    /// too, if `is_own` says so of that text.
+    pub fn remove(&mut self, group: usize, is_own: impl Fn(&str) -> bool) -> Result<(), Invalid> {
         let lines = self.editable(group)?.lines;
-        let start = lines.start - usize::from(self.is_blank_above(lines.start));
-        self.edit(|text| text.splice(start..lines.end, [""; 0]))
+        let text = |index: usize| self.text.line(index).unwrap_or_default();
+        let is_indented_comment = |line: String| !line.starts_with(';') && line.trim_start().starts_with(';');
+        let end = (lines.end..).find(|index| !is_indented_comment(text(*index))).unwrap_or(lines.end);
+        let top = (0..lines.start).rfind(|index| !text(*index).starts_with(';')).map_or(0, |index| index + 1);
+        let comment: Vec<_> = (top..lines.start).map(text).collect();
+        let start = if is_own(&comment.join("\n")) { top } else { lines.start };
+        let start = start - usize::from(self.is_blank_above(start));
+        self.edit(|text| text.splice(start..end, [""; 0]))
     }
 
     /// Moves a group, with the comments and blank lines above it, to stand behind the group `after`.

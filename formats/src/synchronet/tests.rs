@@ -42,6 +42,25 @@ fn an_edit_changes_only_its_own_line() {
 }
 
 #[test]
+fn a_removed_door_takes_only_its_own_comment_along_and_never_an_include() {
+    let file = "[sec:A]\n; The classics\n[prog:A:ONE]\n\tcmd=a\n\t;cmd=old\n!include more.ini\n\n; Paid for in 1994\n\
+                [prog:A:TWO]\n;cmd=b\n[prog:A:THREE]\n;[prog:A:FOUR]\n[prog:A:FIVE]\n";
+    let without = |door| {
+        let mut list = Xtrn::parse(file.as_bytes());
+        list.remove(door).unwrap();
+        String::from_utf8(list.to_bytes()).unwrap()
+    };
+    let gone = [
+        "[prog:A:ONE]\n\tcmd=a\n\t;cmd=old\n",
+        "\n; Paid for in 1994\n[prog:A:TWO]\n",
+        "[prog:A:THREE]\n",
+        "[prog:A:FIVE]\n",
+    ];
+    assert_eq!([0, 1, 2, 3].map(without), gone.map(|lines| file.replace(lines, "")));
+    assert_eq!(Xtrn::parse(file.as_bytes()).problems()[0].rule, "list-include");
+}
+
+#[test]
 fn a_moved_door_takes_its_comment_along() {
     let mut list = Xtrn::parse(LIST.as_bytes());
     list.move_door(0, "tools", 0).unwrap();
@@ -82,7 +101,8 @@ fn values_that_synchronet_misreads_are_problems() {
 
 #[test]
 fn a_file_that_does_not_fit_is_not_edited() {
-    for (file, why) in [("[prog:A:X\n", "closing bracket"), ("!include more.ini\n", "another file")] {
+    for (file, why) in [("[prog:A:X\n", "closing bracket"), ("!include more.ini\nname=X\n", "the other file")]
+    {
         let mut list = Xtrn::parse(format!("[sec:A]\n{file}").as_bytes());
         let refusal = list.add(&door("A", "NEW")).unwrap_err().to_string();
         assert!(refusal.starts_with("Line 2: ") && refusal.contains(why), "{refusal}");

@@ -150,10 +150,20 @@ impl Xtrn {
         self.edit(|ini| keys.iter().flatten().try_for_each(|(key, value)| ini.set(group, key, value)))
     }
 
-    /// Removes a door.
+    /// Removes a door, and its comment. One above a section's first door may be a heading for them all, and one with
+    /// an `=` a key of the door before, so those go only if they name this door.
     pub fn remove(&mut self, door: usize) -> Result<(), Invalid> {
-        let (group, _) = self.existing(door)?;
-        self.edit(|ini| ini.remove(group))
+        let (group, program) = self.existing(door)?;
+        let names = [&program.code, &program.name].map(|name| name.to_uppercase());
+        let is_first = self.in_section(&program.section).next() == Some(door);
+        let is_own = |comment: &str| {
+            let capitals = comment.to_uppercase();
+            let is_word = |word: &str| word == names[0];
+            let is_named = capitals.split(|one: char| !one.is_alphanumeric()).any(is_word)
+                || capitals.contains(&names[1]);
+            !comment.contains('[') && (is_named || !is_first && !comment.contains('='))
+        };
+        self.edit(|ini| ini.remove(group, is_own))
     }
 
     /// Makes a door that section's door number `position`, from 0, or its last.
@@ -216,6 +226,12 @@ impl Xtrn {
     /// What Synchronet would misread.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = Vec::from_iter(self.ini.misfit().cloned());
+        let include = self.ini.include_line();
+        problems.extend(include.map(|line| {
+            let message = "Doorwright does not read the file that this line names, so any doors in it are not shown. \
+                           Synchronet 3.21e and later do not read it either.";
+            Problem::new(Severity::Note, "list-include", line, message)
+        }));
         let mut codes = HashSet::new();
         for (door, program) in self.programs.iter().enumerate() {
             let Some(group) = self.group_of(door) else { continue };
@@ -228,7 +244,12 @@ impl Xtrn {
                     "{name} is in the section \"{section}\", which does not exist. No caller sees it, and \
                      Synchronet can crash as it loads the doors below it. Move it to a section, or remove it."
                 );
-                add(Severity::Error, "list-section", "", message);
+                add(
+                    if include.is_some() { Severity::Warning } else { Severity::Error },
+                    "list-section",
+                    "",
+                    message,
+                );
             }
             if !codes.insert(code.to_ascii_uppercase().chars().take(LONGEST_CODE).collect::<String>()) {
                 let message = format!(
