@@ -173,6 +173,15 @@ impl Settings {
         self.folders.get(&folder_key(folder))
     }
 
+    /// Takes from `old` the set-ups of launched doors, and the rules of closed ones, that are no longer here.
+    pub(super) fn recall_doors(&mut self, old: &Self) {
+        self.launch = old.launch.clone().into_iter().chain(std::mem::take(&mut self.launch)).collect();
+        for (name, old) in old.folders.iter().filter(|(_, folder)| !folder.closed_doors.is_empty()) {
+            let rules = &mut self.folders.entry(name.clone()).or_default().closed_doors;
+            *rules = old.closed_doors.clone().into_iter().chain(std::mem::take(rules)).collect();
+        }
+    }
+
     pub fn folder_mut(&mut self, folder: &BoardPath) -> &mut FolderSettings {
         self.folders.entry(folder_key(folder)).or_default()
     }

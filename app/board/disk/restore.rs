@@ -10,7 +10,9 @@ use super::whole_files::read_whole;
 use crate::board::change::WholeFile;
 use crate::board::kind::{has_menu_and_batch, is_door_file};
 use crate::board::merge::{Merger, is_menu_with_same_letters, lines, slice};
-use crate::board::{Board, BoardPath, Bytes, Change, FileKind, FileVersions, Keep, Refusal, is_text};
+use crate::board::{
+    Board, BoardPath, Bytes, Change, FileKind, FileVersions, Keep, Refusal, Settings, is_text,
+};
 
 /// The files that restoring one save puts back.
 pub struct Restorable {
@@ -23,6 +25,8 @@ pub struct Restorable {
     last_saved: BTreeMap<BoardPath, Option<Bytes>>,
     /// What the disk holds for `own`. The board may never have read some, such as a door's programs.
     on_disk: Vec<WholeFile>,
+    /// The settings as they were before each later save that changed them together with one of `own`, oldest first.
+    settings_before: Vec<(BoardPath, Settings)>,
 }
 
 impl Backup {
@@ -59,7 +63,14 @@ impl Backup {
             Some(whole)
         };
         let on_disk = own.iter().filter_map(read).collect();
+        let settings_before = |backup: &Self| {
+            let shared = backup.paths().find(|path| paths.contains(path) && **path != Settings::path())?;
+            let settings =
+                backup.record.file(backup.paths().position(|path| *path == Settings::path())?).ok()?;
+            Some((shared.clone(), Settings::parse(&settings.before?).ok()?))
+        };
         Ok(Restorable {
+            settings_before: later.iter().rev().filter_map(settings_before).collect(),
             id: self.id(),
             manifest: self.record.manifest.clone(),
             own,
@@ -114,6 +125,7 @@ impl Restorable {
         }
         change =
             self.manifest.stand_ins.iter().fold(change, |change, stand_in| change.and(stand_in.reversed()));
+        change = self.with_forgotten_doors(board, change);
         let layouts = |board: &Board| board.settings().layouts().count();
         if board.with(&change).is_ok_and(|restored| layouts(&restored) < layouts(board)) {
             change = change.warn("The question files become read-only until you confirm their layout again.");
@@ -123,6 +135,19 @@ impl Restorable {
                 format!("{} is restored too, because the door menu and SF.BAT must match.", file.path);
             change.set(&file.path, self.restored(board, file, false).0).warn(reason)
         })
+    }
+
+    /// A list that goes back may again have a door that is launched, or closed, as a later save has since forgotten.
+    fn with_forgotten_doors(&self, board: &Board, change: Change) -> Change {
+        let Ok(restored) = board.with(&change) else { return change };
+        let recall = |settings: &mut Settings| {
+            for (_, old) in
+                self.settings_before.iter().filter(|(list, _)| restored.current(list) != board.current(list))
+            {
+                settings.recall_doors(old);
+            }
+        };
+        change.and(restored.change_settings("", recall).unwrap_or_default())
     }
 
     /// One file's bytes, and what to say of them. It `came_whole` if an install wrote it or an uninstall deleted it.
