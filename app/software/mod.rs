@@ -128,6 +128,11 @@ pub trait BoardSoftware: ListedDoors + Events + Bulletins + Sync {
         false
     }
 
+    /// For a door that is added now, where the section's own layout sets a limit.
+    fn longest_title(&self, _board: &Board, _section: Option<&str>) -> Option<usize> {
+        None
+    }
+
     /// Where its sysops usually put their doors' folders.
     fn doors_folder(&self, _board: &Board) -> Option<BoardPath> {
         None

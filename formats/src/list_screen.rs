@@ -69,6 +69,77 @@ pub fn retitled(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
         .then(|| cp437::encode(&format!("{before}{new}{}{rest}", " ".repeat(padding))).ok())?
 }
 
+/// The screen with the doors `new` in place of `old`, if it is a plain list: a line for each door, one below the
+/// other, and alike in all but key and title. Anything else on those lines could belong to one door, or to a picture.
+pub fn relisted(bytes: &[u8], old: &[ListedTitle<'_>], new: &[ListedTitle<'_>]) -> Option<Vec<u8>> {
+    const SCREEN_LINES: usize = 24;
+    let text = cp437::decode(bytes);
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let first =
+        lines.iter().position(|line| old.first().is_some_and(|door| DoorLine::of(line, door).is_some()))?;
+    let (above, rest) = lines.split_at(first);
+    let (listed, below) = rest.split_at_checked(old.len())?;
+    let pattern = DoorLine::of(listed.first()?, old.first()?)?;
+    // Drawing the old doors again proves that nothing else is on their lines.
+    let draw =
+        |doors: &[ListedTitle<'_>]| doors.iter().map(|door| pattern.with(door)).collect::<Option<Vec<_>>>();
+    let is_alike = |(drawn, line): (&String, &&str)| drawn.trim_end() == line.trim_end();
+    let (above, below) = (above.concat(), below.concat());
+    // Text that is put at a place, and a SAUCE record's count of lines, would not follow.
+    let is_fixed =
+        without_codes(&below).lines().count() > below.lines().count() || below.contains("\x1ASAUCE");
+    let grows_too_long = lines.len() <= SCREEN_LINES && lines.len() + new.len() > SCREEN_LINES + old.len();
+    if !draw(old)?.iter().zip(listed).all(is_alike) || new.is_empty() || is_fixed || grows_too_long {
+        return None;
+    }
+    let bytes = cp437::encode(&[above, draw(new)?.concat(), below].concat()).ok()?;
+    mistakes(&bytes, new).is_empty().then_some(bytes)
+}
+
+/// One door's line of a plain list, around its key and title.
+struct DoorLine<'a> {
+    /// Without the spaces that the key is aligned with.
+    before_key: &'a str,
+    key_width: usize,
+    between: &'a str,
+    /// With the spaces after it, if something follows them on the line.
+    title_width: Option<usize>,
+    after: &'a str,
+}
+
+impl<'a> DoorLine<'a> {
+    fn of(line: &'a str, door: &ListedTitle<'_>) -> Option<Self> {
+        let (key, (head, tail)) = (door.keys.first()?, line.split_once(door.title)?);
+        let is_wordless = |text: &str| !without_codes(text).contains(char::is_alphanumeric);
+        let mut splits =
+            head.match_indices(key.as_str()).map(|(at, _)| (&head[..at], &head[at + key.len()..]));
+        let is_key = |(before, between): &(&str, &str)| {
+            is_wordless(before) && is_wordless(between) && words(&without_codes(head)) == words(key)
+        };
+        let (start, between) = splits.find(is_key)?;
+        let (before_key, after) = (start.trim_end_matches(' '), tail.trim_start_matches(' '));
+        let is_followed = !without_codes(after).trim().is_empty();
+        (is_wordless(tail) && line.ends_with('\n') && without_codes(line).lines().count() == 1).then(|| {
+            Self {
+                before_key,
+                key_width: start.len() - before_key.len() + key.len(),
+                between,
+                title_width: is_followed.then(|| door.title.chars().count() + tail.len() - after.len()),
+                after,
+            }
+        })
+    }
+
+    fn with(&self, door: &ListedTitle<'_>) -> Option<String> {
+        let Self { before_key, key_width, between, after, .. } = *self;
+        let (key, title, width) = (door.keys.first()?, door.title, self.title_width.unwrap_or(0));
+        let line = format!("{before_key}{key:>key_width$}{between}{title:width$}{after}");
+        let fits = |width| title.chars().count() <= width && key.len() <= key_width;
+        let is_narrow = without_codes(&line).trim_end().chars().count() < 80;
+        (self.title_width.is_none_or(fits) && is_narrow && !title.contains(['|', '@'])).then_some(line)
+    }
+}
+
 fn is_key(word: &str) -> bool {
     word.chars().count() == 1 || word.parse::<u16>().is_ok_and(|number| number < 1000)
 }
@@ -122,6 +193,32 @@ mod tests {
         assert_eq!(found(&["Darts", "Word Hunt", "Maze", "Dice"]), ["Dice is missing"]);
         assert_eq!(found(&["Darts", "Maze"]), ["Maze is shown as 3, but is 2", "no door is number 3"]);
         assert_eq!(found(&["Pub Game", "Letters", "Maze"]), [""; 0]);
+    }
+
+    #[test]
+    fn a_plain_list_follows_its_doors_and_any_other_screen_is_left() {
+        let keys = [["1".to_owned()], ["2".to_owned()], ["3".to_owned()]];
+        let doors = |titles: &[&'static str]| -> Vec<_> {
+            titles.iter().zip(&keys).map(|(title, keys)| ListedTitle { title, keys }).collect()
+        };
+        let redrawn = |screen: &str, titles| {
+            let bytes = relisted(screen.as_bytes(), &doors(&["Darts", "Maze"]), &doors(titles))?;
+            String::from_utf8(bytes).ok()
+        };
+        let boxed = "Games\r\n# |11 1|07) Darts  #\r\n# |11 2|07) Maze   #\r\nChoose";
+        let three = "Games\r\n# |11 1|07) Maze   #\r\n# |11 2|07) Darts  #\r\n# |11 3|07) Dice   #\r\nChoose";
+        assert_eq!(redrawn(boxed, &["Maze", "Darts", "Dice"]).unwrap(), three);
+        assert_eq!(redrawn("1. Darts\n2. Maze\n", &["Maze"]).unwrap(), "1. Maze\n");
+        assert_eq!(redrawn(boxed, &["Darts", "Maze", "Word Hunt"]), None);
+        for other in [
+            "1. Darts  (new)\n2. Maze\n",
+            "1. Darts  /\n2. Maze   \\\n",
+            "1. Darts   2. Maze\n",
+            "1. Darts\nPuzzles\n2. Maze\n",
+            "1. Darts\n2. Maze\n\x1B[4;1HChoose",
+        ] {
+            assert_eq!(redrawn(other, &["Maze"]), None, "{other}");
+        }
     }
 
     #[test]

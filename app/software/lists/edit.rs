@@ -1,8 +1,16 @@
 //! A [`DoorEdit`] as one change: the list, what is stored of the door, and the callers' screens.
 
-use super::{DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rows, drop_folder, launcher, rows, screens};
+use doorwright_formats::DosPath;
+use doorwright_formats::dos::batch::{Command, Environment};
+use doorwright_formats::dos::drop_file::Kind;
+
+use super::{
+    DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rows, called, drop_folder, launcher, rows, screens,
+};
 use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::software::{Access, DoorEdit, DoorId, LevelRule, NewDoor, Runner, Scope, SecurityLevel};
+use crate::software::{
+    Access, DoorEdit, DoorId, LevelRule, NewDoor, Runner, Scope, SecurityLevel, existing_path, find_program,
+};
 
 pub(super) fn edit(
     package: &dyn DoorLists,
@@ -15,7 +23,7 @@ pub(super) fn edit(
     let after = board.with(&change)?;
     let change = change.and(follow_closed_doors(package, board, &after, edit)?);
     let follows_screens = !scope.keep_screens && !scope.menu_only;
-    Ok(change.and(screens::follow(package, board, &after, renamed.filter(|_| follows_screens))))
+    Ok(change.and(screens::follow(package, board, &after, renamed, follows_screens)))
 }
 
 /// A door and its new title.
@@ -45,6 +53,11 @@ fn edit_list<'a>(
         DoorEdit::Commands { door, commands, .. } => {
             let change = match launcher::set_commands(board, row(door)?, commands) {
                 Some(change) => change?,
+                None if row(door)?.command.is_empty() => {
+                    let (stored, entry, _) = new_entry(package, board, commands, None)?;
+                    let change = package.set_entry(&board.with(&stored)?, row(door)?, &entry)?;
+                    stored.and(change)
+                }
                 None => package.set_entry(board, row(door)?, &Entry::Typed(commands.clone()))?,
             };
             (change, format!("Changed the commands of {}", title(door)?))
@@ -82,31 +95,73 @@ fn edit_list<'a>(
 }
 
 fn add(package: &dyn DoorLists, board: &Board, new: &NewDoor) -> Result<Change, Refusal> {
-    let section = match &new.section {
-        Some(section) => package.section_id(board, section)?,
-        None => usual_section(package, board)?,
-    };
-    // Any number but 1 stands for the DORINFO that has each node's own.
-    let has_own_dorinfo = new.commands.iter().any(|line| line.to_ascii_uppercase().contains("DORINFO{NODE}"));
-    let dos = DosDoor::of_commands(&new.commands).map(|dos| DosDoor {
-        drop_folder: drop_folder(board, NODE),
-        drop_files: Vec::from_iter(new.drop_file.map(|kind| kind.file_name(1 + u8::from(has_own_dorinfo)))),
-        ..dos
-    });
-    let folder_name = dos.as_ref().and_then(|dos| dos.folder.names().last().cloned());
-    let (stored, entry) = match dos {
-        Some(dos) if !package.runs_dos(board) => launcher::store(board, &dos)?,
-        Some(dos) => (Change::default(), Entry::Dos(dos)),
-        None => (Change::default(), Entry::Typed(new.commands.clone())),
-    };
+    let section = section_for_new_door(package, board, new.section.as_deref())?;
+    let (stored, entry, folder_name) = new_entry(package, board, &new.commands, new.drop_file)?;
     let (title, rule) = (new.title.trim(), &package.rules().text(&new.access)?);
     let row = NewRow { section: &section, title, rule, folder_name: folder_name.as_deref() };
     let change = package.add(&board.with(&stored)?, &row, &entry)?;
     Ok(stored.and(change).described(format!("Added {title} to {section}")))
 }
 
-/// One named for games or doors, or else the one with most doors. Sections for the sysop come last.
-fn usual_section(package: &dyn DoorLists, board: &Board) -> Result<String, Refusal> {
+/// What to store for a door that has no entry yet, that entry, and the name of the door's folder.
+fn new_entry(
+    package: &dyn DoorLists,
+    board: &Board,
+    commands: &[String],
+    drop_file: Option<Kind>,
+) -> Result<(Change, Entry, Option<String>), Refusal> {
+    // Any number but 1 stands for the DORINFO that has each node's own.
+    let has_own_dorinfo = commands.iter().any(|line| line.to_ascii_uppercase().contains("DORINFO{NODE}"));
+    let by_program = || beside_its_program(board, commands).filter(|_| package.about().has_launcher);
+    let Some(dos) = DosDoor::of_commands(commands).or_else(by_program) else {
+        return Ok((Change::default(), Entry::Typed(commands.to_vec()), None));
+    };
+    let dos = DosDoor {
+        drop_folder: drop_folder(board, NODE),
+        drop_files: Vec::from_iter(drop_file.map(|kind| kind.file_name(1 + u8::from(has_own_dorinfo)))),
+        ..dos
+    };
+    let folder_name = dos.folder.names().last().cloned();
+    let (stored, entry) = match package.runs_dos(board) {
+        true => (Change::default(), Entry::Dos(dos)),
+        false => launcher::store(board, &dos)?,
+    };
+    Ok((stored, entry, folder_name))
+}
+
+/// Commands without a CD begin in the folder of the first DOS program that they name, if the board has just one such.
+fn beside_its_program(board: &Board, commands: &[String]) -> Option<DosDoor> {
+    let folder_of = |line: &String| {
+        let Command::Run { program, .. } = Command::of_line(line) else { return None };
+        let path: DosPath = program.parse().ok().filter(|_| !program.contains('/'))?;
+        let has_it = |folder: &DosPath| {
+            let found = find_program(board, &Environment::default().in_folder(folder), &program);
+            found
+                .and_then(|path| existing_path(board, &path))
+                .is_some_and(|file| !board.is_windows_program(&file))
+        };
+        if path.is_rooted() {
+            return Some(DosPath::root('C').join(&path).parent().in_capitals()).filter(has_it);
+        }
+        let mut folders = board.folders().filter_map(|folder| board.dos_path(folder)).filter(has_it);
+        folders.next().filter(|_| folders.next().is_none())
+    };
+    let folder = commands.iter().find_map(folder_of)?;
+    Some(DosDoor::new(
+        folder.clone(),
+        commands.iter().map(|line| called(board, &folder, line.clone())).collect(),
+    ))
+}
+
+/// Unless one is `chosen`, that named for games or doors, or else that with most doors. The sysop's own come last.
+pub(in crate::software) fn section_for_new_door(
+    package: &dyn DoorLists,
+    board: &Board,
+    chosen: Option<&str>,
+) -> Result<String, Refusal> {
+    if let Some(section) = chosen {
+        return package.section_id(board, section);
+    }
     let (rows, sections) = (rows(package, board), package.sections(board));
     let best = sections.iter().rev().max_by_key(|section| {
         let name = format!("{} {}", section.id, section.title).to_uppercase();

@@ -19,6 +19,7 @@ use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Invalid, Problem, Severity};
 
 pub(super) use crate::board::door_kinds::{DROP_FOLDER, NODE};
+pub(super) use edit::section_for_new_door;
 
 use super::{
     Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, LevelRule, ListedDoors, Node, Place, Runner,
@@ -29,6 +30,9 @@ use crate::board::{Board, BoardPath, Change, Refusal};
 /// The caller whom commands are shown and tested for.
 pub(super) const CALLER: &str = "Test Caller";
 pub(super) const TOLD_OF_THE_CALL: &str = "a program whose command line describes the call";
+
+pub(super) const NEEDS_FOLDER: &str = "A DOS door starts in its own folder, and Doorwright cannot tell which that is. \
+    Begin the commands with a CD to it, or name the program by its whole DOS path.";
 
 /// One entry of a list.
 #[derive(Debug, Clone)]
@@ -108,6 +112,10 @@ pub(super) trait DoorLists: BoardSoftware {
     fn read_rows(&self, board: &Board) -> Vec<Row>;
     /// The hand-drawn screens that list a section's doors.
     fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath>;
+    /// Whether the board writes at fixed places of those screens, so that their lines must not move.
+    fn draws_over_screens(&self, _board: &Board, _section: &str) -> bool {
+        false
+    }
     /// Whether the board can start a DOS program itself.
     fn runs_dos(&self, board: &Board) -> bool;
     /// How a door starts on `node`, which is a number or [`NODE`]. The error says what it is instead.

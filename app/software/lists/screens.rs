@@ -1,11 +1,11 @@
-//! Hand-drawn screens that list a section's doors. A new title is typed over the old where it fits.
-//! Any other edit leaves the screen to its artist, and says so.
+//! Hand-drawn screens that list a section's doors. A plain list follows every edit, and on others a new title is typed
+//! over the old where it fits. Otherwise the screen is left to its artist, and the change says so.
 
 use doorwright_formats::list_screen::{self, ListedTitle};
 use doorwright_formats::{Problem, Severity};
 
 use super::{DoorLists, Row, Rows, rows};
-use crate::board::{Board, BoardPath, Change};
+use crate::board::{Board, BoardPath, Bytes, Change};
 
 fn listing<'a>(rows: &'a Rows, section: &'a str) -> Vec<ListedTitle<'a>> {
     rows.in_section(section).map(|row| ListedTitle { title: &row.door.title, keys: &row.typed }).collect()
@@ -35,16 +35,24 @@ pub(super) fn follow(
     before: &Board,
     after: &Board,
     renamed: Option<(&Row, &str)>,
+    may_draw: bool,
 ) -> Change {
     let (old, new, mut change) = (rows(package, before), rows(package, after), Change::default());
-    let sections = package.sections(after);
-    for section in sections.iter().filter(|section| listing(&old, &section.id) != listing(&new, &section.id))
-    {
+    for section in package.sections(after) {
+        let [old, new] = [&old, &new].map(|rows| listing(rows, &section.id));
+        let is_same = |(one, other): (&ListedTitle<'_>, &ListedTitle<'_>)| {
+            one.title == other.title && one.keys.first() == other.keys.first()
+        };
+        if old.len() == new.len() && old.iter().zip(&new).all(is_same) {
+            continue;
+        }
+        let drawn = |bytes: &Bytes| match renamed {
+            Some((row, title)) => list_screen::retitled(bytes, &row.door.title, title),
+            None if package.draws_over_screens(after, &section.id) => None,
+            None => list_screen::relisted(bytes, &old, &new),
+        };
         for path in package.screens(after, &section.id) {
-            let retitled = |(row, title): &(&Row, &str)| {
-                list_screen::retitled(after.bytes(&path)?, &row.door.title, title)
-            };
-            change = match renamed.as_ref().and_then(retitled) {
+            change = match after.bytes(&path).filter(|_| may_draw).and_then(drawn) {
                 Some(bytes) => change.write(&path, bytes),
                 None => change.warn(format!(
                     "{path} is drawn by hand, and does not show this change. Correct it there."

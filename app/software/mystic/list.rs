@@ -1,6 +1,6 @@
 //! Reading and changing the doors in Mystic's menus.
 
-use doorwright_formats::mystic::{CommandLine, Menu, Placeholders, access};
+use doorwright_formats::mystic::{CommandLine, Item, Menu, Placeholders, access};
 use doorwright_formats::{DosPath, Invalid};
 
 use super::home::Home;
@@ -53,6 +53,10 @@ impl DoorLists for Mystic {
             Some(screens::named(board, &folder, file.menu.display_file()?.split('.').next()?))
         };
         Home::of(board).menu(section).and_then(of_menu).unwrap_or_default()
+    }
+
+    fn draws_over_screens(&self, board: &Board, section: &str) -> bool {
+        Home::of(board).menu(section).is_some_and(|file| file.menu.has_bars())
     }
 
     fn runs_dos(&self, board: &Board) -> bool {
@@ -143,7 +147,25 @@ fn edited(
     board.read(&file.path)?;
     let mut menu = file.menu.clone();
     edit(&mut menu).map_err(|why| Refusal::at(&file.path, why))?;
-    Ok(Change::default().write(&file.path, menu.to_bytes()))
+    let change = Change::default().write(&file.path, menu.to_bytes());
+    let is_new = |item: &&Item| file.menu.items().iter().all(|old| old.key != item.key);
+    let warnings = menu.items().iter().filter(is_new).filter_map(|item| without_bar(&menu, item));
+    Ok(warnings.fold(change, Change::warn))
+}
+
+pub(super) fn without_bar(menu: &Menu, item: &Item) -> Option<String> {
+    menu.lacks_bar(item).then(|| {
+        format!(
+            "{} has no bar in this lightbar menu, so callers reach it only by typing {}. Give it a bar and a place \
+             in Mystic's menu editor.",
+            item.title, item.key
+        )
+    })
+}
+
+fn names_dos_program(command: &str) -> bool {
+    let program = command.split_whitespace().next().unwrap_or_default().to_ascii_uppercase();
+    [".EXE", ".COM", ".BAT"].iter().any(|ending| program.ends_with(ending))
 }
 
 fn code_of(row: &Row) -> Option<&str> {
@@ -167,6 +189,12 @@ fn command_for(board: &Board, entry: &Entry, old: Option<&Row>) -> Result<(Strin
             let why =
                 "Mystic takes one command for a door. For several DOS commands, let Doorwright run the door.";
             let lines: Vec<_> = commands.iter().filter(|line| !line.trim().is_empty()).collect();
+            if old.is_none_or(|row| row.command.is_empty())
+                && !home.on_windows
+                && lines.iter().any(|line| names_dos_program(line))
+            {
+                return Err(Refusal::new(lists::NEEDS_FOLDER));
+            }
             let data = lines.first().map(|line| CODES.put_in(line.trim())).unwrap_or_default();
             (
                 old.and_then(code_of).unwrap_or("DD"),

@@ -6,10 +6,10 @@ mod list;
 
 use std::path::PathBuf;
 
-use doorwright_formats::Problem;
 use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::mystic::CommandLine;
+use doorwright_formats::{Problem, Severity};
 
 use self::home::{Home, MenuFile, find_folder};
 use super::lists::{self, DoorLists, emulator, launcher, rows};
@@ -69,6 +69,10 @@ impl BoardSoftware for Mystic {
         !self.runs_dos(board)
     }
 
+    fn longest_title(&self, board: &Board, section: Option<&str>) -> Option<usize> {
+        Home::of(board).menu(&lists::section_for_new_door(self, board, section).ok()?)?.menu.longest_title()
+    }
+
     fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
         let folder = &Home::of(board).folder;
         Some(board.find(folder, "doors").unwrap_or_else(|| folder.join("doors")))
@@ -120,6 +124,12 @@ impl BoardSoftware for Mystic {
         let mut problems = lists::problems(self, board);
         for file in &Home::of(board).menus {
             problems.extend(file.menu.problems().into_iter().map(|problem| (file.path.clone(), problem)));
+            for (_, item) in file.doors().filter(|(_, item)| !item.is_automatic() && !item.title.is_empty()) {
+                let problem =
+                    |why| Problem::new(Severity::Warning, "screen-stale", item.lines.start + 1, why);
+                problems
+                    .extend(list::without_bar(&file.menu, item).map(|why| (file.path.clone(), problem(why))));
+            }
         }
         problems
     }

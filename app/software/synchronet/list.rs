@@ -9,7 +9,7 @@ use crate::board::{Board, BoardPath, Change, Located, Refusal};
 use crate::software::lists::host_paths::relative;
 use crate::software::lists::launcher::{self, LaunchWords};
 use crate::software::lists::one_line::Codes;
-use crate::software::lists::{DoorLists, DosDoor, Entry, NewRow, Row, Rules, screens};
+use crate::software::lists::{DoorLists, DosDoor, Entry, NEEDS_FOLDER, NewRow, Row, Rules, screens};
 use crate::software::{BoardSoftware, Door, DoorId, Place};
 
 const CODES: Codes = Codes { node: "%#", drop_folder: "%n" };
@@ -176,6 +176,13 @@ fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Chan
     };
     let (command, change) = match entry {
         Entry::Typed(commands) => {
+            let is_program = |line: &String| !line.trim().is_empty() && !line.trim().starts_with(['?', '*']);
+            let is_new = program.command.is_empty() && !program.flags.has(Flags::NATIVE);
+            if is_new && program.start_folder.is_empty() && commands.iter().any(is_program) {
+                return Err(Refusal::new(format!(
+                    "{NEEDS_FOLDER} A program that is not for DOS is added in SCFG."
+                )));
+            }
             let folder = home.start_folder(board, program).filter(|_| home.is_dos(program));
             CODES.command(
                 board,

@@ -53,6 +53,27 @@ fn items_are_read_with_their_titles_and_doors() {
 }
 
 #[test]
+fn a_title_that_its_column_would_cut_is_refused() {
+    let mut menu =
+        Menu::parse(menu(&[item("|09(|101|09) |03Darts|07", "1", 1, 0, &[("DD", "darts")])]).as_bytes());
+    assert_eq!(menu.longest_title(), Some(35));
+    let [fits, too_long] = [35, 36].map(|length| "x".repeat(length));
+    assert!(menu.set_title(0, &too_long).unwrap_err().to_string().contains("room for 35"));
+    assert!(menu.add("2", &too_long, "", "DD", "go").is_err());
+    assert_eq!((menu.add("2", &fits, "", "DD", "go"), menu.set_title(0, &fits)), (Ok(()), Ok(())));
+}
+
+#[test]
+fn a_door_in_a_lightbar_menu_gets_its_key_and_no_bar() {
+    let bars =
+        games().replacen("0002", "0102", 1).replacen("Darts|07\n\n\n", "Darts|07\n1 Darts\n|171 Darts\n", 1);
+    let mut menu = Menu::parse(bars.as_bytes());
+    menu.add("3", "Dice", "", "DD", "dice").unwrap();
+    assert_eq!([0, 2].map(|item| menu.lacks_bar(&menu.items()[item])), [false, true]);
+    assert_eq!((menu.items()[2].key.as_str(), menu.items()[2].title.as_str()), ("3", "Dice"));
+}
+
+#[test]
 fn a_new_title_keeps_the_colours_and_the_width() {
     let mut menu = Menu::parse(games().as_bytes());
     menu.set_title(0, "Pub Darts").unwrap();
@@ -91,7 +112,6 @@ fn what_mystic_would_cut_or_misread_is_refused() {
         menu.set_title(0, "Darts|CL"),
         menu.add("q", "Quiz", "", "DD", "quiz"),
         menu.add("3", "Quiz", "", "DD", "two\nlines"),
-        Menu::parse(games().replacen("0002", "0102", 1).as_bytes()).add("3", "Quiz", "", "DD", "quiz"),
     ];
     assert!(refusals.iter().all(Result::is_err), "{refusals:?}");
     assert_eq!(text(&menu), games());

@@ -1,7 +1,7 @@
 //! Changing a menu's items.
 
 use super::{
-    ACCESS, COMMAND_COUNT, HEADER_LINES, ID, ITEM_FLAGS, ITEM_LINES, Item, JUMPS, KEY, LAST_ID, MENU_FLAGS,
+    ACCESS, BAR_TEXTS, COMMAND_COUNT, HEADER_LINES, ID, ITEM_FLAGS, ITEM_LINES, Item, JUMPS, KEY, LAST_ID,
     MOST_ITEMS, Menu, TEXTS, item_text,
 };
 use crate::{DosText, Invalid};
@@ -28,7 +28,40 @@ impl Menu {
         self.items.iter().rfind(|item| item.door_command().is_some() && !item.is_automatic())
     }
 
-    /// Adds a door below the last one, in the colours of its neighbours.
+    fn new_text(&self, key: &str, title: &str) -> String {
+        let like = |item: &Item| item_text::like(&self.line(item.lines.start), &item.key, key, title);
+        self.last_door()
+            .into_iter()
+            .chain(&self.items)
+            .find_map(like)
+            .unwrap_or_else(|| format!("({key}) {title}"))
+    }
+
+    /// How many characters of a title fit in a column, where `text` shows that title.
+    fn room_for(&self, text: &str, title: &str) -> Option<usize> {
+        let around =
+            item_text::without_codes(text).trim_end().chars().count().saturating_sub(title.chars().count());
+        Some(self.column_width()?.saturating_sub(around))
+    }
+
+    /// The longest title that a new door can have, where the menu's columns limit that.
+    pub fn longest_title(&self) -> Option<usize> {
+        let title = "X".repeat(LONGEST_TEXT);
+        self.room_for(&self.new_text(&self.free_key()?, &title), &title)
+    }
+
+    fn check_shown_whole(&self, text: &str, title: &str) -> Result<(), Invalid> {
+        match self.room_for(text, title).filter(|room| title.chars().count() > *room) {
+            Some(room) => Err(Invalid::new(format!(
+                "Mystic would cut this title, because the menu's columns have room for {room} characters. Shorten it, \
+                 or give the menu fewer columns in Mystic's editor."
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Adds a door below the last one, in the colours of its neighbours. It gets no bar, since nothing says where one
+    /// would be clear of the art and the prompt.
     pub fn add(
         &mut self,
         key: &str,
@@ -41,15 +74,9 @@ impl Menu {
         check(access, LONGEST_ACCESS, "access rule")?;
         check(data, LONGEST_TEXT, "command")?;
         let mut lines = vec![String::new(); ITEM_LINES];
-        for text in TEXTS {
-            let like =
-                |item: &Item| item_text::like(&self.line(item.lines.start + text), &item.key, key, title);
-            let is_used = |item: &Item| !self.line(item.lines.start + text).is_empty();
-            let plain = text == 0 || self.items.iter().any(is_used);
-            let styled = self.last_door().into_iter().chain(&self.items).find_map(like);
-            lines[text] = styled.or(plain.then(|| format!("({key}) {title}"))).unwrap_or_default();
-            check(&lines[text], LONGEST_TEXT, "title with its colours")?;
-        }
+        lines[0] = self.new_text(key, title);
+        check(&lines[0], LONGEST_TEXT, "title with its colours")?;
+        self.check_shown_whole(&lines[0], title)?;
         for number in (ITEM_FLAGS + 1..ID).chain(JUMPS) {
             lines[number] = "0".to_owned();
         }
@@ -64,6 +91,14 @@ impl Menu {
         let item = from.editable(item)?;
         let mut lines: Vec<_> = item.lines.clone().map(|line| from.line(line)).collect();
         lines.iter_mut().take(JUMPS.end).skip(JUMPS.start).for_each(|jump| *jump = "0".to_owned());
+        // Its bar's place belongs to the other menu's screen.
+        lines.iter_mut().take(BAR_TEXTS.end).skip(BAR_TEXTS.start).for_each(String::clear);
+        if let Some(text) = lines.first_mut() {
+            if text.is_empty() && !item.title.is_empty() {
+                *text = self.new_text(&item.key, &item.title);
+            }
+            self.check_shown_whole(text, &item.title)?;
+        }
         self.insert(&item.key, lines)
     }
 
@@ -71,11 +106,6 @@ impl Menu {
         self.fits()?;
         if self.items.len() >= MOST_ITEMS {
             return Err(Invalid::new(format!("The menu is full: Mystic takes {MOST_ITEMS} items in one.")));
-        } else if matches!(self.line(MENU_FLAGS).trim().as_bytes(), [_, b'1' | b'2', ..]) {
-            return Err(Invalid::new(
-                "This is a lightbar menu, where each item has its own place on a drawn screen. Add the item in \
-                 Mystic's menu editor, or choose another menu.",
-            ));
         } else if self.items.iter().any(|item| item.key.eq_ignore_ascii_case(key) && !item.is_automatic()) {
             return Err(Invalid::new(format!("Another item of this menu has the key {key}.")));
         }
@@ -107,6 +137,8 @@ impl Menu {
             return Err(Invalid::new("This item has no text, so callers know it only from a drawn screen."));
         }
         texts.iter().try_for_each(|(_, text)| check(text, LONGEST_TEXT, "title with its colours"))?;
+        let mut plain = texts.iter().filter(|(line, _)| *line == item.lines.start);
+        plain.try_for_each(|(_, text)| self.check_shown_whole(text, title))?;
         self.edit(|file| texts.iter().try_for_each(|(line, text)| file.set_line(*line, text)))
     }
 

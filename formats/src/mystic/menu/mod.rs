@@ -20,6 +20,7 @@ const DISPLAY_FILE: usize = 8;
 
 // Lines of an item, from 0.
 const TEXTS: Range<usize> = 0..3;
+const BAR_TEXTS: Range<usize> = 1..3;
 const KEY: usize = 3;
 const ACCESS: usize = 4;
 const ITEM_FLAGS: usize = 5;
@@ -189,6 +190,27 @@ impl Menu {
     /// The hand-drawn screen that callers see in place of the items' texts, without its ending.
     pub fn display_file(&self) -> Option<String> {
         Some(self.line(DISPLAY_FILE).trim().to_owned()).filter(|name| !name.is_empty())
+    }
+
+    /// Whether callers choose with the arrow keys, among bars that each have their place on the screen.
+    pub fn has_bars(&self) -> bool {
+        matches!(self.line(MENU_FLAGS).trim().as_bytes(), [_, b'1' | b'2', ..])
+    }
+
+    /// Whether an item of such a menu has no bar, so that it is reached only by its key.
+    pub fn lacks_bar(&self, item: &Item) -> bool {
+        self.has_bars() && BAR_TEXTS.into_iter().any(|text| self.line(item.lines.start + text).is_empty())
+    }
+
+    /// Where Mystic cuts an item's text, in a menu that it lays out in columns.
+    fn column_width(&self) -> Option<usize> {
+        let width = match self.line(MENU_FLAGS).trim().as_bytes().get(3)? {
+            b'2' => 39,
+            b'3' => 26,
+            b'4' => 19,
+            _ => return None,
+        };
+        (!self.has_bars() && self.display_file().is_none()).then_some(width)
     }
 
     /// The items, in order.
