@@ -101,11 +101,12 @@ fn values_that_synchronet_misreads_are_problems() {
 
 #[test]
 fn a_file_that_does_not_fit_is_not_edited() {
-    for (file, why) in [("[prog:A:X\n", "closing bracket"), ("!include more.ini\nname=X\n", "the other file")]
+    for (file, line, why) in
+        [("[prog:A:X\n", 2, "closing bracket"), ("!include more.ini\nname=X\n", 3, "the other file")]
     {
         let mut list = Xtrn::parse(format!("[sec:A]\n{file}").as_bytes());
         let refusal = list.add(&door("A", "NEW")).unwrap_err().to_string();
-        assert!(refusal.starts_with("Line 2: ") && refusal.contains(why), "{refusal}");
+        assert!(refusal.starts_with(&format!("Line {line}: ")) && refusal.contains(why), "{refusal}");
     }
 }
 
