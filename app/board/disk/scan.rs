@@ -2,6 +2,7 @@
 
 mod door_texts;
 mod inspect;
+mod outline;
 mod queue;
 mod scan_roots;
 
@@ -76,6 +77,8 @@ pub(super) struct Scanner {
     to_identify: Queue,
     /// Each poll checks a few of the folders that hold no known file. The next one starts here.
     polled_up_to: BoardPath,
+    /// Whether to leave out what has no part in starting a door. See [`outline`].
+    is_outline: bool,
 }
 
 impl Scanner {
@@ -94,6 +97,7 @@ impl Scanner {
             to_list_later: HashMap::new(),
             to_identify: Queue::default(),
             polled_up_to: BoardPath::root(),
+            is_outline: false,
         };
         scanner.follow(&Settings::path());
         for kind in fs::read_dir(Preferences::folder().join(KINDS_FOLDER)).into_iter().flatten().flatten() {
@@ -243,8 +247,13 @@ impl Scanner {
             return self.forget(&path, update);
         };
         self.by_real_path.insert(real.clone(), path.clone());
+        let most = if self.is_outline { outline::MOST_ENTRIES } else { usize::MAX };
+        let listing: Vec<_> = listing.flatten().take(most).collect();
+        if listing.len() == most {
+            return;
+        }
         let mut entries: Vec<_> =
-            listing.flatten().filter_map(|entry| self.entry(&path, &real, &entry)).collect();
+            listing.iter().filter_map(|entry| self.entry(&path, &real, entry)).collect();
         mark_windows_programs(&host, &mut entries);
         entries.extend(short_names(&path, &host, &entries));
         entries.sort();
@@ -314,6 +323,7 @@ impl Scanner {
         }
         let path = folder.join(&entry.name);
         match (&entry.kind, FileKind::by_name(&path)) {
+            (entry, kind) if self.is_outline && !outline::needs(entry, kind, used) => {}
             (EntryKind::Folder, _) => self.to_list.push(path),
             (EntryKind::Link(_), _) => {}
             _ if is_new && self.is_already_read(&path) => {}

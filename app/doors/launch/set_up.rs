@@ -22,15 +22,20 @@ pub(super) fn find(request: &LaunchRequest<'_>) -> Result<(Board, BoardPath, Liv
     if let Some(fault) = board.fault(&Settings::path()) {
         return Err(Refusal::at(Settings::path(), fault));
     }
-    let (board, found) = if let Some(door) = board.settings().launched_door(name) {
+    let in_folder = || board.settings().launch.values().find(|door| door.folder.as_path() == Path::new(name));
+    let (board, found) = if let Some(door) = board.settings().launched_door(name).or_else(in_folder) {
         let found = stored(&board, door, node)?;
         (board, found)
     } else if let Some(found) = by_batch_file(&board, name, node) {
         (board, found?)
     } else {
-        let board = OpenedBoard::open(root)?.board;
-        let found = as_listed(&board, (request.door_id)(&board, name)?, node)?;
-        (board, found)
+        let listed = |mut opened: OpenedBoard| {
+            opened.load_software_files();
+            let found = as_listed(&opened.board, (request.door_id)(&opened.board, name)?, node)?;
+            Ok::<_, Refusal>((opened.board, found))
+        };
+        // Only a door in a very large folder needs the whole board.
+        listed(OpenedBoard::outline(root)?).or_else(|_| listed(OpenedBoard::open(root)?))?
     };
     let (folder, mut door) = found;
     if request.has_strict_processor {

@@ -1,6 +1,7 @@
 //! `door launch`: a live caller, with doors of our own.
 
 mod as_tested;
+mod on_samples;
 
 use std::io::{Read, Write};
 use std::process::{Child, Command, Stdio};
