@@ -2,6 +2,8 @@
 
 #![no_main]
 
+use doorwright_formats::dos::drop_file::{Call, Kind};
+use doorwright_formats::list_screen::{self, ListedTitle};
 use doorwright_formats::synchronet::{Program, ProgramKey, Recipe, Xtrn};
 use doorwright_formats::{mystic, pcboard, synchronet};
 
@@ -17,7 +19,26 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let _ = (synchronet::access::read(&text), synchronet::Placeholders::default().fill(&text));
     let _ = (mystic::access::read(&text), mystic::CommandLine::parse(&text));
+    let _ = (synchronet::access::check(&text), synchronet::access::without_dos(&text), mystic::access::check(&text));
+    let _ = mystic::Placeholders::default().fill(&text);
+    redraw_screen(bytes);
+    for call in [Call::from_door_sys(bytes), Call::from_door32_sys(bytes)].into_iter().flatten() {
+        let call = call.within_dos_limits();
+        assert!(Kind::all().all(|kind| kind.write(&call).is_ok()));
+    }
 });
+
+/// With the titles of the Synchronet sample's screen.
+fn redraw_screen(bytes: &[u8]) {
+    let keys = ["1", "2", "3"].map(|key| [key.to_owned()]);
+    let listed = |titles: &[&'static str]| -> Vec<_> {
+        titles.iter().zip(&keys).map(|(title, keys)| ListedTitle { title, keys }).collect()
+    };
+    let old = listed(&["Big State Trivia", "Hello Door"]);
+    list_screen::mistakes(bytes, &old);
+    list_screen::retitled(bytes, "Hello Door", "Greeter");
+    list_screen::relisted(bytes, &old, &listed(&["Hello Door", "Big State Trivia", "Dice"]));
+}
 
 fn edit_synchronet(bytes: &[u8]) {
     Recipe::parse(bytes);
@@ -45,7 +66,8 @@ fn edit_mystic(bytes: &[u8]) {
     mystic::Settings::parse(bytes);
     let mut menu = mystic::Menu::parse(bytes);
     assert_eq!(menu.to_bytes(), bytes);
-    menu.problems();
+    let _ = (menu.problems(), menu.description(), menu.longest_title());
+    let _ = menu.clone().add_copy(&menu, 0);
     let count = menu.items().len();
     let added = menu.add("X", "New", "s10", "DD", "new").is_ok();
     let _ = (menu.set_title(0, "Renamed"), menu.set_command(0, "D3", "other"), menu.move_item(0, 1));
