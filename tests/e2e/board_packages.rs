@@ -1,5 +1,7 @@
 //! Synchronet, Mystic and PCBoard, by command and through the window.
 
+mod editors;
+
 use serde_json::{Value, json};
 
 use crate::scratch::Scratch;
@@ -84,16 +86,50 @@ fn a_synchronet_edit_changes_its_lines_and_the_screen_and_asks_for_a_reload() {
     assert!(board.text("text/menu/xtrnGAMES.asc").contains("Greeter\r\n"));
     let first_reload = board.read("ctrl/recycle");
 
-    assert!(
-        board
-            .run(&["menu", "move", ".", "HELLO", "--section", "Sysop Tools"])
-            .ok()
-            .err
-            .contains("drawn by hand")
-    );
+    board.run(&["menu", "move", ".", "HELLO", "--section", "Sysop Tools"]).ok();
+    let screen = board.text("text/menu/xtrnGAMES.asc");
+    assert!(screen.contains("2 \x01wProverb") && !screen.contains("Greeter"), "{screen}");
     assert_ne!(board.read("ctrl/recycle"), first_reload);
     assert_eq!(listed(&board, "access"), json!([">=20", "LEVEL 50 AND NOT GUEST", "SYSOP", ">=30"]));
+    assert_eq!(rules_found(&board), [""; 0]);
+
+    board.write("text/menu/xtrnGAMES.asc", "1 Big State Trivia    2 Proverb of the Day\r\n");
+    assert!(board.run(&["menu", "move", ".", "TRIVIA", "PROVERB"]).ok().err.contains("drawn by hand"));
     assert_eq!(rules_found(&board), ["screen-stale"]);
+}
+
+#[test]
+fn a_door_that_is_added_without_a_cd_starts_beside_its_program_or_is_refused() {
+    for (software, folder, id) in [("synchronet", "xtrn", "QUIZ"), ("mystic", "doors", "4")] {
+        let board = sample(software);
+        let add = || board.run(&["menu", "add", ".", "Quiz", "--access", "0", "--run", "QUIZ.COM /N{node}"]);
+        add().refused("Begin the commands with a CD");
+        board.write(&format!("{folder}/quiz/quiz.com"), "");
+        add().ok();
+        assert_eq!(
+            (&listed(&board, "letter")[3], &listed(&board, "runner")[3]),
+            (&json!(id), &json!("launcher"))
+        );
+        assert_eq!(rules_found(&board), [""; 0]);
+        board.write(&format!("{folder}/other/quiz.com"), "");
+        add().refused("cannot tell which");
+    }
+}
+
+#[test]
+fn a_restored_list_gets_back_what_later_saves_forgot_of_its_doors() {
+    for (software, door) in [("synchronet", "TRIVIA"), ("mystic", "1")] {
+        let board = sample(software);
+        let before = (listed(&board, "access"), listed(&board, "commands"));
+        let saves: [&[&str]; 4] = [&["close"], &["set", "--title", "Quiz"], &["reopen"], &["remove"]];
+        for words in saves {
+            board.run(&[&["menu", words[0], ".", door], &words[1..]].concat()).ok();
+        }
+        board.run(&["restore", ".", "2"]).ok();
+        board.run(&["menu", "reopen", ".", door]).ok();
+        assert_eq!((listed(&board, "access"), listed(&board, "commands")), before);
+        assert_eq!(rules_found(&board), [""; 0]);
+    }
 }
 
 #[test]
@@ -149,7 +185,7 @@ fn a_door_is_installed_to_be_launched_unless_the_board_has_dos() {
 #[test]
 fn a_nodes_folder_is_never_taken_for_a_doors() {
     let board = sample("synchronet");
-    board.run(&["menu", "add", ".", "Stray", "--access", "10", "--run", "STRAY.COM"]).ok();
+    board.write(XTRN, board.text(XTRN) + "[prog:GAMES:STRAY]\n\tcmd=STRAY.COM\n");
     board.run(&["menu", "set", ".", "STRAY", "--runner", "launcher"]).refused("a node's own");
     assert!(!board.run(&["door", "config", ".", "STRAY"]).out.to_lowercase().contains("node.ini"));
 }
@@ -186,6 +222,8 @@ fn a_doors_settings_and_trivias_questions_are_reached() {
         let board = sample(software);
         assert!(board.run(&["door", "config", ".", door, "--node", "2"]).ok().out.contains("Sample Sysop"));
         assert!(board.run(&["trivia", "list", "."]).ok().out.lines().count() > 10);
+        let letters = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(' ', "").to_uppercase();
+        assert!(board.files().iter().all(|(_, bytes)| !letters(bytes).contains("LANTERNHILL")));
     }
 }
 

@@ -179,7 +179,7 @@ impl Trial {
                 .and(repair)
                 .warn(format!("Trying the door showed that it needs this: {}.", self.repair.label()));
         }
-        for LineEdit { file, line, old, new } in self.repair.edits.iter().cloned() {
+        for LineEdit { file, line, old, new, .. } in self.repair.edits.iter().cloned() {
             let commands = std::mem::take(&mut installed.commands).into_iter();
             installed.commands =
                 commands.flat_map(|one| if one == old { new.clone() } else { vec![one] }).collect();

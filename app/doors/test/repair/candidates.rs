@@ -15,7 +15,7 @@ const SPARE_FOLDERS: [&str; 9] = ["BAK", "BACKUP", "BKP", "BKUP", "SAVE", "ORIG"
 
 pub(super) struct RepairCandidates<'a> {
     pub board: &'a Board,
-    door: &'a TestedDoor,
+    pub door: &'a TestedDoor,
     /// `None` for a door that no menu lists.
     pub node: Option<Node>,
     pub diagnosis: &'a Diagnosis,
@@ -111,7 +111,11 @@ impl<'a> RepairCandidates<'a> {
         step: &Step,
         rewrite: impl FnOnce(&str) -> Option<Vec<String>>,
     ) -> Option<Repair> {
-        let file = self.evidence.plan.file_of(self.board, step)?;
+        let Some(file) = self.evidence.plan.file_of(self.board, step) else {
+            return self
+                .edit_entry(format!("{what} in its commands"), step, rewrite)
+                .filter(|_| step.file.is_none());
+        };
         Repair::of_line(self.board, format!("{what} in {}", file.dos_name()), (file, step.line), rewrite)
     }
 
@@ -127,7 +131,7 @@ impl<'a> RepairCandidates<'a> {
 
     /// Makes the path that led to `miss` lead to the same name in `folder`.
     fn point_at(&self, miss: &FileRequest, folder: &DosPath) -> Option<Repair> {
-        let mention = self.diagnosis.mention.as_ref()?;
+        let Some(mention) = &self.diagnosis.mention else { return self.point_entry_at(miss, folder) };
         let path = match mention.is_whole && miss.action != FileAction::Enter {
             true => folder.join(&miss.name().parse().ok()?).to_string(),
             false => folder.to_string(),

@@ -7,6 +7,7 @@ use doorwright_formats::dos::drop_file::Kind;
 use super::Repair;
 use super::candidates::{RepairCandidates, replace_word};
 use crate::board::FileGroup;
+use crate::board::door_kinds::NODE;
 use crate::doors::test::Cause;
 use crate::doors::test::diagnosis::has_read_drop_file;
 
@@ -75,6 +76,7 @@ impl RepairCandidates<'_> {
     pub(super) fn correct_node_number(&self) -> Option<Repair> {
         let (node, nodes) = (self.node.as_ref()?, self.board.nodes());
         let own = match node.shares_batch_file(self.board) {
+            _ if self.entry().is_some() => NODE.to_owned(),
             true => node.variable.clone()?,
             false => node.number.to_string(),
         };
@@ -110,7 +112,8 @@ impl RepairCandidates<'_> {
         let (Some((step, given)), Some(node)) = (last, &self.node) else { return Vec::new() };
         let Command::Run { program, .. } = &step.command else { return Vec::new() };
         let mut all = vec![without_switches(given)];
-        if !has_read_drop_file(self.evidence) && !node.shares_batch_file(self.board) {
+        let is_entry = self.entry().is_some();
+        if !has_read_drop_file(self.evidence) && (is_entry || !node.shares_batch_file(self.board)) {
             let kind = [Kind::DoorSys].into_iter().find(|kind| node.drop_files.contains(kind));
             let drop_file = kind.or(node.drop_files.first().copied()).unwrap_or(Kind::DoorSys);
             let names = self.door_folder().map(|folder| self.board.dos_names_in(&folder)).unwrap_or_default();
@@ -120,7 +123,8 @@ impl RepairCandidates<'_> {
             all = other_arguments(given, config, &drop_file.file_name(node.number));
         }
         let repair = |arguments: String| {
-            let arguments = arguments.replace("{node}", &node.number.to_string());
+            let arguments =
+                if is_entry { arguments } else { arguments.replace(NODE, &node.number.to_string()) };
             let arguments = arguments.replace("{drop_folder}", &self.evidence.plan.drop_folder().to_string());
             let command = format!("{program} {arguments}").trim_end().to_owned();
             // A line with a condition, a variable or a redirection is left alone.

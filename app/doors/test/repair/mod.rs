@@ -2,6 +2,7 @@
 
 mod candidates;
 mod commands;
+mod entry;
 mod files;
 mod sample_config;
 mod search;
@@ -27,6 +28,9 @@ pub struct NewFile {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LineEdit {
     pub file: BoardPath,
+    /// If it is one of this door's own commands, whatever form they have in the file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    door: Option<String>,
     /// From 1, after the edits before this one.
     pub line: usize,
     pub old: String,
@@ -59,7 +63,11 @@ impl Repair {
     ) -> Option<Self> {
         let old = DosText::parse(board.bytes(&file)?).line(line.checked_sub(1)?)?;
         let new = rewrite(&old).filter(|new| new.as_slice() != std::slice::from_ref(&old))?;
-        Some(Self { steps: vec![what], edits: vec![LineEdit { file, line, old, new }], ..Self::default() })
+        Some(Self {
+            steps: vec![what],
+            edits: vec![LineEdit { file, door: None, line, old, new }],
+            ..Self::default()
+        })
     }
 
     pub fn then(mut self, later: Self) -> Self {
@@ -111,7 +119,12 @@ impl Repair {
             }
             change = change.write(path, bytes.clone());
         }
-        for LineEdit { file, line, old, new } in &self.edits {
+        for edit @ LineEdit { file, door, line, old, new } in &self.edits {
+            if let Some(door) = door {
+                let edited = entry::change(&board.with(&change)?, door, edit)?;
+                change = change.and(edited);
+                continue;
+            }
             let mut text = DosText::parse(board.with(&change)?.read(file)?);
             // Another door's repair may have moved the line.
             let same: Vec<_> =
