@@ -83,6 +83,6 @@ impl Xtrn {
     pub fn remove_event(&mut self, code: &str) -> Result<(), Invalid> {
         let mut codes = self.ini().groups().iter().map(|group| group.named("event"));
         let group = codes.position(|own| own == Some(code));
-        self.edit(|ini| group.map_or(Ok(()), |group| ini.remove(group)))
+        self.edit(|ini| group.map_or(Ok(()), |group| ini.remove(group, |_| false)))
     }
 }
