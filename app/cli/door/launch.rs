@@ -25,6 +25,9 @@ pub(in crate::cli) struct Launch {
     /// The caller's telnet socket, which the board hands down. Without it, the caller is on standard input and output
     #[arg(long, value_name = "HANDLE")]
     socket: Option<u64>,
+    /// The socket carries the bytes as they are, without telnet's codes, as Synchronet's does
+    #[arg(long, requires = "socket")]
+    raw: bool,
     /// Use DOSBox's stricter processor, if the door's test says that it needs that
     #[arg(long)]
     strict_processor: bool,
@@ -34,7 +37,7 @@ pub(in crate::cli) struct Launch {
 
 impl Launch {
     pub fn run(self) -> Outcome {
-        let line = CallerLine::open(self.socket).map_err(|error| {
+        let line = CallerLine::open(self.socket, self.raw).map_err(|error| {
             log::warn!("The door {} could not be launched. {error}.", self.door);
             Refusal::new(disk::explain(&error))
         })?;

@@ -212,7 +212,11 @@ fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Chan
         }
         Entry::Launch(name) => {
             let (flags, drop_file, socket): (&[_], _, _) = match home.on_windows {
-                true => (&[Flags::NATIVE, Flags::SHELL], DropFileType::DOOR_SYS, Some("%h")),
+                true => (
+                    &[Flags::NATIVE, Flags::SHELL, Flags::UNTRANSLATED],
+                    DropFileType::DOOR_SYS,
+                    Some("%h --raw"),
+                ),
                 false => (
                     &[Flags::NATIVE, Flags::STANDARD_IO, Flags::UNTRANSLATED, Flags::NO_ECHO],
                     DropFileType::DOOR_SYS,

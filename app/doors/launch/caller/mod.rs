@@ -27,7 +27,9 @@ pub struct CallerLine {
 }
 
 impl CallerLine {
-    pub fn open(socket: Option<u64>) -> io::Result<Self> {
+    /// A socket that `is_raw` leads to the board, which speaks telnet with the caller itself.
+    pub fn open(socket: Option<u64>, is_raw: bool) -> io::Result<Self> {
+        let is_telnet = socket.is_some() && !is_raw;
         let (mut reader, mut writer) = handles::open(socket)?;
         let terminal = handles::RawTerminal::new(socket.is_none());
         let ((typed, keys), (output, to_send)) = (mpsc::sync_channel(16), mpsc::channel::<Vec<u8>>());
@@ -35,7 +37,7 @@ impl CallerLine {
         let has_hung_up = Arc::new(AtomicBool::new(false));
         let cannot_send = Arc::clone(&has_hung_up);
         thread::spawn(move || {
-            let (mut buffer, mut telnet) = ([0; 1024], socket.map(|_| telnet::Decoder::default()));
+            let (mut buffer, mut telnet) = ([0; 1024], is_telnet.then(telnet::Decoder::default));
             while let Ok(count @ 1..) = patiently(|| reader.read(&mut buffer)) {
                 let bytes = buffer.get(..count).unwrap_or_default();
                 if typed.send(telnet.as_mut().map_or(bytes.to_vec(), |telnet| telnet.data(bytes))).is_err() {
@@ -55,7 +57,7 @@ impl CallerLine {
                 }
             }
         });
-        Ok(Self { keys, output, output_done, has_hung_up, is_telnet: socket.is_some(), _terminal: terminal })
+        Ok(Self { keys, output, output_done, has_hung_up, is_telnet, _terminal: terminal })
     }
 
     /// What the caller types within `wait`. It returns as soon as there is something.

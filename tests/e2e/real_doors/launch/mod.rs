@@ -288,6 +288,16 @@ fn a_telnet_socket_carries_the_same_bytes_and_stays_open_for_the_board() {
     assert_eq!(caller.wait_with_output().unwrap().stdout, b"");
     boards_end.write_all(b"menu").unwrap();
     assert_eq!(read_up_to(&mut line, b"menu"), b"menu");
+
+    let mut raw = command(&board, "ECHO")
+        .args(["--socket", "0", "--raw"])
+        .stdin(OwnedFd::from(boards_end))
+        .spawn()
+        .unwrap();
+    read_up_to(&mut line, b">");
+    line.write_all(b"\xFF\xFD\r\0QQ").unwrap();
+    assert_eq!(read_up_to(&mut line, b"QQ"), b"\xFF\xFD\r\0QQ");
+    assert!(raw.wait().unwrap().success());
 }
 
 #[test]
