@@ -19,7 +19,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let _ = (synchronet::access::read(&text), synchronet::Placeholders::default().fill(&text));
     let _ = (mystic::access::read(&text), mystic::CommandLine::parse(&text));
-    let _ = (synchronet::access::check(&text), synchronet::access::without_dos(&text), mystic::access::check(&text));
+    let _ = (
+        synchronet::access::check(&text),
+        synchronet::access::without_dos(&text),
+        mystic::access::check(&text),
+    );
     let _ = mystic::Placeholders::default().fill(&text);
     redraw_screen(bytes);
     for call in [Call::from_door_sys(bytes), Call::from_door32_sys(bytes)].into_iter().flatten() {
@@ -44,7 +48,7 @@ fn edit_synchronet(bytes: &[u8]) {
     Recipe::parse(bytes);
     let mut list = Xtrn::parse(bytes);
     assert_eq!(list.to_bytes(), bytes);
-    list.problems();
+    let _ = (list.problems(), list.events());
     let Some(section) = list.sections().last().map(|section| section.code.clone()) else { return };
     let count = list.programs().len();
     let door = Program {
@@ -63,7 +67,10 @@ fn edit_synchronet(bytes: &[u8]) {
 }
 
 fn edit_mystic(bytes: &[u8]) {
-    mystic::Settings::parse(bytes);
+    // Some settings are read only from a file of just this size, which is more than a fuzzed input has.
+    let whole: Vec<_> = bytes.iter().copied().cycle().take(5282).collect();
+    let _ = (mystic::Settings::parse(bytes), mystic::Settings::parse(&whole));
+    let _ = mystic::EventFile::parse(bytes).map(|file| file.events());
     let mut menu = mystic::Menu::parse(bytes);
     assert_eq!(menu.to_bytes(), bytes);
     let _ = (menu.problems(), menu.description(), menu.longest_title());
@@ -79,7 +86,7 @@ fn edit_mystic(bytes: &[u8]) {
 }
 
 fn edit_pcboard(bytes: &[u8]) {
-    pcboard::Settings::parse(bytes);
+    let _ = (pcboard::Settings::parse(bytes), pcboard::bulletin_paths(bytes));
     let _ = (pcboard::Conference::all_in_text(bytes), pcboard::Conference::all_in_records(bytes));
     let mut list = pcboard::DoorList::parse(bytes);
     assert_eq!(list.to_bytes(), bytes);
