@@ -14,7 +14,7 @@ use crate::cli::session::{Saving, open};
 use crate::cli::{Outcome, Output};
 use crate::doors::test::load_results;
 use crate::doors::upkeep::score_files::{ScoreFile, help, score_files};
-use crate::doors::upkeep::scores;
+use crate::doors::upkeep::{bulletins, scores};
 use crate::preview::screen_file::as_sent;
 use crate::software::DoorId;
 
@@ -45,11 +45,11 @@ impl Bulletin {
     pub fn run(self, out: &Output) -> Outcome {
         let mut opened = open(&self.board)?;
         let (board, door) = (opened.board.clone(), door_name(&opened.board, &self.door)?);
-        let file = self.file.as_ref().map(|text| scores::score_file(&board, &door, text)).transpose()?;
+        let file = self.file.as_ref().map(|text| bulletins::score_file(&board, &door, text)).transpose()?;
         let bulletin = file
             .as_ref()
             .zip(self.bulletin.as_ref())
-            .map(|(file, text)| scores::bulletin(&board, file, text));
+            .map(|(file, text)| bulletins::bulletin(&board, file, text));
         let change = match (file, bulletin.transpose()?) {
             (file, bulletin) if self.remove => {
                 scores::unpublish(&board, &door, file.as_ref(), bulletin.as_ref())?
@@ -77,12 +77,14 @@ impl Bulletin {
 
 fn list(board: &Board, door: &DoorId, has_text: bool, out: &Output) -> Outcome {
     let files = score_files(board, door, &load_results(&Preferences::folder(), board))?;
-    let (bulletins, published) = (scores::bulletins(board), scores::all_published(board));
+    let (bulletins, published) = (bulletins::bulletins(board), scores::all_published(board));
     let place = |path: &BoardPath| board.display_path(path);
     let filled_by =
         |path: &BoardPath| published.iter().find(|(_, copy)| copy.bulletin == *path).map(|(title, _)| title);
-    let free =
-        files.first().and_then(|file| scores::new_bulletin(board, door, &file.path)).map(|path| place(&path));
+    let free = files
+        .first()
+        .and_then(|file| bulletins::new_bulletin(board, door, &file.path))
+        .map(|path| place(&path));
     let copies = |file: &ScoreFile| file.bulletins.iter().map(place).collect::<Vec<_>>();
     let value = json!({
         "letter": door.to_string(),

@@ -1,5 +1,6 @@
 //! Looking after a door once it is installed.
 
+pub mod bulletins;
 mod door_lines;
 pub mod exec;
 mod folder_users;

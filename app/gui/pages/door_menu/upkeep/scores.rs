@@ -8,7 +8,7 @@ use crate::board::settings::PublishedScores;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::doors::test::TestResult;
 use crate::doors::upkeep::score_files::{ScoreFile, help, score_files};
-use crate::doors::upkeep::scores;
+use crate::doors::upkeep::{bulletins, scores};
 use crate::gui::preview::ScreenView;
 use crate::gui::{Cx, Job, Memo, widgets};
 use crate::preview::screen_file::as_sent;
@@ -94,7 +94,7 @@ impl ScoresCard {
             "The file in which the door writes its scores or news. Name another from the door's folder.";
         let file = widgets::form_row(ui, "Score file", help, |ui| {
             form.file.show(ui, "Score file", &offered, "such as SCORES.ANS", |text| {
-                scores::score_file(board, door, text)
+                bulletins::score_file(board, door, text)
             })
         });
         let chosen = file.clone().and_then(Result::ok);
@@ -104,7 +104,7 @@ impl ScoresCard {
         let help =
             "The file that your board shows to callers. The scores are copied over it after each call.";
         let bulletin = widgets::form_row(ui, "Bulletin", help, |ui| {
-            let typed = |text: &str| scores::bulletin(board, &chosen.clone().unwrap_or_default(), text);
+            let typed = |text: &str| bulletins::bulletin(board, &chosen.clone().unwrap_or_default(), text);
             form.bulletin.show(ui, "Bulletin", &bulletins, r"such as C:\BBS\BULLET3.ANS", typed)
         });
         let target = bulletin.clone().and_then(Result::ok).filter(|path| board.exists(path));
@@ -174,10 +174,10 @@ fn published(ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, files: &[ScoreFile]) {
 }
 
 fn bulletin_choices(board: &Board, door: &DoorId, file: Option<&BoardPath>) -> Vec<(BoardPath, String)> {
-    let new = scores::new_bulletin(board, door, &file.cloned().unwrap_or_default());
+    let new = bulletins::new_bulletin(board, door, &file.cloned().unwrap_or_default());
     let new = new.map(|path| (path.clone(), format!("{} (new)", board.display_path(&path))));
     let published = scores::all_published(board);
-    let listed = scores::bulletins(board).into_iter().map(|path| {
+    let listed = bulletins::bulletins(board).into_iter().map(|path| {
         let from = published
             .iter()
             .find(|(_, copy)| copy.bulletin == path)
