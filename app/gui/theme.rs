@@ -101,9 +101,8 @@ pub fn colours(ui: &Ui) -> &'static Colours {
 
 /// A box around one cell of a DOS screen, which shows on any of its colours.
 pub fn paint_caret(ui: &Ui, cell: egui::Rect) {
-    for (width, colour) in [(3.0, Color32::BLACK), (1.5, Color32::WHITE)] {
-        ui.painter().rect_stroke(cell, 0.0, Stroke::new(width, colour), egui::StrokeKind::Outside);
-    }
+    let (fill, outline) = (Color32::from_gray(128).gamma_multiply(0.5), Stroke::new(1.0, Color32::WHITE));
+    ui.painter().rect(cell, 0.0, fill, outline, egui::StrokeKind::Outside);
 }
 
 /// The semibold face at the size of body text.

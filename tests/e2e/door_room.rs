@@ -81,6 +81,18 @@ fn lords_tabs_fit_the_smallest_window_and_show_only_the_boards_nodes() {
 }
 
 #[test]
+fn a_row_of_many_nodes_wraps_without_widening_the_form() {
+    let board = board_with_lord("");
+    std::fs::remove_dir_all(board.path("SF")).unwrap();
+    std::fs::remove_file(board.path("DOORS/LORD/NODE0.DAT")).unwrap();
+    let mut window = WindowHarness::open(board);
+    window.harness.set_size(vec2(1024.0, 640.0));
+    window.go("Doors");
+    window.assert_shows("Node 5");
+    assert!(window.control("Board's name").rect().right() <= 1024.0 - 16.0);
+}
+
+#[test]
 fn a_door_keeps_its_folder_after_a_cd_that_fails() {
     let files_shown = |commands| {
         let mut window = WindowHarness::open(board_with_lord(commands));

@@ -77,7 +77,6 @@ impl ConfigForm {
                     self.choose(configs, node);
                 }
             }
-            ui.add_space(theme::GAP);
             let is_full = format!("The door runs on at most {} nodes.", configs.kind.last_node());
             let add = |ui: &mut Ui| ui.add_enabled(configs.next_node().is_some(), Button::new("Add node"));
             if can_add && add(ui).on_disabled_hover_text(is_full).clicked() {

@@ -106,7 +106,7 @@ fn other_nodes(ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConfigs, file: &Confi
     let named =
         others.iter().take(MOST_NAMED).map(|(node, text)| format!("{} has \"{text}\".", node_name(*node)));
     let more = (others.len() > MOST_NAMED).then(|| format!("{} more differ.", others.len() - MOST_NAMED));
-    ui.horizontal_wrapped(|ui| {
+    ui.vertical(|ui| {
         let text = visible(&named.chain(more).collect::<Vec<_>>().join(" "));
         ui.label(RichText::new(text).small().color(theme::colours(ui).accent));
         if setting.differs_by_node() {

@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, cx: &Cx<'_>, view: &MenuView, selection: &mut Se
 fn columns(view: &MenuView) -> Vec<Column> {
     let last_test = Column::fixed("Last test", 120.0);
     if !view.about.has_list {
-        return vec![Column::growing("Door", 1.0), Column::growing("Folder", 1.0), last_test];
+        return vec![Column::growing("Door", 2.0), Column::growing("Folder", 1.0), last_test];
     }
     let longest = view.rows.iter().map(|row| row.door.id.to_string().len()).max().unwrap_or(0);
     let id_width = 9.0 * longest.max(view.about.id_heading.len()).min(12) as f32 + 9.0;

@@ -37,6 +37,7 @@ impl TypeOver {
         self.row = self.row.min(screen.height().saturating_sub(1));
         self.top = self.top.clamp((self.row + 1).saturating_sub(ROWS), self.row);
         let part = screen.part(Area { column: 0, row: self.top, width: screen.width(), height: ROWS });
+        ui.add_space(theme::SMALL_GAP);
         let rect = widgets::screen_picture(ui, &path.dos_name(), &part).rect;
         let cell = rect.size() / vec2(part.width() as f32, part.height() as f32);
 
