@@ -29,6 +29,16 @@ fn a_doors_tabs_get_the_full_height_and_stay_where_they_are() {
 }
 
 #[test]
+fn the_last_card_of_upkeep_is_one_click_away_in_the_smallest_window() {
+    let mut window = WindowHarness::sample();
+    window.harness.set_size(vec2(1024.0, 640.0));
+    window.go("Doors");
+    window.click("Upkeep");
+    window.click("Go to Uninstall");
+    assert!(window.control("Uninstall this door").rect().bottom() < 640.0);
+}
+
+#[test]
 fn the_palette_finds_each_kind_of_upkeep() {
     let mut window = WindowHarness::sample();
     for words in ["update", "uninstall", "nightly", "event", "reset selected", "publish scores"] {

@@ -14,7 +14,7 @@ pub(super) use update_dialog::UpdateDialog;
 
 use super::DoorMenuPage;
 use crate::gui::pages::Entry;
-use crate::gui::{Cx, keyboard, widgets};
+use crate::gui::{Cx, keyboard, theme, widgets};
 use crate::software::{Door, Node, Scope};
 
 /// The cards, from the top down.
@@ -37,6 +37,14 @@ impl UpkeepCard {
             Self::Scores => "Scores",
             Self::Update => "Update",
             Self::Uninstall => "Uninstall",
+        }
+    }
+
+    fn short_name(self) -> &'static str {
+        match self {
+            Self::Command => "Commands",
+            Self::Nightly => "Nightly",
+            card => card.heading(),
         }
     }
 
@@ -78,6 +86,16 @@ pub(super) struct UpkeepTab {
 impl UpkeepTab {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, selected: &SelectedDoor<'_>) {
         let wanted = self.wanted.take();
+        // The last cards are out of sight in most windows.
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = theme::WIDE_GAP;
+            for card in UpkeepCard::ALL {
+                if ui.link(card.short_name()).accessible_name(format!("Go to {}", card.heading())).clicked() {
+                    self.wanted = Some(card);
+                    ui.ctx().request_repaint();
+                }
+            }
+        });
         widgets::form(ui, "upkeep", |ui| {
             for card in UpkeepCard::ALL {
                 if wanted == Some(card) {
