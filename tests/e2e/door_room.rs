@@ -48,6 +48,11 @@ fn the_palette_finds_each_kind_of_upkeep() {
         window.pick_from_palette(words);
         window.assert_shows("Nightly upkeep");
     }
+    for (words, control) in [("update hello", "Choose a newer archive…"), ("reset hello", "Command to run")]
+    {
+        window.pick_from_palette(words);
+        assert!(window.control(control).is_focused() && window.shows("C  Hello Door"), "{words}");
+    }
 }
 
 /// Three nodes share SPITFIRE, and door A runs `commands`. LORD has come with configs for nodes 0 to 5.

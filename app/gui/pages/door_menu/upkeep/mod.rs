@@ -85,7 +85,11 @@ pub(super) struct UpkeepTab {
 
 impl UpkeepTab {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, selected: &SelectedDoor<'_>) {
-        let wanted = self.wanted.take();
+        // The palette holds the keyboard for a frame after it has closed.
+        let wanted = self.wanted.take_if(|_| keyboard::is_on_top(ui));
+        if self.wanted.is_some() {
+            ui.ctx().request_repaint();
+        }
         // The last cards are out of sight in most windows.
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = theme::WIDE_GAP;
