@@ -25,7 +25,8 @@ pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis>
     let has_run = |name: &String| {
         evidence.recording.programs.iter().any(|program| program.path.names().last() == Some(name))
     };
-    let programs = names.iter().filter_map(|name| {
+    // A door that lacks its drop file may tell how to play it at the sysop's keyboard.
+    let programs = names.iter().filter(|name| !name.contains("LOCAL")).filter_map(|name| {
         Some((name, name.rsplit_once('.').filter(|_| FileGroup::of(name).can_be_run())?.0.to_lowercase()))
     });
     let programs: Vec<_> = programs.collect();

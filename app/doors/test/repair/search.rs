@@ -232,6 +232,7 @@ impl<'a> Search<'a> {
             Verdict::Works if self.goal == Goal::Install => None,
             Verdict::Works => users::harm(Tester { board, ..self.tester }, start, &tried.repair)?,
             Verdict::Fails(diagnosis) => Some(diagnosis.message.clone()),
+            Verdict::Untested(_) if self.tester.is_out_of_time() => Some("The time ran out.".to_owned()),
             Verdict::Untested(reason) => Some(reason.clone()),
         };
         let steps = std::iter::once(&start.label).chain(&tried.repair.steps).map(String::as_str);
