@@ -154,8 +154,10 @@ impl Install {
         let (folder, door) = (self.target.board.to_string_lossy(), installed.name.to_string());
         let within = self.target.within.as_ref().map(|home| format!(" --in {}", quoted(home)));
         let door = format!("{} {}{}", quoted(&folder), quoted(&door), within.unwrap_or_default());
-        let exec =
-            step.setup.as_ref().map(|setup| format!("\n    doorwright door exec {door} {}", quoted(setup)));
+        let exec = step
+            .setup
+            .as_ref()
+            .map(|setup| format!("\n    doorwright door exec {door} {} --window", quoted(setup)));
         let lead = if exec.is_some() { "These commands run it, and go on from there:" } else { "Then run:" };
         format!(
             "{}\n{lead}{}\n    doorwright door test {door} --fix",

@@ -7,6 +7,8 @@ use super::Package;
 use super::archive::extension;
 use super::documents::parts_of;
 use crate::board::Board;
+use crate::doors::test::Judgement;
+use crate::dosbox::FileAction;
 
 /// What SPITFIRE 3.5 writes, and nearly every door reads.
 pub(super) const USUAL: &str = Kind::DoorSys.name();
@@ -50,6 +52,14 @@ pub(super) fn is_offered(board: &Board, name: &str) -> bool {
         let is_doubtful = kind.is_some_and(|kind| node.doubtful_drop_files.contains(&kind));
         node.drop_folder.is_none() || !node.may_lack(name) || is_doubtful
     })
+}
+
+/// The drop file with which a door played, if the board does not offer it.
+pub(super) fn read_but_not_offered(board: &Board, call: &Judgement) -> Option<&'static str> {
+    let evidence = call.evidence.as_ref().filter(|_| call.works())?;
+    let mut reads = evidence.recording.requests.iter().filter(|request| request.action == FileAction::Open);
+    let read = reads.rfind(|request| evidence.plan.drop_files.contains(&request.path))?;
+    of_name(read.name()).filter(|name| !is_offered(board, name))
 }
 
 /// As [`best_for`], but one that the board offers, if the door knows any.

@@ -44,7 +44,9 @@ fn advice<'a>(
             "Apart from that it plays, so you can reopen it if your board has such a watchdog.".to_owned()
         }
         _ if is_explained => String::new(),
-        (Some(program), _) => return (format!("Run its setup program, {program}, which may mend this."), Some(program)),
+        (Some(program), _) => {
+            return (format!("Run its setup program, {program}, which may mend this."), Some(program));
+        }
         (None, Some(name)) if diagnosis.is_about_drop_file() && !drop_files::is_offered(board, name) => {
             needs_converter(name)
         }

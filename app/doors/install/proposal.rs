@@ -25,7 +25,7 @@ pub struct Proposal {
     pub drop_file: String,
     /// The door on the menu that is to run from this folder, and so needs only its files.
     pub updates: Option<DoorId>,
-    pub(super) host_folder: BoardPath,
+    pub host_folder: BoardPath,
     pub(super) kind: Option<Arc<DoorKind>>,
     /// Whether the kind's configs go by their names without a node's number.
     pub(super) is_single: bool,
@@ -134,11 +134,6 @@ impl Proposal {
     /// Whether a file is in the door's folder, or below it.
     pub fn holds(&self, path: &BoardPath) -> bool {
         path.starts_with(&self.host_folder)
-    }
-
-    /// The file of this name in the door's folder.
-    pub fn file(&self, board: &Board, name: &str) -> Option<BoardPath> {
-        board.find(&self.host_folder, name)
     }
 
     /// Where each node's drop file is.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::archive::stem;
 use super::set_ups::{SetUp, proposed};
 use super::wwiv::{CHAIN, as_chain};
-use super::{ChangedLine, Choices, Installation, Package, Proposal, install, propose};
+use super::{ChangedLine, Choices, Installation, Package, Proposal, drop_files, install, propose};
 use crate::board::{Board, Refusal};
 use crate::doors::test::{
     self, Attempt, Cause, Depth, Diagnosis, Found, Judgement, LineEdit, Repair, Search, StartingPoint,
@@ -85,15 +85,25 @@ pub fn try_out(
             return Ok(conclude(set_up, Repair::default(), (&start.board, &start.door), vec![call]));
         }
     }
+    // Of several possible games, one is chosen only if it has behaved like a door.
+    let found = found.filter(|found| first.is_some() || found.seems_a_door());
     let chosen = |found: &Found| Some((set_ups.get(found.start)?.clone(), found.repair.clone()));
-    let (set_up, mut repair) = found.as_ref().and_then(chosen).unwrap_or_default();
+    let (mut set_up, mut repair) = found.as_ref().and_then(chosen).unwrap_or_default();
+    // The test provides some drop files that the board has only if the door's commands start a converter.
+    let lacking =
+        found.as_ref().and_then(|found| drop_files::read_but_not_offered(tester.board, &found.judgement));
+    let needs_converter =
+        lacking.is_some() && lacking != first.as_ref().map(|first| first.drop_file.as_str());
+    if needs_converter {
+        set_up.drop_file = lacking.map(str::to_owned);
+    }
     let StartingPoint { board, door, node, .. } = prepare(&set_up)?;
     let board = repair.made_on(&board)?;
     let tester = Tester { board: &board, ..tester };
     let whole = || tester.judge(&door, node, Depth::Whole).map_err(Refusal::from);
     let mut calls = vec![match found {
-        // A glance may take a slow door for a hung one, but its failure stands if there is no time for more.
-        Some(Found { judgement, is_glance: true, .. }) => {
+        // A glance may take a slow door for a hung one. The search's verdict stands if there is no time for more.
+        Some(Found { judgement, is_glance, .. }) if is_glance || needs_converter => {
             Some(whole()?).filter(|call| call.works() || call.diagnosis().is_some()).unwrap_or(judgement)
         }
         Some(found) => found.judgement,

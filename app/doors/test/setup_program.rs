@@ -32,7 +32,10 @@ pub fn setup_values(board: &Board) -> String {
         let port = node.com_port.map(|port| format!(" and its callers on COM{port}")).unwrap_or_default();
         Some(format!("Node {} has its drop file in {}{port}.", node.number, node.drop_folder.as_ref()?))
     };
-    board.nodes().iter().filter_map(of_node).take(8).collect::<Vec<_>>().join(" ")
+    let nodes = board.nodes();
+    let lacks_port = nodes.iter().any(|node| node.com_port.is_none());
+    let ports = lacks_port.then(|| "Where the board's files give no port, tests use COM1.".to_owned());
+    nodes.iter().filter_map(of_node).take(8).chain(ports).collect::<Vec<_>>().join(" ")
 }
 
 /// Where a file of the copy is, or would be, on the board.

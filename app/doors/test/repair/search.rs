@@ -47,6 +47,19 @@ pub struct Found {
     progress: (Progress, bool),
 }
 
+impl Found {
+    /// Whether it showed a game, looked for a drop file in vain, or wants to be set up.
+    pub fn seems_a_door(&self) -> bool {
+        let (Progress { has_shown, knows_caller }, needs_setup) = self.progress;
+        let is_local =
+            self.judgement.diagnosis().is_some_and(|diagnosis| diagnosis.cause == Cause::LocalOnly);
+        has_shown
+            || needs_setup
+            || knows_caller && is_local
+            || self.judgement.diagnosis().is_some_and(Diagnosis::is_about_drop_file)
+    }
+}
+
 /// How far a call came.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Progress {

@@ -152,7 +152,7 @@ fn a_door_that_cannot_play_is_given_its_true_next_step() {
             "cannot run without",
         ),
         (pond("DROP='CALLINFO.BBS'", &[]), "It needs CALLINFO.BBS"),
-        (pond("ONE_SCREEN|LOCAL_AT_ONCE|PRINTS='Run POND RESET first'", &[]), "\"POND.COM RESET\"\n"),
+        (pond("ONE_SCREEN|LOCAL_AT_ONCE|PRINTS='Run POND RESET first'", &[]), "\"POND.COM RESET\" --window"),
     ];
     let (archives, steps): (Vec<_>, Vec<_>) = doors.into_iter().unzip();
     for ((_, result), words) in install_each(&archives).iter().zip(steps) {
@@ -264,4 +264,45 @@ fn stop_in_the_dialog_leaves_the_first_proposal_untested() {
     window.assert_shows("The door is untested. You stopped the search.");
     window.click("Install");
     assert!(window.text("SF/SFDOOR.MNU").contains("MOAT,SEC>=10\r"));
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn the_commands_that_install_prints_set_the_door_up_and_open_it() {
+    let board = Scratch::sample();
+    let mut said = install(&board, &with_setup_program())["next_step"].as_str().unwrap().to_owned();
+    assert!(said.contains(r"Node 1 has its drop file in C:\SF") && said.contains("COM1"), "{said}");
+    for command in ["door exec", "door test", "menu reopen"] {
+        let line = said.split("doorwright ").find(|line| line.starts_with(command)).expect(&said);
+        // Nobody is here to type in a window.
+        let words: Vec<_> = line.split_whitespace().filter(|word| *word != "--window").collect();
+        let ran = board.run(&words).ok();
+        said = format!("{said}\ndoorwright {}", ran.err);
+    }
+    assert!(board.text("SF/SFDOOR.MNU").contains("POND,SEC>=10\r"));
+}
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_that_is_seen_to_read_pcboard_sys_gets_the_converter() {
+    let board = Scratch::sample();
+    // Like a packed program, it does not show the name.
+    let hidden = r"DROP='C:\SF\PCBoard.sys'";
+    let files = [("MILL.COM", quirky(hidden))];
+    let result = install(&board, &Download::of(&files));
+    assert_eq!(
+        [&result["verdict"], &result["commands"][0]],
+        ["works", r"SFPCBDR /14 /P C:\SF"],
+        "{result:#}"
+    );
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn of_two_programs_that_behave_like_no_door_neither_is_installed() {
+    let tools = Download::of(&[("ALPHA.COM", printing("Call us!")), ("BETA.COM", printing("Or write."))]);
+    let path = tools.path();
+    Scratch::sample()
+        .run(&["door", "install", ".", path.to_str().unwrap(), "--access", "10"])
+        .refused("--program");
 }

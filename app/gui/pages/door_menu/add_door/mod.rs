@@ -199,6 +199,7 @@ impl NewDoor {
         let package = self.package.as_deref();
         widgets::scroll(&mut left, "form", |ui| {
             self.form.show(ui, cx.board, package, &review);
+            self.trying.iter().for_each(|trying| trying.show_first_screen(ui));
             package.into_iter().for_each(|package| review::show_description(ui, package));
         });
         widgets::card(&mut right, |ui| self.pane.show(ui, cx.board, package, &review, self.trying.as_mut()));
@@ -232,6 +233,9 @@ impl NewDoor {
 }
 
 fn start_setup(cx: &Cx<'_>, review: &Review) -> Result<Option<CommandDialog>, Refusal> {
-    let (Some(change), Some(program)) = (&review.change, &review.setup_program) else { return Ok(None) };
-    CommandDialog::for_setup(cx, program, Some(cx.board.with(change)?)).map(Some)
+    let (Some(change), Some(proposal), Some(command)) = (&review.change, &review.proposal, &review.setup)
+    else {
+        return Ok(None);
+    };
+    CommandDialog::for_setup(cx, &proposal.host_folder, command, Some(cx.board.with(change)?)).map(Some)
 }

@@ -30,7 +30,8 @@ pub(super) struct Review {
     pub is_closed: bool,
     /// For a door that does not play.
     pub next_step: Option<NextStep>,
-    pub setup_program: Option<BoardPath>,
+    /// The command that sets the door up, in its folder.
+    pub setup: Option<String>,
     summary: Option<String>,
     diffs: Vec<FileDiff>,
 }
@@ -96,10 +97,9 @@ impl Review {
         if let Some(trial) = trial {
             trial.finish(board, proposal, &mut installed)?;
             self.next_step = trial.next_step(board, package, proposal);
-            let after = board.with(&installed.change)?;
-            let named = self.next_step.as_ref().and_then(|step| proposal.file(&after, step.setup.as_ref()?));
-            self.setup_program =
-                named.or_else(|| test::setup_programs(&after, &installed.name).into_iter().next());
+            let programs = test::setup_programs(&board.with(&installed.change)?, &installed.name);
+            let named = self.next_step.as_ref().and_then(|step| step.setup.clone());
+            self.setup = named.or(programs.first().map(BoardPath::dos_name));
             self.is_closed = installed.is_closed;
         }
         let written = installed.change.files().filter(|(path, _)| proposal.holds(path));

@@ -1,13 +1,13 @@
 //! Trying the new door on a copy of the board: the attempts as they run, and then its first screen.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use doorwright_formats::Severity;
-use egui::{Image, TextureHandle, Ui};
+use egui::Ui;
 
-use super::super::testing::picture_of;
 use super::review::Review;
 use crate::board::diff::visible;
 use crate::doors::install::{self, Choices, Package, Trial};
@@ -18,7 +18,7 @@ use crate::words::count;
 
 /// A search begins when typing has paused for this long.
 const PAUSE: Duration = Duration::from_millis(400);
-const PICTURE: egui::Vec2 = egui::vec2(320.0, 200.0);
+const NARROWEST_PICTURE: f32 = 200.0;
 
 /// One search. Dropping it ends its DOSBox.
 pub(super) struct Trying {
@@ -29,7 +29,6 @@ pub(super) struct Trying {
     attempts: Vec<Attempt>,
     /// Once it has ended: what it found, or why the door is untested.
     ended: Option<Result<Arc<Trial>, String>>,
-    picture: Option<TextureHandle>,
 }
 
 impl Drop for Trying {
@@ -61,7 +60,7 @@ impl Trying {
             let trial = trial.filter(|_| !is_stopped()).ok_or("You stopped the search.")?;
             trial.map_err(|declined| declined.reason.to_string())
         });
-        Self { choices: key, job: Some(job), stop, news, attempts: Vec::new(), ended: None, picture: None }
+        Self { choices: key, job: Some(job), stop, news, attempts: Vec::new(), ended: None }
     }
 
     pub fn is_for(&self, choices: &Choices) -> bool {
@@ -107,16 +106,16 @@ impl Trying {
                 } else if let Some(step) = &review.next_step {
                     ui.label(widgets::bold("✕ It does not play yet").color(colours.error));
                     ui.label(visible(&step.words));
-                    let setup =
-                        review.setup_program.as_ref().map(|program| format!("Run {}", program.dos_name()));
+                    let setup = review.setup.as_ref().map(|command| format!("Run {}", visible(command)));
                     wants_setup = setup.is_some_and(|label| ui.button(label).clicked());
                 } else if let Some(reason) = trial.why_untested() {
                     widgets::message(ui, Severity::Note, &format!("The door is untested. {reason}"));
                 }
-                if let Some(screen) = trial.results.first().and_then(|result| result.first_screen()) {
-                    let picture = self.picture.get_or_insert_with(|| picture_of(ui, &screen));
-                    ui.add(Image::new((picture.id(), PICTURE)).alt_text("The door's first screen"));
-                }
+                let warnings: BTreeSet<_> =
+                    trial.results.iter().flat_map(|result| &result.warnings).collect();
+                warnings
+                    .iter()
+                    .for_each(|warning| widgets::message(ui, Severity::Warning, &visible(warning)));
                 if self.attempts.len() > 1 {
                     ui.collapsing(count(self.attempts.len(), "attempt"), |ui| self.show_attempts(ui));
                 }
@@ -124,6 +123,19 @@ impl Trying {
         }
         ui.add_space(theme::GAP);
         wants_setup
+    }
+
+    /// As large as the room that is left in view.
+    pub fn show_first_screen(&self, ui: &mut Ui) {
+        let Some(screen) = self.trial().and_then(|trial| trial.results.first()?.first_screen()) else {
+            return;
+        };
+        let [width, height] = screen.pixel_size().map(|pixels| pixels as f32);
+        let room = ui.clip_rect().height() - ui.min_rect().height() - 2.0 * theme::GAP;
+        ui.scope(|ui| {
+            ui.set_max_width((room * width / height).max(NARROWEST_PICTURE).min(ui.available_width()));
+            widgets::screen_picture(ui, "The door's first screen", &screen);
+        });
     }
 
     fn show_attempts(&self, ui: &mut Ui) {

@@ -140,8 +140,9 @@ impl TestTab {
         for program in programs.iter().take(2) {
             let help = "Runs the door's own setup program on a copy, and then offers you what it changed.";
             if ui.button(format!("Run {}", program.dos_name())).on_hover_text(help).clicked() {
-                self.setup =
-                    CommandDialog::for_setup(cx, program, None).map_err(|refusal| cx.refuse(refusal)).ok();
+                self.setup = CommandDialog::for_setup(cx, &program.parent(), &program.dos_name(), None)
+                    .map_err(|refusal| cx.refuse(refusal))
+                    .ok();
             }
         }
     }

@@ -65,12 +65,17 @@ impl CommandDialog {
     }
 
     /// Also shows what the program will ask about the board.
-    pub fn for_setup(cx: &Cx<'_>, program: &BoardPath, proposed: Option<Board>) -> Result<Self, Refusal> {
+    pub fn for_setup(
+        cx: &Cx<'_>,
+        folder: &BoardPath,
+        command: &str,
+        proposed: Option<Board>,
+    ) -> Result<Self, Refusal> {
         let board = proposed.as_ref().unwrap_or(cx.board);
         let (node, values) =
             (board.node(board.nodes().first().map_or(1, |node| node.number))?, test::setup_values(board));
-        let command = program.dos_name().replace('%', "%%");
-        Ok(Self { values: Some(values), ..Self::start(cx, &program.parent(), &node, &command, proposed)? })
+        let command = command.replace('%', "%%");
+        Ok(Self { values: Some(values), ..Self::start(cx, folder, &node, &command, proposed)? })
     }
 
     /// False once it is closed.
