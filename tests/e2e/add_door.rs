@@ -88,7 +88,6 @@ fn a_door_that_the_board_lacks_gets_its_configs_from_nothing() {
     window.assert_shows(r"write PCBOARD.SYS in C:\PCB, and then run C:\DOORS\GUPPY\RUNDOOR.BAT");
     window.click("Install");
     assert!(window.text("DOORS/GUPPY/SUPERG.CFG").starts_with("C:\\PCB\\PCBOARD.SYS\r\n"));
-    assert_eq!(window.text("PCB/SUPERG"), "@ECHO OFF\r\nCALL C:\\DOORS\\GUPPY\\RUNDOOR.BAT\r\nBOARD\r\n");
 }
 
 #[test]

@@ -82,8 +82,6 @@ impl Install {
             return self.update(&mut opened, &door, &package, &choices, out);
         }
         let first = install::propose(&opened.board, &package, &choices);
-        let to_read = first.iter().flat_map(|proposal| proposal.files_to_read(&opened.board, &package));
-        to_read.collect::<Vec<_>>().iter().for_each(|path| opened.load(path));
         let trial = self.try_out(&opened.board, &package, &choices, first.is_ok());
         let choices = trial.as_ref().map_or(choices.clone(), |trial| trial.choices(&choices));
         let proposal = install::propose(&opened.board, &package, &choices).map_err(|reason| {
@@ -92,7 +90,6 @@ impl Install {
                 if is_unsure { " Name one with --program, or give its command with --run." } else { "" };
             Refusal::new(format!("{reason}{advice}"))
         })?;
-        proposal.files_to_read(&opened.board, &package).iter().for_each(|path| opened.load(path));
         let mut installed =
             install::install(&opened.board, &package, &proposal, &choices).map_err(with_advice)?;
         if let Some(trial) = &trial {

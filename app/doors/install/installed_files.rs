@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use doorwright_formats::{DosPath, DosText};
 use serde::Serialize;
 
-use super::{NewFile, Package, Standing, drop_files};
+use super::{NewFile, Package, Proposal, Standing, drop_files};
 use crate::board::disk::{self, PLACEHOLDER};
 use crate::board::{Board, BoardPath, Bytes, Change, FileMarks, Located, Refusal, digest};
 use crate::words::count;
@@ -43,17 +43,21 @@ pub(super) struct InstalledFiles<'a> {
 }
 
 impl<'a> InstalledFiles<'a> {
-    /// Reads the files that the archive's could replace.
+    /// Reads the files that the archive's could replace, and the configs that the door's kind describes.
     pub fn new(
         board: &Board,
         package: &'a Package,
-        folder: BoardPath,
+        proposal: &Proposal,
         replaces_all: bool,
     ) -> Result<Self, Refusal> {
+        let folder = proposal.host_folder.clone();
+        let described = || proposal.kind.iter().flat_map(|kind| &kind.configs);
+        let mut configs = board.files_in(&folder);
+        configs.retain(|path| described().any(|config| config.node_of(&path.dos_name()).is_some()));
         let paths =
             package.archive.files.iter().map(|(name, sample)| (path_in(board, &folder, name), name, sample));
         let present: Vec<_> = paths.filter(|(path, ..)| board.exists(path)).collect();
-        let reading = disk::reading(board, present.iter().map(|(path, ..)| path))?;
+        let reading = disk::reading(board, present.iter().map(|(path, ..)| path).chain(&configs))?;
         let board = board.with(&reading)?;
         let stays = |(path, name, sample): &&(BoardPath, &String, &Bytes)| {
             !(replaces_all

@@ -48,7 +48,6 @@ use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
 use crate::software::batch_text::{batch_path, dos_file, go_to, is_plain_name};
 use crate::software::{Access, Declined, Door, DoorEdit, DoorId, NewDoor, Node, Scope};
 use adapt::DoorCommands;
-use archive::stem;
 use installed_files::InstalledFiles;
 
 /// What the sysop has decided. Whatever is left empty is proposed.
@@ -107,7 +106,6 @@ pub struct Installation {
     pub is_closed: bool,
 }
 
-/// The files that [`Proposal::files_to_read`] names must have been read.
 pub fn install(
     board: &Board,
     package: &Package,
@@ -123,7 +121,7 @@ pub fn install(
         );
         return Err(Refusal::at(&proposal.folder, why).into());
     }
-    let mut files = InstalledFiles::new(board, package, proposal.host_folder.clone(), choices.replace)?;
+    let mut files = InstalledFiles::new(board, package, proposal, choices.replace)?;
     files.notes.extend(proposal.notes.iter().cloned());
     let door_commands = adapt::to_board(board, &mut files, package, proposal, choices)?;
     let first = proposal.nodes.first().cloned().unwrap_or_default();
@@ -131,9 +129,8 @@ pub fn install(
     homes.retain(|home| board.software().about().has_list && choices.includes(home));
     let batch_files =
         if homes.is_empty() { write_batch_files(&mut files, proposal, &door_commands)? } else { Vec::new() };
-    let for_pcboard = pcboard_files(board, &mut files, proposal, &door_commands, &batch_files)?;
     let mut installation = Installation {
-        change: files.to_change().and(for_pcboard),
+        change: files.to_change(),
         name: proposal.updates.clone().unwrap_or_else(|| DoorId::Folder(proposal.host_folder.clone())),
         commands: door_commands.block(&first),
         drop_file: door_commands.drop_file.clone(),
@@ -266,41 +263,6 @@ fn write_batch_files(
         paths.push(path);
     }
     Ok(paths)
-}
-
-/// PCBoard starts a door by a batch file without an ending, in the node's own folder.
-fn pcboard_files(
-    board: &Board,
-    files: &mut InstalledFiles<'_>,
-    proposal: &Proposal,
-    door_commands: &DoorCommands,
-    batch_files: &[String],
-) -> Result<Change, Refusal> {
-    let mut change = Change::default();
-    if door_commands.drop_file != "PCBOARD.SYS" {
-        return Ok(change);
-    }
-    let command = proposal.start.lines().last().and_then(|line| line.split(' ').next()).unwrap_or_default();
-    let name = stem(if proposal.program.is_empty() { command } else { &proposal.program });
-    for (facts, batch_file) in proposal.nodes.iter().zip(batch_files) {
-        let folder = destination::host_folder(board, &batch_path(&facts.drop_folder)?).ok();
-        let path = folder.filter(|folder| *folder != proposal.host_folder && is_plain_name(name));
-        match path.map(|folder| board.path_for(&folder, name)).filter(|path| !board.exists(path)) {
-            Some(path) => {
-                let lines = ["@ECHO OFF".to_owned(), format!("CALL {batch_file}"), "BOARD".to_owned()];
-                change = change.write(&path, dos_file(&lines)?);
-                files.note(format!(
-                    "On PCBoard, add {name} to DOORS.DAT. It is the batch file that starts this door."
-                ));
-            }
-            None => files.note(
-                "On PCBoard, write a batch file that CALLs the door's batch file and then runs BOARD, and \
-                 add it to DOORS.DAT."
-                    .to_owned(),
-            ),
-        }
-    }
-    Ok(change)
 }
 
 fn share_drop_folder(nodes: &[NodeFacts]) -> bool {

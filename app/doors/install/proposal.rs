@@ -140,24 +140,6 @@ impl Proposal {
     pub fn drop_folders(&self) -> Vec<&str> {
         self.nodes.iter().map(|node| node.drop_folder.as_str()).collect()
     }
-
-    /// The files already in the door's folder that must have been read before it is installed.
-    pub fn files_to_read(&self, board: &Board, package: &Package) -> Vec<BoardPath> {
-        let of_archive = package.archive.files.keys().filter_map(|path| {
-            path.split('\\').try_fold(self.host_folder.clone(), |folder, name| board.find(&folder, name))
-        });
-        let is_config = |path: &BoardPath| {
-            self.kind
-                .iter()
-                .flat_map(|kind| &kind.configs)
-                .any(|config| config.node_of(&path.dos_name()).is_some())
-        };
-        let configs = board.files_in(&self.host_folder).into_iter().filter(is_config);
-        of_archive
-            .chain(configs)
-            .filter(|path| board.kind(path).is_none() && board.entries(path).is_none())
-            .collect()
-    }
 }
 
 /// How the board's own installer would start the door, unless it would first make a file that the commands name.

@@ -180,9 +180,8 @@ impl NewDoor {
             move || Arc::new(Review::of(&board, package.as_deref(), choices, &node, trial.as_deref()))
         };
         let review = self.review.get(ui.ctx(), key.clone(), prepare).cloned().unwrap_or_default();
-        review.files_to_read.iter().for_each(|path| cx.follow(path));
         self.form.learn_from(&review);
-        let is_reviewed = self.review.is_for(&key) && review.files_to_read.is_empty();
+        let is_reviewed = self.review.is_for(&key);
         if let (None, Some(package), Some(choices)) = (&self.trying, &self.package, choices)
             && is_reviewed
             && (review.change.is_some() || review.proposal.is_none() && package.is_ambiguous())

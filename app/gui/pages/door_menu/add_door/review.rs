@@ -21,7 +21,6 @@ pub(super) struct Review {
     pub proposal: Option<Proposal>,
     pub change: Option<Change>,
     pub declined: Option<Declined>,
-    pub files_to_read: Vec<BoardPath>,
     pub drop_file: String,
     /// The door to test once it is installed.
     pub name: Option<DoorId>,
@@ -90,7 +89,6 @@ impl Review {
             let settled = Choices { folder: None, drop_folders: Vec::new(), ..choices.clone() };
             self.proposal = install::propose(board, package, &settled).ok();
         })?;
-        self.files_to_read = proposal.files_to_read(board, package);
         self.drop_file.clone_from(&proposal.drop_file);
         let proposal = self.proposal.insert(proposal);
         let mut installed = install::install(board, package, proposal, choices)?;

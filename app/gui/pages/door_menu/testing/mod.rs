@@ -13,7 +13,6 @@ use crate::gui::{Cx, widgets};
 use crate::software::DoorId;
 use crate::words::node_list;
 use sheet::Sheet;
-pub(super) use sheet::picture_of;
 pub(super) use tab::play;
 
 const TEST_ALL: &str = "Test all";

@@ -51,7 +51,7 @@ impl Sheet {
     }
 }
 
-pub fn picture_of(ui: &Ui, screen: &Screen) -> TextureHandle {
+fn picture_of(ui: &Ui, screen: &Screen) -> TextureHandle {
     let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
     let image = ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit));
     ui.ctx().load_texture("first screen", image, TextureOptions::LINEAR)
