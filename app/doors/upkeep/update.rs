@@ -102,11 +102,13 @@ fn is_same_game(board: &Board, door: &InstalledDoor, package: &Package) -> bool 
         return false;
     };
     let names: Vec<_> = package.archive.files.keys().cloned().collect();
-    if let Some(kind) = board.door_kinds().recognise(&names) {
-        return board.kind_in(&door.folder) == Some(kind) && kind.runs(&program);
+    let kind = board.door_kinds().recognise(&names);
+    if let (Some(kind), Some(installed)) = (kind, board.kind_in(&door.folder)) {
+        return installed == kind && kind.runs(&program);
     }
     // Many archives bring the same helper, such as a converter of drop files.
-    let is_its_game = package.game().is_none_or(|game| program_name(game) == program);
+    let is_its_game = package.game().is_none_or(|game| program_name(game) == program)
+        || kind.is_some_and(|kind| kind.runs(&program));
     let (shared, all) = shared_files(board, door, package);
     match is_its_game && !COMMON_NAMES.contains(&program.as_str()) {
         true => shared > 0,
