@@ -94,8 +94,7 @@ fn a_player_who_plays_meanwhile_is_not_overwritten() {
 #[ignore = "needs DOSBox"]
 fn the_window_shows_the_program_and_takes_its_keys() {
     let mut window = WindowHarness::open(played(Installed::on(Scratch::sample(), GAME)).board);
-    window.pick_from_palette("Door F");
-    window.pick_from_palette("reset");
+    window.pick_from_palette("run moat");
     window.fill("Command to run", "ASK > KEY.TXT");
     window.click("Run");
     window.wait_until(|window| {

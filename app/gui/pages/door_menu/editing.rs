@@ -89,7 +89,10 @@ impl DoorMenuPage {
     }
 
     pub(super) fn show_dialog(&mut self, ui: &Ui, cx: &mut Cx<'_>, view: &MenuView) {
-        self.upkeep.uninstall.catch_up(cx);
+        if self.upkeep.uninstall.catch_up(cx) {
+            // Otherwise a second click would uninstall the next door.
+            self.tab = Tab::MenuEntry;
+        }
         let scope = self.scope(view);
         let menu_only = Scope { menu_only: true, ..scope };
         match self.dialog.take() {

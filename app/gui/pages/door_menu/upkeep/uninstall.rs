@@ -61,9 +61,9 @@ impl UninstallCard {
         }
     }
 
-    /// Call in every frame, since the sysop may have left the tab meanwhile.
-    pub fn catch_up(&mut self, cx: &mut Cx<'_>) {
-        let Some((earlier, change)) = Job::finish(&mut self.job) else { return };
+    /// Call in every frame, since the sysop may have left the tab meanwhile. True once the door has gone.
+    pub fn catch_up(&mut self, cx: &mut Cx<'_>) -> bool {
+        let Some((earlier, change)) = Job::finish(&mut self.job) else { return false };
         let now = cx.board;
         cx.apply(change.and_then(|change| {
             let stale = change.files().find(|(path, _)| earlier.revision_of(path) != now.revision_of(path));
@@ -71,6 +71,6 @@ impl UninstallCard {
                 Some(refusal) => Err(refusal),
                 None => Ok(change),
             }
-        }));
+        }))
     }
 }
