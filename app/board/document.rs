@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use super::{Bytes, FileKind, FileMarks};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Document {
     pub kind: FileKind,
     pub saved: Option<Bytes>,
@@ -23,21 +23,6 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub fn new(kind: FileKind) -> Self {
-        Self {
-            kind,
-            saved: None,
-            current: None,
-            marks: None,
-            clash: None,
-            unreadable: None,
-            modified: None,
-            fault: None,
-            unsaved: false,
-            revision: 0,
-        }
-    }
-
     pub fn exists(&self) -> bool {
         self.current.is_some() || self.unreadable.is_some()
     }

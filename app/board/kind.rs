@@ -11,7 +11,11 @@ const MB: u64 = 1024 * KB;
 /// How much of an unknown file is read to see whether it is a hint source.
 pub(super) const IDENTIFYING_BYTES: usize = 16 * 1024;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The screens that Big State Trivia needs.
+pub const TRIVIA_SCREENS: [&str; 5] =
+    ["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FileKind {
     /// SFDOOR.MNU.
     DoorMenu,
@@ -51,6 +55,7 @@ pub enum FileKind {
     /// Any other file that Doorwright keeps in `.doorwright/`. Two writers' added lines are all kept.
     AppData,
     /// A file that was asked for or created by name.
+    #[default]
     Other,
 }
 

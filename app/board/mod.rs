@@ -42,7 +42,7 @@ pub use drives::{Located, SoftwareFolders, paths_in};
 pub use history::{History, UnsavedStep};
 pub use installed::InstalledFile;
 pub use installs::{Install, Program};
-pub use kind::FileKind;
+pub use kind::{FileKind, TRIVIA_SCREENS};
 pub use launched::{LaunchedDoor, Processor};
 pub use listing::{Entry, EntryKind, is_windows_program};
 pub use marks::FileMarks;
@@ -213,7 +213,8 @@ impl Board {
     /// The one way to alter a document, so that what is derived from it stays true.
     fn edit_document(&mut self, path: &BoardPath, kind: FileKind, edit: impl FnOnce(&mut Document)) {
         let documents = Arc::make_mut(&mut self.documents);
-        let document = documents.entry(path.clone()).or_insert_with(|| Document::new(kind));
+        let document =
+            documents.entry(path.clone()).or_insert_with(|| Document { kind, ..Document::default() });
         edit(document);
         document.refresh();
         let revision = document.revision;

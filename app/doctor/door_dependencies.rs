@@ -5,7 +5,7 @@ use doorwright_formats::{DosPath, Severity};
 
 use super::configs::readable_trivia_configs;
 use super::{Finding, RuleGroup};
-use crate::board::{Board, BoardPath, FileKind, Install, Located, Program};
+use crate::board::{Board, BoardPath, FileKind, Install, Located, Program, TRIVIA_SCREENS};
 use crate::games::trivia::setup;
 use crate::words::count;
 
@@ -22,7 +22,6 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     examine,
 };
 
-const TRIVIA_SCREENS: [&str; 5] = ["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
 const GUPPY_LIBRARIES: [&str; 2] = ["DORPCH35.EXE", "BRUN30.EXE"];
 
 fn examine(board: &Board, findings: &mut Vec<Finding>) {

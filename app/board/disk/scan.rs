@@ -23,7 +23,7 @@ use crate::board::FileGroup;
 use crate::board::door_kinds::KINDS_FOLDER;
 use crate::board::kind::IDENTIFYING_BYTES;
 use crate::board::settings::OWN_FOLDER;
-use crate::board::{BoardPath, Content, Entry, EntryKind, FileKind, Settings, Update};
+use crate::board::{BoardPath, Content, Entry, EntryKind, FileKind, Settings, TRIVIA_SCREENS, Update};
 
 /// All of a board's known files together may take this much memory.
 const TOTAL_LIMIT: u64 = 512 << 20;
@@ -33,8 +33,6 @@ const TOTAL_LIMIT: u64 = 512 << 20;
 const WAIT_PER_ENTRY: Duration = Duration::from_micros(500);
 /// A folder with no more entries than this is listed at once.
 const FEW_ENTRIES: usize = 200;
-
-const TRIVIA_SCREENS: &[&str] = &["BSTITLE.ANS", "BSTITLE.ASC", "BSMENU.ANS", "BSMENU.ASC", "BSHELP.ASC"];
 
 /// How far the first scan has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

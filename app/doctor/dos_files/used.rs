@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::board::{Board, BoardPath, FileGroup, FileKind, Program, is_download_list};
+use crate::board::{Board, BoardPath, FileGroup, FileKind, Program, TRIVIA_SCREENS, is_download_list};
 use crate::doctor::routes::Route;
 use crate::software::{Node, Occasion};
-
-const TRIVIA_SCREENS: [&str; 3] = ["BSTITLE.", "BSMENU.", "BSHELP."];
 
 /// What reads a text file, which decides how much a flaw in it matters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,11 +95,7 @@ impl UsedFiles {
             FileKind::Batch if is_beside_a_door => ReadBy::Nothing,
             _ if is_download_area(board, &folder) => return None,
             FileKind::HintSource => ReadBy::HintCompiler,
-            FileKind::Screen
-                if is_beside_a_door && TRIVIA_SCREENS.iter().any(|stem| name.starts_with(stem)) =>
-            {
-                ReadBy::Caller
-            }
+            FileKind::Screen if is_beside_a_door && TRIVIA_SCREENS.contains(&name.as_str()) => ReadBy::Caller,
             _ if (name.ends_with(".CLR") || name.ends_with(".BBS")) && nodes.iter().any(is_displayed) => {
                 ReadBy::CallerThroughSpitfire
             }
