@@ -120,9 +120,9 @@ impl Preview {
             session::node_config(&install, self.node).cloned()
         };
         Ok(match self.door {
-            Previewed::Menu => {
-                PreviewTarget::Menu { home: super::spitfire::node(&self.target, board, self.node)?.folder }
-            }
+            Previewed::Menu => PreviewTarget::Menu {
+                home: super::spitfire::node(&self.target, board, self.node)?.folder.clone(),
+            },
             Previewed::Trivia => {
                 let (node, config) = config(Program::Trivia)?;
                 PreviewTarget::trivia(config.parent(), node)

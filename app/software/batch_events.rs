@@ -31,11 +31,7 @@ pub(super) fn lines_of(board: &Board, file: &BoardPath) -> Option<Vec<String>> {
 }
 
 pub(super) fn start_of_file(board: &Board, file: &BoardPath, node: Node, lines: Vec<String>) -> Start {
-    Start {
-        written_at: Some(Place { file: file.clone(), line: 1 }),
-        is_in_batch_file: true,
-        ..Start::of_script(board, &file.dos_name(), node, lines)
-    }
+    Start::of_script(board, &file.dos_name(), node, lines).written_in(file, 1)
 }
 
 impl Event {

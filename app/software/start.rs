@@ -80,6 +80,11 @@ impl Start {
         }
     }
 
+    /// The same commands, as the lines of a batch file from `line` on.
+    pub fn written_in(self, file: &BoardPath, line: usize) -> Self {
+        Self { written_at: Some(Place { file: file.clone(), line }), is_in_batch_file: true, ..self }
+    }
+
     /// The folder in which the commands begin.
     pub fn folder(&self) -> DosPath {
         self.node.environment.folder().unwrap_or_else(|| DosPath::root('C'))

@@ -2,6 +2,8 @@
 
 mod screens;
 
+use std::sync::Arc;
+
 use clap::Subcommand;
 use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::spitfire::wiring::LetterMap;
@@ -68,7 +70,7 @@ impl SpitfireMenuCommand {
         match self {
             Self::Realign { target, accept, keep_screens, all_nodes, saving } => {
                 let mut opened = open(&target.board)?;
-                let folder = first_home(&target, &opened.board, all_nodes)?.folder;
+                let folder = first_home(&target, &opened.board, all_nodes)?.folder.clone();
                 let scope = Scope { menu_only: false, keep_screens, all_nodes };
                 let change = match accept {
                     true => spitfire::accept_wiring(&opened.board, &folder)?,
@@ -80,7 +82,7 @@ impl SpitfireMenuCommand {
             Self::AddNode { target, from, port, saving } => {
                 let mut opened = open(&target.board)?;
                 let model = own_node(&target, &opened.board, &target.first_node(&opened.board, from, true)?)?;
-                let change = add_node(&opened.board, model.number, port)?;
+                let change = add_node(&opened.board, model.node.number, port)?;
                 saving.commit(&mut opened, &change, out)
             }
             Self::Map { target, pairs, .. } if pairs.is_empty() => show_map(&target, out),
@@ -107,7 +109,7 @@ fn show_map(target: &Target, out: &Output) -> Outcome {
     let opened = open(&target.board)?;
     let home = node(target, &opened.board, None)?;
     let map = home.letter_map(&opened.board);
-    let wiring = home.wiring?;
+    let wiring = home.wiring.clone()?;
     if wiring.proposal().is_some() {
         eprintln!(
             "This map is only a guess. Check it against {}, then pass it to menu map.",
@@ -149,15 +151,15 @@ pub(super) fn with_advice(Declined { reason, remedy }: Declined) -> Refusal {
 }
 
 /// The node that the call means, on a board that must have SPITFIRE.
-pub(super) fn node(target: &Target, board: &Board, number: Option<u8>) -> Result<SpitfireNode, Refusal> {
+pub(super) fn node(target: &Target, board: &Board, number: Option<u8>) -> Result<Arc<SpitfireNode>, Refusal> {
     own_node(target, board, &target.node(board, number)?)
 }
 
-fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<SpitfireNode, Refusal> {
+fn first_home(target: &Target, board: &Board, all_nodes: bool) -> Result<Arc<SpitfireNode>, Refusal> {
     own_node(target, board, &target.first_node(board, None, all_nodes)?)
 }
 
-fn own_node(target: &Target, board: &Board, node: &Node) -> Result<SpitfireNode, Refusal> {
+fn own_node(target: &Target, board: &Board, node: &Node) -> Result<Arc<SpitfireNode>, Refusal> {
     SpitfireNode::behind(board, node).ok_or_else(|| target.lacks(Program::Spitfire.name()))
 }
 

@@ -10,6 +10,7 @@ use doorwright_formats::spitfire::wiring::Wiring;
 use super::Finding;
 use super::doors::{HARM, with_repair};
 use crate::board::{Board, Change};
+use crate::software::Node;
 use crate::software::spitfire::{self, SpitfireNode};
 
 pub(super) fn findings(board: &Board) -> Vec<Finding> {
@@ -35,7 +36,7 @@ pub(super) fn findings(board: &Board) -> Vec<Finding> {
             Err(_) => {}
         }
     }
-    findings.extend(shared_homes(&SpitfireNode::all(board)));
+    findings.extend(shared_homes(&board.nodes()));
     findings
 }
 
@@ -84,17 +85,17 @@ fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings:
     }
 }
 
-fn shared_homes(nodes: &[SpitfireNode]) -> impl Iterator<Item = Finding> {
+fn shared_homes(nodes: &[Node]) -> impl Iterator<Item = Finding> {
     nodes.iter().filter_map(|node| {
-        let sharing = nodes.iter().filter(|other| other.folder == node.folder);
+        let sharing = nodes.iter().filter(|other| other.home == node.home);
         let mut numbers: Vec<_> = sharing.map(|other| other.number.to_string()).collect();
         let last = numbers.pop().filter(|last| *last == node.number.to_string() && !numbers.is_empty())?;
         let all = if numbers.len() == 1 { "both" } else { "all" };
         let message = format!(
             "Nodes {} and {last} {all} run SPITFIRE in {}, so they write the same drop files, and {HARM}. Give each node a \
              folder of its own.",
-            numbers.join(", "), node.dos_folder
+            numbers.join(", "), node.drop_folder.as_ref()?
         );
-        Some(Finding::new(Severity::Warning, "nodes-share-drop-file", &node.batch_path, message))
+        Some(Finding::new(Severity::Warning, "nodes-share-drop-file", node.batch_file.as_ref()?, message))
     })
 }

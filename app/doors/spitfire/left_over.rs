@@ -20,7 +20,7 @@ pub(super) fn warnings(
     new: &SpitfireNode,
     renumbering: &Renumbering,
 ) -> Vec<String> {
-    let Ok(node) = board.node(new.number) else { return Vec::new() };
+    let Ok(node) = board.node(new.node.number) else { return Vec::new() };
     let doors = board.doors(&node).into_iter().filter_map(|door| board.start(&door, &node).ok());
     let others = board.software().other_starts(board, &node).into_iter().map(|(_, start)| start);
     let mut lines = BTreeMap::new();
@@ -60,7 +60,7 @@ pub(super) fn warnings(
         format!(
             "Not renumbered: {file} line {line} says \"{}\". Correct it if that means node {}.",
             visible(text.trim()),
-            model.number
+            model.node.number
         )
     };
     lines.into_iter().map(warning).collect()
@@ -88,7 +88,7 @@ fn names_models_folder(board: &Board, step: &Step, model: &SpitfireNode, new: &S
 
 /// The number alone, or after a switch or the name of a port.
 fn has_models_number(step: &Step, model: &SpitfireNode) -> bool {
-    words(step).iter().filter_map(|word| word.strip_suffix(&model.number.to_string())).any(|start| {
+    words(step).iter().filter_map(|word| word.strip_suffix(&model.node.number.to_string())).any(|start| {
         let is_name = start.is_empty()
             || start.starts_with(['/', '-'])
             || start.ends_with('=')

@@ -3,6 +3,8 @@
 mod left_over;
 mod node_configs;
 
+use std::sync::Arc;
+
 use self::node_configs::{door_configs, numbered_configs, with_lines};
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::doors::files::DoorFiles;
@@ -14,24 +16,25 @@ pub const COM_PORTS: std::ops::RangeInclusive<u8> = 1..=9;
 
 /// Adds the next node as a copy of node `model`. The change's warnings say what is left to do.
 pub fn add_node(board: &Board, model: u8, port: Option<u8>) -> Result<Change, Refusal> {
-    let model = SpitfireNode::numbered(board, model)?;
+    let model = SpitfireNode::of(board, &board.node(model)?);
     board.read(&model.menu_path)?;
     model.wiring.as_ref().map_err(Refusal::clone)?;
-    let highest = SpitfireNode::all(board).iter().map(|node| node.number).max();
+    let highest = board.nodes().iter().map(|node| node.number).max();
     let number = highest.unwrap_or(0).saturating_add(1);
     let (change, node) = match sharing_batch(board, &model, number)? {
         Some(added) => added,
         None => with_own_batch(board, &model, number, port)?,
     };
     let renumbering = Renumbering {
-        ports: model.com_port.zip(port).map(Into::into),
+        ports: model.node.com_port.zip(port).map(Into::into),
         ..Renumbering::between(&model, &node)
     };
-    let mut change = change.described(format!("Added node {number}, as a copy of node {}", model.number));
+    let mut change =
+        change.described(format!("Added node {number}, as a copy of node {}", model.node.number));
     for door in model.menu.doors() {
-        if let Some(files) = DoorFiles::of_door(board, &door.letter.into(), model.number) {
+        if let Some(files) = DoorFiles::of_door(board, &door.letter.into(), model.node.number) {
             let board = board.with(&change)?;
-            let on_new_node = DoorFiles::of_door(&board, &door.letter.into(), node.number);
+            let on_new_node = DoorFiles::of_door(&board, &door.letter.into(), node.node.number);
             let wanted = on_new_node.map(|door| door.missing_configs(&board, number)).unwrap_or_default();
             let configs = door_configs(&board, &files, &renumbering, &wanted, port)?;
             change = change.and(configs);
@@ -62,9 +65,9 @@ fn sharing_batch(
     board: &Board,
     model: &SpitfireNode,
     number: u8,
-) -> Result<Option<(Change, SpitfireNode)>, Refusal> {
+) -> Result<Option<(Change, Arc<SpitfireNode>)>, Refusal> {
     let all_share = SpitfireNode::all(board).iter().all(|node| node.batch_path == model.batch_path);
-    let (Some(variable), true) = (&model.variable, all_share) else { return Ok(None) };
+    let (Some(variable), true) = (&model.node.variable, all_share) else { return Ok(None) };
     let folder = model.batch_path.parent();
     let Some(dos_folder) = board.dos_path(&folder) else { return Ok(None) };
     let name = variable.trim_matches('%');
@@ -79,8 +82,8 @@ fn sharing_batch(
         .ok()
         .and_then(|home| copy_menu(&board.with(&start).ok()?, model, &home).ok());
     for change in [Some(start.clone()), with_home.map(|menu| start.and(menu))].into_iter().flatten() {
-        let node = SpitfireNode::numbered(&board.with(&change)?, number);
-        if let Some(node) = node.ok().filter(|node| node.batch_path == model.batch_path) {
+        let node = SpitfireNode::all(&board.with(&change)?).into_iter().find(|own| own.node.number == number);
+        if let Some(node) = node.filter(|node| node.batch_path == model.batch_path) {
             return Ok(Some((change, node)));
         }
     }
@@ -93,15 +96,15 @@ fn with_own_batch(
     model: &SpitfireNode,
     number: u8,
     port: Option<u8>,
-) -> Result<(Change, SpitfireNode), Refusal> {
+) -> Result<(Change, Arc<SpitfireNode>), Refusal> {
     let home = new_home(board, model, number)?;
     let dos_folder = board.dos_path(&home).ok_or_else(|| {
         Refusal::at(&home, "This folder is not on any of the board's DOS drives. Map its drive in Settings.")
     })?;
     let renumbering = Renumbering {
         folders: [model.dos_folder.to_string(), dos_folder.to_string()],
-        numbers: [model.number, number],
-        ports: model.com_port.zip(port).map(Into::into),
+        numbers: [model.node.number, number],
+        ports: model.node.com_port.zip(port).map(Into::into),
     };
     let configs = numbered_configs(board, model, &renumbering);
     let mut change = copy_menu(board, model, &home)?;

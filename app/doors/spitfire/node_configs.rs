@@ -21,7 +21,7 @@ pub(super) fn numbered_configs(
         .menu
         .doors()
         .iter()
-        .filter_map(|door| DoorFiles::of_door(board, &door.letter.into(), model.number));
+        .filter_map(|door| DoorFiles::of_door(board, &door.letter.into(), model.node.number));
     let configs =
         doors.flat_map(|door| door.files).filter(|file| file.group == FileGroup::Config && file.named);
     configs

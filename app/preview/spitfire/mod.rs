@@ -130,7 +130,7 @@ impl DoorMenu {
     }
 
     fn subject_of(&self, letter: Letter) -> Result<PreviewTarget, Refusal> {
-        let node = self.board.node(SpitfireNode::read(&self.board, &self.home).number)?;
+        let node = SpitfireNode::read(&self.board, &self.home).node.clone();
         let door = self.board.door(&letter.into(), &node)?;
         let steps = self.board.start(&door, &node)?.trace.steps;
         PreviewTarget::of_steps(&self.board, &steps).ok_or_else(|| Refusal::new(why_not_simulated(&door)))

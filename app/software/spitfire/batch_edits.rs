@@ -192,7 +192,7 @@ fn with_calls(board: &Board, home: &SpitfireNode, commands: &[String]) -> Vec<St
     let (block, find) = (Batch::of_lines(commands), |at: &_, name: &str| find_batch(board, at, name));
     let mut commands = commands.to_vec();
     let nodes = home.sharing_batch(board);
-    let mut steps = nodes.iter().flat_map(|node| block.trace(node.environment.clone(), &find).steps);
+    let mut steps = nodes.iter().flat_map(|own| block.trace(own.node.environment.clone(), &find).steps);
     let Some(line) = steps.find(|step| lacks_call(board, step)).map(|step| step.line) else {
         return commands;
     };

@@ -3,9 +3,7 @@
 use super::{Spitfire, SpitfireNode};
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::events::{next_bulletin_number, numbered_bulletins};
-use crate::software::{
-    Bulletins, Event, Events, NightlyJob, Node, Occasion, Place, Schedule, Start, batch_events,
-};
+use crate::software::{Bulletins, Event, Events, NightlyJob, Node, Occasion, Schedule, Start, batch_events};
 
 const NO_EVENT: &str = "SF.BAT has no block for a timed event. Schedule a nightly event in SPITFIRE, and look up its \
     errorlevel in SPITFIRE's manual. Then give SF.BAT an IF ERRORLEVEL line for it, which goes to a block with a \
@@ -15,13 +13,10 @@ impl Events for Spitfire {
     /// Blocks of several nodes that have one label are one event.
     fn events(&self, board: &Board) -> Vec<Event> {
         let mut events = Vec::<Event>::new();
-        for (node, own) in board.nodes().iter().zip(SpitfireNode::all(board).iter()) {
+        for own in SpitfireNode::all(board) {
             for (level, block) in own.wiring.iter().flat_map(|wiring| wiring.events()) {
-                let start = Start {
-                    written_at: Some(Place { file: own.batch_path.clone(), line: block.line }),
-                    is_in_batch_file: true,
-                    ..Start::of_trace(&block.label, node.clone(), own.trace(board, level))
-                };
+                let start = Start::of_trace(&block.label, own.node.clone(), own.trace(board, level))
+                    .written_in(&own.batch_path, block.line);
                 match events.iter_mut().find(|event| event.id.eq_ignore_ascii_case(&block.label)) {
                     Some(event) => event.starts.push(start),
                     None => events.push(Event {
@@ -40,7 +35,7 @@ impl Events for Spitfire {
     }
 
     fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
-        SpitfireNode::with(board, node, |own| own.other_starts(board, node))
+        SpitfireNode::of(board, node).other_starts(board, node)
     }
 
     fn add_job(&self, board: &Board, job: &NightlyJob, event: Option<&str>) -> Result<Change, Refusal> {
@@ -63,10 +58,8 @@ impl Events for Spitfire {
 
 impl SpitfireNode {
     fn other_starts(&self, board: &Board, node: &Node) -> Vec<(Occasion, Start)> {
-        let in_file = |file: &BoardPath, trace| Start {
-            written_at: Some(Place { file: file.clone(), line: 1 }),
-            is_in_batch_file: true,
-            ..Start::of_trace(&file.dos_name(), node.clone(), trace)
+        let in_file = |file: &BoardPath, trace| {
+            Start::of_trace(&file.dos_name(), node.clone(), trace).written_in(file, 1)
         };
         let mut starts = Vec::new();
         if let Ok(wiring) = &self.wiring {

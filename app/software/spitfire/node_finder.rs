@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Environment;
+use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::spitfire::menu::Menu;
 use doorwright_formats::spitfire::settings::{NodeFile, SystemFile};
 use doorwright_formats::spitfire::wiring::Wiring;
@@ -11,7 +12,7 @@ use doorwright_formats::spitfire::wiring::Wiring;
 use super::main_batch::{MainBatch, at_spitfire, dos_folder, launches, spitfire_folder};
 use super::spitfire_node::{SpitfireNode, confirmed_letters};
 use crate::board::{Board, BoardPath, Program, Refusal};
-use crate::software::{existing_path, trace_autoexec};
+use crate::software::{Node, existing_path, trace_autoexec};
 
 struct HomeFolder {
     folder: BoardPath,
@@ -31,14 +32,13 @@ pub(super) fn find(board: &Board) -> Vec<SpitfireNode> {
     let mut nodes: Vec<_> =
         homes.iter().zip(numbers).map(|(home, number)| home.node(board, number)).collect();
     for (index, home) in homes.iter().enumerate() {
-        let Some(first) = nodes.get(index).cloned() else { continue };
-        for number in home.further_numbers(board, &first) {
-            if !nodes.iter().any(|node| node.number == number) {
-                nodes.extend(home.further_node(board, &first, number));
-            }
-        }
+        let Some(first) = nodes.get(index) else { continue };
+        let mut further = home.further_numbers(board, first);
+        further.retain(|number| nodes.iter().all(|own| own.node.number != *number));
+        let further = further.into_iter().filter_map(|number| home.further_node(board, first, number));
+        nodes.append(&mut further.collect());
     }
-    nodes.sort_by_key(|node| node.number);
+    nodes.sort_by_key(|own| own.node.number);
     nodes
 }
 
@@ -130,26 +130,37 @@ impl HomeFolder {
         });
         let (dos_folder, file) = (dos_folder(board, folder), node_file(board, folder));
         let stated = |path: Option<DosPath>| existing_path(board, &dos_folder.join(&path?));
-        let work_folder =
-            stated(file.work_folder).or_else(|| board.find(folder, "WORK")).unwrap_or_else(|| folder.clone());
-        let system = system_file(board, &work_folder);
         let start_up = main.start_up(board, number);
-        SpitfireNode {
+        // Version 3.5 writes DOOR.SYS, and that of 1990 does not. A file that is left from a call settles it,
+        // except for PCBOARD.SYS, which only a converter writes.
+        let is_written = |kind: &Kind| match kind {
+            Kind::SfDoors => true,
+            Kind::PcBoard => false,
+            _ => [number, 1].iter().any(|node| board.find(folder, &kind.file_name(*node)).is_some()),
+        };
+        let (drop_files, doubtful_drop_files) =
+            [Kind::SfDoors, Kind::DoorSys, Kind::DorInfo, Kind::PcBoard].into_iter().partition(is_written);
+        let node = Node {
             number,
-
-            variable: main.variable.clone(),
-            folder: folder.clone(),
-            work_folder,
-            display_folder: stated(file.display_folder).or_else(|| board.find(folder, "DISPLAY")),
+            home: folder.clone(),
+            drop_folder: Some(dos_folder.clone()),
+            drop_files,
+            doubtful_drop_files,
             com_port: file.com_port,
-            sysop: system.sysop,
-
+            environment: at_spitfire(&start_up).clone().in_folder(&dos_folder),
+            variable: main.variable.clone(),
+            batch_file: Some(main.path.clone()),
+            work_folder: stated(file.work_folder).or(board.find(folder, "WORK")).or(Some(folder.clone())),
+            display_folder: stated(file.display_folder).or_else(|| board.find(folder, "DISPLAY")),
+        };
+        SpitfireNode {
+            node,
+            folder: folder.clone(),
             menu_path,
             batch_path: main.path.clone(),
             menu,
             batch: main.batch.clone(),
             wiring,
-            environment: at_spitfire(&start_up).clone().in_folder(&dos_folder),
             dos_folder,
             start_up,
         }
@@ -159,7 +170,7 @@ impl HomeFolder {
     fn further_numbers(&self, board: &Board, first: &SpitfireNode) -> BTreeSet<u8> {
         let Some(variable) = &self.main.variable else { return BTreeSet::new() };
         let launched = self.main.launches.iter().filter_map(|at| self.main.number_from(board, at));
-        let counted = 1..=system_file(board, &first.work_folder).nodes.unwrap_or(0);
+        let counted = 1..=system_file(board, &first.node).nodes.unwrap_or(0);
         // Node 1 is often started by hand, and only the others by a batch file.
         let is_unstated = node_file(board, &self.folder).number.is_none();
         launched
@@ -171,11 +182,11 @@ impl HomeFolder {
 
     /// Another node of this folder, if SF.BAT takes its number and starts SPITFIRE in the same place.
     fn further_node(&self, board: &Board, first: &SpitfireNode, number: u8) -> Option<SpitfireNode> {
-        let start_up = self.main.start_up(board, number);
-        let is_served = self.main.number_in(&start_up) == Some(number)
-            && spitfire_folder(&start_up) == spitfire_folder(&first.start_up);
-        let environment = at_spitfire(&start_up).clone().in_folder(&first.dos_folder);
-        is_served.then(|| SpitfireNode { number, com_port: None, environment, start_up, ..first.clone() })
+        let mut further = self.node(board, number);
+        further.node.com_port = None;
+        let is_served = self.main.number_in(&further.start_up) == Some(number);
+        (is_served && spitfire_folder(&further.start_up) == spitfire_folder(&first.start_up))
+            .then_some(further)
     }
 }
 
@@ -183,9 +194,7 @@ fn node_file(board: &Board, folder: &BoardPath) -> NodeFile {
     board.bytes(&board.path_for(folder, "SFNODE.DAT")).map(|bytes| NodeFile::parse(bytes)).unwrap_or_default()
 }
 
-fn system_file(board: &Board, folder: &BoardPath) -> SystemFile {
-    board
-        .bytes(&board.path_for(folder, "SFSYSTEM.DAT"))
-        .map(|bytes| SystemFile::parse(bytes))
-        .unwrap_or_default()
+pub(super) fn system_file(board: &Board, node: &Node) -> SystemFile {
+    let path = board.path_for(node.work_folder.as_ref().unwrap_or(&node.home), "SFSYSTEM.DAT");
+    board.bytes(&path).map(|bytes| SystemFile::parse(bytes)).unwrap_or_default()
 }

@@ -18,7 +18,7 @@ pub(super) fn repeat(
 ) -> Result<Change, Declined> {
     let changes_letters =
         !scope.menu_only && matches!(edit, DoorEdit::Add(_) | DoorEdit::Remove(_) | DoorEdit::Move(..));
-    let mut edited = vec![first.clone()];
+    let mut edited = vec![SpitfireNode::read(board, &first.folder)];
     for other in SpitfireNode::homes(board).into_iter().filter(|other| other.folder != first.folder) {
         let twin = edited.iter().find(|done| done.batch_path == other.batch_path && done.wiring.is_ok());
         let (translated, part) = match twin {

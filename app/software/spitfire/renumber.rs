@@ -27,7 +27,7 @@ impl Renumbering {
         let nodes = [from, to];
         Self {
             folders: nodes.map(|node| node.dos_folder.to_string()),
-            numbers: nodes.map(|node| node.number),
+            numbers: nodes.map(|own| own.node.number),
             ports: None,
         }
     }

@@ -20,7 +20,7 @@ pub enum ScreenRole {
 
 /// A node's .BBS and .CLR files. Where no display folder is known, they are looked for in and under its home.
 pub(super) fn files<'a>(board: &'a Board, home: &SpitfireNode) -> Vec<&'a BoardPath> {
-    let is_in_place = |path: &BoardPath| match &home.display_folder {
+    let is_in_place = |path: &BoardPath| match &home.node.display_folder {
         Some(folder) => path.parent() == *folder,
         None => path.parent() == home.folder || path.parent().parent() == home.folder,
     };

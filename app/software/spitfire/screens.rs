@@ -1,6 +1,7 @@
 //! Keeping the callers' door screens in step with the menu.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use doorwright_formats::dos::cp437;
 use doorwright_formats::spitfire::door_screen::{self, Correction, DoorScreen, Purpose};
@@ -28,7 +29,7 @@ pub fn record_answer(board: &Board, path: &BoardPath, is_door_menu: bool) -> Res
         settings.folder_mut(&path.parent()).door_screens.insert(stem(path), is_door_menu);
     })?;
     let board = &board.with(&change)?;
-    let shows_it = |home: &SpitfireNode| is_door_menu && files(board, home).contains(&path);
+    let shows_it = |home: &Arc<SpitfireNode>| is_door_menu && files(board, home).contains(&path);
     let Some(home) = SpitfireNode::homes(board).into_iter().find(shows_it) else { return Ok(change) };
     let mut screens = door_screens(board, &home);
     screens.retain(|(other, _)| other.parent() == path.parent() && stem(other) == stem(path));
@@ -47,22 +48,23 @@ pub fn record_answer(board: &Board, path: &BoardPath, is_door_menu: bool) -> Res
 }
 
 /// The other homes that show their callers this screen too.
-fn also_shown_by(board: &Board, home: &SpitfireNode, path: &BoardPath) -> Vec<SpitfireNode> {
-    let shares = |other: &SpitfireNode| other.folder != home.folder && files(board, other).contains(&path);
+fn also_shown_by(board: &Board, home: &SpitfireNode, path: &BoardPath) -> Vec<Arc<SpitfireNode>> {
+    let shares =
+        |other: &Arc<SpitfireNode>| other.folder != home.folder && files(board, other).contains(&path);
     SpitfireNode::homes(board).into_iter().filter(shares).collect()
 }
 
 /// The folder of another node that shows this screen for a different menu. No screen can be right for both.
 pub fn other_menu(board: &Board, home: &SpitfireNode, path: &BoardPath) -> Option<BoardPath> {
-    let differs = |other: &SpitfireNode| listing(&other.menu) != listing(&home.menu);
-    also_shown_by(board, home, path).into_iter().find(differs).map(|other| other.folder)
+    let differs = |other: &Arc<SpitfireNode>| listing(&other.menu) != listing(&home.menu);
+    also_shown_by(board, home, path).into_iter().find(differs).map(|other| other.folder.clone())
 }
 
 /// Redraws the screens of every menu that differs between two boards. A screen that cannot be
 /// redrawn cleanly is left as it is, with a warning that names its wrong entries.
 pub fn follow(before: &Board, after: &Board) -> Change {
     let (mut change, mut done) = (Change::default(), Vec::new());
-    let is_edited = |home: &SpitfireNode| before.bytes(&home.menu_path) != after.bytes(&home.menu_path);
+    let is_edited = |home: &Arc<SpitfireNode>| before.bytes(&home.menu_path) != after.bytes(&home.menu_path);
     for home in SpitfireNode::homes(before).into_iter().filter(is_edited) {
         let menu_after = |home: &SpitfireNode| {
             after.bytes(&home.menu_path).map(|bytes| Menu::parse(bytes)).unwrap_or_default()
@@ -74,7 +76,7 @@ pub fn follow(before: &Board, after: &Board) -> Change {
         for (path, correction) in
             waiting.map(|(path, screen)| (path, screen.follow(&menu))).collect::<Vec<_>>()
         {
-            let still_needs_it = |other: &SpitfireNode| {
+            let still_needs_it = |other: &Arc<SpitfireNode>| {
                 listing(&other.menu) == listing(&home.menu) && listing(&menu_after(other)) != listing(&menu)
             };
             is_unlisted &= correction.wrong.is_empty();

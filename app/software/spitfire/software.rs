@@ -2,10 +2,10 @@
 
 use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::batch::Environment;
-use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::spitfire::menu::{self, Letter};
 
 use super::SpitfireNode;
+use super::node_finder::system_file;
 use crate::board::{Board, Change, Program, Refusal};
 use crate::software::{
     About, Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, ListedDoors, Node, Place, Scope, Start,
@@ -16,10 +16,9 @@ pub struct Spitfire;
 
 impl ListedDoors for Spitfire {
     fn doors(&self, board: &Board, node: &Node) -> Result<Vec<Door>, Refusal> {
-        SpitfireNode::with(board, node, |node| {
-            board.read(&node.menu_path)?;
-            Ok(node.menu.doors().iter().map(|door| node.to_door(board, door)).collect())
-        })
+        let own = SpitfireNode::of(board, node);
+        board.read(&own.menu_path)?;
+        Ok(own.menu.doors().iter().map(|door| own.to_door(board, door)).collect())
     }
 
     fn door_id(&self, _board: &Board, text: &str) -> Result<DoorId, Refusal> {
@@ -27,7 +26,7 @@ impl ListedDoors for Spitfire {
     }
 
     fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
-        SpitfireNode::with(board, node, |own| own.start(board, door, node))
+        SpitfireNode::of(board, node).start(board, door)
     }
 
     fn edit(&self, board: &Board, node: &Node, edit: &DoorEdit, scope: Scope) -> Result<Change, Declined> {
@@ -59,7 +58,7 @@ impl BoardSoftware for Spitfire {
     }
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
-        SpitfireNode::all(board).iter().map(|node| node.to_node(board)).collect()
+        SpitfireNode::all(board).iter().map(|own| own.node.clone()).collect()
     }
 
     fn with_each_save(&self, board: &Board) -> Change {
@@ -67,7 +66,7 @@ impl BoardSoftware for Spitfire {
     }
 
     fn sysop_name(&self, board: &Board) -> Option<String> {
-        SpitfireNode::all(board).into_iter().find_map(|node| node.sysop)
+        board.nodes().iter().find_map(|node| system_file(board, node).sysop)
     }
 }
 
@@ -86,34 +85,7 @@ impl SpitfireNode {
         Ok(self.menu.existing(letter_of(id)?)?)
     }
 
-    fn to_node(&self, board: &Board) -> Node {
-        // Version 3.5 writes DOOR.SYS, and that of 1990 does not. A file that is left from a call settles it,
-        // except for PCBOARD.SYS, which only a converter writes.
-        let is_written = |kind: &Kind| match kind {
-            Kind::SfDoors => true,
-            Kind::PcBoard => false,
-            _ => {
-                [self.number, 1].iter().any(|node| board.find(&self.folder, &kind.file_name(*node)).is_some())
-            }
-        };
-        let (drop_files, doubtful_drop_files) =
-            [Kind::SfDoors, Kind::DoorSys, Kind::DorInfo, Kind::PcBoard].into_iter().partition(is_written);
-        Node {
-            number: self.number,
-            home: self.folder.clone(),
-            drop_folder: Some(self.dos_folder.clone()),
-            drop_files,
-            doubtful_drop_files,
-            com_port: self.com_port,
-            environment: self.environment.clone(),
-            variable: self.variable.clone(),
-            batch_file: Some(self.batch_path.clone()),
-            work_folder: Some(self.work_folder.clone()),
-            display_folder: self.display_folder.clone(),
-        }
-    }
-
-    fn start(&self, board: &Board, door: &Door, node: &Node) -> Result<Start, Refusal> {
+    fn start(&self, board: &Board, door: &Door) -> Result<Start, Refusal> {
         let letter = letter_of(&door.id)?;
         let wiring = self.wiring.as_ref().map_err(Refusal::clone)?;
         let (Some(block), Some(script), Some(trace)) =
@@ -123,16 +95,14 @@ impl SpitfireNode {
             return Err(Refusal::new(format!("{path} has no commands for door {letter}, {title}.")));
         };
         dos_folder(board, &self.folder)?;
-        let arguments = Environment::default().with_arguments("SF", self.environment.arguments());
+        let arguments = Environment::default().with_arguments("SF", self.node.environment.arguments());
         let guess = "Doorwright has guessed which commands in SF.BAT belong to this door. Confirm the letter \
                      map to be sure.";
         Ok(Start {
             script: script.iter().map(|line| arguments.expand(line)).collect(),
-            written_at: Some(Place { file: self.batch_path.clone(), line: block.line }),
-            is_in_batch_file: true,
             earlier: self.start_up.steps.clone(),
             notes: wiring.proposal().map(|_| guess.to_owned()).into_iter().collect(),
-            ..Start::of_trace(&door.title, node.clone(), trace)
+            ..Start::of_trace(&door.title, self.node.clone(), trace).written_in(&self.batch_path, block.line)
         })
     }
 

@@ -1,12 +1,12 @@
 //! One node of a SPITFIRE board: its folders, its menu, its SF.BAT, and what each door runs there.
 
 use doorwright_formats::DosPath;
-use doorwright_formats::dos::batch::{Batch, Environment, Trace};
+use doorwright_formats::dos::batch::{Batch, Trace};
 use doorwright_formats::spitfire::menu::{Letter, LevelRule, Menu, SecurityLevel};
 use doorwright_formats::spitfire::wiring::{LetterMap, Wiring};
 
 use crate::board::{Board, BoardPath, Refusal};
-use crate::software::find_batch;
+use crate::software::{Node, find_batch};
 
 /// The rule that closes a door. SPITFIRE has no rule that keeps out everyone.
 pub const CLOSED: LevelRule = LevelRule::AtLeast(SecurityLevel::MAX);
@@ -15,22 +15,13 @@ pub const CLOSED: LevelRule = LevelRule::AtLeast(SecurityLevel::MAX);
 pub const MENU_BATCHES: [&str; 3] = ["SFMAIN.BAT", "SFMESS.BAT", "SFFILE.BAT"];
 
 /// One node's door files as they stand, unsaved edits included. Nodes may share any of their files.
-#[derive(Clone)]
 pub struct SpitfireNode {
-    /// What `--node` means, and what doors are told.
-    pub number: u8,
-    /// What stands for the node in its SF.BAT, such as `%NODE%` or `%1`, if anything does.
-    pub variable: Option<String>,
+    /// Its environment is the one in which SPITFIRE exits.
+    pub node: Node,
     /// The home folder, where SPITFIRE runs and writes its drop files.
     pub folder: BoardPath,
     /// What DOS calls the folder; the root of C: if no drive holds it.
     pub dos_folder: DosPath,
-    /// Where the files that nodes share are; the home folder if no other is known.
-    pub work_folder: BoardPath,
-    /// Where the callers' screens are.
-    pub display_folder: Option<BoardPath>,
-    pub com_port: Option<u8>,
-    pub sysop: Option<String>,
 
     pub menu_path: BoardPath,
     pub batch_path: BoardPath,
@@ -40,8 +31,6 @@ pub struct SpitfireNode {
     pub batch: Batch,
     /// Which block each door runs, or why SF.BAT cannot be followed.
     pub wiring: Result<Wiring, Refusal>,
-    /// The folder, variables and arguments when SPITFIRE exits on this node.
-    pub environment: Environment,
     /// What SF.BAT runs on this node before it starts SPITFIRE.
     pub start_up: Trace,
 }
@@ -56,7 +45,7 @@ impl SpitfireNode {
     pub fn trace_menu_batches(&self, board: &Board) -> Vec<(BoardPath, Trace)> {
         let trace = |name: &str| {
             let path = board.find(&self.folder, name)?;
-            let environment = self.environment.clone().with_arguments(name, &[]);
+            let environment = self.node.environment.clone().with_arguments(name, &[]);
             let batch = Batch::parse(board.bytes(&path)?);
             Some((path, batch.trace(environment, &|at, name| find_batch(board, at, name))))
         };
@@ -65,8 +54,9 @@ impl SpitfireNode {
 
     /// What runs when SPITFIRE exits with `errorlevel`, followed through the batch files that it starts.
     pub fn trace(&self, board: &Board, errorlevel: u8) -> Trace {
-        self.batch
-            .trace_errorlevel(errorlevel, self.environment.clone(), &|at, name| find_batch(board, at, name))
+        self.batch.trace_errorlevel(errorlevel, self.node.environment.clone(), &|at, name| {
+            find_batch(board, at, name)
+        })
     }
 
     /// The same for a door that has a block.

@@ -33,7 +33,7 @@ fn write_menu(board: &Scratch, titles: &str) {
 fn doors_of(board: &Board) -> String {
     let home = SpitfireNode::read(board, &BoardPath::new("SF"));
     let door = |door: &doorwright_formats::spitfire::menu::MenuLine| {
-        let start = board.start_on(&door.letter.into(), home.number).ok();
+        let start = board.start_on(&door.letter.into(), home.node.number).ok();
         format!("{}={}", door.title, start.and_then(|start| start.what_it_runs()).unwrap_or_default())
     };
     home.menu.doors().iter().map(door).collect::<Vec<_>>().join(" ")

@@ -232,7 +232,7 @@ fn on_generated_boards_every_letter_runs_its_door_on_both_nodes_and_the_screens_
         }
         let opened = board.board();
         let nodes = SpitfireNode::all(&opened);
-        assert_eq!(nodes.iter().map(|node| node.number).collect::<Vec<_>>(), [1, 2], "seed {seed}");
+        assert_eq!(nodes.iter().map(|own| own.node.number).collect::<Vec<_>>(), [1, 2], "seed {seed}");
         assert_eq!(spitfire::crossed(&opened, &nodes[1]), [], "seed {seed}");
     }
 }

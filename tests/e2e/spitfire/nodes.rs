@@ -2,7 +2,7 @@
 
 use doorwright::board::Board;
 use doorwright::board::disk::OpenedBoard;
-use doorwright::software::spitfire::SpitfireNode;
+use doorwright::software::Node;
 
 use crate::scratch::{Scratch, run};
 use crate::window_harness::WindowHarness;
@@ -29,8 +29,8 @@ fn node_file(number: u8) -> Vec<u8> {
     bytes
 }
 
-fn nodes(board: &Scratch) -> Vec<SpitfireNode> {
-    SpitfireNode::all(&OpenedBoard::open(board.root()).unwrap().board)
+fn nodes(board: &Scratch) -> Vec<Node> {
+    OpenedBoard::open(board.root()).unwrap().board.nodes().to_vec()
 }
 
 #[test]
@@ -45,9 +45,10 @@ fn spitfires_own_files_give_the_numbers_the_work_folder_and_the_sysop() {
     board.write("TWO/SFDOOR.MNU", "Other,1\r\n");
     let found: Vec<_> = nodes(&board)
         .into_iter()
-        .map(|node| format!("{} {} {} {}", node.number, node.folder, node.work_folder, node.sysop.unwrap()))
+        .map(|node| format!("{} {} {}", node.number, node.home, node.work_folder.unwrap()))
         .collect();
-    assert_eq!(found, ["3 TWO WK Ann", "7 SF WK Ann"]);
+    assert_eq!(found, ["3 TWO WK", "7 SF WK"]);
+    assert_eq!(OpenedBoard::open(board.root()).unwrap().board.sysop_name().as_deref(), Some("Ann"));
     run(&board, "menu list . --node 3").ok().prints("Other");
     run(&board, "menu list . --node 1").refused("3 in TWO, 7 in SF");
 }

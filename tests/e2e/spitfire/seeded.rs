@@ -1,5 +1,7 @@
 //! Seeded boards with every habit of real SF.BAT files, and seeded edits to them.
 
+use std::sync::Arc;
+
 use doorwright::board::{Board, BoardPath, BoardState, Change};
 use doorwright::software::spitfire::{self, SpitfireNode};
 use doorwright::software::{DoorEdit, NewDoor, Scope};
@@ -51,7 +53,7 @@ impl Seeded {
         Self { rng, board, levels, names_letters }
     }
 
-    pub fn home(&self) -> SpitfireNode {
+    pub fn home(&self) -> Arc<SpitfireNode> {
         SpitfireNode::read(&self.board, &BoardPath::root())
     }
 

@@ -1,5 +1,7 @@
 //! The dialog in which the sysop confirms each letter's errorlevel, and the one for an SF.BAT that cannot follow.
 
+use std::sync::Arc;
+
 use doorwright_formats::Severity;
 use doorwright_formats::spitfire::wiring::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
@@ -16,7 +18,7 @@ const LEVEL_WIDTH: f32 = 72.0;
 const HELP: &str = "The errorlevel that SPITFIRE exits with for this letter. Leave it blank for a door that SF.BAT has no commands for.";
 
 pub(in crate::gui::pages::door_menu) struct MapDialog {
-    home: Box<SpitfireNode>,
+    home: Arc<SpitfireNode>,
     /// What is typed for each door.
     levels: Vec<String>,
 }
@@ -27,7 +29,7 @@ impl MapDialog {
         let map = home.letter_map(board);
         let level = |letter| map.get(&letter).map(u8::to_string).unwrap_or_default();
         let levels = home.menu.doors().iter().map(|door| level(door.letter)).collect();
-        Self { home: Box::new(home), levels }
+        Self { home, levels }
     }
 
     pub fn show(&mut self, ui: &Ui, board: &Board, edit_waits: bool) -> Outcome {

@@ -4,6 +4,8 @@ mod letter_map;
 mod new_node;
 mod notices;
 
+use std::sync::Arc;
+
 use doorwright_formats::Severity;
 use doorwright_formats::spitfire::menu::Letter;
 use doorwright_formats::spitfire::wiring::Wiring;
@@ -26,7 +28,7 @@ pub(super) const CONFIRM_MAP: &str = "Confirm the letter map";
 pub(super) const ERRORLEVEL_HELP: &str = "What SPITFIRE exits with for this letter. Doorwright cannot tell from your SF.BAT, so look it up in SPITFIRE's manual.";
 
 pub(super) struct SpitfireView {
-    home: SpitfireNode,
+    home: Arc<SpitfireNode>,
     crossed: Vec<CrossedDoor>,
 }
 
