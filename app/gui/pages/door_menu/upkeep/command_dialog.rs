@@ -168,9 +168,8 @@ impl CommandDialog {
                 let screen = self.session.console().screen;
                 let last = egui::CollapsingHeader::new("Its last screen")
                     .default_open(failure.is_some() || run.is_empty());
-                last.show_unindented(ui, |ui| {
-                    self.view.show(ui, &screen, false, vec2(ui.available_width(), 400.0))
-                });
+                // The live screen would keep Tab and Esc for itself.
+                last.show_unindented(ui, |ui| widgets::screen_picture(ui, "DOS's last screen", &screen));
             }
         });
         self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
