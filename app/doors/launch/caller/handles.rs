@@ -34,6 +34,7 @@ pub(super) fn open(socket: Option<u64>) -> io::Result<Ends> {
 
 #[cfg(windows)]
 pub(super) fn open(socket: Option<u64>) -> io::Result<Ends> {
+    use std::mem::ManuallyDrop;
     use std::net::{Ipv4Addr, TcpListener, TcpStream};
     use std::os::windows::io::{AsHandle, FromRawSocket};
     let Some(socket) = socket else {
@@ -43,9 +44,11 @@ pub(super) fn open(socket: Option<u64>) -> io::Result<Ends> {
     // Rust starts Winsock when it makes its first socket.
     drop(TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?);
     // SAFETY: the stream is never dropped, so a wrong number only makes the calls on it fail.
-    let stream: &TcpStream = Box::leak(Box::new(unsafe { TcpStream::from_raw_socket(socket as _) }));
+    let inherited = ManuallyDrop::new(unsafe { TcpStream::from_raw_socket(socket as _) });
+    // Wine does not send on an inherited socket, but does on a duplicate of it.
+    let stream = inherited.try_clone().map_err(|_| not_handed_down(socket))?;
     stream.peer_addr().map_err(|_| not_handed_down(socket))?;
-    Ok((Box::new(stream), Box::new(stream)))
+    Ok((Box::new(stream.try_clone()?), Box::new(stream)))
 }
 
 /// Most boards give a door a terminal device, which would echo, wait for Enter and add CRs. Dropping this puts

@@ -62,6 +62,8 @@ fn a_socket_that_a_board_on_windows_hands_down_carries_the_call_and_stays_open()
     let (mut boards_end, _) = listener.accept().unwrap();
     let socket = boards_end.as_raw_socket();
     assert_ne!(SetHandleInformation(socket as usize, INHERIT, INHERIT), 0);
+    let wrong = launch(&board, "HELLO").args(["--socket", "99996"]).output().unwrap();
+    assert!(String::from_utf8_lossy(&wrong.stderr).contains("has not handed down"), "{wrong:?}");
     let caller = launch(&board, "HELLO").args(["--socket", &socket.to_string()]).spawn().unwrap();
     read_up_to(&mut line, b"JANE ROE");
     line.write_all(b"z\xFF\xFD\x03q\x1B").unwrap();
