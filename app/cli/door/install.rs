@@ -165,8 +165,8 @@ impl Install {
 
     fn door_to_update(&self, board: &Board, package: &Package) -> Result<Option<InstalledDoor>, Refusal> {
         // On a board without a list, these ask for new batch files.
-        let sets_up =
-            !board.software().about().has_list && !(self.run.is_empty() && self.drop_folder.is_empty());
+        let is_given_commands = !self.run.is_empty() || !self.drop_folder.is_empty();
+        let sets_up = !board.software().about().has_list && is_given_commands;
         if self.second_copy || sets_up {
             return Ok(None);
         } else if let Some(folder) = &self.folder {

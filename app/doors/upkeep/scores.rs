@@ -113,7 +113,8 @@ pub fn publish(
     let read = board.with(&change)?;
     let [scores, old] = [file, bulletin].map(|path| read.exists(path).then(|| read.read(path)).transpose());
     let (scores, old) = (scores?, old?);
-    for (name, _) in [(&from, scores), (&to, old)].iter().filter(|(_, it)| it.is_some_and(|it| !is_text(it)))
+    if let Some((name, _)) =
+        [(&from, scores), (&to, old)].iter().find(|(_, it)| it.is_some_and(|it| !is_text(it)))
     {
         return Err(Refusal::at(name, "This file holds data, and not a screen that callers could read."));
     }

@@ -152,7 +152,7 @@ impl Form {
         let (door, command) = (self.door.0.clone(), &job.command);
         ui.label(visible(&format!("{}.", job.in_words())));
         if !job.event.starts.is_empty()
-            && ui.button("Test").accessible_name(&format!("Test {command}")).clicked()
+            && ui.button("Test").accessible_name(format!("Test {command}")).clicked()
         {
             self.reset();
             match nightly::job(cx.board, &door, command) {
@@ -160,7 +160,7 @@ impl Form {
                 Err(why) => self.refusal = Some(why),
             }
         }
-        if ui.button("Take out").accessible_name(&format!("Take out {command}")).clicked() {
+        if ui.button("Take out").accessible_name(format!("Take out {command}")).clicked() {
             self.reset();
             cx.apply(nightly::remove(cx.board, &door, Some(command), Some(&job.event.id)));
         }

@@ -16,12 +16,15 @@ use crate::screen::Screen;
 use crate::simulation::Caller;
 use crate::software::DoorId;
 
+/// With its words in the list.
+type Bulletin = (BoardPath, String);
+
 #[derive(Default)]
 pub struct ScoresCard {
     /// Also by how much the door's tests have seen.
     files: Memo<(u64, DoorId, usize), Result<Vec<ScoreFile>, Refusal>>,
-    /// Each with its words in the list. A new one comes first.
-    bulletins: Memo<(u64, DoorId, Option<BoardPath>), Vec<(BoardPath, String)>>,
+    /// A new one comes first.
+    bulletins: Memo<(u64, DoorId, Option<BoardPath>), Vec<Bulletin>>,
     help: Memo<(u64, DoorId), Option<String>>,
     form: Form,
     preview: Option<Preview>,
@@ -163,7 +166,7 @@ fn published(ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, files: &[ScoreFile]) {
                 ui.label(format!("{} is copied to {}.", file.dos_name(), cx.board.display_path(bulletin)));
                 if ui
                     .button("Stop")
-                    .accessible_name(&format!("Stop copying to {}", bulletin.dos_name()))
+                    .accessible_name(format!("Stop copying to {}", bulletin.dos_name()))
                     .clicked()
                 {
                     cx.apply(scores::unpublish(cx.board, door, Some(file), Some(bulletin)));
@@ -218,7 +221,7 @@ impl FileChoice {
                 let text_box = widgets::text_box(text)
                     .font(TextStyle::Monospace)
                     .hint_text(widgets::placeholder(example));
-                is_changed |= ui.add(text_box).accessible_name(&format!("{name}'s path")).changed();
+                is_changed |= ui.add(text_box).accessible_name(format!("{name}'s path")).changed();
                 (!text.trim().is_empty()).then(|| find(text))
             }
         };

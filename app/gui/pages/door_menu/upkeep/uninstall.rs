@@ -10,9 +10,11 @@ use crate::doors::upkeep::uninstall::Uninstallation;
 use crate::gui::{Cx, Derived, Job, widgets};
 use crate::software::{DoorId, Scope};
 
+type Planned = (DoorId, Result<Uninstallation, Refusal>);
+
 #[derive(Default)]
 pub struct UninstallCard {
-    planned: Derived<(u64, DoorId, u8, Scope), (DoorId, Result<Uninstallation, Refusal>)>,
+    planned: Derived<(u64, DoorId, u8, Scope), Planned>,
     /// Reads the door's folder, and gives the board that it worked on.
     job: Option<Job<(Board, Result<Change, Refusal>)>>,
 }
