@@ -6,7 +6,7 @@ mod rig;
 
 use std::time::{Duration, Instant};
 
-use doorwright::gui::{Start, Window};
+use doorwright::gui::{Destination, Window};
 use eframe::App;
 use egui::{Context, Event, Key, Modifiers, RawInput, Rect};
 
@@ -103,7 +103,7 @@ fn measure(topics: usize) -> [[Duration; 2]; 3] {
     let (board, home) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     std::fs::write(board.path().join("BIG.TXT"), source(topics)).unwrap();
     let ctx = Context::default();
-    let window = Window::new(&ctx, home.path().to_owned(), Start::Board(board.path().to_owned()), None);
+    let window = Window::new(&ctx, home.path().to_owned(), Destination::Board(board.path().to_owned()), None);
     let mut timed = TimedWindow { ctx, window, frame: eframe::Frame::_new_kittest() };
     timed.settle(Vec::new());
     timed.palette(&format!("door {}x7z", topics.div_ceil(2)));

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use doorwright::board::FileKind;
 use doorwright::board::disk::write_sample;
-use doorwright::gui::{Start, Window};
+use doorwright::gui::{Destination, Window};
 use egui_kittest::kittest::Queryable;
 use timing::{median, median_of, timed};
 
@@ -209,8 +209,8 @@ impl eframe::App for Reporting {
 fn window(what: &str, home: PathBuf) {
     let start = match what {
         "empty" => None,
-        "sample" => Some(Start::Sample(Default::default())),
-        board => Some(Start::Board(board.into())),
+        "sample" => Some(Destination::Sample(Default::default())),
+        board => Some(Destination::Board(board.into())),
     };
     let viewport = egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]);
     let Some(start) = start else {

@@ -162,9 +162,9 @@ fn open_window(arguments: Arguments) -> Outcome {
             }
             return Err(Failure::WrongCall(message));
         }
-        Some(board) => gui::Start::Board(board),
-        None if arguments.sample => gui::Start::Sample(disk::Sample::Spitfire),
-        None => gui::Start::Welcome,
+        Some(board) => gui::Destination::Board(board),
+        None if arguments.sample => gui::Destination::Sample(disk::Sample::Spitfire),
+        None => gui::Destination::Welcome,
     };
     Ok(gui::run(start, arguments.theme)?)
 }

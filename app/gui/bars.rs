@@ -73,12 +73,8 @@ fn buttons(ui: &mut Ui, session: &Session, fold: Option<bool>) -> Option<Command
     for (command, button, enabled, step) in buttons.into_iter().flatten() {
         let step = step.map_or_else(String::new, |step| format!(": {step}"));
         let tip = format!("{}{step} ({})", command.title(), command.shortcut_text(ui.ctx()));
-        if ui
-            .push_id(command.title(), |ui| ui.add_enabled(enabled, button))
-            .inner
-            .on_hover_text(tip)
-            .clicked()
-        {
+        let response = ui.push_id(command.title(), |ui| ui.add_enabled(enabled, button)).inner;
+        if response.on_hover_text(tip).clicked() {
             clicked = Some(command);
         }
     }
@@ -131,12 +127,8 @@ fn step(ui: &Ui, button: &Response, place: usize, pages: usize) -> Option<usize>
     if !button.has_focus() || !keyboard::is_on_top(ui) {
         return None;
     }
-    ui.painter().rect_stroke(
-        button.rect,
-        theme::RADIUS,
-        Stroke::new(1.0, theme::colours(ui).accent),
-        StrokeKind::Inside,
-    );
+    let ring = Stroke::new(1.0, theme::colours(ui).accent);
+    ui.painter().rect_stroke(button.rect, theme::RADIUS, ring, StrokeKind::Inside);
     let last = pages.saturating_sub(1);
     let moves = [
         (Key::ArrowUp, place.saturating_sub(1)),
@@ -162,13 +154,8 @@ fn page_button(ui: &mut Ui, page: PageId, shown: bool, unsaved: bool, badge: Opt
     }
     let rect = response.rect.shrink2(vec2(10.0, 0.0));
     let ink = if shown { colours.accent } else { colours.text };
-    ui.painter().text(
-        rect.left_center(),
-        Align2::LEFT_CENTER,
-        page.short_title(),
-        TextStyle::Body.resolve(ui.style()),
-        ink,
-    );
+    let font = TextStyle::Body.resolve(ui.style());
+    ui.painter().text(rect.left_center(), Align2::LEFT_CENTER, page.short_title(), font, ink);
     let mut right = rect.right();
     if unsaved {
         ui.painter().circle_filled(pos2(right - 4.0, rect.center().y), 4.0, colours.accent);

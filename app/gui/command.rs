@@ -40,12 +40,8 @@ impl Command {
             PlayDoor, Preview, ZoomIn, ZoomOut, ZoomReset, Quit,
         ];
         let themes = [Theme::System, Theme::Dark, Theme::Light].map(UseTheme);
-        PageId::ALL
-            .map(Go)
-            .into_iter()
-            .chain(plain)
-            .chain(themes)
-            .chain(PreviewAction::GENERAL.map(InPreview))
+        let pages = PageId::ALL.iter().copied().map(Go);
+        pages.chain(plain).chain(themes).chain(PreviewAction::GENERAL.map(InPreview))
     }
 
     pub fn title(self) -> String {

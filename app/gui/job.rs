@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use egui::{Context, Id, ProgressBar, Ui};
 
+use crate::board::Board;
+
 use crate::games::trivia::duplicates::Progress;
 
 /// Work on a thread of its own. The window repaints when it ends; dropping the job drops its result.
@@ -139,6 +141,14 @@ impl<K: PartialEq + Clone, T: Send + 'static> Derived<K, T> {
             ui.weak(text);
             ui.ctx().request_repaint_after(Duration::from_millis(100));
         }
+    }
+}
+
+impl<T: Send + 'static> Derived<u64, T> {
+    /// As [`get`](Self::get), for a value that depends on the board alone.
+    pub fn of_board(&mut self, ctx: &Context, board: &Board, work: fn(&Board) -> T) -> Option<&T> {
+        let snapshot = board.clone();
+        self.get(ctx, board.revision(), || move || work(&snapshot))
     }
 }
 

@@ -53,7 +53,7 @@ pub(super) fn hold_first_tab(ctx: &Context) -> bool {
         && ctx.memory(|memory| memory.focused().is_none())
         && !has_dialog(ctx);
     if is_first {
-        ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+        keep_focus(ctx);
     }
     is_first
 }

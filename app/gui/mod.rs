@@ -31,16 +31,17 @@ pub use window::Window;
 use crate::board::Refusal;
 use crate::board::disk::Preferences;
 
-/// What the window shows first.
+/// Where the window goes: at its start, and when the sysop leaves a board.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Start {
+pub enum Destination {
     Welcome,
     Sample(crate::board::disk::Sample),
     Board(PathBuf),
+    Quit,
 }
 
 /// Runs the window until it is closed.
-pub fn run(start: Start, theme: Option<Theme>) -> Result<(), Refusal> {
+pub fn run(start: Destination, theme: Option<Theme>) -> Result<(), Refusal> {
     let home = Preferences::folder();
     let viewport =
         egui::ViewportBuilder::default().with_inner_size([1440.0, 900.0]).with_min_inner_size([800.0, 560.0]);

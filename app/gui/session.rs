@@ -10,13 +10,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use doorwright_formats::trivia::questions::QuestionFile;
 use egui::Context;
 
 use super::job::{self, Derived, Memo};
 use super::widgets::said_once;
 use crate::board::diff::FileDiff;
 use crate::board::disk::drafts::Draft;
-use crate::board::disk::{DiskEvent, Progress, Restorable, SaveRequest, Saved, Worker, log::where_to_look};
+use crate::board::disk::{DiskEvent, Progress, SaveRequest, Saved, Worker, log::where_to_look};
 use crate::board::{
     Board, BoardPath, BoardState, Change, FileKind, FileOutcome, FileVersions, History, Keep, Refusal,
 };
@@ -123,9 +124,7 @@ impl Session {
                 where_to_look()
             ));
         }
-        if let Some(left_behind) = self.drafts.take_left_behind() {
-            self.left_behind = Some(left_behind);
-        }
+        self.left_behind = self.drafts.take_left_behind().or(self.left_behind.take());
         if let Err(refusal) = self.drafts.go_on(&self.ctx, &self.board, &self.history) {
             self.fail(format!(
                 "Doorwright cannot keep a spare copy of your unsaved edits, so a crash would lose them. \
@@ -150,38 +149,23 @@ impl Session {
     }
 
     pub fn findings(&mut self) -> Arc<Vec<Finding>> {
-        if self.is_resting() {
-            return self.findings.latest().cloned().unwrap_or_default();
+        if !self.is_resting() {
+            let (board, tests) = (self.board.clone(), Arc::clone(&self.door_tests.results));
+            let key = (board.revision(), self.door_tests.revision);
+            self.findings
+                .get(&self.ctx, key, || move || Arc::new(doctor::examine_with_tests(&board, &tests)));
         }
-        let board = &self.board;
-        let examine = || {
-            let (board, tests) = (board.clone(), Arc::clone(&self.door_tests.results));
-            move || Arc::new(doctor::examine_with_tests(&board, &tests))
-        };
-        self.findings
-            .get(&self.ctx, (board.revision(), self.door_tests.revision), examine)
-            .cloned()
-            .unwrap_or_default()
+        self.findings.latest().cloned().unwrap_or_default()
     }
 
     /// What saving would change.
     pub fn diffs(&mut self) -> Arc<Vec<FileDiff>> {
-        if !self.has_unsaved() {
-            return Arc::default();
+        if self.has_unsaved() && !self.is_resting() {
+            self.diffs.of_board(&self.ctx, &self.board, |board| {
+                Arc::new(diffs_of(board, board.unsaved_versions()))
+            });
         }
-        if self.is_resting() {
-            return self.diffs.latest().cloned().unwrap_or_default();
-        }
-        let board = &self.board;
-        let compare = || {
-            let board = board.clone();
-            move || {
-                let files: Vec<_> =
-                    board.unsaved_versions().into_iter().map(FileVersions::into_edited).collect();
-                Arc::new(FileDiff::of_all(&files, board.settings()))
-            }
-        };
-        self.diffs.get(&self.ctx, board.revision(), compare).cloned().unwrap_or_default()
+        self.diffs.latest().filter(|_| self.has_unsaved()).cloned().unwrap_or_default()
     }
 
     pub fn has_unsaved(&self) -> bool {
@@ -212,12 +196,6 @@ impl Session {
             self.edited(format!("{}. Ctrl-Z undoes it.", change.outcome()));
         }
         Ok(())
-    }
-
-    /// Puts back the files of a backup, as an edit.
-    pub fn restore(&mut self, backup: &Restorable) {
-        let change = backup.change(&self.board);
-        self.refusal = self.apply(&change).err();
     }
 
     pub fn undo(&mut self) {
@@ -317,11 +295,7 @@ impl Session {
         let questions = |board: &Board| {
             let layout =
                 board.settings().layout_of(path).filter(|_| board.kind(path) == Some(FileKind::Uploads))?;
-            Some(
-                doorwright_formats::trivia::questions::QuestionFile::parse(board.saved_bytes(path)?, layout)
-                    .without_holes()
-                    .len(),
-            )
+            Some(QuestionFile::parse(board.saved_bytes(path)?, layout).without_holes().len())
         };
         let uploaded = questions(&self.board).unwrap_or(0).saturating_sub(questions(before).unwrap_or(0));
         let name = path.name();
@@ -339,4 +313,9 @@ impl Session {
             }
         });
     }
+}
+
+/// The edits in `files`, without the room and detours that a save adds to batch files.
+pub(super) fn diffs_of(board: &Board, files: Vec<FileVersions>) -> Vec<FileDiff> {
+    FileDiff::of_all(&files.into_iter().map(FileVersions::into_edited).collect::<Vec<_>>(), board.settings())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{CentralPanel, RichText, Ui};
 
 use super::widgets::{self, Column, PathPrompt, Pick, Row, Selection, Table};
-use super::{Start, theme};
+use super::{Destination, theme};
 use crate::board::Refusal;
 use crate::board::disk::{Preferences, Sample};
 
@@ -30,7 +30,7 @@ pub(super) struct Welcome {
 }
 
 impl Welcome {
-    pub fn page(&mut self, ui: &mut Ui, preferences: &Preferences, opening: bool) -> Option<Start> {
+    pub fn page(&mut self, ui: &mut Ui, preferences: &Preferences, opening: bool) -> Option<Destination> {
         let page = |ui: &mut Ui| {
             ui.add_space((ui.available_height() * 0.2 - 64.0).max(theme::WIDE_GAP));
             let column = ui
@@ -51,9 +51,10 @@ impl Welcome {
         CentralPanel::default().show(ui, |ui| widgets::scroll(ui, "welcome", page)).inner
     }
 
-    pub fn choices(&mut self, ui: &mut Ui, preferences: &Preferences) -> Option<Start> {
+    pub fn choices(&mut self, ui: &mut Ui, preferences: &Preferences) -> Option<Destination> {
         widgets::subheading(ui, "Open a board");
-        let mut start = self.prompt.show(ui, "The board's folder", Pick::Folder, "Open").map(Start::Board);
+        let mut start =
+            self.prompt.show(ui, "The board's folder", Pick::Folder, "Open").map(Destination::Board);
         // A refusal takes the place of the note, so that nothing below it moves.
         ui.allocate_ui(egui::vec2(ui.available_width(), NOTE_HEIGHT), |ui| {
             ui.set_min_height(NOTE_HEIGHT);
@@ -64,14 +65,14 @@ impl Welcome {
         });
         if !preferences.recent.is_empty() {
             widgets::subheading(ui, "Recent boards");
-            start = self.recent(ui, preferences).map(Start::Board).or(start);
+            start = self.recent(ui, preferences).map(Destination::Board).or(start);
         }
         ui.add_space(theme::GAP);
         widgets::subheading(ui, "New to Doorwright?");
         ui.horizontal(|ui| {
             for (label, sample) in SAMPLES {
                 if ui.button(label).clicked() {
-                    start = Some(Start::Sample(sample));
+                    start = Some(Destination::Sample(sample));
                 }
             }
         });
@@ -87,10 +88,8 @@ impl Welcome {
             let folder = &folders[row];
             let own_name = || folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
             let name = preferences.board_names.get(folder).cloned().unwrap_or_else(own_name);
-            Row::new(
-                widgets::short_path(folder),
-                [RichText::new(name), RichText::new(widgets::short_path(folder)).weak()],
-            )
+            let place = widgets::short_path(folder);
+            Row::new(&place, [RichText::new(name), RichText::new(&place).weak()])
         });
         folders.get(self.selection.current()).filter(|_| events.clicked || events.entered).cloned()
     }

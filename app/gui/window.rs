@@ -7,18 +7,19 @@ use tempfile::TempDir;
 
 use super::clipboard::{self, EditMenu};
 use super::command::Command;
-use super::dialogs::{self, Answer, Palette, Picked};
+use super::dialogs::{self, Answer, Palette, PaletteChoice};
 use super::job::{self, Job};
 use super::keyboard::{self, TypeAhead};
 use super::session::Session;
 use super::welcome::Welcome;
 use super::workspace::Workspace;
-use super::{Start, Theme, theme};
+use super::{Destination, Theme, theme};
 use crate::board::disk::{self, DiskEvent, Preferences, Worker};
 use crate::board::{Board, Refusal};
 
 const ZOOM_STEP: f32 = 0.125;
 
+#[derive(Default)]
 pub struct Window {
     ctx: Context,
     /// The user's folder for preferences and drafts.
@@ -47,12 +48,6 @@ struct Opening {
     sample: Option<TempDir>,
 }
 
-#[derive(Clone)]
-enum Destination {
-    Start(Start),
-    Quit,
-}
-
 enum Dialog {
     Open,
     Review,
@@ -62,30 +57,15 @@ enum Dialog {
 }
 
 impl Window {
-    pub fn new(ctx: &Context, home: PathBuf, start: Start, theme: Option<Theme>) -> Self {
+    pub fn new(ctx: &Context, home: PathBuf, start: Destination, theme: Option<Theme>) -> Self {
         theme::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         let preferences = Preferences::load(&home);
-        let mut window = Self {
-            ctx: ctx.clone(),
-            home,
-            stored: preferences.clone(),
-            preferences,
-            storing: None,
-            theme_for_this_run: theme,
-            welcome: Welcome::default(),
-            workspace: None,
-            opening: None,
-            sample: None,
-            dropped: None,
-            dialog: None,
-            after_save: None,
-            title: String::new(),
-            type_ahead: TypeAhead::default(),
-            edit_menu: EditMenu::default(),
-        };
+        let (ctx, stored) = (ctx.clone(), preferences.clone());
+        let mut window =
+            Self { ctx, home, stored, preferences, theme_for_this_run: theme, ..Self::default() };
         window.follow_preferences();
-        window.arrive(Destination::Start(start));
+        window.arrive(start);
         window
     }
 
@@ -111,8 +91,8 @@ impl Window {
     fn run(&mut self, command: Command) {
         match command {
             Command::Open => self.dialog = self.workspace.is_some().then_some(Dialog::Open),
-            Command::OpenSample => self.leave(Destination::Start(Start::Sample(disk::Sample::Spitfire))),
-            Command::Close => self.leave(Destination::Start(Start::Welcome)),
+            Command::OpenSample => self.leave(Destination::Sample(disk::Sample::Spitfire)),
+            Command::Close => self.leave(Destination::Welcome),
             Command::Quit => self.leave(Destination::Quit),
             Command::Review => self.dialog = self.workspace.is_some().then_some(Dialog::Review),
             Command::Help => self.dialog = Some(Dialog::Help(super::widgets::Help::of_focused(&self.ctx))),
@@ -145,9 +125,9 @@ impl Window {
     fn arrive(&mut self, destination: Destination) {
         self.welcome.refusal = None;
         match destination {
-            Destination::Start(Start::Board(folder)) => self.open(|| Ok(folder), None),
-            Destination::Start(Start::Sample(sample)) => self.open_sample(sample),
-            Destination::Start(Start::Welcome) => self.close_board(),
+            Destination::Board(folder) => self.open(|| Ok(folder), None),
+            Destination::Sample(sample) => self.open_sample(sample),
+            Destination::Welcome => self.close_board(),
             Destination::Quit => {
                 self.close_board();
                 self.ctx.send_viewport_cmd(ViewportCommand::Close);
@@ -219,7 +199,7 @@ impl Window {
         }
         match (Job::finish(&mut self.dropped), &mut self.workspace) {
             (Some((file, false)), Some(workspace)) => workspace.dropped = Some(file),
-            (Some((folder, _)), _) => self.leave(Destination::Start(Start::Board(folder))),
+            (Some((folder, _)), _) => self.leave(Destination::Board(folder)),
             (None, _) => {}
         }
     }
@@ -237,11 +217,8 @@ impl Window {
             if self.preferences.zoom.is_nan() { 1.0 } else { self.preferences.zoom.clamp(0.75, 3.0) };
         self.ctx.set_zoom_factor(self.preferences.zoom);
         if let Some(Err(error)) = Job::finish(&mut self.storing) {
-            let failure = format!(
-                "Your preferences are not kept in {}. {}",
-                self.home.display(),
-                disk::explain(&error)
-            );
+            let (home, why) = (self.home.display(), disk::explain(&error));
+            let failure = format!("Your preferences are not kept in {home}. {why}");
             match self.session() {
                 Some(session) => session.fail(failure),
                 None => self.welcome.refusal = Some(Refusal::new(failure)),
@@ -261,11 +238,11 @@ impl Window {
             (Dialog::Help(field), _) => dialogs::help(ui, field.as_ref(), page),
             (Dialog::Open, _) => {
                 let answer = dialogs::open(ui, &mut self.welcome, &self.preferences);
-                answer.then(|start| self.leave(Destination::Start(start)))
+                answer.then(|start| self.leave(start))
             }
             (Dialog::Palette(palette), _) => palette.show(ui).then(|picked| match picked {
-                Picked::Command(command) => self.run(command),
-                Picked::Entry(page, jump) => {
+                PaletteChoice::Command(command) => self.run(command),
+                PaletteChoice::Entry(page, jump) => {
                     self.workspace.iter_mut().for_each(|workspace| workspace.go(page, Some(jump.clone())))
                 }
             }),
@@ -343,7 +320,7 @@ impl eframe::App for Window {
             }
             None => {
                 let start = self.welcome.page(ui, &self.preferences, opening);
-                start.into_iter().for_each(|start| self.arrive(Destination::Start(start)));
+                start.into_iter().for_each(|start| self.arrive(start));
             }
         }
         self.show_dialog(ui);

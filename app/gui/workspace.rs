@@ -17,6 +17,7 @@ use crate::board::disk::Preferences;
 
 /// The share of the width that a form gets when there is no preview above it.
 const FORM_SHARE: f32 = 0.45;
+const UNUSABLE_FILE: &str = "No page can use this file. Drop a folder to open it as a board.";
 
 pub(super) struct Workspace {
     pub session: Session,
@@ -28,7 +29,7 @@ pub(super) struct Workspace {
     is_sample: bool,
     name: Memo<u64, String>,
     /// For each page, whether the board has what it edits.
-    present: Memo<u64, [bool; PageId::ALL.len()]>,
+    present: Memo<u64, Vec<bool>>,
     asked: FrameRequests,
     /// A preview that had folded away is back. Where it has no room beside the page, it stands in for it.
     preview_unfolded: bool,
@@ -42,7 +43,7 @@ impl Workspace {
         Self {
             session,
             page: PageId::Overview,
-            pages: PageId::ALL.into_iter().map(|id| (id, id.create())).collect(),
+            pages: PageId::ALL.iter().map(|id| (*id, id.create())).collect(),
             preview: PreviewPane::default(),
             dropped: None,
             is_sample,
@@ -108,9 +109,10 @@ impl Workspace {
             offer_dropped(&mut self.pages, self.page, &file, &mut cx);
         }
         follow_requests(&mut self.pages, &mut self.page, &mut self.preview_unfolded, &mut cx);
-        let present = self.present.get(board.revision(), || PageId::ALL.map(|page| page.is_on(&board)));
+        let is_on = || PageId::ALL.iter().map(|page| page.is_on(&board)).collect();
+        let present = self.present.get(board.revision(), is_on);
         let listed =
-            self.pages.iter_mut().zip(*present).filter(|((id, _), is_on)| *is_on || *id == self.page);
+            self.pages.iter_mut().zip(&*present).filter(|((id, _), is_on)| **is_on || *id == self.page);
         let badges: Vec<_> = listed.map(|((id, page), _)| (*id, page.badge(ui.ctx(), &cx))).collect();
         let (_, page) = self.pages.iter_mut().find(|(id, _)| *id == self.page)?;
 
@@ -176,16 +178,14 @@ impl Workspace {
                 }
             }
         });
-        let preview_target = page.preview_target(&board);
-        if let Some(simulation) =
-            preview_target.as_ref().and_then(|preview_target| self.preview.simulation(preview_target))
-        {
+        let target = page.preview_target(&board);
+        if let Some(simulation) = target.as_ref().and_then(|target| self.preview.simulation(target)) {
             page.follow_preview(simulation, preview_has_keys);
         }
         if page.needs_height() != needs_height {
             self.preview_unfolded = false;
         }
-        if (preview_target.is_some(), page.needs_width(), page.has_form(), page.needs_height())
+        if (target.is_some(), page.needs_width(), page.has_form(), page.needs_height())
             != (has_preview, needs_width, has_form, needs_height)
         {
             ui.ctx().request_repaint();
@@ -271,10 +271,7 @@ fn offer_dropped(pages: &mut Pages, shown: PageId, file: &std::path::Path, cx: &
     pages.sort_by_key(|(id, _)| *id != shown);
     match pages.into_iter().find_map(|(id, page)| page.dropped(file, cx).then_some(*id)) {
         Some(taker) => cx.go(taker),
-        None => cx.refuse(Refusal::at(
-            file.display(),
-            "No page can use this file. Drop a folder to open it as a board.",
-        )),
+        None => cx.refuse(Refusal::at(file.display(), UNUSABLE_FILE)),
     }
 }
 
@@ -286,7 +283,7 @@ fn unsaved_changes(ui: &mut Ui, page: PageId, cx: &mut Cx<'_>) {
     if !diffs.is_empty() {
         widgets::card(ui, |ui| {
             widgets::subheading(ui, "Not saved yet");
-            diffs.into_iter().for_each(|diff| widgets::diffs(ui, cx.board, std::slice::from_ref(diff), 24));
+            diffs.into_iter().for_each(|diff| widgets::diff(ui, cx.board, diff, 24));
         });
     }
 }

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use doorwright::dosbox::DosboxSettings;
-use doorwright::gui::{Start, Window};
+use doorwright::gui::{Destination, Window};
 use egui::{Event, Key, Modifiers};
 use egui_kittest::Harness;
 
@@ -44,7 +44,7 @@ pub fn bare_dosbox(root: &Path, commands: &str) -> (Child, TcpStream, Instant) {
 
 /// The window without the GPU, once it has opened `board`.
 pub fn open_window(board: &Path, home: &Path) -> Harness<'static, Window> {
-    let (home, start) = (home.to_owned(), Start::Board(board.to_owned()));
+    let (home, start) = (home.to_owned(), Destination::Board(board.to_owned()));
     let builder = Harness::builder().with_size([1440.0, 900.0]);
     let mut harness = builder.build_eframe(|created| Window::new(&created.egui_ctx, home, start, None));
     settle(&mut harness);

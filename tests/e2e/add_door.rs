@@ -1,7 +1,7 @@
 //! The Add a door dialog.
 
 use doorwright::board::disk::Preferences;
-use doorwright::gui::Start;
+use doorwright::gui::Destination;
 use egui::{Key, Modifiers};
 
 use crate::door_install::Download;
@@ -13,7 +13,7 @@ pub fn without_dosbox(board: Scratch) -> WindowHarness {
     let home = tempfile::TempDir::new().unwrap();
     let preferences = Preferences { dosbox: Some(home.path().join("none")), ..Preferences::default() };
     preferences.store(home.path()).unwrap();
-    let start = Start::Board(board.root().to_owned());
+    let start = Destination::Board(board.root().to_owned());
     WindowHarness::start(board, home, start)
 }
 

@@ -233,7 +233,7 @@ fn the_first_page_offers_each_sample() {
         [("Try a Synchronet board", "Copper Kettle BBS"), ("Try a Mystic board", "Night Ferry BBS")]
     {
         let home = tempfile::TempDir::new().unwrap();
-        let mut window = WindowHarness::start(Scratch::of(&[]), home, doorwright::gui::Start::Welcome);
+        let mut window = WindowHarness::start(Scratch::of(&[]), home, doorwright::gui::Destination::Welcome);
         window.click(button);
         window.wait_until(|window| window.shows(name));
     }

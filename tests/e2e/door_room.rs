@@ -1,6 +1,6 @@
 //! The room that a door's tabs get on the Doors page, and what the window says only once.
 
-use doorwright::gui::Start;
+use doorwright::gui::Destination;
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 
@@ -178,5 +178,5 @@ fn a_typed_path_wins_over_the_recent_boards_which_go_by_their_names() {
     window.press(Key::Enter);
     assert!(window.text("SF/SFDOOR.MNU").starts_with("Dragon"));
     let WindowHarness { disk, home, .. } = window;
-    WindowHarness::start(disk, home, Start::Welcome).assert_shows(&format!("{name}, "));
+    WindowHarness::start(disk, home, Destination::Welcome).assert_shows(&format!("{name}, "));
 }

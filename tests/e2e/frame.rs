@@ -1,7 +1,7 @@
 //! The window's frame: opening, the palette, help, saving, outside changes and leaving.
 
 use doorwright::board::BoardPath;
-use doorwright::gui::Start;
+use doorwright::gui::Destination;
 use doorwright::gui::pages::PageId;
 use egui::Key;
 use egui_kittest::kittest::Queryable;
@@ -33,7 +33,7 @@ fn every_page_opens_on_the_sample_and_on_an_empty_folder_and_changes_nothing() {
 
 #[test]
 fn a_typed_path_opens_a_board_and_is_remembered() {
-    let mut window = WindowHarness::start(Scratch::sample(), TempDir::new().unwrap(), Start::Welcome);
+    let mut window = WindowHarness::start(Scratch::sample(), TempDir::new().unwrap(), Destination::Welcome);
     window.fill("The board's folder", "nowhere");
     window.click("Open");
     window.assert_shows("nowhere: There is no such folder.");
@@ -42,7 +42,7 @@ fn a_typed_path_opens_a_board_and_is_remembered() {
     window.assert_shows("Lantern Hill BBS");
     window.assert_shows("Review 12 uploads");
 
-    let window = WindowHarness::start(window.disk, window.home, Start::Welcome);
+    let window = WindowHarness::start(window.disk, window.home, Destination::Welcome);
     window.assert_shows(&window.disk.root().file_name().unwrap().to_string_lossy());
 }
 
@@ -56,7 +56,7 @@ fn a_dropped_folder_is_opened_as_a_board() {
 
 #[test]
 fn the_sample_opens_from_the_first_page() {
-    let mut window = WindowHarness::start(Scratch::of(&[]), TempDir::new().unwrap(), Start::Welcome);
+    let mut window = WindowHarness::start(Scratch::of(&[]), TempDir::new().unwrap(), Destination::Welcome);
     window.click("Try the sample board");
     window.assert_shows("a scratch copy of the sample");
 }
@@ -152,7 +152,7 @@ fn work_left_by_a_crash_is_offered_at_the_next_start() {
     window.wait_until(|window| walkdir::WalkDir::new(window.home.path()).into_iter().flatten().any(is_draft));
     let WindowHarness { harness, disk, home } = window;
     drop(harness);
-    let start = Start::Board(disk.root().to_owned());
+    let start = Destination::Board(disk.root().to_owned());
     let mut window = WindowHarness::start(disk, home, start);
     window.click("Bring it back");
     assert_eq!(window.text("NIGHTLY.BAT"), "REM mine\r\n");

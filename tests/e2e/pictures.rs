@@ -2,7 +2,7 @@
 //!
 //! After a change that is meant, renew them with `UPDATE_SNAPSHOTS=1 cargo test --test e2e pictures -- --ignored`.
 
-use doorwright::gui::Start;
+use doorwright::gui::Destination;
 use egui::{Color32, Vec2, vec2};
 use egui_kittest::{SnapshotOptions, SnapshotResults, try_image_snapshot_options};
 use tempfile::TempDir;
@@ -17,8 +17,11 @@ const STRAY_PIXELS: usize = 100;
 
 fn compare(theme: &str, size: Vec2, pages: &[&str]) {
     // The built-in sample, because the window does not show its temporary path.
-    let mut window =
-        WindowHarness::start(Scratch::of(&[]), TempDir::new().unwrap(), Start::Sample(Default::default()));
+    let mut window = WindowHarness::start(
+        Scratch::of(&[]),
+        TempDir::new().unwrap(),
+        Destination::Sample(Default::default()),
+    );
     window.harness.set_size(size);
     window.pick_from_palette(&format!("theme: {theme}"));
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pictures");

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use doorwright::board::{Board, BoardPath};
-use doorwright::gui::{Start, Window};
+use doorwright::gui::{Destination, Window};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
@@ -37,7 +37,7 @@ impl egui::DroppedFile for Dropped {
 
 impl WindowHarness {
     pub fn open(disk: Scratch) -> Self {
-        let start = Start::Board(disk.root().to_owned());
+        let start = Destination::Board(disk.root().to_owned());
         Self::start(disk, TempDir::new().unwrap(), start)
     }
 
@@ -45,7 +45,7 @@ impl WindowHarness {
         Self::open(Scratch::sample())
     }
 
-    pub fn start(disk: Scratch, home: TempDir, start: Start) -> Self {
+    pub fn start(disk: Scratch, home: TempDir, start: Destination) -> Self {
         let folder = home.path().to_owned();
         let builder = Harness::builder().with_size([1440.0, 900.0]).with_step_dt(0.02);
         let harness = builder.build_eframe(|created| Window::new(&created.egui_ctx, folder, start, None));

@@ -8,14 +8,13 @@ use crate::gui::widgets::{self, Help};
 
 /// True while it stays open.
 pub fn help(ui: &Ui, field: Option<&Help>, page: Option<PageId>) -> bool {
+    let field = field.filter(|field| !field.text.is_empty()).cloned();
+    let about = page.map(|page| Help { title: page.title().to_owned(), text: page.about() });
     let (closed, escaped) = widgets::dialog(ui, "Help", 640.0, |ui| {
         widgets::dialog_body(ui, |ui| {
-            let field = field
-                .filter(|field| !field.text.is_empty())
-                .map(|field| (field.title.as_str(), field.text.as_str()));
-            for (title, text) in field.into_iter().chain(page.map(|page| (page.title(), page.about()))) {
+            for Help { title, text } in field.into_iter().chain(about) {
                 widgets::card(ui, |ui| {
-                    widgets::subheading(ui, title);
+                    widgets::subheading(ui, &title);
                     ui.label(text);
                 });
             }

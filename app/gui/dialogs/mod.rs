@@ -7,11 +7,11 @@ mod unsaved;
 use egui::Ui;
 
 pub(super) use help::help;
-pub(super) use palette::{Palette, Picked};
+pub(super) use palette::{Palette, PaletteChoice};
 pub(super) use unsaved::{clash, draft, leave, must_stop, review};
 
 use super::welcome::Welcome;
-use super::{Start, widgets};
+use super::{Destination, widgets};
 use crate::board::disk::Preferences;
 
 pub(super) enum Answer<T> {
@@ -26,10 +26,10 @@ impl<T> Answer<T> {
     }
 }
 
-pub(super) fn open(ui: &Ui, welcome: &mut Welcome, preferences: &Preferences) -> Answer<Start> {
+pub(super) fn open(ui: &Ui, welcome: &mut Welcome, preferences: &Preferences) -> Answer<Destination> {
     let ((start, cancelled), escaped) = widgets::dialog(ui, "Another board", 560.0, |ui| {
         let start = widgets::dialog_body(ui, |ui| welcome.choices(ui, preferences));
-        (start, widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked()))
+        (start, widgets::cancel_row(ui))
     });
     Answer::of(start, cancelled || escaped)
 }

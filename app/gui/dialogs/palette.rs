@@ -13,7 +13,7 @@ const ROWS: usize = 12;
 const COLUMNS: &[Column] = &[Column::growing("Name", 1.0), Column::fixed("Page or keys", 128.0)];
 
 #[derive(Clone)]
-pub enum Picked {
+pub enum PaletteChoice {
     Command(Command),
     Entry(PageId, Jump),
 }
@@ -28,23 +28,23 @@ struct Item {
     title: String,
     /// The title and the page's name, in small letters.
     words: String,
-    picked: Picked,
+    picked: PaletteChoice,
 }
 
 impl Item {
-    fn new(title: String, picked: Picked) -> Self {
+    fn new(title: String, picked: PaletteChoice) -> Self {
         let page = match picked {
-            Picked::Entry(page, _) => format!("{} {}", page.group(), page.title()),
-            Picked::Command(Command::Go(page)) => page.group().to_owned(),
-            Picked::Command(_) => String::new(),
+            PaletteChoice::Entry(page, _) => format!("{} {}", page.group(), page.title()),
+            PaletteChoice::Command(Command::Go(page)) => page.group().to_owned(),
+            PaletteChoice::Command(_) => String::new(),
         };
         Self { words: format!("{title} {page}").to_lowercase(), title, picked }
     }
 
     fn row(&self, ctx: &egui::Context) -> Row {
         let detail = match &self.picked {
-            Picked::Command(command) => command.shortcut_text(ctx),
-            Picked::Entry(page, _) => page.title().to_owned(),
+            PaletteChoice::Command(command) => command.shortcut_text(ctx),
+            PaletteChoice::Entry(page, _) => page.title().to_owned(),
         };
         Row::new(&self.title, [RichText::new(&self.title), RichText::new(detail).weak()])
     }
@@ -55,25 +55,25 @@ impl Palette {
     pub fn new(open: Option<(&Board, &Pages)>) -> Self {
         let is_offered = |command: &Command| match command {
             Command::Palette => false,
-            Command::Open | Command::OpenSample | Command::Help | Command::Quit | Command::UseTheme(_) => {
-                true
-            }
-            Command::ZoomIn | Command::ZoomOut | Command::ZoomReset => true,
+            Command::Open | Command::OpenSample | Command::Help | Command::Quit => true,
+            Command::UseTheme(_) | Command::ZoomIn | Command::ZoomOut | Command::ZoomReset => true,
             _ => open.is_some(),
         };
         let commands = Command::all().filter(is_offered);
         let mut items: Vec<_> =
-            commands.map(|command| Item::new(command.title(), Picked::Command(command))).collect();
+            commands.map(|command| Item::new(command.title(), PaletteChoice::Command(command))).collect();
         if let Some((board, pages)) = open {
             for (id, page) in pages {
                 let entries = page.entries(board).into_iter();
-                items.extend(entries.map(|entry| Item::new(entry.title, Picked::Entry(*id, entry.jump))));
+                items.extend(
+                    entries.map(|entry| Item::new(entry.title, PaletteChoice::Entry(*id, entry.jump))),
+                );
             }
         }
         Self { items, query: String::new(), selection: Selection::default() }
     }
 
-    pub fn show(&mut self, ui: &Ui) -> Answer<Picked> {
+    pub fn show(&mut self, ui: &Ui) -> Answer<PaletteChoice> {
         let (picked, escaped) = widgets::dialog(ui, "Find anything", 600.0, |ui| {
             let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
             let page = ROWS as isize;
@@ -86,11 +86,8 @@ impl Palette {
             if !ui.memory(|memory| memory.has_focus(id)) {
                 ui.memory_mut(|memory| memory.request_focus(id));
             }
-            let typed = ui.add(
-                widgets::text_box(&mut self.query)
-                    .id(id)
-                    .hint_text(widgets::placeholder("A command, setting, door or hint")),
-            );
+            let typed =
+                ui.add(widgets::hinted_box(&mut self.query, "A command, setting, door or hint").id(id));
             let found = matching(&self.items, &self.query);
             let from = if typed.accessible_name("Search").changed() { 0 } else { self.selection.current() };
             self.selection.follow(from.saturating_add_signed(step));
@@ -101,10 +98,8 @@ impl Palette {
             let events = table
                 .when_empty("Nothing has those words.")
                 .show(ui, &mut self.selection, |row| found[row].row(&ctx));
-            found
-                .get(self.selection.current())
-                .filter(|_| enter || events.clicked)
-                .map(|item| item.picked.clone())
+            let chosen = found.get(self.selection.current()).filter(|_| enter || events.clicked);
+            chosen.map(|item| item.picked.clone())
         });
         Answer::of(picked, escaped)
     }

@@ -7,7 +7,7 @@ use super::Answer;
 use crate::board::diff::FileDiff;
 use crate::board::{BoardState, FileVersions, Keep};
 use crate::gui::session::{Session, StopFor};
-use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default, primary_button};
+use crate::gui::widgets::{self, dialog, dialog_body, dialog_buttons, focus_by_default};
 use crate::words::count;
 
 const MOST_LINES: usize = 500;
@@ -27,16 +27,13 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
             let warnings = session.warnings();
             if !warnings.is_empty() {
                 widgets::outlined_card(ui, widgets::severity_colour(ui, Severity::Warning), |ui| {
-                    warnings.iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+                    warnings.iter().for_each(|warning| widgets::warning(ui, warning));
                 });
             }
-            for diff in diffs.chunks(1) {
-                widgets::card(ui, |ui| widgets::diffs(ui, &session.board, diff, MOST_LINES));
-            }
+            widgets::diff_cards(ui, &session.board, &diffs, MOST_LINES);
         });
         dialog_buttons(ui, |ui| {
-            let save =
-                session.has_unsaved() && focus_by_default(ui.add(primary_button(ui, "Save now"))).clicked();
+            let save = session.has_unsaved() && widgets::main_button(ui, "Save now");
             if save {
                 session.save();
             }
@@ -53,10 +50,10 @@ pub fn leave(ui: &Ui, session: &mut Session) -> Answer<bool> {
         let files = if names.len() > MOST_NAMES { count(names.len(), "file") } else { names.join(", ") };
         dialog_body(ui, |ui| {
             ui.label(format!("{}. Not saved yet: {files}.", session.history.summary(&session.board)));
-            session.warnings().iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+            session.warnings().iter().for_each(|warning| widgets::warning(ui, warning));
         });
         dialog_buttons(ui, |ui| {
-            let save = focus_by_default(ui.add(primary_button(ui, "Save first"))).clicked().then_some(true);
+            let save = widgets::main_button(ui, "Save first").then_some(true);
             let discard = ui.button("Discard changes").clicked().then_some(false);
             (save.or(discard), ui.button("Keep editing").clicked())
         })
@@ -85,7 +82,9 @@ pub fn clash(ui: &Ui, session: &mut Session) {
             let shown = |file: &FileVersions| session.history.choices_in(board, file);
             ClashDiffs(files.iter().map(|file| FileDiff::new(&shown(file), board.settings())).collect())
         });
-        dialog_body(ui, |ui| widgets::card(ui, |ui| widgets::diffs(ui, &session.board, &diff.0, MOST_LINES)));
+        let all =
+            |ui: &mut Ui| diff.0.iter().for_each(|one| widgets::diff(ui, &session.board, one, MOST_LINES));
+        dialog_body(ui, |ui| widgets::card(ui, all));
         widgets::note(ui, "Neither is lost: undo brings yours back, and a save keeps a backup.");
         // No default button: this can appear while the sysop is typing.
         dialog_buttons(ui, |ui| {
@@ -139,14 +138,12 @@ pub fn draft(ui: &Ui, session: &mut Session) {
             "It comes back as unsaved edits, for you to review. The board has not been touched.",
         );
         dialog_buttons(ui, |ui| {
-            let resume =
-                focus_by_default(ui.add(primary_button(ui, "Bring it back"))).clicked().then_some(true);
+            let resume = widgets::main_button(ui, "Bring it back").then_some(true);
             resume.or(ui.button("Discard it").clicked().then_some(false))
         })
     });
-    let Some((resume, draft)) = resume.and_then(|resume| Some((resume, session.left_behind.take()?))) else {
-        return;
-    };
+    let Some(resume) = resume else { return };
+    let Some(draft) = session.left_behind.take() else { return };
     match resume.then(|| session.apply(&draft.resume(&session.board))) {
         Some(Err(refusal)) => session.refusal = Some(refusal),
         _ => drop(crate::gui::Job::start(ui.ctx(), move || draft.discard())),

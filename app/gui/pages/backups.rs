@@ -1,6 +1,5 @@
 //! The Backups page: every save, with its diff and a way back.
 
-use doorwright_formats::Severity;
 use egui::{RichText, Ui};
 
 use super::{Entry, Page};
@@ -36,8 +35,7 @@ struct BackupContents {
 
 impl Page for BackupsPage {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) {
-        let root = cx.board.root().to_owned();
-        self.list.get(ui.ctx(), cx.board.revision(), || move || disk::backups(&root));
+        self.list.of_board(ui.ctx(), cx.board, |board| disk::backups(board.root()));
         let backups = self.backups();
         let taken = size_text(backups.iter().map(|backup| backup.size).sum());
         widgets::header(ui, "Backups", &format!("{}, {taken}", count(backups.len(), "save")), |_| {});
@@ -58,17 +56,13 @@ impl Page for BackupsPage {
             Row::new(format!("Save {}: {}", backup.id(), backup.description()), cells)
         });
         if events.picked {
-            self.picked = backups.get(self.selection.current()).map(Backup::id);
+            (self.picked, self.restoring) = (backups.get(self.selection.current()).map(Backup::id), false);
         }
+        let limit = cx.board.settings().backup_megabytes;
+        let note = format!("Beyond {limit} MB the oldest are deleted. Settings can change that.");
         match self.list.latest().into_iter().flatten().find_map(|backup| backup.as_ref().err()) {
-            Some(damaged) => widgets::message(&mut footer, Severity::Warning, &damaged.to_string()),
-            None => {
-                let limit = cx.board.settings().backup_megabytes;
-                widgets::note(
-                    &mut footer,
-                    format!("Beyond {limit} MB the oldest are deleted. Settings can change that."),
-                );
-            }
+            Some(damaged) => widgets::warning(&mut footer, damaged),
+            None => drop(widgets::note(&mut footer, note)),
         }
     }
 
@@ -118,12 +112,12 @@ impl BackupsPage {
                 Some(Ok(contents)) => {
                     let loss = contents.files.lost_outside_edit(cx.board);
                     if let Some(loss) = &loss {
-                        widgets::message(ui, Severity::Warning, loss);
+                        widgets::warning(ui, loss);
                     }
                     let label = if loss.is_some() { "Restore, and give up that edit" } else { RESTORE };
                     let clicked = ui.add(widgets::primary_button(ui, label)).clicked();
                     if clicked || (is_current && std::mem::take(&mut self.restoring) && loss.is_none()) {
-                        cx.session.restore(&contents.files);
+                        cx.apply(Ok(contents.files.change(cx.board)));
                     }
                     widgets::note(
                         ui,
@@ -131,11 +125,12 @@ impl BackupsPage {
                     );
                     ui.separator();
                     widgets::summary(ui, cx.board, &format!("{}.", backup.description()), &contents.diffs);
-                    for diff in contents.diffs.chunks(1) {
-                        widgets::card(ui, |ui| widgets::diffs(ui, cx.board, diff, 300));
-                    }
+                    widgets::diff_cards(ui, cx.board, &contents.diffs, 300);
                 }
-                Some(Err(refusal)) => widgets::error(ui, refusal),
+                Some(Err(refusal)) => {
+                    self.restoring = false;
+                    widgets::error(ui, refusal);
+                }
                 None => drop(widgets::note(ui, "Reading…")),
             }
         });

@@ -3,47 +3,57 @@
 use doorwright_formats::Category;
 use doorwright_formats::trivia::config::category_line;
 use egui::Key;
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::*;
 use crate::board::{FileGroup, FileKind, Program};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// The comment on each is what F1 says of it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumMessage, IntoStaticStr, VariantArray)]
 pub enum PageId {
+    /// What to do next, and the files that were found on the board.
     Overview,
+    /// The board's doors, with who may enter each and the commands that start it. On SPITFIRE a door's letter is its
+    /// place in the list, so when doors move, SF.BAT changes with them.
+    #[strum(to_string = "Doors")]
     DoorMenu,
+    /// The board's screens, as a caller's terminal draws them. Correct it opens a plain one as text, and lets you
+    /// type over the words of a coloured one.
     Screens,
+    /// What is wrong on the board, checked again after every edit. A fix can be undone, and is written when you save.
     Problems,
+    /// Every save, with what it changed. Restoring one is an ordinary edit: it can be undone, and is written when you
+    /// save.
     Backups,
+    /// Which folders are the DOS drives, how much room backups may take, and the window's look.
     Settings,
+    /// The questions that callers have written, in UPLOAD.DAT. Approved ones join the bank when you save; rejected
+    /// ones are kept and can be brought back.
     Uploads,
+    /// The questions that callers are asked, in BSDATA.DAT.
     Questions,
+    /// The sixteen subjects that callers choose from. Each name is written to every node's config.
     Categories,
+    /// Big State Trivia's settings for each node.
+    #[strum(to_string = "Setup")]
     TriviaSetup,
+    /// How the bytes of the question files are arranged. That was never published, so Doorwright works it out from
+    /// your own files and asks you to confirm it once.
     Layout,
+    /// The config of the card game Super Guppy, one for each node.
+    #[strum(to_string = "Super Guppy")]
     Guppy,
+    /// POPHINT sources: topics hold questions, and questions hold answers that a player reveals one by one. Numbers
+    /// and indentation are kept for you.
     Hints,
+    /// The levels and constants of the calculator game Nibbles 68k. Paint a level and play it at once.
     Nibbles,
 }
 
 use PageId::*;
 
 impl PageId {
-    pub const ALL: [Self; 14] = [
-        Overview,
-        DoorMenu,
-        Screens,
-        Problems,
-        Backups,
-        Settings,
-        Uploads,
-        Questions,
-        Categories,
-        TriviaSetup,
-        Layout,
-        Guppy,
-        Hints,
-        Nibbles,
-    ];
+    pub const ALL: &[Self] = Self::VARIANTS;
 
     pub(in crate::gui) fn create(self) -> Box<dyn Page> {
         match self {
@@ -114,22 +124,7 @@ impl PageId {
     }
 
     pub fn title(self) -> &'static str {
-        match self {
-            Overview => "Overview",
-            DoorMenu => "Doors",
-            Guppy => "Super Guppy",
-            Nibbles => "Nibbles",
-            Hints => "Hints",
-            TriviaSetup => "Setup",
-            Questions => "Questions",
-            Categories => "Categories",
-            Uploads => "Uploads",
-            Layout => "Layout",
-            Problems => "Problems",
-            Screens => "Screens",
-            Backups => "Backups",
-            Settings => "Settings",
-        }
+        self.into()
     }
 
     pub(in crate::gui) fn group(self) -> &'static str {
@@ -179,42 +174,7 @@ impl PageId {
     }
 
     /// What the page is for, as F1 tells it.
-    pub(in crate::gui) fn about(self) -> &'static str {
-        match self {
-            Overview => "What to do next, and the files that were found on the board.",
-            DoorMenu => {
-                "The board's doors, with who may enter each and the commands that start it. On SPITFIRE a door's letter is its place in the list, so when doors move, SF.BAT changes with them."
-            }
-            Guppy => "The config of the card game Super Guppy, one for each node.",
-            Nibbles => {
-                "The levels and constants of the calculator game Nibbles 68k. Paint a level and play it at once."
-            }
-            Hints => {
-                "POPHINT sources: topics hold questions, and questions hold answers that a player reveals one by one. Numbers and indentation are kept for you."
-            }
-            TriviaSetup => "Big State Trivia's settings for each node.",
-            Categories => {
-                "The sixteen subjects that callers choose from. Each name is written to every node's config."
-            }
-            Questions => "The questions that callers are asked, in BSDATA.DAT.",
-            Uploads => {
-                "The questions that callers have written, in UPLOAD.DAT. Approved ones join the bank when you save; rejected ones are kept and can be brought back."
-            }
-            Layout => {
-                "How the bytes of the question files are arranged. That was never published, so Doorwright works it out from your own files and asks you to confirm it once."
-            }
-            Problems => {
-                "What is wrong on the board, checked again after every edit. A fix can be undone, and is written when you save."
-            }
-            Screens => {
-                "The board's screens, as a caller's terminal draws them. Correct it opens a plain one as text, and lets you type over the words of a coloured one."
-            }
-            Backups => {
-                "Every save, with what it changed. Restoring one is an ordinary edit: it can be undone, and is written when you save."
-            }
-            Settings => {
-                "Which folders are the DOS drives, how much room backups may take, and the window's look."
-            }
-        }
+    pub(in crate::gui) fn about(self) -> String {
+        self.get_documentation().unwrap_or_default().replace('\n', " ").trim().to_owned()
     }
 }

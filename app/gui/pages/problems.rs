@@ -8,11 +8,13 @@ use super::{Badge, Entry, Page};
 use crate::board::diff::{FileDiff, visible};
 use crate::board::{Board, Change, FileVersions, Refusal};
 use crate::doctor::{self, Finding, SharedProblem};
+use crate::gui::session;
 use crate::gui::widgets::{self, Column, Row, Selection, Table};
 use crate::gui::{Cx, Derived, Job, theme};
 use crate::words::count;
 
 const FIX_ALL: &str = "Fix all that can be fixed";
+const NO_REPAIR: &str = "The test found no change that makes this door work.";
 const COLUMNS: &[Column] =
     &[Column::fixed("", 28.0), Column::growing("Problem", 2.0), Column::fixed("Where", 148.0).optional()];
 /// How many lines of the file are shown on each side of a problem's.
@@ -66,14 +68,10 @@ impl Page for ProblemsPage {
         widgets::form(ui, "problem", |ui| {
             ui.label(message(board, problem));
             ui.horizontal_wrapped(|ui| buttons(ui, cx, problem));
-            match (&finding.tested_door, &finding.fix) {
-                (Some(_), Some(fix)) => {
-                    drop(widgets::note(ui, format!("{}. That worked on the copy.", fix.label)))
-                }
-                (Some(_), None) => {
-                    drop(widgets::note(ui, "The test found no change that makes this door work."))
-                }
-                (None, _) => ui.add_space(theme::SMALL_GAP),
+            let tried = finding.fix.as_ref().map(|fix| format!("{}. That worked on the copy.", fix.label));
+            match finding.tested_door {
+                Some(_) => drop(widgets::note(ui, tried.as_deref().unwrap_or(NO_REPAIR))),
+                None => ui.add_space(theme::SMALL_GAP),
             }
             match finding.fix {
                 Some(_) => self.show_fix(ui, board, problem),
@@ -100,7 +98,7 @@ impl Page for ProblemsPage {
 }
 
 impl ProblemsPage {
-    pub(super) fn fix_all(&mut self, cx: &mut Cx<'_>) {
+    fn fix_all(&mut self, cx: &mut Cx<'_>) {
         let board = cx.board.clone();
         self.fixing = Some(Job::start(&cx.ctx(), move || (board.revision(), doctor::fix_all(&board).0)));
     }
@@ -119,9 +117,9 @@ impl ProblemsPage {
         match self.fix_diffs.latest().filter(|_| self.fix_diffs.is_for(&key)) {
             Some(Ok(diffs)) => {
                 widgets::subheading(ui, "What the fix changes");
-                diffs.chunks(1).for_each(|diff| widgets::card(ui, |ui| widgets::diffs(ui, board, diff, 40)));
+                widgets::diff_cards(ui, board, diffs, 40);
             }
-            Some(Err(refusal)) => widgets::message(ui, Severity::Warning, &refusal.to_string()),
+            Some(Err(refusal)) => widgets::warning(ui, refusal),
             None => {}
         }
     }
@@ -200,7 +198,7 @@ fn diffs_of(board: &Board, change: &Change) -> Vec<FileDiff> {
         before: board.bytes(path).cloned(),
         after: after.cloned(),
     });
-    FileDiff::of_all(&versions.map(FileVersions::into_edited).collect::<Vec<_>>(), board.settings())
+    session::diffs_of(board, versions.collect())
 }
 
 fn line_text(finding: &Finding) -> String {
@@ -247,15 +245,11 @@ fn silenced(ui: &mut Ui, cx: &mut Cx<'_>) {
         return;
     }
     let text = format!("{} silenced on this board.", count(rules.len(), "rule"));
-    let options = [(None, "Report again".to_owned())]
-        .into_iter()
-        .chain(rules.iter().map(|rule| (Some(rule), rule.clone())));
+    let options =
+        [(None, "Report again")].into_iter().chain(rules.iter().map(|rule| (Some(rule), rule.as_str())));
     let mut chosen = None;
-    widgets::sides(
-        ui,
-        |ui| drop(ui.weak(text)),
-        |ui| widgets::choice(ui, "Report again", &mut chosen, options),
-    );
+    let list = |ui: &mut Ui| widgets::choice(ui, "Report again", &mut chosen, options);
+    widgets::sides(ui, |ui| drop(ui.weak(text)), list);
     if let Some(rule) = chosen {
         cx.apply(doctor::silence(cx.board, rule, false));
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use doorwright_formats::Severity;
 use egui::{Response, Ui};
 
 use super::{Entry, Page};
@@ -100,9 +99,7 @@ impl SettingsPage {
             (Some(Shell::Cmd), "Windows' cmd.exe"),
         ];
         let mut shell = cx.board.settings().shell;
-        let list = widgets::form_row(ui, SHELL, help, |ui| {
-            widgets::choice(ui, SHELL, &mut shell, options.map(|(shell, name)| (shell, name.to_owned())))
-        });
+        let list = widgets::form_row(ui, SHELL, help, |ui| widgets::choice(ui, SHELL, &mut shell, options));
         self.offer_focus(SHELL, &list);
         if shell != cx.board.settings().shell {
             cx.apply(settings_edits::set_shell(cx.board, shell));
@@ -120,18 +117,14 @@ impl SettingsPage {
                     format!("Leave blank for {}", widgets::short_path(folder))
                 });
             let action = |board: &Board, text: &str| settings_edits::map_drive(board, letter, text);
-            let drive = Field::new(&format!("Drive {letter}:"), DRIVES_HELP).placeholder(&guess).show(
-                ui,
-                cx,
-                &typed.unwrap_or_default(),
-                action,
-            );
-            clipboard::take_any_character(&drive);
+            let label = format!("Drive {letter}:");
+            let field = Field::new(&label, DRIVES_HELP).placeholder(&guess);
+            clipboard::take_any_character(&field.show(ui, cx, &typed.unwrap_or_default(), action));
             if unmapped.contains(&letter) {
                 let message = format!(
                     "The board's files name drive {letter}:. Until it is mapped, nothing on it is checked."
                 );
-                widgets::form_row(ui, "", "", |ui| widgets::message(ui, Severity::Warning, &message));
+                widgets::form_row(ui, "", "", |ui| widgets::warning(ui, &message));
             }
         }
         let mut letter = None;
@@ -157,27 +150,16 @@ fn look(ui: &mut Ui, cx: &mut Cx<'_>) {
             }
         });
     });
-    widgets::form_row(
-        ui,
-        "Zoom",
-        "The size of everything in the window. Ctrl-plus and Ctrl-minus change it too.",
-        |ui| {
-            let steps = (6..=24_u8).map(|eighths| f32::from(eighths) / 8.0);
-            widgets::choice(
-                ui,
-                "Zoom",
-                &mut cx.preferences.zoom,
-                steps.map(|zoom| (zoom, format!("{:.0}%", zoom * 100.0))),
-            );
-        },
-    );
+    let help = "The size of everything in the window. Ctrl-plus and Ctrl-minus change it too.";
+    let steps = (6..=24_u8).map(|eighths| f32::from(eighths) / 8.0);
+    let steps = steps.map(|zoom| (zoom, format!("{:.0}%", zoom * 100.0)));
+    widgets::form_row(ui, "Zoom", help, |ui| widgets::choice(ui, "Zoom", &mut cx.preferences.zoom, steps));
 }
 
 fn host_path(ui: &mut Ui, label: &str, help: &str, hint: &str, path: &mut Option<PathBuf>) -> Response {
     widgets::form_row(ui, label, help, |ui| {
         let mut text = path.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-        let text_box = widgets::text_box(&mut text).hint_text(widgets::placeholder(hint));
-        let response = ui.add(text_box).accessible_name(label);
+        let response = ui.add(widgets::hinted_box(&mut text, hint)).accessible_name(label);
         clipboard::take_any_character(&response);
         if response.changed() {
             *path = (!text.is_empty()).then(|| text.into());

@@ -157,7 +157,7 @@ impl RealDoor {
             }
             Some(_) => {
                 let text = "The door is not answering. Press Stop to see DOS's own screen.";
-                widgets::message(ui, Severity::Warning, text);
+                widgets::warning(ui, text);
             }
             None => {}
         }

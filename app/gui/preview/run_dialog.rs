@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use doorwright_formats::dos::drop_file::Kind;
-use doorwright_formats::{DosPath, Invalid, Severity};
+use doorwright_formats::{DosPath, Invalid};
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
 use crate::board::{Board, BoardPath};
@@ -129,9 +129,7 @@ impl RunDialog {
             }
             let form = self.form.get_or_insert_with(|| Form::new(context, door));
             match form {
-                Ok(form) => {
-                    form.proposed.notes.iter().for_each(|note| widgets::message(ui, Severity::Warning, note))
-                }
+                Ok(form) => form.proposed.notes.iter().for_each(|note| widgets::warning(ui, note)),
                 Err(reason) => widgets::error(ui, reason),
             }
         });

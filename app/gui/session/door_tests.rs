@@ -72,18 +72,17 @@ impl Cx<'_> {
 
     /// Tests these doors, or with none every door, with every edit that has been made so far.
     pub fn test_doors(&mut self, doors: &[DoorId]) {
-        let (ctx, board, setup) =
-            (self.ctx(), self.session.board.clone(), DosboxSettings::of(self.preferences));
-        let mut tested_doors = match test::doors_to_test(&board, doors, None) {
-            Ok(tested_doors) if tested_doors.is_empty() => return self.say("There is no door to test."),
-            Ok(tested_doors) => tested_doors,
+        let board = self.session.board.clone();
+        let mut tested = match test::doors_to_test(&board, doors, None) {
+            Ok(tested) if tested.is_empty() => return self.say("There is no door to test."),
+            Ok(tested) => tested,
             Err(refusal) => return self.refuse(refusal),
         };
-        tested_doors.retain(|tested_door| !self.door_tests().is_waiting_for(&tested_door.name));
-        if tested_doors.is_empty() {
+        tested.retain(|door| !self.door_tests().is_waiting_for(&door.name));
+        if tested.is_empty() {
             return self.say("That test is running already.");
         }
-        self.session.door_tests.start(&ctx, board, tested_doors, setup);
+        self.session.door_tests.start(&self.session.ctx, board, tested, DosboxSettings::of(self.preferences));
     }
 }
 
@@ -94,9 +93,9 @@ impl super::Session {
             return;
         }
         if let Some((door, setup)) = Job::finish(&mut self.door_tests.search).flatten()
-            && let Ok(tested_doors) = test::doors_to_test(&self.board, &[door], None)
+            && let Ok(tested) = test::doors_to_test(&self.board, &[door], None)
         {
-            self.door_tests.start(&self.ctx, self.board.clone(), tested_doors, setup);
+            self.door_tests.start(&self.ctx, self.board.clone(), tested, setup);
         }
         match self.door_tests.catch_up(&self.ctx, &self.board) {
             Some(Ok(summary)) => self.say(summary),
@@ -132,7 +131,7 @@ impl DoorTests {
 
     fn waiting(&self, door: &DoorId) -> Option<Option<(u8, TestStage)>> {
         let mut waiting = self.rounds.iter().flat_map(|round| &round.waiting);
-        waiting.find(|(tested_door, _)| tested_door.name == *door).map(|(_, stage)| *stage)
+        waiting.find(|(door, _)| door.name == *door).map(|(_, stage)| *stage)
     }
 
     pub fn is_waiting_for(&self, door: &DoorId) -> bool {
@@ -150,9 +149,9 @@ impl DoorTests {
         counts.reduce(|sum, one| (sum.0 + one.0, sum.1 + one.1))
     }
 
-    fn start(&mut self, ctx: &Context, board: Board, tested_doors: Vec<TestedDoor>, setup: DosboxSettings) {
+    fn start(&mut self, ctx: &Context, board: Board, tested: Vec<TestedDoor>, setup: DosboxSettings) {
         let ((sender, news), stop) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
-        let waiting: Vec<_> = tested_doors.iter().map(|tested_door| (tested_door.clone(), None)).collect();
+        let waiting: Vec<_> = tested.iter().map(|door| (door.clone(), None)).collect();
         let (ctx, home, stopping) = (ctx.clone(), self.home.clone(), Arc::clone(&stop));
         let thread = thread::spawn(move || {
             let tell = |news| {
@@ -168,8 +167,8 @@ impl DoorTests {
                 }
                 tell(RoundNews::Tested(results.to_vec()));
             };
-            let results = Tester { watcher: &watcher, ..Tester::new(&board, &setup, &stopping) }
-                .test(&tested_doors, &keep);
+            let results =
+                Tester { watcher: &watcher, ..Tester::new(&board, &setup, &stopping) }.test(&tested, &keep);
             drop(sender);
             ctx.request_repaint();
             Ok(results?)
@@ -192,15 +191,10 @@ impl DoorTests {
         self.check_for_stale(ctx, board);
         let mut round = self.rounds.remove(ended?);
         ctx.request_repaint();
-        let results = round.thread.take()?.join();
-        let results =
-            results.unwrap_or_else(|_| Err(Refusal::new("The tests ended with an internal error.")));
+        let failed = |_| Err(Refusal::new("The tests ended with an internal error."));
+        let tally = round.thread.take()?.join().unwrap_or_else(failed).map(|results| test::tally(&results));
         let stopped = if round.stop.load(Ordering::SeqCst) { "Stopped after " } else { "" };
-        Some(
-            results.map(|results| {
-                format!("{stopped}{}. Tests run on a copy of the board.", test::tally(&results))
-            }),
-        )
+        Some(tally.map(|tally| format!("{stopped}{tally}. Tests run on a copy of the board.")))
     }
 
     fn check_for_stale(&mut self, ctx: &Context, board: &Board) {

@@ -57,12 +57,8 @@ pub fn choice<T: PartialEq>(
 
 /// The list of the encodings that a file to import may have.
 pub fn encoding(ui: &mut Ui, value: &mut Encoding) -> Response {
-    let list = choice(
-        ui,
-        "Encoding",
-        value,
-        ENCODINGS.iter().filter_map(|(label, name)| Some((label.parse().ok()?, *name))),
-    );
+    let known = ENCODINGS.iter().filter_map(|(label, name)| Some((label.parse().ok()?, *name)));
+    let list = choice(ui, "Encoding", value, known);
     let help = "How the file stores accents. A byte order mark in the file overrides this.";
     super::Help::attach(&list, "Encoding", help);
     list

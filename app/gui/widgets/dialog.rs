@@ -31,6 +31,20 @@ pub fn dialog<R>(ui: &Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui
     (shown.inner, has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)))
 }
 
+/// A dialog that only shows something, with a Close button. True while it stays open.
+pub fn reading_dialog(ui: &Ui, title: &str, width: f32, body: impl FnOnce(&mut Ui)) -> bool {
+    let (closed, escaped) = dialog(ui, title, width, |ui| {
+        dialog_body(ui, body);
+        dialog_buttons(ui, |ui| main_button(ui, "Close"))
+    });
+    !closed && !escaped
+}
+
+/// The button that Enter presses in a dialog. True when it is pressed.
+pub fn main_button(ui: &mut Ui, text: &str) -> bool {
+    focus_by_default(ui.add(super::primary_button(ui, text))).clicked()
+}
+
 /// The part of a dialog that scrolls when the window is too low for it.
 pub fn dialog_body<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let room = ui.ctx().content_rect().height() - 200.0;

@@ -32,11 +32,8 @@ pub fn summary(ui: &mut Ui, board: &Board, done: &str, diffs: &[FileDiff]) {
         .iter()
         .take(MOST_FILES)
         .map(|diff| format!("{}: {}", board.display_path(&diff.path), diff.summary));
-    let more = diffs
-        .len()
-        .checked_sub(MOST_FILES)
-        .filter(|more| *more > 0)
-        .map(|more| format!("and {}", count(more, "more file")));
+    let more = diffs.len().saturating_sub(MOST_FILES);
+    let more = (more > 0).then(|| format!("and {}", count(more, "more file")));
     if diffs.len() > 1 {
         ui.weak(files.chain(more).collect::<Vec<_>>().join("\n"));
     }
@@ -52,29 +49,31 @@ fn steps(done: &str) -> Vec<&str> {
     done.trim_end_matches('.').split(ends_step).map(str::trim).collect()
 }
 
-/// Shows each file's name and summary, and up to `most` of its lines.
-pub fn diffs(ui: &mut Ui, board: &Board, diffs: &[FileDiff], most: usize) {
-    for diff in diffs {
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 2.0;
-            ui.spacing_mut().interact_size.y = 0.0;
-            let kind = FileKind::by_name(&diff.path);
-            ui.horizontal_wrapped(|ui| {
-                ui.label(super::bold(board.display_path(&diff.path)));
-                super::note(ui, &diff.summary);
-                if kind == Some(FileKind::Screen) && diff.lines.iter().any(|(_, text)| text.contains(ESCAPE))
-                {
-                    super::note(ui, "(shown without its colours)");
-                }
-            });
-            if kind == Some(FileKind::Settings) && diff.lines.len() > MOST_OWN_LINES {
-                let title = RichText::new("Doorwright's own notes about the board").small().weak();
-                ui.collapsing(title, |ui| lines(ui, diff, most));
-            } else {
-                lines(ui, diff, most);
+/// Each file's [`diff`] in a card of its own.
+pub fn diff_cards(ui: &mut Ui, board: &Board, diffs: &[FileDiff], most: usize) {
+    diffs.iter().for_each(|one| super::card(ui, |ui| diff(ui, board, one, most)));
+}
+
+/// Shows a file's name and summary, and up to `most` of its lines.
+pub fn diff(ui: &mut Ui, board: &Board, diff: &FileDiff, most: usize) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().interact_size.y = 0.0;
+        let kind = FileKind::by_name(&diff.path);
+        ui.horizontal_wrapped(|ui| {
+            ui.label(super::bold(board.display_path(&diff.path)));
+            super::note(ui, &diff.summary);
+            if kind == Some(FileKind::Screen) && diff.lines.iter().any(|(_, text)| text.contains(ESCAPE)) {
+                super::note(ui, "(shown without its colours)");
             }
         });
-    }
+        if kind == Some(FileKind::Settings) && diff.lines.len() > MOST_OWN_LINES {
+            let title = RichText::new("Doorwright's own notes about the board").small().weak();
+            ui.collapsing(title, |ui| lines(ui, diff, most));
+        } else {
+            lines(ui, diff, most);
+        }
+    });
 }
 
 fn lines(ui: &mut Ui, diff: &FileDiff, most: usize) {

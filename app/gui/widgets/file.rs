@@ -64,7 +64,5 @@ pub fn file_or_offer(
 
 /// The header's button that flips between a form and the raw text.
 pub fn raw_toggle(ui: &mut Ui, raw: &mut bool) {
-    if ui.add(egui::Button::new("Raw text").selected(*raw)).clicked() {
-        *raw = !*raw;
-    }
+    *raw ^= ui.add(egui::Button::new("Raw text").selected(*raw)).clicked();
 }

@@ -1,8 +1,8 @@
 //! How a page is arranged: its header, tabs, footer, form and whatever scrolls.
 
 use egui::{
-    Align, AsIdSalt, Key, Label, Layout, Modifiers, Rect, RichText, Role, Sense, Stroke, Ui, UiBuilder,
-    WidgetInfo, WidgetText, vec2,
+    Align, AsIdSalt, Key, Label, Layout, Modifiers, RichText, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo,
+    WidgetText, vec2,
 };
 
 use crate::gui::{keyboard, theme};
@@ -93,8 +93,7 @@ pub fn tabs<T: PartialEq + Copy>(ui: &mut Ui, chosen: &mut T, tabs: &[(T, &str)]
 
 /// The first row of the selected row's form: what it is, and [`tabs`] or buttons.
 pub fn form_header<R>(ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui) -> R) -> R {
-    let row = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), theme::CONTROL_HEIGHT));
-    ui.painter().hline(row.x_range(), row.bottom() + 1.0, Stroke::new(1.0, theme::colours(ui).line));
+    rule(ui, ui.cursor().top() + theme::CONTROL_HEIGHT);
     let shown = sides(ui, |ui| drop(ui.label(super::bold(title).size(16.0))), controls);
     ui.add_space(theme::SMALL_GAP);
     shown
@@ -111,12 +110,13 @@ pub fn tabbed_header<T: PartialEq + Copy>(ui: &mut Ui, title: &str, chosen: &mut
     } else {
         sides(ui, title, strip);
     }
-    ui.painter().hline(
-        ui.max_rect().x_range(),
-        ui.cursor().top() + 1.0,
-        Stroke::new(1.0, theme::colours(ui).line),
-    );
+    rule(ui, ui.cursor().top());
     ui.add_space(theme::GAP + theme::SMALL_GAP);
+}
+
+/// The line under a header that ends at `bottom`.
+fn rule(ui: &Ui, bottom: f32) {
+    ui.painter().hline(ui.max_rect().x_range(), bottom + 1.0, Stroke::new(1.0, theme::colours(ui).line));
 }
 
 /// The selected row's form, which scrolls in the room that is left. Enter in the table goes to its first control.

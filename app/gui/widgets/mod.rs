@@ -20,8 +20,11 @@ use std::path::Path;
 use egui::{Button, Frame, Response, RichText, Stroke, Ui};
 
 pub use choice::{DROP_DOWN_SIGN, choice, encoding};
-pub use dialog::{cancel_row, dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, modal};
-pub use diff::{diffs, summary};
+pub use dialog::{
+    cancel_row, dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, main_button, modal,
+    reading_dialog,
+};
+pub use diff::{diff, diff_cards, summary};
 pub use field::{Field, Help, focus_at_end, form_row, hinted_box, not_saved, text_box};
 pub use file::{InstallPicker, file_or_offer, raw_toggle};
 pub use file_saver::FileSaver;
@@ -29,13 +32,13 @@ pub use layout::{
     body_and_footer, form, form_header, header, scroll, scroll_in_margin, sides, tabbed_header, tabs,
 };
 pub use notice::{
-    banner, error, finding, findings, message, notice_line, said_once, severity_colour, severity_sign,
-    with_dos_paths,
+    banner, error, finding, finding_at, findings, message, notice_line, said_once, severity_colour,
+    severity_sign, warning, with_dos_paths,
 };
 pub use outside_editor::OutsideEditor;
 pub use path_prompt::{PathPrompt, Pick};
 pub use question_form::{QuestionForm, category_options};
-pub use screen_picture::screen_picture;
+pub use screen_picture::{screen_image, screen_picture};
 pub use table::{Column, Row, Selection, Sort, Table, TableEvents, paint_text};
 pub use text_editor::raw_editor;
 

@@ -76,6 +76,10 @@ pub fn error(ui: &mut Ui, reason: impl ToString) {
     message(ui, Severity::Error, &reason.to_string());
 }
 
+pub fn warning(ui: &mut Ui, text: impl ToString) {
+    message(ui, Severity::Warning, &text.to_string());
+}
+
 /// A sentence in a box of its own, perhaps with a button. True when that is clicked.
 pub fn banner(ui: &mut Ui, severity: Severity, text: &str, button: Option<&str>) -> bool {
     super::outlined_card(ui, severity_colour(ui, severity), |ui| {
@@ -97,7 +101,12 @@ pub fn notice_line(ui: &mut Ui, severity: Severity, text: &str, button: &str) ->
 
 /// One finding with the button that fixes it.
 pub fn finding(ui: &mut Ui, cx: &mut Cx<'_>, finding: &Finding) {
-    message(ui, finding.severity, &with_dos_paths(cx.board, &finding.message));
+    finding_at(ui, cx, "", finding);
+}
+
+/// The same after `place`, such as "Line 3: ".
+pub fn finding_at(ui: &mut Ui, cx: &mut Cx<'_>, place: &str, finding: &Finding) {
+    message(ui, finding.severity, &format!("{place}{}", with_dos_paths(cx.board, &finding.message)));
     if let Some(fix) = finding.fix.as_ref().filter(|fix| ui.button(&fix.label).clicked()) {
         cx.apply(fix.change(cx.board));
     }

@@ -40,11 +40,8 @@ impl PathPrompt {
             let entered = typed.lost_focus()
                 && self.typed_path().is_some()
                 && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
-            super::Help::attach(
-                &super::focus_by_default(typed),
-                name,
-                "Type or paste a path on this computer, or browse for it.",
-            );
+            let help = "Type or paste a path on this computer, or browse for it.";
+            super::Help::attach(&super::focus_by_default(typed), name, help);
             if ui.add_enabled(self.dialog.is_none(), egui::Button::new("Browse…")).clicked() {
                 self.dialog = Some(Job::start(ui.ctx(), move || browse(pick)));
             }

@@ -112,17 +112,13 @@ impl QuestionForm {
         let mut answers = self.draft.second_answers.clone();
         answers.resize(layout.count_of(Role::SecondAnswer), String::new());
         let mut is_edited = false;
+        let help = "Another answer that the door takes as right. It may be blank.";
         for answer in &mut answers {
-            form_row(
-                ui,
-                "Also accepted",
-                "Another answer that the door takes as right. It may be blank.",
-                |ui| {
-                    let response = ui.add(text_box(answer)).accessible_name("Also accepted");
-                    counter(ui, &response, answer, layout.capacity(Role::SecondAnswer));
-                    is_edited |= response.changed();
-                },
-            );
+            form_row(ui, "Also accepted", help, |ui| {
+                let response = ui.add(text_box(answer)).accessible_name("Also accepted");
+                counter(ui, &response, answer, layout.capacity(Role::SecondAnswer));
+                is_edited |= response.changed();
+            });
         }
         if is_edited {
             self.draft.second_answers = answers;

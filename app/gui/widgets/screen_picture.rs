@@ -11,8 +11,7 @@ pub fn screen_picture(ui: &mut Ui, name: &str, screen: &Screen) -> Response {
     let id = ui.scope_id().with(("screen picture", name));
     let kept = ui.data(|data| data.get_temp::<Arc<(Screen, TextureHandle)>>(id));
     let drawn = kept.filter(|drawn| drawn.0 == *screen).unwrap_or_else(|| {
-        let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-        let image = ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit));
+        let image = screen_image(screen);
         let options =
             TextureOptions { magnification: egui::TextureFilter::Nearest, ..TextureOptions::LINEAR };
         Arc::new((screen.clone(), ui.ctx().load_texture("screen picture", image, options)))
@@ -24,4 +23,9 @@ pub fn screen_picture(ui: &mut Ui, name: &str, screen: &Screen) -> Response {
     let picture = ui.add(Image::new((drawn.1.id(), size * scale)).alt_text(name));
     ui.ctx().accesskit_node_builder(picture.id, |node| node.set_value(screen.text()));
     picture
+}
+
+pub fn screen_image(screen: &Screen) -> ColorImage {
+    let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+    ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit))
 }

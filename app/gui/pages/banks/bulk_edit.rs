@@ -136,8 +136,7 @@ impl BulkEditDialog {
                 Some(format!("{} would not fit, and will not change.", count(misfits, "question")))
             }
         };
-        let say_trouble =
-            |ui: &mut Ui| trouble.iter().for_each(|text| widgets::message(ui, Severity::Warning, text));
+        let say_trouble = |ui: &mut Ui| trouble.iter().for_each(|text| widgets::warning(ui, text));
         let (is_accepted, is_cancelled) = widgets::sides(ui, say_trouble, |ui| {
             let button = widgets::primary_button(ui, &format!("Change {}", count(changes, "question")));
             let mut button = ui.add_enabled(ready.is_some(), button).on_hover_text("Ctrl-Enter");
@@ -200,7 +199,7 @@ impl BulkEditDialog {
                 ui.label(visible(&format!("{lead}: {}  {}", question.text, answers(question))));
             }
             match record {
-                Err(reason) => widgets::message(ui, Severity::Warning, reason),
+                Err(reason) => widgets::warning(ui, reason),
                 Ok(_) => {
                     let mut is_left_out = self.left_out.contains(place);
                     ui.horizontal(|ui| {

@@ -23,14 +23,8 @@ pub(in crate::gui::pages) struct KindPage {
 
 impl KindPage {
     pub fn new(kind: &'static str, program: Program) -> Self {
-        Self {
-            form: ConfigForm::default(),
-            raw: false,
-            kind,
-            program,
-            installs: InstallPicker::default(),
-            new_folder: None,
-        }
+        let (form, installs) = Default::default();
+        Self { form, raw: false, kind, program, installs, new_folder: None }
     }
 
     /// The chosen install's configs or, on a board without the door, none in the folder where it usually is.
@@ -98,9 +92,8 @@ impl KindPage {
     }
 
     pub fn entries(&self, board: &Board) -> Vec<Entry> {
-        self.configs(board)
-            .map(|configs| super::entries(board, &configs, self.form.node(&configs), ""))
-            .unwrap_or_default()
+        let Some(configs) = self.configs(board) else { return Vec::new() };
+        super::entries(board, &configs, self.form.node(&configs), "")
     }
 }
 

@@ -1,6 +1,5 @@
 //! The chosen door: its title, who may enter, and its commands.
 
-use doorwright_formats::Severity;
 use egui::{Button, Ui};
 
 use super::spitfire::SpitfireView;
@@ -38,7 +37,7 @@ impl Details {
         };
         let read_only = view.section_of(row).and_then(|section| section.read_only.as_ref());
         if let Some(why) = read_only {
-            widgets::message(ui, Severity::Warning, &widgets::with_dos_paths(cx.board, &why.to_string()));
+            widgets::warning(ui, widgets::with_dos_paths(cx.board, &why.to_string()));
         }
         // On PCBoard the title is the id, so the form goes by the door's line and keeps the focus while it is typed.
         let line = row.door.section.as_ref().zip(row.door.listed_at.as_ref().map(|place| place.line));
@@ -100,11 +99,7 @@ impl Details {
                 Some(Access::Level(rule)) => format!(" to all but security {}", rule.level()),
                 _ => String::new(),
             };
-            widgets::message(
-                ui,
-                Severity::Warning,
-                &format!("Closed{but}. It reopens to {}.", rule.in_words()),
-            );
+            widgets::warning(ui, format!("Closed{but}. It reopens to {}.", rule.in_words()));
             return None;
         }
         if matches!(door.access, Some(Access::Written(_))) {
@@ -119,7 +114,7 @@ impl Details {
         };
         let controls = ui.horizontal(|ui| {
             let kinds = rule_kinds(usual.level()).map(|(rule, name)| (Some(rule), name));
-            let written = view.about.has_written_rules.then(|| (None, "Other rule".to_owned()));
+            let written = view.about.has_written_rules.then_some((None, "Other rule"));
             let is_level = kind.is_some();
             let is_chosen =
                 widgets::choice(ui, "Kind of rule", &mut kind, kinds.into_iter().chain(written)).changed();
@@ -181,7 +176,10 @@ impl Details {
             }
             // Findings on the list's own line stand under the title.
             let others = cx.findings.iter().filter(|one| !row.is_listed_at(one) && view.concerns(row, one));
-            others.for_each(|finding| super::placed_finding(ui, cx, finding));
+            for finding in others {
+                let line = finding.line.map_or_else(String::new, |line| format!(" line {line}"));
+                widgets::finding_at(ui, cx, &format!("{}{line}: ", finding.file.dos_name()), finding);
+            }
         });
     }
 
@@ -203,12 +201,8 @@ impl Details {
             };
             board.files().filter(is_ours).all(|(path, _)| same(path))
         };
-        let start = self
-            .typing
-            .as_ref()
-            .filter(|(_, left)| is_as_left(left))
-            .map_or(board, |(start, _)| start)
-            .clone();
+        let begun = self.typing.as_ref().filter(|(_, left)| is_as_left(left));
+        let start = begun.map_or(board, |(start, _)| start).clone();
         let change = edit(&start)?;
         self.typing = Some((start, board.with(&change)?));
         Ok(change.retyped())
@@ -216,13 +210,12 @@ impl Details {
 }
 
 /// The kinds of rule, each at `level`.
-pub(super) fn rule_kinds(level: SecurityLevel) -> [(LevelRule, String); 3] {
+pub(super) fn rule_kinds(level: SecurityLevel) -> [(LevelRule, &'static str); 3] {
     [
         (LevelRule::AtLeast(level), "At least"),
         (LevelRule::AtMost(level), "At most"),
         (LevelRule::Exactly(level), "Exactly"),
     ]
-    .map(|(access, name)| (access, name.to_owned()))
 }
 
 pub(super) fn at_level(kind: LevelRule, level: SecurityLevel) -> LevelRule {
@@ -239,10 +232,7 @@ fn runner_row(ui: &mut Ui, board: &Board, view: &MenuView, row: &Row) -> Option<
     let runners = [(Runner::Dos, "The board's own DOS"), (Runner::Launcher, "Doorwright, in DOSBox")];
     let help =
         "Doorwright can play a DOS door for callers on a computer that has no DOS, one caller at a time.";
-    let choose = |ui: &mut Ui| {
-        widgets::choice(ui, "Run by", &mut chosen, runners.map(|(runner, name)| (runner, name.to_owned())))
-            .changed()
-    };
+    let choose = |ui: &mut Ui| widgets::choice(ui, "Run by", &mut chosen, runners).changed();
     widgets::form_row(ui, "Run by", help, choose).then(|| DoorEdit::Runner(row.door.id.clone(), chosen))
 }
 
@@ -265,21 +255,17 @@ pub(super) fn buttons(ui: &mut Ui, view: &MenuView, index: usize) -> Option<Door
         widgets::Help::attach(&response, name, help);
         edit.filter(|_| response.clicked())
     };
-    let (closing, help, edit) = match door.reopens_to {
-        Some(_) => {
-            ("Reopen door", "Gives the door its old access rule back.", DoorEdit::Reopen(door.id.clone()))
-        }
-        None => (
-            "Close door",
-            "Keeps callers out until you reopen it. Every door keeps its place.",
-            DoorEdit::Close(door.id.clone()),
-        ),
+    let reopening = "Gives the door its old access rule back.";
+    let closing = "Keeps callers out until you reopen it. Every door keeps its place.";
+    let (switch, help, edit) = match door.reopens_to {
+        Some(_) => ("Reopen door", reopening, DoorEdit::Reopen(door.id.clone())),
+        None => ("Close door", closing, DoorEdit::Close(door.id.clone())),
     };
     let removing = "Removes the door and its commands from the menu (Delete). Its own files stay.";
     let pressed = [
         button(ui, "↑", "Move up", "Moves the door up one place (Alt-Up).", to(index.checked_sub(1))),
         button(ui, "↓", "Move down", "Moves the door down one place (Alt-Down).", to(Some(index + 1))),
-        button(ui, closing, closing, help, Some(edit)),
+        button(ui, switch, switch, help, Some(edit)),
         button(ui, "Remove", "Remove door", removing, Some(DoorEdit::Remove(door.id.clone()))),
     ];
     pressed.into_iter().flatten().next()

@@ -45,15 +45,10 @@ impl DoorMenuPage {
                 return;
             }
             testing::Testing::buttons(ui, cx);
-            let add = ui.add_enabled(
-                view.about.most_doors.is_none_or(|most| doors < most),
-                widgets::primary_button(ui, ADD),
-            );
-            widgets::Help::attach(
-                &add,
-                ADD,
-                "Installs a door from its archive, or puts one that is already here on the menu.",
-            );
+            let has_room = view.about.most_doors.is_none_or(|most| doors < most);
+            let add = ui.add_enabled(has_room, widgets::primary_button(ui, ADD));
+            let help = "Installs a door from its archive, or puts one that is already here on the menu.";
+            widgets::Help::attach(&add, ADD, help);
             if add.on_disabled_hover_text(format!("{} allows {doors} doors.", view.about.name)).clicked() {
                 self.add_door(cx, |_| {});
             }
@@ -106,10 +101,9 @@ impl DoorMenuPage {
             NodeChoice::Node(node) => self.node = Some(node),
             NodeChoice::Add => self.add_node(cx),
             NodeChoice::Home(folder) => {
-                let is_homes = |file: &BoardPath| file.parent() == view.node.home;
-                self.raw = self.raw.take().map(|file| {
-                    if is_homes(&file) { board.path_for(&folder, &file.dos_name()) } else { file }
-                });
+                if let Some(file) = self.raw.as_mut().filter(|file| file.parent() == view.node.home) {
+                    *file = board.path_for(&folder, &file.dos_name());
+                }
                 self.all_nodes = Some(false);
                 self.home = Some(folder);
             }
@@ -151,11 +145,8 @@ impl DoorMenuPage {
             widgets::note(ui, "These folders look like doors. Drop a door's ZIP here to install it.");
             return;
         };
-        let (text, button) = (
-            format!("{} has no {}.", row.title, folders::BATCH_FILE),
-            format!("Create {}", folders::BATCH_FILE),
-        );
-        if widgets::notice_line(ui, Severity::Note, &text, &button) {
+        let text = format!("{} has no {}.", row.title, folders::BATCH_FILE);
+        if widgets::notice_line(ui, Severity::Note, &text, &format!("Create {}", folders::BATCH_FILE)) {
             let commands = folders::proposed_commands(cx.board, folder);
             let edit = DoorEdit::Commands { door: row.door.id.clone(), commands, errorlevel: None };
             let change = cx.board.software().edit(cx.board, &view.node, &edit, Scope::default());

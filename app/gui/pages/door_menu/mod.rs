@@ -17,13 +17,11 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
-use doorwright_formats::Severity;
 use egui::{Context, Ui};
 
 use super::{Badge, Entry, Page};
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, FileKind};
-use crate::doctor::Finding;
 use crate::doors::install::has_archive_name;
 use crate::gui::widgets::{self, Selection};
 use crate::gui::{Cx, Memo};
@@ -92,9 +90,7 @@ impl Page for DoorMenuPage {
         match (&view.unreadable, &view.spitfire) {
             _ if self.raw.is_some() => self.raw_text(ui, cx, &view),
             (Some(_), Some(spitfire)) => spitfire.offer_menu(ui, cx),
-            (Some(why), None) => {
-                widgets::message(ui, Severity::Error, &widgets::with_dos_paths(cx.board, &why.to_string()))
-            }
+            (Some(why), None) => widgets::error(ui, widgets::with_dos_paths(cx.board, &why.to_string())),
             (None, _) => self.list(ui, cx, &view),
         }
         self.show_dialog(ui, cx, &view);
@@ -181,17 +177,14 @@ impl Page for DoorMenuPage {
             (self.tab, self.raw) = (Tab::Settings, None);
             return;
         }
-        let lines = || {
-            view.rows
-                .iter()
-                .map(|row| Some(row.door.listed_at.as_ref().filter(|place| place.file == *file)?.line))
-        };
-        let row = lines().position(|listed| listed.is_some() && listed == line);
+        let places =
+            || view.rows.iter().map(|row| row.door.listed_at.as_ref().filter(|place| place.file == *file));
+        let row = places().position(|place| place.is_some_and(|place| Some(place.line) == line));
         if let Some(row) = row {
             self.selection.select(row);
             self.tab = Tab::MenuEntry;
         }
-        let is_list = board.kind(file) == Some(FileKind::DoorMenu) || lines().any(|listed| listed.is_some());
+        let is_list = board.kind(file) == Some(FileKind::DoorMenu) || places().flatten().next().is_some();
         self.raw = (row.is_none() && (line.is_some() || !is_list)).then(|| file.clone());
     }
 
@@ -210,23 +203,20 @@ impl Page for DoorMenuPage {
             Some(Entry::place(format!("Door {}: {}", row.door.id, row.title), &place.file, place.line))
         });
         let own = view.spitfire.iter().flat_map(|spitfire| spitfire.entries(board));
+        let editing = |title, edit: fn(DoorId) -> DoorEdit| {
+            Entry::action(title, move |page: &mut Self, cx| page.edit_selected(cx, edit))
+        };
         let actions = [
             Entry::action(ADD, |page: &mut Self, cx| page.add_door(cx, |_| {})),
             Entry::action("Install a door from its archive", |page: &mut Self, cx| page.add_door(cx, |_| {})),
             Entry::action(SET_UP, |page: &mut Self, cx| page.add_door(cx, AddDoorDialog::type_in)),
-            Entry::action("Remove the selected door", |page: &mut Self, cx| {
-                page.edit_selected(cx, DoorEdit::Remove)
-            }),
-            Entry::action("Close the selected door for now", |page: &mut Self, cx| {
-                page.edit_selected(cx, DoorEdit::Close)
-            }),
-            Entry::action("Reopen the selected door", |page: &mut Self, cx| {
-                page.edit_selected(cx, DoorEdit::Reopen)
-            }),
+            editing("Remove the selected door", DoorEdit::Remove),
+            editing("Close the selected door for now", DoorEdit::Close),
+            editing("Reopen the selected door", DoorEdit::Reopen),
             Entry::action(TIDY, |_: &mut Self, cx| cx.tidy_batch_files()),
             Entry::action(testing::SHOW_SHEET, |page: &mut Self, _| page.testing.show_sheet()),
         ];
-        let actions = actions.into_iter().chain(upkeep::entries());
+        let actions = actions.into_iter().chain(upkeep::entries()).chain(own);
         let for_each_door = view.rows.iter().flat_map(|row| {
             let entry = |verb: &str, act: fn(&mut Self, &mut Cx<'_>)| {
                 let door = row.door.id.clone();
@@ -245,12 +235,7 @@ impl Page for DoorMenuPage {
                 entry("Uninstall", |page, _| page.open_upkeep(UpkeepCard::Uninstall)),
             ]
         });
-        actions
-            .chain(own)
-            .chain(doors)
-            .chain(door_tabs::entries(board, &view.node))
-            .chain(for_each_door)
-            .collect()
+        actions.chain(doors).chain(door_tabs::entries(board, &view.node)).chain(for_each_door).collect()
     }
 }
 
@@ -329,10 +314,4 @@ impl DoorMenuPage {
 /// The doors of the longest list.
 pub(super) fn total(board: &Board) -> usize {
     board.homes().iter().map(|node| board.doors(node).len()).max().unwrap_or(0)
-}
-
-fn placed_finding(ui: &mut Ui, cx: &mut Cx<'_>, finding: &Finding) {
-    let line = finding.line.map_or_else(String::new, |line| format!(" line {line}"));
-    let message = format!("{}{line}: {}", finding.file.dos_name(), finding.message);
-    widgets::finding(ui, cx, &Finding { message, ..finding.clone() });
 }

@@ -67,13 +67,9 @@ impl MenuView {
         };
         let mut rows: Vec<_> = doors.iter().flatten().map(row).collect();
         find_old_ids(board, &node, &mut rows);
+        let titles = || rows.iter().map(|row| &row.door.title);
         let agrees = |other: &Node| {
-            other.home == node.home
-                || board
-                    .doors(other)
-                    .iter()
-                    .map(|door| &door.title)
-                    .eq(rows.iter().map(|row| &row.door.title))
+            other.home == node.home || board.doors(other).iter().map(|door| &door.title).eq(titles())
         };
         Self {
             board: board.clone(),
@@ -148,10 +144,8 @@ impl MenuView {
 
 impl Row {
     pub fn is_listed_at(&self, finding: &Finding) -> bool {
-        self.door
-            .listed_at
-            .as_ref()
-            .is_some_and(|place| place.file == finding.file && Some(place.line) == finding.line)
+        let place = self.door.listed_at.as_ref();
+        place.is_some_and(|place| place.file == finding.file && Some(place.line) == finding.line)
     }
 
     /// Such as "B, Chess".

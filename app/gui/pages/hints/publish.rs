@@ -1,6 +1,5 @@
 //! Getting the hints to players: compiling them, exporting them, and starting POPHINT.
 
-use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::command_line::CommandLineForm;
@@ -41,9 +40,7 @@ impl Publish {
         widgets::subheading(ui, "Compile for POPHINT");
         match (board.exists(&compiled), compile::is_stale(board, source)) {
             (false, _) => drop(ui.label(format!("There is no {name} yet."))),
-            (_, true) => {
-                widgets::message(ui, Severity::Warning, &format!("{name} is older than its source."))
-            }
+            (_, true) => widgets::warning(ui, format!("{name} is older than its source.")),
             _ => drop(ui.label(format!("{name} is up to date."))),
         }
         let asked = std::mem::take(&mut self.wants_compiling);

@@ -287,7 +287,7 @@ fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &LayoutDraft, which: WhichFile, 
         match &file.proposal {
             Err(reason) => {
                 let text = format!("No layout was found. {reason} Describe one in the form.");
-                widgets::message(ui, Severity::Warning, &text);
+                widgets::warning(ui, &text);
             }
             Ok(_) => drop(widgets::note(
                 ui,
@@ -297,7 +297,7 @@ fn notices(ui: &mut Ui, cx: &mut Cx<'_>, draft: &LayoutDraft, which: WhichFile, 
         }
         let doubts = file.proposal.iter().flat_map(|proposal| &proposal.doubts);
         let is_open = |doubt: &&String| !draft.knows_other_answers || *doubt != Proposal::SECOND_ANSWER_DOUBT;
-        doubts.filter(is_open).for_each(|doubt| widgets::message(ui, Severity::Warning, doubt));
+        doubts.filter(is_open).for_each(|doubt| widgets::warning(ui, doubt));
         for problem in reading.problems() {
             widgets::message(ui, problem.severity, &problem.message);
         }

@@ -1,6 +1,5 @@
 //! Asks whether the field behind the answer is accepted too, when the file does not show it.
 
-use doorwright_formats::Severity;
 use doorwright_formats::trivia::questions::Role;
 use egui::Ui;
 
@@ -19,7 +18,7 @@ pub fn is_unanswered(draft: &LayoutDraft, bank: &DecodedFile) -> bool {
 
 pub fn ask(ui: &mut Ui, draft: &mut LayoutDraft, bank: &DecodedFile) {
     let Some(layout) = bank.fitting().filter(|_| is_asked(draft, bank)) else { return };
-    widgets::message(ui, Severity::Warning, OTHER_ANSWERS_QUESTION);
+    widgets::warning(ui, OTHER_ANSWERS_QUESTION);
     ui.horizontal(|ui| {
         for (role, text) in
             [(Role::SecondAnswer, "The door accepts it too"), (Role::Wrong, "It is a wrong choice")]

@@ -1,7 +1,7 @@
 //! A trivia door's questions, counted and charted by category.
 
 use doorwright_formats::Category;
-use egui::{Align2, Rect, RichText, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
+use egui::{Align2, Rect, Role, Sense, TextStyle, Ui, WidgetInfo, vec2};
 
 use crate::board::{Board, BoardPath};
 use crate::games::trivia::questions::readable;
@@ -27,20 +27,16 @@ impl BankCounts {
             counts[category.index()] += 1;
         }
         let names = board.category_names(&folder).unwrap_or_default();
-        let categories = Category::all()
-            .zip(names)
-            .zip(counts)
-            .filter(|((_, name), count)| !name.is_empty() || *count > 0);
-        let titled = |((category, name), count): ((Category, String), usize)| {
-            (format!("{category}  {}", if name.is_empty() { "(no name)" } else { &name }), count)
+        let titled = |((category, name), count): ((Category, String), usize)| match name.is_empty() {
+            true => (count > 0).then(|| (format!("{category}  (no name)"), count)),
+            false => Some((format!("{category}  {name}"), count)),
         };
+        let bank_path = board.find(&folder, "BSDATA.DAT");
         Self {
-            confirmed: board
-                .find(&folder, "BSDATA.DAT")
-                .is_none_or(|path| board.settings().layout_of(&path).is_some()),
+            confirmed: bank_path.is_none_or(|path| board.settings().layout_of(&path).is_some()),
             questions: bank.map_or(0, |bank| bank.len()),
             uploads: uploads.map_or(0, |uploads| uploads.len()),
-            categories: categories.map(titled).collect(),
+            categories: Category::all().zip(names).zip(counts).filter_map(titled).collect(),
             folder,
         }
     }
@@ -59,23 +55,14 @@ pub(super) fn chart(ui: &mut Ui, board: &Board, bank: &BankCounts) {
             row.widget_info(|| {
                 WidgetInfo::labeled(Role::Label, true, format!("{name}: {}", count(*questions, "question")))
             });
-            widgets::paint_text(
-                ui,
-                rect.with_max_x(rect.left() + NAME_WIDTH - theme::GAP),
-                RichText::new(name),
-            );
+            widgets::paint_text(ui, rect.with_max_x(rect.left() + NAME_WIDTH - theme::GAP), name.into());
             let length = (rect.width() - NAME_WIDTH - COUNT_WIDTH).max(0.0) * *questions as f32 / most as f32;
             let bar = Rect::from_min_size(rect.min + vec2(NAME_WIDTH, 6.0), vec2(length.max(2.0), 16.0));
             let colours = theme::colours(ui);
             ui.painter().rect_filled(bar, 3.0, if *questions > 0 { colours.accent } else { colours.line });
             let font = TextStyle::Small.resolve(ui.style());
-            ui.painter().text(
-                bar.right_center() + vec2(theme::GAP, 0.0),
-                Align2::LEFT_CENTER,
-                questions,
-                font,
-                colours.muted,
-            );
+            let place = bar.right_center() + vec2(theme::GAP, 0.0);
+            ui.painter().text(place, Align2::LEFT_CENTER, questions, font, colours.muted);
         }
     });
 }

@@ -41,28 +41,18 @@ impl Page for OverviewPage {
             });
             return widgets::raw_editor(ui, cx, &path);
         }
-        let banks = self.banks.get(ui.ctx(), board.revision(), || {
-            let board = board.clone();
-            move || {
-                board
-                    .installs(Program::Trivia)
-                    .into_iter()
-                    .map(|one| BankCounts::of(&board, one.folder))
-                    .collect()
-            }
+        let banks = self.banks.of_board(ui.ctx(), board, |board| {
+            board.installs(Program::Trivia).into_iter().map(|one| BankCounts::of(board, one.folder)).collect()
         });
         let banks = banks.map_or(&[][..], Vec::as_slice);
         widgets::header(ui, "Overview", "", |_| {});
         let doors = *self.doors.get(board.revision(), || door_menu::total(board));
-        let menus = self.menus.get(ui.ctx(), board.revision(), || {
-            let board = board.clone();
-            move || {
-                board
-                    .homes()
-                    .iter()
-                    .map(|node| MenuView::of(&board, Some(&node.home), None).with_facts())
-                    .collect()
-            }
+        let menus = self.menus.of_board(ui.ctx(), board, |board| {
+            board
+                .homes()
+                .iter()
+                .map(|node| MenuView::of(board, Some(&node.home), None).with_facts())
+                .collect()
         });
         tiles(ui, cx, doors, banks);
         let steps = next::steps(cx, banks, menus.map_or(&[], Vec::as_slice), doors > 0);
@@ -122,10 +112,8 @@ impl Page for OverviewPage {
 
 fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[BankCounts]) {
     let colours = theme::colours(ui);
-    let open = doctor::problems(cx.board, cx.findings)
-        .iter()
-        .filter(|problem| problem.first.severity != Severity::Note)
-        .count();
+    let problems = doctor::problems(cx.board, cx.findings);
+    let open = problems.iter().filter(|problem| problem.first.severity != Severity::Note).count();
     let health = match open {
         0 => colours.good,
         _ if cx.findings.iter().any(|finding| finding.severity == Severity::Error) => colours.error,
@@ -139,11 +127,8 @@ fn tiles(ui: &mut Ui, cx: &mut Cx<'_>, doors: usize, banks: &[BankCounts]) {
         let (questions, uploads) =
             banks.iter().fold((0, 0), |sum, bank| (sum.0 + bank.questions, sum.1 + bank.uploads));
         tiles.push((PageId::Questions, count(questions, "question"), colours.text));
-        tiles.push((
-            PageId::Uploads,
-            count(uploads, "upload"),
-            if uploads > 0 { colours.accent } else { colours.text },
-        ));
+        let waiting = if uploads > 0 { colours.accent } else { colours.text };
+        tiles.push((PageId::Uploads, count(uploads, "upload"), waiting));
     }
     let across = if ui.available_width() >= tiles.len() as f32 * TILE_WIDTH { tiles.len() } else { 2 };
     for row in tiles.chunks(across) {

@@ -61,13 +61,8 @@ pub(super) fn steps(cx: &Cx<'_>, banks: &[BankCounts], menus: &[MenuView], has_d
     if cx.findings.iter().any(|finding| finding.rule == UNCONFIRMED_MAP) {
         let why = "Doorwright has had to guess which part of SF.BAT starts each door. Until you confirm it, doors cannot be moved.";
         let confirm = |cx: &mut Cx<'_>| cx.go_and(DoorMenuPage::confirm_map);
-        steps.push(Step::new(
-            Severity::Warning,
-            "Confirm what each door runs",
-            why,
-            "Confirm the letter map",
-            confirm,
-        ));
+        let title = "Confirm what each door runs";
+        steps.push(Step::new(Severity::Warning, title, why, "Confirm the letter map", confirm));
     }
     if banks.iter().any(|bank| !bank.confirmed) {
         let why = "Doorwright has worked out how the questions are stored. They are read-only until you confirm it.";
@@ -119,13 +114,8 @@ fn mending(board: &Board, findings: &[Finding], menus: &[MenuView]) -> Vec<Step>
     });
     let rest = rest.first().map(|(row, found)| {
         let title = format!("Look at {}", count(rest.len(), "more problem"));
-        Step::new(
-            found.severity,
-            title,
-            "Problems says where each one is, and can fix many of them.",
-            "Show the problems",
-            show(*row),
-        )
+        let why = "Problems says where each one is, and can fix many of them.";
+        Step::new(found.severity, title, why, "Show the problems", show(*row))
     });
     named.chain(rest).collect()
 }

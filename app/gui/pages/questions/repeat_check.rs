@@ -1,6 +1,6 @@
 //! Looks for the question that the sysop is typing, as for an upload.
 
-use doorwright_formats::{Question, Severity};
+use doorwright_formats::Question;
 use egui::Ui;
 
 use crate::board::diff::{one_line, visible};
@@ -38,7 +38,7 @@ impl RepeatCheck {
         if let Some(repeated) = self.repeated() {
             let (reason, twin) =
                 (Flag::Repeats(repeated.clone()).reason(), visible(&one_line(&repeated.question)));
-            widgets::message(ui, Severity::Warning, &format!("{reason} Number {}: {twin}", repeated.number));
+            widgets::warning(ui, format!("{reason} Number {}: {twin}", repeated.number));
         }
     }
 

@@ -29,8 +29,8 @@ impl Correcting {
     pub fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, editor: &mut widgets::OutsideEditor) -> bool {
         let (board, path) = (cx.board, &self.path);
         cx.follow(path);
-        let is_escaped = self.is_typing_over() && cx.key(ui, Modifiers::NONE, Key::Escape);
-        let mut is_done = is_escaped;
+        let mut is_done = self.is_typing_over() && cx.key(ui, Modifiers::NONE, Key::Escape);
+
         widgets::header(ui, &path.dos_name(), &board.display_path(&path.parent()), |ui| {
             if let Some(is_as_text) = &mut self.is_as_text {
                 let button = ui.add(Button::new("Raw text").selected(*is_as_text));
@@ -49,26 +49,16 @@ impl Correcting {
         };
         let read =
             self.read.get(board.revision_of(path), || EditableScreen::read(bytes, board.display_codes(path)));
-        let is_new = self.is_as_text.is_none();
-        match (
-            *self.is_as_text.get_or_insert(read.as_ref().as_ref().is_ok_and(EditableScreen::is_plain)),
-            &*read,
-        ) {
-            (true, _) => {
-                if is_new {
-                    cx.asked.field = Some((path.clone(), 1));
-                }
-                widgets::raw_editor(ui, cx, path);
-            }
-            (false, Ok(screen)) => {
-                widgets::scroll(ui, "type over", |ui| self.type_over.show(ui, cx, path, screen))
-            }
-            (false, Err(why)) => {
-                widgets::message(
-                    ui,
-                    Severity::Note,
-                    &format!("This screen cannot be typed over. {why} Use your editor."),
-                );
+        let is_plain = read.as_ref().as_ref().is_ok_and(EditableScreen::is_plain);
+        if self.is_as_text.is_none() && is_plain {
+            cx.asked.field = Some((path.clone(), 1));
+        }
+        match &*read {
+            _ if *self.is_as_text.get_or_insert(is_plain) => widgets::raw_editor(ui, cx, path),
+            Ok(screen) => widgets::scroll(ui, "type over", |ui| self.type_over.show(ui, cx, path, screen)),
+            Err(why) => {
+                let why = format!("This screen cannot be typed over. {why} Use your editor.");
+                widgets::message(ui, Severity::Note, &why);
             }
         }
         !is_done

@@ -97,8 +97,8 @@ impl Page for ScreensPage {
         }
         let listed = self.listed(cx.board);
         widgets::header(ui, "Screens", &listed.len().to_string(), |_| {});
-        let filter = widgets::text_box(&mut self.filter).hint_text(widgets::placeholder("Name or folder"));
-        let filter = ui.add(filter).accessible_name("Find a screen");
+        let filter =
+            ui.add(widgets::hinted_box(&mut self.filter, "Name or folder")).accessible_name("Find a screen");
         if cx.take_find() {
             filter.request_focus();
         }
@@ -150,10 +150,8 @@ impl Page for ScreensPage {
                     }
                 }
             });
-            cx.findings_at(path, None)
-                .iter()
-                .filter(|found| found.rule != "screen-unsure")
-                .for_each(|found| widgets::finding(ui, cx, found));
+            let others = cx.findings_at(path, None).into_iter().filter(|found| found.rule != "screen-unsure");
+            others.for_each(|found| widgets::finding(ui, cx, found));
         });
     }
 
@@ -171,21 +169,18 @@ impl Page for ScreensPage {
     }
 
     fn entries(&self, board: &Board) -> Vec<Entry> {
-        let actions = [
-            Entry::action(
-                "Correct the selected screen: edit or type over its text",
-                |page: &mut Self, cx| {
-                    page.selected(cx.board).into_iter().for_each(|path| page.correct(&path));
-                },
-            ),
-            Entry::action("Open the selected screen in my editor", |page: &mut Self, cx| {
-                page.selected(cx.board).into_iter().for_each(|path| page.editor.open(cx, &path));
-            }),
+        let correct = |page: &mut Self, cx: &mut Cx<'_>| {
+            page.selected(cx.board).iter().for_each(|path| page.correct(path))
+        };
+        let open = |page: &mut Self, cx: &mut Cx<'_>| {
+            page.selected(cx.board).iter().for_each(|path| page.editor.open(cx, path))
+        };
+        let mut entries = vec![
+            Entry::action("Correct the selected screen: edit or type over its text", correct),
+            Entry::action("Open the selected screen in my editor", open),
         ];
         let screens = board.every_screen().into_iter().take(MOST_ENTRIES);
-        actions
-            .into_iter()
-            .chain(screens.map(|path| Entry::place(board.display_path(&path), &path, None)))
-            .collect()
+        entries.extend(screens.map(|path| Entry::place(board.display_path(&path), &path, None)));
+        entries
     }
 }

@@ -140,7 +140,7 @@ impl CategoriesPage {
             let advice =
                 "Callers will soon have seen every question there. Add some, or merge into another category.";
             let text = format!("Running dry: {}. {advice}", dry.join(", ").trim_end());
-            widgets::message(ui, Severity::Warning, &text);
+            widgets::warning(ui, &text);
         }
     }
 }
@@ -269,7 +269,7 @@ fn offer(ui: &mut Ui, cx: &mut Cx<'_>, shown: &ShownConfig, category: Category, 
     };
     let handling = widgets::outlined_card(ui, theme::colours(ui).warning, |ui| {
         ui.spacing_mut().item_spacing.y = theme::GAP;
-        widgets::message(ui, Severity::Warning, &format!("\"{former}\" holds {held}. {result}"));
+        widgets::warning(ui, format!("\"{former}\" holds {held}. {result}"));
         let buttons = ui.horizontal_wrapped(|ui| {
             let keep = ui.button("Keep them").clicked().then_some(QuestionHandling::Keep);
             let target = pick_another(ui, ("Move them to", "Move them to…"), config, category);

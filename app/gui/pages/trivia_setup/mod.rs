@@ -2,7 +2,6 @@
 
 mod categories;
 
-use doorwright_formats::Severity;
 use doorwright_formats::trivia::config::Setting;
 use egui::{RichText, Ui};
 
@@ -82,7 +81,7 @@ fn crashes(ui: &mut Ui, cx: &mut Cx<'_>, folder: &BoardPath) {
     }
     widgets::outlined_card(ui, theme::colours(ui).warning, |ui| {
         let text = format!("The door has crashed: {} has {}.", log.name(), count(lines.len(), "new line"));
-        widgets::message(ui, Severity::Warning, &text);
+        widgets::warning(ui, &text);
         let latest = lines.iter().skip(lines.len().saturating_sub(ERRORS_SHOWN));
         let latest: Vec<_> =
             latest.map(|(_, line)| visible(&line.chars().take(200).collect::<String>())).collect();

@@ -1,6 +1,6 @@
 //! Ctrl-F in a table: a box in place of the titles, which selects the next row that holds what is typed.
 
-use egui::{Id, Key, Margin, Modifiers, Rect, TextEdit, Ui, UiBuilder};
+use egui::{Id, Key, Margin, Modifiers, Rect, Ui, UiBuilder};
 
 use super::{Row, Selection};
 use crate::gui::{keyboard, theme, widgets};
@@ -26,12 +26,10 @@ pub(super) fn show(
         keyboard::keep_focus(ui.ctx());
     }
     let colours = theme::colours(ui);
-    let edit = TextEdit::singleline(&mut text)
-        .id(id)
-        .hint_text(widgets::placeholder("Find in this list. Down goes to the next match."))
+    let edit = widgets::hinted_box(&mut text, "Find in this list. Down goes to the next match.").id(id);
+    let edit = edit
         .text_color(if is_missing { colours.error } else { colours.text })
-        .margin(Margin::symmetric(8, 4))
-        .desired_width(f32::INFINITY);
+        .margin(Margin::symmetric(8, 4));
     let mut inside = ui.new_child(UiBuilder::new().max_rect(place));
     inside.spacing_mut().interact_size.y = 0.0;
     let response = inside.add(edit).accessible_name("Find in this list");

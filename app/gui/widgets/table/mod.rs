@@ -21,6 +21,7 @@ use crate::gui::{keyboard, theme};
 const TITLES_HEIGHT: f32 = theme::TABLE_ROW_HEIGHT;
 
 #[must_use]
+#[derive(Default)]
 pub struct Table<'a> {
     name: &'a str,
     columns: &'a [Column],
@@ -77,18 +78,7 @@ impl Row {
 impl<'a> Table<'a> {
     /// `name` is the accessible name, and must be unique within its `Ui`.
     pub fn new(name: &'a str, columns: &'a [Column], rows: usize) -> Self {
-        let (selects_several, is_reorderable) = (false, false);
-        Self {
-            name,
-            columns,
-            rows,
-            row_height: theme::TABLE_ROW_HEIGHT,
-            height: None,
-            when_empty: "",
-            selects_several,
-            is_reorderable,
-            sort: None,
-        }
+        Self { name, columns, rows, row_height: theme::TABLE_ROW_HEIGHT, ..Self::default() }
     }
 
     /// This high, titles included, and not as high as there is room. Needed inside anything that scrolls.

@@ -12,7 +12,7 @@ use crate::words::count;
 const BOX_WIDTH: f32 = 128.0;
 
 #[derive(Clone, Default)]
-pub(super) struct Search {
+pub(super) struct TextSearch {
     is_open: bool,
     wanted: String,
     replacement: String,
@@ -20,15 +20,15 @@ pub(super) struct Search {
     from: usize,
 }
 
-pub(super) struct Match {
+pub(super) struct TextMatch {
     bytes: Range<usize>,
     /// From 0.
     pub line: usize,
     pub columns: Range<usize>,
 }
 
-impl Search {
-    pub fn matches(&self, text: &str) -> Vec<Match> {
+impl TextSearch {
+    pub fn matches(&self, text: &str) -> Vec<TextMatch> {
         let mut found = Vec::new();
         if !self.is_open || self.wanted.is_empty() {
             return found;
@@ -39,14 +39,14 @@ impl Search {
             for (at, _) in text.match_indices(&wanted) {
                 let column = text.get(..at).map_or(0, |before| before.chars().count());
                 let bytes = start + at..start + at + wanted.len();
-                found.push(Match { bytes, line, columns: column..column + wanted.chars().count() });
+                found.push(TextMatch { bytes, line, columns: column..column + wanted.chars().count() });
             }
             start += text.len() + 1;
         }
         found
     }
 
-    pub fn current(&self, matches: &[Match]) -> usize {
+    pub fn current(&self, matches: &[TextMatch]) -> usize {
         matches.iter().position(|found| found.bytes.start >= self.from).unwrap_or(0)
     }
 
@@ -58,11 +58,8 @@ impl Search {
             if !self.is_open {
                 return false;
             }
-            let wanted = widgets::text_box(&mut self.wanted)
-                .id(editor.with("find"))
-                .hint_text(widgets::placeholder("Find"))
-                .desired_width(BOX_WIDTH);
-            let wanted = ui.add(wanted).accessible_name("Find");
+            let wanted = widgets::hinted_box(&mut self.wanted, "Find").id(editor.with("find"));
+            let wanted = ui.add(wanted.desired_width(BOX_WIDTH)).accessible_name("Find");
             let pressed = |key| wanted.lost_focus() && ui.input(|input| input.key_pressed(key));
             let (entered, escaped, backwards) =
                 (pressed(Key::Enter), pressed(Key::Escape), ui.input(|input| input.modifiers.shift));
@@ -87,7 +84,7 @@ impl Search {
     }
 
     /// `entered` says whether Shift was held, if Enter was pressed.
-    fn step(&mut self, ui: &mut Ui, matches: &[Match], entered: Option<bool>) -> bool {
+    fn step(&mut self, ui: &mut Ui, matches: &[TextMatch], entered: Option<bool>) -> bool {
         let mut button = |sign, name| {
             ui.add_enabled(!matches.is_empty(), Button::new(sign))
                 .accessible_name(name)
@@ -110,7 +107,7 @@ impl Search {
         cx: &mut Cx<'_>,
         path: &BoardPath,
         text: &str,
-        matches: &[Match],
+        matches: &[TextMatch],
     ) -> bool {
         let replacement = widgets::hinted_box(&mut self.replacement, "Replace with").desired_width(BOX_WIDTH);
         ui.add(replacement).accessible_name("Replace with");

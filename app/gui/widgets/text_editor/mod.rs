@@ -13,7 +13,7 @@ use egui::{
     TextStyle, Ui, pos2,
 };
 
-use self::find::Search;
+use self::find::TextSearch;
 use crate::board::{BoardPath, FileGroup, is_text};
 use crate::doctor::Finding;
 use crate::gui::{Cx, theme};
@@ -44,14 +44,11 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
         return super::message(ui, Severity::Note, "This file is binary, so it is left alone.");
     }
     if bytes.len() > LARGEST {
-        return super::message(
-            ui,
-            Severity::Note,
-            "This file is over 1 MB, which is more than this editor takes.",
-        );
+        let why = "This file is over 1 MB, which is more than this editor takes.";
+        return super::message(ui, Severity::Note, why);
     }
     let (value, id) = (plain_text::text(path, bytes), Id::unique(("text editor", path)));
-    let mut search: Search = ui.data(|data| data.get_temp(id.with("search"))).unwrap_or_default();
+    let mut search: TextSearch = ui.data(|data| data.get_temp(id.with("search"))).unwrap_or_default();
     let moved = search.bar(ui, cx, path, &value, id);
     let jump = cx.asked.field.take_if(|(file, _)| file == path).map(|(_, line)| Target::Line(line));
     let view = View {
@@ -71,24 +68,14 @@ pub fn raw_editor(ui: &mut Ui, cx: &mut Cx<'_>, path: &BoardPath) {
     let refusal = super::field::live_text(ui, cx, id, &value, add, |board, text| {
         plain_text::set_text(board, path, text)
     });
-    ScrollArea::vertical()
-        .id_salt("problems")
-        .max_height(PROBLEMS_HEIGHT)
-        .min_scrolled_height(0.0)
-        .auto_shrink([false, true])
-        .show(ui, |ui| {
-            if let Some(refusal) = refusal {
-                super::not_saved(ui, &refusal);
-            }
-            for finding in &view.findings {
-                let place = finding.line.map_or_else(String::new, |line| format!("Line {line}: "));
-                super::finding(
-                    ui,
-                    cx,
-                    &Finding { message: format!("{place}{}", finding.message), ..(*finding).clone() },
-                );
-            }
-        });
+    let problems = ScrollArea::vertical().id_salt("problems").auto_shrink([false, true]);
+    problems.max_height(PROBLEMS_HEIGHT).min_scrolled_height(0.0).show(ui, |ui| {
+        refusal.iter().for_each(|refusal| super::not_saved(ui, refusal));
+        for finding in &view.findings {
+            let place = finding.line.map_or_else(String::new, |line| format!("Line {line}: "));
+            super::finding_at(ui, cx, &place, finding);
+        }
+    });
     ui.data_mut(|data| {
         data.insert_temp(id.with("search"), search);
     });
@@ -98,7 +85,7 @@ struct View<'a> {
     id: Id,
     path: &'a BoardPath,
     findings: Vec<&'a Finding>,
-    search: &'a Search,
+    search: &'a TextSearch,
     target: Option<Target>,
 }
 
@@ -119,7 +106,7 @@ impl View<'_> {
         self.margin(
             ui,
             &output,
-            Rect::from_x_y_ranges(text_rect.left() - MARGIN_WIDTH..=text_rect.left(), text_rect.y_range()),
+            text_rect.with_min_x(text_rect.left() - MARGIN_WIDTH).with_max_x(text_rect.left()),
         );
         let response = output.response.response.accessible_name(format!("Text of {}", self.path.dos_name()));
         super::Help::attach(&response, &self.path.dos_name(), HELP);
@@ -146,12 +133,10 @@ impl View<'_> {
                 ui.scroll_to_rect(if fits { around.with_min_x(start) } else { around }, None);
             }
             if ui.is_rect_visible(rect) {
-                let colour = if is_current { theme::colours(ui).accent } else { theme::colours(ui).warning };
-                ui.painter().rect_filled(
-                    rect,
-                    2.0,
-                    colour.gamma_multiply(if is_current { 0.4 } else { 0.2 }),
-                );
+                let theme::Colours { accent, warning, .. } = theme::colours(ui);
+                let colour =
+                    if is_current { accent.gamma_multiply(0.4) } else { warning.gamma_multiply(0.2) };
+                ui.painter().rect_filled(rect, 2.0, colour);
             }
         }
         if let Some(Target::Line(line)) = self.target {
@@ -180,22 +165,11 @@ impl View<'_> {
             let worst = self.findings.iter().find(|finding| finding.line == Some(line));
             let colour =
                 worst.map_or(theme::colours(ui).muted, |worst| super::severity_colour(ui, worst.severity));
-            painter.text(
-                pos2(cell.right() - theme::GAP, cell.top()),
-                Align2::RIGHT_TOP,
-                line.to_string(),
-                font.clone(),
-                colour,
-            );
+            let write =
+                |x, align, text: &str| painter.text(pos2(x, cell.top()), align, text, font.clone(), colour);
+            write(cell.right() - theme::GAP, Align2::RIGHT_TOP, &line.to_string());
             if let Some(worst) = worst {
-                let sign = super::severity_sign(worst.severity);
-                painter.text(
-                    pos2(cell.left() + theme::SMALL_GAP, cell.top()),
-                    Align2::LEFT_TOP,
-                    sign,
-                    font.clone(),
-                    colour,
-                );
+                write(cell.left() + theme::SMALL_GAP, Align2::LEFT_TOP, super::severity_sign(worst.severity));
                 ui.interact(cell.intersect(margin), self.id.with(line), Sense::hover())
                     .on_hover_text(&worst.message);
             }

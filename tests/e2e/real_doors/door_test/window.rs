@@ -1,6 +1,6 @@
 //! Test all, the Last test column, the Test tab and Problems.
 
-use doorwright::gui::Start;
+use doorwright::gui::Destination;
 
 use super::{GOOD_CONFIG, HANG, board_files, board_with, put_door};
 use crate::window_harness::WindowHarness;
@@ -64,7 +64,7 @@ fn a_commands_results_reach_the_window_and_stop_keeps_them() {
     let (board, home) = (board_with(&["GONE", "\\GAME\\HANG"]), tempfile::tempdir().unwrap());
     board.write("GAME/HANG.COM", HANG);
     board.command().env("DOORWRIGHT_HOME", home.path()).args(["door", "test", ".", "A"]).output().unwrap();
-    let start = Start::Board(board.root().to_owned());
+    let start = Destination::Board(board.root().to_owned());
     let mut window = WindowHarness::start(board, home, start);
     window.go("Doors");
     window.click("Test");
@@ -86,7 +86,7 @@ fn a_door_is_mended_while_another_is_tested_and_a_node_without_a_test_is_not_cal
     board.write("GOOD/HANG.COM", HANG);
     put_door(&board, "GOOD", GOOD_CONFIG);
     put_door(&board, "PATH", "C:\\OLDBBS\\DOOR.SYS\r\nCOM1\r\n");
-    let (home, start) = (tempfile::tempdir().unwrap(), Start::Board(board.root().to_owned()));
+    let (home, start) = (tempfile::tempdir().unwrap(), Destination::Board(board.root().to_owned()));
     let arguments = ["door", "test", ".", "A", "B", "--node", "1"];
     board.command().env("DOORWRIGHT_HOME", home.path()).args(arguments).output().unwrap();
     let mut window = WindowHarness::start(board, home, start);

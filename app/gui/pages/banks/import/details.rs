@@ -30,14 +30,14 @@ impl RowDetails {
         names: &[String; 16],
     ) {
         if tab == Tab::Unreadable {
-            return widgets::message(ui, Severity::Warning, &outcomes.unread[at].1);
+            return widgets::warning(ui, &outcomes.unread[at].1);
         }
         if tab == Tab::Missing {
             return missing((ui, buttons), &outcomes.plan.missing, at, choices);
         }
         let row = &outcomes.plan.rows[at];
         if let RowOutcome::NeedsChoices(reason) = &row.verdict {
-            widgets::message(ui, Severity::Warning, &format!("{reason} Reword it, or it is left out."));
+            widgets::warning(ui, format!("{reason} Reword it, or it is left out."));
         }
         let is_edited = tab == Tab::Proposed
             || matches!(row.verdict, RowOutcome::Misfit(_) | RowOutcome::NeedsChoices(_));
@@ -102,7 +102,7 @@ fn in_full(ui: &mut Ui, row: &Row) {
         widgets::note(ui, visible(&format!("{was} is respelled as {is}")));
     }
     row.similar.iter().for_each(|advice| widgets::message(ui, Severity::Note, advice));
-    row.reason().iter().for_each(|reason| widgets::message(ui, Severity::Warning, reason));
+    row.reason().iter().for_each(|reason| widgets::warning(ui, reason));
 }
 
 /// The buttons that change or take back a decision about the row.

@@ -1,6 +1,5 @@
 //! The foot of the import dialog: what to know before applying, and the buttons.
 
-use doorwright_formats::Severity;
 use egui::Ui;
 
 use super::outcomes::{Outcomes, Tab};
@@ -34,7 +33,7 @@ impl ImportDialog {
             });
             let unused = import::unused(&source.bank);
             for warning in unused.iter().chain(&missing).chain(warnings) {
-                widgets::message(ui, Severity::Warning, warning);
+                widgets::warning(ui, warning);
             }
             let unmapped =
                 source.categories.iter().filter(|(name, _)| !self.choices.categories.contains_key(name));

@@ -219,7 +219,7 @@ impl ReviewPane {
         for warning in widgets::said_once(board, change.warnings()) {
             widgets::message(ui, Severity::Note, &warning);
         }
-        widgets::diffs(ui, board, &review.diffs, 60);
+        review.diffs.iter().for_each(|diff| widgets::diff(ui, board, diff, 60));
     }
 }
 

@@ -30,14 +30,8 @@ pub(super) struct DoorTabs {
 
 impl DoorTabs {
     /// Returns a file that the sysop wants as text.
-    pub fn settings(
-        &mut self,
-        ui: &mut Ui,
-        cx: &mut Cx<'_>,
-        node: &Node,
-        name: &DoorId,
-    ) -> Option<BoardPath> {
-        let door = self.door(ui, cx.board, node, name);
+    pub fn settings(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, node: &Node, id: &DoorId) -> Option<BoardPath> {
+        let door = self.door(ui, cx.board, node, id);
         self.settings.show(ui, cx, door.as_ref().as_ref()?, node)
     }
 
@@ -86,18 +80,11 @@ pub(super) fn entries(board: &Board, node: &Node) -> Vec<Entry> {
             continue;
         };
         let configs = DoorConfigs::of_door(board, &door);
-        entries.extend(config_form::entries(
-            board,
-            &configs,
-            configs.node_read_by(&door, node.number),
-            &format!("{title}: "),
-        ));
+        let read = configs.node_read_by(&door, node.number);
+        entries.extend(config_form::entries(board, &configs, read, &format!("{title}: ")));
         let batches = door.files.iter().filter(|file| board.kind(&file.path) == Some(FileKind::Batch));
-        entries.extend(
-            batches.map(|file| {
-                Entry::place(format!("{title}: edit {}", file.path.dos_name()), &file.path, None)
-            }),
-        );
+        let entry = |path: &BoardPath| Entry::place(format!("{title}: edit {}", path.dos_name()), path, None);
+        entries.extend(batches.map(|file| entry(&file.path)));
     }
     entries
 }

@@ -40,12 +40,8 @@ impl SettingsTab {
             }
         });
         let shown = configs.for_node(self.form.node(&configs)).first().map(|file| file.path.clone());
-        let wants_text = widgets::sides(
-            &mut footer,
-            |ui| drop(ui.weak(source(&configs))),
-            |ui| shown.is_some() && ui.add(widgets::quiet_button("Raw text")).clicked(),
-        );
-        shown.filter(|_| wants_text)
+        let wants_text = |ui: &mut Ui| shown.filter(|_| ui.add(widgets::quiet_button("Raw text")).clicked());
+        widgets::sides(&mut footer, |ui| drop(ui.weak(source(&configs))), wants_text)
     }
 
     /// Offers the config of the first node that runs these commands and lacks one.

@@ -35,9 +35,7 @@ impl NodeDialog {
                         widgets::message(ui, Severity::Note, &warning);
                     }
                 }
-                Err(why) => {
-                    widgets::message(ui, Severity::Error, &widgets::with_dos_paths(board, &why.to_string()))
-                }
+                Err(why) => widgets::error(ui, widgets::with_dos_paths(board, &why.to_string())),
             });
             widgets::dialog_buttons(ui, |ui| {
                 let add = ui.add_enabled(change.is_ok(), widgets::primary_button(ui, "Add the node"));
@@ -61,12 +59,8 @@ impl NodeDialog {
                 Some(node) => (Some(port), format!("COM{port}, as on node {}", node.number)),
                 None => (Some(port), format!("COM{port}")),
             });
-            widgets::choice(
-                ui,
-                "COM port",
-                &mut self.port,
-                [(None, "Not decided yet".to_owned())].into_iter().chain(named),
-            )
+            let ports = [(None, "Not decided yet".to_owned())].into_iter().chain(named);
+            widgets::choice(ui, "COM port", &mut self.port, ports)
         });
     }
 }

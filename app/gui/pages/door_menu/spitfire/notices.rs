@@ -47,7 +47,7 @@ impl DoorMenuPage {
         let text = format!("Callers get the wrong game from {}.", count(crossed, "door"));
         let (realign, accept) = widgets::sides(
             ui,
-            |ui| widgets::message(ui, Severity::Error, &text),
+            |ui| widgets::error(ui, &text),
             |ui| {
                 let accept =
                     ui.add(widgets::quiet_button("Keep as they are")).on_hover_text(ACCEPT).clicked();

@@ -12,7 +12,8 @@ use crate::gui::theme::{self, Colours};
 use crate::gui::{Cx, widgets};
 use crate::software::DoorId;
 use crate::words::node_list;
-use sheet::Sheet;
+use sheet::FirstScreens;
+
 pub(super) use tab::play;
 
 const TEST_ALL: &str = "Test all";
@@ -24,7 +25,7 @@ const TEST_ALL_HELP: &str =
 #[derive(Default)]
 pub(super) struct Testing {
     pub tab: tab::TestTab,
-    sheet: Option<Sheet>,
+    sheet: Option<FirstScreens>,
 }
 
 impl Testing {
@@ -58,7 +59,7 @@ impl Testing {
     }
 
     pub fn show_sheet(&mut self) {
-        self.sheet = Some(Sheet::default());
+        self.sheet = Some(FirstScreens::default());
     }
 
     /// Gives the letter or folder of a door that was picked on the sheet.

@@ -1,19 +1,19 @@
 //! Every door's first screen, side by side.
 
-use egui::{Button, Color32, ColorImage, Image, Label, TextureHandle, TextureOptions, Ui, vec2};
+use egui::{Button, Image, Label, TextureHandle, TextureOptions, Ui, vec2};
 
 use super::{distinct, in_short};
 use crate::board::diff::visible;
 use crate::doors::test::TestResult;
 use crate::gui::{theme, widgets};
-use crate::screen::{Blink, PALETTE, Screen};
+
 use crate::words::node_list;
 
 /// Half of a DOS screen each way.
 const PICTURE: egui::Vec2 = vec2(320.0, 200.0);
 
 #[derive(Default)]
-pub(super) struct Sheet {
+pub(super) struct FirstScreens {
     tiles: Option<Vec<Tile>>,
 }
 
@@ -25,7 +25,7 @@ struct Tile {
     picture: TextureHandle,
 }
 
-impl Sheet {
+impl FirstScreens {
     /// Gives the door that was picked, and whether the sheet was closed.
     pub fn show(&mut self, ui: &Ui, results: &[TestResult]) -> (Option<String>, bool) {
         let tiles = self.tiles.get_or_insert_with(|| {
@@ -35,39 +35,24 @@ impl Sheet {
         let columns =
             (((ui.ctx().content_rect().width() - 96.0) / step) as usize).clamp(1, tiles.len().max(2));
         let (mut picked, width) = (None, columns as f32 * step + theme::GAP);
-        let (closed, escaped) = widgets::dialog(ui, "What callers see first", width, |ui| {
-            widgets::dialog_body(ui, |ui| {
-                for row in tiles.chunks(columns) {
-                    ui.horizontal_top(|ui| {
-                        picked = row.iter().filter(|tile| tile.show(ui)).last().or(picked)
-                    });
-                }
-            });
-            widgets::dialog_buttons(ui, |ui| {
-                widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Close"))).clicked()
-            })
+        let is_open = widgets::reading_dialog(ui, "What callers see first", width, |ui| {
+            for row in tiles.chunks(columns) {
+                ui.horizontal_top(|ui| picked = row.iter().filter(|tile| tile.show(ui)).last().or(picked));
+            }
         });
-        (picked.map(|tile| tile.door.clone()), closed || escaped)
+        (picked.map(|tile| tile.door.clone()), !is_open)
     }
-}
-
-fn picture_of(ui: &Ui, screen: &Screen) -> TextureHandle {
-    let colours = PALETTE.map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
-    let image = ColorImage::new(screen.pixel_size(), screen.pixels(&colours, Blink::Lit));
-    ui.ctx().load_texture("first screen", image, TextureOptions::LINEAR)
 }
 
 impl Tile {
     fn new(ui: &Ui, result: &TestResult, nodes: &[u8]) -> Self {
-        let screen = result.first_screen().unwrap_or_default();
+        let image = widgets::screen_image(&result.first_screen().unwrap_or_default());
+        let failure = |fault| format!("✕ {} on {}", in_short(fault), node_list(nodes));
         Self {
             door: result.door.clone(),
             caption: format!("{}  {}", result.door, visible(&result.title)),
-            fault: result
-                .fault
-                .as_ref()
-                .map(|fault| format!("✕ {} on {}", in_short(fault), node_list(nodes))),
-            picture: picture_of(ui, &screen),
+            fault: result.fault.as_ref().map(failure),
+            picture: ui.ctx().load_texture("first screen", image, TextureOptions::LINEAR),
         }
     }
 
@@ -80,11 +65,10 @@ impl Tile {
             let picture = ui
                 .add(Button::image(image).frame(false))
                 .accessible_name(format!("First screen of {}", self.caption));
-            widgets::sides(
-                ui,
-                |ui| drop(ui.add(Label::new(&self.caption).truncate())),
-                |ui| self.fault.as_ref().map(|fault| ui.colored_label(theme::colours(ui).error, fault)),
-            );
+            let fault = |ui: &mut Ui| {
+                self.fault.as_ref().map(|fault| ui.colored_label(theme::colours(ui).error, fault))
+            };
+            widgets::sides(ui, |ui| drop(ui.add(Label::new(&self.caption).truncate())), fault);
             picture.clicked()
         });
         tile.inner

@@ -48,11 +48,8 @@ impl TestTab {
                     widgets::card(ui, |ui| self.result(ui, result, nodes));
                 }
                 if !never_tested.is_empty() {
-                    widgets::message(
-                        ui,
-                        Severity::Note,
-                        &format!("Not tested yet on {}.", node_list(&never_tested)),
-                    );
+                    let text = format!("Not tested yet on {}.", node_list(&never_tested));
+                    widgets::message(ui, Severity::Note, &text);
                 }
             }
             one_caller_switch(ui, cx, door, results.iter().any(|result| result.admits_only_one));
@@ -106,10 +103,8 @@ impl TestTab {
             (None, Some(_)) => "Test again",
             (None, None) => "Test this door",
         };
-        if ui
-            .add_enabled(is_idle, widgets::primary_button(ui, label))
-            .on_hover_text("Ctrl-T tests the selected door.")
-            .clicked()
+        let test = ui.add_enabled(is_idle, widgets::primary_button(ui, label));
+        if test.on_hover_text("Ctrl-T tests the selected door.").clicked()
             && repair.is_none_or(|repair| cx.apply(repair.change(board)))
         {
             cx.test_doors(std::slice::from_ref(door));
@@ -227,11 +222,6 @@ fn show_repair(ui: &mut Ui, repair: &Repair) {
 
 /// False once it is closed.
 fn show_evidence(ui: &Ui, title: &str, text: &str) -> bool {
-    let (closed, escaped) = widgets::dialog(ui, title, 720.0, |ui| {
-        widgets::dialog_body(ui, |ui| ui.add(Label::new(RichText::new(text).monospace()).selectable(true)));
-        widgets::dialog_buttons(ui, |ui| {
-            widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Close"))).clicked()
-        })
-    });
-    !closed && !escaped
+    let text = Label::new(RichText::new(text).monospace()).selectable(true);
+    widgets::reading_dialog(ui, title, 720.0, |ui| drop(ui.add(text)))
 }

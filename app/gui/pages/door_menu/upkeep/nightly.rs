@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use doorwright_formats::Severity;
 use doorwright_formats::dos::batch::Command;
 use egui::{Button, Label, RichText, TextStyle, Ui};
 
@@ -114,7 +113,7 @@ impl Form {
         match &state.need {
             Some(Need { command, is_certain }) => {
                 let who = if *is_certain { "This door needs" } else { "Its manual asks for" };
-                widgets::message(ui, Severity::Warning, &format!("{who} {command} to run each night."));
+                widgets::warning(ui, format!("{who} {command} to run each night."));
             }
             None if state.jobs.is_empty() => {
                 drop(ui.label("No event runs anything for this door. Many doors need nothing."))
@@ -144,7 +143,7 @@ impl Form {
                 cx.apply(nightly::dismiss_need(cx.board, &self.door.0));
             }
         });
-        self.refusal.iter().for_each(|why| widgets::message(ui, Severity::Error, &why.to_string()));
+        self.refusal.iter().for_each(|why| widgets::error(ui, why));
         self.tested.iter().for_each(|tested| show_test(ui, tested));
     }
 
@@ -242,12 +241,8 @@ fn show_test(ui: &mut Ui, tested: &JobTest) {
     let message = visible(tested.verdict.message());
     match tested.verdict {
         JobVerdict::Works(_) => drop(ui.label(format!("✓ {message}"))),
-        JobVerdict::Untested(_) => {
-            widgets::message(ui, Severity::Warning, &format!("It was not tested. {message}"))
-        }
-        JobVerdict::Fails(_) => {
-            widgets::message(ui, Severity::Error, &format!("It failed its test. {message}"))
-        }
+        JobVerdict::Untested(_) => widgets::warning(ui, format!("It was not tested. {message}")),
+        JobVerdict::Fails(_) => widgets::error(ui, format!("It failed its test. {message}")),
     }
     if !tested.screen.trim().is_empty() {
         ui.collapsing("DOS's screen", |ui| {
@@ -281,9 +276,7 @@ fn show_events(ui: &Ui, board: &Board) -> bool {
                 ui.label(RichText::new(commands.join("\n")).monospace());
             }
         });
-        widgets::dialog_buttons(ui, |ui| {
-            widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Close"))).clicked()
-        })
+        widgets::dialog_buttons(ui, |ui| widgets::main_button(ui, "Close"))
     });
     !is_closed && !is_escaped
 }

@@ -246,17 +246,9 @@ impl Preview {
             as_sent(&path.dos_name(), bytes, &Caller::default()).whole().map_err(|why| why.to_string())
         });
         let title = format!("{}, as a caller sees it", path.dos_name());
-        let (is_closed, is_escaped) = widgets::dialog(ui, &title, 740.0, |ui| {
-            widgets::dialog_body(ui, |ui| match &*screen {
-                Ok(screen) => {
-                    drop(self.view.show(ui, screen, false, vec2(ui.available_width(), f32::INFINITY)))
-                }
-                Err(why) => widgets::message(ui, Severity::Error, why),
-            });
-            widgets::dialog_buttons(ui, |ui| {
-                widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Close"))).clicked()
-            })
-        });
-        !is_closed && !is_escaped
+        widgets::reading_dialog(ui, &title, 740.0, |ui| match &*screen {
+            Ok(screen) => drop(self.view.show(ui, screen, false, vec2(ui.available_width(), f32::INFINITY))),
+            Err(why) => widgets::message(ui, Severity::Error, why),
+        })
     }
 }

@@ -88,11 +88,7 @@ impl UpdateDialog {
             }
             self.show_update(ui, cx);
             if let Some(refusal) = &self.refusal {
-                widgets::message(
-                    ui,
-                    Severity::Error,
-                    &widgets::with_dos_paths(cx.board, &refusal.to_string()),
-                );
+                widgets::error(ui, widgets::with_dos_paths(cx.board, &refusal.to_string()));
             } else if self.reading.is_some() || self.examining.is_some() {
                 widgets::note(ui, "Comparing the archive with the door's files…");
             }
@@ -185,10 +181,7 @@ impl UpdateDialog {
         if is_changed {
             self.start_test(cx);
         }
-        self.warnings
-            .iter()
-            .take(3)
-            .for_each(|warning| widgets::message(ui, Severity::Warning, &visible(warning)));
+        self.warnings.iter().take(3).for_each(|warning| widgets::warning(ui, &visible(warning)));
         ui.add_space(theme::GAP);
         self.show_test(ui);
     }
