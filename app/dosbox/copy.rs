@@ -78,7 +78,7 @@ pub(super) fn copy_folders(
                 copier.scratch.make_folder(&folder.path)?
             }
             _ if board.is_made_for_calls(&folder.path) => copier.scratch.make_folder(&folder.path)?,
-            _ if folder.path.names().last().is_some_and(|name| is_user_file(name)) => {}
+            _ if is_user_file(folder.path.name()) => {}
             _ => copier.notes.push(format!("{} is not a folder of this board.", folder.path)),
         }
         copier.seen.clear();

@@ -97,6 +97,11 @@ impl Recording {
         self.running.iter().rev().find_map(|program| *program)
     }
 
+    /// The file name of the [`running_program`](Self::running_program).
+    pub fn running_name(&self) -> Option<&str> {
+        Some(self.programs.get(self.running_program()?)?.path.name())
+    }
+
     pub fn open_files(&self) -> impl Iterator<Item = &OpenedFile> {
         self.open.values()
     }

@@ -37,7 +37,12 @@ pub struct FileRequest {
 
 impl FileRequest {
     pub fn name(&self) -> &str {
-        self.path.names().last().map_or("", String::as_str)
+        self.path.name()
+    }
+
+    /// Whether it opens a file that is there.
+    pub fn opens_file(&self) -> bool {
+        self.action == FileAction::Open && !self.is_missing
     }
 
     /// Whether DOS did what was asked.

@@ -51,7 +51,7 @@ impl Board {
     /// first line, that leads somewhere, and is in a folder that the board's batch files know.
     fn is_own_config(&self, path: &BoardPath, text: &DosText, name: &str) -> bool {
         let drop_path = text.line(0).and_then(|line| line.trim().parse::<DosPath>().ok());
-        let is_file = |path: &DosPath| path.names().last().is_some_and(|name| name.contains('.'));
+        let is_file = |path: &DosPath| path.name().contains('.');
         let drop_folder = drop_path.map(|path| if is_file(&path) { path.parent() } else { path });
         let leads_nowhere =
             drop_folder.is_none_or(|folder| matches!(self.locate(&folder), Located::Missing(_)));

@@ -16,7 +16,7 @@ pub(in crate::doctor) const HARM: &str = "two callers at once can each get the o
 
 /// The other node that `path` belongs to, as its home folder or one of its drop files.
 pub(super) fn other_owner<'a>(nodes: &'a [Node], own: &Node, path: &DosPath) -> Option<&'a Node> {
-    let is_drop_file = path.names().last().is_some_and(|name| is_drop_file_name(name));
+    let is_drop_file = is_drop_file_name(path.name());
     let folder = Some(if is_drop_file { path.parent() } else { path.clone() });
     let owner = nodes.iter().find(|node| node.drop_folder == folder).filter(|_| own.drop_folder != folder)?;
     // A bare folder may be meant for the files that all nodes share.
@@ -64,7 +64,7 @@ impl DropFileCopies {
         let (source, target) =
             (line.step.environment.resolve(source)?, line.step.environment.resolve(target)?);
         let name = source.names().last().filter(|name| is_drop_file_name(name))?;
-        let is_file = target.names().last().is_some_and(|last| last.contains('.'));
+        let is_file = target.name().contains('.');
         let target = if is_file { target } else { target.join(&name.parse().ok()?) }.in_capitals();
         let (first, its_home) =
             self.0.entry(target.clone()).or_insert((line.home.number, line.home.drop_folder.clone()));

@@ -130,7 +130,7 @@ fn in_folder(
     let mut drop_folders = vec![dos_folder.clone()];
     for path in texts.flat_map(|text| paths_in(text.as_bytes())) {
         let path = dos_folder.join(&path);
-        let is_file = path.names().last().is_some_and(|name| name.contains('.'));
+        let is_file = path.name().contains('.');
         let named = if is_file { path.parent() } else { path };
         let is_outside = !named.to_string().to_ascii_uppercase().starts_with(&format!("{dos_folder}\\"));
         if is_outside && can_be_made(&named) && !drop_folders.contains(&named) {

@@ -110,15 +110,14 @@ impl Tester<'_> {
         }
         let Trial { visit, diagnosis } = first;
         judgement.notes.extend(visit.evidence.notes.iter().cloned());
-        match diagnosis {
-            Some(_) if visit.evidence.not_imitated.is_some() => {
+        match (diagnosis, &visit.evidence.not_imitated) {
+            (Some(_), Some(command)) => {
                 judgement.verdict = Verdict::Untested(format!(
-                    "DOSBox cannot run the command {}, so it cannot judge this door. Call it on the board itself.",
-                    visit.evidence.not_imitated.as_deref().unwrap_or_default()
+                    "DOSBox cannot run the command {command}, so it cannot judge this door. Call it on the board itself."
                 ));
             }
-            Some(diagnosis) => judgement.verdict = Verdict::Fails(diagnosis.into()),
-            None => {
+            (Some(diagnosis), None) => judgement.verdict = Verdict::Fails(diagnosis.into()),
+            (None, _) => {
                 judgement.warnings.extend(remarks::warnings(self.board, &visit));
                 judgement.notes.extend(remarks::notes(self.board, &visit));
             }
@@ -174,10 +173,8 @@ impl Judge<'_> {
     }
 
     fn states_port(&self) -> bool {
-        self.tester
-            .board
-            .start_on(&self.door.name, self.node)
-            .is_ok_and(|start| start.node.com_port.is_some())
+        let start = self.tester.board.start_on(&self.door.name, self.node);
+        start.is_ok_and(|start| start.node.com_port.is_some())
     }
 
     /// Each may change the first call's diagnosis, or add to the judgement.

@@ -45,17 +45,8 @@ pub struct Judgement {
 
 impl Judgement {
     pub(super) fn without_call(node: u8, verdict: Verdict) -> Self {
-        let (needs, warnings, notes) = Default::default();
-        Self {
-            node,
-            verdict,
-            first_screen: Screen::new(),
-            evidence: None,
-            needs,
-            admits_only_one: false,
-            warnings,
-            notes,
-        }
+        let (first_screen, evidence, needs, admits_only_one, warnings, notes) = Default::default();
+        Self { node, verdict, first_screen, evidence, needs, admits_only_one, warnings, notes }
     }
 
     pub fn works(&self) -> bool {

@@ -7,7 +7,7 @@ use super::diagnosis::wording::{last_words, refusal_on};
 use super::diagnosis::{has_read_drop_file, read_only_file};
 use super::visit::{Visit, VisitEnd};
 use crate::board::Board;
-use crate::dosbox::{DropFiles, Evidence, FileAction, FileRequest, drop_file_kind, read_file};
+use crate::dosbox::{DropFiles, Evidence, FileAction, drop_file_kind, read_file};
 
 /// What DOS allows without a FILES line.
 const USUAL_FILES: usize = 8;
@@ -55,9 +55,8 @@ pub(super) fn notes(board: &Board, visit: &Visit) -> Vec<String> {
 
 /// A visit that nothing shows to be a failure, but that was hardly a game.
 fn short_visit(visit: &Visit) -> Option<String> {
-    let quoted = last_words(&visit.evidence.caller_screen)
-        .map(|line| format!(" The caller last saw: \"{line}\""))
-        .unwrap_or_default();
+    let last = last_words(&visit.evidence.caller_screen);
+    let quoted = last.map(|line| format!(" The caller last saw: \"{line}\"")).unwrap_or_default();
     match (visit.end, visit.evidence.recording.exit_code()) {
         (VisitEnd::Left, _) if visit.play.keys_read == 0 => Some(format!(
             "The door shows its screen and ends without waiting for a key. Check that it is meant to.{quoted}"
@@ -105,8 +104,8 @@ fn too_few_files(board: &Board, evidence: &Evidence) -> Option<String> {
 /// Says so if the door read a drop file that the real board may not give it.
 fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
     let (plan, requests) = (&evidence.plan, &evidence.recording.requests);
-    let is_read = |request: &&FileRequest| request.action == FileAction::Open && !request.is_missing;
-    let read = requests.iter().filter(is_read).find(|request| drop_file_kind(&request.path).is_some())?;
+    let read =
+        requests.iter().find(|request| request.opens_file() && drop_file_kind(&request.path).is_some())?;
     let (path, name) = (&read.path, read.name());
     let is_converted =
         requests.iter().any(|request| request.action == FileAction::Create && request.path == *path);
@@ -114,8 +113,7 @@ fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
     if plan.drop_rule == DropFiles::WhereAsked {
         // If the commands copy the drop file, their source is the first of its name.
         let is_copied = plan.steps.iter().any(|step| matches!(step.command, Command::Internal("COPY", _)));
-        let written =
-            plan.drop_files.iter().find(|file| is_copied && file.names().last() == path.names().last());
+        let written = plan.drop_files.iter().find(|file| is_copied && file.name() == name);
         let path = written.unwrap_or(path);
         Some(format!("The door read {path}, which the test wrote. Set your board to write it there."))
     } else if !is_written && !is_converted {

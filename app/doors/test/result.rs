@@ -80,11 +80,9 @@ impl TestResult {
             place: diagnosis.place,
             repair,
         });
-        let (door, title, first_screen) =
-            (tested_door.name.to_string(), tested_door.title.clone(), call.first_screen.to_bytes());
         let mut outcome = Self {
-            door,
-            title,
+            door: tested_door.name.to_string(),
+            title: tested_door.title.clone(),
             node: call.node,
             fault,
             untested,
@@ -92,7 +90,7 @@ impl TestResult {
             needs: call.needs,
             warnings: call.warnings,
             notes: call.notes,
-            first_screen,
+            first_screen: call.first_screen.to_bytes(),
             ..Self::default()
         };
         if let Some(evidence) = call.evidence {
@@ -218,18 +216,13 @@ fn files_depended_on(board: &Board, evidence: &Evidence) -> BTreeSet<String> {
             paths.extend(names.iter().filter_map(|name| Some(folder.as_ref()?.join(&name.parse().ok()?))));
         }
     }
-    let asked = recording
-        .requests
-        .iter()
+    let requests = recording.requests.iter();
+    let asked = requests
         .filter(|request| request.is_denied || matches!(request.action, FileAction::Open | FileAction::Look));
     let is_kept = |path: &DosPath| drop_file_kind(path).is_none() && !is_rewritten(evidence, path);
     paths.extend(asked.map(|request| request.path.clone()).filter(is_kept).take(MOST_FILES));
-    paths.extend(
-        suspects::tested_by_batch(board, evidence).into_iter().map(|suspect| suspect.path).filter(is_kept),
-    );
-    paths
-        .iter()
-        .map(DosPath::to_string)
-        .chain([r"C:\CONFIG.SYS", r"C:\AUTOEXEC.BAT"].map(str::to_owned))
-        .collect()
+    let tested = suspects::tested_by_batch(board, evidence).into_iter().map(|suspect| suspect.path);
+    paths.extend(tested.filter(is_kept));
+    let start_up = [r"C:\CONFIG.SYS", r"C:\AUTOEXEC.BAT"].map(str::to_owned);
+    paths.iter().map(DosPath::to_string).chain(start_up).collect()
 }

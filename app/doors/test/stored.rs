@@ -27,11 +27,8 @@ fn current(board: &Board, outcomes: Vec<TestResult>) -> Vec<(TestedDoor, TestRes
         let mut same_title =
             listed.iter().filter(|door| door.title == outcome.title && door.nodes.contains(&outcome.node));
         let same_letter = same_title.clone().find(|door| door.name.to_string() == outcome.door);
-        let by_folder = || {
-            doors_to_test(board, &[DoorId::Folder(BoardPath::new(&outcome.door))], Some(outcome.node))
-                .ok()?
-                .pop()
-        };
+        let folder = [DoorId::Folder(BoardPath::new(&outcome.door))];
+        let by_folder = || doors_to_test(board, &folder, Some(outcome.node)).ok()?.pop();
         let tested_door = same_letter.or(same_title.next()).cloned().or_else(by_folder)?;
         outcome.door = tested_door.name.to_string();
         Some((tested_door, outcome))

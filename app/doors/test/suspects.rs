@@ -82,24 +82,18 @@ pub(super) fn tested_by_batch(board: &Board, evidence: &Evidence) -> Vec<Suspect
         for line in (1..=step.line).rev() {
             let written =
                 step.environment.expand(&text.line(line - 1).unwrap_or_default()).to_ascii_uppercase();
-            if line < step.line
-                && !matches!(
-                    Command::of_line(&written),
-                    Command::Goto(_) | Command::Nothing | Command::Label(_)
-                )
-            {
+            let is_jump =
+                matches!(Command::of_line(&written), Command::Goto(_) | Command::Nothing | Command::Label(_));
+            if line < step.line && !is_jump {
                 break;
             }
             let words: Vec<_> = written.trim_start_matches('@').split_whitespace().collect();
             let (["IF", "EXIST", name, ..] | ["IF", "NOT", "EXIST", name, ..]) = words[..] else { continue };
             let Some(path) = step.environment.resolve(name).map(|path| path.in_capitals()) else { continue };
             let is_new = !suspects.iter().any(|known: &Suspect| known.path == path);
-            if is_new && !path.names().last().is_some_and(|name| is_drop_file_name(name)) {
-                suspects.push(Suspect {
-                    path,
-                    suspicion: Suspicion::TestedByBatch,
-                    place: Some((file.clone(), line)),
-                });
+            if is_new && !is_drop_file_name(path.name()) {
+                let place = Some((file.clone(), line));
+                suspects.push(Suspect { path, suspicion: Suspicion::TestedByBatch, place });
             }
         }
     }

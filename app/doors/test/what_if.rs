@@ -16,17 +16,10 @@ const HIGH_LEVEL: u16 = 250;
 impl Judge<'_> {
     /// A better diagnosis than `first` has, if a change shows one.
     pub fn find_cause(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {
+        use Cause::*;
         let cause = first.diagnosis.as_ref().map(|diagnosis| diagnosis.cause);
-        let is_open = matches!(
-            cause,
-            None | Some(
-                Cause::RefusesCaller
-                    | Cause::Unknown
-                    | Cause::Hangs
-                    | Cause::RuntimeError
-                    | Cause::NeedsSetup
-            )
-        );
+        let is_open =
+            matches!(cause, None | Some(RefusesCaller | Unknown | Hangs | RuntimeError | NeedsSetup));
         let mut found = None;
         for find in
             [Self::file_in_the_way, Self::value_refused, Self::first_run].into_iter().filter(|_| is_open)
@@ -57,19 +50,14 @@ impl Judge<'_> {
         };
         let advice = "Without that file, it plays. If nobody is in the door, a crash has left the file behind: delete it.";
         let (cause, message) = match (suspicion, &place) {
-            (Suspicion::TestedByBatch, Some((file, line))) => (
-                Cause::RefusesCaller,
-                format!(
-                    "{path} is there, so the IF EXIST on line {line} of {} skips the door. {advice}",
-                    file.dos_name()
-                ),
-            ),
-            (Suspicion::Empty, _) if !is_refusal && first.is_doubtful() => (
-                Cause::EmptyFile,
-                format!(
-                    "{path} is empty. Without that file, the door plays. Restore it from a backup, or delete it."
-                ),
-            ),
+            (Suspicion::TestedByBatch, Some((file, line))) => {
+                let test = format!("the IF EXIST on line {line} of {}", file.dos_name());
+                (Cause::RefusesCaller, format!("{path} is there, so {test} skips the door. {advice}"))
+            }
+            (Suspicion::Empty, _) if !is_refusal && first.is_doubtful() => {
+                let advice = "Restore it from a backup, or delete it.";
+                (Cause::EmptyFile, format!("{path} is empty. Without that file, the door plays. {advice}"))
+            }
             (Suspicion::Small, _) if !is_refusal && first.diagnosis.is_some() => {
                 (Cause::Unknown, format!("The door cannot get past {path}. Without that file, it plays."))
             }
@@ -106,11 +94,7 @@ impl Judge<'_> {
         if first.visit.end != VisitEnd::Left || !has_read_drop_file(evidence) {
             return Ok(None);
         }
-        let changed = |change: &dyn Fn(&mut Call)| {
-            let mut plan = first.plan().clone();
-            change(&mut plan.call);
-            plan
-        };
+
         let speed = format!(
             "The door refuses the speed of {} that the board's own drop file shows. At {} it plays. Lock the \
              port at a lower speed, or give the door a drop file with one.",
@@ -130,14 +114,14 @@ impl Judge<'_> {
         );
         // A door with one screen may well have more for a sysop.
         let is_doubtful = first.diagnosis.is_some() || evidence.recording.exit_code() != Some(0);
-        for (plan, message) in [
-            (changed(&|call| call.baud = usual.baud), speed),
-            (changed(&|call| call.seconds_left = call.seconds_left.min(usual.seconds_left)), time),
-            (
-                changed(&|call| call.security = call.security.max(if is_doubtful { HIGH_LEVEL } else { 0 })),
-                level,
-            ),
+        let security = call.security.max(if is_doubtful { HIGH_LEVEL } else { 0 });
+        for (changed, message) in [
+            (Call { baud: usual.baud, ..call.clone() }, speed),
+            (Call { seconds_left: call.seconds_left.min(usual.seconds_left), ..call.clone() }, time),
+            (Call { security, ..call.clone() }, level),
         ] {
+            let mut plan = first.plan().clone();
+            plan.call = changed;
             if plan.call != *call && self.does_better(first, &plan, &Circumstances::default())?.is_some() {
                 return Ok(Some(Diagnosis::new(Cause::RefusesCaller, message)));
             }

@@ -131,7 +131,7 @@ impl DoorTests {
 
     fn waiting(&self, door: &DoorId) -> Option<Option<(u8, TestStage)>> {
         let mut waiting = self.rounds.iter().flat_map(|round| &round.waiting);
-        waiting.find(|(door, _)| door.name == *door).map(|(_, stage)| *stage)
+        waiting.find(|(tested, _)| tested.name == *door).map(|(_, stage)| *stage)
     }
 
     pub fn is_waiting_for(&self, door: &DoorId) -> bool {

@@ -175,7 +175,7 @@ fn role_by_look(word: &str) -> Option<Role> {
     if !has_drive && (path.names().is_empty() || !path.names().iter().all(is_plain)) {
         return None;
     }
-    let is_drop_file = path.names().last().is_some_and(|name| is_drop_file_name(name));
+    let is_drop_file = is_drop_file_name(path.name());
     Some(if is_drop_file { Role::DropPath } else { Role::OtherPath })
 }
 

@@ -34,6 +34,11 @@ impl DosPath {
         &self.names
     }
 
+    /// The last of its names. It is empty for a drive's root.
+    pub fn name(&self) -> &str {
+        self.names.last().map_or("", String::as_str)
+    }
+
     /// Those of its names that are not [DOS names](is_dos_name).
     pub fn unopenable_names(&self) -> impl Iterator<Item = &String> {
         self.names.iter().filter(|name| *name != ".." && !is_dos_name(name))

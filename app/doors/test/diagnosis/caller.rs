@@ -9,11 +9,7 @@ use crate::doors::test::visit::Visit;
 use crate::dosbox::{DropFiles, Evidence, FileAction, FileChange, FileRequest, WrittenFile};
 
 fn reads(evidence: &Evidence) -> impl DoubleEndedIterator<Item = &FileRequest> {
-    evidence
-        .recording
-        .requests
-        .iter()
-        .filter(|request| request.action == FileAction::Open && request.is_granted())
+    evidence.recording.requests.iter().filter(|request| request.opens_file() && !request.is_denied)
 }
 
 fn written<'a>(evidence: &'a Evidence, request: &FileRequest) -> Option<&'a WrittenFile> {
@@ -67,26 +63,19 @@ pub(super) fn wrong_caller(board: &Board, visit: &Visit) -> Option<Diagnosis> {
         return None;
     }
     let mut asked: Vec<_> = asked().filter(|request| request.program == program).cloned().collect();
-    let is_written = |name: &str| {
-        evidence.plan.drop_files.iter().any(|file| file.names().last().is_some_and(|last| last == name))
-    };
+    let is_written = |name: &str| evidence.plan.drop_files.iter().any(|file| file.name() == name);
     asked.sort_by_key(|request| (request.is_missing, !is_written(request.name())));
     let (first, home) = (asked.first()?, &evidence.plan.drop_folder());
+    let path = &first.path;
     let what = match first.is_missing {
-        true => format!(
-            "The door looked for {} in vain and played on, so it does not know who is calling.",
-            first.path
-        ),
-        false => format!(
-            "The door read an old copy of {}, so it takes every caller for the one named there.",
-            first.path
-        ),
+        true => format!("looked for {path} in vain and played on, so it does not know who is calling"),
+        false => format!("read an old copy of {path}, so it takes every caller for the one named there"),
     };
     let instead = match is_written(first.name()) {
         true => format!("The board writes the new {} in {home}.", first.name()),
         false => format!("The board writes no {}.", first.name()),
     };
-    let diagnosis = Diagnosis::new(Cause::WrongCaller, format!("{what} {instead}"));
+    let diagnosis = Diagnosis::new(Cause::WrongCaller, format!("The door {what}. {instead}"));
     let diagnosis = diagnosis.mentioned("path", mentions::of_path(board, evidence, first));
     Some(Diagnosis { clue: RepairClue::MissingFile(asked), ..diagnosis })
 }

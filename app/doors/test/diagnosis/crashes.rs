@@ -56,8 +56,23 @@ const BASIC_ERRORS: [(u16, &str); 22] = [
     (75, "that it could not use a file, which may be read-only or in use"),
     (76, "that a folder was not found"),
 ];
+/// The last words of Turbo Pascal, of compiled BASIC and of C.
+const CRASHES: [&str; 7] = [
+    "runtime error ",
+    "run-time error ",
+    " of module ",
+    " in module ",
+    "divide overflow",
+    "divide error",
+    "abnormal program termination",
+];
 const MEMORY_COMPLAINTS: &str =
     "out of memory|not enough memory|insufficient memory|more memory|too big to fit|memory allocation";
+
+/// A line of a screen in quotes, and what its error number means.
+pub(super) fn explained(line: &str) -> String {
+    format!("\"{line}\"{}", meaning_of_number(line).unwrap_or_default())
+}
 
 /// A sentence, after a space, on what the error number in `line` means.
 pub(super) fn meaning_of_number(line: &str) -> Option<String> {
@@ -66,12 +81,9 @@ pub(super) fn meaning_of_number(line: &str) -> Option<String> {
     let rest =
         rest.trim_start_matches("number").trim_start_matches("code").trim_start_matches([' ', '#', ':']);
     let number: u16 = rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()?;
-    let find = |table: &[(u16, &'static str)]| {
-        table.iter().find(|(known, _)| *known == number).map(|(_, meaning)| *meaning)
-    };
-    let pascal =
-        find(&PASCAL_ERRORS).map(|meaning| format!(" In Pascal, error {number} means that {meaning}."));
-    let basic = find(&BASIC_ERRORS).map(|meaning| format!(" In BASIC, error {number} means {meaning}."));
+    let find = |table: &[(u16, &'static str)]| table.iter().copied().find(|(known, _)| *known == number);
+    let pascal = find(&PASCAL_ERRORS).map(|(_, it)| format!(" In Pascal, error {number} means that {it}."));
+    let basic = find(&BASIC_ERRORS).map(|(_, it)| format!(" In BASIC, error {number} means {it}."));
     match line.contains("runtime error") && line.contains(" at ") {
         true => pascal,
         false => Some(basic.into_iter().chain(pascal).collect()),
@@ -88,21 +100,10 @@ pub(super) fn runtime_error_200(evidence: &Evidence) -> Option<Diagnosis> {
     Some(Diagnosis::new(Cause::RuntimeError200, message))
 }
 
-/// The last words of Turbo Pascal, of compiled BASIC and of C.
 pub(super) fn runtime_error(evidence: &Evidence) -> Option<Diagnosis> {
-    let phrases = [
-        "runtime error ",
-        "run-time error ",
-        " of module ",
-        " in module ",
-        "divide overflow",
-        "divide error",
-        "abnormal program termination",
-    ];
     let other = || {
-        let line = line_with(evidence, &phrases)?;
-        let meaning = meaning_of_number(line).unwrap_or_default();
-        let message = format!("{} crashed: \"{line}\"{meaning}", program_that_printed(evidence, line)?);
+        let line = line_with(evidence, &CRASHES)?;
+        let message = format!("{} crashed: {}", program_that_printed(evidence, line)?, explained(line));
         Some(Diagnosis::new(Cause::RuntimeError, message))
     };
     runtime_error_200(evidence).or_else(other)
@@ -111,10 +112,8 @@ pub(super) fn runtime_error(evidence: &Evidence) -> Option<Diagnosis> {
 pub(super) fn out_of_memory(evidence: &Evidence) -> Option<Diagnosis> {
     let line = printed(evidence).find(|line| has_any(line, MEMORY_COMPLAINTS))?;
     let asked = evidence.recording.refused_memory.map(|memory| {
-        format!(
-            " It asked DOS for a block of {} KB, and the largest that was free had {} KB.",
-            memory.asked_kb, memory.free_kb
-        )
+        let (asked, free) = (memory.asked_kb, memory.free_kb);
+        format!(" It asked DOS for a block of {asked} KB, and the largest that was free had {free} KB.")
     });
     let message = format!(
         "{} stopped for want of memory: \"{line}\"{} The test's DOS has more free than most boards have.",

@@ -108,12 +108,9 @@ pub(super) fn missing(board: &Board, evidence: &Evidence, failure: Failure) -> O
 fn never_found(evidence: &Evidence, program: usize) -> Vec<&FileRequest> {
     let mut met = std::collections::HashSet::new();
     let mut misses = Vec::new();
-    for request in evidence
-        .recording
-        .requests
-        .iter()
-        .rev()
-        .filter(|request| request.program == program && request.action != FileAction::Delete)
+    let requests = evidence.recording.requests.iter().rev();
+    for request in
+        requests.filter(|request| request.program == program && request.action != FileAction::Delete)
     {
         if !request.is_missing {
             met.insert(request.name());
@@ -133,21 +130,15 @@ fn is_named_on_screen(evidence: &Evidence, miss: &FileRequest) -> bool {
 
 /// The drop files that a program looked for, if it found none. Those that the board writes come first.
 fn wanted_drop_files(evidence: &Evidence, program: usize, misses: &[&FileRequest]) -> Vec<FileRequest> {
-    let has_one = |request: &FileRequest| {
-        request.program == program
-            && request.action == FileAction::Open
-            && !request.is_missing
-            && is_drop_file(request)
-    };
+    let has_one =
+        |request: &FileRequest| request.program == program && request.opens_file() && is_drop_file(request);
     if evidence.recording.requests.iter().any(has_one) {
         return Vec::new();
     }
     let mut wanted: Vec<_> = misses.iter().copied().filter(|miss| is_drop_file(miss)).cloned().collect();
     let written = &evidence.plan.drop_files;
-    let rank = |miss: &FileRequest| {
-        written.iter().position(|file| file.names().last().is_some_and(|name| name == miss.name()))
-    };
-    wanted.sort_by_key(|miss| rank(miss).unwrap_or(usize::MAX));
+    wanted
+        .sort_by_key(|miss| written.iter().position(|file| file.name() == miss.name()).unwrap_or(usize::MAX));
     wanted
 }
 
@@ -161,13 +152,8 @@ fn last_request(evidence: &Evidence) -> Option<&FileRequest> {
             false => request.action == FileAction::Open && !is_leaving,
         }
     };
-    evidence
-        .recording
-        .requests
-        .iter()
-        .rev()
-        .find(counts)
-        .filter(|last| never_found(evidence, last.program).contains(last))
+    let last = evidence.recording.requests.iter().rfind(counts);
+    last.filter(|last| never_found(evidence, last.program).contains(last))
 }
 
 /// Whether a door that asked for nothing after `miss` seems to have stopped because of it.

@@ -6,7 +6,7 @@ use doorwright_formats::dos::batch::{Command, Step};
 use doorwright_formats::{DosPath, DosText};
 
 use crate::board::{Board, BoardPath};
-use crate::dosbox::{Evidence, FileAction, FileRequest, read_file};
+use crate::dosbox::{Evidence, FileRequest, read_file};
 use crate::software::existing_path;
 
 /// A value on one line of a text file.
@@ -23,9 +23,12 @@ pub struct Mention {
 
 /// The files that were opened, the latest first, since a node's own config is read after the shared one.
 fn opened(evidence: &Evidence) -> impl Iterator<Item = &DosPath> {
-    let requests = evidence.recording.requests.iter().rev();
-    requests
-        .filter(|request| request.action == FileAction::Open && !request.is_missing)
+    evidence
+        .recording
+        .requests
+        .iter()
+        .rev()
+        .filter(|request| request.opens_file())
         .map(|request| &request.path)
 }
 
@@ -99,5 +102,5 @@ pub(super) fn in_binary_file<'a>(
                 && memchr::memmem::find(&bytes.to_ascii_uppercase(), wanted.as_bytes()).is_some()
         })
     };
-    opened(evidence).find(holds_it)?.names().last().map(String::as_str)
+    opened(evidence).find(holds_it).map(DosPath::name)
 }

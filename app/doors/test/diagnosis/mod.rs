@@ -81,14 +81,8 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn new(cause: Cause, message: impl Into<String>) -> Self {
-        Self {
-            cause,
-            message: message.into(),
-            place: None,
-            mention: None,
-            clue: RepairClue::None,
-            setup: None,
-        }
+        let (message, clue) = (message.into(), RepairClue::None);
+        Self { cause, message, place: None, mention: None, clue, setup: None }
     }
 
     /// What went wrong in a run whose keys somebody else chose, if anything did.
@@ -156,6 +150,10 @@ fn without_commands(screen: &str) -> impl Iterator<Item = &str> {
     screen.lines().map(str::trim).filter(|line| !(line.get(1..3) == Some(":\\") && line.contains('>')))
 }
 
+fn printed_on(screen: &str) -> String {
+    without_commands(screen).collect::<Vec<_>>().join("\n")
+}
+
 /// Every line that programs or DOS printed and that was still to be seen when one of them ended.
 fn printed(evidence: &Evidence) -> impl Iterator<Item = &str> {
     let at_exits = evidence.recording.programs.iter().map(|program| &program.screen);
@@ -172,8 +170,8 @@ fn line_with<'a>(evidence: &'a Evidence, phrases: &[&str]) -> Option<&'a str> {
 /// A door that has drawn on DOS's screen and reads the keyboard there, while the caller's port is left alone.
 fn local_only(evidence: &Evidence) -> Option<Diagnosis> {
     let (recording, activity) = (&evidence.recording, evidence.recording.activity);
-    let name = recording.programs.get(recording.running_program()?)?.path.names().last()?;
-    let drawn = without_commands(&recording.screen).collect::<Vec<_>>().join("\n");
+    let name = recording.running_name()?;
+    let drawn = printed_on(&recording.screen);
     let ignores_port = !evidence.has_shown || activity.has_unread_key();
     let is_local = activity.awaits_sysop() || activity.read_keyboard() && ignores_port;
     let quoted =
@@ -201,53 +199,42 @@ fn without_cause(evidence: &Evidence) -> Diagnosis {
     let recording = &evidence.recording;
     let program = recording.running_program().and_then(|index| recording.programs.get(index));
     let last = program.or(recording.programs.last());
-    let name = last.and_then(|program| program.path.names().last()).map_or("The batch file", String::as_str);
-    let (cause, what) = match last.and_then(|program| program.exit_code) {
-        _ if evidence.has_exited && program.is_some() => {
-            (Cause::Unknown, format!("{name} crashed or restarted DOS."))
-        }
-        Some(code) if evidence.has_exited => {
-            let when = if evidence.has_shown {
+    let name = last.map_or("The batch file", |program| program.path.name());
+    let (has_exited, has_shown, activity) = (evidence.has_exited, evidence.has_shown, recording.activity);
+    let what = match last.and_then(|program| program.exit_code) {
+        _ if has_exited && program.is_some() => format!("{name} crashed or restarted DOS."),
+        Some(code) if has_exited => {
+            let when = if has_shown {
                 "before the caller could play"
             } else {
                 "without showing the caller anything"
             };
-            (Cause::Unknown, format!("{name} ended with errorlevel {code} {when}."))
+            format!("{name} ended with errorlevel {code} {when}.")
         }
-        None if evidence.has_exited => (Cause::Unknown, "The commands started no program.".to_owned()),
-        _ if program.is_none() => {
-            (Cause::Hangs, "The batch file waits for a key, or is stuck in a loop.".to_owned())
+        None if has_exited => "The commands started no program.".to_owned(),
+        _ if program.is_none() => "The batch file waits for a key, or is stuck in a loop.".to_owned(),
+        _ if has_shown && activity.has_unread_key() => {
+            format!("{name} showed a screen, but never read the caller's keys.")
         }
-        _ if evidence.has_shown && recording.activity.has_unread_key() => {
-            (Cause::Hangs, format!("{name} showed a screen, but never read the caller's keys."))
+        _ if has_shown => format!("{name} showed a screen, and then answered no key."),
+        _ if activity.read_keyboard() => {
+            format!("{name} waits for a key on the sysop's keyboard, and shows the caller nothing.")
         }
-        _ if evidence.has_shown => {
-            (Cause::Hangs, format!("{name} showed a screen, and then answered no key."))
-        }
-        _ if recording.activity.read_keyboard() => (
-            Cause::Hangs,
-            format!("{name} waits for a key on the sysop's keyboard, and shows the caller nothing."),
+        _ if activity.used_disk() => format!(
+            "{name} was still busy with its files when the test gave up, and had shown the caller nothing. \
+             DOSBox reads files slowly, so it may start sooner on a real DOS computer."
         ),
-        _ if recording.activity.used_disk() => (
-            Cause::Hangs,
-            format!(
-                "{name} was still busy with its files when the test gave up, and had shown the caller nothing. \
-                 DOSBox reads files slowly, so it may start sooner on a real DOS computer."
-            ),
-        ),
-        _ => (Cause::Hangs, format!("{name} kept running without showing the caller anything.")),
+        _ => format!("{name} kept running without showing the caller anything."),
     };
     let dos_screen =
         last.map(|program| &program.screen).filter(|screen| !screen.is_empty()).unwrap_or(&recording.screen);
-    let dos_screen = without_commands(dos_screen).collect::<Vec<_>>().join("\n");
+    let dos_screen = printed_on(dos_screen);
     let for_caller = wording::last_words(&evidence.caller_screen);
     // If DOS's screen mirrors the caller's, its last line is only the door's status bar.
     let on_dos = match for_caller.is_some_and(|line| dos_screen.contains(line)) {
         true => wording::complaint_on(&dos_screen),
         false => wording::last_words(&dos_screen),
     };
-    let quoted = on_dos.or(for_caller).map(|line| {
-        format!(" The screen shows: \"{line}\"{}", crashes::meaning_of_number(line).unwrap_or_default())
-    });
-    Diagnosis::new(cause, what + &quoted.unwrap_or_default())
+    let quoted = on_dos.or(for_caller).map(|line| format!(" The screen shows: {}", crashes::explained(line)));
+    Diagnosis::new(if has_exited { Cause::Unknown } else { Cause::Hangs }, what + &quoted.unwrap_or_default())
 }

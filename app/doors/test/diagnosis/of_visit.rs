@@ -40,14 +40,9 @@ impl Diagnosis {
 
     /// Whether a sound door could give this diagnosis because of what the caller chose.
     pub(in crate::doors::test) fn may_follow_from_keys(&self) -> bool {
-        matches!(
-            self.cause,
-            Cause::RefusesCaller
-                | Cause::Unknown
-                | Cause::DropsCaller
-                | Cause::RuntimeError
-                | Cause::NeedsSetup
-        ) || self.cause == Cause::FileNotFound && !self.is_about_drop_file()
+        use Cause::*;
+        matches!(self.cause, RefusesCaller | Unknown | DropsCaller | RuntimeError | NeedsSetup)
+            || self.cause == FileNotFound && !self.is_about_drop_file()
     }
 
     /// For a door that showed the caller `error` and got no further.
@@ -57,8 +52,10 @@ impl Diagnosis {
             .or_else(|| files::missing(board, evidence, files::Failure::ErrorShown))
             .unwrap_or_else(|| Self::new(Cause::Unknown, "The door stops at an error message."));
         let diagnosis = setup::if_needed(board, evidence, diagnosis);
-        let meaning = crashes::meaning_of_number(error).unwrap_or_default();
-        Self { message: format!("{} The caller sees: \"{error}\"{meaning}", diagnosis.message), ..diagnosis }
+        Self {
+            message: format!("{} The caller sees: {}", diagnosis.message, crashes::explained(error)),
+            ..diagnosis
+        }
     }
 }
 
@@ -121,8 +118,7 @@ fn ignores_hangup(board: &Board, visit: &Visit) -> Option<Diagnosis> {
     if visit.end != VisitEnd::StayedAfterHangUp || recording.set_watchdog {
         return None;
     }
-    let running = recording.running_program().and_then(|index| recording.programs.get(index));
-    let (cause, message) = match running.and_then(|program| program.path.names().last()) {
+    let (cause, message) = match recording.running_name() {
         None => (
             Cause::NeverReturns,
             "After the door has ended, the batch file waits for a key or is stuck in a loop, so the board does \

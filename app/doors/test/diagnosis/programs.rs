@@ -48,12 +48,8 @@ pub(super) fn missing(board: &Board, evidence: &Evidence) -> Option<(Diagnosis, 
         |steps: &[Step]| steps.iter().filter_map(program_of).any(|program| has_appeared(evidence, program));
     let is_main = !ran(later) && (!evidence.has_shown || evidence.recording.programs.is_empty());
     let program = program_of(step)?.to_ascii_uppercase();
-    let message = match step
-        .environment
-        .folder()
-        .map(|folder| folder.in_capitals())
-        .filter(|_| !program.contains('\\'))
-    {
+    let folder = step.environment.folder().map(|folder| folder.in_capitals());
+    let message = match folder.filter(|_| !program.contains('\\')) {
         Some(folder) if existing_path(board, &folder).is_none() => {
             format!("DOS cannot find the program {program}, because the folder {folder} is not there.")
         }
@@ -93,16 +89,14 @@ pub(super) fn never_returns(board: &Board, evidence: &Evidence) -> Option<Diagno
     let diagnosis = |message| Diagnosis::new(Cause::NeverReturns, message);
     let exit = plan.steps.iter().find(|step| matches!(step.command, Command::Internal("EXIT", _)));
     if let Some(step) = exit.filter(|_| !recording.has_finished) {
-        let message = format!(
-            "{} ran EXIT on line {}, which ends the board along with the door.",
-            file_name(step),
-            step.line
-        );
+        let (file, line) = (file_name(step), step.line);
+        let message = format!("{file} ran EXIT on line {line}, which ends the board along with the door.");
         return Some(diagnosis(message).at_step(board, evidence, step, RepairClue::Exit));
     }
     let lacks_call = |step: &&Step| {
         step.file.is_none() && step.starts_batch && matches!(step.command, Command::Run { called: false, .. })
     };
+    let software = board.software().about().name;
     Some(match plan.steps.iter().find(lacks_call) {
         Some(step) => {
             let (file, program) = (file_name(step), program_of(step)?.to_ascii_uppercase());
@@ -111,6 +105,6 @@ pub(super) fn never_returns(board: &Board, evidence: &Evidence) -> Option<Diagno
             );
             diagnosis(message).at_step(board, evidence, step, RepairClue::WithoutCall)
         }
-        None => diagnosis("When the door ends, its commands do not lead back to SPITFIRE.".to_owned()),
+        None => diagnosis(format!("When the door ends, its commands do not lead back to {software}.")),
     })
 }

@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use super::{Cause, Diagnosis, crashes, files, programs, without_commands, wording};
+use super::{Cause, Diagnosis, crashes, files, printed_on, programs, wording};
 use crate::board::Board;
 use crate::dosbox::{Evidence, Recording};
 
 /// A program that only redraws its screen may be counting down, or just showing a clock.
 const WHILE_DRAWING: u32 = 6;
+const ERROR_STARTS: [&str; 8] =
+    ["error:", "error!", "error -", "error #", "fatal", "runtime error", "illegal command", "bad command"];
+const GOOD_NEWS: &str = "no errors|no error|0 errors|errors 0|without error|without errors";
 
 /// Watches a run for the point at which it has stopped working.
 pub struct Unattended {
@@ -38,12 +41,10 @@ impl Unattended {
 
     /// What went wrong, as far as the recording alone tells.
     pub fn fault(&self, recording: &Recording, has_exited: bool) -> Option<Diagnosis> {
-        let running = recording.running_program().and_then(|index| recording.programs.get(index));
-        let name =
-            running.and_then(|program| program.path.names().last()).map_or("The batch file", String::as_str);
+        let running = recording.running_name();
+        let name = running.unwrap_or("The batch file");
         let screens = recording.programs.iter().map(|program| &program.screen).chain([&recording.screen]);
-        let screens: Vec<_> =
-            screens.map(|screen| without_commands(screen).collect::<Vec<_>>().join("\n")).collect();
+        let screens: Vec<_> = screens.map(|screen| printed_on(screen)).collect();
         let last_words =
             screens.last().and_then(|screen| wording::last_words(screen).or(screen.lines().last()));
         let shown = last_words.map(|line| format!(" The screen shows: \"{line}\"")).unwrap_or_default();
@@ -61,8 +62,10 @@ impl Unattended {
             ),
             true => {
                 let line = screens.iter().find_map(|screen| error_in(screen))?;
-                let meaning = crashes::meaning_of_number(line).unwrap_or_default();
-                (Cause::Unknown, format!("It ended with an error on the screen: \"{line}\"{meaning}"))
+                (
+                    Cause::Unknown,
+                    format!("It ended with an error on the screen: {}", crashes::explained(line)),
+                )
             }
         };
         Some(Diagnosis::new(cause, message))
@@ -82,27 +85,9 @@ impl Unattended {
 
 fn error_in(screen: &str) -> Option<&str> {
     let is_error = |line: &&str| {
-        let line = line.to_ascii_lowercase();
-        let starts = [
-            "error:",
-            "error!",
-            "error -",
-            "error #",
-            "fatal",
-            "runtime error",
-            "illegal command",
-            "bad command",
-        ];
-        starts
-            .iter()
-            .any(|start| line.trim_start_matches(|one: char| !one.is_alphabetic()).starts_with(start))
+        let line = line.trim_start_matches(|one: char| !one.is_alphabetic()).to_ascii_lowercase();
+        ERROR_STARTS.iter().any(|start| line.starts_with(start))
     };
-    let is_good_news = |line: &&str| {
-        wording::has_any(line, "no errors|no error|0 errors|errors 0|without error|without errors")
-    };
-    screen
-        .lines()
-        .find(is_error)
-        .or_else(|| wording::error_before_exit(screen))
-        .filter(|line| !is_good_news(line))
+    let error = screen.lines().find(is_error).or_else(|| wording::error_before_exit(screen));
+    error.filter(|line| !wording::has_any(line, GOOD_NEWS))
 }

@@ -29,11 +29,8 @@ impl RepairCandidates<'_> {
         let folder = self.door_folder()?;
         let is_allowed = |file: &NewFile| file.path.starts_with(&folder) && !self.board.exists(&file.path);
         let size: usize = files.iter().map(|file| file.bytes.len()).sum();
-        (!files.is_empty() && files.iter().all(is_allowed) && size <= MOST_BYTES).then(|| Repair {
-            steps: vec![what],
-            new_files: files,
-            ..Repair::default()
-        })
+        let is_possible = !files.is_empty() && files.iter().all(is_allowed) && size <= MOST_BYTES;
+        is_possible.then(|| Repair { steps: vec![what], new_files: files, ..Repair::default() })
     }
 
     fn copying(&self, what: String, from: &BoardPath, to: BoardPath) -> Option<Repair> {

@@ -6,6 +6,7 @@ use doorwright_formats::dos::drop_file::Kind;
 use super::Repair;
 use super::candidates::{RepairCandidates, replace_word};
 use crate::board::{BoardPath, FileGroup};
+use crate::dosbox::drop_file_kind;
 use crate::dosbox::read_file;
 
 const FEWEST_LINES: usize = 3;
@@ -41,8 +42,7 @@ impl RepairCandidates<'_> {
         let alike = lines.iter().zip(sample).filter(is_alike).count();
         let named = sample.iter().find_map(|(value, _)| Kind::of_file_name(value));
         let is_written = |kind: Kind| {
-            let mut names = plan.drop_files.iter().filter_map(|file| file.names().last());
-            kind != Kind::PcBoard && names.any(|name| Kind::of_file_name(name) == Some(kind))
+            kind != Kind::PcBoard && plan.drop_files.iter().any(|file| drop_file_kind(file) == Some(kind))
         };
         if lines.len().abs_diff(sample.len()) > 2
             || alike * 4 < lines.len() * 3
@@ -54,15 +54,11 @@ impl RepairCandidates<'_> {
         let edit = |(number, (line, (value, words))): (usize, (&String, &Annotated))| {
             let has = |parts: &[&str]| parts.iter().any(|part| words.contains(part));
             let is_number = shape(value) == Shape::Number;
+            let is_line_number =
+                words.split(|c: char| !c.is_alphabetic()).any(|word| word == "line") && !has(&["(line"]);
             let new = match () {
                 () if Kind::of_file_name(value).is_some() && shape(value) == Shape::Text => value.clone(),
-                () if is_number
-                    && named.is_some()
-                    && words.split(|c: char| !c.is_alphabetic()).any(|word| word == "line")
-                    && !has(&["(line"]) =>
-                {
-                    value.clone()
-                }
+                () if is_number && named.is_some() && is_line_number => value.clone(),
                 () if is_number && has(&["com port", "comm port", "comport", "port n"]) => {
                     plan.call.com_port.to_string()
                 }

@@ -25,10 +25,8 @@ pub(super) fn harm(
         let others = |board: &Board| board.software().other_starts(board, node);
         for ((_, old), (_, new)) in others(before.board).iter().zip(&others(after.board)) {
             if commands(old) != commands(new) {
-                return Ok(Some(format!(
-                    "That would also change {}, which cannot be tested.",
-                    in_short(old)
-                )));
+                let other = in_short(old);
+                return Ok(Some(format!("That would also change {other}, which cannot be tested.")));
             }
         }
     }
