@@ -30,7 +30,7 @@ pub(super) struct Stroke {
 }
 
 /// A sequence that sends the cursor to a row by number.
-pub(super) struct Jump {
+pub(super) struct RowJump {
     pub from: CursorState,
     pub end: usize,
     /// The canvas's row at the top of the screen, which moves down with each clearing.
@@ -44,7 +44,7 @@ pub(super) struct Canvas {
     /// What is drawn after the screen is cleared comes below what was drawn before.
     pub rows: Vec<Row>,
     pub strokes: Vec<Stroke>,
-    pub jumps: Vec<Jump>,
+    pub jumps: Vec<RowJump>,
     /// The bytes that the file itself uses for each change of colour, so that edits can use the same.
     pub pen_changes: HashMap<(Pen, Pen), Range<usize>>,
     pub line_end: &'static [u8],
@@ -141,7 +141,7 @@ impl Canvas {
             }
             (b'H' | b'f', _) => {
                 let (top, row, column) = (cursor.top, cursor.row, cursor.point.column);
-                self.jumps.push(Jump { from: before, end: cursor.point.at, top, row, column });
+                self.jumps.push(RowJump { from: before, end: cursor.point.at, top, row, column });
             }
             (b'J', 0) if cursor.row < self.rows.len() => {
                 self.row(cursor)[before.column..].fill(erased);

@@ -121,13 +121,8 @@ impl DoorScreen {
             let start = within.clone().find(|&at| starts(cells[at]))?;
             let end = wall(cells, start..within.end).unwrap_or(within.end);
             let last = (start..end).rfind(|&at| !cells[at].is_blank())?;
-            Some(Line {
-                row,
-                text: start..last + 1,
-                pen: cells[last].pen,
-                lead: Vec::new(),
-                is_new_row: false,
-            })
+            let (text, pen) = (start..last + 1, cells[last].pen);
+            Some(Line { row, text, pen, lead: Vec::new(), is_new_row: false })
         };
         let below = place.row + 1..=place.row + place.rows_below;
         match place.rows_below {

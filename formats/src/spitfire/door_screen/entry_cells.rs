@@ -112,15 +112,13 @@ impl EntryCells {
             (fitted.len() <= column.room || is_as_before).then_some((fitted, length < whole.len()))
         };
         let ends_in_a_word = |length: &usize| whole[length - 1].is_word();
-        let longest = || {
-            (SHORTEST_TITLE..whole.len()).rev().filter(ends_in_a_word).find(|&length| fit(length).is_some())
-        };
+        let longest =
+            || (SHORTEST_TITLE..whole.len()).filter(ends_in_a_word).rfind(|&length| fit(length).is_some());
         fit(whole.len()).or_else(|| {
             // Only a new title is cut, and between two words if that loses little.
             let longest = longest().filter(|_| title.is_some())?;
             let between_words = (longest * 2 / 3..=longest)
-                .rev()
-                .find(|length| whole[*length].is_blank() && ends_in_a_word(length));
+                .rfind(|length| whole[*length].is_blank() && ends_in_a_word(length));
             fit(between_words.unwrap_or(longest))
         })
     }

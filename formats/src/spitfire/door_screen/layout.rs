@@ -40,26 +40,16 @@ impl Layout {
         let mut by_key = BTreeMap::<usize, Vec<&Entry>>::new();
         entries.iter().for_each(|entry| by_key.entry(entry.key_column).or_default().push(entry));
         let starts: Vec<_> = by_key.values().map(|members| start_of(rows, members)).collect();
-        let start_for = |entry: &Entry| {
-            by_key
-                .keys()
-                .position(|key| *key == entry.key_column)
-                .map_or(entry.span().start, |column| starts[column])
-        };
+        let column_of = |entry: &Entry| by_key.keys().position(|key| *key == entry.key_column);
+        let start_for = |entry: &Entry| column_of(entry).map_or(entry.span().start, |column| starts[column]);
+        let on_row = |row: usize| entries.iter().chain(others).filter(move |other| other.row == row);
         let next_on_row = |entry: &Entry| {
-            let beside = entries
-                .iter()
-                .chain(others)
-                .filter(|other| other.row == entry.row && other.key_column > entry.key_column);
+            let beside = on_row(entry.row).filter(|other| other.key_column > entry.key_column);
             beside.map(start_for).min().unwrap_or(WIDTH).max(entry.span().end)
         };
         let is_flush_right = are_titles_flush_right(entries);
-        let is_first_on_row = |entry: &&Entry| {
-            entries
-                .iter()
-                .chain(others)
-                .all(|other| other.row != entry.row || other.key_column >= entry.key_column)
-        };
+        let is_first_on_row =
+            |entry: &&Entry| on_row(entry.row).all(|other| other.key_column >= entry.key_column);
         let columns: Vec<_> = (by_key.values().zip(&starts))
             .map(|(members, &start)| {
                 let is_first = members.iter().all(is_first_on_row);
@@ -67,16 +57,15 @@ impl Layout {
             })
             .collect();
         let place = |entry: &Entry| {
-            let column = by_key.keys().position(|key| *key == entry.key_column).unwrap_or(0);
+            let column = column_of(entry).unwrap_or(0);
             let Range { start, end } = columns[column].span;
             let end = end.min(next_on_row(entry));
             let last = (start..end).rfind(|&at| !rows[entry.row][at].is_blank()).map_or(0, |last| last + 1);
             let describes = |row: &usize| {
                 let first = (start..end).find(|&at| rows[*row][at].is_word());
-                let is_entry = |other: &Entry| other.row == *row && (start..end).contains(&other.key_column);
+                let is_entry = |other: &Entry| (start..end).contains(&other.key_column);
                 let indent = entry.title.start + usize::from(!entry.is_key_first())..entry.title.start + 5;
-                first.is_some_and(|first| indent.contains(&first))
-                    && !entries.iter().chain(others).any(is_entry)
+                first.is_some_and(|first| indent.contains(&first)) && !on_row(*row).any(is_entry)
             };
             let rows_below = (entry.row + 1..rows.len()).take_while(describes).count();
             EntryPlace { row: entry.row, column, span: start..last.max(entry.span().end), rows_below }
@@ -87,28 +76,20 @@ impl Layout {
             let is_last = |entry: &Entry| {
                 entries.iter().all(|other| other.key_column != entry.key_column || other.row <= entry.row)
             };
-            places
-                .iter_mut()
-                .zip(entries)
-                .filter(|(_, entry)| is_last(entry))
-                .for_each(|(place, _)| place.rows_below = 0);
+            let last = places.iter_mut().zip(entries).filter(|(_, entry)| is_last(entry));
+            last.for_each(|(place, _)| place.rows_below = 0);
         }
         let mut bare = rows.to_vec();
         for (place, entry) in places.iter().zip(entries) {
             let row = &mut bare[place.row];
-            let paper = row
-                .get(place.span.end)
-                .filter(|cell| cell.is_blank())
-                .unwrap_or(&row[entry.title.start])
-                .blanked();
+            let after = row.get(place.span.end).filter(|cell| cell.is_blank());
+            let paper = after.unwrap_or(&row[entry.title.start]).blanked();
             row[place.span.clone()].iter_mut().filter(|cell| !cell.is_art()).for_each(|cell| *cell = paper);
         }
         let mut frame = bare.clone();
         for other in others {
-            frame[other.row][other.span()]
-                .iter_mut()
-                .filter(|cell| !cell.is_art())
-                .for_each(|cell| *cell = cell.blanked());
+            let cells = frame[other.row][other.span()].iter_mut();
+            cells.filter(|cell| !cell.is_art()).for_each(|cell| *cell = cell.blanked());
         }
         Self { columns, places, bare, frame }
     }
@@ -146,8 +127,7 @@ impl Layout {
         if self.places.iter().any(|place| place.rows_below > 0 || self.has_doubtful_text(place.row)) {
             return self.lone_entries();
         }
-        let mut by_row: Vec<_> = (0..entries.len()).collect();
-        by_row.sort_by_key(|&entry| (self.places[entry].row, self.places[entry].column));
+        let by_row = self.by_row();
         let width = self.columns.first().map_or(0, |first| first.span.start)
             ..self.columns.last().map_or(0, |last| last.span.end);
         let is_unbroken = |above: &usize, below: &usize, span: &Range<usize>| {
@@ -179,9 +159,13 @@ impl Layout {
 
     /// Each entry as a list of its own, so that none moves.
     pub(crate) fn lone_entries(&self) -> Vec<List> {
+        self.by_row().into_iter().map(|entry| List { entries: vec![entry], runs_across: false }).collect()
+    }
+
+    fn by_row(&self) -> Vec<usize> {
         let mut all: Vec<_> = (0..self.places.len()).collect();
         all.sort_by_key(|&entry| (self.places[entry].row, self.places[entry].column));
-        all.into_iter().map(|entry| List { entries: vec![entry], runs_across: false }).collect()
+        all
     }
 
     /// Whether the blocks stand side by side, one to a column.

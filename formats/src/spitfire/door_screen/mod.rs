@@ -42,7 +42,7 @@ use crate::Invalid;
 use crate::spitfire::menu::{LevelRule, Menu, MenuLine, SecurityLevel};
 use canvas::Canvas;
 use entries::Entry;
-use prose::Mention;
+use prose::KeyMention;
 use recognise::Audience;
 use titles::Likeness;
 
@@ -89,15 +89,8 @@ impl DoorScreen {
         let is_called_doors = purpose == Purpose::DoorMenu || name.to_ascii_uppercase().contains("DOOR");
         let (entries, others) = recognise::doors_among(is_called_doors, all, menu)?;
         let audience = Audience::of(name, &entries, menu);
-        Some(Self {
-            canvas,
-            menu: menu.clone(),
-            entries,
-            others,
-            audience,
-            purpose,
-            kept: KeptEntries::new(),
-        })
+        let (menu, kept) = (menu.clone(), KeptEntries::new());
+        Some(Self { canvas, menu, entries, others, audience, purpose, kept })
     }
 
     /// Whether there is good evidence that it is the door menu. If not, ask before redrawing it.
@@ -112,14 +105,14 @@ impl DoorScreen {
 
     /// A remark for each sentence on it that names a door beside the wrong letter.
     pub fn wrong_sentences(&self) -> Vec<String> {
-        let remark = |mention: Mention| {
+        let remark = |mention: KeyMention| {
             let door = self.menu.doors().get(mention.named?).filter(|door| door.letter != mention.letter)?;
             Some(format!("It says “{}”, but {} is door {}.", mention.sentence, door.title, door.letter))
         };
         self.mentions().into_iter().filter_map(remark).collect()
     }
 
-    fn mentions(&self) -> Vec<Mention> {
+    fn mentions(&self) -> Vec<KeyMention> {
         let is_listed = |other: &&Entry| other.is_no_door() && other.key_span.len() > 1;
         let entries: Vec<_> = self.entries.iter().chain(self.others.iter().filter(is_listed)).collect();
         let mut mentions = prose::mentions(&self.canvas.rows, &entries, &self.menu);
@@ -144,10 +137,8 @@ impl DoorScreen {
         let wanted = after.doors().iter().zip(&earlier).filter_map(|(door, &old)| {
             let entry = old.and_then(|old| self.entry_of(old));
             let kept = old.and_then(|old| self.kept.get(&old.title)).filter(|_| entry.is_none());
-            let belongs = self
-                .audience
-                .lists(door)
-                .filter(|now| old.is_none_or(|old| self.audience.lists(old) != Some(*now)));
+            let was_listed = old.and_then(|old| self.audience.lists(old));
+            let belongs = self.audience.lists(door).filter(|now| was_listed != Some(*now));
             // Whatever the screen is for, a door leaves it when it closes, and is back when it reopens.
             let was_closed = old.is_some_and(is_closed);
             let reopens = kept.is_some() && was_closed && self.level().is_none();
@@ -160,17 +151,11 @@ impl DoorScreen {
         let wanted: Vec<_> = wanted.collect();
         let mut correction = self.correct(&wanted, after, &earlier);
         correction.remarks.extend(prose::outdated(&self.mentions(), (&self.menu, after), &earlier));
-        let doubts = after
-            .doors()
-            .iter()
-            .filter(|door| self.may_be_for(door) && wanted.iter().all(|one| one.letter != door.letter));
-        correction.remarks.extend(doubts.map(|door| {
-            format!(
-                "Doorwright cannot tell whether door {}, {}, belongs on this screen, so it has not added \
-                 it.",
-                door.letter, door.title
-            )
-        }));
+        let is_left_out = |door: &&MenuLine| wanted.iter().all(|one| one.letter != door.letter);
+        let doubts = after.doors().iter().filter(is_left_out).filter(|door| self.may_be_for(door));
+        correction.remarks.extend(doubts.map(|MenuLine { letter, title, .. }| {
+format!("Doorwright cannot tell whether door {letter}, {title}, belongs on this screen, so it has not added it.")
+}));
         correction
     }
 

@@ -49,10 +49,8 @@ impl Canvas {
         let as_line = self.line_starts(row).map(|start| (start.at, [&drawn(start.pen), line_end].concat()));
         let before_jump =
             self.jumps.iter().filter(|jump| (jump.top..=jump.row).contains(&row)).take(1).map(|jump| {
-                (
-                    jump.from.at,
-                    [format!("\x1B[{};1H", row - jump.top + 1).into_bytes(), drawn(jump.from.pen)].concat(),
-                )
+                let to_row = format!("\x1B[{};1H", row - jump.top + 1).into_bytes();
+                (jump.from.at, [to_row, drawn(jump.from.pen)].concat())
             });
         // The last line of a file need not be ended.
         let at_end = self.strokes.last().filter(|last| last.row + 1 == row);

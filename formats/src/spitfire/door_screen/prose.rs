@@ -11,7 +11,7 @@ const CUES: &[&str] =
 const MOST_TITLE_WORDS: usize = 6;
 
 /// A letter in a sentence.
-pub(super) struct Mention {
+pub(super) struct KeyMention {
     pub letter: Letter,
     /// The place in the menu of the door that the sentence names beside it.
     pub named: Option<usize>,
@@ -23,7 +23,7 @@ pub(super) struct Mention {
 }
 
 /// The letters that stand outside the screen's `entries`.
-pub(super) fn mentions(rows: &[Row], entries: &[&Entry], menu: &Menu) -> Vec<Mention> {
+pub(super) fn mentions(rows: &[Row], entries: &[&Entry], menu: &Menu) -> Vec<KeyMention> {
     let mut found = Vec::new();
     for (index, row) in rows.iter().enumerate() {
         let mut row = *row;
@@ -38,7 +38,7 @@ pub(super) fn mentions(rows: &[Row], entries: &[&Entry], menu: &Menu) -> Vec<Men
     found
 }
 
-fn mentions_in(sentence: &str, menu: &Menu) -> Vec<Mention> {
+fn mentions_in(sentence: &str, menu: &Menu) -> Vec<KeyMention> {
     let words: Vec<_> = sentence.split_whitespace().collect();
     let before = |at: usize| words[..at].last().map(|word| bare(word).to_lowercase()).unwrap_or_default();
     let has_cue = |at: usize| CUES.contains(&before(at).as_str());
@@ -58,7 +58,7 @@ fn mentions_in(sentence: &str, menu: &Menu) -> Vec<Mention> {
         let clauses =
             [following.split_inclusive(ends_clause).next(), leading.split_inclusive(ends_clause).next_back()];
         let named: Vec<_> = clauses.into_iter().filter_map(|clause| door_named(clause?, menu)).collect();
-        Mention {
+        KeyMention {
             letter,
             named: named.iter().find(|door| **door == letter.index()).or(named.first()).copied(),
             is_called_door: before(at) == "door",
@@ -97,11 +97,11 @@ fn bare(word: &str) -> &str {
 /// A remark for each mention whose door has another letter in `after`, or has gone. `earlier` is what each
 /// door of `after` was in `before`.
 pub(super) fn outdated(
-    mentions: &[Mention],
+    mentions: &[KeyMention],
     (before, after): (&Menu, &Menu),
     earlier: &[Option<&MenuLine>],
 ) -> Vec<String> {
-    let remark = |mention: &Mention| {
+    let remark = |mention: &KeyMention| {
         let old = before.doors().get(mention.named.unwrap_or(mention.letter.index()))?;
         let now = earlier.iter().position(|door| door.is_some_and(|door| door.letter == old.letter));
         let fate = match now.and_then(|place| after.doors().get(place)) {

@@ -21,18 +21,12 @@ impl Audience {
     pub fn of(name: &str, entries: &[Entry], menu: &Menu) -> Self {
         let is_shown = |door: &MenuLine| entries.iter().any(|entry| entry.door == Some(door.letter.index()));
         let shown: Vec<_> = menu.doors().iter().filter(|door| is_shown(door)).collect();
-        let missing = |audience: Self| {
-            menu.doors()
-                .iter()
-                .filter(|door| audience.lists(door) == Some(true) && !is_shown(door))
-                .collect::<Vec<_>>()
+        let missing = |audience: Self| -> Vec<_> {
+            menu.doors().iter().filter(|door| audience.lists(door) == Some(true) && !is_shown(door)).collect()
         };
         let stem = name.split('.').next().unwrap_or_default();
-        let named = stem[stem.trim_end_matches(|one: char| one.is_ascii_digit()).len()..]
-            .parse()
-            .ok()
-            .map(Self::Named);
-        if let Some(named) = named {
+        let number = &stem[stem.trim_end_matches(|one: char| one.is_ascii_digit()).len()..];
+        if let Ok(named) = number.parse().map(Self::Named) {
             // The number in DOORS2 may be a page's.
             let barred = shown.iter().filter(|door| named.lists(door) == Some(false)).count();
             if barred * 2 < shown.len() && missing(named).len() <= (shown.len() / 2).max(1) {

@@ -110,12 +110,10 @@ impl Drawing<'_> {
             Some(entry) => list_of(entry),
             None if has_rows_below(one) => None,
             None if old_group(one).is_some() => old_group(one),
-            None if has_headings || one.kept.is_some() => wanted
-                .iter()
-                .rev()
-                .filter(|other| other.letter < one.letter)
-                .find_map(|other| list_of(other.entry?))
-                .or(Some(0)),
+            None if has_headings || one.kept.is_some() => {
+                let earlier = wanted.iter().filter(|other| other.letter < one.letter);
+                earlier.rev().find_map(|other| list_of(other.entry?)).or(Some(0))
+            }
             None => lists.len().checked_sub(1),
         };
         for (index, list) in lists.iter().enumerate() {
@@ -245,11 +243,8 @@ impl Drawing<'_> {
 
     /// Whether colours make a pattern of columns or stripes. Otherwise each door keeps its own.
     fn colours_follow_places(&self, list: &List) -> bool {
-        let looks: Vec<_> = list
-            .entries
-            .iter()
-            .map(|&entry| (&self.layout.places[entry], self.entry_cells[entry].pens()))
-            .collect();
+        let look = |&entry: &usize| (&self.layout.places[entry], self.entry_cells[entry].pens());
+        let looks: Vec<_> = list.entries.iter().map(look).collect();
         let depend_on = |group: &dyn Fn(usize, usize) -> usize| {
             let groups: Vec<_> =
                 looks.iter().map(|(place, pens)| (group(place.row, place.column), pens)).collect();

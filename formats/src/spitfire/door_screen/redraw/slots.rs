@@ -11,11 +11,8 @@ impl Drawing<'_> {
     /// The row and column of each of `count` entries, in reading order.
     pub(super) fn slots(&mut self, list: &List, count: usize) -> Result<Vec<(usize, usize)>, Invalid> {
         let layout = self.layout;
-        let own: Vec<_> = list
-            .entries
-            .iter()
-            .map(|&entry| (layout.places[entry].row, layout.places[entry].column))
-            .collect();
+        let places = || list.entries.iter().map(|&entry| &layout.places[entry]);
+        let own: Vec<_> = places().map(|place| (place.row, place.column)).collect();
         if count == own.len() {
             return Ok(own);
         }
@@ -33,17 +30,14 @@ impl Drawing<'_> {
         };
         let was_full = free(self, &rows).len() - own.len() < columns.len();
         while free(self, &rows).len() < count {
-            let below = list.entries.iter().map(|&entry| layout.places[entry].rows_below).max().unwrap_or(0);
+            let below = places().map(|place| place.rows_below).max().unwrap_or(0);
             self.add_row(&mut rows, &columns, step, below)
                 .ok_or_else(|| Invalid::new("It has no room for another row in the same style."))?;
         }
         while count < own.len() && !rows.is_empty() && (was_full || list.runs_across) {
             // A last row that also holds Quit stays, and the one above it goes.
-            let index = rows
-                .iter()
-                .rposition(|&row| !has_words(&layout.bare[row]))
-                .filter(|_| columns.len() > 1)
-                .unwrap_or(rows.len() - 1);
+            let wordless = rows.iter().rposition(|&row| !has_words(&layout.bare[row]));
+            let index = wordless.filter(|_| columns.len() > 1).unwrap_or(rows.len() - 1);
             let fewer = [&rows[..index], &rows[index + 1..]].concat();
             if free(self, &fewer).len() < count {
                 break;
@@ -59,12 +53,8 @@ impl Drawing<'_> {
         let is_taken = |place: &EntryPlace| {
             place.row == row && place.span.start < span.end && span.start < place.span.end
         };
-        let model = self
-            .layout
-            .places
-            .iter()
-            .find(|place| place.column == column)
-            .map(|place| &self.layout.bare[place.row]);
+        let first = self.layout.places.iter().find(|place| place.column == column);
+        let model = first.map(|place| &self.layout.bare[place.row]);
         let is_like_model = |(cells, model): (&Row, &Row)| {
             span.clone().all(|at| cells[at].glyph == model[at].glyph && !cells[at].is_word())
         };
@@ -74,20 +64,15 @@ impl Drawing<'_> {
     /// Whether a row has only a frame that runs straight on, so that the picture can lose it or have it twice.
     pub(super) fn is_plain(&self, row: usize) -> bool {
         let bare = &self.layout.frame;
-        let is_alike = |other: &Row| {
-            bare[row]
-                .iter()
-                .zip(other)
-                .all(|(one, other)| one.glyph == other.glyph || !one.is_art() && other.is_text())
-        };
-        let is_empty = bare[row].iter().all(Cell::is_blank);
+        let agree =
+            |(one, other): (&Cell, &Cell)| one.glyph == other.glyph || !one.is_art() && other.is_text();
+        let is_alike = |other: &Row| bare[row].iter().zip(other).all(agree);
+
         let has_twin =
             [row.wrapping_sub(1), row + 1].iter().filter_map(|other| bare.get(*other)).any(is_alike);
-        let sides: Vec<_> = bare[row].iter().filter(|cell| !cell.is_blank()).collect();
-        let is_box = sides.iter().all(|cell| b"|\xB3\xBA".contains(&cell.glyph));
         !has_words(&bare[row])
             && self.layout.fixed_spans(row).next().is_none()
-            && (is_empty || has_twin || is_box)
+            && (has_twin || has_only_sides(&bare[row]))
     }
 
     /// If a notice or a drawing ends on the list's `last` row, a new row to go under that.
@@ -104,8 +89,7 @@ impl Drawing<'_> {
             (!is_drawn || below.is_none_or(|below| below[span.start].is_blank())).then_some(())?;
             row[span].iter_mut().for_each(|cell| *cell = cell.blanked());
         }
-        let is_bare = row.iter().all(|cell| cell.is_blank() || b"|\xB3\xBA".contains(&cell.glyph));
-        (is_bare && self.may_add_rows).then_some(row)
+        (has_only_sides(&row) && self.may_add_rows).then_some(row)
     }
 
     /// Gives a list one more row: a blank one beside a longer list, else a new one, else any blank one below it.
@@ -121,11 +105,8 @@ impl Drawing<'_> {
         let next = last + rows_below + step;
         let is_blank = next < height && columns.iter().all(|&column| self.is_vacant((next, column)));
         let is_beside_list = self.layout.places.iter().any(|place| place.row == next);
-        let model = rows
-            .iter()
-            .copied()
-            .rfind(|&row| row < height && self.is_plain(row))
-            .filter(|_| self.may_add_rows);
+        let model =
+            rows.iter().copied().rfind(|&row| self.may_add_rows && row < height && self.is_plain(row));
         // Rows that also hold Quit or Goodbye stay last.
         let is_ours =
             |row| self.layout.places.iter().all(|place| place.row != row || columns.contains(&place.column));
@@ -147,4 +128,9 @@ impl Drawing<'_> {
         }
         Some(())
     }
+}
+
+/// Whether a row is blank but for the sides of a box.
+fn has_only_sides(row: &Row) -> bool {
+    row.iter().all(|cell| cell.is_blank() || b"|\xB3\xBA".contains(&cell.glyph))
 }
