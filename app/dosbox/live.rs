@@ -14,7 +14,7 @@ use super::boot::Hardware;
 use super::process::DosboxProcess;
 use super::scratch::ScratchDrives;
 use super::shell::Translator;
-use super::{DosError, DosboxSettings, Mode, Processor, Recording};
+use super::{DosError, DosboxSettings, Mode, Processor, Recording, fossil};
 use crate::board::disk::{self, in_any_case};
 use crate::board::{Board, Bytes, FileKind};
 
@@ -85,7 +85,7 @@ impl LiveDoor {
         let drive = door.dos_folder.drive().unwrap_or('C');
         let mut lines = Vec::from_iter((drive != 'C').then(|| format!("{drive}:")));
         lines.extend([format!("CD {}", door.dos_folder).replace('%', "%%"), "ECHO ON".to_owned()]);
-        lines.extend(load_fossil(board, &scratch, setup)?);
+        lines.extend(fossil::for_live_door(board, &scratch, setup)?);
         lines.extend(door.commands.iter().cloned());
         let batch = translator(&scratch, &batches, door, tools)?.batch(&lines, &door.dos_folder)?;
         let hardware = Hardware {
@@ -220,26 +220,4 @@ fn translator(
         scratch.write_tool(&format!("DOOR/{name}"), translated.as_deref().unwrap_or(bytes))?;
     }
     Ok(translator)
-}
-
-/// The command that loads the sysop's own FOSSIL driver, if one is named. DOS gets a copy of it.
-fn load_fossil(
-    board: &Board,
-    scratch: &ScratchDrives,
-    setup: &DosboxSettings,
-) -> Result<Option<String>, DosError> {
-    let named = setup.fossil.trim();
-    let (first, arguments) = named.split_once(' ').unwrap_or((named, ""));
-    let on_board = ["", ".COM", ".EXE"].iter().find_map(|ending| {
-        disk::find_on_disk(board, &format!("{first}{ending}").parse().ok()?).filter(|file| file.is_file())
-    });
-    let (file, arguments) = match on_board {
-        _ if named.is_empty() => return Ok(None),
-        Some(file) if !PathBuf::from(named).is_file() => (file, arguments),
-        _ => (PathBuf::from(named), ""),
-    };
-    let driver = fs::read(&file).map_err(DosError::during(format!("Reading the FOSSIL driver {named}")))?;
-    let name = if driver.starts_with(b"MZ") { "FOSSIL.EXE" } else { "FOSSIL.COM" };
-    scratch.write_tool(name, &driver)?;
-    Ok(Some(format!("{}:\\{name} {arguments}", scratch.free_drives()[0])))
 }

@@ -8,6 +8,7 @@ mod cleanup;
 mod commands;
 mod console;
 mod copy;
+mod fossil;
 mod launch;
 mod live;
 mod makehint;

@@ -7,6 +7,7 @@ mod launch;
 
 use self::door_test::{HANG, HELLO, SPEAK_AND_HANG, printing};
 use crate::scratch::Scratch;
+use crate::scratch::run;
 
 /// A board whose door A runs `commands` in C:\GAME, where GAME.COM is `program`.
 fn board_with(commands: &str, program: &[u8]) -> Scratch {
@@ -153,4 +154,14 @@ fn the_fossil_driver_loads_first_and_a_batch_file_that_restarts_the_board_ends_t
     board.write("util/fossil.bat", "ECHO %1> C:\\UTIL\\LOADED\r\n");
     let ran = board.run(&["run", ".", "A", "--fossil", r"C:\UTIL\FOSSIL.BAT /P1", "--keys", "<Esc>"]).ok();
     assert!(ran.out.contains("Goodbye") && ran.err.contains("returned to the board"), "{ran:#?}");
+}
+
+#[test]
+#[ignore = "needs DOSBox"]
+fn a_fossil_driver_on_this_computer_loads_whatever_its_name() {
+    // Creates the file that is named after its code.
+    let drivers =
+        Scratch::of(&[("My driver 1.70.com", b"\xBA\x0A\x01\x31\xC9\xB4\x3C\xCD\x21\xC3C:\\LOADED\0")]);
+    let command = format!("run . A --keys <Esc> --fossil '{}'", drivers.path("My driver 1.70.com").display());
+    run(&board_with(r"IF EXIST C:\LOADED GAME C:\SF", HELLO), &command).ok().prints("Goodbye");
 }

@@ -1,9 +1,7 @@
 //! Putting a plan on the copy: its drop files, and the batch file that runs its commands.
 
-use std::path::Path;
-
+use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
-use doorwright_formats::{DosPath, is_dos_name};
 
 use super::{Folder, Plan};
 use crate::board::disk::read_limited;
@@ -11,12 +9,12 @@ use crate::board::{Board, FileKind};
 use crate::dosbox::copy::is_user_file;
 use crate::dosbox::scratch::ScratchDrives;
 use crate::dosbox::shell::Translator;
-use crate::dosbox::{DosError, DosboxSettings};
+use crate::dosbox::{DosError, DosboxSettings, fossil};
 
 impl Plan {
     /// The plan's own folders, and those of its drop files and of the sysop's FOSSIL driver.
     pub(in crate::dosbox) fn all_folders(&self, setup: &DosboxSettings) -> Vec<Folder> {
-        let driver = setup.fossil.split_whitespace().next().filter(|_| host_fossil(setup).is_none());
+        let driver = setup.fossil.split_whitespace().next().filter(|_| fossil::host_file(setup).is_none());
         let driver =
             driver.and_then(|driver| Some(self.start.join(&driver.to_ascii_uppercase().parse().ok()?)));
         let mut folders = self.folders.clone();
@@ -31,7 +29,7 @@ impl Plan {
                 continue;
             };
             let paths = arguments.iter().filter_map(|word| step.environment.resolve(word));
-            let user_files = paths.filter(|path| path.names().last().is_some_and(|name| is_user_file(name)));
+            let user_files = paths.filter(|path| is_user_file(path.name()));
             folders.extend(user_files.map(|path| Folder { path, subfolders: false }));
         }
         folders.retain(|folder| {
@@ -63,7 +61,7 @@ impl Plan {
         lines.extend((drive != 'C').then(|| format!("{monitor} :{drive}")));
         lines.push(format!("CD {}", self.start.to_string().replace('%', "%%")));
         lines.push("ECHO ON".to_owned());
-        lines.extend(self.load_fossil(scratch, setup)?);
+        lines.extend(fossil::for_copy(scratch, setup)?);
         lines.extend(self.script.iter().cloned());
         lines.push(back_at_board);
         let mut translator = Translator::new(scratch.free_drives()[0]);
@@ -76,34 +74,10 @@ impl Plan {
         }
         Ok(translator.batch(&lines, &self.start)?)
     }
-
-    /// The command that loads the sysop's own FOSSIL driver, if one is named.
-    fn load_fossil(
-        &self,
-        scratch: &mut ScratchDrives,
-        setup: &DosboxSettings,
-    ) -> Result<Option<String>, DosError> {
-        let Some((file, name)) = host_fossil(setup) else {
-            // CALL starts a program just as well, and comes back from a batch file.
-            return Ok(Some(setup.fossil.trim())
-                .filter(|own| !own.is_empty())
-                .map(|own| format!("CALL {own}")));
-        };
-        let driver = std::fs::read(file).map_err(DosError::during("Reading the FOSSIL driver"))?;
-        scratch.write(&self.start.join(&name.parse()?), &driver)?;
-        Ok(Some(name.replace('%', "%%")))
-    }
 }
 
 fn set_command(name: &str, value: &str) -> String {
     // DOSBox's own commands stay within reach.
     let rest = if name == "PATH" { ";%PATH%" } else { "" };
     format!("SET {name}={value}{rest}")
-}
-
-/// The FOSSIL driver and its DOS name, when the setting is a host file rather than a DOS command.
-fn host_fossil(setup: &DosboxSettings) -> Option<(&Path, &str)> {
-    let file = Path::new(setup.fossil.trim());
-    let name = file.file_name()?.to_str().filter(|name| is_dos_name(name))?;
-    (file.is_absolute() && file.is_file()).then_some((file, name))
 }
