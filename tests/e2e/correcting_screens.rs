@@ -50,10 +50,8 @@ fn a_coloured_screen_is_typed_over_by_keyboard_in_the_smallest_window_and_undone
     window.press(Key::Escape);
     window.assert_shows("Correct it");
     window.save();
-    assert_eq!(
-        window.disk.text("NEWS.CLR"),
-        old.replace("N\x1B[0mews", "T\x1B[0mips ").replace("Monday", "Saturday")
-    );
+    let new = old.replace("N\x1B[0mews", "T\x1B[0mips ").replace("Monday", "Saturday");
+    assert_eq!(window.disk.text("NEWS.CLR"), new);
     (0..2).for_each(|_| window.undo());
     assert_eq!(window.text("NEWS.CLR"), old);
 }
@@ -82,8 +80,8 @@ fn a_doors_description_is_a_field_that_reaches_every_screen_or_none() {
         ("SF/SF.BAT", b"SPITFIRE\r\n"),
         ("SF/DISPLAY/SFDOOR10.BBS", plain.as_bytes()),
         ("SF/DISPLAY/SFDOOR10.CLR", coloured.as_bytes()),
-    ]));
-    window.go("Doors");
+    ]))
+    .on("Doors");
     assert_eq!(window.control("Description").value().unwrap(), "Throw them");
     window.fill("Description", "A game of the pub");
     window.assert_shows("room for 12 characters");
@@ -96,14 +94,11 @@ fn a_doors_description_is_a_field_that_reaches_every_screen_or_none() {
 #[test]
 fn a_synchronet_list_has_descriptions_too_and_is_among_the_screens() {
     let board = sample(Sample::Synchronet);
-    let doors = board.run(&["menu", "list", ".", "--json"]).json();
-    let line = |(number, door): (usize, &serde_json::Value)| {
-        format!("\x01y{}) {:<24}\x01cSome fun\r\n", number + 1, door["title"].as_str().unwrap())
-    };
-    let screen: String = doors.as_array().unwrap().iter().enumerate().map(line).collect();
+    let titles = board.run(&["menu", "list", ".", "--json"]).column("title");
+    let line = |(number, title)| format!("\x01y{number}) {title:<24}\x01cSome fun\r\n");
+    let screen: String = (1..).zip(titles).map(line).collect();
     board.write("text/menu/xtrn1.msg", &screen);
-    let mut window = WindowHarness::open(board);
-    window.go("Doors");
+    let mut window = WindowHarness::open(board).on("Doors");
     window.fill("Description", "Great fun");
     assert_eq!(window.text("text/menu/xtrn1.msg"), screen.replacen("Some fun", "Great fun", 1));
     window.pick_from_palette("xtrn1.msg");

@@ -5,6 +5,7 @@ mod tabs;
 use serde_json::json;
 
 use crate::scratch::Scratch;
+use crate::scratch::run;
 
 /// A made-up door that only this file describes.
 pub const MINER_KIND: &str = r#"
@@ -70,8 +71,7 @@ fn a_kind_from_a_toml_file_alone_lists_and_changes_its_settings() {
 fn one_bad_value_or_name_refuses_the_whole_call() {
     let disk = miner_board(MINER_CONFIG);
     let before = disk.read("MINER/MINE1.OPT");
-    disk.run(&["door", "config", ".", "A", r"Drop=C:\X", "Turns=100"])
-        .refused("MINE1.OPT line 2: \"Turns a day\" must be");
+    run(&disk, r"door config . A Drop=C:\X Turns=100").refused("MINE1.OPT line 2: \"Turns a day\" must be");
     disk.run(&["door", "config", ".", "A", "Tunrs=1"]).refused("It has: Drop, Turns");
     disk.run(&["door", "config", ".", "A", "--node", "7"]).refused("no node 7");
     assert_eq!(disk.run(&["door", "config", ".", "A", "Turns"]).code, 2);

@@ -1,26 +1,20 @@
 //! The Doors page and its dialogs.
 
-use egui::{Event, Key, Modifiers};
+use egui::{Key, Modifiers};
 
 use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
-const BY_GAME: &str = ":LOOP\r\nSPITFIRE\r\nIF ERRORLEVEL 62 GOTO END\r\nIF ERRORLEVEL 61 GOTO DARTS\r\n\
+pub const BY_GAME: &str = ":LOOP\r\nSPITFIRE\r\nIF ERRORLEVEL 62 GOTO END\r\nIF ERRORLEVEL 61 GOTO DARTS\r\n\
 IF ERRORLEVEL 60 GOTO CHESS\r\nGOTO END\r\n:CHESS\r\nCHESS\r\nGOTO LOOP\r\n:DARTS\r\nDARTS\r\nGOTO LOOP\r\n:END";
 
 fn sample() -> WindowHarness {
-    let mut window = WindowHarness::open(Scratch::two_homes());
-    window.go("Doors");
-    window
+    WindowHarness::open(Scratch::two_homes()).on("Doors")
 }
 
 fn with_batch(batch: &str) -> WindowHarness {
-    let mut window = WindowHarness::open(Scratch::of(&[
-        ("SF.BAT", batch.as_bytes()),
-        ("SFDOOR.MNU", b"Chess,10\r\nDarts,20\r\n"),
-    ]));
-    window.go("Doors");
-    window
+    let board = Scratch::of(&[("SF.BAT", batch.as_bytes()), ("SFDOOR.MNU", b"Chess,10\r\nDarts,20\r\n")]);
+    WindowHarness::open(board).on("Doors")
 }
 
 fn titles(menu: &str) -> Vec<&str> {
@@ -30,15 +24,12 @@ fn titles(menu: &str) -> Vec<&str> {
 #[test]
 fn three_actions_remove_a_door_from_every_nodes_menu_and_batch_file() {
     let mut window = sample();
-    window.click("Door B: Super Guppy");
-    window.click("Remove door");
+    window.click_each(&["Door B: Super Guppy", "Remove door"]);
     window.assert_shows("Hello Door  (was C)");
     window.save();
     for home in ["SF", "SF2"] {
-        assert_eq!(
-            titles(&window.disk.text(&format!("{home}/SFDOOR.MNU"))),
-            ["Big", "Hello", "Nibbles", "Sysop"]
-        );
+        let menu = window.disk.text(&format!("{home}/SFDOOR.MNU"));
+        assert_eq!(titles(&menu), ["Big", "Hello", "Nibbles", "Sysop"]);
         assert!(window.disk.text(&format!("{home}/SF.BAT")).contains(":DOOR_B\r\nCD\\DOORS\\HELLO"));
     }
 }
@@ -53,10 +44,8 @@ fn doors_move_by_keyboard_and_by_dragging_and_undo_restores_the_bytes() {
     window.press_with(Modifiers::ALT, Key::ArrowDown);
     window.press_with(Modifiers::ALT, Key::ArrowDown);
     assert_eq!(titles(&window.text("SF/SFDOOR.MNU")), ["Big", "Hello", "Nibbles", "Super", "Sysop"]);
-    let (from, to) = (
-        window.control("Door E: Sysop Lounge").rect().center(),
-        window.control("Door A: Big State Trivia").rect().center(),
-    );
+    let [from, to] =
+        ["Door E: Sysop Lounge", "Door A: Big State Trivia"].map(|door| window.control(door).rect().center());
     window.drag(from, to);
     assert_eq!(titles(&window.text("SF/SFDOOR.MNU")), ["Sysop", "Big", "Hello", "Nibbles", "Super"]);
     assert_eq!(window.board().unsaved().count(), 5, "one node's menu, SF.BAT, two screens and the settings");
@@ -84,10 +73,7 @@ fn commands_typed_a_key_at_a_time_leave_only_the_finished_lines() {
     window.fill("Commands", "CD\\DOORS\\TRIVIA");
     for line in ["TRIVIA 1", "CLS"] {
         window.press(Key::Enter);
-        for key in line.chars() {
-            window.control("Commands").type_text(&key.to_string());
-            window.settle();
-        }
+        line.chars().for_each(|key| window.type_text(&key.to_string()));
     }
     assert_eq!(window.text("SF/SF.BAT"), before.replace("TRIVIA 1\r\n", "TRIVIA 1\r\nCLS\r\n"));
     assert!(window.text("SF2/SF.BAT").contains("TRIVIA 2\r\nCLS\r\n"));
@@ -109,19 +95,13 @@ fn an_uncertain_rewrite_says_why_and_offers_the_menu_alone() {
     window.click("Remove door");
     window.assert_shows("No line of this file starts SPITFIRE");
     window.click("Change the menu alone");
-    assert_eq!(
-        (window.text("SFDOOR.MNU").as_str(), window.text("SF.BAT").as_str()),
-        ("Darts,20\r\n", "MAILER\r\n")
-    );
+    assert_eq!([window.text("SFDOOR.MNU"), window.text("SF.BAT")], ["Darts,20\r\n", "MAILER\r\n"]);
 }
 
 #[test]
 fn an_empty_board_is_offered_both_files_and_asked_for_the_first_errorlevel() {
-    let mut window = WindowHarness::open(Scratch::of(&[("SF/SPITFIRE.EXE", b"")]));
-    window.go("Doors");
-    for button in ["Create SFDOOR.MNU", "Create SF.BAT", "Add a door", "Type in a door"] {
-        window.click(button);
-    }
+    let mut window = WindowHarness::open(Scratch::of(&[("SF/SPITFIRE.EXE", b"")])).on("Doors");
+    window.click_each(&["Create SFDOOR.MNU", "Create SF.BAT", "Add a door", "Type in a door"]);
     for (label, text) in
         [("Door's title", "chess"), ("Folder", r"c:\chess"), ("Command", "CHESS"), ("Errorlevel", "40")]
     {
@@ -137,8 +117,7 @@ fn a_door_is_set_up_by_keyboard_from_its_title_down() {
     let mut window = sample();
     window.pick_from_palette("set up a door");
     for (text, tabs) in [("darts", 3), (r"c:\darts", 1), ("DARTS", 0)] {
-        window.harness.event(Event::Text(text.into()));
-        window.settle();
+        window.type_text(text);
         (0..tabs).for_each(|_| window.press(Key::Tab));
     }
     window.click("Add to the menu");
@@ -148,8 +127,7 @@ fn a_door_is_set_up_by_keyboard_from_its_title_down() {
 #[test]
 fn the_save_asks_whether_the_board_is_stopped_when_spitfires_line_moves() {
     let mut window = with_batch(BY_GAME);
-    window.click("Raw text");
-    window.click("SF.BAT");
+    window.click_each(&["Raw text", "SF.BAT"]);
     window.fill("Text of SF.BAT", &format!("CLS\n{}", BY_GAME.replace('\r', "")));
     window.press_with(egui::Modifiers::COMMAND, Key::S);
     window.assert_shows("Is the board stopped?");
@@ -173,9 +151,6 @@ fn undo_after_a_save_keeps_every_place_and_a_button_tidies() {
     window.save();
     let undone = window.disk.text("SF/SF.BAT");
     assert!(!undone.contains("/BEFORE") && undone[in_door..].starts_with("GOTO LOOP"), "{undone}");
-    window.click("Raw text");
-    window.click("SF.BAT");
-    window.click("Tidy the batch files");
-    window.click("The board is stopped: tidy");
+    window.click_each(&["Raw text", "SF.BAT", "Tidy the batch files", "The board is stopped: tidy"]);
     assert_eq!(window.disk.text("SF/SF.BAT"), plain);
 }

@@ -110,8 +110,7 @@ fn a_row_of_many_nodes_wraps_without_widening_the_form() {
 #[test]
 fn a_door_keeps_its_folder_after_a_cd_that_fails() {
     let files_shown = |commands| {
-        let mut window = WindowHarness::open(board_with_lord(commands));
-        window.go("Doors");
+        let mut window = WindowHarness::open(board_with_lord(commands)).on("Doors");
         window.click("Files");
         !window.shows("lead to no folder") && window.shows("LORDCFG.EXE")
     };
@@ -131,8 +130,7 @@ fn a_fault_of_several_nodes_is_one_row_and_one_line_but_stays_apart_in_json() {
         "{text:?}"
     );
     assert_eq!(json.out.matches("config-missing").count(), 2);
-    let mut window = WindowHarness::open(board);
-    window.go("Problems");
+    let mut window = WindowHarness::open(board).on("Problems");
     assert_eq!(window.texts().iter().filter(|text| text.starts_with("Error: ")).count(), 1);
     window.assert_shows("The same goes for node 3.");
 }
@@ -154,8 +152,7 @@ fn fixing_all_reports_the_number_on_its_button() {
     for batch in ["SF/SF.BAT", "SF2/SF.BAT"] {
         board.write(batch, board.text(batch).replace("\r\n", "\n"));
     }
-    let mut window = WindowHarness::open(board);
-    window.go("Problems");
+    let mut window = WindowHarness::open(board).on("Problems");
     window.click("Fix 1 problem");
     window.assert_shows("Fixed 1 problem.");
     assert!(window.text("SF2/SF.BAT").contains("\r\n") && window.text("SF/SF.BAT").contains("\r\n"));

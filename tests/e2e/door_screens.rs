@@ -176,8 +176,7 @@ fn the_window_asks_about_a_doubtful_screen() {
     let board = Scratch::sample();
     board.write("SF/DISPLAY/FUN.BBS", LIST);
     let mut window = WindowHarness::open(board).on("Doors");
-    window.click("Look and answer");
-    window.click("It is the door menu");
+    window.click_each(&["Look and answer", "It is the door menu"]);
     window.go("Doors");
     assert!(!window.shows("Look and answer"));
     window.click("Move down");

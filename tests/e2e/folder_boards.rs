@@ -39,8 +39,7 @@ fn the_list_and_test_all_have_the_same_doors() {
 
 #[test]
 fn the_page_offers_a_missing_batch_file_and_playing_but_no_spitfire_menu() {
-    let mut window = WindowHarness::open(board("CHESS\r\n"));
-    window.go("Doors");
+    let mut window = WindowHarness::open(board("CHESS\r\n")).on("Doors");
     assert!(!window.shows("SFDOOR.MNU") && !window.shows("Create RUNDOOR.BAT"));
     window.click_with_pointer("GOLF");
     window.click("Test");

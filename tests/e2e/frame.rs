@@ -79,9 +79,8 @@ fn an_edit_is_reviewed_saved_and_restored_from_its_backup() {
 #[test]
 fn text_that_dos_cannot_hold_stays_in_the_box_with_the_reason() {
     let mut window = editing();
-    window.control(TEXT).focus();
-    window.control(TEXT).type_text("€");
-    window.settle();
+    window.focus(TEXT);
+    window.type_text("€");
     window.assert_shows("DOS has no character €");
     assert_eq!(window.board().unsaved().count(), 0);
 }
@@ -102,11 +101,9 @@ fn an_outside_edit_merges_and_only_a_clash_asks() {
 #[test]
 fn watching_survives_replaced_files_a_storm_and_a_folder_that_comes_back() {
     let mut window = WindowHarness::open(Scratch::of(&[("SF/SF.BAT", b"REM\r\n")]));
+    let batch = |window: &WindowHarness| window.board().bytes(&BoardPath::new("SF/SF.BAT")).cloned();
     let holds = |text: &'static str| {
-        move |window: &WindowHarness| {
-            window.board().bytes(&BoardPath::new("SF/SF.BAT")).map(|bytes| bytes.as_slice())
-                == Some(text.as_bytes())
-        }
+        move |window: &WindowHarness| batch(window).is_some_and(|bytes| **bytes == *text.as_bytes())
     };
     for number in 0..=1000 {
         window.disk.write("SF/EDIT.TMP", format!("REM {number}\r\n"));
@@ -214,6 +211,20 @@ fn a_backup_that_was_looked_at_before_a_later_save_still_brings_its_batch_file()
     window.go("Backups");
     window.click("Restore the previous version");
     assert_eq!(files(&window), before);
+}
+
+#[test]
+fn a_wish_to_restore_the_last_save_does_not_pass_to_an_older_one() {
+    let mut window = editing();
+    for text in ["REM first", "REM second"] {
+        window.fill(TEXT, text);
+        window.save();
+    }
+    std::fs::remove_file(window.disk.path(".doorwright/backups/2/0-before-NIGHTLY.BAT")).unwrap();
+    window.pick_from_palette("restore the version from before");
+    window.press(Key::ArrowDown);
+    window.assert_shows("+ REM first");
+    assert_eq!(window.board().unsaved().count(), 0);
 }
 
 #[test]

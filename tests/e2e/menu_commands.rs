@@ -2,13 +2,11 @@
 
 use serde_json::json;
 
+use crate::door_menu_page::BY_GAME;
 use crate::scratch::{Scratch, run, shared};
 
-const BY_GAME: &[u8] = b":LOOP\r\nSPITFIRE\r\nIF ERRORLEVEL 62 GOTO END\r\nIF ERRORLEVEL 61 GOTO DARTS\r\n\
-IF ERRORLEVEL 60 GOTO CHESS\r\nGOTO END\r\n:CHESS\r\nCHESS\r\nGOTO LOOP\r\n:DARTS\r\nDARTS\r\nGOTO LOOP\r\n:END";
-
 fn by_game() -> Scratch {
-    Scratch::of(&[("sf.bat", BY_GAME), ("sfdoor.mnu", b"Chess,10\r\nDarts,SEC=5 \r\n\x1a")])
+    Scratch::of(&[("sf.bat", BY_GAME.as_bytes()), ("sfdoor.mnu", b"Chess,10\r\nDarts,SEC=5 \r\n\x1a")])
 }
 
 /// Each door as "letter title: last command".
@@ -25,10 +23,7 @@ fn list_gives_letter_title_and_access_and_asks_which_node() {
     let board = Scratch::two_homes();
     run(&board, "menu list .").refused("--in SF, --in SF2");
     let last = &run(&board, "menu list . --in sf2 --json").ok().json()[4];
-    assert_eq!(
-        [&last["letter"], &last["title"], &last["access"]],
-        [&json!("E"), &json!("Sysop Lounge"), &json!("=100")]
-    );
+    assert_eq!([&last["letter"], &last["title"], &last["access"]], ["E", "Sysop Lounge", "=100"]);
 }
 
 #[test]
@@ -81,10 +76,8 @@ fn labels_that_name_games_wait_for_the_map_which_is_confirmed_once() {
 fn menu_only_leaves_the_batch_file_alone_and_says_so() {
     let board = by_game();
     run(&board, "menu remove . A --menu-only").ok().says("was not changed");
-    assert_eq!(
-        (board.read("sfdoor.mnu").as_slice(), board.read("sf.bat").as_slice()),
-        (&b"Darts,SEC=5 \r\n\x1a"[..], BY_GAME)
-    );
+    assert_eq!(board.read("sfdoor.mnu"), b"Darts,SEC=5 \r\n\x1a");
+    assert_eq!(board.read("sf.bat"), BY_GAME.as_bytes());
 }
 
 #[test]

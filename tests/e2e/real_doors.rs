@@ -26,15 +26,9 @@ fn board_with(commands: &str, program: &[u8]) -> Scratch {
 #[cfg(target_os = "linux")]
 fn without_dosbox_run_says_how_to_get_it() {
     let board = board_with("GAME", HELLO);
-    let output = board
-        .command()
-        .env("PATH", "")
-        .env_remove("DOORWRIGHT_DOSBOX")
-        .args(["run", ".", "A"])
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("apt install dosbox"));
+    let mut command = board.command();
+    crate::scratch::Ran::of(command.env("PATH", "").env_remove("DOORWRIGHT_DOSBOX").args(["run", ".", "A"]))
+        .refused("apt install dosbox");
     board.run(&["run", ".", "A", "--dosbox", "no-such-dosbox"]).refused("no such program");
 }
 
@@ -49,17 +43,11 @@ fn the_sample_door_greets_the_caller_and_echoes_keys_and_the_board_stays_as_it_w
     let board = Scratch::two_homes();
     let before = board.files();
     for node in ["1", "2"] {
-        let ran =
-            board.run(&["run", ".", "C", "--node", node, "--name", "Renée Test", "--keys", "a░é<Esc>"]).ok();
+        let ran = run(&board, &format!("run . C --node {node} --name 'Renée Test' --keys a░é<Esc>")).ok();
         assert_eq!(ran.out.lines().count(), 25);
-        for text in ["Hello, RENÉE TEST!", "LANTERN HILL BBS", "a░é", "Goodbye"] {
-            assert!(ran.out.contains(text), "{ran:#?}");
-        }
-        assert!(
-            ran.err.contains("returned to the board") && ran.err.contains("Last caller: RENÉE TEST"),
-            "{ran:#?}"
-        );
-        assert!(ran.err.contains(&format!("Calling Hello Door on node {node}")), "{ran:#?}");
+        let ran = ran.prints("Hello, RENÉE TEST!").prints("LANTERN HILL BBS").prints("a░é").prints("Goodbye");
+        let ran = ran.says("returned to the board").says("Last caller: RENÉE TEST");
+        ran.says(&format!("Calling Hello Door on node {node}"));
     }
     assert_eq!(board.files(), before);
 }
@@ -91,8 +79,7 @@ fn a_door_that_exits_at_once_is_explained_with_its_dos_output_and_its_error_file
 #[ignore = "needs DOSBox"]
 fn a_door_that_never_speaks_or_hangs_is_ended_and_explained() {
     let silent = board_with("GAME", HANG).run(&["run", ".", "A", "--timeout", "6"]);
-    assert!(silent.err.contains(r"C:\GAME>GAME"), "{silent:#?}");
-    silent.refused("screen stayed blank");
+    silent.says(r"C:\GAME>GAME").refused("screen stayed blank");
     board_with("GAME", SPEAK_AND_HANG)
         .run(&["run", ".", "A", "--keys", "x"])
         .refused("answered none of the keys");
@@ -120,10 +107,7 @@ fn the_caller_has_a_terminal_program_and_a_blank_screen_is_a_failure() {
 fn the_report_names_the_cause_and_knows_what_the_board_loads() {
     let board = board_with("GAME", &printing("Runtime error 200 at 0123:0091."));
     board.write("autoexec.bat", "C:\\DOS\\SHARE\r\nLH C:\\UTIL\\BNU /L0=19200\r\n");
-    let ran = board.run(&["run", ".", "A"]);
-    for text in ["AUTOEXEC.BAT loads a FOSSIL", "AUTOEXEC.BAT loads SHARE"] {
-        assert!(ran.err.contains(text), "{ran:#?}");
-    }
+    let ran = run(&board, "run . A").says("AUTOEXEC.BAT loads a FOSSIL").says("AUTOEXEC.BAT loads SHARE");
     ran.refused("stopped with runtime error 200");
 }
 
@@ -142,8 +126,10 @@ fn exit_in_a_called_batch_file_is_named_and_a_batch_file_that_never_ran_is_not()
 fn a_drop_file_that_is_asked_for_is_written_without_its_folder_being_listed() {
     let board = board_with("CALL GO", HELLO);
     board.write("game/go.bat", "SET PLACE=NODE1\r\nGAME C:\\%PLACE%\\DORINFO1.DEF\r\n");
-    let ran = board.run(&["run", ".", "A", "--drop-file", r"C:\NODE1\DORINFO1.DEF", "--keys", "<Esc>"]).ok();
-    assert!(ran.out.contains("Goodbye"), "{ran:#?}");
+    board
+        .run(&["run", ".", "A", "--drop-file", r"C:\NODE1\DORINFO1.DEF", "--keys", "<Esc>"])
+        .ok()
+        .prints("Goodbye");
 }
 
 #[test]
@@ -152,8 +138,11 @@ fn the_fossil_driver_loads_first_and_a_batch_file_that_restarts_the_board_ends_t
     let board = board_with("PLAY", HELLO);
     board.write("game/play.bat", "IF EXIST C:\\UTIL\\LOADED GAME C:\\SF\r\nCD \\SF\r\nSF\r\n");
     board.write("util/fossil.bat", "ECHO %1> C:\\UTIL\\LOADED\r\n");
-    let ran = board.run(&["run", ".", "A", "--fossil", r"C:\UTIL\FOSSIL.BAT /P1", "--keys", "<Esc>"]).ok();
-    assert!(ran.out.contains("Goodbye") && ran.err.contains("returned to the board"), "{ran:#?}");
+    board
+        .run(&["run", ".", "A", "--fossil", r"C:\UTIL\FOSSIL.BAT /P1", "--keys", "<Esc>"])
+        .ok()
+        .prints("Goodbye")
+        .says("returned to the board");
 }
 
 #[test]

@@ -44,10 +44,8 @@ fn new_files_and_folders_get_names_in_capitals_even_among_small_ones() {
     let folder = BoardPath::new("trivia");
     assert_eq!(board.path_for(&folder, "BSTRIV1.CFG"), folder.join("bstriv1.cfg"));
     assert_eq!(board.path_for(&folder, "bstriv3.cfg"), folder.join("BSTRIV3.CFG"));
-    assert_eq!(
-        board.locate(&r"c:\trivia\new\a.cfg".parse().unwrap()),
-        Located::Missing(folder.join("NEW/A.CFG"))
-    );
+    let located = board.locate(&r"c:\trivia\new\a.cfg".parse().unwrap());
+    assert_eq!(located, Located::Missing(folder.join("NEW/A.CFG")));
 }
 
 #[cfg(unix)]
@@ -103,9 +101,8 @@ fn compiling_to_the_same_bytes_ends_the_warning_by_a_save_and_leaves_the_files_d
     std::fs::File::options().write(true).open(board.path("A.HNT")).unwrap().set_modified(long_ago).unwrap();
     assert!(board.run(&["check", "."]).out.contains("hint-stale"));
     let mut opened = OpenedBoard::open(board.root()).unwrap();
-    opened
-        .apply(&compile::store_compiled(&opened.board, &BoardPath::new("A.TXT"), "same".into()).unwrap())
-        .unwrap();
+    let change = compile::store_compiled(&opened.board, &BoardPath::new("A.TXT"), "same".into());
+    opened.apply(&change.unwrap()).unwrap();
     opened.save().unwrap();
     assert!(!board.run(&["check", "."]).out.contains("hint-stale"));
     assert_eq!(std::fs::metadata(board.path("A.HNT")).unwrap().modified().unwrap(), long_ago);

@@ -45,6 +45,10 @@ impl Live {
         self.0.path().join(name)
     }
 
+    fn disk(&self) -> Disk {
+        Disk::at(self.0.path()).unwrap()
+    }
+
     fn open(&self) -> OpenedBoard {
         OpenedBoard::open(self.0.path()).unwrap()
     }
@@ -62,9 +66,17 @@ impl Live {
     /// As `edited`, with `hook` called before each file operation, with its number.
     fn hooked(&self, files: Files, hook: impl Fn(usize) -> io::Result<()> + Send + 'static) -> OpenedBoard {
         let count = AtomicUsize::new(0);
-        let disk =
-            Disk::at(self.0.path()).unwrap().hooked(move || hook(count.fetch_add(1, Ordering::SeqCst)));
+        let disk = self.disk().hooked(move || hook(count.fetch_add(1, Ordering::SeqCst)));
         OpenedBoard { disk, ..self.edited(files) }
+    }
+
+    /// Brings back the version from before the last save, and saves that.
+    fn restore(&self) -> OpenedBoard {
+        let mut opened = self.open();
+        let backup = backups(opened.board.root()).remove(0).unwrap();
+        opened.apply(&backup.restorable(&[]).unwrap().change(&opened.board)).unwrap();
+        opened.save().unwrap();
+        opened
     }
 
     fn text(&self, name: &str) -> String {
@@ -87,6 +99,11 @@ impl Live {
     fn appender(&self) -> File {
         append_to(&self.path("T/UPLOAD.DAT"))
     }
+}
+
+fn with_uploads(mut files: Files, uploads: &'static str) -> Files {
+    files[1] = Some(uploads);
+    files
 }
 
 fn append_to(path: &Path) -> File {
@@ -154,13 +171,10 @@ fn recovery_can_itself_be_killed_at_any_operation() {
     };
     for last in 0.. {
         let (live, count) = (killed_halfway(), AtomicUsize::new(0));
-        let disk = Disk::at(live.0.path())
-            .unwrap()
-            .hooked(move || full_disk_if(count.fetch_add(1, Ordering::SeqCst) >= last));
+        let disk = live.disk().hooked(move || full_disk_if(count.fetch_add(1, Ordering::SeqCst) >= last));
         let finished = save::recover(&disk).concat().contains("has been undone");
         live.open();
-        let mut expected = BEFORE;
-        expected[1] = Some("1one? b 1two? c 1late?d ");
+        let expected = with_uploads(BEFORE, "1one? b 1two? c 1late?d ");
         assert!(live.holds(expected) && !live.has_litter(), "{last}: {:?}", live.texts());
         if finished {
             break;
@@ -239,12 +253,8 @@ fn restoring_a_merge_keeps_later_uploads() {
     let live = Live::new(BEFORE);
     live.edited(AFTER).save().unwrap();
     live.appender().write_all(b"1late?d ").unwrap();
-    let mut opened = live.open();
-    let backup = backups(opened.board.root()).remove(0).unwrap();
-    let change = backup.restorable(&[]).unwrap().change(&opened.board);
-    opened.apply(&change).unwrap();
-    opened.save().unwrap();
-    assert!(live.holds([BEFORE[0], Some("1one? b 1two? c 1late?d "), BEFORE[2], BEFORE[3], BEFORE[4]]));
+    live.restore();
+    assert!(live.holds(with_uploads(BEFORE, "1one? b 1two? c 1late?d ")));
 }
 
 #[test]
@@ -252,9 +262,8 @@ fn backups_past_the_limit_go_but_the_last_stays() {
     let live = Live::new(BEFORE);
     live.edited(AFTER).save().unwrap();
     let mut opened = live.edited(BEFORE);
-    opened
-        .apply(&opened.board.change_settings("Limited", |settings| settings.backup_megabytes = 0).unwrap())
-        .unwrap();
+    let limit = opened.board.change_settings("Limited", |settings| settings.backup_megabytes = 0);
+    opened.apply(&limit.unwrap()).unwrap();
     opened.save().unwrap();
     assert_eq!(backups(opened.board.root()).iter().flatten().map(Backup::id).collect::<Vec<_>>(), ["2"]);
 }
@@ -269,11 +278,8 @@ fn a_journal_that_names_a_file_outside_the_board_writes_nothing() {
     let manifest =
         serde_json::json!({"version": 1, "time": 0, "description": "", "automatic": false, "files": files});
     fs::create_dir_all(live.path(".doorwright/backups/1")).unwrap();
-    for (name, text) in [
-        ("replacing.json", manifest.to_string().as_str()),
-        ("0-after-VICTIM", "after"),
-        ("1-after-NEVER", ""),
-    ] {
+    let manifest = manifest.to_string();
+    for (name, text) in [("replacing.json", &*manifest), ("0-after-VICTIM", "after"), ("1-after-NEVER", "")] {
         fs::write(live.path(".doorwright/backups/1").join(name), text).unwrap();
     }
     assert!(live.open().notes.concat().contains("outside the board"));

@@ -7,8 +7,7 @@ use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
 fn on_tab(disk: Scratch, door: usize, tab: &str) -> WindowHarness {
-    let mut window = WindowHarness::open(disk);
-    window.go("Doors");
+    let mut window = WindowHarness::open(disk).on("Doors");
     window.pick_from_palette(["Door A: Space Miner", "Door B: Fishing"][door]);
     window.click(tab);
     window
@@ -17,8 +16,7 @@ fn on_tab(disk: Scratch, door: usize, tab: &str) -> WindowHarness {
 #[test]
 fn a_kind_from_a_toml_file_alone_gets_its_form_and_its_checks() {
     let disk = miner_board("Turns=500\r\nDrop=C:\\GONE\r\n");
-    let check = disk.run(&["check", "."]).out;
-    assert!(check.contains("from 1 to 99") && check.contains(r"no folder C:\GONE"), "{check}");
+    disk.run(&["check", "."]).prints("from 1 to 99").prints(r"no folder C:\GONE");
     let mut window = on_tab(disk, 0, "Settings");
     window.assert_shows("must be a whole number from 1 to 99");
     window.fill("Turns a day", "25");
@@ -32,13 +30,9 @@ fn a_kind_from_a_toml_file_alone_gets_its_form_and_its_checks() {
 fn a_mistake_in_a_kind_is_reported_with_its_line() {
     let disk = miner_board(MINER_CONFIG);
     disk.write(".doorwright/doors/miner.toml", MINER_KIND.replace("min = 1", "least = 1"));
-    let findings = disk.run(&["check", ".", "--json"]).json();
-    let mistake =
-        findings.as_array().unwrap().iter().find(|found| found["rule"] == "door-kind-mistake").unwrap();
-    assert_eq!(
-        (mistake["file"].as_str(), mistake["line"].as_u64()),
-        (Some(".doorwright/doors/miner.toml"), Some(23))
-    );
+    let findings = disk.run(&["check", ".", "--json"]).rows();
+    let mistake = findings.iter().find(|found| found["rule"] == "door-kind-mistake").unwrap();
+    assert!(mistake["file"] == ".doorwright/doors/miner.toml" && mistake["line"] == 23, "{mistake}");
 }
 
 #[test]
@@ -67,8 +61,7 @@ fn a_document_opens_in_the_editor_where_text_is_found_replaced_and_undone() {
     window.assert_shows("Binary files are left alone");
     window.click("LAKE.ANS");
     window.assert_shows("Open in my editor");
-    window.click("FISH.DOC");
-    window.click("Edit as text");
+    window.click_each(&["FISH.DOC", "Edit as text"]);
     window.press_with(Modifiers::COMMAND, Key::F);
     window.type_text("cast");
     window.press(Key::Enter);
@@ -86,8 +79,7 @@ fn a_document_opens_in_the_editor_where_text_is_found_replaced_and_undone() {
 fn a_board_without_spitfire_lists_its_doors_by_folder() {
     let disk = miner_board(MINER_CONFIG);
     std::fs::remove_dir_all(disk.path("SF")).unwrap();
-    let mut window = WindowHarness::open(disk);
-    window.go("Doors");
+    let mut window = WindowHarness::open(disk).on("Doors");
     window.click("Space Miner");
     window.fill("Turns a day", "7");
     assert_eq!(window.text("MINER/MINE1.OPT"), MINER_CONFIG.replace("15", "7"));

@@ -147,11 +147,9 @@ fn commands_name_the_config_that_a_node_lacks_and_report_a_shared_folder_once() 
 fn the_page_shows_what_a_door_lacks_on_each_node_of_a_shared_batch_file() {
     let mut window = WindowHarness::open(lacking_a_config()).on("Doors");
     window.assert_shows("Game  (node 2)");
-    window.click("Node");
-    window.click("Node 2");
+    window.click_each(&["Node", "Node 2"]);
     window.assert_shows("Game  (no GAME2.CFG)");
-    window.click("Node");
-    window.click("Node 3");
+    window.click_each(&["Node", "Node 3"]);
     assert!(!window.shows("Game  ("));
 }
 

@@ -13,7 +13,7 @@ impl Live {
     }
 
     fn save_uploads(&self, uploads: &'static str) {
-        self.edited([AFTER[0], Some(uploads), AFTER[2], AFTER[3], AFTER[4]]).save().unwrap();
+        self.edited(with_uploads(AFTER, uploads)).save().unwrap();
     }
 }
 
@@ -35,12 +35,10 @@ fn a_record_begun_at_any_moment_of_a_save_and_ended_after_it_is_kept_whole() {
         let mut door = if reopens { live.appender() } else { door.lock().unwrap().take().unwrap() };
         door.write_all(b"te?d ").unwrap();
         live.appender().write_all(b"1next?e ").unwrap();
-        save::recover(&Disk::at(live.0.path()).unwrap().impatient());
+        save::recover(&live.disk().impatient());
         let uploads = live.text("T/UPLOAD.DAT");
-        assert!(
-            ["1two? c 1late?d 1next?e ", "1two? c 1next?e 1late?d "].contains(&uploads.as_str()),
-            "{moment}: {uploads}"
-        );
+        let in_either_order = ["1two? c 1late?d 1next?e ", "1two? c 1next?e 1late?d "];
+        assert!(in_either_order.contains(&uploads.as_str()), "{moment}: {uploads}");
     }
 }
 
@@ -52,9 +50,7 @@ fn a_record_that_stays_half_written_through_two_saves_is_completed_from_the_old_
     door.set_modified(std::time::UNIX_EPOCH).unwrap();
     opened.save().unwrap();
     assert_eq!(live.text("T/UPLOAD.DAT"), "1two? c 1la");
-    let mut emptied = AFTER;
-    emptied[1] = Some("1la");
-    let opened = live.edited(emptied);
+    let opened = live.edited(with_uploads(AFTER, "1la"));
     OpenedBoard { disk: opened.disk.impatient(), ..opened }.save().unwrap();
     door.write_all(b"te?d ").unwrap();
     assert!(live.open().notes.concat().contains("Collected 1 question"));
@@ -125,9 +121,7 @@ fn a_record_appended_to_the_bank_at_any_moment_of_a_save_or_after_it_is_kept_onc
         append().unwrap();
         live.open();
         let bank = live.text("T/BSDATA.DAT");
-        assert!(
-            ["1old? a 1one? b 1late?d ", "1old? a 1late?d 1one? b "].contains(&bank.as_str()),
-            "{moment}: {bank}"
-        );
+        let in_either_order = ["1old? a 1one? b 1late?d ", "1old? a 1late?d 1one? b "];
+        assert!(in_either_order.contains(&bank.as_str()), "{moment}: {bank}");
     }
 }

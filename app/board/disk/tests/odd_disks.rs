@@ -63,11 +63,7 @@ fn an_upload_at_any_moment_of_a_save_in_place_is_kept_once() {
             setting(live.hooked(AFTER, move |number| if number == moment { during() } else { Ok(()) }));
         opened.save().or_else(|_| opened.save()).unwrap();
         upload().unwrap();
-        assert_eq!(
-            [live.text(FILES[0]), live.text(FILES[1])],
-            [AFTER[0].unwrap(), WITH_LATE_UPLOAD],
-            "{moment}"
-        );
+        assert!(live.holds(with_uploads(AFTER, WITH_LATE_UPLOAD)), "{moment}: {:?}", live.texts());
     }
 }
 

@@ -66,10 +66,6 @@ fn an_upload_through_a_file_opened_at_any_moment_of_a_save_is_kept_once() {
         door.unwrap_or_else(|| live.appender()).write_all(b"1late?d ").unwrap();
         opened.save().unwrap();
         live.open();
-        assert!(
-            live.holds([AFTER[0], Some("1two? c 1late?d "), AFTER[2], AFTER[3], AFTER[4]]),
-            "{moment}: {:?}",
-            live.texts()
-        );
+        assert!(live.holds(with_uploads(AFTER, "1two? c 1late?d ")), "{moment}: {:?}", live.texts());
     }
 }

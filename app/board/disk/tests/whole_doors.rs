@@ -31,11 +31,7 @@ fn restoring_a_door_in_a_later_run_keeps_what_players_made() {
     let live = Live::new(BEFORE);
     install(&mut live.open());
     fs::write(live.path("DOORS/GAME/PLAYERS.DAT"), "a week of play").unwrap();
-    let mut opened = live.open();
-    let backup = backups(opened.board.root()).remove(0).unwrap();
-    let change = backup.restorable(&[]).unwrap().change(&opened.board);
-    opened.apply(&change).unwrap();
-    opened.save().unwrap();
+    live.restore();
     assert_eq!(fs::read_dir(live.path("DOORS/GAME")).unwrap().count(), 1);
     assert_eq!(live.text("DOORS/GAME/PLAYERS.DAT"), "a week of play");
 }
@@ -57,7 +53,7 @@ fn with_unread_door() -> Live {
         symlink("GAME.EXE", live.path("DOORS/GAME/PLAY.EXE")).unwrap();
     }
     let marks = FileMarks::new(Some(DATED), true);
-    Disk::at(live.0.path()).unwrap().mark(&live.path("DOORS/GAME/GAME.EXE"), marks).unwrap();
+    live.disk().mark(&live.path("DOORS/GAME/GAME.EXE"), marks).unwrap();
     live
 }
 
@@ -95,10 +91,7 @@ fn a_deleted_folder_comes_back_whole_by_undo_or_from_its_backup() {
 
     let live = with_unread_door();
     delete_door(&mut live.open()).unwrap();
-    let mut opened = live.open();
-    let backup = backups(opened.board.root()).remove(0).unwrap();
-    opened.apply(&backup.restorable(&[]).unwrap().change(&opened.board)).unwrap();
-    opened.save().unwrap();
+    let opened = live.restore();
     assert!(has_whole_door(&live));
     assert!(deleting_folder(&opened.board, &BoardPath::root(), |_| true).is_err());
 }

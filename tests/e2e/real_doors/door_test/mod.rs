@@ -39,7 +39,7 @@ pub fn printing(text: &str) -> Vec<u8> {
 }
 
 /// A board with a door for each of `blocks`, from A on.
-pub fn board_with(blocks: &[&str]) -> Scratch {
+pub fn board_with(blocks: &[impl std::fmt::Display]) -> Scratch {
     let doors = || "ABCDEFHIJKLMNOP".chars().zip(blocks).zip(40..);
     let rungs: Vec<_> =
         doors().map(|((letter, _), level)| format!("IF ERRORLEVEL {level} GOTO DOOR_{letter}\n")).collect();
@@ -56,6 +56,21 @@ pub fn put_door(board: &Scratch, folder: &str, config: &str) {
     board.write(&format!("{folder}/GAME.CFG"), config);
 }
 
+/// A board whose door A is GAME.COM in C:\GAME, assembled with these switches.
+fn one_game(switches: &[&str], config: &str) -> Scratch {
+    let board = board_with(&["CD \\GAME\nGAME"]);
+    board.write("GAME/GAME.COM", door(switches));
+    board.write("GAME/GAME.CFG", config);
+    board
+}
+
+/// Has two nodes share the board's SF.BAT.
+fn share_between_two_nodes(board: &Scratch) {
+    board.replace("SF/SF.BAT", "@ECHO OFF", "@ECHO OFF\r\nSET NODE=%1");
+    board.write("NODE1.BAT", "CD \\SF\r\nSF 1\r\n");
+    board.write("NODE2.BAT", "CD \\SF\r\nSF 2\r\n");
+}
+
 /// The board's own files, without what Doorwright keeps for the user.
 pub fn board_files(board: &Scratch) -> Vec<(String, Vec<u8>)> {
     board.files().into_iter().filter(|(name, _)| !name.starts_with(".home")).collect()
@@ -63,7 +78,7 @@ pub fn board_files(board: &Scratch) -> Vec<(String, Vec<u8>)> {
 
 fn test(board: &Scratch, more: &[&str]) -> Vec<Value> {
     let ran = board.run(&[&["door", "test", ".", "--json"], more].concat());
-    let results = ran.json().as_array().unwrap().clone();
+    let results = ran.rows();
     assert_eq!(ran.code, i32::from(results.iter().any(|result| result["verdict"] == "fails")), "{ran:#?}");
     results
 }
@@ -109,14 +124,12 @@ fn each_cause_is_told_from_the_others_and_the_board_stays_as_it_was() {
     board.write("ODD/ONCOM2.COM", b"\xBA\xF8\x02\xB0!\xEE\xEB\xFE");
     let (before, pictures) = (board_files(&board), Scratch::of(&[]));
     let results = test(&board, &["--png", pictures.root().to_str().unwrap()]);
+    let lost = r"C:\OLDBBS\DOOR.SYS, and that folder is not there. That path is on line 1 of GAME.CFG";
     let expected = [
         (None, "shows a screen"),
         (Some("program-missing"), r"GONE in C:\GOOD"),
         (Some("windows-program"), "WINDOWS.COM"),
-        (
-            Some("file-not-found"),
-            r"C:\OLDBBS\DOOR.SYS, and that folder is not there. That path is on line 1 of GAME.CFG",
-        ),
+        (Some("file-not-found"), lost),
         (Some("wrong-port"), "line 2 of GAME.CFG"),
         (Some("runtime-error-200"), "PASCAL.COM"),
         (Some("hangs"), "without showing"),
@@ -143,7 +156,7 @@ fn a_door_that_shows_an_error_and_waits_for_a_key_fails() {
         ("You cannot win. Press any key", b' ', None, "shows a screen"),
     ];
     let blocks: Vec<_> = (0..doors.len()).map(|index| format!("CD \\GAME\nGAME{index}")).collect();
-    let board = board_with(&blocks.iter().map(String::as_str).collect::<Vec<_>>());
+    let board = board_with(&blocks);
     board.write("GAME/GAME.CFG", GOOD_CONFIG);
     for (index, (text, key, ..)) in doors.iter().enumerate() {
         let program = door(&[&format!("-DGREETING='{text}'"), &format!("-DEXIT_KEY={key}")]);
@@ -174,17 +187,13 @@ fn a_pass_says_what_only_the_test_provided() {
 #[test]
 #[ignore = "needs DOSBox and nasm"]
 fn a_pause_that_was_patched_for_fast_computers_is_not_a_hang() {
-    let board = board_with(&["CD \\GAME\nGAME"]);
-    board.write("GAME/GAME.COM", door(&["-DPATCHED_PASCAL"]));
-    board.write("GAME/GAME.CFG", GOOD_CONFIG);
-    check(&test(&board, &[])[0], None, "shows a screen");
+    check(&test(&one_game(&["-DPATCHED_PASCAL"], GOOD_CONFIG), &[])[0], None, "shows a screen");
 }
 
 #[test]
 #[ignore = "needs DOSBox and nasm"]
 fn a_folder_that_only_the_door_knows_of_is_copied_when_it_asks() {
-    let board = board_with(&["CD \\GAME\nGAME"]);
-    put_door(&board, "GAME", "C:\\ELSE\\WHERE\\KEY.DAT\r\nCOM1\r\n");
+    let board = one_game(&[], "C:\\ELSE\\WHERE\\KEY.DAT\r\nCOM1\r\n");
     board.write("ELSE/WHERE/KEY.DAT", "1");
     check(&test(&board, &[])[0], None, "shows a screen");
 }
@@ -193,10 +202,8 @@ fn a_folder_that_only_the_door_knows_of_is_copied_when_it_asks() {
 #[ignore = "needs DOSBox and nasm"]
 fn each_node_of_one_batch_file_is_tested_with_its_own_variables() {
     let board = board_with(&["CD \\GAME%NODE%\nGAME"]);
-    let start = "@ECHO OFF\r\nREM SF 1 or SF 2\r\nSET NODE=%1";
-    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("@ECHO OFF", start));
-    board.write("NODE1.BAT", "CD \\SF\r\nSF 1\r\n");
-    board.write("NODE2.BAT", "CD \\SF\r\nSF 2\r\n");
+    share_between_two_nodes(&board);
+    board.replace("SF/SF.BAT", "@ECHO OFF", "@ECHO OFF\r\nREM SF 1 or SF 2");
     put_door(&board, "GAME1", GOOD_CONFIG);
     board.write("GAME2/GAME.COM", door(&[]));
     let results = test(&board, &[]);

@@ -1,6 +1,8 @@
 //! `door test --fix`.
 
+use super::one_game;
 use super::{GOOD_CONFIG, board_files, board_with, check, put_door, test};
+use crate::scratch::run;
 
 #[test]
 #[ignore = "needs DOSBox and nasm"]
@@ -23,8 +25,7 @@ fn repairs_that_add_commands_are_saved_on_a_running_board() {
     put_door(&board, "NOCD", GOOD_CONFIG);
     board.write("NOCD/GO.BAT", "CD \\NOCD\r\nGAME\r\n");
     put_door(&board, "BINARY", "C:\\NODE1\\DOOR.SYS\r\nCOM1\r\n\0");
-    let ran = board.run(&["door", "test", "."]);
-    assert!(ran.out.contains("inside GAME.CFG, which only the door's setup program can change"), "{ran:#?}");
+    run(&board, "door test .").prints("inside GAME.CFG, which only the door's setup program can change");
 
     test(&board, &["--fix"]).iter().for_each(|result| check(result, None, "shows a screen"));
     let batch = board.text("SF/SF.BAT").replace("\r\n", "|");
@@ -41,8 +42,7 @@ fn repairs_that_add_commands_are_saved_on_a_running_board() {
 #[test]
 #[ignore = "needs DOSBox and nasm"]
 fn a_port_that_is_only_a_number_is_found_by_trying() {
-    let board = board_with(&["CD \\GAME\nGAME"]);
-    put_door(&board, "GAME", "C:\\GAME\\ROOMS.DAT\r\n   2\r\n2\r\n");
+    let board = one_game(&[], "C:\\GAME\\ROOMS.DAT\r\n   2\r\n2\r\n");
     board.write("GAME/ROOMS.DAT", "2\r\n".repeat(9));
     check(&test(&board, &["--fix"])[0], None, "shows a screen");
     assert_eq!(board.text("GAME/GAME.CFG"), "C:\\GAME\\ROOMS.DAT\r\n   1\r\n2\r\n");
@@ -51,9 +51,8 @@ fn a_port_that_is_only_a_number_is_found_by_trying() {
 #[test]
 #[ignore = "needs DOSBox and nasm"]
 fn a_repair_after_which_the_door_still_fails_is_not_made() {
-    let board = board_with(&["CD \\GAME\nGAME"]);
     // The second fault is in a file that is not text.
-    put_door(&board, "GAME", "DOOR.SYS\r\nCOM2\r\n\0");
+    let board = one_game(&[], "DOOR.SYS\r\nCOM2\r\n\0");
     let before = board_files(&board);
     let result = &test(&board, &["--fix", "--board-stopped"])[0];
     check(result, Some("file-not-found"), r"C:\GAME\DOOR.SYS");
@@ -100,8 +99,7 @@ fn a_nodes_number_is_corrected_and_another_nodes_folder_is_never_written() {
     board.write("GO.BAT", "CD \\GAME%1\r\nGAME\r\n");
     put_door(&board, "GAME1", GOOD_CONFIG);
     put_door(&board, "GAME2", &GOOD_CONFIG.replace(r"\SF\", r"\SF2\"));
-    let out = board.run(&["door", "test", ".", "--node", "2"]).out;
-    assert!(out.contains("Correct the node's number in SF.BAT. That mends node 2."), "{out}");
+    run(&board, "door test . --node 2").prints("Correct the node's number in SF.BAT. That mends node 2.");
 
     let board = two_nodes("CD \\GAME\nGAME", "CD \\GAME\nGAME");
     put_door(&board, "GAME", GOOD_CONFIG);
@@ -127,10 +125,7 @@ fn a_crashed_nodes_flag_is_cleared_only_once_its_number_is_known() {
     let board =
         crate::scratch::Scratch::of(&[("SF/SF.BAT", batch.as_bytes()), ("SF/SFDOOR.MNU", b"Game,10\r\n")]);
     board.write("GAME/GAME.COM", [0xC3]);
-    ["NODE1.BAT", "NODE2.BAT"]
-        .iter()
-        .zip(1..)
-        .for_each(|(name, node)| board.write(name, format!("CD\\SF\r\nSF {node}\r\n")));
+    (1..=2).for_each(|node| board.write(&format!("NODE{node}.BAT"), format!("CD\\SF\r\nSF {node}\r\n")));
     board.run(&["door", "one-caller", ".", "A", "--board-stopped"]).ok();
     let saved = board.text("SF/SF.BAT");
     let clearing = saved.find(r"DEL C:\GAME\NODE%NODE%.USE").expect(&saved);
@@ -144,10 +139,8 @@ fn one_caller_at_a_time_is_switched_on_every_node_and_off_again() {
     let before = board.text("SF2/SF.BAT");
     board.run(&["door", "one-caller", ".", "A", "--board-stopped"]).ok();
     let batch = board.text("SF2/SF.BAT");
-    assert!(
-        batch.starts_with("@ECHO OFF\r\nIF EXIST C:\\GAME\\NODE2.USE DEL C:\\GAME\\NODE2.USE\r\n"),
-        "{batch}"
-    );
+    let clearing = "@ECHO OFF\r\nIF EXIST C:\\GAME\\NODE2.USE DEL C:\\GAME\\NODE2.USE\r\n";
+    assert!(batch.starts_with(clearing), "{batch}");
     assert!(batch.contains("CALL C:\\GAME\\ONEUS2.BAT 2\r\n"), "{batch}");
     assert!(board.text("GAME/ONEUS2.BAT").contains("\r\nGAME 2\r\nDEL C:\\GAME\\NODE%1.USE\r\n"));
     board.run(&["door", "one-caller", ".", "A", "--off", "--board-stopped"]).ok();

@@ -15,7 +15,7 @@ use crate::scratch::Scratch;
 /// A door for each row, in C:\0, C:\1 and so on. `|` separates its switches.
 fn board_of<T>(doors: &[(&str, T, &str)]) -> Scratch {
     let blocks: Vec<_> = (0..doors.len()).map(|index| format!("CD \\{index}\nGAME")).collect();
-    let board = board_with(&blocks.iter().map(String::as_str).collect::<Vec<_>>());
+    let board = board_with(&blocks);
     for (index, (quirks, ..)) in doors.iter().enumerate() {
         board.write(&format!("{index}/GAME.COM"), quirky(quirks));
     }
@@ -64,32 +64,18 @@ fn a_door_must_know_its_caller_and_part_from_them_properly() {
 #[test]
 #[ignore = "needs DOSBox and nasm"]
 fn a_refusal_is_quoted_and_its_reason_found() {
+    let refuses = Some("refuses-caller");
     let doors = [
-        (
-            "ONE_SCREEN|PAUSES|SAYS='Your time limit for today is used up'",
-            Some("refuses-caller"),
-            "\"Your time limit",
-        ),
-        (
-            "LOCK_FILE='POND.LCK'|PAUSES|SAYS='Der Teich ist besetzt'",
-            Some("refuses-caller"),
-            r"C:\1\POND.LCK",
-        ),
-        ("FIELD=2|DIGITS=6|CODE=1", Some("refuses-caller"), "speed of 115200"),
-        (
-            "FIELD=18|DIGITS=5|PAUSES|SAYS='The sun has set on the pond'",
-            Some("refuses-caller"),
-            "36000 seconds",
-        ),
-        ("", Some("refuses-caller"), r"C:\4\TAKEN is there, so the IF EXIST on line"),
-        ("ONE_SCREEN|PAUSES|CODE=1|SAYS='Der Teich ist gefroren'", Some("refuses-caller"), "gefroren"),
+        ("ONE_SCREEN|PAUSES|SAYS='Your time limit for today is used up'", refuses, "\"Your time limit"),
+        ("LOCK_FILE='POND.LCK'|PAUSES|SAYS='Der Teich ist besetzt'", refuses, r"C:\1\POND.LCK"),
+        ("FIELD=2|DIGITS=6|CODE=1", refuses, "speed of 115200"),
+        ("FIELD=18|DIGITS=5|PAUSES|SAYS='The sun has set on the pond'", refuses, "36000 seconds"),
+        ("", refuses, r"C:\4\TAKEN is there, so the IF EXIST on line"),
+        ("ONE_SCREEN|PAUSES|CODE=1|SAYS='Der Teich ist gefroren'", refuses, "gefroren"),
     ];
     let board = board_of(&doors);
     board.write("SF/DOOR.SYS", old_drop_file(|call| (call.baud, call.seconds_left) = (115_200, 36_000)));
-    board.write(
-        "SF/SF.BAT",
-        board.text("SF/SF.BAT").replace("\\4\r\n", "\\4\r\nIF EXIST TAKEN GOTO LOOP\r\n"),
-    );
+    board.replace("SF/SF.BAT", "\\4\r\n", "\\4\r\nIF EXIST TAKEN GOTO LOOP\r\n");
     board.write("1/POND.LCK", "1");
     board.write("4/TAKEN", "1");
     check_all(&board, &doors);
@@ -143,36 +129,24 @@ fn the_cause_of_an_error_is_named() {
 #[test]
 #[ignore = "needs DOSBox and nasm"]
 fn sound_doors_pass_without_a_warning_however_short_and_whatever_ends_them() {
-    let doors = [
-        "",
-        "ONE_SCREEN|PAUSES|SAYS='Reply hazy. Try again later.'",
-        "ASKS_FIRST|CODE=1|SAYS='Sorry, this game is not open to the dry.'",
-        "ASKS",
-        "DROP='DOOR.SYS'",
-        "TRIPS",
-        "NO_DROP",
-        "SPINS",
-        "PRINTS_COLOUR",
-        "PREFETCHES",
-    ]
-    .map(|quirks| (quirks, None, "shows a screen"));
+    let noted = [
+        ("", ""),
+        ("ONE_SCREEN|PAUSES|SAYS='Reply hazy. Try again later.'", ""),
+        ("ASKS_FIRST|CODE=1|SAYS='Sorry, this game is not open to the dry.'", ""),
+        ("ASKS", ""),
+        ("DROP='DOOR.SYS'", ""),
+        ("TRIPS", ""),
+        ("NO_DROP", "never looked for a drop file"),
+        ("SPINS", "no time slices"),
+        ("PRINTS_COLOUR", "no ANSI.SYS"),
+        ("PREFETCHES", "386_prefetch"),
+    ];
+    let doors = noted.map(|(quirks, _)| (quirks, None, "shows a screen"));
     let board = board_of(&doors);
     board.write("CONFIG.SYS", "FILES=20\r\n");
     board.write("4/DOOR.SYS", old_drop_file(|_| {}));
-    board.write("SF/SF.BAT", board.text("SF/SF.BAT").replace("\\4\r\n", "\\4\r\nCOPY \\SF\\DOOR.SYS\r\n"));
-    let notes = [
-        "",
-        "",
-        "",
-        "",
-        "",
-        "",
-        "never looked for a drop file",
-        "no time slices",
-        "no ANSI.SYS",
-        "386_prefetch",
-    ];
-    for (result, note) in check_all(&board, &doors).iter().zip(notes) {
+    board.replace("SF/SF.BAT", "\\4\r\n", "\\4\r\nCOPY \\SF\\DOOR.SYS\r\n");
+    for (result, (_, note)) in check_all(&board, &doors).iter().zip(noted) {
         assert_eq!((&result["warnings"], &result["needs"]), (&json!([]), &json!([])), "{result:#}");
         assert_eq!(result["notes"].as_array().unwrap().len(), usize::from(!note.is_empty()), "{result:#}");
         assert!(result["notes"].to_string().contains(note), "{result:#}");
@@ -221,10 +195,8 @@ fn a_door_that_shuts_out_other_nodes_or_holds_too_many_files_passes_with_a_warni
         ("OPENS='POND.DAT'|MODE=42h|TIMES_OPEN=6", None, "holds 6 files open"),
     ];
     let board = board_of(&doors);
-    let batch = board.text("SF/SF.BAT").replace("@ECHO OFF", "@ECHO OFF\r\nSET NODE=%1");
-    board.write("SF/SF.BAT", batch.replace("\\1\r\nGAME\r\n", "\\1\r\nGAME\r\nDEL BUSY\r\n"));
-    board.write("NODE1.BAT", "CD \\SF\r\nSF 1\r\n");
-    board.write("NODE2.BAT", "CD \\SF\r\nSF 2\r\n");
+    super::share_between_two_nodes(&board);
+    board.replace("SF/SF.BAT", "\\1\r\nGAME\r\n", "\\1\r\nGAME\r\nDEL BUSY\r\n");
     for (file, text) in [("CONFIG.SYS", "BUFFERS=20\r\n"), ("0/POND.DAT", "1"), ("2/POND.DAT", "1")] {
         board.write(file, text);
     }

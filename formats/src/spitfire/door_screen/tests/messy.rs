@@ -3,6 +3,7 @@
 use super::*;
 
 const KEYS: [&str; 4] = ["[A] LORD     ", "[B] TW2002   ", "[C] BRE      ", "[D] Usurper  "];
+const WITHOUT_FIRST: [&str; 4] = ["[A] TW2002   ", "[B] BRE      ", "[C] Usurper  ", BLANK];
 const BLANK: &str = "             ";
 
 fn beside(left: &[&str], right: &[&str]) -> String {
@@ -30,11 +31,7 @@ fn a_notice_or_a_drawing_beside_the_list_stays_whole() {
         let screen = beside(&KEYS, &side);
         let moved = ["[A] Usurper  ", "[B] LORD     ", "[C] TW2002   ", "[D] BRE      "];
         check(&screen, last_to_first, &beside(&moved, &side));
-        check(
-            &screen,
-            remove_first,
-            &beside(&["[A] TW2002   ", "[B] BRE      ", "[C] Usurper  ", BLANK], &side),
-        );
+        check(&screen, remove_first, &beside(&WITHOUT_FIRST, &side));
         assert!(
             edited("DOOR.BBS", &screen, add).bytes.unwrap().starts_with(&file(&format!("{screen}[E] Darts")))
         );
@@ -44,8 +41,7 @@ fn a_notice_or_a_drawing_beside_the_list_stays_whole() {
 #[test]
 fn words_over_a_drawing_stay_whole() {
     let side = ["│ Ring us", "│ 555-0100", "│   /\\_/\\", "│  ( o.o )"];
-    let left = ["[A] TW2002   ", "[B] BRE      ", "[C] Usurper  ", BLANK];
-    check(&beside(&KEYS, &side), remove_first, &beside(&left, &side));
+    check(&beside(&KEYS, &side), remove_first, &beside(&WITHOUT_FIRST, &side));
 }
 
 #[test]
@@ -69,11 +65,7 @@ fn a_column_of_the_doors_own_follows_them() {
         ["  slay it, and win", "  trade", "  rule", "  brawl"],
     ] {
         let (screen, [_, b, c, d]) = (beside(&KEYS, &side), side);
-        check(
-            &screen,
-            remove_first,
-            &beside(&["[A] TW2002   ", "[B] BRE      ", "[C] Usurper  "], &[b, c, d]),
-        );
+        check(&screen, remove_first, &beside(&WITHOUT_FIRST, &[b, c, d]));
     }
     let prices = beside(&["5 cr │ ", "2 cr │ ", "9 cr │ ", "1 cr │ "], &KEYS);
     check(&prices, remove_first, "2 cr │ [A] TW2002\n9 cr │ [B] BRE\n1 cr │ [C] Usurper\n");
@@ -97,6 +89,12 @@ fn beside_doubtful_text_doors_keep_their_rows_and_none_leaves() {
 
 #[test]
 fn a_closed_door_comes_back_as_it_was() {
+    let notice = [
+        "  Slay it │ Calls are cut at",
+        "  Trade   │ midnight, so",
+        "  Rule    │ save your game",
+        "  Brawl   │ early.",
+    ];
     for screen in [
         "A) LORD      Slay it\nB) TW2002    Trade\nC) BRE       Rule\nD) Usurper   Brawl\n",
         "│ 5 cr │ A │ LORD    │ 10:00 │\n│ 2 cr │ B │ TW2002  │ 20:00 │\n│ 9 cr │ C │ BRE     │ 15:00 │\n│ 1 cr │ D │ Usurper │ 45:00 │\n",
@@ -104,15 +102,7 @@ fn a_closed_door_comes_back_as_it_was() {
         &(beside(&KEYS, &["  Remember:", "  Time in doors", "  counts.", ""])
             + "Pick one of them, if you dare to.\n"),
         "FANTASY\n <A> LORD\n <D> Usurper\nSPACE\n <B> TradeWars\n <C> BRE\n",
-        &beside(
-            &KEYS,
-            &[
-                "  Slay it │ Calls are cut at",
-                "  Trade   │ midnight, so",
-                "  Rule    │ save your game",
-                "  Brawl   │ early.",
-            ],
-        ),
+        &beside(&KEYS, &notice),
     ] {
         for key in ['A', 'B', 'D'] {
             let mut closed = menu();
