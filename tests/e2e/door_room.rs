@@ -130,7 +130,7 @@ fn a_fault_of_several_nodes_is_one_row_and_one_line_but_stays_apart_in_json() {
         "{text:?}"
     );
     assert_eq!(json.out.matches("config-missing").count(), 2);
-    let mut window = WindowHarness::open(board).on("Problems");
+    let window = WindowHarness::open(board).on("Problems");
     assert_eq!(window.texts().iter().filter(|text| text.starts_with("Error: ")).count(), 1);
     window.assert_shows("The same goes for node 3.");
 }

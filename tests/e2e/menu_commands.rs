@@ -1,7 +1,5 @@
 //! `menu ...`.
 
-use serde_json::json;
-
 use crate::door_menu_page::BY_GAME;
 use crate::scratch::{Scratch, run, shared};
 
