@@ -393,6 +393,7 @@ fn a_drop_file_that_the_board_offers_is_left_in_the_config() {
 fn what_the_manual_demands_is_said() {
     for (manual, demand) in [
         ("Put this into your nightly event:\n  MOAT /MAINT", Some("MOAT /MAINT must run each night.")),
+        ("Add UTILS to your event batch file.", Some("UTILS must run each night.")),
         ("Run UTILS.EXE once a day.", Some("UTILS must run each night.")),
         ("Run UTILS before the first caller plays.", Some("Run UTILS before the first game.")),
         ("The first player to enter\nbecomes a god.", Some("play before any caller does")),

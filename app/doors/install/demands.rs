@@ -16,6 +16,7 @@ const NIGHTLY: &[&str] = &[
     "every night",
     "each night",
     "daily event",
+    "event batch",
     "daily maint",
     "at midnight",
 ];

@@ -94,6 +94,9 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
             "Door {letter} already runs this game from {copy}, so this will be a second copy."
         ));
     }
+    if let Some(most) = board.software().longest_title(board, choices.section.as_deref()) {
+        title = title::within(title, most, kind.as_ref().map(|kind| kind.folder.as_str()));
+    }
     if updates.is_none() {
         title = unused_title(board, &title);
     }

@@ -61,6 +61,13 @@ pub(super) fn title(package: &Package, program: &str) -> String {
     title_in(stem(program)).unwrap_or_else(|| "New Door".to_owned())
 }
 
+/// For a menu with narrow columns: the name by which sysops know the door, or else the first words that fit.
+pub(super) fn within(title: String, most: usize, short_name: Option<&str>) -> String {
+    let starts = title.rmatch_indices(' ').filter_map(|(end, _)| title.get(..end));
+    let mut shorter = [title.as_str()].into_iter().chain(short_name).chain(starts);
+    shorter.find(|it| (1..=most).contains(&it.chars().count())).unwrap_or(&title).to_owned()
+}
+
 fn is_version(word: &str) -> bool {
     let number = word.strip_prefix(['v', 'V']).map(|rest| rest.trim_start_matches('.'));
     let starts_with_digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
@@ -127,4 +134,13 @@ pub(super) fn folder_name(program: &str, title: &str) -> String {
     let of_title = of_title.take(8).collect::<String>().to_ascii_uppercase();
     let names = [name.to_owned(), of_title].into_iter().skip(says_little.into());
     names.into_iter().find(|name| is_plain_name(name)).unwrap_or_else(|| "NEWDOOR".to_owned())
+}
+
+#[test]
+fn a_title_is_shortened_only_where_it_does_not_fit() {
+    let fitted = |most, short_name| within("Moat Wars Deluxe".to_owned(), most, short_name);
+    assert_eq!(
+        [fitted(16, Some("MW")), fitted(12, Some("MW")), fitted(12, None)],
+        ["Moat Wars Deluxe", "MW", "Moat Wars"]
+    );
 }
