@@ -177,7 +177,7 @@ fn the_dialog_runs_the_setup_program_and_goes_on() {
     window.drop_on_window(&download.path());
     window.click("Run PSETUP.COM");
     window.wait_until(|window| window.shows("POND.BIN") && window.shows("Keep the changes"));
-    window.click("Keep the changes");
+    window.press(egui::Key::Enter);
     window.wait_until(|window| window.shows("It played on a copy of the board"));
     window.click("Install");
     window.save();

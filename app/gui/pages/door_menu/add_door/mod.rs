@@ -93,6 +93,10 @@ impl AddDoorDialog {
             Some(Err(reason)) => self.unreadable = Some(reason),
             None => {}
         }
+        // Beneath the setup program's dialog, the form would take the keys.
+        if self.door.as_mut().is_some_and(|door| door.show_setup(ui, cx)) {
+            return Outcome::Open;
+        }
         let width = if self.door.is_some() { 1160.0 } else { 620.0 };
         let (outcome, escaped) = widgets::dialog(ui, ADD, width, |ui| match &mut self.door {
             Some(door) => {
@@ -112,8 +116,7 @@ impl AddDoorDialog {
             }
             Some(_) => self.map = None,
         }
-        let had_setup = self.door.as_mut().is_some_and(|door| door.show_setup(ui, cx));
-        if escaped && !had_setup { Outcome::Cancelled } else { outcome }
+        if escaped { Outcome::Cancelled } else { outcome }
     }
 
     fn choose_source(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> Outcome {
