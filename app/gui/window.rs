@@ -7,11 +7,12 @@ use tempfile::TempDir;
 
 use super::clipboard::{self, EditMenu};
 use super::command::Command;
-use super::dialogs::{self, Answer, Palette, PaletteChoice};
+use super::dialogs::{self, Palette, PaletteChoice};
 use super::job::{self, Job};
 use super::keyboard::{self, TypeAhead};
 use super::session::Session;
 use super::welcome::Welcome;
+use super::widgets::Answer;
 use super::workspace::Workspace;
 use super::{Destination, Theme, theme};
 use crate::board::disk::{self, DiskEvent, Preferences, Worker};

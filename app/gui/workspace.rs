@@ -7,7 +7,7 @@ use egui::{CentralPanel, Context, Frame, Rect, Stroke, Ui, UiBuilder};
 use super::command::Command;
 use super::cx::{Cx, FrameRequests};
 use super::pages::door_menu::DoorMenuPage;
-use super::pages::{Jump, Page, PageAction, PageId, Pages, Step};
+use super::pages::{Jump, Page, PageAction, PageId, Pages, UndoStep};
 use super::preview::PreviewPane;
 use super::session::Session;
 use super::status_line::StatusLine;
@@ -72,8 +72,8 @@ impl Workspace {
         let mut shown = self.pages.iter_mut().filter(|(id, _)| *id == self.page);
         match command {
             Command::Save => self.session.save(),
-            Command::Undo if shown.any(|(_, page)| page.step_draft(Step::Undo)) => {}
-            Command::Redo if shown.any(|(_, page)| page.step_draft(Step::Redo)) => {}
+            Command::Undo if shown.any(|(_, page)| page.step_draft(UndoStep::Undo)) => {}
+            Command::Redo if shown.any(|(_, page)| page.step_draft(UndoStep::Redo)) => {}
             Command::Undo => self.session.undo(),
             Command::Redo => self.session.redo(),
             Command::Find => keyboard::ask_to_find(ctx),

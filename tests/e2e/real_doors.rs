@@ -2,7 +2,7 @@
 
 mod batch_lines;
 mod copy;
-mod door_test;
+pub mod door_test;
 mod launch;
 
 use self::door_test::{HANG, HELLO, SPEAK_AND_HANG, printing};

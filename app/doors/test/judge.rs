@@ -27,12 +27,12 @@ pub(super) const GLANCE: Script = Script {
 const WHOLE_CALL: Script = Script { answers: 5, parting: Parting::HangUp, patience: HANG_TIME, ..GLANCE };
 
 /// A visit, and what was wrong with it.
-pub(super) struct Trial {
+pub(super) struct TestCall {
     pub visit: Visit,
     pub diagnosis: Option<Diagnosis>,
 }
 
-impl Trial {
+impl TestCall {
     pub fn plan(&self) -> &Plan {
         &self.visit.evidence.plan
     }
@@ -108,7 +108,7 @@ impl Tester<'_> {
             Err(_) if first.diagnosis.is_some() => {}
             Err(_) => judgement.warnings.push(CUT_SHORT.to_owned()),
         }
-        let Trial { visit, diagnosis } = first;
+        let TestCall { visit, diagnosis } = first;
         judgement.notes.extend(visit.evidence.notes.iter().cloned());
         match (diagnosis, &visit.evidence.not_imitated) {
             (Some(_), Some(command)) => {
@@ -127,7 +127,7 @@ impl Tester<'_> {
 }
 
 impl Judge<'_> {
-    fn first_call(&self, mut plan: Plan, depth: Depth) -> Result<Trial, Interruption> {
+    fn first_call(&self, mut plan: Plan, depth: Depth) -> Result<TestCall, Interruption> {
         let script = if depth == Depth::Glance { GLANCE } else { WHOLE_CALL };
         let call = |plan: &Plan| self.call(plan, &Circumstances::default(), script, None);
         let mut first = call(&plan)?;
@@ -180,7 +180,7 @@ impl Judge<'_> {
     /// Each may change the first call's diagnosis, or add to the judgement.
     fn further_calls(
         &self,
-        first: &mut Trial,
+        first: &mut TestCall,
         depth: Depth,
         judgement: &mut Judgement,
     ) -> Result<(), Interruption> {
@@ -213,12 +213,15 @@ impl Judge<'_> {
         circumstances: &Circumstances,
         script: Script,
         stage: Option<TestStage>,
-    ) -> Result<Trial, Interruption> {
+    ) -> Result<TestCall, Interruption> {
         let tell = |part| (self.tester.watcher)(self.door, self.node, stage.unwrap_or(part));
         let call = |script| {
             let visit =
                 visit(self.tester, plan.clone(), circumstances.clone(), (script, self.deadline), &tell)?;
-            Ok::<_, Interruption>(Trial { diagnosis: Diagnosis::of_visit(self.tester.board, &visit), visit })
+            Ok::<_, Interruption>(TestCall {
+                diagnosis: Diagnosis::of_visit(self.tester.board, &visit),
+                visit,
+            })
         };
         let first = call(script)?;
         if first.visit.end == VisitEnd::Stuck && first.visit.play.answers > 0 {

@@ -1,6 +1,6 @@
 //! The calls that follow a good first one: the next caller, a caller on another node, and one without a driver.
 
-use super::judge::{GLANCE, Judge, Trial};
+use super::judge::{GLANCE, Judge, TestCall};
 use super::suspects::{Suspect, Suspicion, left_behind};
 use super::visit::{HANG_TIME, Interruption, Parting, Script, VisitEnd};
 use super::{Cause, Diagnosis, TestStage, doors_to_test};
@@ -20,7 +20,7 @@ impl Judge<'_> {
     /// What is wrong when the next caller finds the copy as the first has left it, and tries to quit.
     pub fn call_again(
         &self,
-        first: &Trial,
+        first: &TestCall,
         warnings: &mut Vec<String>,
     ) -> Result<Option<Diagnosis>, Interruption> {
         let (plan, after) = (for_next_caller(first.plan()), Circumstances::after(&first.visit.evidence));
@@ -63,7 +63,7 @@ impl Judge<'_> {
     }
 
     /// Many doors only ask for a driver, and do as well without it.
-    pub fn drivers_needed(&self, first: &Trial) -> Result<Vec<Driver>, Interruption> {
+    pub fn drivers_needed(&self, first: &TestCall) -> Result<Vec<Driver>, Interruption> {
         let mut needed = Vec::new();
         for driver in first.visit.evidence.drivers_not_on_board() {
             let without = Circumstances { without: Some(driver), ..Circumstances::default() };
@@ -76,7 +76,7 @@ impl Judge<'_> {
     }
 
     /// A warning, if a caller on another node could not play while the first is in the door.
-    pub fn call_on_other_node(&self, first: &Trial) -> Result<Option<String>, Interruption> {
+    pub fn call_on_other_node(&self, first: &TestCall) -> Result<Option<String>, Interruption> {
         let (board, play) = (self.tester.board, &first.visit.play);
         let has_marked = play.written.iter().any(|file| file.change != FileChange::Appended);
         let doors = doors_to_test(board, std::slice::from_ref(&self.door.name), None).unwrap_or_default();
@@ -113,7 +113,7 @@ impl Judge<'_> {
     }
 }
 
-impl Trial {
+impl TestCall {
     fn is_worse_than(&self, good: &Self) -> bool {
         self.diagnosis.is_some() || good.has_stayed() && !self.has_stayed()
     }

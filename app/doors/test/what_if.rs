@@ -3,7 +3,7 @@
 use doorwright_formats::dos::drop_file::Call;
 
 use super::diagnosis::has_read_drop_file;
-use super::judge::{GLANCE, Judge, Trial};
+use super::judge::{GLANCE, Judge, TestCall};
 use super::later_calls::for_next_caller;
 use super::suspects::{self, Suspect, Suspicion};
 use super::visit::{Interruption, VisitEnd};
@@ -15,7 +15,7 @@ const HIGH_LEVEL: u16 = 250;
 
 impl Judge<'_> {
     /// A better diagnosis than `first` has, if a change shows one.
-    pub fn find_cause(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {
+    pub fn find_cause(&self, first: &TestCall) -> Result<Option<Diagnosis>, Interruption> {
         use Cause::*;
         let cause = first.diagnosis.as_ref().map(|diagnosis| diagnosis.cause);
         let is_open =
@@ -35,7 +35,7 @@ impl Judge<'_> {
         }))
     }
 
-    fn file_in_the_way(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {
+    fn file_in_the_way(&self, first: &TestCall) -> Result<Option<Diagnosis>, Interruption> {
         let mut suspects = suspects::on_board(self.tester.board, &first.visit.evidence);
         let is_refusal =
             first.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.cause == Cause::RefusesCaller);
@@ -72,7 +72,7 @@ impl Judge<'_> {
     /// The first of `suspects` without which the door does better than in `bad`.
     pub fn first_that_helps(
         &self,
-        bad: &Trial,
+        bad: &TestCall,
         circumstances: &Circumstances,
         suspects: Vec<Suspect>,
     ) -> Result<Option<Suspect>, Interruption> {
@@ -89,7 +89,7 @@ impl Judge<'_> {
         Ok(None)
     }
 
-    fn value_refused(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {
+    fn value_refused(&self, first: &TestCall) -> Result<Option<Diagnosis>, Interruption> {
         let (call, usual, evidence) = (&first.plan().call, Call::default(), &first.visit.evidence);
         if first.visit.end != VisitEnd::Left || !has_read_drop_file(evidence) {
             return Ok(None);
@@ -129,7 +129,7 @@ impl Judge<'_> {
         Ok(None)
     }
 
-    fn first_run(&self, first: &Trial) -> Result<Option<Diagnosis>, Interruption> {
+    fn first_run(&self, first: &TestCall) -> Result<Option<Diagnosis>, Interruption> {
         let evidence = &first.visit.evidence;
         let is_data = |file: &&crate::dosbox::WrittenFile| {
             let is_doors = file.path.parse().is_ok_and(|path| evidence.recording.has_created(&path));
@@ -153,10 +153,10 @@ impl Judge<'_> {
 
     fn does_better(
         &self,
-        bad: &Trial,
+        bad: &TestCall,
         plan: &Plan,
         circumstances: &Circumstances,
-    ) -> Result<Option<Trial>, Interruption> {
+    ) -> Result<Option<TestCall>, Interruption> {
         // It must get past the key at which the bad call ended.
         let script = super::visit::Script { answers: bad.visit.play.answers + 2, ..GLANCE };
         let trial = self.call(plan, circumstances, script, Some(TestStage::FindingCause))?;

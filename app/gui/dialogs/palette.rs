@@ -74,7 +74,7 @@ impl Palette {
     }
 
     pub fn show(&mut self, ui: &Ui) -> Answer<PaletteChoice> {
-        let (picked, escaped) = widgets::dialog(ui, "Find anything", 600.0, |ui| {
+        widgets::ask(ui, "Find anything", 600.0, |ui| {
             let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
             let page = ROWS as isize;
             let steps =
@@ -99,9 +99,8 @@ impl Palette {
                 .when_empty("Nothing has those words.")
                 .show(ui, &mut self.selection, |row| found[row].row(&ctx));
             let chosen = found.get(self.selection.current()).filter(|_| enter || events.clicked);
-            chosen.map(|item| item.picked.clone())
-        });
-        Answer::of(picked, escaped)
+            (chosen.map(|item| item.picked.clone()), false)
+        })
     }
 }
 

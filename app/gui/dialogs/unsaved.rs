@@ -45,7 +45,7 @@ pub fn review(ui: &Ui, session: &mut Session) -> bool {
 
 /// The answer is whether to save first.
 pub fn leave(ui: &Ui, session: &mut Session) -> Answer<bool> {
-    let ((save, cancelled), escaped) = dialog(ui, "Save your changes first?", 480.0, |ui| {
+    widgets::ask(ui, "Save your changes first?", 480.0, |ui| {
         let names: Vec<_> = session.board.unsaved().map(|path| path.name()).collect();
         let files = if names.len() > MOST_NAMES { count(names.len(), "file") } else { names.join(", ") };
         dialog_body(ui, |ui| {
@@ -57,8 +57,7 @@ pub fn leave(ui: &Ui, session: &mut Session) -> Answer<bool> {
             let discard = ui.button("Discard changes").clicked().then_some(false);
             (save.or(discard), ui.button("Keep editing").clicked())
         })
-    });
-    Answer::of(save, cancelled || escaped)
+    })
 }
 
 struct ClashDiffs(Vec<FileDiff>);

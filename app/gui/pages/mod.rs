@@ -90,7 +90,7 @@ pub trait Page: Any {
     }
 
     /// Undoes or redoes an edit that the page holds apart from the board. False if there is none.
-    fn step_draft(&mut self, _step: Step) -> bool {
+    fn step_draft(&mut self, _step: UndoStep) -> bool {
         false
     }
 
@@ -101,7 +101,7 @@ pub trait Page: Any {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum UndoStep {
     Undo,
     Redo,
 }

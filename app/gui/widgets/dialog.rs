@@ -31,6 +31,24 @@ pub fn dialog<R>(ui: &Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui
     (shown.inner, has_keys && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)))
 }
 
+/// How one frame of a dialog ended.
+pub enum Answer<T> {
+    Waiting,
+    Cancelled,
+    Given(T),
+}
+
+/// A dialog that asks for something. `contents` gives the answer once there is one, and whether Cancel was clicked.
+pub fn ask<T>(
+    ui: &Ui,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> (Option<T>, bool),
+) -> Answer<T> {
+    let ((given, cancelled), escaped) = dialog(ui, title, width, contents);
+    given.map_or(if cancelled || escaped { Answer::Cancelled } else { Answer::Waiting }, Answer::Given)
+}
+
 /// A dialog that only shows something, with a Close button. True while it stays open.
 pub fn reading_dialog(ui: &Ui, title: &str, width: f32, body: impl FnOnce(&mut Ui)) -> bool {
     let (closed, escaped) = dialog(ui, title, width, |ui| {

@@ -21,8 +21,8 @@ use egui::{Button, Frame, Response, RichText, Stroke, Ui};
 
 pub use choice::{DROP_DOWN_SIGN, choice, encoding};
 pub use dialog::{
-    cancel_row, dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, main_button, modal,
-    reading_dialog,
+    Answer, ask, cancel_row, dialog, dialog_body, dialog_buttons, focus_by_default, is_entered, main_button,
+    modal, reading_dialog,
 };
 pub use diff::{diff, diff_cards, summary};
 pub use field::{Field, Help, focus_at_end, form_row, hinted_box, not_saved, text_box};

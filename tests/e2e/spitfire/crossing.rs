@@ -10,15 +10,8 @@ use crate::window_harness::WindowHarness;
 
 /// Four doors with nothing in their blocks to tell them by, unless `programs` does.
 fn board_of(programs: [&str; 4]) -> Scratch {
-    let mut batch = ":LOOP\nCD\\SF\nSPITFIRE\nIF ERRORLEVEL 44 GOTO END\n".to_owned();
-    for (letter, level) in "DCBA".chars().zip((40..44).rev()) {
-        batch += &format!("IF ERRORLEVEL {level} GOTO DOOR_{letter}\n");
-    }
-    batch += "GOTO END\n";
-    for (letter, program) in "ABCD".chars().zip(programs) {
-        batch += &format!(":DOOR_{letter}\n{program}\nGOTO LOOP\n");
-    }
-    let board = Scratch::of(&[("SF/SF.BAT", (batch + ":END\n").replace('\n', "\r\n").as_bytes())]);
+    let board = crate::real_doors::door_test::board_with(&programs);
+    board.replace("SF/SF.BAT", "SPITFIRE\r\n", "SPITFIRE\r\nIF ERRORLEVEL 44 GOTO END\r\n");
     write_menu(&board, "Chess Darts Golf Poker");
     board
 }

@@ -59,10 +59,8 @@ fn a_node_of_a_shared_batch_file_gets_a_file_that_starts_it_and_its_doors_config
     run(&board, "menu add-node .").ok().says("Left to do in SPITFIRE");
     assert!(board.text("SF/NODE2.BAT").ends_with("SF 2\r\n"));
     assert_eq!(board.read("GAME/GAME2.CFG"), board.read("GAME/GAME1.CFG"));
-    assert_eq!(
-        nodes(&board).iter().map(|node| node.environment.expand("%NODE%")).collect::<Vec<_>>(),
-        ["1", "2"]
-    );
+    let numbers: Vec<_> = nodes(&board).iter().map(|node| node.environment.expand("%NODE%")).collect();
+    assert_eq!(numbers, ["1", "2"]);
 }
 
 #[test]
@@ -214,10 +212,8 @@ fn a_new_node_copies_the_chosen_node_and_its_configs_get_its_folder_and_port() {
     run(&board, "menu add-node . --port 2").ok();
     run(&board, "menu set . A --node 2 --title Second").ok();
     run(&board, "menu add-node . --from 2 --port 4").ok();
-    assert!(
-        board.text("SF3/SFDOOR.MNU").starts_with("Second")
-            && board.text("SF3/SF.BAT").contains("START.BAT 3")
-    );
+    assert!(board.text("SF3/SFDOOR.MNU").starts_with("Second"));
+    assert!(board.text("SF3/SF.BAT").contains("START.BAT 3"));
     assert_eq!(board.text("LORD/NODE2.DAT"), "BBSDROP C:\\SF2\\\r\nCOMPORT 2\r\n");
     assert_eq!(board.text("LORD/NODE3.DAT"), "BBSDROP C:\\SF3\\\r\nCOMPORT 4\r\n");
 }
@@ -243,9 +239,7 @@ fn two_nodes_with_moat(files: &[(&str, &[u8])]) -> Scratch {
     let (board, download) = (board("", "GAME"), Scratch::of(files));
     run(&board, "menu add-node .").ok();
     let archive = download.path("").display().to_string();
-    board
-        .run(&["door", "install", ".", &archive, "--access", "10", "--folder", r"C:\MOAT", "--no-test"])
-        .ok();
+    run(&board, &format!(r"door install . '{archive}' --access 10 --folder C:\MOAT --no-test")).ok();
     assert!(!run(&board, "check .").out.contains("nodes-share-drop-file"));
     board
 }

@@ -22,9 +22,7 @@ fn needs_setup(command: String, message: String) -> Diagnosis {
 pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis> {
     let folder = folder_of_door(board, evidence)?;
     let names = board.dos_names_in(&folder);
-    let has_run = |name: &String| {
-        evidence.recording.programs.iter().any(|program| program.path.names().last() == Some(name))
-    };
+    let has_run = |name: &str| evidence.recording.programs.iter().any(|program| program.path.name() == name);
     // A door that lacks its drop file may tell how to play it at the sysop's keyboard.
     let programs = names.iter().filter(|name| !name.contains("LOCAL")).filter_map(|name| {
         Some((name, name.rsplit_once('.').filter(|_| FileGroup::of(name).can_be_run())?.0.to_lowercase()))

@@ -32,9 +32,7 @@ impl<'a> RepairCandidates<'a> {
 
     /// What only might help, the likeliest first.
     pub fn guesses(&self) -> Vec<Repair> {
-        use Cause::{
-            FileNotFound, Hangs, LocalOnly, NeedsSetup, RuntimeError, Unknown, WrongCaller, WrongPort,
-        };
+        use Cause::*;
         let cause = self.diagnosis.cause;
         let mut guesses = Vec::new();
         if let RepairClue::Port(wrong) = self.diagnosis.clue {
@@ -196,10 +194,8 @@ impl<'a> RepairCandidates<'a> {
             !step.starts_batch
                 && matches!(&step.command, Command::Run { program, .. } if program_name(program) == name)
         };
-        steps
-            .iter()
-            .position(starts_it)
-            .or_else(|| steps.iter().rposition(|step| matches!(step.command, Command::Run { .. })))
+        let last = steps.iter().rposition(|step| matches!(step.command, Command::Run { .. }));
+        steps.iter().position(starts_it).or(last)
     }
 
     /// The program's own folder, if it holds the file that was to be read.
@@ -225,11 +221,8 @@ impl<'a> RepairCandidates<'a> {
     fn go_to_program(&self, step: &Step) -> Option<Repair> {
         let Command::Run { program, .. } = &step.command else { return None };
         let name = program_name(program);
-        let holds_it = |folder: &BoardPath| {
-            ["EXE", "COM", "BAT"]
-                .iter()
-                .any(|ending| self.board.find(folder, &format!("{name}.{ending}")).is_some())
-        };
+        let files = ["EXE", "COM", "BAT"].map(|ending| format!("{name}.{ending}"));
+        let holds_it = |folder: &BoardPath| files.iter().any(|file| self.board.find(folder, file).is_some());
         let beside_batch =
             step.file.as_ref().and_then(|file| existing_path(self.board, &file.parent())).filter(holds_it);
         let is_own = |folder: &&BoardPath| holds_it(folder) && self.may_be_own_folder(step, program, folder);

@@ -91,16 +91,11 @@ impl RepairCandidates<'_> {
 
     pub(super) fn guess_port_argument(&self, wrong: u8) -> Option<Repair> {
         let right = self.evidence.plan.call.com_port.to_string();
-        self.own_runs().find_map(|(step, arguments)| {
-            arguments.iter().find_map(|word| {
-                self.replace_argument(
-                    "port",
-                    step,
-                    word,
-                    &renumbered(word, |number| number == wrong, &right)?,
-                )
-            })
-        })
+        let corrected = |step, word| {
+            self.replace_argument("port", step, word, &renumbered(word, |port| port == wrong, &right)?)
+        };
+        self.own_runs()
+            .find_map(|(step, arguments)| arguments.iter().find_map(|word| corrected(step, word.as_str())))
     }
 
     /// Other arguments for the last program. Of a door that has found its drop file, only switches are taken away.

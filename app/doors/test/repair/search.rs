@@ -317,8 +317,7 @@ impl Tester<'_> {
                 search.call(&start, &start.board, Ground::Evidence)?
             };
             // What only the later calls of a whole test find, one call cannot show to be mended.
-            let is_seen = !matches!(call.diagnosis().map(|it| it.cause), Some(Cause::LeavesLock));
-            if is_seen {
+            if call.diagnosis().is_some_and(|it| it.cause != Cause::LeavesLock) {
                 let pending = search.take_in((0, &start), Pending::unchanged(), &start.board, &first)?;
                 search.follow(0, &start, pending)?;
             }

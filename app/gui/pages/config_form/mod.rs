@@ -115,21 +115,14 @@ impl ConfigForm {
             for group in values.chunk_by(|one, next| one.setting.group == next.setting.group) {
                 heading(ui, group.first().map_or("", |first| &first.setting.group), file, files.len() > 1);
                 for value in group {
-                    let response = ui
-                        .push_id((&file.path, &value.setting.name), |ui| {
-                            row::show(ui, cx, configs, file, value)
-                        })
-                        .inner;
+                    let row = |ui: &mut Ui| row::show(ui, cx, configs, file, value);
+                    let response = ui.push_id((&file.path, &value.setting.name), row).inner;
                     focused = value.line.filter(|_| response.gained_focus()).or(focused);
                 }
             }
-            let findings = cx
-                .findings
-                .iter()
-                .filter(|found| found.file == file.path && found.severity != Severity::Error);
-            findings
-                .filter(|found| !is_about_its_line(found))
-                .for_each(|found| widgets::finding(ui, cx, found));
+            let is_remark = |found: &&Finding| found.severity != Severity::Error && !is_about_its_line(found);
+            let own = cx.findings.iter().filter(|found| found.file == file.path);
+            own.filter(is_remark).for_each(|found| widgets::finding(ui, cx, found));
         }
         focused
     }
@@ -152,8 +145,8 @@ pub(super) fn whole_file_errors(ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConf
     let errors =
         cx.findings.iter().filter(|found| found.severity == Severity::Error && !is_about_its_line(found));
     for found in errors.filter(is_ours) {
-        let found = Finding { message: format!("{}: {}", found.file.name(), found.message), ..found.clone() };
-        widgets::outlined_card(ui, theme::colours(ui).error, |ui| widgets::finding(ui, cx, &found));
+        let place = format!("{}: ", found.file.name());
+        widgets::outlined_card(ui, theme::colours(ui).error, |ui| widgets::finding_at(ui, cx, &place, found));
     }
 }
 
@@ -161,13 +154,10 @@ pub(super) fn whole_file_errors(ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConf
 pub(super) fn entries(board: &Board, configs: &DoorConfigs, node: Option<u8>, prefix: &str) -> Vec<Entry> {
     let mut entries = Vec::new();
     for file in configs.for_node(node) {
-        let values =
-            file.values(board).unwrap_or_default().into_iter().filter(|value| !value.setting.every_node);
-        entries.extend(
-            values.map(|value| {
-                Entry::place(format!("{prefix}{}", value.setting.label), &file.path, value.line)
-            }),
-        );
+        let values = file.values(board).unwrap_or_default();
+        for value in values.iter().filter(|value| !value.setting.every_node) {
+            entries.push(Entry::place(format!("{prefix}{}", value.setting.label), &file.path, value.line));
+        }
     }
     entries
 }

@@ -3,7 +3,6 @@
 use egui::Ui;
 
 use super::add_door::AddDoorDialog;
-use super::outcome::Outcome;
 use super::spitfire::{MapDialog, NodeDialog, offer_menu_only};
 use super::upkeep::UpdateDialog;
 use super::view::MenuView;
@@ -11,6 +10,7 @@ use super::{DoorMenuPage, Tab};
 use crate::board::{Change, Refusal};
 use crate::doors::upkeep::uninstall::left_behind;
 use crate::gui::Cx;
+use crate::gui::widgets::Answer;
 use crate::software::{Declined, DoorEdit, DoorId, Remedy, Scope};
 
 pub(super) enum Dialog {
@@ -38,11 +38,8 @@ impl DoorMenuPage {
     }
 
     pub(super) fn scope(&self, view: &MenuView) -> Scope {
-        Scope {
-            menu_only: false,
-            keep_screens: false,
-            all_nodes: view.homes.len() > 1 && self.all_nodes.unwrap_or(view.nodes_agree),
-        }
+        let all_nodes = view.homes.len() > 1 && self.all_nodes.unwrap_or(view.nodes_agree);
+        Scope { all_nodes, ..Scope::default() }
     }
 
     /// Makes an edit on top of `first`, or opens the dialog that says why not.
@@ -98,17 +95,17 @@ impl DoorMenuPage {
         match self.dialog.take() {
             None => {}
             Some(Dialog::AddDoor(mut dialog)) => match dialog.show(ui, cx, &view.node, scope) {
-                Outcome::Open => {
+                Answer::Waiting => {
                     let update = dialog.update.take().map(|update| Dialog::Update(Box::new(update)));
                     update.iter().for_each(|_| ui.ctx().request_repaint());
                     self.dialog = Some(update.unwrap_or(Dialog::AddDoor(dialog)));
                 }
-                Outcome::Done(change) => {
+                Answer::Given(change) => {
                     let doors =
                         cx.board.with(&change).map(|board| board.doors(&view.node)).unwrap_or_default();
-                    let is_new = |id: &DoorId| view.rows.iter().all(|row| row.door.id != *id);
+
                     self.arriving = doors.iter().position(|door| {
-                        dialog.door_name().map_or_else(|| is_new(&door.id), |id| id == door.id)
+                        dialog.door_name().map_or_else(|| view.row_of(&door.id).is_none(), |id| id == door.id)
                     });
                     if let (true, Some(door)) = (cx.apply(Ok(change)), dialog.door_name()) {
                         cx.test_if_possible(door);
@@ -117,40 +114,39 @@ impl DoorMenuPage {
                         }
                     }
                 }
-                Outcome::MenuOnly | Outcome::Cancelled => {}
+                Answer::Cancelled => {}
             },
             Some(Dialog::Update(mut dialog)) => match (dialog.show(ui, cx), dialog.second_copy.take()) {
                 (_, Some(package)) => self.add_door(cx, |dialog| dialog.install(package)),
-                (Outcome::Open, _) => self.dialog = Some(Dialog::Update(dialog)),
-                (Outcome::Done(change), _) => {
-                    self.arriving = view
-                        .rows
-                        .iter()
-                        .position(|row| dialog.door().is_some_and(|door| door.id == row.door.id));
+                (Answer::Waiting, _) => self.dialog = Some(Dialog::Update(dialog)),
+                (Answer::Given(change), _) => {
+                    self.arriving = dialog.door().and_then(|door| view.row_of(&door.id));
                     cx.apply(Ok(change));
                 }
-                (Outcome::MenuOnly | Outcome::Cancelled, _) => {}
+                (Answer::Cancelled, _) => {}
             },
             Some(Dialog::AddNode(mut dialog)) => match dialog.show(ui, cx.board) {
-                Outcome::Open => self.dialog = Some(Dialog::AddNode(dialog)),
-                Outcome::Done(change) => drop(cx.apply(Ok(change))),
-                Outcome::MenuOnly | Outcome::Cancelled => {}
+                Answer::Waiting => self.dialog = Some(Dialog::AddNode(dialog)),
+                Answer::Given(change) => drop(cx.apply(Ok(change))),
+                Answer::Cancelled => {}
             },
             Some(Dialog::Map(mut dialog, waiting)) => {
                 match (dialog.show(ui, cx.board, waiting.is_some()), waiting) {
-                    (Outcome::Open, waiting) => self.dialog = Some(Dialog::Map(dialog, waiting)),
-                    (Outcome::Done(confirmed), Some(edit)) => self.make(cx, view, edit, scope, confirmed),
-                    (Outcome::Done(confirmed), None) => drop(cx.apply(Ok(confirmed))),
-                    (Outcome::MenuOnly, Some(edit)) => {
+                    (Answer::Waiting, waiting) => self.dialog = Some(Dialog::Map(dialog, waiting)),
+                    (Answer::Given(Some(confirmed)), Some(edit)) => {
+                        self.make(cx, view, edit, scope, confirmed)
+                    }
+                    (Answer::Given(Some(confirmed)), None) => drop(cx.apply(Ok(confirmed))),
+                    (Answer::Given(None), Some(edit)) => {
                         self.make(cx, view, edit, menu_only, Change::default())
                     }
-                    (Outcome::MenuOnly | Outcome::Cancelled, _) => {}
+                    (Answer::Given(None) | Answer::Cancelled, _) => {}
                 }
             }
             Some(Dialog::MenuOnly(edit, reason)) => match offer_menu_only(ui, &reason) {
-                Outcome::Open => self.dialog = Some(Dialog::MenuOnly(edit, reason)),
-                Outcome::MenuOnly => self.make(cx, view, edit, menu_only, Change::default()),
-                Outcome::Done(_) | Outcome::Cancelled => {}
+                Answer::Waiting => self.dialog = Some(Dialog::MenuOnly(edit, reason)),
+                Answer::Given(()) => self.make(cx, view, edit, menu_only, Change::default()),
+                Answer::Cancelled => {}
             },
         }
     }
@@ -159,7 +155,7 @@ impl DoorMenuPage {
 /// Where in the list a moved door will be.
 fn row_after(cx: &Cx<'_>, view: &MenuView, edit: &DoorEdit, change: &Change) -> Option<usize> {
     match edit {
-        DoorEdit::Move(_, to) => view.rows.iter().position(|row| row.door.id == *to),
+        DoorEdit::Move(_, to) => view.row_of(to),
         DoorEdit::MoveToSection(_, section) => {
             let doors = cx.board.with(change).ok()?.doors(&view.node);
             doors.iter().rposition(|door| door.section.as_ref() == Some(section))

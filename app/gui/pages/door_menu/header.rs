@@ -75,14 +75,12 @@ impl DoorMenuPage {
             nodes => format!("All {nodes} nodes"),
         };
         let mut options = Vec::from_iter((!is_raw).then_some((NodeChoice::All, all)));
+        let of_home = |home: &BoardPath| (NodeChoice::Home(home.clone()), board.display_path(home));
+        let of_node = |number| (NodeChoice::Node(number), format!("Node {number}"));
         if has_homes {
-            options.extend(
-                view.homes.iter().map(|home| (NodeChoice::Home(home.clone()), board.display_path(home))),
-            );
+            options.extend(view.homes.iter().map(of_home));
         } else if nodes.len() > 1 {
-            options.extend(
-                nodes.iter().map(|node| (NodeChoice::Node(node.number), format!("Node {}", node.number))),
-            );
+            options.extend(nodes.iter().map(|node| of_node(node.number)));
         }
         options.extend((can_add && !is_raw).then(|| (NodeChoice::Add, ADD_NODE.to_owned())));
         let picker = widgets::choice(ui, "Node", &mut chosen, options);

@@ -54,7 +54,8 @@ fn cells(colours: &Colours, cx: &Cx<'_>, view: &MenuView, row: &Row) -> widgets:
         Some(was) if *was != door.id => format!("{title}  (was {was})"),
         Some(_) => title.clone(),
     };
-    let is_crossed = view.spitfire.as_ref().is_some_and(|spitfire| spitfire.is_crossed(door));
+    let spitfire = view.spitfire.as_ref();
+    let is_crossed = spitfire.is_some_and(|spitfire| spitfire.is_crossed(door));
     let mut problems =
         cx.findings.iter().filter(|one| one.severity != Severity::Note && view.concerns(row, one));
     let marked_title = match missing_config(cx, view, row) {
@@ -78,15 +79,13 @@ fn cells(colours: &Colours, cx: &Cx<'_>, view: &MenuView, row: &Row) -> widgets:
     let is_broken =
         cx.findings.iter().any(|one| one.severity == Severity::Error && view.is_in_commands(row, one));
     let runs = match &view.facts(row).runs {
-        None => view
-            .spitfire
-            .as_ref()
+        None => spitfire
             .and_then(|spitfire| spitfire.runs_instead(colours, door))
             .unwrap_or_else(|| RichText::new("⚠ nothing").color(colours.warning)),
         Some(program) if is_broken || is_crossed => {
             RichText::new(format!("✕ {program}")).color(colours.error)
         }
-        Some(program) if view.spitfire.as_ref().is_some_and(|spitfire| spitfire.is_guessed()) => {
+        Some(program) if spitfire.is_some_and(|spitfire| spitfire.is_guessed()) => {
             RichText::new(format!("{program}?")).weak()
         }
         Some(program) => RichText::new(program).weak(),

@@ -6,7 +6,7 @@ mod door_tabs;
 mod editing;
 mod header;
 mod list;
-mod outcome;
+
 mod raw_text;
 mod spitfire;
 mod testing;
@@ -251,13 +251,12 @@ impl DoorMenuPage {
 
     /// Selects a door, in the list of another node if the one that is shown lacks it.
     fn select(&mut self, board: &Board, door: &DoorId) {
-        let place = |view: &MenuView| view.rows.iter().position(|row| row.door.id == *door);
-        if place(&self.view(board)).is_none() {
+        if self.view(board).row_of(door).is_none() {
             let homes = board.homes();
             self.home =
                 homes.iter().find(|node| board.door(door, node).is_ok()).map(|node| node.home.clone());
         }
-        place(&self.view(board)).into_iter().for_each(|row| self.selection.select(row));
+        self.view(board).row_of(door).into_iter().for_each(|row| self.selection.select(row));
     }
 
     pub(super) fn show_test(&mut self, board: &Board, door: &DoorId) {

@@ -124,6 +124,10 @@ impl MenuView {
         })
     }
 
+    pub fn row_of(&self, door: &DoorId) -> Option<usize> {
+        self.rows.iter().position(|row| row.door.id == *door)
+    }
+
     pub fn section_of(&self, row: &Row) -> Option<&Section> {
         self.sections.iter().find(|section| Some(&section.id) == row.door.section.as_ref())
     }

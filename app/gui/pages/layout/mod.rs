@@ -15,7 +15,7 @@ use egui::{Context, Ui, UiBuilder};
 use self::draft::{LayoutDraft, WhichFile};
 use self::reading::DecodedFile;
 use super::trivia_common::{category_name, no_door, preview, preview_target};
-use super::{Badge, Entry, Page, Step};
+use super::{Badge, Entry, Page, UndoStep};
 use crate::board::{Board, BoardPath, Change, FileKind, Program, Refusal};
 use crate::games::trivia::questions::{self, layout_text};
 use crate::gui::widgets::{self, InstallPicker, Selection};
@@ -248,8 +248,8 @@ impl Page for LayoutPage {
         (waiting > 0).then_some(Badge::Waiting(waiting))
     }
 
-    fn step_draft(&mut self, step: Step) -> bool {
-        self.draft.as_mut().is_some_and(|(.., draft)| draft.step(step == Step::Undo))
+    fn step_draft(&mut self, step: UndoStep) -> bool {
+        self.draft.as_mut().is_some_and(|(.., draft)| draft.step(step == UndoStep::Undo))
     }
 
     fn entries(&self, _board: &Board) -> Vec<Entry> {

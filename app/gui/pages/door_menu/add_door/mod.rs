@@ -12,12 +12,12 @@ use doorwright_formats::Severity;
 use egui::{Context, Ui, UiBuilder, vec2};
 
 use super::ADD;
-use super::outcome::Outcome;
 use super::spitfire::MapDialog;
 use super::upkeep::{CommandDialog, UpdateDialog};
-use crate::board::{Board, Refusal};
+use crate::board::{Board, Change, Refusal};
 use crate::doors::install::{self, Package};
 use crate::doors::upkeep::update;
+use crate::gui::widgets::Answer;
 use crate::gui::{Cx, Derived, Job, theme, widgets};
 use crate::software::{DoorId, Node, Scope};
 use form::Form;
@@ -84,7 +84,7 @@ impl AddDoorDialog {
         self.door.as_ref()?.review.latest()?.name.clone()
     }
 
-    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Outcome {
+    pub fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Answer<Change> {
         match Job::finish(&mut self.reading) {
             Some(Ok(package)) => match update::doors_for(cx.board, &package) {
                 doors if doors.is_empty() => self.install(package),
@@ -95,7 +95,7 @@ impl AddDoorDialog {
         }
         // Beneath the setup program's dialog, the form would take the keys.
         if self.door.as_mut().is_some_and(|door| door.show_setup(ui, cx)) {
-            return Outcome::Open;
+            return Answer::Waiting;
         }
         let width = if self.door.is_some() { 1160.0 } else { 620.0 };
         let (outcome, escaped) = widgets::dialog(ui, ADD, width, |ui| match &mut self.door {
@@ -109,24 +109,24 @@ impl AddDoorDialog {
             None => self.choose_source(ui, cx),
         });
         match self.map.as_mut().map(|map| map.show(ui, cx.board, false)) {
-            None | Some(Outcome::Open) => {}
-            Some(Outcome::Done(confirmed)) => {
+            None | Some(Answer::Waiting) => {}
+            Some(Answer::Given(Some(confirmed))) => {
                 cx.apply(Ok(confirmed));
                 self.map = None;
             }
             Some(_) => self.map = None,
         }
-        if escaped { Outcome::Cancelled } else { outcome }
+        if escaped { Answer::Cancelled } else { outcome }
     }
 
-    fn choose_source(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> Outcome {
+    fn choose_source(&mut self, ui: &mut Ui, cx: &mut Cx<'_>) -> Answer<Change> {
         match widgets::dialog_body(ui, |ui| self.sources.show(ui)) {
             Some(Picked::Path(path)) => self.read(ui.ctx(), path),
             Some(Picked::Kind(id)) => self.door = Some(NewDoor::new(Some(Package::default()), Some(id))),
             Some(Picked::TypedIn) => self.type_in(),
             Some(Picked::Page(page)) => {
                 cx.go(page);
-                return Outcome::Cancelled;
+                return Answer::Cancelled;
             }
             None => {}
         }
@@ -135,8 +135,7 @@ impl AddDoorDialog {
         } else if self.reading.is_some() {
             widgets::note(ui, "Reading the archive…");
         }
-        let cancelled = widgets::dialog_buttons(ui, |ui| ui.button("Cancel").clicked());
-        if cancelled { Outcome::Cancelled } else { Outcome::Open }
+        if widgets::cancel_row(ui) { Answer::Cancelled } else { Answer::Waiting }
     }
 }
 
@@ -170,7 +169,7 @@ impl NewDoor {
         true
     }
 
-    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Outcome {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, node: &Node, scope: Scope) -> Answer<Change> {
         let choices = self.form.choices(scope).ok();
         self.trying.take_if(|trying| choices.as_ref().is_some_and(|choices| !trying.is_for(choices)));
         self.trying.iter_mut().for_each(Trying::catch_up);
@@ -227,9 +226,9 @@ impl NewDoor {
         self.is_accepted &= was_ready || !is_ready || review.next_step.is_none();
         let is_done = is_ready && std::mem::take(&mut self.is_accepted);
         match &review.change {
-            _ if is_cancelled => Outcome::Cancelled,
-            Some(change) if is_done => Outcome::Done(change.clone()),
-            _ => Outcome::Open,
+            _ if is_cancelled => Answer::Cancelled,
+            Some(change) if is_done => Answer::Given(change.clone()),
+            _ => Answer::Waiting,
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use doorwright_formats::Severity;
 use doorwright_formats::spitfire::wiring::LetterMap;
 use egui::{Label, RichText, Sense, Ui, vec2};
 
 use crate::board::diff::visible;
 use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::gui::pages::door_menu::outcome::Outcome;
+use crate::gui::widgets::Answer;
 use crate::gui::{theme, widgets};
 use crate::software::spitfire::{self, SpitfireNode};
 
@@ -32,8 +31,9 @@ impl MapDialog {
         Self { home, levels }
     }
 
-    pub fn show(&mut self, ui: &Ui, board: &Board, edit_waits: bool) -> Outcome {
-        let (outcome, escaped) = widgets::dialog(ui, "Which commands start each door?", 944.0, |ui| {
+    /// The answer is `None` if the edit that waits is to change the menu alone.
+    pub fn show(&mut self, ui: &Ui, board: &Board, edit_waits: bool) -> Answer<Option<Change>> {
+        widgets::ask(ui, "Which commands start each door?", 944.0, |ui| {
             ui.label(format!(
                 "When a caller picks a door, SPITFIRE exits with an errorlevel, and {} runs the commands for that \
                  number. Check that every door has its own commands beside it. You are asked only once.",
@@ -42,18 +42,15 @@ impl MapDialog {
             widgets::dialog_body(ui, |ui| self.rows(ui));
             let change = self.confirm(board);
             if let Err(why) = &change {
-                widgets::message(ui, Severity::Error, &why.to_string());
+                widgets::error(ui, why);
             }
             widgets::dialog_buttons(ui, |ui| {
                 let confirm = ui.add_enabled(change.is_ok(), widgets::primary_button(ui, "Confirm"));
-                let done =
-                    change.ok().filter(|_| widgets::focus_by_default(confirm).clicked()).map(Outcome::Done);
-                let cancelled = ui.button("Cancel").clicked().then_some(Outcome::Cancelled);
-                done.or(cancelled)
-                    .or((edit_waits && ui.button(MENU_ONLY).clicked()).then_some(Outcome::MenuOnly))
+                let done = change.ok().filter(|_| widgets::focus_by_default(confirm).clicked()).map(Some);
+                let cancelled = ui.button("Cancel").clicked();
+                (done.or((edit_waits && ui.button(MENU_ONLY).clicked()).then_some(None)), cancelled)
             })
-        });
-        outcome.unwrap_or(if escaped { Outcome::Cancelled } else { Outcome::Open })
+        })
     }
 
     fn rows(&mut self, ui: &mut Ui) {
@@ -101,16 +98,13 @@ impl MapDialog {
     }
 }
 
-pub(in crate::gui::pages::door_menu) fn offer_menu_only(ui: &Ui, reason: &Refusal) -> Outcome {
-    let (outcome, escaped) = widgets::dialog(ui, "SF.BAT cannot follow", 520.0, |ui| {
-        widgets::message(ui, Severity::Warning, &reason.to_string());
+pub(in crate::gui::pages::door_menu) fn offer_menu_only(ui: &Ui, reason: &Refusal) -> Answer<()> {
+    widgets::ask(ui, "SF.BAT cannot follow", 520.0, |ui| {
+        widgets::warning(ui, reason);
         ui.label("You can change the menu alone and repair SF.BAT yourself. Until you do, doors that changed letter run the wrong commands.");
         widgets::dialog_buttons(ui, |ui| {
-            let cancelled =
-                widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Cancel"))).clicked();
-            let menu_only = ui.button(MENU_ONLY).clicked().then_some(Outcome::MenuOnly);
-            menu_only.or(cancelled.then_some(Outcome::Cancelled))
+            let cancelled = widgets::main_button(ui, "Cancel");
+            (ui.button(MENU_ONLY).clicked().then_some(()), cancelled)
         })
-    });
-    outcome.unwrap_or(if escaped { Outcome::Cancelled } else { Outcome::Open })
+    })
 }

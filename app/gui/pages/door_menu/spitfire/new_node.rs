@@ -6,7 +6,7 @@ use egui::Ui;
 use super::ADD_NODE;
 use crate::board::{Board, Change, Refusal};
 use crate::doors::spitfire::{COM_PORTS, add_node};
-use crate::gui::pages::door_menu::outcome::Outcome;
+use crate::gui::widgets::Answer;
 use crate::gui::{Memo, widgets};
 
 const MODEL_HELP: &str = "The new node gets this node's menu, batch files and doors' configs.";
@@ -24,8 +24,8 @@ impl NodeDialog {
         Self { model, port: None, change: Memo::default() }
     }
 
-    pub fn show(&mut self, ui: &Ui, board: &Board) -> Outcome {
-        let (outcome, escaped) = widgets::dialog(ui, ADD_NODE, 680.0, |ui| {
+    pub fn show(&mut self, ui: &Ui, board: &Board) -> Answer<Change> {
+        widgets::ask(ui, ADD_NODE, 680.0, |ui| {
             self.rows(ui, board);
             let (model, port) = (self.model, self.port);
             let change = self.change.get((board.revision(), model, port), || add_node(board, model, port));
@@ -40,10 +40,9 @@ impl NodeDialog {
             widgets::dialog_buttons(ui, |ui| {
                 let add = ui.add_enabled(change.is_ok(), widgets::primary_button(ui, "Add the node"));
                 let done = (*change).clone().ok().filter(|_| widgets::focus_by_default(add).clicked());
-                ui.button("Cancel").clicked().then_some(Outcome::Cancelled).or(done.map(Outcome::Done))
+                (done, ui.button("Cancel").clicked())
             })
-        });
-        outcome.unwrap_or(if escaped { Outcome::Cancelled } else { Outcome::Open })
+        })
     }
 
     fn rows(&mut self, ui: &mut Ui, board: &Board) {

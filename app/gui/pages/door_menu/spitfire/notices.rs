@@ -23,12 +23,8 @@ impl DoorMenuPage {
         let Some(own) = &view.spitfire else { return false };
         let home = &own.home;
         if cx.board.bytes(&home.batch_path).is_none() && cx.board.fault(&home.batch_path).is_none() {
-            if widgets::notice_line(
-                ui,
-                Severity::Warning,
-                "There is no SF.BAT to start the doors.",
-                "Create SF.BAT",
-            ) {
+            let text = "There is no SF.BAT to start the doors.";
+            if widgets::notice_line(ui, Severity::Warning, text, "Create SF.BAT") {
                 cx.apply(spitfire::create_batch(cx.board, &home.folder));
             }
         } else if !own.crossed.is_empty() {
@@ -45,16 +41,12 @@ impl DoorMenuPage {
 
     fn offer_realigning(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, view: &MenuView, crossed: usize) {
         let text = format!("Callers get the wrong game from {}.", count(crossed, "door"));
-        let (realign, accept) = widgets::sides(
-            ui,
-            |ui| widgets::error(ui, &text),
-            |ui| {
-                let accept =
-                    ui.add(widgets::quiet_button("Keep as they are")).on_hover_text(ACCEPT).clicked();
-                let help = "Makes SF.BAT and the callers' screens follow the menu.";
-                (ui.add(widgets::primary_button(ui, "Realign")).on_hover_text(help).clicked(), accept)
-            },
-        );
+        let buttons = |ui: &mut Ui| {
+            let accept = ui.add(widgets::quiet_button("Keep as they are")).on_hover_text(ACCEPT).clicked();
+            let help = "Makes SF.BAT and the callers' screens follow the menu.";
+            (ui.add(widgets::primary_button(ui, "Realign")).on_hover_text(help).clicked(), accept)
+        };
+        let (realign, accept) = widgets::sides(ui, |ui| widgets::error(ui, &text), buttons);
         if accept {
             cx.apply(spitfire::accept_wiring(cx.board, &view.node.home));
         } else if realign {

@@ -264,19 +264,15 @@ fn in_short(event: &Event) -> String {
 
 /// False once it is closed.
 fn show_events(ui: &Ui, board: &Board) -> bool {
-    let (is_closed, is_escaped) = widgets::dialog(ui, "The board's events", 640.0, |ui| {
-        widgets::dialog_body(ui, |ui| {
-            for event in board.events().iter() {
-                let when = event
-                    .schedule
-                    .in_words()
-                    .unwrap_or_else(|| format!("in {}", board.display_path(&event.file)));
-                ui.label(widgets::bold(visible(&format!("{}, {when}", event.id))));
-                let commands: Vec<_> = event.commands.iter().map(|line| visible(line)).collect();
-                ui.label(RichText::new(commands.join("\n")).monospace());
-            }
-        });
-        widgets::dialog_buttons(ui, |ui| widgets::main_button(ui, "Close"))
-    });
-    !is_closed && !is_escaped
+    widgets::reading_dialog(ui, "The board's events", 640.0, |ui| {
+        for event in board.events().iter() {
+            let when = event
+                .schedule
+                .in_words()
+                .unwrap_or_else(|| format!("in {}", board.display_path(&event.file)));
+            ui.label(widgets::bold(visible(&format!("{}, {when}", event.id))));
+            let commands: Vec<_> = event.commands.iter().map(|line| visible(line)).collect();
+            ui.label(RichText::new(commands.join("\n")).monospace());
+        }
+    })
 }

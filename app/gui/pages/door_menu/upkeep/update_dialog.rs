@@ -7,14 +7,14 @@ use std::time::Duration;
 use doorwright_formats::Severity;
 use egui::{Context, Ui};
 
-use super::super::outcome::Outcome;
-use crate::board::Refusal;
 use crate::board::diff::visible;
+use crate::board::{Change, Refusal};
 use crate::doors::install::{self, Choices, Package};
 use crate::doors::test::{TestResult, Tester};
 use crate::doors::upkeep::InstalledDoor;
 use crate::doors::upkeep::update::{Update, UpdatedFile};
 use crate::dosbox::DosboxSettings;
+use crate::gui::widgets::Answer;
 use crate::gui::widgets::{PathPrompt, Pick};
 use crate::gui::{Cx, Job, theme, widgets};
 
@@ -74,7 +74,7 @@ impl UpdateDialog {
         self.doors.get(self.chosen)
     }
 
-    pub(in super::super) fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>) -> Outcome {
+    pub(in super::super) fn show(&mut self, ui: &Ui, cx: &mut Cx<'_>) -> Answer<Change> {
         self.catch_up(ui.ctx(), cx);
         let title = format!("Update {}", visible(self.door().map_or("", |door| &door.title)));
         let (outcome, escaped) = widgets::dialog(ui, &title, 680.0, |ui| {
@@ -94,7 +94,7 @@ impl UpdateDialog {
             }
             widgets::dialog_buttons(ui, |ui| self.buttons(ui, cx))
         });
-        if escaped { Outcome::Cancelled } else { outcome }
+        if escaped { Answer::Cancelled } else { outcome }
     }
 
     fn catch_up(&mut self, ctx: &Context, cx: &Cx<'_>) {
@@ -223,8 +223,8 @@ impl UpdateDialog {
         self.tested.iter().flatten().flatten().find(|result| result.fails())
     }
 
-    fn buttons(&mut self, ui: &mut Ui, cx: &Cx<'_>) -> Outcome {
-        let mut outcome = Outcome::Open;
+    fn buttons(&mut self, ui: &mut Ui, cx: &Cx<'_>) -> Answer<Change> {
+        let mut outcome = Answer::Waiting;
         if let Some(update) = &self.update {
             let button = match self.failure() {
                 Some(_) => egui::Button::new("Update anyway"),
@@ -232,7 +232,7 @@ impl UpdateDialog {
             };
             if ui.add_enabled(self.tested.is_some(), button).clicked() {
                 match update.change(cx.board) {
-                    Ok(change) => outcome = Outcome::Done(change),
+                    Ok(change) => outcome = Answer::Given(change),
                     Err(refusal) => (self.update, self.refusal) = (None, Some(refusal)),
                 }
             }
@@ -242,7 +242,7 @@ impl UpdateDialog {
         {
             self.second_copy = Some(Package::clone(package));
         }
-        if ui.button("Cancel").clicked() { Outcome::Cancelled } else { outcome }
+        if ui.button("Cancel").clicked() { Answer::Cancelled } else { outcome }
     }
 }
 
