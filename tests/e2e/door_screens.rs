@@ -75,10 +75,8 @@ fn a_screen_that_cannot_be_redrawn_is_left_and_its_wrong_entries_are_named() {
 fn a_likely_door_screen_whose_list_cannot_be_read_is_named_when_the_menu_changes() {
     let board = Scratch::sample();
     board.write("SF/DISPLAY/DOOR10.BBS", "A is the quiz, and B is the fish.\r\n");
-    board.write(
-        "SF/DISPLAY/GAMES.BBS",
-        "1 Big State Trivia\r\n2 Super Guppy\r\n3 Hello Door\r\n4 Nibbles\r\n",
-    );
+    let numbered = "1 Big State Trivia\r\n2 Super Guppy\r\n3 Hello Door\r\n4 Nibbles\r\n";
+    board.write("SF/DISPLAY/GAMES.BBS", numbered);
     board.write("SF/DISPLAY/NEWS.BBS", "Ada has won at Nibbles.\r\n");
     run(&board, "menu move . B A").ok().says("can update in DOOR10.BBS or GAMES.BBS.");
     let ran = run(&board, "menu set . A --run FISH").ok();
@@ -145,8 +143,7 @@ fn only_the_door_menu_is_redrawn_and_each_screen_that_changed_is_named() {
     ];
     others.iter().for_each(|(name, text)| board.write(&format!("SF/DISPLAY/{name}"), text));
     run(&board, "check . --fix");
-    let said = run(&board, "menu move . C A").ok().err;
-    assert!(said.contains("Redrew DOOR20.BBS, DOOR20.CLR."), "{said}");
+    let said = run(&board, "menu move . C A").ok().says("Redrew DOOR20.BBS, DOOR20.CLR.").err;
     for (name, text) in others {
         assert_eq!(board.text(&format!("SF/DISPLAY/{name}")), text);
         assert!(!said.contains(name), "{said}");

@@ -18,10 +18,11 @@ fn board(batch: &str) -> Scratch {
 #[test]
 fn check_examines_a_doors_batch_file() {
     let faulty = board("IF EXISTS OLD.DAT DEL OLD.DAT\r\nCHECKERS\r\nCD \\GONE\r\n");
-    let report = faulty.run(&["check", "."]).out;
-    for rule in ["batch-syntax", "program-missing", "batch-folder-missing"] {
-        assert!(report.contains(rule), "{rule} is not in {report}");
-    }
+    faulty
+        .run(&["check", "."])
+        .prints("batch-syntax")
+        .prints("program-missing")
+        .prints("batch-folder-missing");
     // Such a board may well run the file in a shell of its own.
     let sound = board("CHESS %1\r\nEXIT\r\n");
     assert!(!sound.run(&["check", "."]).ok().out.contains("RUNDOOR.BAT"));

@@ -17,7 +17,7 @@ mod visit;
 mod visitor;
 mod what_if;
 
-use std::sync::Mutex;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -84,30 +84,23 @@ impl<'a> Tester<'a> {
         tell: &(dyn Fn(&[TestResult]) + Sync),
     ) -> Result<Vec<TestResult>, DosError> {
         self.setup.find()?;
-        let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let next = AtomicUsize::new(0);
+        let results: Vec<_> = tested_doors.iter().map(|_| OnceLock::new()).collect();
         let work = || {
             loop {
                 let index = next.fetch_add(1, Ordering::SeqCst);
-                let Some(tested_door) = tested_doors.get(index) else { return };
-                let result = self.test_door(tested_door);
-                match &result {
+                let Some((door, result)) = tested_doors.get(index).zip(results.get(index)) else { return };
+                match result.get_or_init(|| self.test_door(door)) {
                     Ok(outcomes) => tell(outcomes),
                     Err(_) => next.store(tested_doors.len(), Ordering::SeqCst),
-                }
-                if let Ok(mut results) = results.lock() {
-                    results.push((index, result));
                 }
             }
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let workers = (cores * DOORS_A_CORE).min(MOST_AT_ONCE).min(tested_doors.len());
         thread::scope(|scope| (0..workers).for_each(|_| drop(scope.spawn(work))));
-        let mut results = results.into_inner().unwrap_or_default();
-        results.sort_by_key(|(index, _)| *index);
-        let finished = results
-            .into_iter()
-            .map(|(_, result)| result)
-            .filter(|result| !matches!(result, Err(DosError::Stopped)));
+        let results = results.into_iter().filter_map(OnceLock::into_inner);
+        let finished = results.filter(|result| !matches!(result, Err(DosError::Stopped)));
         Ok(finished.collect::<Result<Vec<_>, _>>()?.concat())
     }
 

@@ -199,11 +199,6 @@ pub fn tally(outcomes: &[TestResult]) -> String {
     format!("{}: {} passed, {} failed{untested}", count(outcomes.len(), "test"), with("works"), with("fails"))
 }
 
-fn is_rewritten(evidence: &Evidence, path: &DosPath) -> bool {
-    let path = path.to_string();
-    evidence.written.iter().any(|written| written.path == path)
-}
-
 /// The programs, batch files and whatever the door only reads. What it writes changes with every call.
 fn files_depended_on(board: &Board, evidence: &Evidence) -> BTreeSet<String> {
     let recording = &evidence.recording;
@@ -219,7 +214,8 @@ fn files_depended_on(board: &Board, evidence: &Evidence) -> BTreeSet<String> {
     let requests = recording.requests.iter();
     let asked = requests
         .filter(|request| request.is_denied || matches!(request.action, FileAction::Open | FileAction::Look));
-    let is_kept = |path: &DosPath| drop_file_kind(path).is_none() && !is_rewritten(evidence, path);
+    let is_rewritten = |path: &DosPath| evidence.written.iter().any(|file| file.path == path.to_string());
+    let is_kept = |path: &DosPath| drop_file_kind(path).is_none() && !is_rewritten(path);
     paths.extend(asked.map(|request| request.path.clone()).filter(is_kept).take(MOST_FILES));
     let tested = suspects::tested_by_batch(board, evidence).into_iter().map(|suspect| suspect.path);
     paths.extend(tested.filter(is_kept));

@@ -136,8 +136,7 @@ fn commands_name_the_config_that_a_node_lacks_and_report_a_shared_folder_once() 
     let board = lacking_a_config();
     run(&board, "door config . A --node 2").refused("has no GAME2.CFG");
     run(&board, "door config . A --node 3").ok();
-    let report = run(&board, "check .").out;
-    assert!(report.contains("Nodes 1, 2 and 3 all run"), "{report}");
+    let report = run(&board, "check .").prints("Nodes 1, 2 and 3 all run").out;
     assert_eq!(report.matches("nodes-share-drop-file").count(), 1);
 }
 

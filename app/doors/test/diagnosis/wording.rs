@@ -46,7 +46,7 @@ const LONGEST_REFUSAL: usize = 8;
 
 /// The error with which a screen ends, if it does. Only advice and a prompt for a key may follow it.
 pub fn error_on(screen: &str) -> Option<&str> {
-    let mut from_end = lines_with_words(screen).rev().take(LAST_LINES).peekable();
+    let mut from_end = last_lines(screen).peekable();
     let last = *from_end.peek()?;
     let is_stopped = is_error(last) || has_any(last, KEY_PROMPTS) || has_any(last, "sysop");
     from_end.filter(|line| is_stopped && is_error(line)).last()
@@ -54,25 +54,21 @@ pub fn error_on(screen: &str) -> Option<&str> {
 
 /// The first error among the last lines of a program that has ended. A goodbye may stand below it.
 pub fn error_before_exit(screen: &str) -> Option<&str> {
-    let last = || lines_with_words(screen).rev().take(LAST_LINES);
-    last().filter(|line| is_error(line)).last()
+    last_lines(screen).filter(|line| is_error(line)).last()
 }
 
 /// A line among the last that complains of anything at all.
 pub fn complaint_on(screen: &str) -> Option<&str> {
     let complains = |line: &&str| has_any(line, COMPLAINTS) && !has_any(line, RECOVERIES);
-    error_before_exit(screen)
-        .or_else(|| lines_with_words(screen).rev().take(LAST_LINES).filter(complains).last())
+    error_before_exit(screen).or_else(|| last_lines(screen).filter(complains).last())
 }
 
 /// The line that turns the caller away. If the door `has_failed` by its errorlevel, weaker words will do.
 pub fn refusal_on(screen: &str, has_failed: bool) -> Option<&str> {
-    let last = || lines_with_words(screen).rev().take(LAST_LINES);
     let is_sure = |line: &&str| has_any(line, REFUSALS) && (has_failed || has_any(line, REFUSED));
-    last()
-        .filter(is_sure)
-        .last()
-        .or_else(|| last().filter(|line| has_failed && is_short(screen) && has_any(line, REGRETS)).last())
+    last_lines(screen).filter(is_sure).last().or_else(|| {
+        last_lines(screen).filter(|line| has_failed && is_short(screen) && has_any(line, REGRETS)).last()
+    })
 }
 
 pub fn is_short(screen: &str) -> bool {
@@ -88,7 +84,7 @@ pub fn is_worth_reading(screen: &str) -> bool {
     let text =
         lines_with_words(screen).skip(1).filter(|line| !is_only_pause(line) && !has_any(line, CREDITS));
     text.map(|line| line.matches(char::is_alphabetic).count()).sum::<usize>() >= FEWEST_LETTERS_TO_READ
-        && !lines_with_words(screen).rev().take(LAST_LINES).any(is_trouble)
+        && !last_lines(screen).any(is_trouble)
         && refusal_on(screen, true).is_none()
 }
 
@@ -110,6 +106,11 @@ pub fn last_words(screen: &str) -> Option<&str> {
     complaint_on(screen)
         .or_else(|| lines().rfind(|line| !is_only_pause(line)))
         .or_else(|| lines().next_back())
+}
+
+/// From the foot of the screen upwards.
+fn last_lines(screen: &str) -> impl Iterator<Item = &str> {
+    lines_with_words(screen).rev().take(LAST_LINES)
 }
 
 fn lines_with_words(screen: &str) -> impl DoubleEndedIterator<Item = &str> {

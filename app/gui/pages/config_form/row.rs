@@ -96,9 +96,8 @@ fn problems(ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConfigs, file: &ConfigFi
 fn other_nodes(ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConfigs, file: &ConfigFile, value: &Value<'_>) {
     const MOST_NAMED: usize = 3;
     let setting = value.setting;
-    let theirs = configs
-        .copies_of(file)
-        .filter_map(|copy| Some((copy.node, setting.read(&copy.read(cx.board).ok()?))));
+    let copies = configs.copies_of(file);
+    let theirs = copies.filter_map(|copy| Some((copy.node, setting.read(&copy.read(cx.board).ok()?))));
     let others: Vec<_> = theirs.filter(|(_, text)| *text != value.text).collect();
     if others.is_empty() {
         return;

@@ -22,8 +22,7 @@ fn a_door_cannot_mount_a_folder_of_this_computer() {
     let board = intruder(&outside);
     // A program of the board cannot stand in for the one that turns secure mode on.
     board.write("CONFIG.COM", b"\xC3");
-    let ran = board.run(&["run", ".", "A", "--copy", "C:\\", "--keys", "<Esc>"]).ok();
-    assert!(ran.out.contains("Goodbye"), "{ran:#?}");
+    board.run(&["run", ".", "A", "--copy", "C:\\", "--keys", "<Esc>"]).ok().prints("Goodbye");
     assert_eq!(outside.files(), []);
 }
 
