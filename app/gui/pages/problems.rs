@@ -75,9 +75,9 @@ impl Page for ProblemsPage {
             }
             match finding.fix {
                 Some(_) => self.show_fix(ui, board, problem),
-                None => places(problem)
-                    .iter()
-                    .for_each(|finding| widgets::card(ui, |ui| excerpt(ui, board, finding))),
+                None => {
+                    places(problem).iter().for_each(|one| widgets::card(ui, |ui| excerpt(ui, board, one)))
+                }
             }
         });
     }

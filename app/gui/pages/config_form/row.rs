@@ -1,6 +1,5 @@
 //! One setting's row: the control that its type asks for, its problems, and the other nodes' values.
 
-use doorwright_formats::Severity;
 use egui::{Align, Checkbox, Response, RichText, Ui};
 
 use super::is_about_its_line;
@@ -87,7 +86,7 @@ fn problems(ui: &mut Ui, cx: &mut Cx<'_>, configs: &DoorConfigs, file: &ConfigFi
         if let Some(fault) =
             value.setting.fault(&value.text).filter(|_| value.line.is_some()).or_else(missing)
         {
-            widgets::message(ui, Severity::Warning, &fault);
+            widgets::warning(ui, &fault);
         }
     }
 }

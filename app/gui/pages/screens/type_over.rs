@@ -1,6 +1,5 @@
 //! A coloured screen with a caret, on which text is typed over where it stands.
 
-use doorwright_formats::Severity;
 use egui::{Event, EventFilter, Id, Key, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::board::{BoardPath, Change, Refusal};
@@ -75,7 +74,7 @@ impl TypeOver {
             format!("Row {} of {}, column {}. {HELP}", self.row + 1, screen.height(), column + 1),
         );
         if let Some(why) = &self.refusal {
-            widgets::message(ui, Severity::Warning, &format!("Not changed. {why}"));
+            widgets::warning(ui, format!("Not changed. {why}"));
         }
     }
 

@@ -207,7 +207,7 @@ impl ReviewPane {
 
     fn show_changes(&mut self, ui: &mut Ui, board: &Board, review: &Review) {
         if let Some(Declined { reason, remedy }) = &review.declined {
-            widgets::message(ui, Severity::Warning, &widgets::with_dos_paths(board, &reason.to_string()));
+            widgets::warning(ui, widgets::with_dos_paths(board, &reason.to_string()));
             if let Remedy::ConfirmMap(home, _) = remedy
                 && ui.button(CONFIRM_MAP).clicked()
             {

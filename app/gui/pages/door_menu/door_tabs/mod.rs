@@ -55,9 +55,9 @@ impl DoorTabs {
         file: &BoardPath,
         line: Option<usize>,
     ) -> Option<usize> {
-        let mut doors = every_door(board, node).into_iter().enumerate();
-        doors.find_map(|(row, (_, door))| {
-            self.settings.reveal(board, &door?, node.number, file, line).then_some(row)
+        let mut doors = every_door(board, node).into_iter().map(|(_, door)| door);
+        doors.position(|door| {
+            door.is_some_and(|door| self.settings.reveal(board, &door, node.number, file, line))
         })
     }
 

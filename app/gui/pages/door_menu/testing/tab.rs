@@ -82,7 +82,7 @@ impl TestTab {
         if let Some(repair) = result.repair().filter(|_| !result.is_stale) {
             show_repair(ui, repair);
         }
-        result.warnings.iter().for_each(|warning| widgets::message(ui, Severity::Warning, warning));
+        result.warnings.iter().for_each(|warning| widgets::warning(ui, warning));
         result.notes.iter().for_each(|note| drop(widgets::note(ui, note)));
         ui.horizontal(|ui| {
             for (title, text) in

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use doorwright_formats::Severity;
 use egui::{Ui, vec2};
 
 use crate::board::diff::visible;
@@ -152,7 +151,7 @@ impl CommandDialog {
     fn show_changes(&mut self, ui: &mut Ui, cx: &Cx<'_>) -> bool {
         let Some(run) = &mut self.ended else { return true };
         let failure = run.failure();
-        failure.iter().for_each(|failure| widgets::message(ui, Severity::Warning, &visible(failure)));
+        failure.iter().for_each(|failure| widgets::warning(ui, &visible(failure)));
         ui.label(match run.is_empty() {
             true => "It changed no file.",
             false => {
@@ -172,10 +171,10 @@ impl CommandDialog {
                 last.show_unindented(ui, |ui| widgets::screen_picture(ui, "DOS's last screen", &screen));
             }
         });
-        self.refusal.iter().for_each(|refusal| widgets::message(ui, Severity::Error, &refusal.to_string()));
+        self.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
         widgets::dialog_buttons(ui, |ui| {
             if run.is_empty() {
-                return !widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Close"))).clicked();
+                return !widgets::main_button(ui, "Close");
             }
             let keep = match failure {
                 None => widgets::focus_by_default(ui.add(widgets::primary_button(ui, "Keep the changes"))),

@@ -1,6 +1,5 @@
 //! A door's score files, and publishing one as a bulletin.
 
-use doorwright_formats::Severity;
 use egui::{Button, TextStyle, Ui, vec2};
 
 use super::SelectedDoor;
@@ -146,7 +145,7 @@ impl ScoresCard {
                 }
             }
         });
-        form.refusal.iter().for_each(|why| widgets::message(ui, Severity::Error, &why.to_string()));
+        form.refusal.iter().for_each(|why| widgets::error(ui, why));
     }
 }
 
@@ -248,7 +247,7 @@ impl Preview {
         let title = format!("{}, as a caller sees it", path.dos_name());
         widgets::reading_dialog(ui, &title, 740.0, |ui| match &*screen {
             Ok(screen) => drop(self.view.show(ui, screen, false, vec2(ui.available_width(), f32::INFINITY))),
-            Err(why) => widgets::message(ui, Severity::Error, why),
+            Err(why) => widgets::error(ui, why),
         })
     }
 }
