@@ -30,7 +30,7 @@ use self::output::Output;
 use crate::board::{Refusal, disk};
 use crate::gui;
 
-/// Edits, checks and previews the door files of a DOS bulletin board.
+/// Installs, tests and looks after the DOS doors of a bulletin board.
 ///
 /// Without a command it opens the window. Commands exit with 0 when done, 1 when they refuse or
 /// find errors, and 2 on a wrong call.
@@ -66,10 +66,10 @@ enum Command {
     },
     /// Find what will break before a caller does
     Check(check::Check),
-    /// List and change the door menu, with SF.BAT kept in step
+    /// List and change the board's doors, with their screens and SPITFIRE's SF.BAT kept in step
     #[command(subcommand)]
     Menu(menu::MenuCommand),
-    /// Any door: install it, change its settings, test it
+    /// Any door: install, set up, test, launch, update or uninstall it
     #[command(subcommand)]
     Door(door::DoorCommand),
     /// Play a simulated door and print its last screen

@@ -15,7 +15,7 @@ use crate::software::DoorId;
 pub(in crate::cli) struct Config {
     #[command(flatten)]
     target: Target,
-    /// The door's letter, or its folder
+    /// The door, as `menu list` names it, or its folder
     #[arg(value_name = "LETTER")]
     door: String,
     /// The settings to change, by the names that the list shows

@@ -20,7 +20,7 @@ use crate::software::{DoorId, Node};
 pub(in crate::cli) struct Test {
     #[command(flatten)]
     target: Target,
-    /// The doors' letters, or their folders on a board without SPITFIRE. Without any, every door is tested
+    /// The doors, as `menu list` names them, or their folders. Without any, every door is tested
     #[arg(value_name = "LETTER")]
     doors: Vec<String>,
     /// Test on this node only
