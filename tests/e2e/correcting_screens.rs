@@ -125,3 +125,10 @@ fn typing_over_a_letter_of_real_art_changes_one_byte() {
     }
     assert!(typed >= 10, "{typed}");
 }
+
+#[test]
+fn screens_are_listed_by_name_whatever_their_case() {
+    let board = Scratch::of(&[("NEWS.ASC", b"News"), ("intro.asc", b"Welcome")]);
+    let window = WindowHarness::open(board).on("Screens");
+    assert!(window.control("Preview screen").value().unwrap().starts_with("Welcome"));
+}

@@ -52,7 +52,9 @@ impl ScreensPage {
         self.listed.borrow_mut().get(key, || {
             let mut screens: Vec<_> = board.every_screen().into_iter().filter(matches).collect();
             // The board's own come before the art of its doors.
-            screens.sort_by_cached_key(|path| !FileKind::is_display_screen(&path.dos_name()));
+            screens.sort_by_cached_key(|path| {
+                (!FileKind::is_display_screen(&path.dos_name()), path.to_string().to_uppercase())
+            });
             screens
         })
     }
