@@ -106,3 +106,12 @@ fn the_window_shows_the_program_and_takes_its_keys() {
     window.save();
     assert_eq!(window.disk.text("DOORS/MOAT/KEY.TXT"), "n");
 }
+
+#[test]
+fn reset_in_the_palette_means_the_selected_door() {
+    let mut window = crate::window_harness::WindowHarness::sample();
+    window.pick_from_palette("Door C");
+    window.pick_from_palette("reset");
+    window.assert_shows("Run one of its commands");
+    window.wait_until(|window| window.shows("HELLO.COM"));
+}

@@ -51,7 +51,7 @@ impl UpkeepCard {
     /// It has the words that a sysop might look for.
     fn palette_title(self) -> &'static str {
         match self {
-            Self::Command => "Run a command of the selected door, such as its reset or editor",
+            Self::Command => "Reset or run a command of the selected door, such as its editor",
             Self::Nightly => "Nightly upkeep: put the selected door's maintenance in an event",
             Self::Scores => "Publish the selected door's scores as a bulletin",
             Self::Update => "Update the selected door from a newer archive",
