@@ -4,7 +4,7 @@ use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
 use doorwright_formats::Severity;
-use egui::{CollapsingHeader, Context, RichText, ScrollArea, Ui};
+use egui::{Context, Ui};
 
 use super::controls;
 use super::display::{Display, title_row};
@@ -20,7 +20,6 @@ const MARK: &str = "real, under DOSBox";
 /// Seconds of silence after which the sysop is told that the door may be stuck.
 const SUSPICIOUS: f64 = 5.0;
 const MOST_FILES_SHOWN: usize = 50;
-const MOST_LINES_SHOWN: usize = 200;
 
 pub(super) enum Next {
     Stay,
@@ -186,7 +185,7 @@ fn report(ui: &mut Ui, report: &Report, diagnosis: Option<&Diagnosis>) {
         diagnosis.iter().for_each(|diagnosis| drop(ui.label(&diagnosis.message)));
         report.notes().iter().for_each(|note| drop(widgets::note(ui, note)));
         let is_odd = !matches!(report.ending, Ending::Returned | Ending::Stopped);
-        folded_text(ui, "DOS's own screen", is_odd, || report.evidence.recording.screen.clone());
+        widgets::folded_text(ui, "DOS's own screen", is_odd, || report.evidence.recording.screen.clone());
         if report.evidence.written.is_empty() {
             widgets::note(ui, "The door wrote no file.");
             return;
@@ -194,20 +193,12 @@ fn report(ui: &mut Ui, report: &Report, diagnosis: Option<&Diagnosis>) {
         widgets::subheading(ui, "Written on the scratch copy");
         for file in report.evidence.written.iter().take(MOST_FILES_SHOWN) {
             let text = || file.text().unwrap_or_else(|| "There is no text to show.".to_owned());
-            folded_text(ui, &file.summary(), file.is_log(), text);
+            widgets::folded_text(ui, &file.summary(), file.is_log(), text);
         }
         if let Some(more) =
             report.evidence.written.len().checked_sub(MOST_FILES_SHOWN).filter(|more| *more > 0)
         {
             widgets::note(ui, format!("And {more} more."));
         }
-    });
-}
-
-fn folded_text(ui: &mut Ui, title: &str, open: bool, text: impl FnOnce() -> String) {
-    CollapsingHeader::new(title).id_salt((title, open)).default_open(open).show(ui, |ui| {
-        let text = text().lines().take(MOST_LINES_SHOWN).collect::<Vec<_>>().join("\n");
-        let label = egui::Label::new(RichText::new(text).monospace()).extend().selectable(true);
-        ScrollArea::horizontal().show(ui, |ui| ui.add(label));
     });
 }

@@ -62,6 +62,16 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap())
 }
 
+/// A DOS screen or file behind a heading that opens it. Its columns stay in line.
+pub fn folded_text(ui: &mut Ui, title: &str, open: bool, text: impl FnOnce() -> String) {
+    const MOST_LINES_SHOWN: usize = 200;
+    egui::CollapsingHeader::new(title).id_salt((title, open)).default_open(open).show(ui, |ui| {
+        let text = text().lines().take(MOST_LINES_SHOWN).collect::<Vec<_>>().join("\n");
+        let label = egui::Label::new(RichText::new(text).monospace()).extend().selectable(true);
+        egui::ScrollArea::horizontal().show(ui, |ui| ui.add(label));
+    });
+}
+
 /// The one button of a page or dialog that does the expected thing.
 pub fn primary_button(ui: &Ui, text: &str) -> Button<'static> {
     let colours = theme::colours(ui);

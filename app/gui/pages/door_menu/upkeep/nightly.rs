@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use doorwright_formats::dos::batch::Command;
-use egui::{Button, Label, RichText, TextStyle, Ui};
+use egui::{Button, RichText, TextStyle, Ui};
 
 use super::SelectedDoor;
 use crate::board::diff::visible;
@@ -245,9 +245,7 @@ fn show_test(ui: &mut Ui, tested: &JobTest) {
         JobVerdict::Fails(_) => widgets::error(ui, format!("It failed its test. {message}")),
     }
     if !tested.screen.trim().is_empty() {
-        ui.collapsing("DOS's screen", |ui| {
-            ui.add(Label::new(RichText::new(&tested.screen).monospace().small()).wrap())
-        });
+        widgets::folded_text(ui, "DOS's screen", false, || tested.screen.clone());
     }
 }
 
