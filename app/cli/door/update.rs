@@ -75,7 +75,7 @@ impl UpdateSaver<'_> {
         let change = update.change(&opened.board)?;
         let is_tested = !self.no_test && !self.saving.dry_run && change.files().next().is_some();
         let (setup, stop) = (DosboxSettings::load(), AtomicBool::new(false));
-        let results = match is_tested.then(|| setup.find()) {
+        let tested = match is_tested.then(|| setup.find()) {
             Some(Ok(_)) => Some(update.test(Tester::new(&opened.board, &setup, &stop))?),
             Some(Err(missing)) => {
                 eprintln!("The update is untested. {missing}");
@@ -83,9 +83,14 @@ impl UpdateSaver<'_> {
             }
             None => None,
         };
+        let is_worse = tested.as_ref().is_some_and(|tested| tested.new_fault.is_some());
+        let results = tested.map(|tested| tested.results);
         let fails = results.iter().flatten().any(TestResult::fails);
         let works = results.as_ref().is_some_and(|all| !all.is_empty() && all.iter().all(TestResult::works));
-        let is_saved = !fails || self.anyway;
+        let is_saved = !is_worse || self.anyway;
+        if fails && !is_worse {
+            eprintln!("Warning: The door fails its test, as it did before the update.");
+        }
         if is_saved {
             self.saving.commit(opened, &change, out)?;
         }
@@ -111,8 +116,9 @@ impl UpdateSaver<'_> {
         ] {
             result[key] = value;
         }
+        let width = update.files.iter().map(|file| file.name.len()).max().unwrap_or(0);
         let line = |file: &UpdatedFile| {
-            format!("{:8}  {:12}  {}", file.action(), file.name, file.standing.in_words())
+            format!("{:8}  {:width$}  {}", file.action(), file.name, file.standing.in_words())
         };
         out.results(
             &result,

@@ -14,6 +14,14 @@ use crate::words::count;
 /// Programs of these names say nothing of which game they are.
 const COMMON_NAMES: [&str; 8] = ["DOOR", "GAME", "GO", "MAIN", "PLAY", "RUN", "START", "BBSDOOR"];
 
+#[derive(Debug, Default)]
+pub struct UpdateTest {
+    /// One for each node.
+    pub results: Vec<TestResult>,
+    /// The first fault that the door did not have before. Only such a one holds the update back.
+    pub new_fault: Option<String>,
+}
+
 /// A door beside a newer archive of it, with a choice for each file that differs.
 #[derive(Debug, Clone)]
 pub struct Update {
@@ -262,14 +270,14 @@ impl Update {
     }
 
     /// Calls the door on each of its nodes, on a copy of the tester's board with the update made.
-    pub fn test(&self, tester: Tester<'_>) -> Result<Vec<TestResult>, Refusal> {
+    pub fn test(&self, tester: Tester<'_>) -> Result<UpdateTest, Refusal> {
         let board = tester.board.with(&self.change(tester.board)?)?;
         if self.door.start(&board).is_none() {
-            return Ok(Vec::new());
+            return Ok(UpdateTest::default());
         }
         let mut doors = doors_to_test(&board, std::slice::from_ref(&self.door.id), None)?;
         doors.retain(|door| door.nodes.contains(&self.door.node.number));
-        let mut results = Vec::new();
+        let mut tested = UpdateTest::default();
         for (door, node) in doors.iter().flat_map(|door| door.nodes.iter().map(move |node| (door, *node))) {
             let call = Tester { board: &board, ..tester }.judge(door, node, Depth::Whole)?;
             let mut result = TestResult::new(&board, door, call, None);
@@ -277,11 +285,13 @@ impl Update {
                 let before = tester.judge(door, node, Depth::Whole)?;
                 if before.diagnosis().is_some_and(|earlier| earlier.cause == fault.cause) {
                     fault.message += " It fails like this before the update too.";
+                } else {
+                    tested.new_fault.get_or_insert_with(|| fault.message.clone());
                 }
             }
-            results.push(result);
+            tested.results.push(result);
         }
-        Ok(results)
+        Ok(tested)
     }
 }
 

@@ -10,9 +10,9 @@ use egui::{Context, Ui};
 use crate::board::diff::visible;
 use crate::board::{Change, Refusal};
 use crate::doors::install::{self, Choices, Package};
-use crate::doors::test::{TestResult, Tester};
+use crate::doors::test::Tester;
 use crate::doors::upkeep::InstalledDoor;
-use crate::doors::upkeep::update::{Update, UpdatedFile};
+use crate::doors::upkeep::update::{Update, UpdateTest, UpdatedFile};
 use crate::dosbox::DosboxSettings;
 use crate::gui::widgets::Answer;
 use crate::gui::widgets::{PathPrompt, Pick};
@@ -33,7 +33,7 @@ pub struct UpdateDialog {
     warnings: Vec<String>,
     test: Option<RunningTest>,
     /// The results, or why there are none.
-    tested: Option<Result<Vec<TestResult>, Refusal>>,
+    tested: Option<Result<UpdateTest, Refusal>>,
     refusal: Option<Refusal>,
     /// The archive, once the sysop has asked to install it beside the door instead.
     pub second_copy: Option<Package>,
@@ -41,7 +41,7 @@ pub struct UpdateDialog {
 
 /// Dropping it ends its DOSBox.
 struct RunningTest {
-    job: Option<Job<Result<Vec<TestResult>, Refusal>>>,
+    job: Option<Job<Result<UpdateTest, Refusal>>>,
     stop: Arc<AtomicBool>,
 }
 
@@ -201,34 +201,35 @@ impl UpdateDialog {
                 }
             })),
             Some(Err(why)) => untested(ui, &why.to_string()),
-            Some(Ok(results)) => match (self.failure(), results.iter().find(|result| !result.works())) {
-                (Some(failed), _) => {
-                    ui.label(
-                        widgets::bold("✕ The door fails its test with this update").color(colours.error),
-                    );
-                    ui.label(visible(&failed.message()));
+            Some(Ok(UpdateTest { results, new_fault })) => {
+                match (new_fault, results.iter().find(|result| !result.works())) {
+                    (Some(fault), _) => {
+                        ui.label(
+                            widgets::bold("✕ The door fails its test with this update").color(colours.error),
+                        );
+                        ui.label(visible(fault));
+                    }
+                    (None, Some(result)) if result.fails() => {
+                        widgets::warning(ui, &visible(&result.message()))
+                    }
+                    (None, Some(result)) => untested(ui, &result.message()),
+                    (None, None) if results.is_empty() => {
+                        untested(ui, "Doorwright does not know how to start the door.")
+                    }
+                    (None, None) => drop(ui.label(
+                        widgets::bold("✓ The new version played on a copy of the board").color(colours.good),
+                    )),
                 }
-                (None, Some(result)) => untested(ui, &result.message()),
-                (None, None) if results.is_empty() => {
-                    untested(ui, "Doorwright does not know how to start the door.")
-                }
-                (None, None) => drop(ui.label(
-                    widgets::bold("✓ The new version played on a copy of the board").color(colours.good),
-                )),
-            },
+            }
         }
-    }
-
-    fn failure(&self) -> Option<&TestResult> {
-        self.tested.iter().flatten().flatten().find(|result| result.fails())
     }
 
     fn buttons(&mut self, ui: &mut Ui, cx: &Cx<'_>) -> Answer<Change> {
         let mut outcome = Answer::Waiting;
         if let Some(update) = &self.update {
-            let button = match self.failure() {
-                Some(_) => egui::Button::new("Update anyway"),
-                None => widgets::primary_button(ui, "Update"),
+            let button = match &self.tested {
+                Some(Ok(UpdateTest { new_fault: Some(_), .. })) => egui::Button::new("Update anyway"),
+                _ => widgets::primary_button(ui, "Update"),
             };
             if ui.add_enabled(self.tested.is_some(), button).clicked() {
                 match update.change(cx.board) {
