@@ -45,7 +45,9 @@ impl StatusLine {
             widgets::sides(ui, text, |ui| notice.is_some() && self.buttons(ui))
         });
         match &notice {
-            Some((severity, text)) if self.is_reading => self.is_reading = read(ui, *severity, text),
+            Some((severity, text)) if self.is_reading => {
+                self.is_reading = read(ui, &session.status, *severity, text)
+            }
             _ => self.is_reading = false,
         }
         match notice.filter(|_| line.inner) {
@@ -87,9 +89,15 @@ fn text(ui: &mut Ui, session: &Session, notice: Option<&(Severity, String)>) {
 }
 
 /// True while it stays open.
-fn read(ui: &Ui, severity: Severity, text: &str) -> bool {
+fn read(ui: &Ui, status: &str, severity: Severity, text: &str) -> bool {
     let (closed, escaped) = widgets::dialog(ui, "The whole message", 640.0, |ui| {
-        widgets::dialog_body(ui, |ui| text.lines().for_each(|line| widgets::message(ui, severity, line)));
+        widgets::dialog_body(ui, |ui| {
+            // The line shows the two side by side, and may have cut both short.
+            if severity == Severity::Warning && !status.is_empty() {
+                ui.label(status);
+            }
+            text.lines().for_each(|line| widgets::message(ui, severity, line));
+        });
         widgets::dialog_buttons(ui, |ui| widgets::focus_by_default(ui.button("Close")).clicked())
     });
     !closed && !escaped

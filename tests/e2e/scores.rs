@@ -63,6 +63,7 @@ fn nothing_of_the_sysops_is_overwritten_unasked() {
     bulletin(&board, &["A", "TOP.ANS", "bullet1.bbs", "--replace"]).ok();
     assert_eq!(board.text("SF/DISPLAY/BULLET1.OLD"), "House rules\r\n");
     assert_eq!(board.text("SF/DISPLAY/BULLET1.BBS"), SCORES);
+    bulletin(&board, &["A", "--remove"]).ok().says("BULLET1.OLD beside it has an earlier text");
 }
 
 #[test]
@@ -111,4 +112,38 @@ fn the_card_previews_and_publishes_scores() {
     assert_eq!(window.text("SF/DISPLAY/BULLET2.CLR"), SCORES);
     window.click("Stop copying to BULLET2.CLR");
     assert!(!window.text("SF/SF.BAT").contains("COPY"));
+}
+
+#[test]
+fn a_bare_name_means_the_score_file_that_the_door_writes() {
+    let board = spitfire(ONE_EVENT);
+    board.write("MELEE/OUT/SCORES.ANS", SCORES);
+    bulletin(&board, &["A", "scores.ans", r"C:\SF\DISPLAY\BULLET2.CLR"]).ok();
+    assert_eq!(board.text("SF/DISPLAY/BULLET2.CLR"), SCORES);
+    assert!(board.text("SF/SF.BAT").contains(r"COPY C:\MELEE\OUT\SCORES.ANS"));
+    board.write("MELEE/OLD/SCORES.ANS", SCORES);
+    bulletin(&board, &["A", "SCORES.ANS"]).refused("Give its whole path");
+}
+
+#[test]
+fn a_door_can_be_named_by_its_title_unless_another_has_it_too() {
+    let board = Scratch::sample();
+    assert_eq!(bulletin(&board, &["hello door", "--json"]).ok().json()["letter"], "C");
+    board.run(&["menu", "set", ".", "E", "--title", "Hello Door"]).ok();
+    bulletin(&board, &["Hello Door"]).refused("names no single door");
+}
+
+#[test]
+fn read_all_has_what_was_done_as_well_as_the_warnings() {
+    let disk = spitfire(ONE_EVENT);
+    disk.write("MELEE/SCORES.ANS", SCORES);
+    let mut window = WindowHarness::open(disk);
+    window.pick_from_palette("scores bulletin");
+    window.click("Publish it");
+    let times =
+        |window: &WindowHarness| window.texts().iter().filter(|text| text.starts_with("Had C:")).count();
+    window.wait_until(|window| times(window) > 0);
+    let in_the_line = times(&window);
+    window.click("Read all");
+    assert!(times(&window) > in_the_line);
 }

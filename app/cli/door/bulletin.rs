@@ -24,7 +24,7 @@ pub(in crate::cli) struct Bulletin {
     board: PathBuf,
     /// The door, as `menu list` names it
     door: String,
-    /// Its score file, from its folder. Without it, its score files and the board's bulletins are listed
+    /// Its score file, by name or by its path from the door's folder. Without it, its score files and the board's bulletins are listed
     file: Option<String>,
     /// The bulletin to copy it to after each call. Without it, the file is shown as a caller would see it
     #[arg(value_name = "DOSPATH")]

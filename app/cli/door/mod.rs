@@ -101,7 +101,7 @@ impl OneDoor {
     }
 }
 
-/// The door that a command's argument names: as the board's list knows it, or a folder of the board.
+/// The door that a command's argument names: as the board's list knows it, a folder of the board, or by its title.
 pub(super) fn door_name(board: &Board, text: &str) -> Result<DoorId, Refusal> {
     if let Ok(door) = board.software().door_id(board, text) {
         return Ok(door);
@@ -109,9 +109,16 @@ pub(super) fn door_name(board: &Board, text: &str) -> Result<DoorId, Refusal> {
     let folder = resolve(board, text).filter(|folder| board.entries(folder).is_some());
     let mut so_called = board.folders().filter(|folder| folder.name().eq_ignore_ascii_case(text));
     let only_one = so_called.next().filter(|_| so_called.next().is_none());
-    folder.or(only_one.cloned()).map(DoorId::Folder).ok_or_else(|| {
+    let titled = || {
+        let mut doors =
+            board.every_door().into_iter().filter(|(door, _)| door.title.eq_ignore_ascii_case(text));
+        let (door, _) = doors.next().filter(|_| doors.next().is_none())?;
+        // Another node may list another door under this id.
+        node_listing(board, &door.id).is_ok().then_some(door.id)
+    };
+    folder.or(only_one.cloned()).map(DoorId::Folder).or_else(titled).ok_or_else(|| {
         Refusal::new(match board.software().about().has_list {
-            true => format!("{text} is neither a door's letter nor a folder of this board."),
+            true => format!("{text} names no single door, and no folder of this board. `doorwright menu list` lists the doors."),
             false => format!(
                 "{text} is not a folder of this board. Doorwright cannot read this board's list of doors, so name a door by its folder."
             ),

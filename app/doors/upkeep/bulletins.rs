@@ -3,7 +3,7 @@
 use doorwright_formats::DosPath;
 
 use super::door_lines::DoorPlace;
-use super::score_files::locate;
+use super::score_files::{locate, score_files};
 use super::scores::{all_published, as_bulletin, can_be_bulletin};
 use crate::board::settings::PublishedScores;
 use crate::board::{Board, BoardPath, Change, FileGroup, Refusal};
@@ -60,13 +60,27 @@ pub fn new_bulletin(board: &Board, door: &DoorId, file: &BoardPath) -> Option<Bo
     Some(beside_twin.filter(|path| !board.exists(path)).unwrap_or(new))
 }
 
-/// The file that the sysop names: from the door's folder, or by its whole DOS path.
+/// The file that the sysop names: from the door's folder, by its whole DOS path, or by the bare name of one of the
+/// door's score files.
 pub fn score_file(board: &Board, door: &DoorId, text: &str) -> Result<BoardPath, Refusal> {
     let found =
         locate(board, &DoorPlace::of(board, door)?.dos_folder, text).filter(|it| board.entries(it).is_none());
-    found.ok_or_else(|| {
+    let found = found.ok_or_else(|| {
         Refusal::new(format!("{text} is not a file on the board's drives. Name one like SCORES.ANS."))
-    })
+    })?;
+    if board.exists(&found) {
+        return Ok(found);
+    }
+    let known = score_files(board, door, &[])?.into_iter().map(|file| file.path);
+    let named: Vec<_> = known.filter(|path| path.dos_name().eq_ignore_ascii_case(text.trim())).collect();
+    match named.as_slice() {
+        [only] => Ok(only.clone()),
+        _ if named.is_empty() || named.contains(&found) => Ok(found),
+        several => {
+            let places: Vec<_> = several.iter().map(|path| board.display_path(path)).collect();
+            Err(Refusal::new(format!("{text} could be {}. Give its whole path.", places.join(" or "))))
+        }
+    }
 }
 
 /// The same for a bulletin. If it names a folder, `file` keeps its name there.

@@ -244,9 +244,17 @@ pub fn unpublish(
     let stored = board
         .change_settings("", |all| all.folder_mut(&place.folder).bulletins.retain(|it| !is_meant(it)))?;
     let ended = published(board, door).into_iter().filter(is_meant);
-    let left = ended
-        .filter(|copy| board.exists(&copy.bulletin))
-        .map(|copy| format!("{} stays, with the last scores in it.", board.display_path(&copy.bulletin)));
+    let left = ended.map(|copy| copy.bulletin).filter(|bulletin| board.exists(bulletin)).map(|bulletin| {
+        let old = BoardPath::new(bulletin.as_path().with_extension("OLD"));
+        let earlier = board
+            .find(&old.parent(), &old.name())
+            .map(|old| format!(" {} beside it has an earlier text.", old.dos_name()));
+        format!(
+            "{} stays, with the last scores in it.{}",
+            board.display_path(&bulletin),
+            earlier.unwrap_or_default()
+        )
+    });
     let change = left.fold(lines.change(board)?.and(stored), Change::warn);
     Ok(change.described(format!("Stopped copying the scores of {}", place.start.title)))
 }
