@@ -11,6 +11,9 @@ use crate::board::Refusal;
 use crate::board::diff::visible;
 use crate::board::disk::{self, Backup};
 
+/// `--json` has them all.
+const MOST_FILES_NAMED: usize = 4;
+
 #[derive(Args)]
 pub(super) struct ListBackups {
     /// The board's folder
@@ -49,7 +52,12 @@ impl ListBackups {
         };
         let as_line = |backup: &Backup| {
             let (id, time, what) = (backup.id(), backup.local_time(), backup.description());
-            visible(&format!("{id:<4} {time}  {what} ({})", files(backup).join(", ")))
+            let mut named = files(backup);
+            if named.len() > MOST_FILES_NAMED + 1 {
+                let more = named.split_off(MOST_FILES_NAMED).len();
+                named.push(format!("and {more} more"));
+            }
+            visible(&format!("{id:<4} {time}  {what} ({})", named.join(", ")))
         };
         out.results(&backups.iter().map(as_json).collect::<Vec<_>>(), backups.iter().map(as_line))
     }
@@ -57,7 +65,17 @@ impl ListBackups {
 
 impl Restore {
     pub fn run(self, out: &Output) -> Outcome {
+        let newest = || disk::backups(&self.board).into_iter().flatten().next().map(|backup| backup.id());
+        let before_recovery = (self.id.is_none() && disk::has_interrupted_save(&self.board)).then(newest);
         let mut opened = session::open(&self.board)?;
+        // The sysop means the interrupted save, and opening has taken that back.
+        if let Some(id) = before_recovery.flatten().filter(|id| newest().as_ref() == Some(id)) {
+            let advice = format!("To take back the save before it too, give its id: {id}.");
+            return Err(Refusal::new(format!(
+                "The last save did not finish, so nothing more was restored. {advice}"
+            ))
+            .into());
+        }
         let listed = disk::backups(opened.board.root());
         if let (None, Some(Err(damaged))) = (&self.id, listed.first()) {
             return Err(damaged.clone().into());

@@ -52,6 +52,11 @@ use super::{Board, BoardPath, BoardState, Change, History, Refusal};
 use files::Disk;
 use scan::Scanner;
 
+/// Whether opening the board will finish or undo a save.
+pub fn has_interrupted_save(folder: &Path) -> bool {
+    Disk::at(folder).is_ok_and(|disk| !transaction::unfinished(&disk).is_empty())
+}
+
 /// A board read to the end, for commands and tests that can wait.
 pub struct OpenedBoard {
     pub board: Board,

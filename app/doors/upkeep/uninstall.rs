@@ -75,7 +75,12 @@ impl Uninstallation {
             change = change.warn("Take the door off the menu with your board's own setup program.");
         }
         let (number, size) = (count(files, "file"), size_text(bytes));
-        Ok((change.described(format!("Uninstalled {title}, and deleted {place}: {number}, {size}")), files))
+        Ok((
+            change.described(format!(
+                "Uninstalled {title}, and moved {place} to the backups: {number}, {size}"
+            )),
+            files,
+        ))
     }
 }
 

@@ -70,9 +70,17 @@ pub fn clash(ui: &Ui, session: &mut Session) {
     let Some(file) = files.first().cloned() else { return };
     let together = session.history.settled_with(&session.board, &file.path);
     files.retain(|file| together.contains(&file.path));
-    let name = file.path.name();
+    // The others clash only because they belong with these.
+    let changed =
+        || files.iter().filter(|file| file.before.as_ref() != session.board.saved_bytes(&file.path));
+    let deleted = changed().next().filter(|_| changed().all(|file| file.after.is_none()));
+    let (name, is_deleted) = (deleted.unwrap_or(&file).path.name(), deleted.is_some());
     let (keep, _) = dialog(ui, "Changed in two places", 820.0, |ui| {
         ui.label(match file.before {
+            _ if is_deleted => {
+                let too = if together.len() > 1 { " If you leave it, your unsaved edits of the doors are taken back too." } else { "" };
+                format!("{name} has changed on disk, perhaps because somebody played, and your unsaved edits delete it. If you delete it, the backup gets it as it is now.{too}")
+            }
             _ if together.len() > 1 => "The doors were changed on disk, and your unsaved edits cannot be made again there. Your choice is for the menu, SF.BAT and the screens together. Lines marked - are on disk; lines marked + are yours.".to_owned(),
             Some(_) => format!("{name} was changed on disk in a place that you have edited too. You choose only for what is shown here: all other edits, yours and the disk's, are kept. Lines marked - are on disk; lines marked + are yours."),
             None => format!("{name} was deleted from the disk, and you have unsaved edits to it. Lines marked + are yours."),
@@ -87,8 +95,10 @@ pub fn clash(ui: &Ui, session: &mut Session) {
         widgets::note(ui, "Neither is lost: undo brings yours back, and a save keeps a backup.");
         // No default button: this can appear while the sysop is typing.
         dialog_buttons(ui, |ui| {
-            let mine = ui.button("Keep mine").clicked().then_some(Keep::Mine);
-            let disk = ui.button("Take the disk's").clicked().then_some(Keep::Disk);
+            let (mine, disk) =
+                if is_deleted { ("Delete it", "Leave it there") } else { ("Keep mine", "Take the disk's") };
+            let mine = ui.button(mine).clicked().then_some(Keep::Mine);
+            let disk = ui.button(disk).clicked().then_some(Keep::Disk);
             mine.or(disk)
         })
     });

@@ -159,3 +159,43 @@ fn the_window_uninstalls_and_takes_that_back() {
     window.save();
     assert_eq!(window.disk.text("DOORS/MOAT/DATA/WORLD.DAT"), "x");
 }
+
+#[test]
+fn restore_after_an_interrupted_save_leaves_the_save_before_it() {
+    let door = Installed::on(Scratch::sample(), GAME);
+    let before = door.board_files();
+    door.board.write(".doorwright/backups/2/staging.json", "{");
+    door.board.run(&["restore", ".", "--board-stopped"]).refused("give its id: 1");
+    assert!(door.board_files() == before);
+    door.restore();
+    assert!(!door.has("MOAT.EXE"));
+}
+
+#[test]
+fn the_list_of_backups_says_where_the_folder_went_in_one_short_line() {
+    let door = Installed::on(Scratch::sample(), GAME);
+    (0..50).for_each(|number| door.write(&format!("DATA/{number}.DAT"), "x"));
+    door.run("uninstall", &[]).ok();
+    let listed = door.board.run(&["backups", "."]).ok().out;
+    let line = listed.lines().next().unwrap();
+    assert!(line.contains(r"moved C:\DOORS\MOAT to the backups") && line.ends_with(" more)"), "{line}");
+    assert!(line.len() < 300, "{line}");
+}
+
+#[test]
+fn a_game_that_is_played_before_the_uninstall_is_saved_comes_back_with_the_folder() {
+    let mut window = WindowHarness::open(Installed::on(Scratch::sample(), GAME).board);
+    window.harness.set_size(egui::vec2(1024.0, 640.0));
+    window.pick_from_palette("uninstall moat");
+    window.wait_until(|window| window.control("Uninstall this door").rect().bottom() < 610.0);
+    window.click("Uninstall this door");
+    window.wait_until(|window| window.shows("Uninstalled MOAT"));
+    window.disk.write("DOORS/MOAT/DATA/WORLD.DAT", "one more turn");
+    window.press_with(egui::Modifiers::COMMAND, egui::Key::S);
+    window.wait_until(|window| window.shows("your unsaved edits delete it"));
+    window.click("Delete it");
+    window.save();
+    assert!(!window.disk.path("DOORS/MOAT").exists());
+    window.disk.run(&["restore", ".", "--board-stopped"]).ok();
+    assert_eq!(window.disk.text("DOORS/MOAT/DATA/WORLD.DAT"), "one more turn");
+}

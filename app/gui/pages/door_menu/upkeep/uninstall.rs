@@ -15,6 +15,7 @@ type Planned = (DoorId, Result<Uninstallation, Refusal>);
 #[derive(Default)]
 pub struct UninstallCard {
     planned: Derived<(u64, DoorId, u8, Scope), Planned>,
+    was_planned: bool,
     /// Reads the door's folder, and gives the board that it worked on.
     job: Option<Job<(Board, Result<Change, Refusal>)>>,
 }
@@ -52,7 +53,14 @@ impl UninstallCard {
         }
         let can_start = self.job.is_none() && !matches!(planned, Some(Err(_)));
         let label = if self.job.is_some() { "Reading its files…" } else { "Uninstall this door" };
-        if ui.add_enabled(can_start, egui::Button::new(label)).clicked() {
+        let button = ui.add_enabled(can_start, egui::Button::new(label));
+        // The plan's sentences push the button down.
+        if std::mem::replace(&mut self.was_planned, planned.is_some()) != planned.is_some()
+            && button.has_focus()
+        {
+            button.scroll_to_me(None);
+        }
+        if button.clicked() {
             let (board, id, node) = (board.clone(), id.clone(), selected.node.clone());
             self.job = Some(Job::start(ui.ctx(), move || {
                 let planned =
