@@ -104,6 +104,7 @@ fn the_card_previews_and_publishes_scores() {
     disk.write("MELEE/SCORES.ANS", SCORES);
     let mut window = WindowHarness::open(disk);
     window.pick_from_palette("scores bulletin");
+    window.assert_shows(r"BULLET2.CLR (new), in C:\SF\DISPLAY");
     window.click("Preview the scores");
     window.assert_shows("Champion: Owl");
     window.click("Close");

@@ -176,15 +176,19 @@ fn published(ui: &mut Ui, cx: &mut Cx<'_>, door: &DoorId, files: &[ScoreFile]) {
 }
 
 fn bulletin_choices(board: &Board, door: &DoorId, file: Option<&BoardPath>) -> Vec<(BoardPath, String)> {
+    // The folder comes last, where a narrow window cuts it off.
+    let in_words = |path: &BoardPath, about: &str| {
+        format!("{}{about}, in {}", path.dos_name(), board.display_path(&path.parent()))
+    };
     let new = bulletins::new_bulletin(board, door, &file.cloned().unwrap_or_default());
-    let new = new.map(|path| (path.clone(), format!("{} (new)", board.display_path(&path))));
+    let new = new.map(|path| (path.clone(), in_words(&path, " (new)")));
     let published = scores::all_published(board);
     let listed = bulletins::bulletins(board).into_iter().map(|path| {
         let from = published
             .iter()
             .find(|(_, copy)| copy.bulletin == path)
             .map(|(title, _)| format!(" (from {title})"));
-        let words = format!("{}{}", board.display_path(&path), from.unwrap_or_default());
+        let words = in_words(&path, &from.unwrap_or_default());
         (path, words)
     });
     let mut all: Vec<_> = new.into_iter().chain(listed).collect();
