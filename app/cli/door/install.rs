@@ -200,6 +200,12 @@ impl Install {
              For another game beside it, pass --second-copy.",
             door.id, door.title
         );
+        if !self.run.is_empty() || self.board_name.is_some() || self.sysop_name.is_some() {
+            eprintln!(
+                "Warning: An update does not use --run, --board-name or --sysop-name. Change the door's commands \
+                 with `menu set`, and its settings with `door config`."
+            );
+        }
         let mut update = Update::examine(&opened.board, door, package, choices)?;
         for file in
             update.files.iter_mut().filter(|file| self.replace && file.standing != install::Standing::Dropped)
@@ -221,6 +227,7 @@ impl Install {
             "changed": [],
             "closed": false,
             "next_step": null,
+            "setup": null,
             "attempts": null,
         });
         let saver = UpdateSaver { saving: &self.saving, no_test: self.no_test, anyway: false };

@@ -111,7 +111,7 @@ impl UpdateSaver<'_> {
                     "untested"
                 }),
             ),
-            ("saved", json!(is_saved && !self.saving.dry_run)),
+            ("saved", json!(is_saved && update.changes_any() && !self.saving.dry_run)),
             ("test", json!(results.as_ref().map(|all| all.iter().map(as_json).collect::<Vec<_>>()))),
         ] {
             result[key] = value;

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::Installed;
 use crate::add_door::without_dosbox;
 use crate::door_install::Download;
-use crate::scratch::{Ran, Scratch};
+use crate::scratch::{Ran, Scratch, run};
 
 const FIRST: &[(&str, &str)] = &[
     ("MOAT.EXE", "MZ 1"),
@@ -111,6 +111,15 @@ fn installing_a_newer_archive_updates_the_door_on_every_package() {
         Download::of(SECOND).install(&door.board, &[]).ok();
         assert_eq!((door.text("MOAT.EXE").as_str(), doors()), ("MZ 2", before));
     }
+}
+
+#[test]
+fn an_install_that_is_an_update_says_what_it_does_not_use_or_save() {
+    let board = Scratch::sample();
+    let install = "--json door install . FILES/DICE10.ZIP --no-test --access '>=10'";
+    run(&board, install).ok();
+    let again = run(&board, &format!("{install} --run DICE")).ok().says("does not use --run").json();
+    assert_eq!((&again["saved"], again.get("setup")), (&json!(false), Some(&json!(null))));
 }
 
 #[test]
