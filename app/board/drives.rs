@@ -22,6 +22,13 @@ pub enum Located {
     Unmapped(char),
 }
 
+impl Located {
+    /// Its place on the board, whether or not anything is there.
+    pub fn on_board(self) -> Option<BoardPath> {
+        if let Self::Found(path) | Self::Missing(path) = self { Some(path) } else { None }
+    }
+}
+
 /// What the board's software says of its folders.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct SoftwareFolders {

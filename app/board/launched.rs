@@ -69,19 +69,13 @@ impl LaunchedDoor {
         self.commands.iter().map(|line| for_node(line, node)).collect()
     }
 
-    /// The line for a board's menu. Each argument but the door's name is in the package's own words, such as `%f`.
+    /// What follows the program in a board's menu. Each argument but the door's name is in the package's own words, such as `%f`.
     /// The drop file must be a DOOR.SYS or a DOOR32.SYS. Without a socket, the caller is on standard input and output.
-    pub fn command_line(
-        board: &str,
-        name: &str,
-        node: &str,
-        drop_file: &str,
-        socket: Option<&str>,
-    ) -> String {
-        let (program, board) = (Self::program(), quoted(board));
+    pub fn arguments(board: &str, name: &str, node: &str, drop_file: &str, socket: Option<&str>) -> String {
         let socket = socket.map(|socket| format!(" --socket {socket}")).unwrap_or_default();
         format!(
-            "{program} door launch {board} {} --node {node} --drop-file {drop_file}{socket}",
+            " door launch {} {} --node {node} --drop-file {drop_file}{socket}",
+            quoted(board),
             quoted(name)
         )
     }
@@ -92,7 +86,7 @@ impl LaunchedDoor {
         quoted(&dunce::simplified(&program).to_string_lossy())
     }
 
-    /// The door's name in a [`command_line`](Self::command_line); `None` for any other command.
+    /// The door's name in a command with those [`arguments`](Self::arguments); `None` for any other command.
     pub fn name_in(command: &str) -> Option<&str> {
         let (program, arguments) = command.split_once(" door launch ")?;
         let program = program.trim_end_matches('"').rsplit(['/', '\\']).next()?;
@@ -112,7 +106,7 @@ fn quoted(text: &str) -> String {
 }
 
 /// `%%1` is a percent sign and a 1.
-fn for_node(text: &str, node: u8) -> String {
+pub fn for_node(text: &str, node: impl std::fmt::Display) -> String {
     text.split("%%").map(|part| part.replace(NODE, &node.to_string())).collect::<Vec<_>>().join("%%")
 }
 
@@ -153,7 +147,8 @@ mod tests {
         let commands = vec!["GAME /N%1 100%%1".to_owned()];
         let door = LaunchedDoor::new(&board, &BoardPath::new("xtrn/game"), commands, r"C:\NODE%1").unwrap();
         let board = board.with(&board.set_launched_door("game", Some(door)).unwrap()).unwrap();
-        let command = LaunchedDoor::command_line("/my board", "Game", "%#", "%f", Some("%h"));
+        let command =
+            LaunchedDoor::program() + &LaunchedDoor::arguments("/my board", "Game", "%#", "%f", Some("%h"));
         let door = board.settings().launched_door(LaunchedDoor::name_in(&command).unwrap()).unwrap();
         assert_eq!(door.dos_folder, r"C:\XTRN\GAME");
         assert_eq!(door.commands_on(12), ["GAME /N12 100%%1"]);

@@ -10,6 +10,7 @@ use doorwright_formats::dos::batch::{Command, Step, program_name};
 
 use crate::board::door_kinds::DoorKind;
 use crate::board::{Board, BoardPath, EntryKind, FileGroup, Located, is_text};
+use crate::software::folders::is_program;
 use crate::software::{DoorId, Node, Start, existing_path, find_program, main_program};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -101,10 +102,6 @@ impl DoorFiles {
 pub fn values(board: &Board, path: &BoardPath) -> Vec<Recognised> {
     let text = board.bytes(path).filter(|bytes| is_text(bytes));
     text.map(|bytes| door_config::recognise(bytes, &[])).unwrap_or_default()
-}
-
-fn is_program(path: &BoardPath) -> bool {
-    FileGroup::by_name(path) == FileGroup::Program
 }
 
 fn holds_text(board: &Board, path: &BoardPath) -> bool {

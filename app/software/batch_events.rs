@@ -1,9 +1,9 @@
 //! Events that are lines of a batch file: adding a job to one, and the batch files that the sysop names as events.
 
+use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::{Batch, Command, Environment, Step};
-use doorwright_formats::{DosPath, DosText};
 
-use super::batch_text::{batch_path, dos_file, go_to};
+use super::batch_text::{batch_path, dos_file, go_to, lines_of};
 use super::{Event, NightlyJob, Node, Place, Schedule, Start, existing_path};
 use crate::board::{Board, BoardPath, Change, Located, Refusal};
 
@@ -19,34 +19,20 @@ pub(super) fn named(board: &Board) -> Vec<Event> {
         let path: DosPath = text.parse().ok()?;
         let file = existing_path(board, &path)?;
         let lines = lines_of(board, &file)?;
-        let node = Node { environment: node.environment.clone().in_folder(&path.parent()), ..node.clone() };
-        let starts = vec![start_of_file(board, &file, node, lines.clone())];
+        let node = node.clone().in_folder(&path.parent());
+        let starts =
+            vec![Start::of_script(board, &file.dos_name(), node, lines.clone()).written_in(&file, 1)];
         Some(Event::of_batch_file(text, file, lines, starts))
     };
     board.settings().event_files.iter().filter_map(event).collect()
-}
-
-pub(super) fn lines_of(board: &Board, file: &BoardPath) -> Option<Vec<String>> {
-    Some(DosText::parse(board.bytes(file)?).lines().collect())
-}
-
-pub(super) fn start_of_file(board: &Board, file: &BoardPath, node: Node, lines: Vec<String>) -> Start {
-    Start::of_script(board, &file.dos_name(), node, lines).written_in(file, 1)
 }
 
 impl Event {
     pub(super) fn of_batch_file(id: &str, file: BoardPath, lines: Vec<String>, starts: Vec<Start>) -> Self {
         let commands =
             Batch::parse(&dos_file(&lines).unwrap_or_default()).texts().map(str::to_owned).collect();
-        Self {
-            id: id.to_owned(),
-            schedule: Schedule::Unknown,
-            commands,
-            file,
-            line: Some(1),
-            folder: None,
-            starts,
-        }
+        let (id, schedule) = (id.to_owned(), Schedule::Unknown);
+        Self { id, schedule, commands, file, line: Some(1), folder: None, starts }
     }
 
     /// The letter alone will do for EVENT_A.
@@ -85,10 +71,11 @@ fn name_file(board: &Board, name: &str) -> Result<(Change, String), Refusal> {
         Located::Found(file) if board.nodes().iter().any(|node| node.batch_file.as_ref() == Some(&file)) => {
             Err(Refusal::at(file, "This file runs the board itself. Name one of its events."))
         }
-        Located::Found(file) if is_known => board.read(&file).map(|_| (change, id)),
-        Located::Found(file) => board.read(&file).map(|_| {
-            (change.warn(format!("See that your board runs {id} once each night, on one node only.")), id)
-        }),
+        Located::Found(file) => {
+            board.read(&file)?;
+            let warning = format!("See that your board runs {id} once each night, on one node only.");
+            Ok((if is_known { change } else { change.warn(warning) }, id))
+        }
         Located::Missing(file) if existing_path(board, &path.parent()).is_some() => {
             let warning =
                 format!("{id} is new, so nothing runs it yet. Have one node run it once each night.");
@@ -114,10 +101,8 @@ pub(super) fn add(
 pub(super) fn add_to(board: &Board, job: &NightlyJob, id: &str) -> Result<Change, Refusal> {
     let events = board.events();
     let starts = events.iter().filter(|event| event.id == id).flat_map(|event| &event.starts);
-    let places = starts.filter_map(|start| last_place(board, id, start));
-    let first_file = |place: &JobPlace| place.file.clone();
-    let mut places: Vec<_> = places.collect();
-    let file = places.first().map(first_file);
+    let mut places: Vec<_> = starts.filter_map(|start| last_place(board, id, start)).collect();
+    let file = places.first().map(|place| place.file.clone());
     places.retain(|place| Some(&place.file) == file.as_ref());
     let place = places.into_iter().rev().max_by_key(|place| place.line).ok_or_else(|| {
         Refusal::new(format!(
@@ -195,11 +180,8 @@ fn last_place(board: &Board, id: &str, start: &Start) -> Option<JobPlace> {
         let probed = board.with(&inserting(board, file, line, &[PROBE.to_owned()]).ok()?).ok()?;
         let events = probed.events();
         let (own, others): (Vec<_>, Vec<_>) = events.iter().partition(|event| event.id == id);
-        let reached: Vec<_> = own
-            .iter()
-            .flat_map(|event| &event.starts)
-            .filter_map(|it| Some((it.node.number, probe_in(it)?)))
-            .collect();
+        let starts = own.iter().flat_map(|event| &event.starts);
+        let reached: Vec<_> = starts.filter_map(|it| Some((it.node.number, probe_in(it)?))).collect();
         let (_, step) = reached.iter().find(|(node, _)| *node == start.node.number)?;
         let node = probed.node(start.node.number).ok()?;
         let doors = probed.doors(&node).into_iter().filter_map(|door| probed.start(&door, &node).ok());

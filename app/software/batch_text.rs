@@ -3,7 +3,7 @@
 use doorwright_formats::is_device;
 use doorwright_formats::{DosPath, DosText, is_dos_name};
 
-use crate::board::Refusal;
+use crate::board::{Board, BoardPath, Refusal};
 
 /// Whether DOS can open a name, and a batch file can hold it.
 pub fn is_plain_name(name: &str) -> bool {
@@ -40,4 +40,8 @@ pub fn dos_file(lines: &[String]) -> Result<Vec<u8>, Refusal> {
     let mut text = DosText::default();
     text.splice(0..0, lines)?;
     Ok(text.to_bytes())
+}
+
+pub(super) fn lines_of(board: &Board, file: &BoardPath) -> Option<Vec<String>> {
+    Some(DosText::parse(board.bytes(file)?).lines().collect())
 }

@@ -76,8 +76,6 @@ impl Door {
 }
 
 impl Access {
-    pub const EVERYONE: Self = Self::Level(LevelRule::AtLeast(SecurityLevel::MIN));
-
     /// Such as "20 and up".
     pub fn in_words(&self) -> String {
         use LevelRule::{AtLeast, AtMost, Exactly};

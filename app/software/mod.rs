@@ -86,11 +86,6 @@ pub trait ListedDoors {
         Ok(self.doors(board, node)?.into_iter().find(|door| door.id == *id))
     }
 
-    /// The hand-drawn screens that list a section's doors.
-    fn section_screens(&self, _board: &Board, _section: &str) -> Vec<BoardPath> {
-        Vec::new()
-    }
-
     /// The door that a command's argument names.
     fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal>;
 
@@ -173,6 +168,11 @@ pub trait BoardSoftware: ListedDoors + Events + Bulletins + Sync {
         })
     }
 
+    /// The hand-drawn screens that list a section's doors.
+    fn screens(&self, _board: &Board, _section: &str) -> Vec<BoardPath> {
+        Vec::new()
+    }
+
     /// What every save also writes, given the board's unsaved files.
     fn with_each_save(&self, _board: &Board) -> Change {
         Change::default()
@@ -183,12 +183,9 @@ pub trait BoardSoftware: ListedDoors + Events + Bulletins + Sync {
         Vec::new()
     }
 
-    fn board_name(&self, _board: &Board) -> Option<String> {
-        None
-    }
-
-    fn sysop_name(&self, _board: &Board) -> Option<String> {
-        None
+    /// The board's and the sysop's, each empty unless its files say.
+    fn names(&self, _board: &Board) -> [String; 2] {
+        Default::default()
     }
 }
 

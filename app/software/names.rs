@@ -14,9 +14,7 @@ const MANUALS_BOARDS: [&str; 2] = ["Lockhart BBS", "Twin Peaks BBS"];
 impl Board {
     /// As its software or its doors' configs give it.
     pub fn stated_name(&self) -> Option<String> {
-        let stated =
-            self.software().board_name(self).or_else(|| self.names_in_configs().map(|[name, _]| name));
-        stated.map(|name| visible(name.trim()))
+        self.stated(|[board, _]| board)
     }
 
     /// The stated name, or else its folder's.
@@ -25,9 +23,12 @@ impl Board {
     }
 
     pub fn sysop_name(&self) -> Option<String> {
-        let stated =
-            self.software().sysop_name(self).or_else(|| self.names_in_configs().map(|[_, name]| name));
-        stated.map(|name| visible(name.trim())).filter(|name| !name.is_empty())
+        self.stated(|[_, sysop]| sysop)
+    }
+
+    fn stated(&self, which: fn([String; 2]) -> String) -> Option<String> {
+        let shown = |names| Some(visible(which(names).trim())).filter(|name| !name.is_empty());
+        shown(self.software().names(self)).or_else(|| shown(self.names_in_configs()?))
     }
 
     /// The board's and the sysop's. Most doors come with a config that names another board, so only those of

@@ -9,7 +9,7 @@ use doorwright_formats::dos::drop_file::Kind;
 use super::trace_autoexec;
 use crate::board::{Board, BoardPath, Refusal};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Node {
     /// What `--node` means, and what doors are told.
     pub number: u8,
@@ -37,19 +37,11 @@ pub struct Node {
 impl Node {
     /// A node of which nothing more is known. It has the variables that AUTOEXEC.BAT sets.
     pub fn new(board: &Board, number: u8, home: BoardPath) -> Self {
-        Self {
-            number,
-            home,
-            drop_folder: None,
-            drop_files: Vec::new(),
-            doubtful_drop_files: Vec::new(),
-            com_port: None,
-            environment: trace_autoexec(board).environment,
-            variable: None,
-            batch_file: None,
-            work_folder: None,
-            display_folder: None,
-        }
+        Self { number, home, environment: trace_autoexec(board).environment, ..Self::default() }
+    }
+
+    pub fn in_folder(self, folder: &DosPath) -> Self {
+        Self { environment: self.environment.in_folder(folder), ..self }
     }
 
     /// Whether the board is known to write a drop file of this name.

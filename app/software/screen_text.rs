@@ -26,10 +26,9 @@ impl Board {
     /// The screens on which the package lists its doors, whatever their names end in.
     pub fn drawn_lists(&self) -> Arc<BTreeSet<BoardPath>> {
         let found = self.cached(|board| {
-            let (software, sections) = (board.software(), board.software().sections(board));
-            DrawnLists(Arc::new(
-                sections.iter().flat_map(|section| software.section_screens(board, &section.id)).collect(),
-            ))
+            let sections = board.software().sections(board);
+            let screens = sections.iter().flat_map(|section| board.software().screens(board, &section.id));
+            DrawnLists(Arc::new(screens.collect()))
         });
         found.0.clone()
     }
@@ -53,22 +52,12 @@ impl Board {
         let titles: Vec<_> = neighbours.map(|other| other.title).collect();
         let describe = |screen: BoardPath| {
             let (bytes, title, titles) = (self.bytes(&screen)?.clone(), door.title.clone(), titles.clone());
-            let text = list_description::description(
-                &bytes,
-                &title,
-                &Vec::from_iter(titles.iter().map(String::as_str)),
-            )?;
-            let rewrite = Box::new(move |text: &str| {
-                list_description::with_description(
-                    &bytes,
-                    &title,
-                    &Vec::from_iter(titles.iter().map(String::as_str)),
-                    text,
-                )
-            });
-            Some(ScreenDescription { screen, text, rewrite })
+            let text = list_description::description(&bytes, &title, &as_strs(&titles))?;
+            let rewrite =
+                move |text: &str| list_description::with_description(&bytes, &title, &as_strs(&titles), text);
+            Some(ScreenDescription { screen, text, rewrite: Box::new(rewrite) })
         };
-        self.software().section_screens(self, section).into_iter().filter_map(describe).collect()
+        self.software().screens(self, section).into_iter().filter_map(describe).collect()
     }
 
     fn spitfire_descriptions(&self, door: &Door, node: &Node) -> Vec<ScreenDescription> {
@@ -76,11 +65,8 @@ impl Board {
         let screens = spitfire::screens::door_screens(self, &SpitfireNode::read(self, &node.home));
         let described = screens.into_iter().filter_map(|(screen, drawn)| {
             let text = drawn.description(letter)?;
-            Some(ScreenDescription {
-                screen,
-                text,
-                rewrite: Box::new(move |text| drawn.with_description(letter, text)),
-            })
+            let rewrite = Box::new(move |text: &str| drawn.with_description(letter, text));
+            Some(ScreenDescription { screen, text, rewrite })
         });
         described.collect()
     }
@@ -101,4 +87,8 @@ impl Board {
         }
         Ok(change)
     }
+}
+
+fn as_strs(texts: &[String]) -> Vec<&str> {
+    texts.iter().map(String::as_str).collect()
 }

@@ -6,7 +6,7 @@ use doorwright_formats::dos::batch::{Batch, Command, Step, Trace};
 use super::{Door, DoorId, Node, Place, existing_path, find_batch, find_program, folders, main_program};
 use crate::board::{Board, BoardPath, Refusal};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Start {
     pub title: String,
     /// The node as this door meets it. A package may give a door its own drop file and folder to begin in.
@@ -29,9 +29,10 @@ pub struct Start {
 }
 
 /// What runs a door's program.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub enum Runner {
     /// The board's own DOS.
+    #[default]
     Dos,
     /// `door launch`, in Doorwright's DOS.
     Launcher,
@@ -66,18 +67,7 @@ impl Start {
 
     /// Commands that are examined, and never run.
     pub fn of_trace(title: &str, node: Node, trace: Trace) -> Self {
-        Self {
-            title: title.to_owned(),
-            node,
-            runner: Runner::Dos,
-            script: Vec::new(),
-            trace,
-            written_at: None,
-            is_in_batch_file: false,
-            earlier: Vec::new(),
-            drivers_from: None,
-            notes: Vec::new(),
-        }
+        Self { title: title.to_owned(), node, trace, ..Self::default() }
     }
 
     /// The same commands, as the lines of a batch file from `line` on.

@@ -5,7 +5,6 @@ use crate::dos::cp437;
 /// A door as callers should see it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ListedTitle<'a> {
-    /// Its title.
     pub title: &'a str,
     /// What callers may type for it. With none, any key beside it passes.
     pub keys: &'a [String],

@@ -117,7 +117,7 @@ impl DoorFolders {
     }
 }
 
-fn is_program(path: &BoardPath) -> bool {
+pub fn is_program(path: &BoardPath) -> bool {
     FileGroup::by_name(path) == FileGroup::Program
 }
 
@@ -174,8 +174,7 @@ pub(super) fn start(board: &Board, folder: &BoardPath, number: u8) -> Result<Sta
                    folder.";
         return Err(Refusal::at(folder, why));
     }
-    let mut node = node(board, number);
-    node.environment = node.environment.in_folder(&super::dos_folder(board, folder)?);
+    let node = node(board, number).in_folder(&super::dos_folder(board, folder)?);
     Ok(Start::of_script(board, &title, node, commands))
 }
 
@@ -185,9 +184,8 @@ pub fn proposed_commands(board: &Board, folder: &BoardPath) -> Vec<String> {
     if commands.is_empty() {
         let is_namesake = |path: &BoardPath| path.dos_name().split('.').next() == Some(&folder.dos_name());
         let programs = board.files_in(folder).into_iter().filter(is_program);
-        commands.extend(
-            programs.min_by_key(|path| !is_namesake(path)).map(|path| path.dos_name().replace('%', "%%")),
-        );
+        let likeliest = programs.min_by_key(|path| !is_namesake(path));
+        commands.extend(likeliest.map(|path| path.dos_name().replace('%', "%%")));
     }
     commands
 }

@@ -136,9 +136,8 @@ fn beside_its_program(board: &Board, commands: &[String]) -> Option<DosDoor> {
         let path: DosPath = program.parse().ok().filter(|_| !program.contains('/'))?;
         let has_it = |folder: &DosPath| {
             let found = find_program(board, &Environment::default().in_folder(folder), &program);
-            found
-                .and_then(|path| existing_path(board, &path))
-                .is_some_and(|file| !board.is_windows_program(&file))
+            let file = found.and_then(|path| existing_path(board, &path));
+            file.is_some_and(|file| !board.is_windows_program(&file))
         };
         if path.is_rooted() {
             return Some(DosPath::root('C').join(&path).parent().in_capitals()).filter(has_it);
@@ -147,10 +146,8 @@ fn beside_its_program(board: &Board, commands: &[String]) -> Option<DosDoor> {
         folders.next().filter(|_| folders.next().is_none())
     };
     let folder = commands.iter().find_map(folder_of)?;
-    Some(DosDoor::new(
-        folder.clone(),
-        commands.iter().map(|line| called(board, &folder, line.clone())).collect(),
-    ))
+    let commands = commands.iter().map(|line| called(board, &folder, line.clone())).collect();
+    Some(DosDoor::new(folder, commands))
 }
 
 /// Unless one is `chosen`, that named for games or doors, or else that with most doors. The sysop's own come last.
@@ -170,10 +167,8 @@ pub(in crate::software) fn section_for_new_door(
         (!has(["SYSOP", "OPERATOR"]), section.read_only.is_none(), has(["GAME", "DOOR"]), doors)
     });
     let heading = package.about().section_heading.to_lowercase();
-    let why = || {
-        Refusal::new(format!("Doorwright found no {heading} for doors. Make one with the board's own setup."))
-    };
-    best.map(|section| section.id.clone()).ok_or_else(why)
+    let why = format!("Doorwright found no {heading} for doors. Make one with the board's own setup.");
+    best.map(|section| section.id.clone()).ok_or(Refusal::new(why))
 }
 
 fn set_runner(package: &dyn DoorLists, board: &Board, row: &Row, runner: &Runner) -> Result<Change, Refusal> {

@@ -48,15 +48,11 @@ pub(in crate::software) fn dos_door(board: &Board, folder: &BoardPath, command: 
     }
     let mut lines =
         if shell.written.is_empty() { shell.given? } else { shell.given.and(Some(shell.written))? };
-    lines.retain(|line| {
-        !matches!(
-            program_name(line.split(' ').next().unwrap_or_default()).as_str(),
-            "" | "EXIT" | "EXITEMU" | "SLEEP"
-        )
-    });
-    if lines.iter().any(|line| {
-        line.contains(UNKNOWN) || line.to_ascii_uppercase().contains("MOUNT ") || line.contains("lredir")
-    }) {
+    let program = |line: &String| program_name(line.split(' ').next().unwrap_or_default());
+    lines.retain(|line| !["", "EXIT", "EXITEMU", "SLEEP"].contains(&program(line).as_str()));
+    let maps_a_drive =
+        |line: &String| line.to_ascii_uppercase().contains("MOUNT ") || line.contains("lredir");
+    if lines.iter().any(|line| line.contains(UNKNOWN) || maps_a_drive(line)) {
         return None;
     }
     let dos =
@@ -98,11 +94,8 @@ impl Shell {
         }
         let words = self.words(line.trim_end_matches(";;"));
         let words: Vec<_> = words.iter().map(String::as_str).collect();
-        let is_emulator = |word: &&str| {
-            ["dosemu", "dosbox"]
-                .iter()
-                .any(|name| word.rsplit('/').next().is_some_and(|it| it.starts_with(name)))
-        };
+        let program = words.iter().find(|word| !word.contains('=') && !["exec", "env"].contains(word));
+        let program = program.and_then(|word| word.rsplit('/').next()).unwrap_or_default();
         match words.as_slice() {
             ["case", word, ..] if self.case.is_none() && !word.contains(UNKNOWN) => {
                 self.case = Some(((*word).to_owned(), false))
@@ -127,15 +120,9 @@ impl Shell {
                 let value = if self.open_conditions == 0 { value.to_owned() } else { UNKNOWN.to_string() };
                 self.variables.insert(name.to_owned(), value);
             }
-            _ if words
-                .iter()
-                .find(|word| !word.contains('=') && !["exec", "env"].contains(word))
-                .is_some_and(is_emulator) =>
-            {
-                let commands = words
-                    .windows(2)
-                    .filter(|pair| matches!(pair[0], "-E" | "-c"))
-                    .map(|pair| pair[1].to_owned());
+            _ if program.starts_with("dosemu") || program.starts_with("dosbox") => {
+                let pairs = words.windows(2).filter(|pair| matches!(pair[0], "-E" | "-c"));
+                let commands = pairs.map(|pair| pair[1].to_owned());
                 let is_only_one = self.given.replace(commands.collect()).is_none();
                 return (is_only_one && self.open_conditions == 0).then_some(());
             }
@@ -203,10 +190,8 @@ impl Shell {
 }
 
 fn unescape(text: &str) -> String {
-    text.split(r"\\")
-        .map(|part| part.replace(r"\r", "\r").replace(r"\n", "\n"))
-        .collect::<Vec<_>>()
-        .join("\\")
+    let parts = text.split(r"\\").map(|part| part.replace(r"\r", "\r").replace(r"\n", "\n"));
+    parts.collect::<Vec<_>>().join("\\")
 }
 
 #[cfg(test)]

@@ -28,8 +28,13 @@ fn walk(board: &Board, from: &BoardPath, names: &[&str]) -> Option<BoardPath> {
     names.iter().try_fold(from.clone(), |folder, name| match *name {
         ".." => (folder != BoardPath::root()).then(|| folder.parent()),
         _ if board.entries(&folder.join(name)).is_some() => Some(folder.join(name)),
-        _ => Some(board.find(&folder, name).unwrap_or_else(|| folder.join(name))),
+        _ => Some(child(board, &folder, name)),
     })
+}
+
+/// What `folder` has of this name in any case, or else the name as it is written.
+pub(in crate::software) fn child(board: &Board, folder: &BoardPath, name: &str) -> BoardPath {
+    board.find(folder, name).unwrap_or_else(|| folder.join(name))
 }
 
 /// The way from one folder of the board to another, with a slash at its end.
@@ -43,11 +48,8 @@ pub(in crate::software) fn relative(board: &Board, from: &BoardPath, to: &BoardP
 /// The folder, at the top of the board or two below it, that is nearest the top and passes `test`.
 pub(in crate::software) fn find_home(board: &Board, test: impl Fn(&BoardPath) -> bool) -> Option<BoardPath> {
     let depth = |folder: &BoardPath| folder.as_path().iter().count();
-    board
-        .folders()
-        .filter(|folder| depth(folder) <= 2 && test(folder))
-        .min_by_key(|folder| depth(folder))
-        .cloned()
+    let homes = board.folders().filter(|folder| depth(folder) <= 2 && test(folder));
+    homes.min_by_key(|folder| depth(folder)).cloned()
 }
 
 /// The drive of a board that runs on Windows: the computer's own, or for a copy the folder above its home.

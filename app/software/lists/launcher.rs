@@ -3,13 +3,14 @@
 use doorwright_formats::dos::cp437;
 use doorwright_formats::dos::drop_file::Kind;
 
+use super::host_paths::child;
 use super::{DROP_FOLDER, DosDoor, Entry, NODE, Row, Rows, drop_folder};
-use crate::board::{Board, BoardPath, Change, LaunchedDoor, Located, Refusal};
+use crate::board::launched::{self, for_node};
+use crate::board::{Board, BoardPath, Change, LaunchedDoor, Refusal};
 
-/// What stands for the node in a stored door.
-const STORED_NODE: &str = "%1";
 /// What Synchronet sets for a DOS door. A door that leaves its DOS takes them along as commands.
-const BOARD_VARIABLES: [&str; 5] = ["SBBSNODE", "SBBSNNUM", "PCBNODE", "PCBDRIVE", "PCBDIR"];
+pub(in crate::software) const BOARD_VARIABLES: [&str; 5] =
+    ["SBBSNODE", "SBBSNNUM", "PCBNODE", "PCBDRIVE", "PCBDIR"];
 
 pub(super) fn stored<'a>(board: &'a Board, row: &Row) -> Option<&'a LaunchedDoor> {
     board.settings().launched_door(LaunchedDoor::name_in(&row.command)?)
@@ -25,9 +26,7 @@ pub(super) fn dos_door(board: &Board, row: &Row, node: &str) -> Result<Option<Do
              Put back .doorwright/board.toml from a backup, or remove the door and add it again."
         ))
     })?;
-    let on_node = |text: &String| {
-        text.split("%%").map(|part| part.replace(STORED_NODE, node)).collect::<Vec<_>>().join("%%")
-    };
+    let on_node = |text: &String| for_node(text, node);
     Ok(Some(DosDoor {
         drop_folder: Some(on_node(&door.drop_folder)),
         drop_files: Kind::all().map(|kind| kind.file_name(1)).collect(),
@@ -37,9 +36,7 @@ pub(super) fn dos_door(board: &Board, row: &Row, node: &str) -> Result<Option<Do
 
 /// Stores a door under a free name.
 pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, Entry), Refusal> {
-    let (Located::Found(folder) | Located::Missing(folder)) = board.locate(&dos.folder) else {
-        return Err(Refusal::at(&dos.folder, "This folder is outside the board. Map its drive in Settings."));
-    };
+    let folder = dos.folder_on(board)?;
     // A launched door can reach all of its folder, and a node's holds its callers' passwords.
     if board.nodes().iter().any(|node| node.drop_folder.as_ref() == Some(&dos.folder)) {
         let why = "This folder is a node's own, and a launched door needs one to itself. Begin the door's \
@@ -51,7 +48,7 @@ pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, Entry), Ref
     let variables = dos.variables.iter().map(|(name, value)| format!("SET {name}={value}"));
     let commands =
         to_stored(&variables.chain(dos.commands.iter().cloned()).collect::<Vec<_>>(), &drop_folder)?;
-    let door = LaunchedDoor::new(board, &folder, commands, &drop_folder.replace(NODE, STORED_NODE))?;
+    let door = LaunchedDoor::new(board, &folder, commands, &drop_folder.replace(NODE, launched::NODE))?;
     let stem: String = folder.dos_name().chars().filter(char::is_ascii_alphanumeric).take(8).collect();
     let mut names = std::iter::once(stem.clone()).chain((2..).map(|number: usize| format!("{stem}{number}")));
     let name =
@@ -65,7 +62,7 @@ fn to_stored(commands: &[String], drop_folder: &str) -> Result<Vec<String>, Refu
         line.replace(&format!("{DROP_FOLDER}\\"), &format!("{}\\", drop_folder.trim_end_matches('\\')))
             .replace(DROP_FOLDER, drop_folder)
     };
-    Ok(commands.iter().map(|line| with_folder(line).replace(NODE, STORED_NODE)).collect())
+    Ok(commands.iter().map(|line| with_folder(line).replace(NODE, launched::NODE)).collect())
 }
 
 pub(super) fn without_variables(mut dos: DosDoor) -> DosDoor {
@@ -97,73 +94,46 @@ pub(super) fn forget(board: &Board, rows: &Rows, row: &Row) -> Result<Change, Re
     name.map_or(Ok(Change::default()), |name| board.set_launched_door(name, None))
 }
 
-/// How a package writes the arguments of `door launch`.
-pub(in crate::software) struct LaunchWords<'a> {
-    pub board: &'a str,
-    pub node: &'a str,
-    pub drop_file: &'a str,
-    /// `None` where the caller is on standard input and output.
-    pub socket: Option<&'a str>,
+/// How a package's commands run Doorwright.
+pub(in crate::software) struct OwnCommand {
+    pub on_windows: bool,
     /// The longest command that the package takes.
     pub limit: usize,
+    /// What a command calls the board's folder.
+    pub board: String,
     /// A folder of the board, and what a command calls it, with a separator at its end.
-    pub script_folder: (&'a BoardPath, &'a str),
+    pub script_folder: (BoardPath, &'static str),
 }
 
-/// What a package takes as a command.
-pub(in crate::software) struct CommandRules<'a> {
-    pub on_windows: bool,
-    pub limit: usize,
-    pub script_folder: (&'a BoardPath, &'a str),
-}
-
-/// The command that launches `name`.
-pub(in crate::software) fn command(
-    board: &Board,
-    words: &LaunchWords<'_>,
-    name: &str,
-) -> Result<(String, Change), Refusal> {
-    let line = LaunchedDoor::command_line(words.board, name, words.node, words.drop_file, words.socket);
-    let rules = CommandRules {
-        on_windows: words.socket.is_some(),
-        limit: words.limit,
-        script_folder: words.script_folder,
-    };
-    own_command(board, &rules, line.strip_prefix(&LaunchedDoor::program()).unwrap_or(&line))
-}
-
-/// Runs Doorwright with `arguments`. If its own path makes that too long, a small script stands in for the path.
-pub(super) fn own_command(
-    board: &Board,
-    rules: &CommandRules<'_>,
-    arguments: &str,
-) -> Result<(String, Change), Refusal> {
-    let (on_windows, program) = (rules.on_windows, LaunchedDoor::program());
-    let line = format!("{program}{arguments}");
-    let mut change = Change::default();
-    // A path of this computer means nothing on a board that runs on another system.
-    if on_windows != cfg!(windows) {
-        let warning = "This board runs on another system than this computer. Install Doorwright there too, on the PATH.";
-        return Ok((format!("doorwright{arguments}"), change.warn(warning)));
+impl OwnCommand {
+    /// Runs Doorwright with `arguments`. If its own path makes that too long, a small script stands in for the path.
+    pub fn with(&self, board: &Board, arguments: &str) -> (String, Change) {
+        let (program, change) = (LaunchedDoor::program(), Change::default());
+        // A path of this computer means nothing on a board that runs on another system.
+        if self.on_windows != cfg!(windows) {
+            let warning = "This board runs on another system than this computer. Install Doorwright there too, on the PATH.";
+            return (format!("doorwright{arguments}"), change.warn(warning));
+        }
+        let line = format!("{program}{arguments}");
+        if line.len() <= self.limit && !program.contains('%') {
+            // The list holds bytes, which the board hands to the system as they are.
+            return (if self.on_windows { line } else { cp437::decode(line.as_bytes()) }, change);
+        }
+        let (shell, file, text) = if self.on_windows {
+            ("", "doorwright.bat", format!("@{} %*\r\n", program.replace('%', "%%")))
+        } else {
+            let quoted = program.trim_matches('"').replace('\'', r"'\''");
+            ("sh ", "doorwright.sh", format!("exec '{quoted}' \"$@\"\n"))
+        };
+        let (folder, prefix) = &self.script_folder;
+        (
+            format!("{shell}{prefix}{file}{arguments}"),
+            change.write(&child(board, folder, file), text.into_bytes()),
+        )
     }
-    if line.len() <= rules.limit && !program.contains('%') {
-        // The list holds bytes, which the board hands to the system as they are.
-        return Ok((if on_windows { line } else { cp437::decode(line.as_bytes()) }, change));
-    }
-    let (folder, prefix) = rules.script_folder;
-    let (shell, file, text) = match on_windows {
-        true => ("", "doorwright.bat", format!("@{} %*\r\n", program.replace('%', "%%"))),
-        false => (
-            "sh ",
-            "doorwright.sh",
-            format!("exec '{}' \"$@\"\n", program.trim_matches('"').replace('\'', r"'\''")),
-        ),
-    };
-    change = change.write(&board.find(folder, file).unwrap_or_else(|| folder.join(file)), text.into_bytes());
-    Ok((format!("{shell}{prefix}{file}{arguments}"), change))
 }
 
-/// The scripts that [`command`] may have written in `folder`.
+/// The scripts that an [`OwnCommand`] may have written in `folder`.
 pub(in crate::software) fn scripts(board: &Board, folder: &BoardPath) -> impl Iterator<Item = BoardPath> {
     ["doorwright.sh", "doorwright.bat"].into_iter().filter_map(|name| board.find(folder, name))
 }

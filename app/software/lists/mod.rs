@@ -21,6 +21,7 @@ use doorwright_formats::{DosPath, Invalid, Problem, Severity};
 pub(super) use crate::board::door_kinds::{DROP_FOLDER, NODE};
 pub(super) use edit::section_for_new_door;
 
+use super::batch_text::go_to;
 use super::{
     Access, BoardSoftware, Declined, Door, DoorEdit, DoorId, LevelRule, ListedDoors, Node, Place, Runner,
     Scope, Start, find_batch,
@@ -110,9 +111,8 @@ pub(super) trait DoorLists: BoardSoftware {
     }
     /// Section by section.
     fn read_rows(&self, board: &Board) -> Vec<Row>;
-    /// The hand-drawn screens that list a section's doors.
-    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath>;
-    /// Whether the board writes at fixed places of those screens, so that their lines must not move.
+
+    /// Whether the board writes at fixed places of a section's screens, so that their lines must not move.
     fn draws_over_screens(&self, _board: &Board, _section: &str) -> bool {
         false
     }
@@ -213,10 +213,6 @@ impl<Package: DoorLists> ListedDoors for Package {
         Ok(rows(self, board).named(&id.to_string()).ok().map(|row| row.door.clone()))
     }
 
-    fn section_screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
-        self.screens(board, section)
-    }
-
     fn door_id(&self, board: &Board, text: &str) -> Result<DoorId, Refusal> {
         Ok(rows(self, board).named(text)?.door.id.clone())
     }
@@ -284,6 +280,16 @@ impl DosDoor {
 
     pub fn new(folder: DosPath, commands: Vec<String>) -> Self {
         Self { folder, commands, variables: Vec::new(), drop_folder: None, drop_files: Vec::new() }
+    }
+
+    pub fn folder_on(&self, board: &Board) -> Result<BoardPath, Refusal> {
+        let why = "This folder is outside the board. Map its drive in Settings.";
+        board.locate(&self.folder).on_board().ok_or_else(|| Refusal::at(&self.folder, why))
+    }
+
+    /// Its commands, for a batch file that begins in any folder.
+    pub fn with_cd(&self) -> Vec<String> {
+        [&go_to(&self.folder)[..], &self.commands].concat()
     }
 
     /// The node as this door meets it.

@@ -1,11 +1,12 @@
 //! An entry holds one command. A door that needs more gets a batch file, which is shown as its commands.
 
+use doorwright_formats::DosPath;
 use doorwright_formats::dos::batch::Command;
-use doorwright_formats::{DosPath, DosText};
 
 use super::{DROP_FOLDER, NODE};
-use crate::board::{Board, BoardPath, Change, Located, Refusal};
-use crate::software::batch_text::dos_file;
+use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::software::batch_text::{dos_file, lines_of};
+use crate::software::folders;
 
 const HEADING: [&str; 2] =
     ["@ECHO OFF", "REM The board gives this file the node's number and its drop file's folder."];
@@ -31,7 +32,7 @@ impl Codes {
     /// The batch file of ours that `command` runs in `folder`, and its commands.
     fn own_batch(self, board: &Board, folder: &BoardPath, command: &str) -> Option<(BoardPath, Vec<String>)> {
         let path = board.find(folder, command.strip_suffix(&self.arguments())?)?;
-        let lines: Vec<_> = DosText::parse(board.bytes(&path)?).lines().collect();
+        let lines = lines_of(board, &path)?;
         let (heading, commands) = lines.split_at_checked(HEADING.len())?;
         let as_typed = |line: &String| line.replace("%1", self.node).replace("%2", self.drop_folder);
         (heading == HEADING).then(|| (path, commands.iter().map(as_typed).collect()))
@@ -39,11 +40,10 @@ impl Codes {
 
     /// An entry's command as the sysop edits it.
     pub fn commands(self, board: &Board, folder: Option<&BoardPath>, command: &str) -> Vec<String> {
-        let own = folder.and_then(|folder| self.own_batch(board, folder, command));
-        own.map_or_else(
-            || Vec::from_iter((!command.is_empty()).then(|| command.to_owned())),
-            |(_, lines)| lines,
-        )
+        match folder.and_then(|folder| self.own_batch(board, folder, command)) {
+            Some((_, lines)) => lines,
+            None => Vec::from_iter((!command.is_empty()).then(|| command.to_owned())),
+        }
     }
 
     /// The one command, in place of `old`, that runs `commands` in `folder`. They may hold either kind of placeholder.
@@ -54,11 +54,8 @@ impl Codes {
         commands: &[String],
         old: &str,
     ) -> Result<(String, Change), Refusal> {
-        let lines: Vec<_> = commands
-            .iter()
-            .filter(|line| !line.trim().is_empty())
-            .map(|line| self.put_in(line.trim()))
-            .collect();
+        let lines = commands.iter().map(|line| self.put_in(line.trim()));
+        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
         match lines.as_slice() {
             [] => return Ok((String::new(), Change::default())),
             [only] => match Command::of_line(only) {
@@ -74,16 +71,10 @@ impl Codes {
             },
             _ => {}
         }
-        let Some(Located::Found(folder) | Located::Missing(folder)) =
-            folder.map(|folder| board.locate(folder))
-        else {
-            let why =
-                "This board takes one command for a door. For more, begin with a CD to the door's folder.";
-            return Err(Refusal::new(why));
-        };
-        let mut names = ["RUNDOOR.BAT".to_owned()]
-            .into_iter()
-            .chain((2..10).map(|number| format!("RUNDOOR{number}.BAT")));
+        let why = "This board takes one command for a door. For more, begin with a CD to the door's folder.";
+        let folder = folder.and_then(|folder| board.locate(folder).on_board()).ok_or(Refusal::new(why))?;
+        let numbered = (2..10).map(|number| format!("RUNDOOR{number}.BAT"));
+        let mut names = std::iter::once(folders::BATCH_FILE.to_owned()).chain(numbered);
         let free = names.find(|name| board.find(&folder, name).is_none()).map(|name| folder.join(name));
         let path = self.own_batch(board, &folder, old).map(|(path, _)| path).or(free);
         let path =
@@ -92,10 +83,8 @@ impl Codes {
         for line in &lines {
             batch.push(self.in_batch_file(line)?);
         }
-        Ok((
-            format!("{}{}", path.dos_name(), self.arguments()),
-            Change::default().write(&path, dos_file(&batch)?),
-        ))
+        let change = Change::default().write(&path, dos_file(&batch)?);
+        Ok((path.dos_name() + &self.arguments(), change))
     }
 
     fn in_batch_file(self, line: &str) -> Result<String, Refusal> {

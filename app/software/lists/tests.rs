@@ -1,5 +1,5 @@
-use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::software::{Access, DoorEdit, DoorId, NewDoor, Runner, Scope, Start};
+use crate::board::{Board, BoardPath};
+use crate::software::{DoorEdit, DoorId, NewDoor, Runner, Scope, Start};
 
 const XTRN: &str = "[sec:GAMES]\n\tname=Games\n[prog:GAMES:DARTS]\n\tname=Darts\n\tars=DOS AND LEVEL 20\n\ttype=3\n\
                     \tsettings=0x1\n\tcmd=darts /n%# %f\n\tstartup_dir=../xtrn/darts/\n";
@@ -28,15 +28,8 @@ fn mystic_menu(code: &str, data: &str) -> String {
     )
 }
 
-fn change(board: &Board, edit: DoorEdit) -> Result<Change, Refusal> {
-    board
-        .software()
-        .edit(board, &board.nodes()[0], &edit, Scope::default())
-        .map_err(|declined| declined.reason)
-}
-
 fn edited(board: &Board, edit: DoorEdit) -> Board {
-    board.with(&change(board, edit).unwrap()).unwrap()
+    board.with(&board.software().edit(board, &board.nodes()[0], &edit, Scope::default()).unwrap()).unwrap()
 }
 
 fn id(name: &str) -> DoorId {
@@ -52,11 +45,8 @@ fn text(board: &Board, path: &str) -> String {
 }
 
 fn add(title: &str, commands: &[&str]) -> DoorEdit {
-    DoorEdit::Add(NewDoor::new(
-        title,
-        Access::EVERYONE,
-        commands.iter().map(|line| (*line).to_owned()).collect(),
-    ))
+    let commands = commands.iter().map(|line| (*line).to_owned()).collect();
+    DoorEdit::Add(NewDoor::new(title, "0".into(), commands))
 }
 
 #[test]

@@ -6,9 +6,7 @@ use super::Mystic;
 use super::home::Home;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::events::{MINUTES_AFTER_MIDNIGHT, next_bulletin_number, numbered_bulletins};
-use crate::software::lists::events;
-use crate::software::lists::host_paths::relative;
-use crate::software::lists::launcher::CommandRules;
+use crate::software::lists::{events, rows};
 use crate::software::{Bulletins, Event, Events, NightlyJob, Schedule};
 
 const RESTART: &str = "Restart Mystic's server, MIS, so that it reads its events again.";
@@ -51,11 +49,8 @@ impl Events for Mystic {
                 starts: Vec::from_iter(start),
             }
         };
-        file.events()
-            .into_iter()
-            .filter(|event| event.is_active || !event.command.is_empty())
-            .map(to_event)
-            .collect()
+        let is_in_use = |event: &TimedEvent| event.is_active || !event.command.is_empty();
+        file.events().into_iter().filter(is_in_use).map(to_event).collect()
     }
 
     fn has_event_for_each_job(&self) -> bool {
@@ -63,17 +58,9 @@ impl Events for Mystic {
     }
 
     fn add_job(&self, board: &Board, job: &NightlyJob, name: Option<&str>) -> Result<Change, Refusal> {
-        let (home, row) = (Home::of(board), events::row(self, board, job)?);
-        // Like Mystic's own events, it begins in Mystic's folder.
-        let up = relative(board, &home.folder, &BoardPath::root());
-        let place = Some(up.trim_end_matches('/')).filter(|up| !up.is_empty()).unwrap_or(".");
-        let prefix = if home.on_windows { "" } else { "./" };
-        let command = |limit| {
-            let rules =
-                CommandRules { on_windows: home.on_windows, limit, script_folder: (&home.folder, prefix) };
-            events::command(board, &row, job, place, &rules)
-                .unwrap_or_else(|| Err(events::needs_launcher(job)))
-        };
+        let (home, rows) = (Home::of(board), rows(self, board));
+        let row = rows.named(&job.door.to_string())?;
+        let command = |limit| events::command(board, row, job, &home.own_command(board, limit));
         let (whole, _) = command(usize::MAX)?;
         let (path, mut file) = event_file(board).map_err(|why| {
             Refusal::new(format!(

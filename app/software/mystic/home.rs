@@ -6,7 +6,8 @@ use std::sync::Arc;
 use doorwright_formats::mystic::{Item, Menu, Settings};
 
 use crate::board::{Board, BoardPath, EntryKind};
-use crate::software::lists::host_paths::{find_home, windows_drive};
+use crate::software::lists::host_paths::{find_home, relative, windows_drive};
+use crate::software::lists::launcher::OwnCommand;
 
 pub(super) struct Home {
     pub folder: BoardPath,
@@ -39,10 +40,8 @@ impl Home {
         let settings = settings.unwrap_or_default();
         let inside = |folder: &BoardPath, is_file: bool| -> Vec<_> {
             let entries = board.entries(folder).unwrap_or_default().iter();
-            entries
-                .filter(|entry| (entry.kind == EntryKind::File) == is_file)
-                .map(|entry| folder.join(&entry.name))
-                .collect()
+            let wanted = entries.filter(|entry| (entry.kind == EntryKind::File) == is_file);
+            wanted.map(|entry| folder.join(&entry.name)).collect()
         };
         let mut themes =
             board.find(&folder, "themes").map(|themes| inside(&themes, false)).unwrap_or_default();
@@ -60,11 +59,8 @@ impl Home {
             {
                 let name = path.as_path().file_stem().unwrap_or_default().to_string_lossy();
                 let id = if index == 0 { name.into_owned() } else { format!("{}/{name}", theme.name()) };
-                menus.push(MenuFile {
-                    id,
-                    menu: board.bytes(&path).map(|bytes| Menu::parse(bytes)).unwrap_or_default(),
-                    path,
-                });
+                let menu = board.bytes(&path).map(|bytes| Menu::parse(bytes)).unwrap_or_default();
+                menus.push(MenuFile { id, path, menu });
             }
         }
         let on_windows = match &settings.root {
@@ -76,6 +72,14 @@ impl Home {
 
     pub fn menu(&self, id: &str) -> Option<&MenuFile> {
         self.menus.iter().find(|file| file.id.eq_ignore_ascii_case(id))
+    }
+
+    /// Doors and events begin in Mystic's own folder.
+    pub fn own_command(&self, board: &Board, limit: usize) -> OwnCommand {
+        let up = relative(board, &self.folder, &BoardPath::root());
+        let board = if up.is_empty() { "." } else { up.trim_end_matches('/') }.to_owned();
+        let script_folder = (self.folder.clone(), if self.on_windows { "" } else { "./" });
+        OwnCommand { on_windows: self.on_windows, limit, board, script_folder }
     }
 
     /// Where a node's drop files are written.

@@ -5,12 +5,11 @@ use doorwright_formats::{DosPath, Invalid};
 
 use super::home::Home;
 use super::{DROP_FILES, Mystic};
-use crate::board::{Board, BoardPath, Change, Located, Refusal};
-use crate::software::lists::host_paths::{relative, resolve};
-use crate::software::lists::launcher::{self, LaunchWords};
+use crate::board::{Board, Change, LaunchedDoor, Refusal};
+use crate::software::lists::host_paths::resolve;
 use crate::software::lists::one_line::Codes;
 use crate::software::lists::{
-    self, CALLER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rules, emulator, rows, screens,
+    self, CALLER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rules, emulator, rows,
 };
 use crate::software::{Door, DoorId, Place};
 
@@ -18,12 +17,8 @@ const CODES: Codes = Codes { node: "%3", drop_folder: "%P" };
 
 impl DoorLists for Mystic {
     fn rules(&self) -> Rules {
-        Rules {
-            highest_level: access::HIGHEST_LEVEL,
-            read: access::read,
-            write: access::write,
-            check: access::check,
-        }
+        use access::{HIGHEST_LEVEL, check, read, write};
+        Rules { highest_level: HIGHEST_LEVEL, read, write, check }
     }
 
     fn read_rows(&self, board: &Board) -> Vec<Row> {
@@ -45,14 +40,6 @@ impl DoorLists for Mystic {
             }
         }
         rows
-    }
-
-    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
-        let of_menu = |file: &super::MenuFile| {
-            let folder = board.find(&file.path.parent().parent(), "text")?;
-            Some(screens::named(board, &folder, file.menu.display_file()?.split('.').next()?))
-        };
-        Home::of(board).menu(section).and_then(of_menu).unwrap_or_default()
     }
 
     fn draws_over_screens(&self, board: &Board, section: &str) -> bool {
@@ -82,12 +69,9 @@ impl DoorLists for Mystic {
         };
         let command = filled(command)?;
         let named = emulator::of_full_path(&command).map(|dos| dos.folder);
-        let folder = folder
-            .and_then(|folder| board.dos_path(&folder))
-            .or(named)
-            .or_else(|| board.dos_path(&home.folder));
-        let is_seen =
-            |folder: &DosPath| matches!(board.locate(folder), Located::Found(_) | Located::Missing(_));
+        let stated = folder.and_then(|folder| board.dos_path(&folder)).or(named);
+        let folder = stated.or_else(|| board.dos_path(&home.folder));
+        let is_seen = |folder: &DosPath| board.locate(folder).on_board().is_some();
         let folder = folder.filter(is_seen).ok_or("a door outside the folder that is open")?;
         Ok(DosDoor {
             drop_folder: Some(drop_folder),
@@ -189,49 +173,31 @@ fn command_for(board: &Board, entry: &Entry, old: Option<&Row>) -> Result<(Strin
             let why =
                 "Mystic takes one command for a door. For several DOS commands, let Doorwright run the door.";
             let lines: Vec<_> = commands.iter().filter(|line| !line.trim().is_empty()).collect();
-            if old.is_none_or(|row| row.command.is_empty())
-                && !home.on_windows
-                && lines.iter().any(|line| names_dos_program(line))
-            {
+            let is_new = old.is_none_or(|row| row.command.is_empty());
+            if is_new && !home.on_windows && lines.iter().any(|line| names_dos_program(line)) {
                 return Err(Refusal::new(lists::NEEDS_FOLDER));
+            } else if lines.len() > 1 {
+                return Err(Refusal::new(why));
             }
             let data = lines.first().map(|line| CODES.put_in(line.trim())).unwrap_or_default();
-            (
-                old.and_then(code_of).unwrap_or("DD"),
-                (lines.len() < 2).then_some(data).ok_or(Refusal::new(why))?,
-                Change::default(),
-            )
+            (old.and_then(code_of).unwrap_or("DD"), data, Change::default())
         }
         Entry::Dos(dos) => {
             let why = "Mystic on Linux has no DOS of its own. To use a script of yours, remove the door and add it with that command.";
             let usual = home.on_windows.then(|| ("DX", String::new()));
             let (code, driver) = dos_driver(board).or(usual).ok_or(Refusal::new(why))?;
             // A batch file that changes to the folder itself works under every driver.
-            let commands =
-                [crate::software::batch_text::go_to(&dos.folder).to_vec(), dos.commands.clone()].concat();
-            let (command, change) = CODES.command(board, Some(&dos.folder), &commands, "")?;
+            let (command, change) = CODES.command(board, Some(&dos.folder), &dos.with_cd(), "")?;
             (code, format!("{driver}{}\\{command}", dos.folder), change)
         }
         Entry::Launch(name) => {
-            // Mystic starts a door in its own folder.
-            let up = relative(board, &home.folder, &BoardPath::root());
-            let (code, socket, here) =
-                if home.on_windows { ("D3", Some("%0"), "") } else { ("DD", None, "./") };
-            let words = LaunchWords {
-                board: Some(up.trim_end_matches('/')).filter(|up| !up.is_empty()).unwrap_or("."),
-                node: CODES.node,
-                drop_file: "%PDOOR.SYS",
-                socket,
-                limit: 155,
-                script_folder: (&home.folder, here),
-            };
-            let (data, change) = launcher::command(board, &words, name)?;
+            let (code, socket) = if home.on_windows { ("D3", Some("%0")) } else { ("DD", None) };
+            let own = home.own_command(board, 155);
+            let arguments = LaunchedDoor::arguments(&own.board, name, CODES.node, "%PDOOR.SYS", socket);
+            let (data, change) = own.with(board, &arguments);
             // Mystic takes the first /DOS out of the data, even from a path.
-            (
-                code,
-                if CommandLine::parse(&data).has_dos_switch { format!("/DOS {data}") } else { data },
-                change,
-            )
+            let switch = if CommandLine::parse(&data).has_dos_switch { "/DOS " } else { "" };
+            (code, format!("{switch}{data}"), change)
         }
     };
     Ok((code.to_owned(), data, change))

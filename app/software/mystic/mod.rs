@@ -12,7 +12,8 @@ use doorwright_formats::mystic::CommandLine;
 use doorwright_formats::{Problem, Severity};
 
 use self::home::{Home, MenuFile, find_folder};
-use super::lists::{self, DoorLists, emulator, launcher, rows};
+use super::lists::host_paths::child;
+use super::lists::{self, DoorLists, emulator, launcher, rows, screens};
 use super::{About, BoardSoftware, Node, Section};
 use crate::board::{Board, BoardPath, Refusal};
 
@@ -45,9 +46,8 @@ impl BoardSoftware for Mystic {
     fn own_files(&self, board: &Board) -> Vec<BoardPath> {
         let home = Home::of(board);
         let mut files: Vec<_> = home.menus.iter().map(|file| file.path.clone()).collect();
-        files.extend(
-            board.find(&home.folder, "mystic.dat").into_iter().chain(launcher::scripts(board, &home.folder)),
-        );
+        files.extend(board.find(&home.folder, "mystic.dat"));
+        files.extend(launcher::scripts(board, &home.folder));
         files.extend(self.sections(board).iter().flat_map(|section| self.screens(board, &section.id)));
         let script = |row: &lists::Row| {
             emulator::script_of(board, &home.folder, &CommandLine::parse(&row.command).command)
@@ -74,8 +74,7 @@ impl BoardSoftware for Mystic {
     }
 
     fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
-        let folder = &Home::of(board).folder;
-        Some(board.find(folder, "doors").unwrap_or_else(|| folder.join("doors")))
+        Some(child(board, &Home::of(board).folder, "doors"))
     }
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
@@ -94,20 +93,13 @@ impl BoardSoftware for Mystic {
     }
 
     fn sections(&self, board: &Board) -> Vec<Section> {
-        let section = |file: &MenuFile| Section {
-            id: file.id.clone(),
-            title: file.id.clone(),
-            read_only: board
-                .read(&file.path)
-                .err()
-                .or_else(|| Some(Refusal::at(&file.path, file.menu.misfit()?.read_only()))),
+        let section = |file: &MenuFile| {
+            let misfit = || Some(Refusal::at(&file.path, file.menu.misfit()?.read_only()));
+            let read_only = board.read(&file.path).err().or_else(misfit);
+            Section { id: file.id.clone(), title: file.id.clone(), read_only }
         };
-        let home = Home::of(board);
-        home.menus
-            .iter()
-            .filter(|file| file.is_for_doors() || file.doors().next().is_some())
-            .map(section)
-            .collect()
+        let has_doors = |file: &&MenuFile| file.is_for_doors() || file.doors().next().is_some();
+        Home::of(board).menus.iter().filter(has_doors).map(section).collect()
     }
 
     /// A door can go into any menu, also one that has none yet.
@@ -118,6 +110,14 @@ impl BoardSoftware for Mystic {
             let ids: Vec<_> = home.menus.iter().map(|file| file.id.as_str()).collect();
             Refusal::new(format!("There is no menu {text}. The menus are {}.", ids.join(", ")))
         })
+    }
+
+    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
+        let of_menu = |file: &MenuFile| {
+            let folder = board.find(&file.path.parent().parent(), "text")?;
+            Some(screens::named(board, &folder, file.menu.display_file()?.split('.').next()?))
+        };
+        Home::of(board).menu(section).and_then(of_menu).unwrap_or_default()
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
@@ -134,11 +134,8 @@ impl BoardSoftware for Mystic {
         problems
     }
 
-    fn board_name(&self, board: &Board) -> Option<String> {
-        Home::of(board).settings.board_name.clone()
-    }
-
-    fn sysop_name(&self, board: &Board) -> Option<String> {
-        Home::of(board).settings.sysop.clone()
+    fn names(&self, board: &Board) -> [String; 2] {
+        let settings = &Home::of(board).settings;
+        [&settings.board_name, &settings.sysop].map(|name| name.clone().unwrap_or_default())
     }
 }

@@ -7,8 +7,9 @@ use doorwright_formats::pcboard::bulletin_paths;
 use super::home::Home;
 use super::{PcBoard, list};
 use crate::board::{Board, BoardPath, Change, Refusal, is_text};
+use crate::software::batch_text::lines_of;
 use crate::software::lists::rows;
-use crate::software::{Bulletins, Event, Events, NightlyJob, Node, batch_events};
+use crate::software::{Bulletins, Event, Events, NightlyJob, Node, Start, batch_events};
 
 const NO_EVENT: &str = "Doorwright found no event's batch file. In PCBSetup, under Event Setup, give the events a \
     folder of their own and add a daily one with its batch file. Or name a batch file that runs each night as the event.";
@@ -26,15 +27,14 @@ impl Events for PcBoard {
             let start = |node: &Node| {
                 let named = |name: &String| files.iter().find(|file| file.dos_name() == *name);
                 let file = named(&nodes_file(name, node.number)).or_else(|| named(name))?;
-                let environment = node.environment.clone().in_folder(node.drop_folder.as_ref()?);
                 // No manual says that an event is given PCBNODE.
-                let node = Node { environment, variable: None, ..node.clone() };
-                let lines = list::ending_at_board(batch_events::lines_of(board, file)?);
-                Some(batch_events::start_of_file(board, file, node, lines))
+                let node = Node { variable: None, ..node.clone().in_folder(node.drop_folder.as_ref()?) };
+                let lines = list::ending_at_board(lines_of(board, file)?);
+                Some(Start::of_script(board, &file.dos_name(), node, lines).written_in(file, 1))
             };
             let starts: Vec<_> = board.nodes().iter().filter_map(start).collect();
             let file = starts.first()?.written_at.clone()?.file;
-            Some(Event::of_batch_file(name, file.clone(), batch_events::lines_of(board, &file)?, starts))
+            Some(Event::of_batch_file(name, file.clone(), lines_of(board, &file)?, starts))
         };
         names.iter().filter_map(event).collect()
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use doorwright_formats::DosPath;
 use doorwright_formats::pcboard::{Conference, DoorList, Settings};
 
-use crate::board::{Board, BoardPath, FileGroup, Located};
+use crate::board::{Board, BoardPath, FileGroup};
 use crate::software::lists::host_paths::resolve;
 
 pub(super) struct Home {
@@ -24,7 +24,7 @@ pub(super) struct ListFile {
 }
 
 /// The files of a name in capitals, read or not.
-pub(super) fn files_named<'a>(board: &'a Board, name: &'a str) -> impl Iterator<Item = BoardPath> {
+fn files_named<'a>(board: &'a Board, name: &'a str) -> impl Iterator<Item = BoardPath> {
     board.folders().filter_map(move |folder| {
         let entries = board.entries(folder)?;
         let found = entries.get(entries.binary_search_by(|entry| entry.dos_name.as_str().cmp(name)).ok()?)?;
@@ -32,21 +32,16 @@ pub(super) fn files_named<'a>(board: &'a Board, name: &'a str) -> impl Iterator<
     })
 }
 
-/// Whether a folder with a PCBOARD.DAT is a node's. Some doors keep a copy of that file.
-pub(super) fn is_node_folder(board: &Board, folder: &BoardPath) -> bool {
+/// Each node's PCBOARD.DAT. Some doors keep a copy of that file.
+pub(super) fn node_files(board: &Board) -> impl Iterator<Item = BoardPath> {
+    files_named(board, "PCBOARD.DAT").filter(|path| is_node_folder(board, &path.parent()))
+}
+
+fn is_node_folder(board: &Board, folder: &BoardPath) -> bool {
     let names = || board.entries(folder).unwrap_or_default().iter().map(|entry| entry.dos_name.as_str());
-    let signs = [
-        "BOARD.BAT",
-        "PCBOARD.EXE",
-        "PCBOARDM.EXE",
-        "PCBSETUP.EXE",
-        "MAIN",
-        "GEN",
-        "CNAMES",
-        "DOORS.LST",
-        "DOORS.DAT",
-    ];
-    names().any(|name| signs.contains(&name)) || names().all(|name| FileGroup::of(name) != FileGroup::Program)
+    let signs = "BOARD.BAT PCBOARD.EXE PCBOARDM.EXE PCBSETUP.EXE MAIN GEN CNAMES DOORS.LST DOORS.DAT";
+    names().any(|name| signs.split(' ').any(|sign| sign == name))
+        || names().all(|name| FileGroup::of(name) != FileGroup::Program)
 }
 
 impl Home {
@@ -55,26 +50,18 @@ impl Home {
     }
 
     fn read(board: &Board) -> Self {
-        let settings_of = |path: BoardPath| {
-            (path.parent(), board.bytes(&path).and_then(|it| Settings::parse(it)).unwrap_or_default())
+        let node = |path: BoardPath| {
+            let settings = board.bytes(&path).and_then(|it| Settings::parse(it)).unwrap_or_default();
+            (settings.node.unwrap_or(1), path.parent(), settings)
         };
-        let mut found: Vec<_> = files_named(board, "PCBOARD.DAT")
-            .filter(|path| is_node_folder(board, &path.parent()))
-            .map(settings_of)
-            .collect();
-        found.sort_by_key(|(folder, _)| folder.as_path().iter().count());
-        let mut nodes: Vec<_> =
-            found.into_iter().map(|(folder, it)| (it.node.unwrap_or(1), folder, it)).collect();
-        nodes.sort_by_key(|(number, ..)| *number);
+        let mut nodes: Vec<_> = node_files(board).map(node).collect();
+        nodes.sort_by_key(|(number, folder, _)| (*number, folder.as_path().iter().count()));
         nodes.dedup_by_key(|(number, ..)| *number);
         let mut home = Self { nodes, conference_files: Vec::new(), lists: Vec::new() };
         let stated = home.nodes.first().map_or("", |(.., settings)| &settings.conferences_file);
         let names = [format!("{stated}.@@@"), stated.to_owned()];
-        home.conference_files = names
-            .iter()
-            .filter_map(|name| home.locate(board, name))
-            .filter(|path| board.exists(path))
-            .collect();
+        let paths = names.iter().filter_map(|name| home.locate(board, name));
+        home.conference_files = paths.filter(|path| board.exists(path)).collect();
         let read = |path: &BoardPath| match path.dos_name().ends_with(".@@@") {
             true => Some(Conference::all_in_records(board.bytes(path)?)),
             false => Some(Conference::all_in_text(board.bytes(path)?)),
@@ -127,15 +114,10 @@ impl Home {
 
     /// The drive under which a path that the board names is found: that of CNAMES, or else of a door's batch file.
     pub fn drive(&self, board: &Board) -> Option<(char, PathBuf)> {
-        let stated = self
-            .nodes
-            .iter()
-            .flat_map(|(.., it)| ["", ".@@@"].map(|end| format!("{}{end}", it.conferences_file)));
-        let doors = self
-            .lists
-            .iter()
-            .flat_map(|file| file.list.doors())
-            .map(|door| format!("{}{}", door.folder, door.name));
+        let cnames = self.nodes.iter().map(|(.., it)| &it.conferences_file);
+        let stated = cnames.flat_map(|name| [name.clone(), format!("{name}.@@@")]);
+        let doors = self.lists.iter().flat_map(|file| file.list.doors());
+        let doors = doors.map(|door| format!("{}{}", door.folder, door.name));
         stated.chain(doors).find_map(|text| {
             let path: DosPath = text.parse().ok().filter(DosPath::is_rooted)?;
             let host =
@@ -145,10 +127,8 @@ impl Home {
             };
             let is_whole =
                 host.ancestors().zip(path.names().iter().rev()).all(|(folder, name)| above(folder, name));
-            Some((
-                path.drive().unwrap_or('C'),
-                host.ancestors().nth(path.names().len()).filter(|_| is_whole)?.to_owned(),
-            ))
+            let top = host.ancestors().nth(path.names().len()).filter(|_| is_whole)?;
+            Some((path.drive().unwrap_or('C'), top.to_owned()))
         })
     }
 
@@ -158,10 +138,7 @@ impl Home {
 }
 
 pub(super) fn locate_from(board: &Board, folder: &BoardPath, text: &str) -> Option<BoardPath> {
-    match board.locate(&board.dos_path(folder)?.join(&text.parse::<DosPath>().ok()?)) {
-        Located::Found(path) | Located::Missing(path) => Some(path),
-        Located::Unseen(_) | Located::Unmapped(_) => None,
-    }
+    board.locate(&board.dos_path(folder)?.join(&text.parse().ok()?)).on_board()
 }
 
 impl ListFile {

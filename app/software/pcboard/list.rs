@@ -1,13 +1,13 @@
 //! Reading and changing PCBoard's lists of doors, and each door's batch file.
 
 use doorwright_formats::dos::drop_file::Kind;
-use doorwright_formats::pcboard::{self, DoorList, NewDoor};
+use doorwright_formats::pcboard::{self, DoorList, Settings};
 use doorwright_formats::{DosText, Invalid};
 
 use super::home::{Home, locate_from};
 use super::{PcBoard, starts_board};
 use crate::board::{Board, BoardPath, Change, Refusal};
-use crate::software::batch_text::{dos_file, go_to};
+use crate::software::batch_text::{dos_file, go_to, lines_of};
 use crate::software::lists::{DROP_FOLDER, DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rules, rows};
 use crate::software::{Door, DoorId, LevelRule, Place, dos_folder};
 
@@ -19,12 +19,8 @@ impl DoorLists for PcBoard {
         fn write(rule: LevelRule) -> Result<String, Invalid> {
             Ok(pcboard::lowest_level(rule)?.to_string())
         }
-        Rules {
-            highest_level: u8::MAX.into(),
-            read: |rule| rule.parse().ok(),
-            write,
-            check: |rule| write(rule.parse()?),
-        }
+        let (read, check) = (|rule: &str| rule.parse().ok(), |rule: &str| write(rule.parse()?));
+        Rules { highest_level: u8::MAX.into(), read, write, check }
     }
 
     fn batch_file(&self, board: &Board, row: &Row, node: &str) -> Option<BoardPath> {
@@ -36,11 +32,9 @@ impl DoorLists for PcBoard {
         for file in &home.lists {
             for (index, listed) in file.list.doors().iter().enumerate() {
                 let command = format!("{}{}", listed.folder, listed.name);
+                let lines = home.locate(board, &command).and_then(|path| lines_of(board, &path));
                 let door = Door {
-                    commands: home
-                        .locate(board, &command)
-                        .and_then(|path| lines_of(board, &path))
-                        .unwrap_or_default(),
+                    commands: lines.unwrap_or_default(),
                     listed_at: Some(Place { file: file.path.clone(), line: listed.number }),
                     details: vec![
                         ("number", listed.number.into()),
@@ -51,31 +45,11 @@ impl DoorLists for PcBoard {
                 };
                 let (key, typed, rule) =
                     (listed.name.clone(), vec![listed.number.to_string()], listed.level.to_string());
-                rows.push(Row {
-                    door,
-                    section: file.id(),
-                    key,
-                    typed,
-                    rule,
-                    command,
-                    file: file.path.clone(),
-                    index,
-                });
+                let (section, file) = (file.id(), file.path.clone());
+                rows.push(Row { door, section, key, typed, rule, command, file, index });
             }
         }
         rows
-    }
-
-    /// The plain screen, and the one in colour with a G after its name.
-    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
-        let home = Home::of(board);
-        let names =
-            home.list(section).into_iter().flat_map(|file| &file.conferences).map(|it| &it.door_screen);
-        let names = names.filter(|name| !name.is_empty()).flat_map(|name| [name.clone(), format!("{name}G")]);
-        let is_file = |path: &BoardPath| board.exists(path) && board.entries(path).is_none();
-        let found: std::collections::BTreeSet<_> =
-            names.filter_map(|name| home.locate(board, &name)).filter(is_file).collect();
-        found.into_iter().collect()
     }
 
     fn runs_dos(&self, _board: &Board) -> bool {
@@ -94,10 +68,9 @@ impl DoorLists for PcBoard {
         let home = Home::of(board);
         let listed = home.list(&row.section).and_then(|file| file.list.doors().get(row.index));
         let door_sys = listed.is_some_and(|door| door.writes_door_sys).then_some(Kind::DoorSys);
+        let values = [drive, path, &settings, node].map(str::to_owned);
         Ok(DosDoor {
-            variables: [("PCBDRIVE", drive), ("PCBDIR", path), ("PCBDAT", &settings), ("PCBNODE", node)]
-                .map(|(name, value)| (name, value.to_owned()))
-                .to_vec(),
+            variables: ["PCBDRIVE", "PCBDIR", "PCBDAT", "PCBNODE"].into_iter().zip(values).collect(),
             drop_files: [Kind::PcBoard].into_iter().chain(door_sys).map(|kind| kind.file_name(1)).collect(),
             drop_folder: Some(place),
             ..DosDoor::new(folder, commands)
@@ -111,44 +84,27 @@ impl DoorLists for PcBoard {
         let title = new.title.to_ascii_uppercase();
         let name = new.folder_name.filter(|_| !doorwright_formats::is_dos_name(&title)).unwrap_or(&title);
         let rows = rows(self, board);
-        let neighbours = rows
-            .in_section(new.section)
-            .last()
-            .or(rows.all.last())
-            .and_then(|row| batch_file(board, row, &home.folder()));
+        let neighbour = rows.in_section(new.section).last().or(rows.all.last());
+        let neighbours = neighbour.and_then(|row| home.locate(board, &row.command));
         let folder = neighbours.filter(|_| !is_short).map_or_else(|| home.folder(), |path| path.parent());
         let written = format!("{}\\", dos_folder(board, &folder)?.to_string().trim_end_matches('\\'));
-        let door = NewDoor {
-            name,
-            level: new.rule.parse().unwrap_or(u8::MAX),
-            folder: (!is_short).then_some(&written),
-        };
-        let mut change = edited(board, new.section, |list| list.add(&door))?;
+        let (level, written) = (new.rule.parse().unwrap_or(u8::MAX), (!is_short).then_some(written.as_str()));
+        let mut change = edited(board, new.section, |list| list.add(name, level, written))?;
         let commands = match entry {
-            Entry::Dos(dos) => [go_to(&dos.folder).to_vec(), dos.commands.clone()].concat(),
+            Entry::Dos(dos) => dos.with_cd(),
             Entry::Typed(commands) => commands.clone(),
             Entry::Launch(_) => return Err(no_launcher()),
         };
-        for (_, node_folder, settings) in home.nodes.iter().take(if is_short { usize::MAX } else { 1 }) {
+        for node @ (_, node_folder, _) in home.nodes.iter().take(if is_short { usize::MAX } else { 1 }) {
             let path = board.path_for(if is_short { node_folder } else { &folder }, name);
-            // Version 14.0 sets no variables, and a board with one node no PCBNODE.
-            let words = Words::new(
-                board,
-                is_short.then_some(node_folder),
-                settings.node.filter(|_| !is_short).map_or(Some(settings.node.unwrap_or(1)), |_| None),
-            )?;
             if board.exists(&path) && !commands.is_empty() {
-                return Err(Refusal::at(
-                    &path,
-                    "A file or folder of this name is already there. Give the door another name.",
-                ));
+                let why = "A file or folder of this name is already there. Give the door another name.";
+                return Err(Refusal::at(&path, why));
             } else if !board.exists(&path) {
-                let mut lines: Vec<_> = ["@ECHO OFF".to_owned()]
-                    .into_iter()
-                    .chain(commands.iter().map(|line| words.put_in(line)))
-                    .collect();
+                let (words, mut lines) = (Words::new(board, node, is_short)?, vec!["@ECHO OFF".to_owned()]);
+                lines.extend(commands.iter().map(|line| words.put_in(line)));
                 if !lines.iter().any(|line| starts_board(line)) {
-                    lines.extend(words.way_back.clone().into_iter().chain(["BOARD".to_owned()]));
+                    lines.extend(words.way_back.into_iter().chain(["BOARD".to_owned()]));
                 }
                 change = change.write(&path, dos_file(&lines)?);
             }
@@ -192,11 +148,7 @@ impl DoorLists for PcBoard {
         let mut text =
             if board.exists(&path) { DosText::parse(board.read(&path)?) } else { DosText::default() };
         let is_short = home.list(&row.section).is_some_and(|file| file.is_short());
-        let words = Words::new(
-            board,
-            is_short.then_some(&home.folder()),
-            (is_short || home.nodes.len() == 1).then_some(1),
-        )?;
+        let words = Words::new(board, home.nodes.first().ok_or_else(why)?, is_short)?;
         text.splice(0..text.len(), commands.iter().map(|line| words.put_in(line)))?;
         Ok(Change::default().write(&path, text.to_bytes()))
     }
@@ -221,7 +173,7 @@ impl DoorLists for PcBoard {
     }
 }
 
-/// How a batch file names the node and its folder: by PCBoard's variables, unless they are given.
+/// How a batch file names the node and its folder.
 struct Words {
     node: String,
     folder: String,
@@ -229,14 +181,22 @@ struct Words {
 }
 
 impl Words {
-    fn new(board: &Board, folder: Option<&BoardPath>, node: Option<u8>) -> Result<Self, Refusal> {
-        let folder = folder.map(|folder| dos_folder(board, folder)).transpose()?;
+    /// Version 14.0, whose lists are short, sets no variables, and a board with one node no PCBNODE.
+    fn new(
+        board: &Board,
+        (number, folder, settings): &(u8, BoardPath, Settings),
+        is_short: bool,
+    ) -> Result<Self, Refusal> {
+        if is_short {
+            let place = dos_folder(board, folder)?;
+            let folder = place.to_string().trim_end_matches('\\').to_owned();
+            return Ok(Self { node: number.to_string(), folder, way_back: go_to(&place) });
+        }
+        let is_only_node = settings.node.is_none() && Home::of(board).nodes.len() == 1;
         Ok(Self {
-            node: node.map_or("%PCBNODE%".to_owned(), |node| node.to_string()),
-            way_back: folder.as_ref().map_or(["%PCBDRIVE%", "CD %PCBDIR%"].map(str::to_owned), go_to),
-            folder: folder.map_or("%PCBDRIVE%%PCBDIR%".to_owned(), |it| {
-                it.to_string().trim_end_matches('\\').to_owned()
-            }),
+            node: if is_only_node { number.to_string() } else { "%PCBNODE%".to_owned() },
+            folder: "%PCBDRIVE%%PCBDIR%".to_owned(),
+            way_back: ["%PCBDRIVE%", "CD %PCBDIR%"].map(str::to_owned),
         })
     }
 
@@ -248,10 +208,9 @@ impl Words {
 /// A batch file's lines as a script that ends where they would start PCBoard again.
 pub(super) fn ending_at_board(mut lines: Vec<String>) -> Vec<String> {
     if lines.iter().any(|line| starts_board(line)) {
-        lines
-            .iter_mut()
-            .filter(|line| starts_board(line))
-            .for_each(|line| *line = format!("GOTO {END_LABEL}"));
+        for line in lines.iter_mut().filter(|line| starts_board(line)) {
+            *line = format!("GOTO {END_LABEL}");
+        }
         lines.push(format!(":{END_LABEL}"));
     }
     lines
@@ -283,10 +242,6 @@ fn node_folder(board: &Board, node: &str) -> BoardPath {
 }
 
 /// Where the node in `folder` looks for a door's batch file.
-pub(super) fn batch_file(board: &Board, row: &Row, folder: &BoardPath) -> Option<BoardPath> {
+fn batch_file(board: &Board, row: &Row, folder: &BoardPath) -> Option<BoardPath> {
     locate_from(board, folder, &row.command)
-}
-
-pub(super) fn lines_of(board: &Board, path: &BoardPath) -> Option<Vec<String>> {
-    Some(DosText::parse(board.bytes(path)?).lines().collect())
 }

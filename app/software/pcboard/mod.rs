@@ -12,8 +12,9 @@ use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::pcboard::{DoorList, Settings};
 use doorwright_formats::{Problem, Severity};
 
-use self::home::{Home, ListFile, files_named, is_node_folder};
-use super::lists::{self, DoorLists, Row, rows};
+use self::home::{Home, ListFile, locate_from, node_files};
+use super::batch_text::lines_of;
+use super::lists::{self, Row, rows};
 use super::{About, BoardSoftware, Node, Section};
 use crate::board::{Board, BoardPath, FileKind, Refusal};
 
@@ -42,8 +43,7 @@ impl BoardSoftware for PcBoard {
             let list = board.bytes(path).map(|bytes| DoorList::parse(bytes));
             list.is_some_and(|list| list.misfit().is_none() && !list.doors().is_empty())
         };
-        files_named(board, "PCBOARD.DAT").any(|path| is_node_folder(board, &path.parent()))
-            || board.files_of(FileKind::DoorList).any(fits)
+        node_files(board).next().is_some() || board.files_of(FileKind::DoorList).any(fits)
     }
 
     fn drives(&self, board: &Board) -> Vec<(char, PathBuf)> {
@@ -53,12 +53,14 @@ impl BoardSoftware for PcBoard {
     fn own_files(&self, board: &Board) -> Vec<BoardPath> {
         let home = Home::of(board);
         let mut files = home.conference_files.clone();
-        files.extend(files_named(board, "PCBOARD.DAT").filter(|path| is_node_folder(board, &path.parent())));
+        files.extend(node_files(board));
         for file in &home.lists {
             files.extend(self.screens(board, &file.id()).into_iter().chain([file.path.clone()]));
         }
         for row in &rows(self, board).all {
-            files.extend(home.nodes.iter().filter_map(|(_, folder, _)| list::batch_file(board, row, folder)));
+            files.extend(
+                home.nodes.iter().filter_map(|(_, folder, _)| locate_from(board, folder, &row.command)),
+            );
         }
         files
     }
@@ -83,10 +85,8 @@ impl BoardSoftware for PcBoard {
                 [first, _, _, ..] => format!("{first} and {} more", names.len() - 1),
                 _ => names.join(" and "),
             };
-            let why = board
-                .fault(&file.path)
-                .map(str::to_owned)
-                .or_else(|| Some(file.list.misfit()?.read_only().to_string()));
+            let misfit = || Some(file.list.misfit()?.read_only().to_string());
+            let why = board.fault(&file.path).map(str::to_owned).or_else(misfit);
             Section { id: file.id(), title, read_only: why.map(|why| Refusal::at(&file.path, why)) }
         };
         Home::of(board).lists.iter().map(section).collect()
@@ -105,6 +105,18 @@ impl BoardSoftware for PcBoard {
         })
     }
 
+    /// The plain screen, and the one in colour with a G after its name.
+    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
+        let home = Home::of(board);
+        let names =
+            home.list(section).into_iter().flat_map(|file| &file.conferences).map(|it| &it.door_screen);
+        let names = names.filter(|name| !name.is_empty()).flat_map(|name| [name.clone(), format!("{name}G")]);
+        let is_file = |path: &BoardPath| board.exists(path) && board.entries(path).is_none();
+        let found: std::collections::BTreeSet<_> =
+            names.filter_map(|name| home.locate(board, &name)).filter(is_file).collect();
+        found.into_iter().collect()
+    }
+
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
         let (home, mut problems) = (Home::of(board), lists::problems(self, board));
         for file in &home.lists {
@@ -114,16 +126,9 @@ impl BoardSoftware for PcBoard {
         problems
     }
 
-    fn board_name(&self, board: &Board) -> Option<String> {
-        Home::of(board)
-            .nodes
-            .first()
-            .map(|(.., settings)| settings.board_name.clone())
-            .filter(|it| !it.is_empty())
-    }
-
-    fn sysop_name(&self, board: &Board) -> Option<String> {
-        Home::of(board).nodes.first().map(|(.., settings)| settings.sysop.clone()).filter(|it| !it.is_empty())
+    fn names(&self, board: &Board) -> [String; 2] {
+        let home = Home::of(board);
+        home.nodes.first().map(|(.., it)| [it.board_name.clone(), it.sysop.clone()]).unwrap_or_default()
     }
 }
 
@@ -132,7 +137,7 @@ fn starts_board(line: &str) -> bool {
 }
 
 fn batch_problem(board: &Board, home: &Home, row: &Row) -> Option<(BoardPath, Problem)> {
-    let path = list::batch_file(board, row, &home.folder())?;
+    let path = home.locate(board, &row.command)?;
     let (name, place) = (&row.key, board.display_path(&path));
     if !board.exists(&path) {
         let hint =
@@ -141,10 +146,10 @@ fn batch_problem(board: &Board, home: &Home, row: &Row) -> Option<(BoardPath, Pr
         return Some(row.problem(Severity::Error, "list-mistake", message));
     }
     let is_shelled = home.list(&row.section)?.list.doors().get(row.index)?.is_shelled;
-    let board_batch = board.find(&home.folder(), "BOARD.BAT").and_then(|path| list::lines_of(board, &path));
+    let board_batch = board.find(&home.folder(), "BOARD.BAT").and_then(|path| lines_of(board, &path));
     let is_called =
         board_batch.is_some_and(|lines| lines.iter().any(|line| line.to_uppercase().contains("CALL DOOR")));
-    let message = match list::lines_of(board, &path)?.iter().any(|line| starts_board(line)) {
+    let message = match lines_of(board, &path)?.iter().any(|line| starts_board(line)) {
         false if !is_shelled && !is_called => format!(
             "PCBoard ends while {name} runs, and {place} does not start it again, so the node stays down. End \
              that file with %PCBDRIVE%, CD %PCBDIR% and BOARD."

@@ -65,8 +65,9 @@ impl BoardSoftware for Spitfire {
         SpitfireNode::remember_commands(board)
     }
 
-    fn sysop_name(&self, board: &Board) -> Option<String> {
-        board.nodes().iter().find_map(|node| system_file(board, node).sysop)
+    fn names(&self, board: &Board) -> [String; 2] {
+        let sysop = board.nodes().iter().find_map(|node| system_file(board, node).sysop);
+        [String::new(), sysop.unwrap_or_default()]
     }
 }
 

@@ -6,12 +6,11 @@ use doorwright_formats::{DosPath, DosText};
 use super::home::Home;
 use super::list::edited;
 use super::{Synchronet, recipes, start};
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change, LaunchedDoor, Refusal};
 use crate::software::events::MINUTES_AFTER_MIDNIGHT;
-use crate::software::lists::events;
 use crate::software::lists::host_paths::{relative, resolve};
-use crate::software::lists::launcher::CommandRules;
-use crate::software::{Bulletins, Event, Events, FindFile, NightlyJob, Node, Place, Schedule, Start};
+use crate::software::lists::{events, rows};
+use crate::software::{Bulletins, Event, Events, FindFile, NightlyJob, Place, Schedule, Start};
 
 impl Events for Synchronet {
     fn event_files(&self, board: &Board) -> Vec<BoardPath> {
@@ -34,33 +33,23 @@ impl Events for Synchronet {
     }
 
     fn add_job(&self, board: &Board, job: &NightlyJob, code: Option<&str>) -> Result<Change, Refusal> {
-        let (home, row) = (Home::of(board), events::row(self, board, job)?);
-        let place = format!("%k{}", relative(board, &home.ctrl, &BoardPath::root()).trim_end_matches('/'));
-        let rules =
-            CommandRules { on_windows: home.on_windows, limit: 100, script_folder: (&home.ctrl, "%k") };
+        let (home, rows) = (Home::of(board), rows(self, board));
+        let row = rows.named(&job.door.to_string())?;
         let is_dos = home.list.programs().get(row.index).is_some_and(|door| home.is_dos(door));
-        let ((command, script), flags) = match events::command(board, &row, job, &place, &rules) {
-            Some(launched) => (launched?, Flags::NATIVE.with(Flags::SHELL, home.on_windows)),
-            None if is_dos && home.runs_dos() => {
-                ((events::without_call(job).replace('%', "%%"), Change::default()), Flags::SHELL)
-            }
-            None if is_dos => {
-                let why = "This board cannot run DOS programs. Let Doorwright run the door first.";
-                return Err(Refusal::at(&job.title, why));
-            }
-            None => return Err(events::needs_launcher(job)),
+        let ((command, script), flags) = if !is_dos || LaunchedDoor::name_in(&row.command).is_some() {
+            let flags = Flags::NATIVE.with(Flags::SHELL, home.on_windows);
+            (events::command(board, row, job, &home.own_command(board))?, flags)
+        } else if home.runs_dos() {
+            ((events::without_call(job).replace('%', "%%"), Change::default()), Flags::SHELL)
+        } else {
+            let why = "This board cannot run DOS programs. Let Doorwright run the door first.";
+            return Err(Refusal::at(&job.title, why));
         };
         let stem: String = row.key.chars().filter(char::is_ascii_alphanumeric).take(9).collect();
         let numbers = std::iter::once(String::new()).chain((2..100).map(|number| number.to_string()));
-        let mut free = numbers
-            .map(|number| format!("{stem}MAINT{number}"))
-            .filter(|code| home.list.ini().group(&format!("event:{code}")).is_none());
-        let code = code
-            .map(str::to_owned)
-            .or_else(|| free.next())
-            .unwrap_or(stem.clone())
-            .trim()
-            .to_ascii_uppercase();
+        let is_free = |code: &String| home.list.ini().group(&format!("event:{code}")).is_none();
+        let free = numbers.map(|number| format!("{stem}MAINT{number}")).find(is_free);
+        let code = code.or(free.as_deref()).unwrap_or(&stem).trim().to_ascii_uppercase();
         let start_folder = relative(board, &home.ctrl, &job.folder);
         let program = Program { code, command, flags, start_folder, ..Program::default() };
         let node = home.nodes.first().map_or(1, |(number, _)| *number);
@@ -79,8 +68,7 @@ fn to_event(board: &Board, home: &Home, event: &TimedEvent) -> Event {
     let in_boards_dos = || {
         let node = board.node(u8::try_from(event.node).ok()?.max(1)).ok()?;
         let dos = start::dos_door(board, home, program, &node.number.to_string()).ok()?;
-        let node = Node { environment: node.environment.clone().in_folder(&dos.folder), ..node };
-        Some(Start::of_script(board, &program.code, node, dos.commands))
+        Some(Start::of_script(board, &program.code, node.in_folder(&dos.folder), dos.commands))
             .filter(|_| !program.start_folder.is_empty())
     };
     let (folder, start) = match events::start(board, &program.code, &program.command) {
@@ -117,13 +105,10 @@ impl Bulletins for Synchronet {
         let text = list.and_then(|list| Some(DosText::parse(board.bytes(&list)?))).unwrap_or_default();
         let lines = text.lines().skip(1).filter(|line| !line.trim().is_empty());
         let named = lines.filter_map(|line| resolve(board, &home.ctrl, line.trim()));
-        let with_endings = |path: BoardPath| match path.dos_name().strip_suffix('*') {
-            Some(stem) => board
-                .files_in(&path.parent())
-                .into_iter()
-                .filter(|it| it.dos_name().starts_with(stem))
-                .collect(),
-            None => vec![path],
+        let with_endings = |path: BoardPath| {
+            let name = path.dos_name();
+            let Some(stem) = name.strip_suffix('*') else { return vec![path] };
+            board.files_in(&path.parent()).into_iter().filter(|it| it.dos_name().starts_with(stem)).collect()
         };
         named.flat_map(with_endings).collect()
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use doorwright_formats::synchronet::{Ini, Program, Xtrn};
 
 use crate::board::{Board, BoardPath};
-use crate::software::lists::host_paths::{find_home, resolve, windows_drive};
+use crate::software::lists::host_paths::{child, find_home, relative, resolve, windows_drive};
+use crate::software::lists::launcher::OwnCommand;
 
 pub(super) struct Home {
     /// The folder that holds `ctrl`.
@@ -40,12 +41,12 @@ impl Home {
 
     fn read(board: &Board) -> Self {
         let ctrl = find_ctrl(board).unwrap_or_default();
-        let file = |name: &str| board.find(&ctrl, name).unwrap_or_else(|| ctrl.join(name));
+        let file = |name: &str| child(board, &ctrl, name);
         let bytes = |name: &str| board.bytes(&file(name)).map_or(&[][..], |bytes| bytes);
         let (main, top) = (Ini::parse(bytes("main.ini")), ctrl.parent());
         let folder = |text: &str, usual: &str| {
             let stated = resolve(board, &ctrl, text).filter(|_| !text.is_empty());
-            stated.or_else(|| board.find(&top, usual)).unwrap_or_else(|| top.join(usual))
+            stated.unwrap_or_else(|| child(board, &top, usual))
         };
         let listed = main.group("node_dir").into_iter().flat_map(|group| group.pairs());
         let numbered =
@@ -78,7 +79,18 @@ impl Home {
 
     /// A folder beside `ctrl`, such as `xtrn`.
     pub fn beside(&self, board: &Board, name: &str) -> BoardPath {
-        board.find(&self.top, name).unwrap_or_else(|| self.top.join(name))
+        child(board, &self.top, name)
+    }
+
+    /// `%k` is the `ctrl` folder.
+    pub fn own_command(&self, board: &Board) -> OwnCommand {
+        let board = format!("%k{}", relative(board, &self.ctrl, &BoardPath::root()).trim_end_matches('/'));
+        OwnCommand {
+            on_windows: self.on_windows,
+            limit: 100,
+            board,
+            script_folder: (self.ctrl.clone(), "%k"),
+        }
     }
 
     pub fn start_folder(&self, board: &Board, program: &Program) -> Option<BoardPath> {

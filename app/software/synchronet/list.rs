@@ -5,11 +5,10 @@ use doorwright_formats::synchronet::{DropFileType, Flags, Ini, Program, ProgramK
 
 use super::home::Home;
 use super::{Synchronet, TOO_OLD, start};
-use crate::board::{Board, BoardPath, Change, Located, Refusal};
+use crate::board::{Board, Change, LaunchedDoor, Refusal};
 use crate::software::lists::host_paths::relative;
-use crate::software::lists::launcher::{self, LaunchWords};
 use crate::software::lists::one_line::Codes;
-use crate::software::lists::{DoorLists, DosDoor, Entry, NEEDS_FOLDER, NewRow, Row, Rules, screens};
+use crate::software::lists::{DoorLists, DosDoor, Entry, NEEDS_FOLDER, NewRow, Row, Rules};
 use crate::software::{BoardSoftware, Door, DoorId, Place};
 
 const CODES: Codes = Codes { node: "%#", drop_folder: "%n" };
@@ -29,12 +28,8 @@ const START_FLAGS: [Flags; 10] = [
 
 impl DoorLists for Synchronet {
     fn rules(&self) -> Rules {
-        Rules {
-            highest_level: access::HIGHEST_LEVEL,
-            read: access::read,
-            write: access::write,
-            check: access::check,
-        }
+        use access::{HIGHEST_LEVEL, check, read, write};
+        Rules { highest_level: HIGHEST_LEVEL, read, write, check }
     }
 
     fn check_readable(&self, board: &Board) -> Result<(), Refusal> {
@@ -65,11 +60,8 @@ impl DoorLists for Synchronet {
                 seen_by_all += usize::from(is_listed && program.access.is_empty());
                 seen_by_some += usize::from(is_listed);
                 let line = home.list.group_of(index).map_or(1, |group| group.line_of("cmd"));
-                let folder = program
-                    .command
-                    .starts_with("RUNDOOR")
-                    .then(|| home.start_folder(board, program))
-                    .flatten();
+                let has_batch_file = program.command.starts_with("RUNDOOR");
+                let folder = has_batch_file.then(|| home.start_folder(board, program)).flatten();
                 let door = Door {
                     commands: CODES.commands(board, folder.as_ref(), &program.command),
                     listed_at: Some(Place { file: home.list_path.clone(), line }),
@@ -81,27 +73,11 @@ impl DoorLists for Synchronet {
                 };
                 let [section, key, rule, command] =
                     [&section, &program.code, &program.access, &program.command].map(String::clone);
-                rows.push(Row {
-                    door,
-                    section,
-                    key,
-                    typed,
-                    rule,
-                    command,
-                    file: home.list_path.clone(),
-                    index,
-                });
+                let file = home.list_path.clone();
+                rows.push(Row { door, section, key, typed, rule, command, file, index });
             }
         }
         rows
-    }
-
-    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
-        let home = Home::of(board);
-        let Some(folder) = board.find(&home.beside(board, "text"), "menu") else { return Vec::new() };
-        let number = home.list.sections().iter().position(|it| it.code.eq_ignore_ascii_case(section));
-        let names = [section.to_owned()].into_iter().chain(number.map(|number| (number + 1).to_string()));
-        names.flat_map(|name| screens::named(board, &folder, &format!("xtrn{name}"))).collect()
     }
 
     fn runs_dos(&self, board: &Board) -> bool {
@@ -184,26 +160,13 @@ fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Chan
                 )));
             }
             let folder = home.start_folder(board, program).filter(|_| home.is_dos(program));
-            CODES.command(
-                board,
-                folder.and_then(|folder| board.dos_path(&folder)).as_ref(),
-                commands,
-                &program.command,
-            )?
+            let folder = folder.and_then(|folder| board.dos_path(&folder));
+            CODES.command(board, folder.as_ref(), commands, &program.command)?
         }
         Entry::Dos(dos) => {
-            let (Located::Found(folder) | Located::Missing(folder)) = board.locate(&dos.folder) else {
-                return Err(Refusal::at(
-                    &dos.folder,
-                    "This folder is outside the board. Map its drive in Settings.",
-                ));
-            };
-            program.start_folder = relative(board, &home.ctrl, &folder);
-            program.drop_file = dos
-                .drop_files
-                .iter()
-                .find_map(|name| DropFileType::of_file_name(name))
-                .unwrap_or(DropFileType::DOOR_SYS);
+            program.start_folder = relative(board, &home.ctrl, &dos.folder_on(board)?);
+            let drop_file = dos.drop_files.iter().find_map(|name| DropFileType::of_file_name(name));
+            program.drop_file = drop_file.unwrap_or(DropFileType::DOOR_SYS);
             let is_in_own_folder =
                 dos.drop_folder.as_ref().is_some_and(|it| it.parse() == Ok(dos.folder.clone()));
             program.flags =
@@ -211,36 +174,19 @@ fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Chan
             CODES.command(board, Some(&dos.folder), &dos.commands, &program.command)?
         }
         Entry::Launch(name) => {
-            let (flags, drop_file, socket): (&[_], _, _) = match home.on_windows {
-                true => (
-                    &[Flags::NATIVE, Flags::SHELL, Flags::UNTRANSLATED],
-                    DropFileType::DOOR_SYS,
-                    Some("%h --raw"),
-                ),
-                false => (
-                    &[Flags::NATIVE, Flags::STANDARD_IO, Flags::UNTRANSLATED, Flags::NO_ECHO],
-                    DropFileType::DOOR_SYS,
-                    None,
-                ),
+            let (flags, socket): (&[_], _) = match home.on_windows {
+                true => (&[Flags::NATIVE, Flags::SHELL, Flags::UNTRANSLATED], Some("%h --raw")),
+                false => (&[Flags::NATIVE, Flags::STANDARD_IO, Flags::UNTRANSLATED, Flags::NO_ECHO], None),
             };
-            (program.flags, program.drop_file) = (only(program.flags, flags), drop_file);
+            (program.flags, program.drop_file) = (only(program.flags, flags), DropFileType::DOOR_SYS);
             // The stored commands include the clean-up, and the rule DOS would hide the door on a board without it.
             if !program.clean_up.starts_with(['?', '*']) {
                 program.clean_up.clear();
             }
             [program.access, program.run_access] =
                 [&program.access, &program.run_access].map(|rule| access::without_dos(rule));
-            let place =
-                format!("%k{}", relative(board, &home.ctrl, &BoardPath::root()).trim_end_matches('/'));
-            let words = LaunchWords {
-                board: &place,
-                node: CODES.node,
-                drop_file: "%f",
-                socket,
-                limit: 100,
-                script_folder: (&home.ctrl, "%k"),
-            };
-            launcher::command(board, &words, name)?
+            let own = home.own_command(board);
+            own.with(board, &LaunchedDoor::arguments(&own.board, name, CODES.node, "%f", socket))
         }
     };
     program.command = command;

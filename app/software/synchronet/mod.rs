@@ -13,7 +13,8 @@ use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Problem, Severity};
 
 use self::home::{Home, find_ctrl};
-use super::lists::{self, DoorLists, emulator, launcher, rows};
+use super::lists::host_paths::child;
+use super::lists::{self, emulator, launcher, rows, screens};
 use super::{About, BoardSoftware, FindFile, KnownSetUp, Node, Section};
 use crate::board::{Board, BoardPath, Change, Refusal};
 
@@ -114,17 +115,21 @@ impl BoardSoftware for Synchronet {
         if !board.is_unsaved(&home.list_path) {
             return Change::default();
         }
-        let path = board.find(&home.ctrl, "recycle").unwrap_or_else(|| home.ctrl.join("recycle"));
+        let path = child(board, &home.ctrl, "recycle");
         // Only a file that differs is written, and Synchronet does not read this one.
         let text: &[u8] =
             if board.saved_bytes(&path).is_some_and(|old| old.is_empty()) { b"\n" } else { b"" };
         let change = Change::default().write(&path, text.to_vec());
-        match home.has_option("NO_RECYCLE") {
-            true => {
-                change.warn("sbbs.ini has the option NO_RECYCLE. Restart Synchronet for callers to see this.")
-            }
-            false => change,
-        }
+        let warning = "sbbs.ini has the option NO_RECYCLE. Restart Synchronet for callers to see this.";
+        if home.has_option("NO_RECYCLE") { change.warn(warning) } else { change }
+    }
+
+    fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
+        let home = Home::of(board);
+        let Some(folder) = board.find(&home.beside(board, "text"), "menu") else { return Vec::new() };
+        let number = home.list.sections().iter().position(|it| it.code.eq_ignore_ascii_case(section));
+        let names = [section.to_owned()].into_iter().chain(number.map(|number| (number + 1).to_string()));
+        names.flat_map(|name| screens::named(board, &folder, &format!("xtrn{name}"))).collect()
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
@@ -134,20 +139,11 @@ impl BoardSoftware for Synchronet {
         }
         let mut problems = lists::problems(self, board);
         problems.extend(home.list.problems().into_iter().map(|problem| (home.list_path.clone(), problem)));
-        let rows = rows(self, board);
-        problems.extend(
-            rows.all
-                .iter()
-                .filter_map(|row| start::problem(board, &home, row, home.list.programs().get(row.index)?)),
-        );
+        problems.extend(rows(self, board).all.iter().filter_map(|row| start::problem(board, &home, row)));
         problems
     }
 
-    fn board_name(&self, board: &Board) -> Option<String> {
-        Some(Home::of(board).main.get("", "name").to_owned()).filter(|name| !name.is_empty())
-    }
-
-    fn sysop_name(&self, board: &Board) -> Option<String> {
-        Some(Home::of(board).main.get("", "operator").to_owned()).filter(|name| !name.is_empty())
+    fn names(&self, board: &Board) -> [String; 2] {
+        ["name", "operator"].map(|key| Home::of(board).main.get("", key).to_owned())
     }
 }

@@ -5,6 +5,7 @@ use doorwright_formats::{Problem, Severity};
 
 use super::home::Home;
 use crate::board::{Board, BoardPath};
+use crate::software::lists::launcher::BOARD_VARIABLES;
 use crate::software::lists::{self, CALLER, DosDoor, NODE, Row, emulator};
 
 pub(super) fn dos_door(
@@ -56,27 +57,18 @@ pub(super) fn dos_door(
     }
     let folder = own_folder.parse().map_err(|_| "a door on none of the board's DOS drives")?;
     let mut commands = vec![filled(&program.command)?];
-    commands.extend(
-        (!program.clean_up.is_empty() && !program.clean_up.starts_with(['?', '*']))
-            .then(|| filled(&program.clean_up))
-            .transpose()?,
-    );
-    let dos = DosDoor::new(folder, Vec::new());
+    if !program.clean_up.is_empty() && !program.clean_up.starts_with(['?', '*']) {
+        commands.push(filled(&program.clean_up)?);
+    }
+
     let (drive, path) = node_folder.split_at_checked(2).unwrap_or_default();
+    let values = [node_folder.as_str(), node, node, drive, path].map(str::to_owned);
     Ok(DosDoor {
-        commands: commands.into_iter().map(|command| lists::called(board, &dos.folder, command)).collect(),
-        variables: [
-            ("SBBSNODE", node_folder.as_str()),
-            ("SBBSNNUM", node),
-            ("PCBNODE", node),
-            ("PCBDRIVE", drive),
-            ("PCBDIR", path),
-        ]
-        .map(|(name, value)| (name, value.to_owned()))
-        .to_vec(),
+        commands: commands.into_iter().map(|command| lists::called(board, &folder, command)).collect(),
+        variables: BOARD_VARIABLES.into_iter().zip(values).collect(),
         drop_folder: Some(drop_folder),
         drop_files: Vec::from_iter(drop_file),
-        ..dos
+        folder,
     })
 }
 
@@ -85,17 +77,14 @@ fn ended(folder: &str) -> String {
 }
 
 /// What keeps a door from starting, other than its commands.
-pub(super) fn problem(
-    board: &Board,
-    home: &Home,
-    row: &Row,
-    program: &Program,
-) -> Option<(BoardPath, Problem)> {
+pub(super) fn problem(board: &Board, home: &Home, row: &Row) -> Option<(BoardPath, Problem)> {
+    let program = home.list.programs().get(row.index)?;
     let (title, folder) = (&program.name, home.start_folder(board, program));
     let is_missing = |folder: &BoardPath| !board.exists(folder) && board.entries(&folder.parent()).is_some();
-    let (severity, message) = if folder.is_some_and(|folder| is_missing(&folder)) {
-        let severity = if program.is_script() { Severity::Warning } else { Severity::Error };
-        (severity, format!("{title} starts in {}, which is not there.", program.start_folder))
+    let mut severity = Severity::Error;
+    let message = if folder.is_some_and(|folder| is_missing(&folder)) {
+        severity = if program.is_script() { Severity::Warning } else { severity };
+        format!("{title} starts in {}, which is not there.", program.start_folder)
     } else if !home.is_dos(program) {
         return None;
     } else if !home.runs_dos() {
@@ -106,16 +95,10 @@ pub(super) fn problem(
         );
         return Some(row.problem(Severity::Error, "board-without-dos", message));
     } else if program.start_folder.is_empty() && !home.on_windows {
-        (
-            Severity::Error,
-            format!("{title} has no start folder. On Linux, Synchronet needs one for a DOS program."),
-        )
+        format!("{title} has no start folder. On Linux, Synchronet needs one for a DOS program.")
     } else if program.drop_file.is_misnamed_by_placeholder() && program.command.to_lowercase().contains("%f")
     {
-        (
-            Severity::Error,
-            format!("For {title}'s kind of drop file, %f names XTRN.DAT. Write %n and the file's name."),
-        )
+        format!("For {title}'s kind of drop file, %f names XTRN.DAT. Write %n and the file's name.")
     } else {
         return None;
     };

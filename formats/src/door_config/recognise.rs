@@ -103,13 +103,10 @@ impl Line<'_> {
             return Vec::new();
         }
         // A long name with a space in it is one path, not two.
-        if word(first + 1)
-            .is_some_and(|next| next.contains('\\') && !next.contains(':') && !next.starts_with(['\\', '.']))
-        {
-            return self
-                .value(ValuePosition::Words(self.number, first), Role::OtherPath)
-                .into_iter()
-                .collect();
+        let goes_on =
+            |next: &str| next.contains('\\') && !next.contains(':') && !next.starts_with(['\\', '.']);
+        if word(first + 1).is_some_and(goes_on) {
+            return Vec::from_iter(self.value(ValuePosition::Words(self.number, first), Role::OtherPath));
         }
         let values = (first..).map_while(|index| {
             let mut found =

@@ -3,7 +3,6 @@
 use crate::Invalid;
 use crate::spitfire::menu::{LevelRule, SecurityLevel};
 
-/// The highest security level.
 pub const HIGHEST_LEVEL: u16 = 255;
 
 /// What a rule such as `s10` means; `None` if it asks for more than a level.

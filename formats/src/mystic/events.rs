@@ -50,12 +50,8 @@ impl EventFile {
                 && is_text(NAME)
                 && is_text(COMMAND)
         };
-        match rest.is_empty() && records.iter().all(fits) {
-            true => Ok(Self(records.to_vec())),
-            false => {
-                Err(Invalid::new("This file does not have the layout that Mystic 1.12 publishes for it."))
-            }
-        }
+        let why = "This file does not have the layout that Mystic 1.12 publishes for it.";
+        (rest.is_empty() && records.iter().all(fits)).then(|| Self(records.to_vec())).ok_or(Invalid::new(why))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

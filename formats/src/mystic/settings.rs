@@ -10,9 +10,7 @@ const EARLIER_SIZE: usize = 5282;
 pub struct Settings {
     /// Mystic's folder, as the computer that it runs on spells it.
     pub root: Option<String>,
-    /// The board's name.
     pub board_name: Option<String>,
-    /// The sysop's name.
     pub sysop: Option<String>,
     /// The theme that callers get unless they choose another.
     pub theme: Option<String>,

@@ -11,14 +11,12 @@ const SHORTEST_RECORD: usize = 548;
 pub struct Conference {
     /// Its number. The main board is 0.
     pub number: usize,
-    /// Its name.
     pub name: String,
     /// The screen that lists its doors.
     pub door_screen: String,
     /// Its DOORS.LST.
     pub door_list: String,
-    /// The screen that lists its bulletins.
-    pub bulletin_screen: String,
+
     /// Its BLT.LST.
     pub bulletin_list: String,
 }
@@ -28,7 +26,7 @@ impl Conference {
     pub fn all_in_text(bytes: &[u8]) -> Vec<Self> {
         let lines: Vec<_> = DosText::parse(bytes).lines().collect();
         let field = |lines: &[String], at: usize| lines.get(at).map_or("", |line| line.trim()).to_owned();
-        Self::numbered(lines.chunks(LINES_EACH).map(|lines| [0, 20, 21, 23, 24].map(|at| field(lines, at))))
+        Self::numbered(lines.chunks(LINES_EACH).map(|lines| [0, 20, 21, 24].map(|at| field(lines, at))))
     }
 
     /// The same for CNAMES.@@@, whose first two bytes give the size of its records.
@@ -42,17 +40,14 @@ impl Conference {
             let text = record.get(at..at + length).and_then(|field| field.split(|&byte| byte == 0).next());
             cp437::decode(text.unwrap_or_default()).trim().to_owned()
         };
-        let fields = [(0, 14), (267, 29), (296, 33), (329, 29), (358, 33)];
+        let fields = [(0, 14), (267, 29), (296, 33), (358, 33)];
         Self::numbered(records.chunks_exact(size).map(|record| fields.map(|place| field(record, place))))
     }
 
-    fn numbered(all: impl Iterator<Item = [String; 5]>) -> Vec<Self> {
-        let conference = |(number, [name, door_screen, door_list, bulletin_screen, bulletin_list]): (
-            usize,
-            [String; 5],
-        )| {
+    fn numbered(all: impl Iterator<Item = [String; 4]>) -> Vec<Self> {
+        let conference = |(number, [name, door_screen, door_list, bulletin_list]): (usize, [String; 4])| {
             let name = if number == 0 && name.is_empty() { "Main Board".to_owned() } else { name };
-            Self { number, name, door_screen, door_list, bulletin_screen, bulletin_list }
+            Self { number, name, door_screen, door_list, bulletin_list }
         };
         all.enumerate().map(conference).filter(|conference| !conference.name.is_empty()).collect()
     }

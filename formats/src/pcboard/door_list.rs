@@ -11,7 +11,6 @@ const PASSWORD: usize = 1;
 const LEVEL: usize = 2;
 const DOOR_SYS: usize = 4;
 const FOLDER: usize = 5;
-const AT_LOGIN: usize = 6;
 const SHELL: usize = 7;
 
 /// How PCBoard writes "yes".
@@ -39,21 +38,9 @@ pub struct ListedDoor {
     pub writes_door_sys: bool,
     /// What goes before the name to make the batch file's path.
     pub folder: String,
-    /// Whether it runs as a caller logs in.
-    pub runs_at_login: bool,
+
     /// Whether PCBoard waits for it. If not, PCBoard ends, and the batch file has to start it again.
     pub is_shelled: bool,
-}
-
-/// What is given for a new door.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct NewDoor<'a> {
-    /// The name of its batch file.
-    pub name: &'a str,
-    /// The lowest security level that may enter.
-    pub level: u8,
-    /// The batch file's folder, with a backslash at its end. Version 14.0 has no place for it.
-    pub folder: Option<&'a str>,
 }
 
 /// A conference's doors. A door is addressed by its place in [`doors`](Self::doors).
@@ -83,7 +70,6 @@ impl DoorList {
         Self { text, doors, misfit }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
@@ -104,7 +90,8 @@ impl DoorList {
     }
 
     /// Adds a door below the last. It gets DOOR.SYS, and PCBoard ends while it runs.
-    pub fn add(&mut self, NewDoor { name, level, folder }: &NewDoor<'_>) -> Result<(), Invalid> {
+    /// Its batch file's `folder` ends in a backslash. Version 14.0 has no place for it.
+    pub fn add(&mut self, name: &str, level: u8, folder: Option<&str>) -> Result<(), Invalid> {
         self.check_name(name, None)?;
         let line = match folder {
             Some(folder) => format!("{name},,{level},0,{YES},{},0,N", checked_folder(folder)?),
@@ -134,11 +121,6 @@ impl DoorList {
     /// Sets the lowest security level that may enter.
     pub fn set_level(&mut self, door: usize, level: u8) -> Result<(), Invalid> {
         self.set_field(door, LEVEL, &level.to_string())
-    }
-
-    /// Has PCBoard write DOOR.SYS for a door.
-    pub fn write_door_sys(&mut self, door: usize) -> Result<(), Invalid> {
-        self.set_field(door, DOOR_SYS, YES)
     }
 
     fn set_field(&mut self, door: usize, field: usize, value: &str) -> Result<(), Invalid> {
@@ -248,7 +230,7 @@ fn read_line(number: usize, line: &str) -> Result<Option<ListedDoor>, String> {
         level: level.map_err(|_| "The third field should be a security level from 0 to 255.")?,
         writes_door_sys: field(DOOR_SYS) == YES,
         folder: field(FOLDER).to_owned(),
-        runs_at_login: field(AT_LOGIN) == YES,
+
         is_shelled: field(SHELL).starts_with(['Y', 'S', 'F']),
     }))
 }

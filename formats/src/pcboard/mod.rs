@@ -9,5 +9,5 @@ mod tests;
 
 pub use bulletins::bulletin_paths;
 pub use conferences::Conference;
-pub use door_list::{DoorList, ListedDoor, NewDoor, lowest_level};
+pub use door_list::{DoorList, ListedDoor, lowest_level};
 pub use settings::Settings;

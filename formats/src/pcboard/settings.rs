@@ -5,9 +5,7 @@ use crate::DosText;
 /// What a node's PCBOARD.DAT says of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Settings {
-    /// The board's name.
     pub board_name: String,
-    /// The sysop's name.
     pub sysop: String,
     /// The path of CNAMES, the list of conferences.
     pub conferences_file: String,

@@ -14,9 +14,9 @@ fn text(list: &DoorList) -> String {
 fn a_doors_number_is_its_line() {
     let list = DoorList::parse(LIST.as_bytes());
     let [darts, maze] = list.doors() else { panic!() };
-    assert!(darts.has_password && darts.writes_door_sys && darts.is_shelled && !darts.runs_at_login);
+    assert!(darts.has_password && darts.writes_door_sys && darts.is_shelled);
     assert_eq!((darts.level, darts.folder.as_str(), maze.number), (20, r"C:\PCB\DOORS\", 3));
-    assert!(maze.runs_at_login && !maze.is_shelled && !list.is_short());
+    assert!(!maze.is_shelled && !list.is_short());
 }
 
 #[test]
@@ -24,7 +24,7 @@ fn an_edit_changes_only_its_own_field() {
     let mut list = DoorList::parse(LIST.as_bytes());
     list.set_level(0, 5).unwrap();
     list.set_name(1, "MAZES").unwrap();
-    list.add(&NewDoor { name: "DICE", level: 7, folder: Some(r"C:\D\") }).unwrap();
+    list.add("DICE", 7, Some(r"C:\D\")).unwrap();
     let expected = LIST.replace(" 20", " 5").replace("MAZE", "MAZES");
     assert_eq!(text(&list), expected.replace('\x1A', "DICE,,7,0,-1,C:\\D\\,0,N\r\n\x1A"));
 }
@@ -76,7 +76,7 @@ proptest! {
     ) {
         let mut list = DoorList::parse(file.as_bytes());
         let last = list.doors().len();
-        list.add(&NewDoor { name: "DICE", level: 7, folder: None }).unwrap();
+        list.add("DICE", 7, None).unwrap();
         list.move_door(last, to.min(last)).unwrap();
         prop_assert_eq!(&list.doors()[to.min(last)].name, "DICE");
         list.remove(to.min(last)).unwrap();

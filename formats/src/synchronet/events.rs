@@ -1,11 +1,11 @@
 //! The `[event:CODE]` groups of `xtrn.ini`.
 
+use super::xtrn::check_code;
 use super::{Flags, Program, ProgramKey, Xtrn};
 use crate::Invalid;
 
 const EVERY_DAY: u32 = 127;
 const DISABLED: Flags = Flags(0x8);
-const LONGEST_CODE: usize = 16;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TimedEvent {
@@ -54,10 +54,8 @@ impl Xtrn {
         minutes: u16,
     ) -> Result<(), Invalid> {
         let (code, name) = (&program.code, format!("event:{}", program.code));
-        Invalid::if_longer(code, LONGEST_CODE, "event's code", "Synchronet")?;
-        if code.is_empty() || !code.chars().all(|one| one.is_ascii_alphanumeric() || "-_".contains(one)) {
-            return Err(Invalid::new("An event's code is made of letters, digits, - and _."));
-        } else if self.ini().group(&name).is_some() {
+        check_code(code, "event's code", "An event's")?;
+        if self.ini().group(&name).is_some() {
             return Err(Invalid::new(format!(
                 "There is an event {code} already, and an event runs one command. Give the new one another code."
             )));

@@ -83,6 +83,8 @@ impl Ini {
             let mut does_not_fit = |why: &str| {
                 misfit.get_or_insert_with(|| Problem::new(Severity::Error, "list-layout", index + 1, why));
             };
+            let group =
+                |name: &str| Group { name: name.to_owned(), lines: index..index + 1, keys: Vec::new() };
             let line = line.trim_matches([' ', '\t']);
             let starts_with =
                 |word: &str| line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
@@ -92,17 +94,13 @@ impl Ini {
                 break;
             } else if starts_with("!include ") {
                 // A group of its own, so that no edit moves it or takes it away.
-                groups.push(Group { name: INCLUDE.to_owned(), lines: index..index + 1, keys: Vec::new() });
+                groups.push(group(INCLUDE));
             } else if let Some(heading) = line.strip_prefix('[') {
                 let name = heading.rsplit_once(']').map(|(name, _)| name).unwrap_or_else(|| {
                     does_not_fit("This heading has no closing bracket.");
                     heading
                 });
-                groups.push(Group {
-                    name: name.trim().to_owned(),
-                    lines: index..index + 1,
-                    keys: Vec::new(),
-                });
+                groups.push(group(name.trim()));
             } else if let (Some(key), Some(group)) = (read_key(line, index), groups.last_mut()) {
                 if group.name == INCLUDE {
                     does_not_fit("This key follows an !include line, so the other file decides whose it is.");
@@ -114,7 +112,6 @@ impl Ini {
         Self { text, groups, misfit }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }

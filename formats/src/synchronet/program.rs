@@ -76,7 +76,6 @@ pub enum ProgramKey {
 }
 
 impl ProgramKey {
-    /// Every one.
     pub const ALL: [Self; 6] =
         [Self::Name, Self::Access, Self::RunAccess, Self::Command, Self::CleanUp, Self::StartFolder];
 

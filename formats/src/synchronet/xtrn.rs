@@ -14,8 +14,6 @@ pub struct Section {
     pub code: String,
     /// What callers see.
     pub name: String,
-    /// Who sees it.
-    pub access: String,
 }
 
 /// The list of doors. A door is addressed by its place in [`programs`](Self::programs).
@@ -40,8 +38,7 @@ impl Xtrn {
         for (index, group) in ini.groups().iter().enumerate() {
             if let Some(code) = group.named("sec") {
                 let name = Some(group.get("name")).filter(|name| !name.is_empty()).unwrap_or(code);
-                let [code, name, access] = [code, name, group.get("ars")].map(str::to_owned);
-                list.sections.push(Section { code, name, access });
+                list.sections.push(Section { code: code.to_owned(), name: name.to_owned() });
             } else if let Some(name) = group.named("prog") {
                 let (section, code) = name.split_once(':').unwrap_or(("", name));
                 list.programs.push(Program::read(group, section, code));
@@ -53,7 +50,6 @@ impl Xtrn {
         Self { ini, ..list }
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.ini.to_bytes()
     }
@@ -63,7 +59,6 @@ impl Xtrn {
         &self.ini
     }
 
-    /// The sections, in order.
     pub fn sections(&self) -> &[Section] {
         &self.sections
     }
@@ -114,18 +109,14 @@ impl Xtrn {
     /// Adds a door at the end of its section, which must exist.
     pub fn add(&mut self, program: &Program) -> Result<(), Invalid> {
         let (section, code) = (self.existing_section(&program.section)?, &program.code);
-        Invalid::if_longer(code, LONGEST_CODE, "code", "Synchronet")?;
-        if code.is_empty() || !code.chars().all(|one| one.is_ascii_alphanumeric() || "-_".contains(one)) {
-            return Err(Invalid::new("A door's code is made of letters, digits, - and _."));
-        } else if self.has_code(code) {
+        check_code(code, "code", "A door's")?;
+        if self.has_code(code) {
             return Err(Invalid::new(format!("Another door has the code {code}.")));
         }
         ProgramKey::ALL.iter().try_for_each(|key| key.check(program.text(*key)))?;
         let mut keys = ProgramKey::ALL.map(|key| (key.name(), program.text(key).to_owned())).to_vec();
-        keys.extend([
-            ("type", program.drop_file.0.to_string()),
-            ("settings", format!("{:#x}", program.flags.0)),
-        ]);
+        keys.push(("type", program.drop_file.0.to_string()));
+        keys.push(("settings", format!("{:#x}", program.flags.0)));
         let after = self.end_of(&section);
         self.edit(|ini| ini.insert(after, &format!("prog:{section}:{code}"), &keys))
     }
@@ -216,7 +207,7 @@ impl Xtrn {
     }
 
     /// Edits the file's groups. On a refusal nothing changes.
-    pub fn edit(&mut self, edit: impl FnOnce(&mut Ini) -> Result<(), Invalid>) -> Result<(), Invalid> {
+    pub(super) fn edit(&mut self, edit: impl FnOnce(&mut Ini) -> Result<(), Invalid>) -> Result<(), Invalid> {
         let mut ini = self.ini.clone();
         edit(&mut ini)?;
         *self = Self::of_ini(ini);
@@ -244,12 +235,8 @@ impl Xtrn {
                     "{name} is in the section \"{section}\", which does not exist. No caller sees it, and \
                      Synchronet can crash as it loads the doors below it. Move it to a section, or remove it."
                 );
-                add(
-                    if include.is_some() { Severity::Warning } else { Severity::Error },
-                    "list-section",
-                    "",
-                    message,
-                );
+                let severity = if include.is_some() { Severity::Warning } else { Severity::Error };
+                add(severity, "list-section", "", message);
             }
             if !codes.insert(code.to_ascii_uppercase().chars().take(LONGEST_CODE).collect::<String>()) {
                 let message = format!(
@@ -262,12 +249,8 @@ impl Xtrn {
                 if group.get(key).chars().count() > limit {
                     let message =
                         format!("Synchronet reads only {limit} characters of {name}'s {what}. Shorten it.");
-                    add(
-                        if key == "name" { Severity::Warning } else { Severity::Error },
-                        "list-too-long",
-                        key,
-                        message,
-                    );
+                    let severity = if key == "name" { Severity::Warning } else { Severity::Error };
+                    add(severity, "list-too-long", key, message);
                 }
             }
             for key in ["type", "settings"] {
@@ -283,4 +266,11 @@ impl Xtrn {
         }
         problems
     }
+}
+
+pub(super) fn check_code(code: &str, what: &str, whose: &str) -> Result<(), Invalid> {
+    Invalid::if_longer(code, LONGEST_CODE, what, "Synchronet")?;
+    let is_plain =
+        !code.is_empty() && code.chars().all(|one| one.is_ascii_alphanumeric() || "-_".contains(one));
+    is_plain.then_some(()).ok_or(Invalid::new(format!("{whose} code is made of letters, digits, - and _.")))
 }

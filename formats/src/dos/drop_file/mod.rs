@@ -16,7 +16,7 @@ mod text;
 use crate::dos::cp437;
 use crate::{DosText, Invalid};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::EnumIter)]
 pub enum Kind {
     /// SPITFIRE's SFDOORS.DAT, 32 lines.
     SfDoors,
@@ -50,8 +50,7 @@ pub fn is_drop_file_name(name: &str) -> bool {
 
 impl Kind {
     pub fn all() -> impl Iterator<Item = Self> {
-        use Kind::*;
-        [SfDoors, DoorSys, DorInfo, PcBoard, Chain, CallInfo, DoorFile, TriBbs, Xtrn, Door32].into_iter()
+        <Self as strum::IntoEnumIterator>::iter()
     }
 
     /// The file's name on node 1.
@@ -102,19 +101,13 @@ impl Kind {
         if call.caller.trim().is_empty() {
             return Err(Invalid::new("The caller needs a name."));
         }
-        if let Some(text) = [&call.caller, &call.sysop, &call.board, &call.home, &call.city, &call.birth_date]
-            .into_iter()
-            .chain(&call.alias)
-            .find(|text| text.contains(char::is_control))
+        let texts = [&call.caller, &call.sysop, &call.board, &call.home, &call.city, &call.birth_date];
+        if let Some(text) = texts.into_iter().chain(&call.alias).find(|text| text.contains(char::is_control))
         {
             return Err(Invalid::new(format!("{text:?} must be one line, without control characters.")));
         }
-        match self.lines(call) {
-            Some(lines) => {
-                cp437::encode(&lines.into_iter().map(|(_, value)| value + "\r\n").collect::<String>())
-            }
-            None => pcboard::write(call),
-        }
+        let Some(lines) = self.lines(call) else { return pcboard::write(call) };
+        cp437::encode(&lines.into_iter().map(|(_, value)| value + "\r\n").collect::<String>())
     }
 
     /// Each field that `bytes` holds, with its name.

@@ -2,11 +2,10 @@
 
 use super::{
     ACCESS, BAR_TEXTS, COMMAND_COUNT, HEADER_LINES, ID, ITEM_FLAGS, ITEM_LINES, Item, JUMPS, KEY, LAST_ID,
-    MOST_ITEMS, Menu, TEXTS, item_text,
+    LONGEST_TEXT, MOST_ITEMS, Menu, TEXTS, item_text,
 };
 use crate::{DosText, Invalid};
 
-pub(super) const LONGEST_TEXT: usize = 160;
 const LONGEST_ACCESS: usize = 30;
 
 impl Menu {
@@ -30,11 +29,8 @@ impl Menu {
 
     fn new_text(&self, key: &str, title: &str) -> String {
         let like = |item: &Item| item_text::like(&self.line(item.lines.start), &item.key, key, title);
-        self.last_door()
-            .into_iter()
-            .chain(&self.items)
-            .find_map(like)
-            .unwrap_or_else(|| format!("({key}) {title}"))
+        let mut neighbours = self.last_door().into_iter().chain(&self.items);
+        neighbours.find_map(like).unwrap_or_else(|| format!("({key}) {title}"))
     }
 
     /// How many characters of a title fit in a column, where `text` shows that title.

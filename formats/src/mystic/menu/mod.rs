@@ -12,6 +12,7 @@ const ITEM_LINES: usize = 23;
 const COMMAND_LINES: usize = 6;
 const MOST_ITEMS: usize = 99;
 const MOST_COMMANDS: usize = 25;
+const LONGEST_TEXT: usize = 160;
 
 // Lines of the header, from 0.
 const MENU_FLAGS: usize = 3;
@@ -33,8 +34,7 @@ const COMMAND_COUNT: usize = 22;
 pub struct ItemCommand {
     /// Two characters in capitals, such as `DD`.
     pub code: String,
-    /// Who it runs for.
-    pub access: String,
+
     /// What it is given: for a door, the command line.
     pub data: String,
     /// The line of the data, from 1.
@@ -104,7 +104,7 @@ impl Menu {
     }
 
     fn read_items(&mut self) -> Result<(), Problem> {
-        self.expect_digits(MENU_FLAGS, 5.., "the menu's row of flag digits")?;
+        self.expect_digits(MENU_FLAGS, 5, "the menu's row of flag digits")?;
         self.expect_line(HEADER_LINES - 1)?;
         let last_text = (0..self.text.len()).rfind(|&line| !self.line(line).trim().is_empty()).unwrap_or(0);
         let mut start = HEADER_LINES;
@@ -118,37 +118,27 @@ impl Menu {
 
     fn read_item(&self, start: usize) -> Result<Item, Problem> {
         if self.items.len() == MOST_ITEMS {
-            return Err(misfit(
-                start,
-                format!("Mystic takes {MOST_ITEMS} items in a menu, and this is one more."),
-            ));
+            let why = format!("Mystic takes {MOST_ITEMS} items in a menu, and this is one more.");
+            return Err(misfit(start, why));
         }
-        self.expect_digits(start + ITEM_FLAGS, 3.., "an item's row of flag digits")?;
-        JUMPS.into_iter().try_for_each(|jump| self.expect_digits(start + jump, 1.., "a number"))?;
-        self.expect_digits(start + COMMAND_COUNT, 1.., "the number of an item's commands")?;
+        self.expect_digits(start + ITEM_FLAGS, 3, "an item's row of flag digits")?;
+        JUMPS.into_iter().try_for_each(|jump| self.expect_digits(start + jump, 1, "a number"))?;
+        self.expect_digits(start + COMMAND_COUNT, 1, "the number of an item's commands")?;
         let count = self.number(start + COMMAND_COUNT).filter(|count| *count <= MOST_COMMANDS);
         let too_many = || format!("An item can have at most {MOST_COMMANDS} commands.");
         let count = count.ok_or_else(|| misfit(start + COMMAND_COUNT, too_many()))?;
         let end = start + ITEM_LINES + count * COMMAND_LINES;
         let command = |at: usize| {
-            self.expect_digits(at + 3, 1.., "a number")?;
+            self.expect_digits(at + 3, 1, "a number")?;
             let code = self.line(at).trim().to_ascii_uppercase();
-            Ok(ItemCommand { code, access: self.line(at + 1), data: self.line(at + 2), line: at + 3 })
+            Ok(ItemCommand { code, data: self.line(at + 2), line: at + 3 })
         };
         let key = self.line(start + KEY).trim().to_owned();
-        Ok(Item {
-            commands: (start + ITEM_LINES..end)
-                .step_by(COMMAND_LINES)
-                .map(command)
-                .collect::<Result<_, _>>()?,
-            title: TEXTS
-                .into_iter()
-                .find_map(|text| item_text::title(&self.line(start + text), &key))
-                .unwrap_or_default(),
-            key,
-            access: self.line(start + ACCESS),
-            lines: start..end,
-        })
+        let commands =
+            (start + ITEM_LINES..end).step_by(COMMAND_LINES).map(command).collect::<Result<_, _>>()?;
+        let title = TEXTS.into_iter().find_map(|text| item_text::title(&self.line(start + text), &key));
+        let (title, access) = (title.unwrap_or_default(), self.line(start + ACCESS));
+        Ok(Item { key, title, access, commands, lines: start..end })
     }
 
     fn expect_line(&self, index: usize) -> Result<String, Problem> {
@@ -156,15 +146,9 @@ impl Menu {
         self.text.line(index).ok_or_else(|| misfit(last, "The file ends too early: lines are missing."))
     }
 
-    fn expect_digits(
-        &self,
-        index: usize,
-        length: std::ops::RangeFrom<usize>,
-        what: &str,
-    ) -> Result<(), Problem> {
+    fn expect_digits(&self, index: usize, fewest: usize, what: &str) -> Result<(), Problem> {
         let line = self.expect_line(index)?;
-        let is_right =
-            length.contains(&line.trim().len()) && line.trim().bytes().all(|byte| byte.is_ascii_digit());
+        let is_right = line.trim().len() >= fewest && line.trim().bytes().all(|byte| byte.is_ascii_digit());
         let why = || format!("Mystic expects {what} here. A line above may be missing, or one too many.");
         if is_right { Ok(()) } else { Err(misfit(index, why())) }
     }
@@ -177,7 +161,6 @@ impl Menu {
         self.line(index).trim().parse().ok()
     }
 
-    /// The whole file.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.text.to_bytes()
     }
@@ -213,7 +196,6 @@ impl Menu {
         (!self.has_bars() && self.display_file().is_none()).then_some(width)
     }
 
-    /// The items, in order.
     pub fn items(&self) -> &[Item] {
         &self.items
     }
@@ -228,11 +210,9 @@ impl Menu {
         let commands =
             self.items.iter().flat_map(|item| &item.commands).filter(|command| command.runs_program());
         let too_long =
-            commands.filter(|command| command.data.chars().count() > edit::LONGEST_TEXT).map(|command| {
-                let message = format!(
-                    "Mystic reads only {} characters of this command. Shorten it.",
-                    edit::LONGEST_TEXT
-                );
+            commands.filter(|command| command.data.chars().count() > LONGEST_TEXT).map(|command| {
+                let message =
+                    format!("Mystic reads only {LONGEST_TEXT} characters of this command. Shorten it.");
                 Problem::new(Severity::Error, "list-too-long", command.line, message)
             });
         self.misfit.iter().cloned().chain(too_long).collect()
