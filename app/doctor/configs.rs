@@ -5,6 +5,7 @@ use std::path::Path;
 
 use doorwright_formats::trivia::config::{Setting, TriviaConfig, category_line};
 use doorwright_formats::{Category, Problem, Severity};
+use std::cell::LazyCell;
 
 use super::routes::Route;
 use super::{Finding, RuleGroup};
@@ -12,7 +13,7 @@ use crate::doors::configs::{ConfigFile, DoorConfigs, Value, missing_folder_messa
 use crate::doors::files::DoorFiles;
 use crate::games::trivia::setup;
 
-use crate::board::{Board, BoardPath, Program, Refusal};
+use crate::board::{Board, BoardPath, Program};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "Doors' configs",
@@ -59,16 +60,11 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
         let message = format!("{} Doorwright ignores this file until you correct it.", mistake.message);
         findings.push(Finding::new(Severity::Error, "door-kind-mistake", path, message).at(mistake.line));
     }
-    let mut on_menus = None;
+    let on_menus = LazyCell::new(|| doors_on_menus(board));
     for configs in DoorConfigs::all(board).iter().filter(|configs| !configs.kind.configs.is_empty()) {
         match configs.kind.rules {
             Some(_) => by_coded_rules(board, configs, findings),
-            None => by_description(
-                board,
-                configs,
-                on_menus.get_or_insert_with(|| doors_on_menus(board)),
-                findings,
-            ),
+            None => by_description(board, configs, &on_menus, findings),
         }
     }
     for install in board.installs(Program::Trivia) {
@@ -112,12 +108,9 @@ fn by_description(
     let is_this = |door: &DoorFiles| {
         door.folder == configs.folder && door.kind.as_ref().is_some_and(|kind| kind.id == configs.kind.id)
     };
+    let read_by = |(node, door): &(u8, DoorFiles)| is_this(door).then(|| configs.node_read_by(door, *node));
     let nodes: BTreeSet<_> = match on_menus {
-        Some(doors) => doors
-            .iter()
-            .filter(|(_, door)| is_this(door))
-            .map(|(node, door)| configs.node_read_by(door, *node))
-            .collect(),
+        Some(doors) => doors.iter().filter_map(read_by).collect(),
         None => BTreeSet::from([configs.nodes().first().copied().flatten()]),
     };
     let mut seen = BTreeSet::new();
@@ -179,18 +172,14 @@ fn missing_folders(
             continue;
         };
         let message = missing_folder_message(&folder, value.setting.role);
-        findings.push(
-            Finding::new(Severity::Warning, "config-folder-missing", &file.path, message).at(value.line),
-        );
+        let finding = Finding::new(Severity::Warning, "config-folder-missing", &file.path, message);
+        findings.push(finding.at(value.line));
     }
 }
 
 fn with_repair(board: &Board, file: &ConfigFile, problem: Problem) -> Finding {
     let (finding, file) = (Finding::from_problem(&file.path, &problem), file.clone());
-    let at_fault = file
-        .values(board)
-        .ok()
-        .and_then(|values| values.into_iter().find(|value| value.line == problem.line));
+    let at_fault = file.values(board).into_iter().flatten().find(|value| value.line == problem.line);
     let host_path = at_fault.filter(|_| problem.rule == "host-path");
     let mended =
         host_path.and_then(|value| Some((value.setting.clone(), as_dos_path(board, value.text.trim())?)));
@@ -201,7 +190,7 @@ fn with_repair(board: &Board, file: &ConfigFile, problem: Problem) -> Finding {
     let Some((label, _)) = file.repair(board, &problem) else { return finding };
     finding.with_fix(label, move |board| {
         let repair = file.repair(board, &problem).map(|(_, change)| change);
-        repair.ok_or_else(|| Refusal::at(&file.path, "The file has changed since it was checked."))
+        repair.ok_or_else(|| crate::doctor::out_of_date(&file.path))
     })
 }
 
@@ -232,10 +221,8 @@ fn differing_categories(nodes: &[(Option<u8>, BoardPath, TriviaConfig)], finding
                 shown(usual),
                 usual_path.name(),
             );
-            findings.push(
-                Finding::new(Severity::Error, "trivia-categories-differ", path, message)
-                    .at(category_line(category)),
-            );
+            let finding = Finding::new(Severity::Error, "trivia-categories-differ", path, message);
+            findings.push(finding.at(category_line(category)));
         }
     }
 }

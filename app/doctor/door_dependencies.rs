@@ -1,12 +1,13 @@
 //! The other files that Big State Trivia and Super Guppy need, and Trivia's error log.
 
+use doorwright_formats::Severity;
 use doorwright_formats::trivia::config::{Setting, TriviaConfig};
-use doorwright_formats::{DosPath, Severity};
 
 use super::configs::readable_trivia_configs;
 use super::{Finding, RuleGroup};
-use crate::board::{Board, BoardPath, FileKind, Install, Located, Program, TRIVIA_SCREENS};
+use crate::board::{Board, BoardPath, FileKind, Install, Program, TRIVIA_SCREENS};
 use crate::games::trivia::setup;
+use crate::software::existing_path;
 use crate::words::count;
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
@@ -37,50 +38,35 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
     findings.extend(board.files_of(FileKind::TriviaErrors).filter_map(|log| new_errors(board, log)));
 }
 
-/// Where a path in a config leads, starting from the door's folder.
-fn locate(board: &Board, config: &BoardPath, path: &DosPath) -> Option<Located> {
-    Some(board.locate(&board.dos_path(&config.parent())?.join(path)))
-}
-
-/// The file that a finding about a whole install belongs to.
-fn first_config(install: &Install) -> Option<&BoardPath> {
-    install.configs.first().map(|(_, path)| path)
-}
-
 fn trivia_files(board: &Board, install: &Install, findings: &mut Vec<Finding>) {
-    let Some(config) = first_config(install) else { return };
+    let Some((_, config)) = install.configs.first() else { return };
     let is_missing = |name: &&str| board.find(&install.folder, name).is_none();
-    let screens: Vec<_> = TRIVIA_SCREENS.into_iter().filter(is_missing).collect();
-    let screens = (!screens.is_empty()).then(|| {
-        format!(
-            "The door's folder lacks {}, so callers may meet an error instead of a screen. Copy the \
-             missing screens from the door's archive, or draw your own.",
-            screens.join(", ")
-        )
-    });
-    let questions = is_missing(&"BSDATA.DAT").then(|| {
-        "The door's folder lacks BSDATA.DAT, so callers will have no questions. Copy it from the door's \
-         archive."
-            .to_owned()
-    });
-    let messages = questions.into_iter().chain(screens);
-    findings.extend(
-        messages.map(|message| Finding::new(Severity::Warning, "support-file-missing", config, message)),
-    );
+    let mut lacks = |what: &str| {
+        let message = format!("The door's folder lacks {what}");
+        findings.push(Finding::new(Severity::Warning, "support-file-missing", config, message));
+    };
+    if is_missing(&"BSDATA.DAT") {
+        lacks("BSDATA.DAT, so callers will have no questions. Copy it from the door's archive.");
+    }
+    let screens = TRIVIA_SCREENS.into_iter().filter(is_missing).collect::<Vec<_>>().join(", ");
+    if !screens.is_empty() {
+        lacks(&format!(
+            "{screens}, so callers may meet an error instead of a screen. Copy the missing screens from the door's \
+             archive, or draw your own."
+        ));
+    }
 }
 
 /// They may lie anywhere that PATH or LIB leads, so any copy on the board will do.
 fn guppy_libraries(board: &Board, install: &Install) -> Option<Finding> {
-    let missing: Vec<_> = GUPPY_LIBRARIES
-        .into_iter()
-        .filter(|name| !board.folders().any(|folder| board.find(folder, name).is_some()))
-        .collect();
+    let is_nowhere = |name: &&str| board.folders().all(|folder| board.find(folder, name).is_none());
+    let missing: Vec<_> = GUPPY_LIBRARIES.into_iter().filter(is_nowhere).collect();
     let message = format!(
         "Super Guppy will not start without {}, and no folder of this board has it. Copy it from \
          DORPCH35.ZIP.",
         missing.join(" or ")
     );
-    let config = first_config(install).filter(|_| !missing.is_empty())?;
+    let (_, config) = install.configs.first().filter(|_| !missing.is_empty())?;
     Some(Finding::new(Severity::Warning, "support-file-missing", config, message))
 }
 
@@ -95,8 +81,9 @@ fn drop_file_note(
     if own.drop_folder.is_none() || !own.may_lack(&name) {
         return None;
     }
-    let folder = config.path(Setting::DropFolder).and_then(|folder| locate(board, path, &folder));
-    let was_written = matches!(folder, Some(Located::Found(folder)) if board.find(&folder, &name).is_some());
+    let drop_folder =
+        || existing_path(board, &board.dos_path(&path.parent())?.join(&config.path(Setting::DropFolder)?));
+    let was_written = drop_folder().is_some_and(|folder| board.find(&folder, &name).is_some());
     let message = format!(
         "Your version of {} may not write {name}. If the door sends callers straight back, start its \
          commands with a program that converts the drop file.",

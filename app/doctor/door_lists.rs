@@ -26,14 +26,14 @@ pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
 fn examine(board: &Board, findings: &mut Vec<Finding>) {
     for (file, problem) in board.software().problems(board) {
         let finding = Finding::from_problem(&file, &problem);
-        findings.push(match (problem.rule, problem.line) {
-            ("board-without-dos", Some(line)) => {
+        findings.push(match problem.line.filter(|_| problem.rule == "board-without-dos") {
+            Some(line) => {
                 let place = Place { file, line };
                 finding
                     .with_fix("Let Doorwright run it", move |board| launch(board, &place))
                     .only_when_asked()
             }
-            _ => finding,
+            None => finding,
         });
     }
 }
@@ -41,11 +41,8 @@ fn examine(board: &Board, findings: &mut Vec<Finding>) {
 fn launch(board: &Board, place: &Place) -> Result<Change, Refusal> {
     let gone = || Refusal::new("The door is no longer in the list.");
     let node = board.homes().into_iter().next().ok_or_else(gone)?;
-    let door = board
-        .doors(&node)
-        .into_iter()
-        .find(|door| door.listed_at.as_ref() == Some(place))
-        .ok_or_else(gone)?;
+    let mut doors = board.doors(&node).into_iter();
+    let door = doors.find(|door| door.listed_at.as_ref() == Some(place)).ok_or_else(gone)?;
     let edit = DoorEdit::Runner(door.id, Runner::Launcher);
     board.software().edit(board, &node, &edit, Scope::default()).map_err(|declined| declined.reason)
 }

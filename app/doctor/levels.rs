@@ -68,13 +68,10 @@ fn examine_constants(board: &Board, files: &LevelFiles, constants: &Constants, f
              level and show rubbish. Lower it, or add levels.",
             files.levels.name()
         );
+        let line = constants.line(Setting::Levels, difficulty);
         let finding = Finding::new(Severity::Error, "nibbles-too-few-levels", &files.constants, message);
         let fix = move |board: &Board| files.set(board, Setting::Levels, difficulty, count);
-        findings.push(
-            finding
-                .at(constants.line(Setting::Levels, difficulty))
-                .with_fix(format!("Set it to {count}"), fix),
-        );
+        findings.push(finding.at(line).with_fix(format!("Set it to {count}"), fix));
     }
 }
 

@@ -84,15 +84,8 @@ pub struct Fix {
 
 impl Finding {
     pub fn new(severity: Severity, rule: &'static str, file: &BoardPath, message: impl Into<String>) -> Self {
-        Self {
-            severity,
-            rule,
-            file: file.clone(),
-            line: None,
-            message: message.into(),
-            fix: None,
-            tested_door: None,
-        }
+        let (file, message) = (file.clone(), message.into());
+        Self { severity, rule, file, message, line: None, fix: None, tested_door: None }
     }
 
     pub fn from_problem(file: &BoardPath, problem: &Problem) -> Self {
@@ -139,17 +132,19 @@ impl fmt::Debug for Fix {
     }
 }
 
+/// Why a fix can no longer be made.
+fn out_of_date(file: &BoardPath) -> Refusal {
+    Refusal::at(file, "The file has changed since it was checked.")
+}
+
 /// Everything that the board's rules find, worst first. Silenced rules are left out.
 pub fn examine(board: &Board) -> Vec<Finding> {
     let mut findings = Vec::new();
     for group in RULE_GROUPS {
         (group.examine)(board, &mut findings);
     }
-    debug_assert_eq!(
-        findings.iter().map(|finding| finding.rule).find(|rule| describe(rule).is_none()),
-        None,
-        "unlisted rule"
-    );
+    let mut rules = findings.iter().map(|finding| finding.rule);
+    debug_assert_eq!(rules.find(|rule| describe(rule).is_none()), None, "unlisted rule");
     findings.retain(|finding| !board.settings().silenced.contains(finding.rule));
     findings.sort_by(|a, b| (a.severity, &a.file, a.line).cmp(&(b.severity, &b.file, b.line)));
     findings

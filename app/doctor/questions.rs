@@ -129,35 +129,23 @@ fn examine_categories(
     let mut report =
         |severity, rule, message: String| findings.push(Finding::new(severity, rule, path, message));
     for category in Category::all() {
-        match (names[category.index()].trim(), counts[category.index()]) {
-            ("", 0) => {}
-            ("", held) => report(
-                Severity::Warning,
-                "questions-unnamed-category",
-                format!(
-                    "Category {category} has no name but holds {}, which callers cannot pick. Name it, or \
-                     move them.",
-                    count(held, "question")
-                ),
-            ),
-            (name, 0) => report(
-                Severity::Note,
-                "questions-empty-category",
-                format!(
-                    "Category {category}, {name}, has no questions for a caller who picks it. Add some, or \
-                     clear its name."
-                ),
-            ),
-            (name, held) if has_too_few_questions(&counts, category) => report(
-                Severity::Note,
-                "questions-running-dry",
-                format!(
-                    "Category {category}, {name}, is running low: it has only {}. Add some, or merge it \
-                     into another.",
-                    count(held, "question")
-                ),
-            ),
-            _ => {}
+        let (name, held) = (names[category.index()].trim(), counts[category.index()]);
+        let questions = count(held, "question");
+        if name.is_empty() && held > 0 {
+            let message = format!(
+                "Category {category} has no name but holds {questions}, which callers cannot pick. Name it, or move them."
+            );
+            report(Severity::Warning, "questions-unnamed-category", message);
+        } else if !name.is_empty() && held == 0 {
+            let message = format!(
+                "Category {category}, {name}, has no questions for a caller who picks it. Add some, or clear its name."
+            );
+            report(Severity::Note, "questions-empty-category", message);
+        } else if !name.is_empty() && has_too_few_questions(&counts, category) {
+            let message = format!(
+                "Category {category}, {name}, is running low: it has only {questions}. Add some, or merge it into another."
+            );
+            report(Severity::Note, "questions-running-dry", message);
         }
     }
     let strays = file.len() - counts.iter().sum::<usize>();

@@ -45,11 +45,8 @@ pub fn problems<'a>(board: &Board, findings: &'a [Finding]) -> Vec<SharedProblem
 
 impl SharedProblem<'_> {
     fn takes(&self, finding: &Finding, node: Option<u8>) -> bool {
-        let is_elsewhere = self
-            .all
-            .iter()
-            .zip(&self.nodes)
-            .all(|(known, its_node)| known.file != finding.file || *its_node != node);
+        let mut known = self.all.iter().zip(&self.nodes);
+        let is_elsewhere = known.all(|(known, its_node)| known.file != finding.file || *its_node != node);
         let first_node = self.nodes.first().copied().flatten();
         let is_alike = |(one, other): (&str, &str)| {
             one == other || without_number(one, first_node) == without_number(other, node)

@@ -71,16 +71,9 @@ impl Config {
         } else if !left_out.is_empty() {
             eprintln!("These settings are not in the file, but you can add them: {}.", left_out.join(", "));
         } else if rows.is_empty() {
-            let setup = configs
-                .kind
-                .setup
-                .as_ref()
-                .map(|setup| format!(" Use the door's own {setup} to change its settings."));
-            eprintln!(
-                "Doorwright recognises no settings in the text files of door {}.{}",
-                self.door,
-                setup.unwrap_or_default()
-            );
+            let advice = |setup| format!(" Use the door's own {setup} to change its settings.");
+            let advice = configs.kind.setup.as_ref().map(advice).unwrap_or_default();
+            eprintln!("Doorwright recognises no settings in the text files of door {}.{advice}", self.door);
         }
         let width = rows.iter().map(|row| row.name.len() + row.value.chars().count()).max().unwrap_or(0) + 1;
         let lines = rows.iter().filter(|_| self.changes.is_empty()).map(|row| {
@@ -133,13 +126,8 @@ impl Config {
             }
             _ => configs.missing(node),
         };
-        match missing.as_slice() {
-            [] => Ok((configs, node)),
-            missing => Err(Refusal::at(
-                &configs.folder,
-                format!("The door's folder has no {}.", missing.join(" or ")),
-            )),
-        }
+        let why = format!("The door's folder has no {}.", missing.join(" or "));
+        if missing.is_empty() { Ok((configs, node)) } else { Err(Refusal::at(&configs.folder, why)) }
     }
 
     fn set(
@@ -150,10 +138,9 @@ impl Config {
         name: &str,
         value: &str,
     ) -> Result<Change, Refusal> {
-        let settings: Vec<_> = files
-            .iter()
-            .flat_map(|file| file.described().settings.iter().map(move |setting| (*file, setting)))
-            .collect();
+        let settings =
+            files.iter().flat_map(|file| file.described().settings.iter().map(move |one| (*file, one)));
+        let settings: Vec<_> = settings.collect();
         let Some((file, setting)) =
             settings.iter().find(|(_, setting)| setting.name.eq_ignore_ascii_case(name))
         else {
@@ -168,11 +155,8 @@ impl Config {
             true => configs.set_in_every_node(board, file, setting, value),
             false => configs.set(board, file, setting, value),
         };
-        let line = file
-            .values(board)?
-            .into_iter()
-            .find(|found| found.setting == *setting)
-            .and_then(|found| found.line);
+        let found = file.values(board)?.into_iter().find(|found| found.setting == *setting);
+        let line = found.and_then(|found| found.line);
         let place = line.map_or_else(|| file.path.to_string(), |line| format!("{} line {line}", file.path));
         let change = change.map_err(|reason| Refusal::at(place, reason))?;
         let missing = configs.missing_folder(board, &Value { setting, text: value.to_owned(), line });

@@ -8,7 +8,7 @@ use same_file::Handle;
 use crate::board::{Refusal, disk};
 use crate::cli::run::Programs;
 use crate::cli::{Failure, Outcome};
-use crate::doors::launch::{self, CallerLine, LaunchRequest, NotPlayed};
+use crate::doors::launch::{self, CallerLine, LaunchRequest};
 
 #[derive(Args)]
 pub(in crate::cli) struct Launch {
@@ -43,19 +43,16 @@ impl Launch {
         })?;
         let setup = self.programs.setup();
         let Self { board, door, node, drop_file, .. } = &self;
-        launch::launch(
-            &LaunchRequest {
-                board,
-                door,
-                node: *node,
-                drop_file,
-                setup: &setup,
-                door_id: super::door_name,
-                has_strict_processor: self.strict_processor,
-            },
-            line,
-        )
-        .map_err(|NotPlayed(refusal)| {
+        let request = LaunchRequest {
+            board,
+            door,
+            node: *node,
+            drop_file,
+            setup: &setup,
+            door_id: super::door_name,
+            has_strict_processor: self.strict_processor,
+        };
+        launch::launch(&request, line).map_err(|refusal| {
             // Many boards give standard error to the caller too.
             let is_apart =
                 matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(error)) if out != error);

@@ -82,10 +82,8 @@ impl Events {
             json!({"event": event.id, "when": when, "commands": event.commands, "file": file, "line": event.line})
         };
         let lines = |event: &Event| {
-            let when = event
-                .schedule
-                .in_words()
-                .unwrap_or_else(|| format!("in {}", board.display_path(&event.file)));
+            let when = event.schedule.in_words();
+            let when = when.unwrap_or_else(|| format!("in {}", board.display_path(&event.file)));
             let commands = event.commands.iter().filter(|line| !line.trim().is_empty());
             let commands: String = commands.map(|line| format!("\n    {}", line.trim())).collect();
             format!("{} ({when}){commands}", event.id)
@@ -105,15 +103,11 @@ impl Maintenance {
             (run, _) => run.iter().filter(|_| !self.remove).cloned().collect(),
         };
         if self.test && commands.is_empty() {
-            return Err(Refusal::new(
-                "No event runs maintenance for this door. Give the command with --run.",
-            )
-            .into());
+            let why = "No event runs maintenance for this door. Give the command with --run.";
+            return Err(Refusal::new(why).into());
         }
-        let jobs = commands
-            .iter()
-            .map(|command| nightly::job(&board, &door, command))
-            .collect::<Result<Vec<_>, _>>()?;
+        let jobs = commands.iter().map(|command| nightly::job(&board, &door, command));
+        let jobs = jobs.collect::<Result<Vec<_>, _>>()?;
         let change = match jobs.first() {
             _ if self.no_reminder => Some(nightly::dismiss_need(&board, &door)?),
             _ if self.remove => Some(nightly::remove(&board, &door, self.run.as_deref(), event)?),

@@ -45,11 +45,8 @@ impl Test {
             self.doors.iter().map(|door| door_name(&opened.board, door)).collect::<Result<Vec<_>, _>>()?;
         let tested_doors = self.doors_to_test(&opened.board, &names)?;
         if tested_doors.is_empty() {
-            return Err(Refusal::at(
-                self.target.board.display(),
-                "No menu lists a door. Name the folder of the door to test.",
-            )
-            .into());
+            let why = "No menu lists a door. Name the folder of the door to test.";
+            return Err(Refusal::at(self.target.board.display(), why).into());
         }
         let mut results = self.test(&opened.board, &tested_doors)?;
         if self.fix {
@@ -113,13 +110,11 @@ impl Test {
         results: &[test::TestResult],
         out: &Output,
     ) -> Result<Vec<TestedDoor>, Failure> {
-        let repair_of = |tested_door: &TestedDoor| {
-            results.iter().filter(|result| result.is_of(tested_door)).find_map(test::TestResult::repair)
+        let with_repair = |door| {
+            let mut own = results.iter().filter(|result| result.is_of(door));
+            Some((door, own.find_map(test::TestResult::repair)?))
         };
-        let mut repairs: Vec<_> = tested_doors
-            .iter()
-            .filter_map(|tested_door| Some((tested_door, repair_of(tested_door)?)))
-            .collect();
+        let mut repairs: Vec<_> = tested_doors.iter().filter_map(with_repair).collect();
         // From the end of SF.BAT upwards, so that added lines do not move those that are still to be changed.
         let in_main_batch = |edit: &&test::LineEdit| edit.file.dos_name() == "SF.BAT";
         repairs.sort_by_key(|(_, repair)| {
@@ -178,12 +173,8 @@ fn save_pictures(folder: &Path, results: &[test::TestResult]) -> Result<(), Refu
         let Some(screen) = result.first_screen() else { continue };
         let name =
             format!("{}-node{}.png", result.door.replace(|c: char| !c.is_alphanumeric(), "_"), result.node);
-        disk::export(
-            &folder.join(name),
-            "png",
-            &screen.png(Blink::Lit).map_err(refusal)?,
-            Existing::Replace,
-        )?;
+        let picture = screen.png(Blink::Lit).map_err(refusal)?;
+        disk::export(&folder.join(name), "png", &picture, Existing::Replace)?;
     }
     Ok(())
 }

@@ -37,7 +37,7 @@ fn exit(line: &BatchLine<'_>) -> Option<Finding> {
     }
     let message = "EXIT does not go back to SF.BAT. It closes the DOS session, which takes the board down. \
                    Remove it, and let this batch file run to its end.";
-    let finding = line.finding(Severity::Error, "batch-exit", message.to_owned());
+    let finding = line.finding(Severity::Error, "batch-exit", message);
     // Something else may start this file in a shell of its own, and need the EXIT.
     Some(if line.batch.ends_after(line.step.line) {
         line.replacing(finding, "Remove the EXIT", |_| Vec::new()).only_when_asked()
@@ -89,7 +89,7 @@ fn pophint_left_loaded(line: &BatchLine<'_>) -> Option<Finding> {
     let message = "POPHINT is loaded here and never unloaded, so it stays in memory under the board and leaves its hidden \
                    swap files behind. After the game, run it again with /U.";
     (!line.later.iter().any(unloads))
-        .then(|| line.finding(Severity::Warning, "pophint-not-unloaded", message.to_owned()))
+        .then(|| line.finding(Severity::Warning, "pophint-not-unloaded", message))
 }
 
 fn hint_file_missing(line: &BatchLine<'_>) -> Option<Finding> {
@@ -99,13 +99,11 @@ fn hint_file_missing(line: &BatchLine<'_>) -> Option<Finding> {
                  after POPHINT."
             .to_owned(),
         Some(name) => {
-            let spellings = [name.clone(), format!("{name}.HNT")];
-            let paths: Option<Vec<_>> =
-                spellings.iter().map(|name| line.step.environment.resolve(name)).collect();
-            paths?
-                .iter()
-                .all(|path| line.is_missing(path) && !line.is_missing(&path.parent()))
-                .then_some(())?;
+            let is_missing = |name: &String| {
+                let path = line.step.environment.resolve(name);
+                path.is_some_and(|path| line.is_missing(&path) && !line.is_missing(&path.parent()))
+            };
+            (is_missing(name) && is_missing(&format!("{name}.HNT"))).then_some(())?;
             format!(
                 "The hint file {} is not there, so callers get no hints. Compile it with MAKEHINT, or \
                  correct the name.",

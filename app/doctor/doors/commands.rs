@@ -55,18 +55,23 @@ impl BatchLine<'_> {
         if varies { format!(" on node {}", self.home.number) } else { String::new() }
     }
 
-    /// The source and target of a COPY or MOVE. Without a target, that is the current folder.
-    pub fn copy(&self) -> Option<(&str, &str)> {
-        let arguments = match &self.step.command {
-            Command::Internal("COPY", arguments) => arguments,
-            Command::Run { program, arguments, .. } if program_name(program) == "MOVE" => arguments,
+    /// One of DOS's own commands or MOVE, with its arguments that are not switches.
+    fn file_command(&self) -> Option<(&str, impl DoubleEndedIterator<Item = &str>)> {
+        let (verb, arguments) = match &self.step.command {
+            Command::Internal(verb, arguments) => (*verb, arguments),
+            Command::Run { program, arguments, .. } if program_name(program) == "MOVE" => ("MOVE", arguments),
             _ => return None,
         };
-        let mut paths = arguments.iter().filter(|argument| !argument.starts_with('/'));
-        Some((paths.next()?, paths.next_back().map_or(".", String::as_str)))
+        Some((verb, arguments.iter().map(String::as_str).filter(|argument| !argument.starts_with('/'))))
     }
 
-    pub fn finding(&self, severity: Severity, rule: &'static str, message: String) -> Finding {
+    /// The source and target of a COPY or MOVE. Without a target, that is the current folder.
+    pub fn copy(&self) -> Option<(&str, &str)> {
+        let (_, mut paths) = self.file_command().filter(|(verb, _)| matches!(*verb, "COPY" | "MOVE"))?;
+        Some((paths.next()?, paths.next_back().unwrap_or(".")))
+    }
+
+    pub fn finding(&self, severity: Severity, rule: &'static str, message: impl Into<String>) -> Finding {
         Finding::new(severity, rule, self.file, message).at(self.line)
     }
 
@@ -143,13 +148,11 @@ impl BatchLine<'_> {
 
     /// As `DORINFO%NODE%.DEF` becomes from the tenth node on.
     fn long_drop_file(&self, arguments: &[String]) -> Option<Finding> {
-        let names = arguments
-            .iter()
-            .filter_map(|word| Some(word.to_ascii_uppercase().rsplit_once("DORINFO")?.1.to_owned()));
+        let rest_of = |word: &String| Some(word.to_ascii_uppercase().rsplit_once("DORINFO")?.1.to_owned());
         let is_too_long = |rest: &String| {
             rest.strip_suffix(".DEF").is_some_and(|node| node.len() > 1 && node.parse::<u8>().is_ok())
         };
-        let rest = names.into_iter().find(is_too_long)?;
+        let rest = arguments.iter().filter_map(rest_of).find(is_too_long)?;
         let message = format!(
             "DORINFO{rest} is not an 8.3 name, so the door may find no drop file{}, or open node 1's. Give the door DOOR.SYS or \
          DORINFO1.DEF in the node's own folder.",
@@ -172,27 +175,22 @@ impl BatchLine<'_> {
     }
 
     fn removed_drop_file(&self) -> Option<Finding> {
-        let (verb, arguments) = match &self.step.command {
-            Command::Internal(verb @ ("DEL" | "ERASE" | "REN" | "RENAME"), arguments) => (*verb, arguments),
-            Command::Run { program, arguments, .. } if program_name(program) == "MOVE" => ("MOVE", arguments),
-            _ => return None,
-        };
-        let mut paths = arguments.iter().filter(|argument| !argument.starts_with('/'));
+        let (verb, mut paths) = self
+            .file_command()
+            .filter(|(verb, _)| ["DEL", "ERASE", "REN", "RENAME", "MOVE"].contains(verb))?;
         let source = paths.next()?;
         let (folder, name) = source.split_at(source.rfind(['\\', ':']).map_or(0, |at| at + 1));
         let name = name.to_ascii_uppercase();
         let place = self.step.environment.resolve(&format!("{folder}SFDOORS.DAT"))?.parent();
         let is_at_home = self.home.batch_file.is_some() && self.home.drop_folder == Some(place);
-        if !(self.purpose == Occasion::Door
-            && is_at_home
-            && ["SFDOORS.DAT", "SFDOORS.*", "*.DAT", "*.*"].contains(&name.as_str()))
-        {
+        let is_drop_file = ["SFDOORS.DAT", "SFDOORS.*", "*.DAT", "*.*"].contains(&name.as_str());
+        if self.purpose != Occasion::Door || !is_at_home || !is_drop_file {
             return None;
         }
         let message = "This line removes SFDOORS.DAT, which SPITFIRE needs when the door ends, so the \
                        caller cannot get back to the board. Leave the file in place, and give the door a \
                        copy if it needs one.";
-        let finding = self.finding(Severity::Error, "drop-file-removed", message.to_owned());
+        let finding = self.finding(Severity::Error, "drop-file-removed", message);
         Some(match (verb, paths.next()) {
             _ if name != "SFDOORS.DAT" => finding,
             ("DEL" | "ERASE", _) => self.replacing(finding, "Remove the line", |_| Vec::new()),

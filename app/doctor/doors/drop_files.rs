@@ -90,11 +90,10 @@ impl BatchLine<'_> {
 
     /// Whether an `IF EXIST ... GOTO` stands between the block's label and this line.
     fn is_behind_a_flag(&self) -> bool {
-        let above = (1..self.step.line)
-            .rev()
-            .filter_map(|number| self.batch.line(number).map(str::to_ascii_uppercase));
-        let mut block = above
-            .take_while(|text| !text.trim_start().starts_with(':') || text.trim_start().starts_with("::"));
+        let above = (1..self.step.line).rev().filter_map(|number| self.batch.line(number));
+        let is_label =
+            |text: &str| text.trim_start().starts_with(':') && !text.trim_start().starts_with("::");
+        let mut block = above.take_while(|text| !is_label(text)).map(str::to_ascii_uppercase);
         block.any(|text| text.contains("IF EXIST") && text.contains("GOTO"))
     }
 }

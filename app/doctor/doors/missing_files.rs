@@ -58,11 +58,8 @@ impl BatchLine<'_> {
             (_, Some((source, target))) => {
                 let is_meant_as_folder =
                     target.ends_with('\\') || (source.contains('.') && is_bare_folder(target));
-                let target = resolve(target)?;
-                (
-                    vec![if is_meant_as_folder { target } else { target.parent() }],
-                    "the copy does not arrive there",
-                )
+                let folder = if is_meant_as_folder { resolve(target)? } else { resolve(target)?.parent() };
+                (vec![folder], "the copy does not arrive there")
             }
             (Command::Run { program, arguments, .. }, _)
                 if !self.step.starts_batch && !is_dos_tool(&program_name(program)) =>
@@ -112,11 +109,8 @@ impl BatchLine<'_> {
             Command::Run { program: first, arguments, .. }
                 if arguments.first().is_some_and(|rest| rest.starts_with(';')) =>
             {
-                let meant = self
-                    .step
-                    .environment
-                    .clone()
-                    .with_variable("PATH", &format!("{first}{}", arguments.concat()));
+                let list = format!("{first}{}", arguments.concat());
+                let meant = self.step.environment.clone().with_variable("PATH", &list);
                 find_program(self.board, &meant, program).is_some()
             }
             _ => false,
@@ -148,10 +142,8 @@ impl BatchLine<'_> {
                     path.in_capitals(),
                     self.on_node()
                 );
-                report.add_about(
-                    &path.to_string(),
-                    self.finding(Severity::Warning, "door-config-missing", message),
-                );
+                let finding = self.finding(Severity::Warning, "door-config-missing", message);
+                report.add_about(&path.to_string(), finding);
             }
         }
     }

@@ -18,7 +18,7 @@ use doorwright_formats::{Invalid, Problem};
 pub(super) use self::drop_files::HARM;
 use self::unique_findings::UniqueFindings;
 use super::{Finding, RuleGroup};
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change};
 
 pub(super) const RULE_GROUP: RuleGroup = RuleGroup {
     title: "The door menu and batch files",
@@ -108,6 +108,6 @@ fn with_rewrite(
     let description = format!("{label} in {path}");
     finding.with_fix(label, move |board| match board.read(&path)? == &examined {
         true => Ok(Change::new(&description).write(&path, bytes.clone())),
-        false => Err(Refusal::at(&path, "The file has changed since it was checked.")),
+        false => Err(crate::doctor::out_of_date(&path)),
     })
 }

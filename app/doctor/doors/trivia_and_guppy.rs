@@ -86,11 +86,8 @@ fn guppy_config(line: &BatchLine<'_>, arguments: &[String]) -> Option<Finding> {
                  SUPERG SUPERG.CFG."
             .to_owned(),
         Some(config) => {
-            let path = line
-                .step
-                .environment
-                .resolve(config)
-                .filter(|path| matches!(line.board.locate(path), Located::Missing(_)))?;
+            let path = line.step.environment.resolve(config)?;
+            matches!(line.board.locate(&path), Located::Missing(_)).then_some(())?;
             format!(
                 "Super Guppy is started with {path}, which is not there, so it cannot run. Create that \
                  config."
@@ -151,5 +148,5 @@ fn converter(line: &BatchLine<'_>) -> Option<Finding> {
                    1 of Super Guppy's config.";
     let is_provided = line.home.drop_folder.is_none() || line.home.writes("PCBOARD.SYS");
     (!is_provided && !line.earlier.iter().any(might_convert))
-        .then(|| line.finding(Severity::Warning, "door-without-converter", message.to_owned()))
+        .then(|| line.finding(Severity::Warning, "door-without-converter", message))
 }

@@ -80,14 +80,9 @@ pub(super) fn examine(board: &Board, report: &mut UniqueFindings) {
         .flat_map(|(file, cmd_commands)| batch_text::findings(board, file, cmd_commands))
         .collect();
     // A line that DOS cannot read at all would otherwise be reported again as a missing program.
-    let unreadable: Vec<_> = about_text
-        .iter()
-        .filter(|finding| finding.severity == Severity::Error)
-        .map(|finding| finding.place())
-        .collect();
-    about_commands
-        .findings
-        .retain(|finding| finding.rule != "program-missing" || !unreadable.contains(&finding.place()));
+    let errors = about_text.iter().filter(|finding| finding.severity == Severity::Error);
+    let unreadable: Vec<_> = errors.map(|finding| finding.place()).collect();
+    about_commands.findings.retain(|one| one.rule != "program-missing" || !unreadable.contains(&one.place()));
     report.extend(about_text);
     report.findings.append(&mut about_commands.findings);
 }

@@ -3,7 +3,7 @@
 use doorwright_formats::{DosText, Severity};
 
 use super::used::ReadBy;
-use crate::board::{Board, BoardPath, Change, Refusal};
+use crate::board::{Board, BoardPath, Change};
 use crate::doctor::Finding;
 
 const UTF8_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -27,23 +27,16 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings:
         }
     };
     findings.extend(is_screen.then(|| modern_colours(path, &text)).flatten());
-    let mut report = |finding: Finding, label, mend| {
-        let finding = with_fix(finding, bytes, label, mend);
+    let mut report = |severity, rule, index: usize, message: &str, label, mend| {
+        let finding = with_fix(Finding::new(severity, rule, path, message).at(index + 1), bytes, label, mend);
         // A file that is only likely to be a DOS config may be another program's, and right as it is.
-        findings.push(if matches!(reader, ReadBy::LikelyDoor | ReadBy::Nothing) {
-            finding.only_when_asked()
-        } else {
-            finding
-        });
+        let is_unsure = matches!(reader, ReadBy::LikelyDoor | ReadBy::Nothing);
+        findings.push(if is_unsure { finding.only_when_asked() } else { finding });
     };
     if text.has_utf8_mark() {
         let message = "The file starts with a hidden UTF-8 mark, which DOS takes as three stray characters at \
                        the start of line 1. Remove it.";
-        report(
-            Finding::new(severity, "utf8-mark", path, message).at(1),
-            "Remove the UTF-8 mark",
-            without_mark,
-        );
+        report(severity, "utf8-mark", 0, message, "Remove the UTF-8 mark", without_mark);
     }
     let is_foreign = |index: &usize| matches!(text.line_end(*index), Some(b"\n") | Some(b"\r"));
     // In a screen a bare CR is a way of drawing, and among lines that end in CR LF a bare LF is one of SPITFIRE's macros.
@@ -54,11 +47,7 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings:
         let end = if text.line_end(index) == Some(b"\n") { "LF" } else { "CR" };
         let message = format!("Lines end in {end} alone, so {lf_harm}. End them with CR LF.");
         let mend: Mend = if is_screen { with_cr_before_lf } else { with_dos_ends };
-        report(
-            Finding::new(severity, "line-ends", path, message).at(index + 1),
-            "End the lines with CR LF",
-            mend,
-        );
+        report(severity, "line-ends", index, &message, "End the lines with CR LF", mend);
     }
     if let Some((index, line)) = utf8_lines(&text, is_screen).first() {
         let sample: String = line.chars().filter(|character| !character.is_ascii()).take(1).collect();
@@ -70,11 +59,8 @@ pub(super) fn examine(board: &Board, path: &BoardPath, reader: ReadBy, findings:
             "The text was saved as UTF-8, so callers will see two or three wrong characters for each \
              \"{sample}\". {remedy}"
         );
-        report(
-            Finding::new(severity.max(Severity::Warning), "utf8-text", path, message).at(index + 1),
-            "Convert it to code page 437",
-            as_cp437,
-        );
+        let severity = severity.max(Severity::Warning);
+        report(severity, "utf8-text", *index, &message, "Convert it to code page 437", as_cp437);
     }
 }
 
@@ -102,8 +88,7 @@ fn with_fix(finding: Finding, bytes: &[u8], label: &'static str, mend: Mend) -> 
     }
     let path = finding.file.clone();
     finding.with_fix(label, move |board| {
-        let changed = || Refusal::at(&path, "The file has changed since it was checked.");
-        let mended = mend(board.read(&path)?).ok_or_else(changed)?;
+        let mended = mend(board.read(&path)?).ok_or_else(|| crate::doctor::out_of_date(&path))?;
         Ok(Change::new(format!("Made {} fit for DOS", path.name())).write(&path, mended))
     })
 }
@@ -132,10 +117,8 @@ fn with_cr_before_lf(bytes: &[u8]) -> Option<Vec<u8>> {
 /// lines of DOS text only Western letters and signs count, and in a drawing nothing does.
 fn utf8_lines(text: &DosText, is_drawing: bool) -> Vec<(usize, String)> {
     let lines = (0..text.len()).filter_map(|index| Some((index, text.raw_line(index)?)));
-    let decoded: Vec<_> = lines
-        .filter(|(_, line)| !line.is_ascii())
-        .map(|(index, line)| (index, str::from_utf8(line).ok()))
-        .collect();
+    let lines = lines.filter(|(_, line)| !line.is_ascii());
+    let decoded: Vec<_> = lines.map(|(index, line)| (index, str::from_utf8(line).ok())).collect();
     let is_western =
         |character: char| !('\u{100}'..'\u{2000}').contains(&character) && character < '\u{2700}';
     let is_box_drawing =

@@ -16,22 +16,18 @@ use crate::software::spitfire::{self, SpitfireNode};
 pub(super) fn findings(board: &Board) -> Vec<Finding> {
     let mut findings = Vec::new();
     for home in SpitfireNode::homes(board) {
+        let warning = |rule, message: &str| Finding::new(Severity::Warning, rule, &home.menu_path, message);
         examine_menu(&home, &mut findings);
         if !board.exists(&home.menu_path) {
             let message =
                 "The file is not there, so callers are offered no doors. Create it on the Doors page.";
-            findings.push(Finding::new(Severity::Warning, "menu-missing", &home.menu_path, message));
+            findings.push(warning("menu-missing", message));
         }
         match &home.wiring {
             Ok(wiring) => examine_wiring(board, &home, wiring, &mut findings),
             Err(why) if !home.menu.doors().is_empty() && board.fault(&home.batch_path).is_none() => {
                 let message = format!("Doorwright cannot tell whether these doors start anything. {why}");
-                findings.push(Finding::new(
-                    Severity::Warning,
-                    "batch-not-followed",
-                    &home.menu_path,
-                    message,
-                ));
+                findings.push(warning("batch-not-followed", &message));
             }
             Err(_) => {}
         }
@@ -68,20 +64,14 @@ fn examine_wiring(board: &Board, home: &SpitfireNode, wiring: &Wiring, findings:
     // A block or a door that is left over is part of the same fault.
     let is_aligned = crossed.is_none();
     findings.extend(crossed);
-    findings.extend(
-        wiring
-            .menu_problems()
-            .iter()
-            .filter(|_| is_aligned)
-            .map(|problem| Finding::from_problem(&home.menu_path, problem)),
-    );
+    if is_aligned {
+        findings.extend(wiring.menu_problems().iter().map(|one| Finding::from_problem(&home.menu_path, one)));
+    }
     let has_menu = board.bytes(&home.menu_path).is_some();
-    for (problem, repair) in wiring
-        .problems()
-        .into_iter()
-        .filter(|(one, _)| (has_menu && is_aligned) || one.rule != "block-without-door")
-    {
-        findings.push(with_repair(board, &home.batch_path, &problem, repair));
+    for (problem, repair) in wiring.problems() {
+        if (has_menu && is_aligned) || problem.rule != "block-without-door" {
+            findings.push(with_repair(board, &home.batch_path, &problem, repair));
+        }
     }
 }
 

@@ -88,10 +88,9 @@ fn question(path: BoardPath, wrong: &[String]) -> Finding {
 }
 
 fn mend(board: &Board, folder: &BoardPath, path: &BoardPath) -> Result<Change, Refusal> {
-    let found = screens::door_screens(board, &SpitfireNode::read(board, folder))
-        .into_iter()
-        .find(|(other, _)| other == path);
-    let (_, screen) = found.ok_or_else(|| Refusal::at(path, "The file has changed since it was checked."))?;
+    let all = screens::door_screens(board, &SpitfireNode::read(board, folder));
+    let found = all.into_iter().find(|(other, _)| other == path);
+    let (_, screen) = found.ok_or_else(|| crate::doctor::out_of_date(path))?;
     let change = screens::change_from(board, vec![(path.clone(), screen.mend())]);
     Ok(change.described(format!("Redrew the doors on {}", path.name())))
 }

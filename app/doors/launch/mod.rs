@@ -43,11 +43,8 @@ pub struct LaunchRequest<'a> {
     pub setup: &'a DosboxSettings,
 }
 
-/// Why the caller did not play. They have been told in a few words, and the sysop's log has the rest.
-pub struct NotPlayed(pub Refusal);
-
-/// Returns when the door has ended.
-pub fn launch(request: &LaunchRequest<'_>, mut line: CallerLine) -> Result<(), NotPlayed> {
+/// Returns when the door has ended. A caller who did not play has been told in a few words, and the log has the rest.
+pub fn launch(request: &LaunchRequest<'_>, mut line: CallerLine) -> Result<(), Refusal> {
     // Boards say with a signal that their caller has gone.
     let signalled = defer_signals();
     let outcome = match set_up::find(request) {
@@ -59,7 +56,7 @@ pub fn launch(request: &LaunchRequest<'_>, mut line: CallerLine) -> Result<(), N
         }
     };
     line.close();
-    outcome.map_err(NotPlayed)
+    outcome
 }
 
 struct Visit<'a> {
@@ -81,14 +78,8 @@ impl Visit<'_> {
     fn run(&self, line: &mut CallerLine, signalled: &AtomicBool) -> Result<(), Refusal> {
         let call = read_call(self.request);
         let who = call.as_ref().map(|call| format!(", {}", call.alias.as_ref().unwrap_or(&call.caller)));
-        let note = |text: &str| {
-            let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M").to_string();
-            let who = who.as_deref().unwrap_or_default();
-            let entry = format!("{now} Node {}{who}: {}", self.request.node, text.replace('\n', "\n    "));
-            if let Err(error) = disk::log_call(&self.board, &self.folder, &entry) {
-                log::warn!("The log of {} could not be written ({error}). {entry}", self.folder);
-            }
-        };
+        let who = format!("Node {}{}", self.request.node, who.unwrap_or_default());
+        let note = |text: &str| log(&self.board, &self.folder, &who, text);
         let mut course = Course::default();
         let outcome = match (DoorLock::take(&self.board, &self.folder), &call) {
             (Err(NotLocked::Busy), _) => {
@@ -139,16 +130,10 @@ impl Visit<'_> {
         let after = format!("after {}:{:02}", lasted / 60, lasted % 60);
         let mut story = match course.cut_off {
             None if !course.has_sent => {
-                return Err(Refusal::new(format!(
-                    "It ended without sending anything.{}",
-                    details(&recording)
-                )));
+                return Err(failure("It ended without sending anything.", &recording));
             }
             None if recording.running_program().is_some() => {
-                return Err(Refusal::new(format!(
-                    "DOSBox ended before the door did, {after}.{}",
-                    details(&recording)
-                )));
+                return Err(failure(&format!("DOSBox ended before the door did, {after}."), &recording));
             }
             None => format!("The door ended {after}."),
             Some((why, _)) if has_exited => format!("{why}, and the door ended {after}."),
@@ -189,6 +174,15 @@ fn carry(
     Ok(())
 }
 
+/// Adds an entry to the door's log, with its further lines indented.
+fn log(board: &Board, folder: &BoardPath, who: &str, text: &str) {
+    let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M").to_string();
+    let entry = format!("{now} {who}: {}", text.replace('\n', "\n    "));
+    if let Err(error) = disk::log_call(board, folder, &entry) {
+        log::warn!("The log of {folder} could not be written ({error}). {entry}");
+    }
+}
+
 fn read_call(request: &LaunchRequest<'_>) -> Result<Call, Refusal> {
     // A board that is told of DOOR.SYS may write door.sys.
     let given = std::path::absolute(request.drop_file).unwrap_or_else(|_| request.drop_file.to_owned());
@@ -206,11 +200,11 @@ fn read_call(request: &LaunchRequest<'_>) -> Result<Call, Refusal> {
     Ok(call)
 }
 
-/// What helps the sysop to see why a door failed.
-fn details(recording: &Recording) -> String {
+/// What happened, with what helps the sysop to see why.
+fn failure(what: &str, recording: &Recording) -> Refusal {
     let missing = recording.requests.iter().rev().find(|request| request.is_missing);
     let missing = missing.map(|request| format!(" The last file that it did not find was {}.", request.path));
     let lines: Vec<_> = recording.screen.lines().collect();
     let last = lines.rchunks(LOGGED_LINES).next().unwrap_or_default().join("\n");
-    format!("{} DOS's screen ended with:\n{last}", missing.unwrap_or_default())
+    Refusal::new(format!("{what}{} DOS's screen ended with:\n{last}", missing.unwrap_or_default()))
 }

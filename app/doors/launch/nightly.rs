@@ -27,11 +27,7 @@ pub fn run_nightly(request: &LaunchRequest<'_>, command: &str, wait: Duration) -
         ran.map(|()| format!("Ran {command}.{problems}"))
     });
     let outcome = outcome.map_err(|why| Refusal::new(format!("The maintenance {command} failed. {why}")));
-    let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M").to_string();
-    let entry = format!("{now} Nightly: {}", outcome.clone().unwrap_or_else(|why| why.to_string()));
-    if let Err(error) = disk::log_call(&board, &folder, &entry) {
-        log::warn!("The log of {folder} could not be written ({error}). {entry}");
-    }
+    super::log(&board, &folder, "Nightly", &outcome.clone().unwrap_or_else(|why| why.to_string()));
     outcome
 }
 

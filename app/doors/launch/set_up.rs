@@ -138,14 +138,8 @@ fn in_folder(
         }
     }
     drop_folders.truncate(MOST_DROP_FOLDERS);
-    Ok(LiveSetUp {
-        host_folder,
-        dos_folder,
-        commands,
-        drop_folders,
-        com_port: 1,
-        processor: Processor::Usual,
-    })
+    let processor = Processor::Usual;
+    Ok(LiveSetUp { host_folder, dos_folder, commands, drop_folders, com_port: 1, processor })
 }
 
 fn can_be_made(folder: &DosPath) -> bool {
