@@ -4,7 +4,7 @@ mod editors;
 
 use serde_json::{Value, json};
 
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
 use crate::window_harness::WindowHarness;
 
 const XTRN: &str = "ctrl/xtrn.ini";
@@ -50,14 +50,22 @@ pub fn pcboard() -> Scratch {
 }
 
 fn listed(board: &Scratch, key: &str) -> Value {
-    let doors = board.run(&["menu", "list", ".", "--json"]).ok().json();
-    doors.as_array().unwrap().iter().map(|door| door[key].clone()).collect()
+    run(board, "menu list . --json").ok().rows().iter().map(|door| door[key].clone()).collect()
 }
 
 fn rules_found(board: &Scratch) -> Vec<String> {
-    let findings = board.run(&["check", ".", "--json"]).json();
-    let serious = findings.as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
+    let serious = run(board, "check . --json").rows().into_iter().filter(|one| one["severity"] != "note");
     serious.map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect()
+}
+
+/// The window, once it has read the software's own files and shows the board's name.
+fn window_on(board: Scratch) -> WindowHarness {
+    let mut window = WindowHarness::open(board);
+    window.wait_until(|window| {
+        let name = window.board().name();
+        name.ends_with("BBS") && window.shows(&name) && window.board().unread_software_files().is_empty()
+    });
+    window
 }
 
 #[test]
@@ -73,7 +81,7 @@ fn each_board_lists_its_doors_by_section_and_has_no_problem() {
     ];
     for (board, ids, sections) in boards {
         assert_eq!((listed(&board, "letter"), listed(&board, "section")), (ids, sections));
-        assert_eq!(rules_found(&board), [""; 0], "{}", board.run(&["check", "."]).out);
+        assert_eq!(rules_found(&board), [""; 0], "{}", run(&board, "check .").out);
     }
 }
 
@@ -81,12 +89,12 @@ fn each_board_lists_its_doors_by_section_and_has_no_problem() {
 fn a_synchronet_edit_changes_its_lines_and_the_screen_and_asks_for_a_reload() {
     let board = sample("synchronet");
     let before = board.text(XTRN);
-    board.run(&["menu", "set", ".", "hello", "--title", "Greeter", "--access", "30"]).ok();
+    run(&board, "menu set . hello --title Greeter --access 30").ok();
     assert_eq!(board.text(XTRN), before.replace("name=Hello Door\n\tars=", "name=Greeter\n\tars=LEVEL 30"));
     assert!(board.text("text/menu/xtrnGAMES.asc").contains("Greeter\r\n"));
     let first_reload = board.read("ctrl/recycle");
 
-    board.run(&["menu", "move", ".", "HELLO", "--section", "Sysop Tools"]).ok();
+    run(&board, "menu move . HELLO --section 'Sysop Tools'").ok();
     let screen = board.text("text/menu/xtrnGAMES.asc");
     assert!(screen.contains("2 \x01wProverb") && !screen.contains("Greeter"), "{screen}");
     assert_ne!(board.read("ctrl/recycle"), first_reload);
@@ -94,7 +102,7 @@ fn a_synchronet_edit_changes_its_lines_and_the_screen_and_asks_for_a_reload() {
     assert_eq!(rules_found(&board), [""; 0]);
 
     board.write("text/menu/xtrnGAMES.asc", "1 Big State Trivia    2 Proverb of the Day\r\n");
-    assert!(board.run(&["menu", "move", ".", "TRIVIA", "PROVERB"]).ok().err.contains("drawn by hand"));
+    run(&board, "menu move . TRIVIA PROVERB").ok().says("drawn by hand");
     assert_eq!(rules_found(&board), ["screen-stale"]);
 }
 
@@ -102,14 +110,11 @@ fn a_synchronet_edit_changes_its_lines_and_the_screen_and_asks_for_a_reload() {
 fn a_door_that_is_added_without_a_cd_starts_beside_its_program_or_is_refused() {
     for (software, folder, id) in [("synchronet", "xtrn", "QUIZ"), ("mystic", "doors", "4")] {
         let board = sample(software);
-        let add = || board.run(&["menu", "add", ".", "Quiz", "--access", "0", "--run", "QUIZ.COM /N{node}"]);
+        let add = || run(&board, "menu add . Quiz --access 0 --run 'QUIZ.COM /N{node}'");
         add().refused("Begin the commands with a CD");
         board.write(&format!("{folder}/quiz/quiz.com"), "");
         add().ok();
-        assert_eq!(
-            (&listed(&board, "letter")[3], &listed(&board, "runner")[3]),
-            (&json!(id), &json!("launcher"))
-        );
+        assert_eq!([&listed(&board, "letter")[3], &listed(&board, "runner")[3]], [id, "launcher"]);
         assert_eq!(rules_found(&board), [""; 0]);
         board.write(&format!("{folder}/other/quiz.com"), "");
         add().refused("cannot tell which");
@@ -121,11 +126,10 @@ fn a_restored_list_gets_back_what_later_saves_forgot_of_its_doors() {
     for (software, door) in [("synchronet", "TRIVIA"), ("mystic", "1")] {
         let board = sample(software);
         let before = (listed(&board, "access"), listed(&board, "commands"));
-        let saves: [&[&str]; 4] = [&["close"], &["set", "--title", "Quiz"], &["reopen"], &["remove"]];
-        for words in saves {
-            board.run(&[&["menu", words[0], ".", door], &words[1..]].concat()).ok();
+        for save in ["close", "set --title Quiz", "reopen", "remove"] {
+            run(&board, &format!("menu {save} . {door}")).ok();
         }
-        board.run(&["restore", ".", "2"]).ok();
+        run(&board, "restore . 2").ok();
         board.run(&["menu", "reopen", ".", door]).ok();
         assert_eq!((listed(&board, "access"), listed(&board, "commands")), before);
         assert_eq!(rules_found(&board), [""; 0]);
@@ -155,30 +159,24 @@ fn what_the_package_cannot_take_is_refused_and_nothing_is_written() {
 
 #[test]
 fn a_door_is_installed_to_be_launched_unless_the_board_has_dos() {
-    let install = |board: &Scratch, archive: &str| {
-        board.run(&["door", "install", ".", archive, "--access", "10", "--no-test", "--json"]).ok().json()["letter"].clone()
-    };
+    let install = "door install . files/DICE10.ZIP --access 10 --no-test --json";
     let (launching, with_dos, mystic, pcboard) =
         (sample("synchronet"), sample("synchronet"), sample("mystic"), pcboard());
     with_dos.write("ctrl/sbbs.ini", "[BBS]\nUseDOSemu = true\n");
     pcboard.write("files/DICE10.ZIP", mystic.read("files/DICE10.ZIP"));
-    let ids = [&launching, &with_dos, &mystic, &pcboard].map(|board| install(board, "files/DICE10.ZIP"));
+    let ids = [&launching, &with_dos, &mystic, &pcboard]
+        .map(|board| run(board, install).ok().json()["letter"].clone());
     assert_eq!(ids, ["DICE", "DICE", "4", "DICE"]);
     assert!(launching.text(XTRN).contains(" door launch %k.. DICE --node %# --drop-file %f\n"));
     assert!(mystic.text(MENU).contains(" door launch . DICE --node %3 --drop-file %PDOOR.SYS\n"));
     assert!(pcboard.text("PCB/BAT/DICE").ends_with("\r\n%PCBDRIVE%\r\nCD %PCBDIR%\r\nBOARD\r\n"));
     assert_eq!(listed(&with_dos, "runner")[3], "board");
-    with_dos.run(&["menu", "set", ".", "DICE", "--runner", "launcher"]).ok();
-    assert_eq!(
-        listed(&with_dos, "commands")[3].as_array().unwrap().last().unwrap(),
-        listed(&launching, "commands")[3].as_array().unwrap().last().unwrap()
-    );
+    run(&with_dos, "menu set . DICE --runner launcher").ok();
+    let last = |board| listed(board, "commands")[3].as_array().unwrap().last().unwrap().clone();
+    assert_eq!(last(&with_dos), last(&launching));
     for board in [launching, with_dos, mystic, pcboard] {
-        assert!(
-            rules_found(&board).iter().all(|rule| rule == "screen-stale"),
-            "{}",
-            board.run(&["check", "."]).out
-        );
+        let found = rules_found(&board);
+        assert!(found.iter().all(|rule| rule == "screen-stale"), "{found:?}");
     }
 }
 
@@ -186,8 +184,8 @@ fn a_door_is_installed_to_be_launched_unless_the_board_has_dos() {
 fn a_nodes_folder_is_never_taken_for_a_doors() {
     let board = sample("synchronet");
     board.write(XTRN, board.text(XTRN) + "[prog:GAMES:STRAY]\n\tcmd=STRAY.COM\n");
-    board.run(&["menu", "set", ".", "STRAY", "--runner", "launcher"]).refused("a node's own");
-    assert!(!board.run(&["door", "config", ".", "STRAY"]).out.to_lowercase().contains("node.ini"));
+    run(&board, "menu set . STRAY --runner launcher").refused("a node's own");
+    assert!(!run(&board, "door config . STRAY").out.to_lowercase().contains("node.ini"));
 }
 
 #[test]
@@ -199,18 +197,16 @@ fn synchronets_recipe_for_the_same_program_is_proposed() {
         md5::compute("MZ")
     );
     board.write("xtrn/3rdp-install/quiz.ini", recipe);
-    board
-        .run(&["door", "install", ".", download.path().to_str().unwrap(), "--access", "0", "--no-test"])
-        .ok();
+    download.install(&board, &[]).ok();
     assert_eq!(listed(&board, "commands")[3], json!([r"quiz /N%1 D:\CHAIN.TXT"]));
 }
 
 #[test]
 fn pcboards_doors_move_between_conferences_and_their_batch_files_are_checked() {
     let board = pcboard();
-    board.run(&["menu", "move", ".", "DARTS", "--section", "games"]).ok();
+    run(&board, "menu move . DARTS --section games").ok();
     assert_eq!(board.text("PCB/FUN/DOORS.LST"), "DARTS,KEY,10,0,-1,C:\\PCB\\BAT\\,0,S\r\n");
-    board.run(&["menu", "set", ".", "MAZE", "--run", r"CD\DOORS\MAZE", "--run", "AMAZE"]).ok();
+    run(&board, r"menu set . MAZE --run CD\DOORS\MAZE --run AMAZE").ok();
     let mut found = rules_found(&board);
     found.sort();
     assert_eq!(found, ["list-mistake", "program-missing", "screen-stale"]);
@@ -221,7 +217,7 @@ fn a_doors_settings_and_trivias_questions_are_reached() {
     for (software, door) in [("synchronet", "TRIVIA"), ("mystic", "1")] {
         let board = sample(software);
         assert!(board.run(&["door", "config", ".", door, "--node", "2"]).ok().out.contains("Sample Sysop"));
-        assert!(board.run(&["trivia", "list", "."]).ok().out.lines().count() > 10);
+        assert!(run(&board, "trivia list .").ok().out.lines().count() > 10);
         let letters = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace(' ', "").to_uppercase();
         assert!(board.files().iter().all(|(_, bytes)| !letters(bytes).contains("LANTERNHILL")));
     }
@@ -241,9 +237,7 @@ fn the_first_page_offers_each_sample() {
 
 #[test]
 fn the_window_renames_and_switches_a_door_and_undo_restores_the_bytes() {
-    let mut window = WindowHarness::open(sample("synchronet"));
-    window.wait_until(|window| window.shows("Copper Kettle BBS"));
-    window.go("Doors");
+    let mut window = window_on(sample("synchronet")).on("Doors");
     window.click("Door HELLO: Hello Door");
     window.fill("Title", "Greeter");
     window.click_with_pointer("Run by");
@@ -264,11 +258,7 @@ fn the_window_removes_a_door_from_mystic_and_pcboard() {
         (pcboard(), "Door MAZE: MAZE", "PCB/GEN/DOORS.LST", "MAZE"),
     ] {
         let before = board.text(list);
-        let mut window = WindowHarness::open(board);
-        window.wait_until(|window| {
-            window.board().name().ends_with("BBS") && window.board().unread_software_files().is_empty()
-        });
-        window.go("Doors");
+        let mut window = window_on(board).on("Doors");
         window.click(door);
         window.click("Remove door");
         assert!(!window.text(list).contains(title));
@@ -289,11 +279,8 @@ fn a_launched_door_is_tested_and_a_script_is_untested() {
 
 #[test]
 fn a_pcboard_door_is_renamed_key_by_key_with_its_batch_file() {
-    let mut window = WindowHarness::open(pcboard());
-    window.wait_until(|window| {
-        window.shows("Old Mill BBS") && window.board().unread_software_files().is_empty()
-    });
-    window.go("Doors");
+    let mut window = window_on(pcboard()).on("Doors");
+    window.assert_shows("Old Mill BBS");
     window.fill("Title", "AR");
     window.type_text("ROWS");
     window.save();

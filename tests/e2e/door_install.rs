@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::door_config::{MINER_CONFIG, miner_board};
-use crate::scratch::{Ran, Scratch};
+use crate::scratch::{Ran, Scratch, run};
 
 const DOS: &str = "MZ a program";
 
@@ -35,10 +35,18 @@ impl Download {
     }
 
     pub fn install(&self, board: &Scratch, options: &[&str]) -> Ran {
+        self.install_tested(board, &[&["--no-test"], options].concat())
+    }
+
+    pub fn install_tested(&self, board: &Scratch, options: &[&str]) -> Ran {
         let path = self.path();
-        let call =
-            ["--json", "door", "install", ".", path.to_str().unwrap(), "--no-test", "--access", ">=10"];
+        let call = ["--json", "door", "install", ".", path.to_str().unwrap(), "--access", ">=10"];
         board.run(&[&call, options].concat())
+    }
+
+    /// What a dry run on the sample board says.
+    fn proposed(&self) -> Ran {
+        self.install(&Scratch::sample(), &["--dry-run"]).ok()
     }
 }
 
@@ -57,10 +65,7 @@ fn windows_program() -> Vec<u8> {
 fn the_samples_door_installs_as_one_save_that_can_be_restored() {
     let board = Scratch::sample();
     let before = board.text("SF/SF.BAT");
-    let result = board
-        .run(&["--json", "door", "install", ".", "FILES/DICE10.ZIP", "--no-test", "--access", ">=10"])
-        .ok()
-        .json();
+    let result = run(&board, "--json door install . FILES/DICE10.ZIP --no-test --access >=10").ok().json();
     assert_eq!((&result["letter"], &result["folder"]), (&json!("F"), &json!(r"C:\DOORS\DICE")));
     assert_eq!(result["commands"], json!(["C:", r"CD\DOORS\DICE", "CALL START.BAT"]));
     let line = json!({"file": "DOORS/DICE/DICE.CFG", "line": 1, "from": r"C:\MYBBS\DOOR.SYS", "to": r"C:\SF\DOOR.SYS"});
@@ -71,9 +76,9 @@ fn the_samples_door_installs_as_one_save_that_can_be_restored() {
     );
     assert!(board.text("SF/SFDOOR.MNU").contains("Harbour Dice,SEC>=10"));
 
-    let backups = board.run(&["--json", "backups", "."]).ok().json();
-    assert_eq!(backups.as_array().unwrap().len(), 1);
-    board.run(&["restore", ".", backups[0]["id"].as_str().unwrap(), "--board-stopped"]).ok();
+    let backups = run(&board, "--json backups .").ok().column("id");
+    assert_eq!(backups.len(), 1);
+    board.run(&["restore", ".", &backups[0], "--board-stopped"]).ok();
     assert!(board.text("SF/SF.BAT") == before && !board.path("DOORS/DICE/DICE.COM").exists());
 }
 
@@ -103,11 +108,7 @@ fn the_command_comes_from_the_documents() {
     ];
     for (document, commands) in cases {
         let download = Download::of(&[("MOAT.EXE", DOS), ("SYSOP.DOC", document)]);
-        assert_eq!(
-            start(&download.install(&Scratch::sample(), &["--dry-run"]).ok().json()),
-            *commands,
-            "{document}"
-        );
+        assert_eq!(start(&download.proposed().json()), *commands, "{document}");
     }
 }
 
@@ -154,7 +155,7 @@ fn a_header_that_makes_a_library_panic_is_refused_as_damage() {
     let board = Scratch::sample();
     // An ARJ header of one byte, with the right checksum.
     board.write("BAD.ARJ", b"\x60\xEA\x01\x00\x00\x8D\xEF\x02\xD2");
-    let ran = board.run(&["door", "install", ".", "BAD.ARJ", "--access", ">=10"]);
+    let ran = run(&board, "door install . BAD.ARJ --access >=10");
     assert_eq!(ran.err.lines().count(), 1, "{ran:?}");
     ran.refused("BAD.ARJ: The archive is damaged or cut short (its headers make no sense)");
 }
@@ -262,19 +263,8 @@ fn an_unpacked_door_of_a_known_kind_is_set_up_where_it_is() {
     let board = Scratch::two_homes();
     board.write("GAMES/SG/SUPERG.EXE", DOS);
     board.write("GAMES/SG/SUPERG.CFG", "C:\\PCB\\PCBOARD.SYS\r\nTheir Board\r\nPat\r\nDoe\r\n");
-    let call = [
-        "--json",
-        "door",
-        "install",
-        ".",
-        "GAMES/SG",
-        "--no-test",
-        "--access",
-        ">=10",
-        "--sysop-name",
-        "Sam Roe",
-    ];
-    assert_eq!(board.run(&call).ok().json()["folder"], r"C:\GAMES\SG");
+    let call = "--json door install . GAMES/SG --no-test --access >=10 --sysop-name 'Sam Roe'";
+    assert_eq!(run(&board, call).ok().json()["folder"], r"C:\GAMES\SG");
     assert_eq!(
         board.text("GAMES/SG/SUPERG2.CFG"),
         "C:\\SF2\\PCBOARD.SYS\r\nLantern Hill BBS\r\nSam\r\nRoe\r\n"
@@ -344,7 +334,7 @@ fn the_title_is_not_taken_from_the_middle_of_a_sentence() {
     let description =
         "This is a special build.\nMoat Wars 3000 is one of the best\ngames of all! The new version 3.09";
     let download = Download::of(&[("MW3000.EXE", DOS), ("FILE_ID.DIZ", description)]);
-    assert_eq!(download.install(&Scratch::sample(), &["--dry-run"]).ok().json()["title"], "Moat Wars 3000");
+    assert_eq!(download.proposed().json()["title"], "Moat Wars 3000");
 }
 
 #[test]
@@ -359,14 +349,9 @@ fn two_nodes_are_warned_of_what_they_share_only_where_it_harms() {
     }
     board.write(".doorwright/doors/moat.toml", "name = ");
     let ran = Download::of(&[("MOAT.EXE", DOS)]).install(&board, &[]).ok();
-    assert!(
-        board.text("SF/DISPLAY/DOOR20.BBS").contains("MOAT") && !ran.err.contains("not redrawn"),
-        "{ran:?}"
-    );
-    assert!(
-        ran.err.contains("one caller at a time") && ran.err.contains("moat.toml has a mistake"),
-        "{ran:?}"
-    );
+    assert!(board.text("SF/DISPLAY/DOOR20.BBS").contains("MOAT"));
+    assert!(!ran.err.contains("not redrawn"), "{ran:?}");
+    ran.says("one caller at a time").says("moat.toml has a mistake");
 }
 
 #[test]
@@ -377,7 +362,7 @@ fn a_title_is_no_file_name_label_or_door_kit() {
         "Author: Pat Doe\nDDPlus v7.1\nMoat Wars",
     ] {
         let download = Download::of(&[("MW.EXE", DOS), ("FILE_ID.DIZ", description)]);
-        assert_eq!(download.install(&Scratch::sample(), &["--dry-run"]).ok().json()["title"], "Moat Wars");
+        assert_eq!(download.proposed().json()["title"], "Moat Wars");
     }
 }
 
@@ -400,7 +385,7 @@ fn what_the_manual_demands_is_said() {
         ("There is no need to run UTILS nightly.\n\nYou may play MOAT once a day.", None),
     ] {
         let download = Download::of(&[("MOAT.EXE", DOS), ("UTILS.EXE", DOS), ("SYSOP.DOC", manual)]);
-        let said = download.install(&Scratch::sample(), &["--dry-run"]).ok().err;
+        let said = download.proposed().err;
         assert!(demand.map_or(!said.contains("SYSOP.DOC says"), |demand| said.contains(demand)), "{said}");
     }
 }

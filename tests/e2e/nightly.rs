@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
+pub use crate::board_packages::sample;
 use crate::door_install::Download;
-use crate::scratch::{Ran, Scratch};
+use crate::scratch::{Ran, Scratch, run};
 use crate::window_harness::WindowHarness;
 
 const ENDS: &[u8] = b"\xB8\x00\x4C\xCD\x21";
@@ -41,19 +42,13 @@ fn add(board: &Scratch, door: &str, command: &str, more: &[&str]) -> Ran {
 }
 
 fn event(board: &Scratch, index: usize) -> String {
-    let commands = board.run(&["door", "events", ".", "--json"]).ok().json()[index]["commands"].clone();
+    let commands = run(board, "door events . --json").ok().json()[index]["commands"].clone();
     serde_json::from_value::<Vec<String>>(commands).unwrap().join("|")
 }
 
 fn nagging(board: &Scratch) -> Vec<serde_json::Value> {
-    let findings = board.run(&["check", ".", "--json"]).json().as_array().unwrap().clone();
+    let findings = run(board, "check . --json").rows();
     findings.into_iter().filter(|finding| finding["rule"] == "maintenance-never-runs").collect()
-}
-
-pub fn sample(software: &str) -> Scratch {
-    let board = Scratch::of(&[]);
-    board.run(&["sample", ".", "--software", software]).ok();
-    board
 }
 
 #[test]
@@ -69,10 +64,10 @@ fn maintenance_runs_on_one_node_and_goes_back_to_the_events_folder() {
     assert_eq!(nagging(&board), [""; 0]);
     let files = board.files();
     for command in ["TIDY.BAT /Q", "maint"] {
-        assert!(add(&board, "A", command, &[]).ok().err.contains("already"));
+        add(&board, "A", command, &[]).ok().says("already");
     }
     assert_eq!(board.files(), files);
-    board.run(&["door", "maintenance", ".", "A", "--remove", "--board-stopped"]).ok();
+    run(&board, "door maintenance . A --remove --board-stopped").ok();
     assert_eq!(board.text("SF/SF.BAT"), before);
 }
 
@@ -113,9 +108,9 @@ fn maintenance_that_was_written_by_hand_is_found_in_a_called_file_and_taken_out(
     let board = spitfire(r":EVENT_A|CALL \NIGHT|GOTO LOOP|");
     board.write("NIGHT.BAT", "CD\\MELEE\r\nmaint\r\nIF ERRORLEVEL 1 ECHO Failed\r\nCD\\SF\r\nPACK\r\n");
     assert_eq!(nagging(&board), [""; 0]);
-    let listed = board.run(&["door", "maintenance", ".", "A", "--json"]).ok().json();
+    let listed = run(&board, "door maintenance . A --json").ok().json();
     assert_eq!(listed["maintenance"], json!([{"event": "EVENT_A", "command": "maint", "when": null}]));
-    board.run(&["door", "maintenance", ".", "A", "--remove", "--board-stopped"]).ok();
+    run(&board, "door maintenance . A --remove --board-stopped").ok();
     assert_eq!(board.text("NIGHT.BAT"), "CD\\MELEE\r\nCD\\SF\r\nPACK\r\n");
 }
 
@@ -127,10 +122,8 @@ fn on_plain_folders_a_named_batch_file_is_the_event() {
     assert_eq!(nagging(&board)[0]["severity"], "note");
     add(&board, "MELEE", "MAINT", &[]).refused("Name the batch file");
     add(&board, "MELEE", "MAINT", &["--event", r"c:\bat\night.bat"]).ok();
-    assert!(
-        event(&board, 0)
-            .contains(r"DEL *.TMP|REM Nightly maintenance of C:\MELEE|C:|CD\MELEE|MAINT|C:|CD\BAT|")
-    );
+    let lines = r"DEL *.TMP|REM Nightly maintenance of C:\MELEE|C:|CD\MELEE|MAINT|C:|CD\BAT|";
+    assert!(event(&board, 0).contains(lines));
     assert_eq!(nagging(&board), [""; 0]);
 }
 
@@ -146,11 +139,11 @@ fn synchronet_gives_a_job_an_event_of_its_own() {
     assert!(added.contains(keys), "{added}");
     add(&board, "HELLO", "HELLO $HOME", &[]).refused("cannot pass $");
     add(&board, "PROVERB", "MAINT", &[]).refused("is a script");
-    board.run(&["door", "maintenance", ".", "HELLO", "--remove"]).ok();
+    run(&board, "door maintenance . HELLO --remove").ok();
     assert_eq!(board.text("ctrl/xtrn.ini"), before);
 
     board.write("ctrl/sbbs.ini", "[BBS]\nUseDOSemu=true\n");
-    board.run(&["menu", "set", ".", "HELLO", "--runner", "board"]).ok();
+    run(&board, "menu set . HELLO --runner board").ok();
     add(&board, "HELLO", "HELLO 100%", &["--event", "tidy"]).ok();
     assert!(board.text("ctrl/xtrn.ini").contains("[event:TIDY]"));
     assert_eq!(event(&board, 1), "HELLO 100%%");
@@ -163,7 +156,7 @@ fn mystics_events_are_written_only_in_the_published_layout() {
     add(&board, "2", "HELLO /M", &[]).ok();
     assert!(event(&board, 1).ends_with(" door nightly . HELLO HELLO /M"));
     assert_eq!(board.read("data/event.dat")[..640], own);
-    board.run(&["door", "maintenance", ".", "2", "--remove"]).ok();
+    run(&board, "door maintenance . 2 --remove").ok();
     assert_eq!(board.read("data/event.dat"), own);
     board.write("data/event.dat", [7; 700]);
     add(&board, "2", "HELLO /M", &[]).refused(" door nightly . HELLO HELLO /M");
@@ -193,12 +186,9 @@ fn install_proposes_what_the_manual_or_a_recipe_asks_for_and_the_doctor_remember
     ] {
         let (board, download) =
             (sample(software), Download::of(&[("MOAT.EXE", "MZ"), ("UTILS.EXE", "MZ"), file]));
-        let archive = download.path();
-        let ran = board
-            .run(&["door", "install", ".", archive.to_str().unwrap(), "--access", "0", "--no-test", "--json"])
-            .ok();
+        let ran = download.install(&board, &[]).ok();
         let door = ran.json()["letter"].as_str().unwrap().to_owned();
-        assert!(ran.err.contains(&format!("door maintenance BOARD {door} --run UTILS")), "{}", ran.err);
+        ran.says(&format!("door maintenance BOARD {door} --run UTILS"));
         assert_eq!(nagging(&board)[0]["fixable"], false);
         board.run(&["door", "maintenance", ".", &door, "--no-reminder"]).ok();
         assert_eq!(nagging(&board), [""; 0]);
@@ -235,7 +225,7 @@ fn maintenance_is_judged_on_the_copy_before_it_is_added() {
     ] {
         let board = spitfire(ONE_EVENT);
         board.write("MELEE/MAINT.COM", program);
-        let ran = board.run(&["door", "maintenance", ".", "A", "--run", "MAINT", "--json"]);
+        let ran = run(&board, "door maintenance . A --run MAINT --json");
         assert!(ran.json()["test"]["message"].as_str().unwrap().contains(message), "{}", ran.err);
         let works = message == "ended by itself";
         assert_eq!((ran.code == 0, event(&board, 0).contains("MAINT")), (works, works));
@@ -247,15 +237,13 @@ fn maintenance_is_judged_on_the_copy_before_it_is_added() {
 fn a_launched_doors_maintenance_runs_on_its_real_folder_unless_a_caller_is_in() {
     let board = sample("synchronet");
     board.write("xtrn/hello/night.bat", "ECHO %1>>TOP.ASC\r\n");
-    board.run(&["door", "bulletin", ".", "HELLO", "TOP.ASC", r"C:\TEXT\HELLO.ASC"]).ok();
-    board.run(&["door", "nightly", ".", "HELLO", "NIGHT.BAT", "-a"]).ok();
+    run(&board, r"door bulletin . HELLO TOP.ASC C:\TEXT\HELLO.ASC").ok();
+    run(&board, "door nightly . HELLO NIGHT.BAT -a").ok();
     assert_eq!(board.text("text/hello.asc"), "-a\r\n");
     let lock = std::fs::File::open(board.path(".doorwright/launched/XTRN+HELLO.lock")).unwrap();
     lock.lock().unwrap();
-    board
-        .run(&["door", "nightly", "--wait", "0", ".", "HELLO", "NIGHT.BAT", "again"])
-        .refused("Somebody was in the door");
+    run(&board, "door nightly --wait 0 . HELLO NIGHT.BAT again").refused("Somebody was in the door");
     drop(lock);
     assert_eq!(board.text("text/hello.asc"), "-a\r\n");
-    board.run(&["door", "nightly", ".", "HELLO", "MISSING"]).refused("MISSING failed");
+    run(&board, "door nightly . HELLO MISSING").refused("MISSING failed");
 }

@@ -5,11 +5,15 @@ use super::*;
 
 const TRIVIA_CONFIG: &str = "C:\\SF\\\r\nDOOR.SYS\r\n";
 
-/// A board whose one door runs `block`, which starts at line 7 of SF.BAT.
-fn board(block: &str, more: &[(&str, &str)]) -> Board {
-    let batch = format!(
+/// An SF.BAT whose one door runs `block`, from line 7.
+fn main_batch(block: &str) -> String {
+    format!(
         ":LOOP\nSPITFIRE\nIF ERRORLEVEL 41 GOTO END\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END\n:DOOR_A\n{block}\nGOTO LOOP\n:END\n"
-    );
+    )
+}
+
+fn board(block: &str, more: &[(&str, &str)]) -> Board {
+    let batch = main_batch(block);
     let files = [("SF/SF.BAT", batch.as_str()), ("SF/SFDOOR.MNU", "Game,10\n"), ("GAME/GO.EXE", "")];
     Board::from_files(&[&files, more].concat())
 }
@@ -33,12 +37,8 @@ fn check_fix(block: &str, more: &[(&str, &str)], rule: &str, mended: &str) {
     assert_eq!(found.iter().map(|finding| finding.rule).collect::<Vec<_>>(), [rule]);
     let board = board.with(&found[0].fix.as_ref().unwrap().change(&board).unwrap()).unwrap();
 
-    assert_eq!(
-        board.every_door()[0].0.commands.join("\n"),
-        mended,
-        "{}",
-        cp437::decode(board.read(&BoardPath::new("SF/SF.BAT")).unwrap())
-    );
+    let batch = cp437::decode(board.read(&BoardPath::new("SF/SF.BAT")).unwrap());
+    assert_eq!(board.every_door()[0].0.commands.join("\n"), mended, "{batch}");
     assert_eq!(rules(&board), [""; 0]);
 }
 
@@ -226,10 +226,7 @@ fn basics_runtime_must_be_beside_super_guppy_or_on_the_path() {
 #[test]
 fn nodes_must_not_read_or_overwrite_each_others_drop_files() {
     let both = |block: &str| {
-        let second = format!(
-            ":LOOP\nSPITFIRE\nIF ERRORLEVEL 41 GOTO END\nIF ERRORLEVEL 40 GOTO DOOR_A\nGOTO END\n:DOOR_A\n{block}\nGOTO LOOP\n:END\n"
-        );
-        rules(&board(block, &[("SF2/SF.BAT", &second), ("SF2/SFDOOR.MNU", "Game,10\n")]))
+        rules(&board(block, &[("SF2/SF.BAT", &main_batch(block)), ("SF2/SFDOOR.MNU", "Game,10\n")]))
     };
     assert_eq!(both("\\GAME\\GO /DC:\\SF\\DOOR.SYS"), ["node-reads-other SF2/SF.BAT line 7"]);
     assert_eq!(both("COPY DOOR.SYS \\GAME\n\\GAME\\GO"), ["nodes-share-drop-file SF2/SF.BAT line 7"]);
@@ -258,10 +255,7 @@ fn taking_off_the_test_switch_leaves_a_longer_switch_whole() {
 #[test]
 fn no_fix_writes_one_nodes_values_into_a_batch_file_that_nodes_share() {
     let has_fix = |block: &str, rule: &str| {
-        let batch = format!(
-            "SET NODE=%1\n:LOOP\nCD\\SF%NODE%\nSPITFIRE\nIF ERRORLEVEL 41 GOTO END\nIF ERRORLEVEL 40 GOTO DOOR_A\n\
-             GOTO END\n:DOOR_A\n{block}\nGOTO LOOP\n:END\n"
-        );
+        let batch = main_batch(block).replace(":LOOP\n", "SET NODE=%1\n:LOOP\nCD\\SF%NODE%\n");
         let found = findings(&Board::from_files(&[
             ("SF1/SF.BAT", batch.as_str()),
             ("SF1/SFDOOR.MNU", "Game,10\n"),

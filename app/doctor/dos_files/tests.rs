@@ -9,12 +9,8 @@ fn found(path: &str, text: &str) -> Vec<String> {
     let mut findings = Vec::new();
     examine(&Board::from_files(&files), &mut findings);
     let told = |finding: &Finding| {
-        format!(
-            "{:?} {}{}",
-            finding.severity,
-            finding.rule,
-            finding.unattended_fix().map_or("", |_| " fixable")
-        )
+        let fixable = finding.unattended_fix().map_or("", |_| " fixable");
+        format!("{:?} {}{fixable}", finding.severity, finding.rule)
     };
     findings.iter().map(told).collect()
 }

@@ -51,13 +51,8 @@ fn a_keyword_is_switched_off_and_on_in_its_place() {
 #[test]
 fn a_value_that_would_be_cut_by_a_comment_is_refused() {
     let mut config = DoorConfig::parse(b"NAME x\r\n", Style::Keywords, &[";"]);
-    assert!(
-        config
-            .set(&ValuePosition::keyword("NAME"), "a;b")
-            .unwrap_err()
-            .to_string()
-            .contains("begins a comment")
-    );
+    let refusal = config.set(&ValuePosition::keyword("NAME"), "a;b").unwrap_err();
+    assert!(refusal.to_string().contains("begins a comment"));
     assert_eq!(config.to_bytes(), b"NAME x\r\n");
 }
 
@@ -100,16 +95,11 @@ fn other_keywords_are_listed_only_in_a_file_that_has_the_habit() {
 fn any_style_and_place() -> impl Strategy<Value = (Style, ValuePosition)> {
     let keyword = ("[ab]", prop::option::of("[ab]"))
         .prop_map(|(keyword, section)| ValuePosition::Keyword { keyword, section });
+    let word = || (0..3_usize, 0..3_usize);
     prop_oneof![
         (Just(Style::Lines), (0..5_usize).prop_map(ValuePosition::Line)),
-        (
-            Just(Style::Lines),
-            (0..3_usize, 0..3_usize).prop_map(|(line, word)| ValuePosition::Word(line, word))
-        ),
-        (
-            Just(Style::Lines),
-            (0..3_usize, 0..3_usize).prop_map(|(line, word)| ValuePosition::Words(line, word))
-        ),
+        (Just(Style::Lines), word().prop_map(|(line, word)| ValuePosition::Word(line, word))),
+        (Just(Style::Lines), word().prop_map(|(line, word)| ValuePosition::Words(line, word))),
         (prop_oneof![Just(Style::Keywords), Just(Style::KeyValue)], keyword),
     ]
 }

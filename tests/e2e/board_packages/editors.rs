@@ -2,9 +2,8 @@
 
 use serde_json::json;
 
-use super::{MENU, XTRN, listed, pcboard, rules_found, sample};
-use crate::scratch::Scratch;
-use crate::window_harness::WindowHarness;
+use super::{MENU, XTRN, listed, pcboard, rules_found, sample, window_on};
+use crate::scratch::{Scratch, run};
 
 /// A board with the sample's doors in `doors`, of which Hello is listed.
 struct Package {
@@ -24,9 +23,7 @@ fn packages() -> [Package; 3] {
     copy(&pcboard, "DOORS/", "DOORS/");
     copy(&pcboard, "HINTS/", "DOORS/HINTS/");
     copy(&pcboard, ".doorwright/", ".doorwright/");
-    pcboard
-        .run(&["menu", "add", ".", "HELLO", "--access", "0", "--run", r"CD\DOORS\HELLO", "--run", "HELLO"])
-        .ok();
+    run(&pcboard, r"menu add . HELLO --access 0 --run CD\DOORS\HELLO --run HELLO").ok();
     let (synchronet, mystic) = (sample("synchronet"), sample("mystic"));
     copy(&synchronet, "DOORS/GUPPY/", "xtrn/guppy/");
     copy(&mystic, "DOORS/GUPPY/", "doors/guppy/");
@@ -47,15 +44,14 @@ fn settings_are_changed_and_every_save_is_restored_byte_for_byte() {
         let own =
             || board.files().into_iter().filter(|(path, _)| !path.starts_with('.') && path != "ctrl/recycle");
         let before: Vec<_> = own().collect();
-        board.run(&["door", "config", ".", "guppy", "break-the-bank=250000"]).ok();
-        board.run(&["trivia", "merge", "."]).ok();
+        run(&board, "door config . guppy break-the-bank=250000").ok();
+        run(&board, "trivia merge .").ok();
         board.run(&["menu", "set", ".", hello, "--access", "40"]).ok();
         board.run(&["menu", "remove", ".", hello]).ok();
         assert!(board.text(&door_file(doors, "guppy", "SUPERG.CFG")).contains("\r\n250000\r\n"));
         assert!(!board.text(list).to_uppercase().contains("HELLO"));
-        let backups = board.run(&["backups", ".", "--json"]).ok().json();
-        for backup in backups.as_array().unwrap().iter().take(4) {
-            board.run(&["restore", ".", backup["id"].as_str().unwrap(), "--board-stopped"]).ok();
+        for backup in run(&board, "backups . --json").ok().column("id").iter().take(4) {
+            board.run(&["restore", ".", backup, "--board-stopped"]).ok();
         }
         assert!(own().eq(before), "{list}");
         assert!(!rules_found(&board).contains(&"list-mistake".to_owned()));
@@ -66,11 +62,7 @@ fn settings_are_changed_and_every_save_is_restored_byte_for_byte() {
 fn the_window_edits_trivia_guppy_and_hints_and_restores_a_door() {
     for Package { board, list, doors, hello } in packages() {
         let list_before = board.text(list);
-        let mut window = WindowHarness::open(board);
-        window.wait_until(|window| {
-            window.board().name().ends_with("BBS") && window.board().unread_software_files().is_empty()
-        });
-        window.go("Setup");
+        let mut window = window_on(board).on("Setup");
         window.fill("Registration key", "4471");
         window.go("Uploads");
         window.press(egui::Key::A);
@@ -103,7 +95,7 @@ fn the_window_edits_trivia_guppy_and_hints_and_restores_a_door() {
 fn a_door_that_is_told_of_the_wrong_drop_folder_is_repaired() {
     let (launching, with_dos) = (sample("mystic"), sample("synchronet"));
     with_dos.write("ctrl/sbbs.ini", "[BBS]\nUseDOSemu = true\n");
-    with_dos.run(&["menu", "set", ".", "HELLO", "--runner", "board"]).ok();
+    run(&with_dos, "menu set . HELLO --runner board").ok();
     for (board, door, command) in
         [(launching, "2", r"HELLO C:\TEMP%1\DORINFO1.DEF"), (with_dos, "HELLO", "HELLO %nDORINFO1.DEF")]
     {
@@ -118,9 +110,9 @@ fn a_door_that_is_told_of_the_wrong_drop_folder_is_repaired() {
 fn a_pcboard_doors_batch_file_is_repaired() {
     let board = pcboard();
     board.write("DICE10.ZIP", Scratch::sample().read("FILES/DICE10.ZIP"));
-    board.run(&["door", "install", ".", "DICE10.ZIP", "--access", "0", "--no-test"]).ok();
+    run(&board, "door install . DICE10.ZIP --access 0 --no-test").ok();
     let right = board.text("PCB/BAT/DICE");
     board.write("PCB/BAT/DICE", right.replace(r"CD\DOORS", r"CD\GAMES"));
-    board.run(&["door", "test", ".", "DICE", "--node", "1", "--fix"]).ok();
+    run(&board, "door test . DICE --node 1 --fix").ok();
     assert_eq!(board.text("PCB/BAT/DICE"), right.replace(r"CD\DOORS", r"CD C:\DOORS"));
 }

@@ -16,8 +16,7 @@ use crate::scratch::Scratch;
 use crate::window_harness::WindowHarness;
 
 fn install(board: &Scratch, download: &Download) -> Value {
-    let path = download.path();
-    board.run(&["--json", "door", "install", ".", path.to_str().unwrap(), "--access", ">=10"]).ok().json()
+    download.install_tested(board, &[]).ok().json()
 }
 
 #[test]
@@ -217,9 +216,8 @@ fn a_trial_keeps_to_the_testers_deadline_and_stop_ends_it() {
 #[ignore = "needs DOSBox and nasm"]
 fn only_the_named_home_gets_the_door_or_has_it_closed() {
     let (board, download) = (Scratch::two_homes(), Download::of(&[("QUIT.COM", [0xC3])]));
-    let (before, path) = (board.text("SF/SFDOOR.MNU"), download.path());
-    let call = ["--json", "door", "install", ".", path.to_str().unwrap(), "--access", "10", "--in", "SF2"];
-    let result = board.run(&call).ok().json();
+    let before = board.text("SF/SFDOOR.MNU");
+    let result = download.install_tested(&board, &["--in", "SF2"]).ok().json();
     assert!(result["closed"] == true && result["test"][0]["node"] == 2, "{result:#}");
     assert_eq!(board.text("SF/SFDOOR.MNU"), before);
 
@@ -238,11 +236,7 @@ fn only_the_named_home_gets_the_door_or_has_it_closed() {
 fn the_search_serves_every_node_of_synchronet_and_mystic() {
     let download = Download::of(&pond("TAKES_PATH", &[]));
     for software in ["synchronet", "mystic"] {
-        let board = Scratch::of(&[]);
-        board.run(&["sample", ".", "--software", software]).ok();
-        let path = download.path();
-        let call = ["--json", "door", "install", ".", path.to_str().unwrap(), "--access", "10"];
-        let result = board.run(&call).ok().json();
+        let result = install(&crate::board_packages::sample(software), &download);
         assert!(result["verdict"] == "works" && result["test"][1]["node"] == 2, "{result:#}");
     }
 }
@@ -290,19 +284,13 @@ fn a_door_that_is_seen_to_read_pcboard_sys_gets_the_converter() {
     let hidden = r"DROP='C:\SF\PCBoard.sys'";
     let files = [("MILL.COM", quirky(hidden))];
     let result = install(&board, &Download::of(&files));
-    assert_eq!(
-        [&result["verdict"], &result["commands"][0]],
-        ["works", r"SFPCBDR /14 /P C:\SF"],
-        "{result:#}"
-    );
+    let converter = r"SFPCBDR /14 /P C:\SF";
+    assert_eq!([&result["verdict"], &result["commands"][0]], ["works", converter], "{result:#}");
 }
 
 #[test]
 #[ignore = "needs DOSBox"]
 fn of_two_programs_that_behave_like_no_door_neither_is_installed() {
     let tools = Download::of(&[("ALPHA.COM", printing("Call us!")), ("BETA.COM", printing("Or write."))]);
-    let path = tools.path();
-    Scratch::sample()
-        .run(&["door", "install", ".", path.to_str().unwrap(), "--access", "10"])
-        .refused("--program");
+    tools.install_tested(&Scratch::sample(), &[]).refused("--program");
 }

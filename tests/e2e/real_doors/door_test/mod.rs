@@ -24,7 +24,8 @@ pub fn door(switches: &[&str]) -> Vec<u8> {
     assembled("door.asm", switches)
 }
 
-fn assembled(name: &str, switches: &[impl AsRef<std::ffi::OsStr>]) -> Vec<u8> {
+/// `name` leads from this folder.
+pub fn assembled(name: &str, switches: &[impl AsRef<std::ffi::OsStr>]) -> Vec<u8> {
     let built = tempfile::NamedTempFile::new().unwrap();
     let source = format!("{}/tests/e2e/real_doors/door_test/{name}", env!("CARGO_MANIFEST_DIR"));
     let status =

@@ -126,7 +126,7 @@ fn a_crashed_nodes_flag_is_cleared_only_once_its_number_is_known() {
         crate::scratch::Scratch::of(&[("SF/SF.BAT", batch.as_bytes()), ("SF/SFDOOR.MNU", b"Game,10\r\n")]);
     board.write("GAME/GAME.COM", [0xC3]);
     (1..=2).for_each(|node| board.write(&format!("NODE{node}.BAT"), format!("CD\\SF\r\nSF {node}\r\n")));
-    board.run(&["door", "one-caller", ".", "A", "--board-stopped"]).ok();
+    run(&board, "door one-caller . A --board-stopped").ok();
     let saved = board.text("SF/SF.BAT");
     let clearing = saved.find(r"DEL C:\GAME\NODE%NODE%.USE").expect(&saved);
     assert!(saved.find(":START").unwrap() < clearing, "{saved}");
@@ -137,14 +137,14 @@ fn one_caller_at_a_time_is_switched_on_every_node_and_off_again() {
     let board = two_nodes("CD \\GAME\nGAME 1", "CD \\GAME\nGAME 2");
     board.write("GAME/GAME.COM", [0xC3]);
     let before = board.text("SF2/SF.BAT");
-    board.run(&["door", "one-caller", ".", "A", "--board-stopped"]).ok();
+    run(&board, "door one-caller . A --board-stopped").ok();
     let batch = board.text("SF2/SF.BAT");
     let clearing = "@ECHO OFF\r\nIF EXIST C:\\GAME\\NODE2.USE DEL C:\\GAME\\NODE2.USE\r\n";
     assert!(batch.starts_with(clearing), "{batch}");
     assert!(batch.contains("CALL C:\\GAME\\ONEUS2.BAT 2\r\n"), "{batch}");
     assert!(board.text("GAME/ONEUS2.BAT").contains("\r\nGAME 2\r\nDEL C:\\GAME\\NODE%1.USE\r\n"));
-    board.run(&["door", "one-caller", ".", "A", "--off", "--board-stopped"]).ok();
+    run(&board, "door one-caller . A --off --board-stopped").ok();
     assert_eq!(board.text("SF2/SF.BAT"), before);
-    board.run(&["door", "one-caller", ".", "A"]).ok();
+    run(&board, "door one-caller . A").ok();
     assert!(board.text("SF2/SF.BAT").contains(r"CALL C:\GAME\ONEUS"));
 }

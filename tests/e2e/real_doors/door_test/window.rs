@@ -3,7 +3,7 @@
 use doorwright::gui::Destination;
 
 use super::{GOOD_CONFIG, HANG, board_files, board_with, put_door};
-use crate::scratch::Scratch;
+use crate::scratch::{Ran, Scratch};
 use crate::window_harness::WindowHarness;
 
 /// Door A works, and B looks for its drop file in a folder that is gone. `more` are the commands of other doors.
@@ -18,13 +18,7 @@ fn good_and_lost(more: &[&str]) -> Scratch {
 /// The window of a user who has run `door test` with these arguments.
 fn after_testing(board: Scratch, arguments: &[&str]) -> WindowHarness {
     let (home, start) = (tempfile::tempdir().unwrap(), Destination::Board(board.root().to_owned()));
-    board
-        .command()
-        .env("DOORWRIGHT_HOME", home.path())
-        .args(["door", "test", "."])
-        .args(arguments)
-        .output()
-        .unwrap();
+    Ran::of(board.command().env("DOORWRIGHT_HOME", home.path()).args(["door", "test", "."]).args(arguments));
     WindowHarness::start(board, home, start)
 }
 

@@ -1,14 +1,10 @@
 //! A launched door's test and its live calls have the same DOS.
 
-use std::process::Stdio;
-
-use super::read_up_to;
-use crate::scratch::Scratch;
+use crate::scratch::{Scratch, run};
 
 /// The sample Synchronet, with `command` before the one that starts its door HELLO.
 fn board_with(command: &str) -> Scratch {
-    let board = Scratch::of(&[]);
-    board.run(&["sample", ".", "--software", "synchronet"]).ok();
+    let board = crate::board_packages::sample("synchronet");
     board.run(&["menu", "set", ".", "HELLO", "--run", command, "--run", r"HELLO D:\DORINFO1.DEF"]).ok();
     board
 }
@@ -17,7 +13,7 @@ fn board_with(command: &str) -> Scratch {
 #[ignore = "needs DOSBox"]
 fn the_test_reaches_no_more_of_the_board_than_a_caller_does() {
     let board = board_with(r"IF NOT EXIST E:\TRIVIA\BSDATA.DAT DEL HELLO.COM");
-    let results = board.run(&["door", "test", ".", "HELLO", "--node", "1", "--json"]).json();
+    let results = run(&board, "door test . HELLO --node 1 --json").json();
     assert_eq!(results[0]["verdict"], "fails", "{results:#}");
 }
 
@@ -27,12 +23,7 @@ fn a_door_that_needs_the_stricter_processor_is_mended_and_then_launched_on_it() 
     let board = board_with("UNPACK");
     // Turns the next instruction into `JMP $`, which a real 386 has read already.
     board.write("xtrn/hello/UNPACK.COM", b"\xC6\x06\x06\x01\xFE\xEB\x00\xC3");
-    let ran = board.run(&["door", "test", ".", "HELLO", "--node", "1", "--fix"]).ok();
+    let ran = run(&board, "door test . HELLO --node 1 --fix").ok();
     assert!(board.text(".doorwright/board.toml").contains(r#"processor = "strict""#), "{ran:#?}");
-    board.write("DOOR32.SYS", "2\n0\n57600\nBoard\n7\nJane Roe\nOwl\n50\n30\n1\n1\n");
-    let mut launch = board.command();
-    launch.args(["door", "launch", ".", "HELLO", "--node", "1", "--drop-file", "DOOR32.SYS"]);
-    let mut caller = launch.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    read_up_to(caller.stdout.as_mut().unwrap(), b"JANE ROE");
-    assert!(caller.wait().unwrap().success());
+    super::on_samples::assert_greets(&board, "HELLO");
 }

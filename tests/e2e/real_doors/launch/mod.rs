@@ -18,19 +18,7 @@ drop_folder = 'D:\'
 const SORRY: &str = "\r\nSorry, this door could not be started. Please tell the sysop.\r\n";
 
 fn door(switches: &[&str]) -> Vec<u8> {
-    let built = tempfile::NamedTempFile::new().unwrap();
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/real_doors/launch/echo.asm");
-    assert!(
-        Command::new("nasm")
-            .args(switches)
-            .arg(source)
-            .arg("-o")
-            .arg(built.path())
-            .status()
-            .unwrap()
-            .success()
-    );
-    std::fs::read(built.path()).unwrap()
+    super::door_test::assembled("../launch/echo.asm", switches)
 }
 
 /// A board whose door ECHO runs a batch file of `commands`, and has a caller with `seconds` left.
@@ -66,11 +54,8 @@ fn echo_board(commands: &str, seconds: u32) -> Scratch {
 fn command(board: &Scratch, door: &str) -> Command {
     let mut command = board.command();
     command.args(["door", "launch", ".", door, "--node", "3", "--drop-file", "node3/DOOR.SYS"]);
-    command
-        .env("TMPDIR", board.path(".tmp"))
-        .env_remove("DISPLAY")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
+    command.env("TMPDIR", board.path(".tmp")).env_remove("DISPLAY");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
     command
 }
 
@@ -139,8 +124,7 @@ fn a_door_that_cannot_start_tells_the_caller_little_and_the_log_why() {
 fn the_doors_page_shows_its_log() {
     let board = Scratch::sample();
     board.run(&["door", "launch", ".", "C", "--node", "1", "--drop-file", "GONE.SYS"]).refused("GONE.SYS");
-    let mut window = crate::window_harness::WindowHarness::open(board);
-    window.go("Doors");
+    let mut window = crate::window_harness::WindowHarness::open(board).on("Doors");
     window.click("Door C: Hello Door");
     window.click("Test");
     window.wait_until(|window| window.shows("Recent calls"));
@@ -152,11 +136,8 @@ fn the_doors_page_shows_its_log() {
 fn a_door_that_ends_without_a_word_is_logged_with_what_dos_showed() {
     let board = board_with("ECHO The data are missing", 600);
     assert_eq!(turned_away(&board, "ECHO"), SORRY);
-    assert!(
-        log(&board).contains("Node 3, Owl") && log(&board).contains("    The data are missing"),
-        "{}",
-        log(&board)
-    );
+    let log = log(&board);
+    assert!(log.contains("Node 3, Owl") && log.contains("    The data are missing"), "{log}");
 }
 
 #[test]
@@ -263,13 +244,7 @@ fn a_door_of_any_board_is_launched_by_its_folder_or_its_letter() {
     assert_eq!(std::fs::read_dir(board.path("doors/game")).unwrap().count(), 3);
     assert_eq!(board.text("doors/game/door.sys"), "For playing locally");
 
-    let board = Scratch::sample();
-    board.write("DOOR32.SYS", "2\n0\n57600\nBoard\n7\nJane Roe\nOwl\n50\n30\n1\n1\n");
-    let mut launch = board.command();
-    launch.args(["door", "launch", ".", "C", "--node", "1", "--drop-file", "DOOR32.SYS"]);
-    let mut caller = launch.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    read_up_to(caller.stdout.as_mut().unwrap(), b"JANE ROE");
-    assert!(caller.wait().unwrap().success());
+    on_samples::assert_greets(&Scratch::sample(), "C");
 }
 
 #[test]
@@ -289,11 +264,9 @@ fn a_telnet_socket_carries_the_same_bytes_and_stays_open_for_the_board() {
     boards_end.write_all(b"menu").unwrap();
     assert_eq!(read_up_to(&mut line, b"menu"), b"menu");
 
-    let mut raw = command(&board, "ECHO")
-        .args(["--socket", "0", "--raw"])
-        .stdin(OwnedFd::from(boards_end))
-        .spawn()
-        .unwrap();
+    let handed_down = OwnedFd::from(boards_end);
+    let mut raw =
+        command(&board, "ECHO").args(["--socket", "0", "--raw"]).stdin(handed_down).spawn().unwrap();
     read_up_to(&mut line, b">");
     line.write_all(b"\xFF\xFD\r\0QQ").unwrap();
     assert_eq!(read_up_to(&mut line, b"QQ"), b"\xFF\xFD\r\0QQ");

@@ -4,20 +4,21 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use super::read_up_to;
-use crate::scratch::Scratch;
-
-fn sample(software: &str) -> Scratch {
-    let board = Scratch::of(&[]);
-    board.run(&["sample", ".", "--software", software]).ok();
-    board.write("DOOR32.SYS", "2\n0\n57600\nBoard\n7\nJane Roe\nOwl\n50\n30\n1\n1\n");
-    board
-}
+use crate::board_packages::sample;
+use crate::scratch::{Ran, Scratch};
 
 fn launch(board: &Scratch, door: &str) -> Command {
+    board.write("DOOR32.SYS", "2\n0\n57600\nBoard\n7\nJane Roe\nOwl\n50\n30\n1\n1\n");
     let mut launch = board.command();
     launch.args(["door", "launch", ".", door, "--node", "1", "--drop-file", "DOOR32.SYS"]);
     launch.stdin(Stdio::piped()).stdout(Stdio::piped());
     launch
+}
+
+pub(super) fn assert_greets(board: &Scratch, door: &str) {
+    let mut caller = launch(board, door).spawn().unwrap();
+    read_up_to(caller.stdout.as_mut().unwrap(), b"JANE ROE");
+    assert!(caller.wait().unwrap().success());
 }
 
 #[test]
@@ -28,11 +29,7 @@ fn a_door_is_played_by_its_key_or_folder_and_keeps_what_it_wrote() {
         let mut caller = launch(&board, door).spawn().unwrap();
         let (mut keys, mut screen) = (caller.stdin.take().unwrap(), caller.stdout.take().unwrap());
         read_up_to(&mut screen, b"JANE ROE");
-        let second = launch(&board, "HELLO").output().unwrap();
-        assert!(
-            String::from_utf8_lossy(&second.stdout).contains("Somebody else is in this door"),
-            "{second:?}"
-        );
+        Ran::of(&mut launch(&board, "HELLO")).prints("Somebody else is in this door");
         keys.write_all(b"zq").unwrap();
         read_up_to(&mut screen, b"zq");
         match hangs_up {
