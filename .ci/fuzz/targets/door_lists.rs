@@ -4,7 +4,7 @@
 
 use doorwright_formats::dos::drop_file::{Call, Kind};
 use doorwright_formats::list_screen::{self, ListedTitle};
-use doorwright_formats::synchronet::{Program, ProgramKey, Recipe, Xtrn};
+use doorwright_formats::synchronet::{ProgramKey, Recipe, Xtrn, XtrnProgram};
 use doorwright_formats::{mystic, pcboard, synchronet};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,14 +17,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         edit_mystic(&[b"\n\n\n00000\n1\n\n\n\n\n0\n0\n\n\n\n", bytes, item.as_bytes()].concat());
     }
     let text = String::from_utf8_lossy(bytes);
-    let _ = (synchronet::access::read(&text), synchronet::Placeholders::default().fill(&text));
-    let _ = (mystic::access::read(&text), mystic::CommandLine::parse(&text));
+    let _ = (synchronet::access::read(&text), synchronet::XtrnCodes::default().fill(&text));
+    let _ = (mystic::access::read(&text), mystic::DoorData::parse(&text));
     let _ = (
         synchronet::access::check(&text),
         synchronet::access::without_dos(&text),
         mystic::access::check(&text),
     );
-    let _ = mystic::Placeholders::default().fill(&text);
+    let _ = mystic::MenuCodes::default().fill(&text);
     redraw_screen(bytes);
     for call in [Call::from_door_sys(bytes), Call::from_door32_sys(bytes)].into_iter().flatten() {
         let call = call.within_dos_limits();
@@ -51,11 +51,11 @@ fn edit_synchronet(bytes: &[u8]) {
     let _ = (list.problems(), list.events());
     let Some(section) = list.sections().last().map(|section| section.code.clone()) else { return };
     let count = list.programs().len();
-    let door = Program {
+    let door = XtrnProgram {
         section: section.clone(),
         code: list.free_code("new"),
         name: "New".into(),
-        ..Program::default()
+        ..XtrnProgram::default()
     };
     let added = list.add(&door).is_ok();
     let _ = (list.set(0, ProgramKey::Name, "Renamed"), list.move_door(0, &section, 1));
@@ -69,9 +69,9 @@ fn edit_synchronet(bytes: &[u8]) {
 fn edit_mystic(bytes: &[u8]) {
     // Some settings are read only from a file of just this size, which is more than a fuzzed input has.
     let whole: Vec<_> = bytes.iter().copied().cycle().take(5282).collect();
-    let _ = (mystic::Settings::parse(bytes), mystic::Settings::parse(&whole));
+    let _ = (mystic::MysticDat::parse(bytes), mystic::MysticDat::parse(&whole));
     let _ = mystic::EventFile::parse(bytes).map(|file| file.events());
-    let mut menu = mystic::Menu::parse(bytes);
+    let mut menu = mystic::MysticMenu::parse(bytes);
     assert_eq!(menu.to_bytes(), bytes);
     let _ = (menu.problems(), menu.description(), menu.longest_title());
     let _ = menu.clone().add_copy(&menu, 0);
@@ -80,19 +80,19 @@ fn edit_mystic(bytes: &[u8]) {
     let _ = (menu.set_title(0, "Renamed"), menu.set_command(0, "D3", "other"), menu.move_item(0, 1));
     let removed = menu.remove(0).is_ok();
     assert_eq!(
-        mystic::Menu::parse(&menu.to_bytes()).items().len() + usize::from(removed),
+        mystic::MysticMenu::parse(&menu.to_bytes()).items().len() + usize::from(removed),
         count + usize::from(added)
     );
 }
 
 fn edit_pcboard(bytes: &[u8]) {
-    let _ = (pcboard::Settings::parse(bytes), pcboard::bulletin_paths(bytes));
+    let _ = (pcboard::PcboardDat::parse(bytes), pcboard::bulletin_paths(bytes));
     let _ = (pcboard::Conference::all_in_text(bytes), pcboard::Conference::all_in_records(bytes));
     let mut list = pcboard::DoorList::parse(bytes);
     assert_eq!(list.to_bytes(), bytes);
     list.problems();
     let count = list.doors().len();
-    let added = list.add(&pcboard::NewDoor { name: "NEW", level: 10, folder: None }).is_ok();
+    let added = list.add("NEW", 10, None).is_ok();
     let _ = (list.set_level(0, 20), list.set_name(0, "RENAMED"), list.move_door(0, 1));
     let removed = list.remove(0).is_ok();
     assert_eq!(list.doors().len() + usize::from(removed), count + usize::from(added));

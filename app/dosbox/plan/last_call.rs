@@ -1,6 +1,6 @@
 //! The speed and the time limit of the board's own last call, as its drop files show them.
 
-use doorwright_formats::dos::drop_file::Field;
+use doorwright_formats::dos::drop_file::DropField;
 
 use crate::board::Board;
 use crate::dosbox::{Plan, drop_file_kind, read_file};
@@ -16,7 +16,7 @@ pub fn follow_last_call(board: &Board, plan: &mut Plan) {
         return;
     }
     let fields_of = |path| Some(drop_file_kind(path)?.fields(&read_file(board, path)?));
-    let fields: Vec<Field> = plan.drop_files.iter().filter_map(fields_of).flatten().collect();
+    let fields: Vec<DropField> = plan.drop_files.iter().filter_map(fields_of).flatten().collect();
     let largest = |names: &[&str]| {
         let named = fields.iter().filter(|field| names.iter().any(|name| field.name.starts_with(name)));
         named

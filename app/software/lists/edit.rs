@@ -5,7 +5,7 @@ use doorwright_formats::dos::batch::{Command, Environment};
 use doorwright_formats::dos::drop_file::Kind;
 
 use super::{
-    DoorLists, DosDoor, Entry, NODE, NewRow, Row, Rows, called, drop_folder, launcher, rows, screens,
+    DoorLists, DosDoor, ListRow, NODE, NewRow, Rows, ToRun, called, drop_folder, launcher, rows, screens,
 };
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::{
@@ -27,7 +27,7 @@ pub(super) fn edit(
 }
 
 /// A door and its new title.
-type Renamed<'a> = (&'a Row, &'a str);
+type Renamed<'a> = (&'a ListRow, &'a str);
 
 fn edit_list<'a>(
     package: &dyn DoorLists,
@@ -58,7 +58,7 @@ fn edit_list<'a>(
                     let change = package.set_entry(&board.with(&stored)?, row(door)?, &entry)?;
                     stored.and(change)
                 }
-                None => package.set_entry(board, row(door)?, &Entry::Typed(commands.clone()))?,
+                None => package.set_entry(board, row(door)?, &ToRun::Typed(commands.clone()))?,
             };
             (change, format!("Changed the commands of {}", title(door)?))
         }
@@ -109,12 +109,12 @@ fn new_entry(
     board: &Board,
     commands: &[String],
     drop_file: Option<Kind>,
-) -> Result<(Change, Entry, Option<String>), Refusal> {
+) -> Result<(Change, ToRun, Option<String>), Refusal> {
     // Any number but 1 stands for the DORINFO that has each node's own.
     let has_own_dorinfo = commands.iter().any(|line| line.to_ascii_uppercase().contains("DORINFO{NODE}"));
     let by_program = || beside_its_program(board, commands).filter(|_| package.about().has_launcher);
     let Some(dos) = DosDoor::of_commands(commands).or_else(by_program) else {
-        return Ok((Change::default(), Entry::Typed(commands.to_vec()), None));
+        return Ok((Change::default(), ToRun::Typed(commands.to_vec()), None));
     };
     let dos = DosDoor {
         drop_folder: drop_folder(board, NODE),
@@ -123,7 +123,7 @@ fn new_entry(
     };
     let folder_name = dos.folder.names().last().cloned();
     let (stored, entry) = match package.runs_dos(board) {
-        true => (Change::default(), Entry::Dos(dos)),
+        true => (Change::default(), ToRun::Dos(dos)),
         false => launcher::store(board, &dos)?,
     };
     Ok((stored, entry, folder_name))
@@ -171,7 +171,12 @@ pub(in crate::software) fn section_for_new_door(
     best.map(|section| section.id.clone()).ok_or(Refusal::new(why))
 }
 
-fn set_runner(package: &dyn DoorLists, board: &Board, row: &Row, runner: &Runner) -> Result<Change, Refusal> {
+fn set_runner(
+    package: &dyn DoorLists,
+    board: &Board,
+    row: &ListRow,
+    runner: &Runner,
+) -> Result<Change, Refusal> {
     let title = &row.door.title;
     match (launcher::dos_door(board, row, NODE)?, runner) {
         (None, Runner::Launcher) => {
@@ -183,7 +188,7 @@ fn set_runner(package: &dyn DoorLists, board: &Board, row: &Row, runner: &Runner
             Ok(stored.and(change))
         }
         (Some(dos), Runner::Dos) => {
-            let change = package.set_entry(board, row, &Entry::Dos(launcher::without_variables(dos)))?;
+            let change = package.set_entry(board, row, &ToRun::Dos(launcher::without_variables(dos)))?;
             let change = change.and(launcher::forget(board, &rows(package, board), row)?);
             let warning =
                 format!("This board does not seem to be set up for DOS programs, so {title} may not start.");
@@ -199,7 +204,11 @@ fn closed_rule(package: &dyn DoorLists) -> String {
 }
 
 /// The rule that a closed door gets back; `None` for a door that is not closed.
-pub(super) fn rule_when_open<'a>(package: &dyn DoorLists, board: &'a Board, row: &Row) -> Option<&'a str> {
+pub(super) fn rule_when_open<'a>(
+    package: &dyn DoorLists,
+    board: &'a Board,
+    row: &ListRow,
+) -> Option<&'a str> {
     let rule = board.settings().folder(&BoardPath::root())?.closed_doors.get(&row.full_name())?;
     (row.rule == closed_rule(package)).then_some(rule)
 }
@@ -212,7 +221,7 @@ fn follow_closed_doors(
     edit: &DoorEdit,
 ) -> Result<Change, Refusal> {
     let (old, new) = (rows(package, before), rows(package, after));
-    let is_closing = |row: &Row| matches!(edit, DoorEdit::Close(id) if old.named(&id.to_string()).is_ok_and(|it| it.door.id == row.door.id));
+    let is_closing = |row: &ListRow| matches!(edit, DoorEdit::Close(id) if old.named(&id.to_string()).is_ok_and(|it| it.door.id == row.door.id));
     let mut closed = Vec::new();
     for row in &old.all {
         let Some(rule) = rule_when_open(package, before, row).or(is_closing(row).then_some(&row.rule)) else {

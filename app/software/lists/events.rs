@@ -1,7 +1,7 @@
 //! Events that run a launched door's maintenance, through `door nightly`.
 
 use super::launcher::OwnCommand;
-use super::{Row, called};
+use super::{ListRow, called};
 use crate::board::{Board, BoardPath, Change, LaunchedDoor, Refusal};
 use crate::software::{NightlyJob, Runner, Start};
 
@@ -25,7 +25,7 @@ pub(in crate::software) fn without_call(job: &NightlyJob) -> &str {
 /// The event's command for a launched door.
 pub(in crate::software) fn command(
     board: &Board,
-    row: &Row,
+    row: &ListRow,
     job: &NightlyJob,
     own: &OwnCommand,
 ) -> Result<(String, Change), Refusal> {

@@ -4,7 +4,7 @@ use doorwright_formats::dos::cp437;
 use doorwright_formats::dos::drop_file::Kind;
 
 use super::host_paths::child;
-use super::{DROP_FOLDER, DosDoor, Entry, NODE, Row, Rows, drop_folder};
+use super::{DROP_FOLDER, DosDoor, ListRow, NODE, Rows, ToRun, drop_folder};
 use crate::board::launched::{self, for_node};
 use crate::board::{Board, BoardPath, Change, LaunchedDoor, Refusal};
 
@@ -12,12 +12,12 @@ use crate::board::{Board, BoardPath, Change, LaunchedDoor, Refusal};
 pub(in crate::software) const BOARD_VARIABLES: [&str; 5] =
     ["SBBSNODE", "SBBSNNUM", "PCBNODE", "PCBDRIVE", "PCBDIR"];
 
-pub(super) fn stored<'a>(board: &'a Board, row: &Row) -> Option<&'a LaunchedDoor> {
+pub(super) fn stored<'a>(board: &'a Board, row: &ListRow) -> Option<&'a LaunchedDoor> {
     board.settings().launched_door(LaunchedDoor::name_in(&row.command)?)
 }
 
 /// How a launched door starts on `node`; `None` for any other door.
-pub(super) fn dos_door(board: &Board, row: &Row, node: &str) -> Result<Option<DosDoor>, Refusal> {
+pub(super) fn dos_door(board: &Board, row: &ListRow, node: &str) -> Result<Option<DosDoor>, Refusal> {
     let Some(name) = LaunchedDoor::name_in(&row.command) else { return Ok(None) };
     let door = stored(board, row).ok_or_else(|| {
         let title = &row.door.title;
@@ -35,7 +35,7 @@ pub(super) fn dos_door(board: &Board, row: &Row, node: &str) -> Result<Option<Do
 }
 
 /// Stores a door under a free name.
-pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, Entry), Refusal> {
+pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, ToRun), Refusal> {
     let folder = dos.folder_on(board)?;
     // A launched door can reach all of its folder, and a node's holds its callers' passwords.
     if board.nodes().iter().any(|node| node.drop_folder.as_ref() == Some(&dos.folder)) {
@@ -53,7 +53,7 @@ pub(super) fn store(board: &Board, dos: &DosDoor) -> Result<(Change, Entry), Ref
     let mut names = std::iter::once(stem.clone()).chain((2..).map(|number: usize| format!("{stem}{number}")));
     let name =
         names.find(|name| !name.is_empty() && board.settings().launched_door(name).is_none()).unwrap_or(stem);
-    Ok((board.set_launched_door(&name, Some(door))?, Entry::Launch(name)))
+    Ok((board.set_launched_door(&name, Some(door))?, ToRun::Launch(name)))
 }
 
 fn to_stored(commands: &[String], drop_folder: &str) -> Result<Vec<String>, Refusal> {
@@ -77,7 +77,11 @@ pub(super) fn without_variables(mut dos: DosDoor) -> DosDoor {
 }
 
 /// `None` for a door that is not launched.
-pub(super) fn set_commands(board: &Board, row: &Row, commands: &[String]) -> Option<Result<Change, Refusal>> {
+pub(super) fn set_commands(
+    board: &Board,
+    row: &ListRow,
+    commands: &[String],
+) -> Option<Result<Change, Refusal>> {
     let (name, door) = (LaunchedDoor::name_in(&row.command)?, stored(board, row)?);
     let changed =
         to_stored(commands, &door.drop_folder).map(|commands| LaunchedDoor { commands, ..door.clone() });
@@ -85,7 +89,7 @@ pub(super) fn set_commands(board: &Board, row: &Row, commands: &[String]) -> Opt
 }
 
 /// Forgets a door's set-up, unless another entry launches it too.
-pub(super) fn forget(board: &Board, rows: &Rows, row: &Row) -> Result<Change, Refusal> {
+pub(super) fn forget(board: &Board, rows: &Rows, row: &ListRow) -> Result<Change, Refusal> {
     let uses = |name: &&str| {
         let names = rows.all.iter().filter_map(|other| LaunchedDoor::name_in(&other.command));
         names.filter(|other| other.eq_ignore_ascii_case(name)).count()

@@ -37,7 +37,7 @@ pub(super) const NEEDS_FOLDER: &str = "A DOS door starts in its own folder, and 
 
 /// One entry of a list.
 #[derive(Debug, Clone)]
-pub(super) struct Row {
+pub(super) struct ListRow {
     /// Its id and access are filled in by [`rows`].
     pub door: Door,
     pub section: String,
@@ -68,7 +68,7 @@ pub(super) struct DosDoor {
 }
 
 /// What an entry is to run.
-pub(super) enum Entry {
+pub(super) enum ToRun {
     Dos(DosDoor),
     /// `door launch`, with the name under which the door's set-up is stored.
     Launch(String),
@@ -77,7 +77,7 @@ pub(super) enum Entry {
 }
 
 /// A package's words for who may enter.
-pub(super) struct Rules {
+pub(super) struct RuleWords {
     /// A closed door asks for this security level.
     pub highest_level: u16,
     pub read: fn(&str) -> Option<LevelRule>,
@@ -86,7 +86,7 @@ pub(super) struct Rules {
     pub check: fn(&str) -> Result<String, Invalid>,
 }
 
-impl Rules {
+impl RuleWords {
     fn access(&self, rule: &str) -> Access {
         (self.read)(rule).map_or_else(|| Access::Written(rule.trim().to_owned()), Access::Level)
     }
@@ -100,17 +100,17 @@ impl Rules {
 }
 
 pub(super) trait DoorLists: BoardSoftware {
-    fn rules(&self) -> Rules;
+    fn rules(&self) -> RuleWords;
     /// Why no doors can be listed at all.
     fn check_readable(&self, _board: &Board) -> Result<(), Refusal> {
         Ok(())
     }
     /// The batch file that holds a door's commands, where its entry does not.
-    fn batch_file(&self, _board: &Board, _row: &Row, _node: &str) -> Option<BoardPath> {
+    fn batch_file(&self, _board: &Board, _row: &ListRow, _node: &str) -> Option<BoardPath> {
         None
     }
     /// Section by section.
-    fn read_rows(&self, board: &Board) -> Vec<Row>;
+    fn read_rows(&self, board: &Board) -> Vec<ListRow>;
 
     /// Whether the board writes at fixed places of a section's screens, so that their lines must not move.
     fn draws_over_screens(&self, _board: &Board, _section: &str) -> bool {
@@ -119,15 +119,21 @@ pub(super) trait DoorLists: BoardSoftware {
     /// Whether the board can start a DOS program itself.
     fn runs_dos(&self, board: &Board) -> bool;
     /// How a door starts on `node`, which is a number or [`NODE`]. The error says what it is instead.
-    fn dos_door(&self, board: &Board, row: &Row, node: &str) -> Result<DosDoor, &'static str>;
+    fn dos_door(&self, board: &Board, row: &ListRow, node: &str) -> Result<DosDoor, &'static str>;
 
-    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &Entry) -> Result<Change, Refusal>;
-    fn set_title(&self, board: &Board, row: &Row, title: &str) -> Result<Change, Refusal>;
-    fn set_rule(&self, board: &Board, row: &Row, rule: &str) -> Result<Change, Refusal>;
-    fn set_entry(&self, board: &Board, row: &Row, entry: &Entry) -> Result<Change, Refusal>;
-    fn remove(&self, board: &Board, row: &Row) -> Result<Change, Refusal>;
+    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &ToRun) -> Result<Change, Refusal>;
+    fn set_title(&self, board: &Board, row: &ListRow, title: &str) -> Result<Change, Refusal>;
+    fn set_rule(&self, board: &Board, row: &ListRow, rule: &str) -> Result<Change, Refusal>;
+    fn set_entry(&self, board: &Board, row: &ListRow, entry: &ToRun) -> Result<Change, Refusal>;
+    fn remove(&self, board: &Board, row: &ListRow) -> Result<Change, Refusal>;
     /// To the place of the door `to`, or else to the section's end.
-    fn move_row(&self, board: &Board, row: &Row, section: &str, to: Option<&Row>) -> Result<Change, Refusal>;
+    fn move_row(
+        &self,
+        board: &Board,
+        row: &ListRow,
+        section: &str,
+        to: Option<&ListRow>,
+    ) -> Result<Change, Refusal>;
 }
 
 pub(super) struct NewRow<'a> {
@@ -138,7 +144,7 @@ pub(super) struct NewRow<'a> {
     pub folder_name: Option<&'a str>,
 }
 
-impl Row {
+impl ListRow {
     /// What names it on the whole board.
     fn full_name(&self) -> String {
         format!("{}:{}", self.section, self.key)
@@ -151,7 +157,7 @@ impl Row {
 }
 
 pub(super) struct Rows {
-    pub all: Vec<Row>,
+    pub all: Vec<ListRow>,
     /// By id and by full name, in capitals.
     by_name: HashMap<String, usize>,
 }
@@ -185,7 +191,7 @@ pub(super) fn rows(package: &dyn DoorLists, board: &Board) -> Arc<Rows> {
 
 impl Rows {
     /// The door with this id, or `SECTION:KEY`.
-    pub fn named(&self, name: &str) -> Result<&Row, Refusal> {
+    pub fn named(&self, name: &str) -> Result<&ListRow, Refusal> {
         let found = self.by_name.get(&name.trim().to_uppercase()).and_then(|index| self.all.get(*index));
         found.ok_or_else(|| {
             let namesakes = self.all.iter().filter(|row| row.key.eq_ignore_ascii_case(name.trim()));
@@ -197,7 +203,7 @@ impl Rows {
         })
     }
 
-    pub fn in_section<'a>(&'a self, section: &'a str) -> impl Iterator<Item = &'a Row> {
+    pub fn in_section<'a>(&'a self, section: &'a str) -> impl Iterator<Item = &'a ListRow> {
         self.all.iter().filter(move |row| row.section.eq_ignore_ascii_case(section))
     }
 }

@@ -4,7 +4,7 @@
 use doorwright_formats::list_screen::{self, ListedTitle};
 use doorwright_formats::{Problem, Severity};
 
-use super::{DoorLists, Row, Rows, rows};
+use super::{DoorLists, ListRow, Rows, rows};
 use crate::board::{Board, BoardPath, Bytes, Change};
 
 fn listing<'a>(rows: &'a Rows, section: &'a str) -> Vec<ListedTitle<'a>> {
@@ -34,7 +34,7 @@ pub(super) fn follow(
     package: &dyn DoorLists,
     before: &Board,
     after: &Board,
-    renamed: Option<(&Row, &str)>,
+    renamed: Option<(&ListRow, &str)>,
     may_draw: bool,
 ) -> Change {
     let (old, new, mut change) = (rows(package, before), rows(package, after), Change::default());

@@ -1,9 +1,9 @@
 //! Mystic's events in `data/event.dat`, and the bulletins of its default theme.
 
-use doorwright_formats::mystic::{EventFile, TimedEvent, Timing};
+use doorwright_formats::mystic::{EventFile, EventRecord, Timing};
 
 use super::Mystic;
-use super::home::Home;
+use super::home::MysticHome;
 use crate::board::{Board, BoardPath, Change, Refusal};
 use crate::software::events::{MINUTES_AFTER_MIDNIGHT, next_bulletin_number, numbered_bulletins};
 use crate::software::lists::{events, rows};
@@ -12,7 +12,7 @@ use crate::software::{Bulletins, Event, Events, NightlyJob, Schedule};
 const RESTART: &str = "Restart Mystic's server, MIS, so that it reads its events again.";
 
 fn event_path(board: &Board) -> Option<BoardPath> {
-    board.find(&board.find(&Home::of(board).folder, "data")?, "event.dat")
+    board.find(&board.find(&MysticHome::of(board).folder, "data")?, "event.dat")
 }
 
 /// Only the records that Mystic has written show that its layout is the published one.
@@ -32,7 +32,7 @@ impl Events for Mystic {
 
     fn events(&self, board: &Board) -> Vec<Event> {
         let Ok((path, file)) = event_file(board) else { return Vec::new() };
-        let to_event = |event: TimedEvent| {
+        let to_event = |event: EventRecord| {
             let (folder, start) = events::start(board, &event.name, &event.command).unzip();
             Event {
                 schedule: match event.timing {
@@ -49,7 +49,7 @@ impl Events for Mystic {
                 starts: Vec::from_iter(start),
             }
         };
-        let is_in_use = |event: &TimedEvent| event.is_active || !event.command.is_empty();
+        let is_in_use = |event: &EventRecord| event.is_active || !event.command.is_empty();
         file.events().into_iter().filter(is_in_use).map(to_event).collect()
     }
 
@@ -58,7 +58,7 @@ impl Events for Mystic {
     }
 
     fn add_job(&self, board: &Board, job: &NightlyJob, name: Option<&str>) -> Result<Change, Refusal> {
-        let (home, rows) = (Home::of(board), rows(self, board));
+        let (home, rows) = (MysticHome::of(board), rows(self, board));
         let row = rows.named(&job.door.to_string())?;
         let command = |limit| events::command(board, row, job, &home.own_command(board, limit));
         let (whole, _) = command(usize::MAX)?;
@@ -81,14 +81,14 @@ impl Events for Mystic {
             let why = "This event runs other commands too. Change it in the Event Editor of mystic -cfg.";
             return Err(Refusal::at(&event.id, why));
         }
-        let is_it = |own: &TimedEvent| own.name == event.id && event.commands.contains(&own.command);
+        let is_it = |own: &EventRecord| own.name == event.id && event.commands.contains(&own.command);
         file.events().iter().rposition(is_it).into_iter().for_each(|index| file.remove(index));
         Ok(Change::default().write(&path, file.to_bytes()).warn(RESTART))
     }
 }
 
 fn text_folder(board: &Board) -> Option<BoardPath> {
-    board.find(&Home::of(board).menus.first()?.path.parent().parent(), "text")
+    board.find(&MysticHome::of(board).menus.first()?.path.parent().parent(), "text")
 }
 
 /// These are the names that the bulletin script is given in the menus that come with Mystic.

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use doorwright_formats::mystic::{Item, Menu, Settings};
+use doorwright_formats::mystic::{MenuItem, MysticDat, MysticMenu};
 
 use crate::board::{Board, BoardPath, EntryKind};
 use crate::software::lists::host_paths::{find_home, relative, windows_drive};
 use crate::software::lists::launcher::OwnCommand;
 
-pub(super) struct Home {
+pub(super) struct MysticHome {
     pub folder: BoardPath,
-    pub settings: Settings,
+    pub settings: MysticDat,
     /// The default theme's come first.
     pub menus: Vec<MenuFile>,
     pub on_windows: bool,
@@ -21,14 +21,14 @@ pub(super) struct MenuFile {
     /// The file's name without its ending. For any theme but the default, `THEME/NAME`.
     pub id: String,
     pub path: BoardPath,
-    pub menu: Menu,
+    pub menu: MysticMenu,
 }
 
 pub(super) fn find_folder(board: &Board) -> Option<BoardPath> {
     find_home(board, |folder| board.find(folder, "mystic.dat").is_some())
 }
 
-impl Home {
+impl MysticHome {
     pub fn of(board: &Board) -> Arc<Self> {
         board.cached(Self::read)
     }
@@ -36,7 +36,7 @@ impl Home {
     fn read(board: &Board) -> Self {
         let folder = find_folder(board).unwrap_or_default();
         let settings =
-            board.find(&folder, "mystic.dat").and_then(|path| Settings::parse(board.bytes(&path)?));
+            board.find(&folder, "mystic.dat").and_then(|path| MysticDat::parse(board.bytes(&path)?));
         let settings = settings.unwrap_or_default();
         let inside = |folder: &BoardPath, is_file: bool| -> Vec<_> {
             let entries = board.entries(folder).unwrap_or_default().iter();
@@ -59,7 +59,7 @@ impl Home {
             {
                 let name = path.as_path().file_stem().unwrap_or_default().to_string_lossy();
                 let id = if index == 0 { name.into_owned() } else { format!("{}/{name}", theme.name()) };
-                let menu = board.bytes(&path).map(|bytes| Menu::parse(bytes)).unwrap_or_default();
+                let menu = board.bytes(&path).map(|bytes| MysticMenu::parse(bytes)).unwrap_or_default();
                 menus.push(MenuFile { id, path, menu });
             }
         }
@@ -117,9 +117,9 @@ impl MenuFile {
         name.contains("DOOR") || name.contains("GAME")
     }
 
-    pub fn doors(&self) -> impl Iterator<Item = (usize, &Item)> {
+    pub fn doors(&self) -> impl Iterator<Item = (usize, &MenuItem)> {
         let with_scripts = self.is_for_doors();
-        let is_door = move |item: &Item| {
+        let is_door = move |item: &MenuItem| {
             item.door_command().is_some_and(|it| it.runs_program() || (with_scripts && !item.is_automatic()))
         };
         self.menu.items().iter().enumerate().filter(move |(_, item)| is_door(item))

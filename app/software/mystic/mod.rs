@@ -8,10 +8,10 @@ use std::path::PathBuf;
 
 use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::drop_file::Kind;
-use doorwright_formats::mystic::CommandLine;
+use doorwright_formats::mystic::DoorData;
 use doorwright_formats::{Problem, Severity};
 
-use self::home::{Home, MenuFile, find_folder};
+use self::home::{MenuFile, MysticHome, find_folder};
 use super::lists::host_paths::child;
 use super::lists::{self, DoorLists, emulator, launcher, rows, screens};
 use super::{About, BoardSoftware, Node, Section};
@@ -44,24 +44,24 @@ impl BoardSoftware for Mystic {
     }
 
     fn own_files(&self, board: &Board) -> Vec<BoardPath> {
-        let home = Home::of(board);
+        let home = MysticHome::of(board);
         let mut files: Vec<_> = home.menus.iter().map(|file| file.path.clone()).collect();
         files.extend(board.find(&home.folder, "mystic.dat"));
         files.extend(launcher::scripts(board, &home.folder));
         files.extend(self.sections(board).iter().flat_map(|section| self.screens(board, &section.id)));
-        let script = |row: &lists::Row| {
-            emulator::script_of(board, &home.folder, &CommandLine::parse(&row.command).command)
+        let script = |row: &lists::ListRow| {
+            emulator::script_of(board, &home.folder, &DoorData::parse(&row.command).command)
         };
         files.extend(rows(self, board).all.iter().filter_map(script));
         files
     }
 
     fn drives(&self, board: &Board) -> Vec<(char, PathBuf)> {
-        Home::of(board).drives(board)
+        MysticHome::of(board).drives(board)
     }
 
     fn folders_made_for_calls(&self, board: &Board) -> Vec<BoardPath> {
-        let home = Home::of(board);
+        let home = MysticHome::of(board);
         (1..=home.node_count(board)).map(|node| home.temp_folder(node)).collect()
     }
 
@@ -70,15 +70,18 @@ impl BoardSoftware for Mystic {
     }
 
     fn longest_title(&self, board: &Board, section: Option<&str>) -> Option<usize> {
-        Home::of(board).menu(&lists::section_for_new_door(self, board, section).ok()?)?.menu.longest_title()
+        MysticHome::of(board)
+            .menu(&lists::section_for_new_door(self, board, section).ok()?)?
+            .menu
+            .longest_title()
     }
 
     fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
-        Some(child(board, &Home::of(board).folder, "doors"))
+        Some(child(board, &MysticHome::of(board).folder, "doors"))
     }
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
-        let home = Home::of(board);
+        let home = MysticHome::of(board);
         let any = Node {
             // `door launch` writes every kind.
             drop_files: if self.runs_dos(board) { DROP_FILES.to_vec() } else { Kind::all().collect() },
@@ -99,12 +102,12 @@ impl BoardSoftware for Mystic {
             Section { id: file.id.clone(), title: file.id.clone(), read_only }
         };
         let has_doors = |file: &&MenuFile| file.is_for_doors() || file.doors().next().is_some();
-        Home::of(board).menus.iter().filter(has_doors).map(section).collect()
+        MysticHome::of(board).menus.iter().filter(has_doors).map(section).collect()
     }
 
     /// A door can go into any menu, also one that has none yet.
     fn section_id(&self, board: &Board, text: &str) -> Result<String, Refusal> {
-        let home = Home::of(board);
+        let home = MysticHome::of(board);
         let found = home.menu(text.trim().trim_end_matches(".mnu")).map(|file| file.id.clone());
         found.ok_or_else(|| {
             let ids: Vec<_> = home.menus.iter().map(|file| file.id.as_str()).collect();
@@ -117,12 +120,12 @@ impl BoardSoftware for Mystic {
             let folder = board.find(&file.path.parent().parent(), "text")?;
             Some(screens::named(board, &folder, file.menu.display_file()?.split('.').next()?))
         };
-        Home::of(board).menu(section).and_then(of_menu).unwrap_or_default()
+        MysticHome::of(board).menu(section).and_then(of_menu).unwrap_or_default()
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
         let mut problems = lists::problems(self, board);
-        for file in &Home::of(board).menus {
+        for file in &MysticHome::of(board).menus {
             problems.extend(file.menu.problems().into_iter().map(|problem| (file.path.clone(), problem)));
             for (_, item) in file.doors().filter(|(_, item)| !item.is_automatic() && !item.title.is_empty()) {
                 let problem =
@@ -135,7 +138,7 @@ impl BoardSoftware for Mystic {
     }
 
     fn names(&self, board: &Board) -> [String; 2] {
-        let settings = &Home::of(board).settings;
+        let settings = &MysticHome::of(board).settings;
         [&settings.board_name, &settings.sysop].map(|name| name.clone().unwrap_or_default())
     }
 }

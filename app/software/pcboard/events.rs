@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use doorwright_formats::pcboard::bulletin_paths;
 
-use super::home::Home;
+use super::home::PcbHome;
 use super::{PcBoard, list};
 use crate::board::{Board, BoardPath, Change, Refusal, is_text};
 use crate::software::batch_text::lines_of;
@@ -75,7 +75,7 @@ fn event_name(file: &BoardPath) -> Option<String> {
 
 /// Screens and lists have no ending either, so in a folder that holds those, a file must be named like an event.
 fn batch_files(board: &Board) -> Vec<BoardPath> {
-    let home = Home::of(board);
+    let home = PcbHome::of(board);
     let stated = home.nodes.first().map(|(.., settings)| settings.event_folder.as_str());
     let Some(folder) = stated.filter(|text| !text.is_empty()).and_then(|text| home.locate(board, text))
     else {
@@ -93,7 +93,7 @@ fn batch_files(board: &Board) -> Vec<BoardPath> {
 }
 
 fn bulletin_lists(board: &Board) -> Vec<BoardPath> {
-    let home = Home::of(board);
+    let home = PcbHome::of(board);
     let named = home.lists.iter().flat_map(|file| &file.conferences).map(|it| &it.bulletin_list);
     let lists: BTreeSet<_> =
         named.filter(|it| !it.is_empty()).filter_map(|it| home.locate(board, it)).collect();
@@ -102,7 +102,7 @@ fn bulletin_lists(board: &Board) -> Vec<BoardPath> {
 
 impl Bulletins for PcBoard {
     fn bulletins(&self, board: &Board) -> Vec<BoardPath> {
-        let (home, lists) = (Home::of(board), bulletin_lists(board));
+        let (home, lists) = (PcbHome::of(board), bulletin_lists(board));
         let named = lists.iter().filter_map(|list| board.bytes(list)).flat_map(|bytes| bulletin_paths(bytes));
         let with_colour = |name: String| {
             let coloured = home.locate(board, &format!("{name}G")).filter(|path| board.exists(path));

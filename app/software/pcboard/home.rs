@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use doorwright_formats::DosPath;
-use doorwright_formats::pcboard::{Conference, DoorList, Settings};
+use doorwright_formats::pcboard::{Conference, DoorList, PcboardDat};
 
 use crate::board::{Board, BoardPath, FileGroup};
 use crate::software::lists::host_paths::resolve;
 
-pub(super) struct Home {
+pub(super) struct PcbHome {
     /// Each folder with a PCBOARD.DAT, in order of node. A board of which only a list is there has that list's.
-    pub nodes: Vec<(u8, BoardPath, Settings)>,
+    pub nodes: Vec<(u8, BoardPath, PcboardDat)>,
     pub conference_files: Vec<BoardPath>,
     pub lists: Vec<ListFile>,
 }
@@ -44,14 +44,14 @@ fn is_node_folder(board: &Board, folder: &BoardPath) -> bool {
         || names().all(|name| FileGroup::of(name) != FileGroup::Program)
 }
 
-impl Home {
+impl PcbHome {
     pub fn of(board: &Board) -> Arc<Self> {
         board.cached(Self::read)
     }
 
     fn read(board: &Board) -> Self {
         let node = |path: BoardPath| {
-            let settings = board.bytes(&path).and_then(|it| Settings::parse(it)).unwrap_or_default();
+            let settings = board.bytes(&path).and_then(|it| PcboardDat::parse(it)).unwrap_or_default();
             (settings.node.unwrap_or(1), path.parent(), settings)
         };
         let mut nodes: Vec<_> = node_files(board).map(node).collect();
@@ -87,7 +87,7 @@ impl Home {
         if home.nodes.is_empty() {
             let folder = home.lists.first().map(|file| file.path.parent()).unwrap_or_default();
             let is_below = ["MAIN", "GEN"].contains(&folder.dos_name().as_str());
-            home.nodes.push((1, if is_below { folder.parent() } else { folder }, Settings::default()));
+            home.nodes.push((1, if is_below { folder.parent() } else { folder }, PcboardDat::default()));
         }
         home
     }

@@ -9,12 +9,12 @@ use std::path::PathBuf;
 use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::dos::drop_file::Kind;
-use doorwright_formats::pcboard::{DoorList, Settings};
+use doorwright_formats::pcboard::{DoorList, PcboardDat};
 use doorwright_formats::{Problem, Severity};
 
-use self::home::{Home, ListFile, locate_from, node_files};
+use self::home::{ListFile, PcbHome, locate_from, node_files};
 use super::batch_text::lines_of;
-use super::lists::{self, Row, rows};
+use super::lists::{self, ListRow, rows};
 use super::{About, BoardSoftware, Node, Section};
 use crate::board::{Board, BoardPath, FileKind, Refusal};
 
@@ -47,11 +47,11 @@ impl BoardSoftware for PcBoard {
     }
 
     fn drives(&self, board: &Board) -> Vec<(char, PathBuf)> {
-        Vec::from_iter(Home::of(board).drive(board))
+        Vec::from_iter(PcbHome::of(board).drive(board))
     }
 
     fn own_files(&self, board: &Board) -> Vec<BoardPath> {
-        let home = Home::of(board);
+        let home = PcbHome::of(board);
         let mut files = home.conference_files.clone();
         files.extend(node_files(board));
         for file in &home.lists {
@@ -66,9 +66,9 @@ impl BoardSoftware for PcBoard {
     }
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
-        let home = Home::of(board);
+        let home = PcbHome::of(board);
         let has_door_sys = !home.lists.iter().any(ListFile::is_short);
-        let node = |(number, folder, settings): &(u8, BoardPath, Settings)| Node {
+        let node = |(number, folder, settings): &(u8, BoardPath, PcboardDat)| Node {
             drop_folder: board.dos_path(folder),
             drop_files: [Kind::PcBoard].into_iter().chain(has_door_sys.then_some(Kind::DoorSys)).collect(),
             com_port: settings.com_port,
@@ -89,12 +89,12 @@ impl BoardSoftware for PcBoard {
             let why = board.fault(&file.path).map(str::to_owned).or_else(misfit);
             Section { id: file.id(), title, read_only: why.map(|why| Refusal::at(&file.path, why)) }
         };
-        Home::of(board).lists.iter().map(section).collect()
+        PcbHome::of(board).lists.iter().map(section).collect()
     }
 
     /// By the number or name of any conference that shows the list.
     fn section_id(&self, board: &Board, text: &str) -> Result<String, Refusal> {
-        let home = Home::of(board);
+        let home = PcbHome::of(board);
         let all = || home.lists.iter().flat_map(|file| file.conferences.iter().map(move |it| (file, it)));
         let found = all().find(|(_, it)| {
             it.number.to_string() == text.trim() || it.name.eq_ignore_ascii_case(text.trim())
@@ -107,7 +107,7 @@ impl BoardSoftware for PcBoard {
 
     /// The plain screen, and the one in colour with a G after its name.
     fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
-        let home = Home::of(board);
+        let home = PcbHome::of(board);
         let names =
             home.list(section).into_iter().flat_map(|file| &file.conferences).map(|it| &it.door_screen);
         let names = names.filter(|name| !name.is_empty()).flat_map(|name| [name.clone(), format!("{name}G")]);
@@ -118,7 +118,7 @@ impl BoardSoftware for PcBoard {
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
-        let (home, mut problems) = (Home::of(board), lists::problems(self, board));
+        let (home, mut problems) = (PcbHome::of(board), lists::problems(self, board));
         for file in &home.lists {
             problems.extend(file.list.problems().into_iter().map(|problem| (file.path.clone(), problem)));
         }
@@ -127,7 +127,7 @@ impl BoardSoftware for PcBoard {
     }
 
     fn names(&self, board: &Board) -> [String; 2] {
-        let home = Home::of(board);
+        let home = PcbHome::of(board);
         home.nodes.first().map(|(.., it)| [it.board_name.clone(), it.sysop.clone()]).unwrap_or_default()
     }
 }
@@ -136,7 +136,7 @@ fn starts_board(line: &str) -> bool {
     matches!(Command::of_line(line), Command::Run { program, .. } if program_name(&program) == "BOARD")
 }
 
-fn batch_problem(board: &Board, home: &Home, row: &Row) -> Option<(BoardPath, Problem)> {
+fn batch_problem(board: &Board, home: &PcbHome, row: &ListRow) -> Option<(BoardPath, Problem)> {
     let path = home.locate(board, &row.command)?;
     let (name, place) = (&row.key, board.display_path(&path));
     if !board.exists(&path) {

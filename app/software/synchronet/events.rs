@@ -1,9 +1,9 @@
 //! Synchronet's timed events in `xtrn.ini`, and the bulletins that `text/bullseye.cfg` lists.
 
-use doorwright_formats::synchronet::{Flags, Program, TimedEvent};
+use doorwright_formats::synchronet::{Flags, XtrnEvent, XtrnProgram};
 use doorwright_formats::{DosPath, DosText};
 
-use super::home::Home;
+use super::home::SbbsHome;
 use super::list::edited;
 use super::{Synchronet, recipes, start};
 use crate::board::{Board, BoardPath, Change, LaunchedDoor, Refusal};
@@ -18,7 +18,7 @@ impl Events for Synchronet {
     }
 
     fn events(&self, board: &Board) -> Vec<Event> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         home.list.events().iter().map(|event| to_event(board, &home, event)).collect()
     }
 
@@ -33,7 +33,7 @@ impl Events for Synchronet {
     }
 
     fn add_job(&self, board: &Board, job: &NightlyJob, code: Option<&str>) -> Result<Change, Refusal> {
-        let (home, rows) = (Home::of(board), rows(self, board));
+        let (home, rows) = (SbbsHome::of(board), rows(self, board));
         let row = rows.named(&job.door.to_string())?;
         let is_dos = home.list.programs().get(row.index).is_some_and(|door| home.is_dos(door));
         let ((command, script), flags) = if !is_dos || LaunchedDoor::name_in(&row.command).is_some() {
@@ -51,7 +51,7 @@ impl Events for Synchronet {
         let free = numbers.map(|number| format!("{stem}MAINT{number}")).find(is_free);
         let code = code.or(free.as_deref()).unwrap_or(&stem).trim().to_ascii_uppercase();
         let start_folder = relative(board, &home.ctrl, &job.folder);
-        let program = Program { code, command, flags, start_folder, ..Program::default() };
+        let program = XtrnProgram { code, command, flags, start_folder, ..XtrnProgram::default() };
         let node = home.nodes.first().map_or(1, |(number, _)| *number);
         Ok(script.and(edited(board, |list| {
             list.add_daily_event(&program, &row.key, node, MINUTES_AFTER_MIDNIGHT)
@@ -63,8 +63,8 @@ impl Events for Synchronet {
     }
 }
 
-fn to_event(board: &Board, home: &Home, event: &TimedEvent) -> Event {
-    let TimedEvent { program, .. } = event;
+fn to_event(board: &Board, home: &SbbsHome, event: &XtrnEvent) -> Event {
+    let XtrnEvent { program, .. } = event;
     let in_boards_dos = || {
         let node = board.node(u8::try_from(event.node).ok()?.max(1)).ok()?;
         let dos = start::dos_door(board, home, program, &node.number.to_string()).ok()?;
@@ -79,11 +79,11 @@ fn to_event(board: &Board, home: &Home, event: &TimedEvent) -> Event {
     Event {
         id: program.code.clone(),
         schedule: match event {
-            TimedEvent { is_disabled: true, .. } => Schedule::Off,
+            XtrnEvent { is_disabled: true, .. } => Schedule::Off,
             _ if home.is_dos(program) && !home.runs_dos() => Schedule::WithoutDos,
-            TimedEvent { has_dates: true, .. } => Schedule::Sometimes,
-            TimedEvent { interval: 0, .. } => Schedule::At(event.minutes, event.days),
-            TimedEvent { days: 127, .. } => Schedule::Every(event.interval),
+            XtrnEvent { has_dates: true, .. } => Schedule::Sometimes,
+            XtrnEvent { interval: 0, .. } => Schedule::At(event.minutes, event.days),
+            XtrnEvent { days: 127, .. } => Schedule::Every(event.interval),
             _ => Schedule::Sometimes,
         },
         commands: vec![program.command.clone()],
@@ -95,13 +95,13 @@ fn to_event(board: &Board, home: &Home, event: &TimedEvent) -> Event {
 }
 
 fn bulletin_list(board: &Board) -> Option<BoardPath> {
-    board.find(&Home::of(board).beside(board, "text"), "bullseye.cfg")
+    board.find(&SbbsHome::of(board).beside(board, "text"), "bullseye.cfg")
 }
 
 impl Bulletins for Synchronet {
     /// The list's first line says how they are shown. A name that ends in `.*` stands for every ending.
     fn bulletins(&self, board: &Board) -> Vec<BoardPath> {
-        let (home, list) = (Home::of(board), bulletin_list(board));
+        let (home, list) = (SbbsHome::of(board), bulletin_list(board));
         let text = list.and_then(|list| Some(DosText::parse(board.bytes(&list)?))).unwrap_or_default();
         let lines = text.lines().skip(1).filter(|line| !line.trim().is_empty());
         let named = lines.filter_map(|line| resolve(board, &home.ctrl, line.trim()));
@@ -115,7 +115,7 @@ impl Bulletins for Synchronet {
 
     /// In `data` if DOSEMU is used, which has no drive for `text`.
     fn new_bulletin(&self, board: &Board, stem: &str, is_coloured: bool) -> Option<BoardPath> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         let folder = if home.uses_dosemu() && !home.on_windows {
             home.data.clone()
         } else {
@@ -126,7 +126,7 @@ impl Bulletins for Synchronet {
     }
 
     fn offer_bulletin(&self, board: &Board, path: &BoardPath) -> Result<Change, Refusal> {
-        let line = format!("{}{}", relative(board, &Home::of(board).ctrl, &path.parent()), path.name());
+        let line = format!("{}{}", relative(board, &SbbsHome::of(board).ctrl, &path.parent()), path.name());
         let Some(list) =
             bulletin_list(board).filter(|list| board.bytes(list).is_some_and(|it| !it.is_empty()))
         else {
@@ -142,7 +142,7 @@ impl Bulletins for Synchronet {
     }
 
     fn check_reachable_by_dos(&self, board: &Board, bulletin: &DosPath) -> Result<(), Refusal> {
-        match Home::of(board).on_windows || matches!(bulletin.drive(), Some('E'..='H')) {
+        match SbbsHome::of(board).on_windows || matches!(bulletin.drive(), Some('E'..='H')) {
             true => Ok(()),
             false => Err(Refusal::at(
                 bulletin,

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use doorwright_formats::synchronet::{Ini, Program, Xtrn};
+use doorwright_formats::synchronet::{Ini, Xtrn, XtrnProgram};
 
 use crate::board::{Board, BoardPath};
 use crate::software::lists::host_paths::{child, find_home, relative, resolve, windows_drive};
 use crate::software::lists::launcher::OwnCommand;
 
-pub(super) struct Home {
+pub(super) struct SbbsHome {
     /// The folder that holds `ctrl`.
     pub top: BoardPath,
     pub ctrl: BoardPath,
@@ -34,7 +34,7 @@ pub(super) fn find_ctrl(board: &Board) -> Option<BoardPath> {
     })
 }
 
-impl Home {
+impl SbbsHome {
     pub fn of(board: &Board) -> Arc<Self> {
         board.cached(Self::read)
     }
@@ -93,11 +93,11 @@ impl Home {
         }
     }
 
-    pub fn start_folder(&self, board: &Board, program: &Program) -> Option<BoardPath> {
+    pub fn start_folder(&self, board: &Board, program: &XtrnProgram) -> Option<BoardPath> {
         resolve(board, &self.ctrl, &program.start_folder).filter(|_| !program.start_folder.is_empty())
     }
 
-    pub fn is_dos(&self, program: &Program) -> bool {
+    pub fn is_dos(&self, program: &XtrnProgram) -> bool {
         !program.command.is_empty() && !program.is_script() && !self.list.is_native(program)
     }
 

@@ -1,14 +1,14 @@
 //! Reading and changing the doors of `xtrn.ini`.
 
 use doorwright_formats::Invalid;
-use doorwright_formats::synchronet::{DropFileType, Flags, Ini, Program, ProgramKey, Xtrn, access};
+use doorwright_formats::synchronet::{DropFileType, Flags, Ini, ProgramKey, Xtrn, XtrnProgram, access};
 
-use super::home::Home;
+use super::home::SbbsHome;
 use super::{Synchronet, TOO_OLD, start};
 use crate::board::{Board, Change, LaunchedDoor, Refusal};
 use crate::software::lists::host_paths::relative;
 use crate::software::lists::one_line::Codes;
-use crate::software::lists::{DoorLists, DosDoor, Entry, NEEDS_FOLDER, NewRow, Row, Rules};
+use crate::software::lists::{DoorLists, DosDoor, ListRow, NEEDS_FOLDER, NewRow, RuleWords, ToRun};
 use crate::software::{BoardSoftware, Door, DoorId, Place};
 
 const CODES: Codes = Codes { node: "%#", drop_folder: "%n" };
@@ -27,19 +27,19 @@ const START_FLAGS: [Flags; 10] = [
 ];
 
 impl DoorLists for Synchronet {
-    fn rules(&self) -> Rules {
+    fn rules(&self) -> RuleWords {
         use access::{HIGHEST_LEVEL, check, read, write};
-        Rules { highest_level: HIGHEST_LEVEL, read, write, check }
+        RuleWords { highest_level: HIGHEST_LEVEL, read, write, check }
     }
 
     fn check_readable(&self, board: &Board) -> Result<(), Refusal> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         home.old_list(board)
             .map_or_else(|| board.read(&home.list_path).map(drop), |old| Err(Refusal::at(old, TOO_OLD)))
     }
 
-    fn read_rows(&self, board: &Board) -> Vec<Row> {
-        let home = Home::of(board);
+    fn read_rows(&self, board: &Board) -> Vec<ListRow> {
+        let home = SbbsHome::of(board);
         let options =
             board.find(&home.ctrl, "modopts.ini").and_then(|path| Some(Ini::parse(board.bytes(&path)?)));
         let is_sorted =
@@ -74,46 +74,46 @@ impl DoorLists for Synchronet {
                 let [section, key, rule, command] =
                     [&section, &program.code, &program.access, &program.command].map(String::clone);
                 let file = home.list_path.clone();
-                rows.push(Row { door, section, key, typed, rule, command, file, index });
+                rows.push(ListRow { door, section, key, typed, rule, command, file, index });
             }
         }
         rows
     }
 
     fn runs_dos(&self, board: &Board) -> bool {
-        Home::of(board).runs_dos()
+        SbbsHome::of(board).runs_dos()
     }
 
-    fn dos_door(&self, board: &Board, row: &Row, node: &str) -> Result<DosDoor, &'static str> {
-        let home = Home::of(board);
+    fn dos_door(&self, board: &Board, row: &ListRow, node: &str) -> Result<DosDoor, &'static str> {
+        let home = SbbsHome::of(board);
         start::dos_door(board, &home, home.list.programs().get(row.index).ok_or("not in the list")?, node)
     }
 
-    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &Entry) -> Result<Change, Refusal> {
-        let mut program = Program {
+    fn add(&self, board: &Board, new: &NewRow<'_>, entry: &ToRun) -> Result<Change, Refusal> {
+        let mut program = XtrnProgram {
             section: new.section.to_owned(),
-            code: Home::of(board).list.free_code(new.folder_name.unwrap_or(new.title)),
+            code: SbbsHome::of(board).list.free_code(new.folder_name.unwrap_or(new.title)),
             name: new.title.to_owned(),
             access: new.rule.to_owned(),
-            ..Program::default()
+            ..XtrnProgram::default()
         };
-        if matches!(entry, Entry::Typed(commands) if !commands.concat().starts_with(['?', '*'])) {
+        if matches!(entry, ToRun::Typed(commands) if !commands.concat().starts_with(['?', '*'])) {
             program.drop_file = DropFileType::DOOR_SYS;
         }
         let files = set_start(board, &mut program, entry)?;
         Ok(files.and(edited(board, |list| list.add(&program))?))
     }
 
-    fn set_title(&self, board: &Board, row: &Row, title: &str) -> Result<Change, Refusal> {
+    fn set_title(&self, board: &Board, row: &ListRow, title: &str) -> Result<Change, Refusal> {
         edited(board, |list| list.set(row.index, ProgramKey::Name, title))
     }
 
-    fn set_rule(&self, board: &Board, row: &Row, rule: &str) -> Result<Change, Refusal> {
+    fn set_rule(&self, board: &Board, row: &ListRow, rule: &str) -> Result<Change, Refusal> {
         edited(board, |list| list.set(row.index, ProgramKey::Access, rule))
     }
 
-    fn set_entry(&self, board: &Board, row: &Row, entry: &Entry) -> Result<Change, Refusal> {
-        let mut program = Home::of(board).list.programs().get(row.index).cloned().unwrap_or_default();
+    fn set_entry(&self, board: &Board, row: &ListRow, entry: &ToRun) -> Result<Change, Refusal> {
+        let mut program = SbbsHome::of(board).list.programs().get(row.index).cloned().unwrap_or_default();
         let files = set_start(board, &mut program, entry)?;
         Ok(files.and(edited(board, |list| {
             ProgramKey::ALL.into_iter().try_for_each(|key| list.set(row.index, key, program.text(key)))?;
@@ -121,11 +121,17 @@ impl DoorLists for Synchronet {
         })?))
     }
 
-    fn remove(&self, board: &Board, row: &Row) -> Result<Change, Refusal> {
+    fn remove(&self, board: &Board, row: &ListRow) -> Result<Change, Refusal> {
         edited(board, |list| list.remove(row.index))
     }
 
-    fn move_row(&self, board: &Board, row: &Row, section: &str, to: Option<&Row>) -> Result<Change, Refusal> {
+    fn move_row(
+        &self,
+        board: &Board,
+        row: &ListRow,
+        section: &str,
+        to: Option<&ListRow>,
+    ) -> Result<Change, Refusal> {
         edited(board, |list| {
             let position = to.and_then(|to| list.in_section(section).position(|index| index == to.index));
             list.move_door(row.index, section, position.unwrap_or(usize::MAX))
@@ -137,7 +143,7 @@ pub(super) fn edited(
     board: &Board,
     edit: impl FnOnce(&mut Xtrn) -> Result<(), Invalid>,
 ) -> Result<Change, Refusal> {
-    let home = Home::of(board);
+    let home = SbbsHome::of(board);
     board.read(&home.list_path)?;
     let mut list = home.list.clone();
     edit(&mut list).map_err(|why| Refusal::at(&home.list_path, why))?;
@@ -145,13 +151,13 @@ pub(super) fn edited(
 }
 
 /// Makes `program` start `entry`, and gives the other files that this takes.
-fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Change, Refusal> {
-    let home = Home::of(board);
+fn set_start(board: &Board, program: &mut XtrnProgram, entry: &ToRun) -> Result<Change, Refusal> {
+    let home = SbbsHome::of(board);
     let only = |flags: Flags, set: &[Flags]| {
         START_FLAGS.iter().fold(flags, |flags, one| flags.with(*one, set.contains(one)))
     };
     let (command, change) = match entry {
-        Entry::Typed(commands) => {
+        ToRun::Typed(commands) => {
             let is_program = |line: &String| !line.trim().is_empty() && !line.trim().starts_with(['?', '*']);
             let is_new = program.command.is_empty() && !program.flags.has(Flags::NATIVE);
             if is_new && program.start_folder.is_empty() && commands.iter().any(is_program) {
@@ -163,7 +169,7 @@ fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Chan
             let folder = folder.and_then(|folder| board.dos_path(&folder));
             CODES.command(board, folder.as_ref(), commands, &program.command)?
         }
-        Entry::Dos(dos) => {
+        ToRun::Dos(dos) => {
             program.start_folder = relative(board, &home.ctrl, &dos.folder_on(board)?);
             let drop_file = dos.drop_files.iter().find_map(|name| DropFileType::of_file_name(name));
             program.drop_file = drop_file.unwrap_or(DropFileType::DOOR_SYS);
@@ -173,7 +179,7 @@ fn set_start(board: &Board, program: &mut Program, entry: &Entry) -> Result<Chan
                 only(program.flags, &[Flags::SHELL]).with(Flags::DROP_IN_START_FOLDER, is_in_own_folder);
             CODES.command(board, Some(&dos.folder), &dos.commands, &program.command)?
         }
-        Entry::Launch(name) => {
+        ToRun::Launch(name) => {
             let (flags, socket): (&[_], _) = match home.on_windows {
                 true => (&[Flags::NATIVE, Flags::SHELL, Flags::UNTRANSLATED], Some("%h --raw")),
                 false => (&[Flags::NATIVE, Flags::STANDARD_IO, Flags::UNTRANSLATED, Flags::NO_ECHO], None),

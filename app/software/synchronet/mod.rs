@@ -12,7 +12,7 @@ use doorwright_formats::display_codes::Dialect;
 use doorwright_formats::dos::drop_file::Kind;
 use doorwright_formats::{DosPath, Problem, Severity};
 
-use self::home::{Home, find_ctrl};
+use self::home::{SbbsHome, find_ctrl};
 use super::lists::host_paths::child;
 use super::lists::{self, emulator, launcher, rows, screens};
 use super::{About, BoardSoftware, FindFile, KnownSetUp, Node, Section};
@@ -46,7 +46,7 @@ impl BoardSoftware for Synchronet {
     }
 
     fn own_files(&self, board: &Board) -> Vec<BoardPath> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         let settings = ["xtrn.ini", "main.ini", "sbbs.ini", "modopts.ini", "recycle"];
         let mut files: Vec<_> = settings.iter().filter_map(|name| board.find(&home.ctrl, name)).collect();
         files.extend(launcher::scripts(board, &home.ctrl).chain(recipes::files(board)));
@@ -59,11 +59,15 @@ impl BoardSoftware for Synchronet {
     }
 
     fn drives(&self, board: &Board) -> Vec<(char, PathBuf)> {
-        Home::of(board).drives(board)
+        SbbsHome::of(board).drives(board)
     }
 
     fn folders_made_for_calls(&self, board: &Board) -> Vec<BoardPath> {
-        Home::of(board).nodes.iter().flat_map(|(_, folder)| [folder.clone(), folder.join("temp")]).collect()
+        SbbsHome::of(board)
+            .nodes
+            .iter()
+            .flat_map(|(_, folder)| [folder.clone(), folder.join("temp")])
+            .collect()
     }
 
     /// A new entry lacks the flag for several callers.
@@ -72,7 +76,7 @@ impl BoardSoftware for Synchronet {
     }
 
     fn doors_folder(&self, board: &Board) -> Option<BoardPath> {
-        Some(Home::of(board).beside(board, "xtrn"))
+        Some(SbbsHome::of(board).beside(board, "xtrn"))
     }
 
     fn known_set_up(&self, board: &Board, file: FindFile<'_>) -> Option<KnownSetUp> {
@@ -80,7 +84,7 @@ impl BoardSoftware for Synchronet {
     }
 
     fn nodes(&self, board: &Board) -> Vec<Node> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         let any = Node {
             drop_files: Kind::all().collect(),
             com_port: Some(1),
@@ -94,7 +98,7 @@ impl BoardSoftware for Synchronet {
     }
 
     fn sections(&self, board: &Board) -> Vec<Section> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         let read_only =
             home.list.ini().misfit().map(|misfit| Refusal::at(&home.list_path, misfit.read_only()));
         let section =
@@ -111,7 +115,7 @@ impl BoardSoftware for Synchronet {
 
     /// A new date on `ctrl/recycle` has each node read the list again before its next call.
     fn with_each_save(&self, board: &Board) -> Change {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         if !board.is_unsaved(&home.list_path) {
             return Change::default();
         }
@@ -125,7 +129,7 @@ impl BoardSoftware for Synchronet {
     }
 
     fn screens(&self, board: &Board, section: &str) -> Vec<BoardPath> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         let Some(folder) = board.find(&home.beside(board, "text"), "menu") else { return Vec::new() };
         let number = home.list.sections().iter().position(|it| it.code.eq_ignore_ascii_case(section));
         let names = [section.to_owned()].into_iter().chain(number.map(|number| (number + 1).to_string()));
@@ -133,7 +137,7 @@ impl BoardSoftware for Synchronet {
     }
 
     fn problems(&self, board: &Board) -> Vec<(BoardPath, Problem)> {
-        let home = Home::of(board);
+        let home = SbbsHome::of(board);
         if let Some(old) = home.old_list(board) {
             return vec![(old, Problem::new(Severity::Warning, "list-layout", None, TOO_OLD))];
         }
@@ -144,6 +148,6 @@ impl BoardSoftware for Synchronet {
     }
 
     fn names(&self, board: &Board) -> [String; 2] {
-        ["name", "operator"].map(|key| Home::of(board).main.get("", key).to_owned())
+        ["name", "operator"].map(|key| SbbsHome::of(board).main.get("", key).to_owned())
     }
 }

@@ -1,15 +1,15 @@
 //! What Synchronet's own installer knows of a door that is offered to install.
 
-use doorwright_formats::synchronet::{Flags, Placeholders, Recipe};
+use doorwright_formats::synchronet::{Flags, Recipe, XtrnCodes};
 
-use super::home::Home;
+use super::home::SbbsHome;
 use crate::board::{Board, BoardPath};
 use crate::software::lists::{DROP_FOLDER, NODE};
 use crate::software::{FindFile, KnownSetUp};
 
 /// The recipes that come with the board.
 pub(super) fn files(board: &Board) -> Vec<BoardPath> {
-    let folder = Home::of(board).beside(board, "xtrn").join("3rdp-install");
+    let folder = SbbsHome::of(board).beside(board, "xtrn").join("3rdp-install");
     let entries = board.entries(&folder).unwrap_or_default().iter();
     entries.filter(|entry| entry.dos_name.ends_with(".INI")).map(|entry| folder.join(&entry.name)).collect()
 }
@@ -28,13 +28,13 @@ pub(super) fn find(board: &Board, file: FindFile<'_>) -> Option<Recipe> {
 pub(super) fn set_up(board: &Board, file: FindFile<'_>) -> Option<KnownSetUp> {
     let Recipe { door, .. } = find(board, file)?;
     let (drop_file, drop_folder) = (door.drop_file.file_name(1)?, format!("{DROP_FOLDER}\\"));
-    let placeholders = Placeholders {
+    let placeholders = XtrnCodes {
         node: NODE.to_owned(),
         drop_file: format!("{drop_folder}{drop_file}"),
         node_folder: drop_folder,
         start_folder: r"{door_folder}\".to_owned(),
         on_windows: true,
-        ..Placeholders::default()
+        ..XtrnCodes::default()
     };
     let copy = door
         .flags

@@ -1,17 +1,17 @@
 //! How Synchronet starts a door, and what it would get wrong.
 
-use doorwright_formats::synchronet::{Flags, Placeholders, Program};
+use doorwright_formats::synchronet::{Flags, XtrnCodes, XtrnProgram};
 use doorwright_formats::{Problem, Severity};
 
-use super::home::Home;
+use super::home::SbbsHome;
 use crate::board::{Board, BoardPath};
 use crate::software::lists::launcher::BOARD_VARIABLES;
-use crate::software::lists::{self, CALLER, DosDoor, NODE, Row, emulator};
+use crate::software::lists::{self, CALLER, DosDoor, ListRow, NODE, emulator};
 
 pub(super) fn dos_door(
     board: &Board,
-    home: &Home,
-    program: &Program,
+    home: &SbbsHome,
+    program: &XtrnProgram,
     node: &str,
 ) -> Result<DosDoor, &'static str> {
     if program.is_script() {
@@ -31,7 +31,7 @@ pub(super) fn dos_door(
     let is_needed = |code: &str| program.command.contains(code) || program.clean_up.contains(code);
     let has_codes = ["%!", "%@", "%j", "%J", "%k", "%K", "%z", "%Z"].into_iter().any(is_needed);
     let named = |folder: &BoardPath| if has_codes { in_dos(folder) } else { String::new() };
-    let placeholders = Placeholders {
+    let placeholders = XtrnCodes {
         node: node.to_owned(),
         drop_file: format!("{drop_folder}{}", drop_file.clone().unwrap_or_default()),
         temp_folder: format!("{node_folder}TEMP\\"),
@@ -77,7 +77,7 @@ fn ended(folder: &str) -> String {
 }
 
 /// What keeps a door from starting, other than its commands.
-pub(super) fn problem(board: &Board, home: &Home, row: &Row) -> Option<(BoardPath, Problem)> {
+pub(super) fn problem(board: &Board, home: &SbbsHome, row: &ListRow) -> Option<(BoardPath, Problem)> {
     let program = home.list.programs().get(row.index)?;
     let (title, folder) = (&program.name, home.start_folder(board, program));
     let is_missing = |folder: &BoardPath| !board.exists(folder) && board.entries(&folder.parent()).is_some();

@@ -4,7 +4,7 @@ use crate::placeholders::fill;
 
 /// A door's data, taken apart.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct CommandLine {
+pub struct DoorData {
     /// The folder that a leading `CD<folder>` names.
     pub start_folder: Option<String>,
     /// Whether `/DOS` asks for drop files with DOS's line ends.
@@ -13,7 +13,7 @@ pub struct CommandLine {
     pub command: String,
 }
 
-impl CommandLine {
+impl DoorData {
     /// Reads any data.
     pub fn parse(data: &str) -> Self {
         let switch = data.to_ascii_uppercase().find("/DOS");
@@ -35,7 +35,7 @@ impl CommandLine {
 
 /// What the `%` codes stand for in one call.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Placeholders {
+pub struct MenuCodes {
     /// `%3`.
     pub node: String,
     /// `%P`, with a separator at its end.
@@ -44,7 +44,7 @@ pub struct Placeholders {
     pub caller: Option<String>,
 }
 
-impl Placeholders {
+impl MenuCodes {
     /// The command that runs. What only a live call knows, such as its speed, gets a usual value.
     /// A code that has none is the error.
     pub fn fill(&self, command: &str) -> Result<String, char> {

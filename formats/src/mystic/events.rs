@@ -25,7 +25,7 @@ pub enum Timing {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TimedEvent {
+pub struct EventRecord {
     pub name: String,
     pub is_active: bool,
     /// For the system's shell. A `|` separates two commands.
@@ -58,11 +58,11 @@ impl EventFile {
         self.0.concat()
     }
 
-    pub fn events(&self) -> Vec<TimedEvent> {
+    pub fn events(&self) -> Vec<EventRecord> {
         let read = |record: &[u8; RECORD]| {
             let minutes = u16::from_le_bytes([record[MINUTES], record[MINUTES + 1]]);
             let days = record[DAYS..DAYS + 7].iter().rev().fold(0, |days, day| days << 1 | day);
-            TimedEvent {
+            EventRecord {
                 name: text(record, NAME).unwrap_or_default(),
                 is_active: record[ACTIVE] == 1,
                 command: text(record, COMMAND).unwrap_or_default(),

@@ -12,8 +12,8 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use command_line::{CommandLine, Placeholders};
-pub use events::{EventFile, TimedEvent, Timing};
+pub use command_line::{DoorData, MenuCodes};
+pub use events::{EventFile, EventRecord, Timing};
 pub use item_text::without_codes;
-pub use menu::{Item, ItemCommand, Menu};
-pub use settings::Settings;
+pub use menu::{ItemCommand, MenuItem, MysticMenu};
+pub use settings::MysticDat;

@@ -7,7 +7,7 @@ const EARLIER_SIZE: usize = 5282;
 
 /// What `mystic.dat` says of the board. A field that cannot be read is `None`.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Settings {
+pub struct MysticDat {
     /// Mystic's folder, as the computer that it runs on spells it.
     pub root: Option<String>,
     pub board_name: Option<String>,
@@ -18,7 +18,7 @@ pub struct Settings {
     pub nodes: Option<u8>,
 }
 
-impl Settings {
+impl MysticDat {
     /// Reads the file; `None` unless it says that it is from version 1.12.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let text = |at: usize, longest: u8| {

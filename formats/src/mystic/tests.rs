@@ -27,13 +27,13 @@ fn games() -> String {
     ])
 }
 
-fn text(menu: &Menu) -> String {
+fn text(menu: &MysticMenu) -> String {
     String::from_utf8(menu.to_bytes()).unwrap()
 }
 
 #[test]
 fn items_are_read_with_their_titles_and_doors() {
-    let menu = Menu::parse(games().as_bytes());
+    let menu = MysticMenu::parse(games().as_bytes());
     let doors: Vec<_> =
         menu.items().iter().map(|item| item.door_command().map(|door| door.data.as_str())).collect();
     assert_eq!(doors, [Some("./run.sh %3 darts"), Some("maze"), None]);
@@ -54,8 +54,9 @@ fn items_are_read_with_their_titles_and_doors() {
 
 #[test]
 fn a_title_that_its_column_would_cut_is_refused() {
-    let mut menu =
-        Menu::parse(menu(&[item("|09(|101|09) |03Darts|07", "1", 1, 0, &[("DD", "darts")])]).as_bytes());
+    let mut menu = MysticMenu::parse(
+        menu(&[item("|09(|101|09) |03Darts|07", "1", 1, 0, &[("DD", "darts")])]).as_bytes(),
+    );
     assert_eq!(menu.longest_title(), Some(35));
     let [fits, too_long] = [35, 36].map(|length| "x".repeat(length));
     assert!(menu.set_title(0, &too_long).unwrap_err().to_string().contains("room for 35"));
@@ -67,7 +68,7 @@ fn a_title_that_its_column_would_cut_is_refused() {
 fn a_door_in_a_lightbar_menu_gets_its_key_and_no_bar() {
     let bars =
         games().replacen("0002", "0102", 1).replacen("Darts|07\n\n\n", "Darts|07\n1 Darts\n|171 Darts\n", 1);
-    let mut menu = Menu::parse(bars.as_bytes());
+    let mut menu = MysticMenu::parse(bars.as_bytes());
     menu.add("3", "Dice", "", "DD", "dice").unwrap();
     assert_eq!([0, 2].map(|item| menu.lacks_bar(&menu.items()[item])), [false, true]);
     assert_eq!((menu.items()[2].key.as_str(), menu.items()[2].title.as_str()), ("3", "Dice"));
@@ -75,7 +76,7 @@ fn a_door_in_a_lightbar_menu_gets_its_key_and_no_bar() {
 
 #[test]
 fn a_new_title_keeps_the_colours_and_the_width() {
-    let mut menu = Menu::parse(games().as_bytes());
+    let mut menu = MysticMenu::parse(games().as_bytes());
     menu.set_title(0, "Pub Darts").unwrap();
     menu.set_title(1, "Mazes").unwrap();
     assert_eq!(text(&menu), games().replace("|03Darts", "|03Pub Darts").replace("Maze    ", "Mazes   "));
@@ -83,7 +84,7 @@ fn a_new_title_keeps_the_colours_and_the_width() {
 
 #[test]
 fn a_new_door_looks_like_its_neighbour_and_gets_a_new_id() {
-    let mut menu = Menu::parse(games().replace("    |08*", "").as_bytes());
+    let mut menu = MysticMenu::parse(games().replace("    |08*", "").as_bytes());
     menu.add(&menu.free_key().unwrap(), "Dice", "s10", "DD", "dice %3").unwrap();
     let added = item("|09(|103|09) |03Dice", "3", 10, 0, &[("DD", "dice %3")]);
     assert!(text(&menu).contains(&format!("{added}(Q)uit")), "{}", text(&menu));
@@ -92,7 +93,7 @@ fn a_new_door_looks_like_its_neighbour_and_gets_a_new_id() {
 
 #[test]
 fn an_arrow_key_passes_over_a_removed_item() {
-    let mut menu = Menu::parse(games().as_bytes());
+    let mut menu = MysticMenu::parse(games().as_bytes());
     menu.remove(1).unwrap();
     assert!(text(&menu).contains(&item(
         "|09(|101|09) |03Darts|07",
@@ -105,7 +106,7 @@ fn an_arrow_key_passes_over_a_removed_item() {
 
 #[test]
 fn what_mystic_would_cut_or_misread_is_refused() {
-    let mut menu = Menu::parse(games().as_bytes());
+    let mut menu = MysticMenu::parse(games().as_bytes());
     let refusals = [
         menu.set_command(0, "DD", &"x".repeat(161)),
         menu.set_access(0, &"s".repeat(31)),
@@ -123,7 +124,8 @@ fn a_menu_that_lacks_any_one_line_is_read_only() {
     let lines: Vec<_> = file.split_inclusive('\n').collect();
     // Mystic reads the last two lines, which are spare, as blank if they are missing.
     for missing in 0..lines.len() - 2 {
-        let mut menu = Menu::parse([&lines[..missing], &lines[missing + 1..]].concat().concat().as_bytes());
+        let mut menu =
+            MysticMenu::parse([&lines[..missing], &lines[missing + 1..]].concat().concat().as_bytes());
         assert!(menu.misfit().is_some() && menu.set_access(0, "").is_err(), "line {missing}");
     }
 }
@@ -140,10 +142,9 @@ fn only_rules_about_the_level_are_simplified() {
 
 #[test]
 fn a_command_line_is_taken_apart_and_filled() {
-    let line = CommandLine::parse(r"CD<c:\doors\darts> darts %3 %Pdoor.sys %U /dos");
+    let line = DoorData::parse(r"CD<c:\doors\darts> darts %3 %Pdoor.sys %U /dos");
     assert_eq!((line.start_folder.as_deref(), line.has_dos_switch), (Some(r"c:\doors\darts"), true));
-    let call =
-        Placeholders { node: "2".into(), drop_folder: r"C:\T2\".into(), caller: Some("Ann Lee".into()) };
+    let call = MenuCodes { node: "2".into(), drop_folder: r"C:\T2\".into(), caller: Some("Ann Lee".into()) };
     assert_eq!(call.fill(&line.command).unwrap(), r"darts 2 C:\T2\door.sys Ann_Lee");
 }
 
@@ -153,10 +154,10 @@ fn the_settings_give_the_name_and_the_nodes() {
     for (at, field) in [(0, &b"\x081.12 A45"[..]), (989, b"\x04Dunes"), (4413, b"\x05")] {
         file[at..at + field.len()].copy_from_slice(field);
     }
-    let settings = Settings::parse(&file).unwrap();
+    let settings = MysticDat::parse(&file).unwrap();
     assert_eq!((settings.board_name.as_deref(), settings.nodes), (Some("Dune"), Some(5)));
     file.resize(8192, 0);
-    assert_eq!(Settings::parse(&file).unwrap().nodes, None);
+    assert_eq!(MysticDat::parse(&file).unwrap().nodes, None);
 }
 
 fn any_menu() -> impl Strategy<Value = String> {
@@ -175,13 +176,13 @@ proptest! {
 
     #[test]
     fn any_bytes_survive_reading_and_writing(bytes: Vec<u8>) {
-        Settings::parse(&bytes);
-        prop_assert_eq!(Menu::parse(&bytes).to_bytes(), bytes);
+        MysticDat::parse(&bytes);
+        prop_assert_eq!(MysticMenu::parse(&bytes).to_bytes(), bytes);
     }
 
     #[test]
     fn adding_a_door_and_removing_it_changes_only_the_last_id(file in any_menu()) {
-        let mut menu = Menu::parse(file.as_bytes());
+        let mut menu = MysticMenu::parse(file.as_bytes());
         menu.add("X", "Dice", "s5", "DD", "dice").unwrap();
         let added = menu.items().iter().position(|item| item.key == "X").unwrap();
         prop_assert_eq!(&menu.items()[added].title, "Dice");
@@ -191,7 +192,7 @@ proptest! {
 
     #[test]
     fn moving_an_item_and_moving_it_back_leaves_every_byte(file in any_menu(), from in 0..5_usize, to in 0..5_usize) {
-        let mut menu = Menu::parse(file.as_bytes());
+        let mut menu = MysticMenu::parse(file.as_bytes());
         if menu.move_item(from, to).is_ok() {
             prop_assert_eq!(&menu.items()[to].key, &(from + 1).to_string());
             menu.move_item(to, from).unwrap();

@@ -10,4 +10,4 @@ mod tests;
 pub use bulletins::bulletin_paths;
 pub use conferences::Conference;
 pub use door_list::{DoorList, ListedDoor, lowest_level};
-pub use settings::Settings;
+pub use settings::PcboardDat;

@@ -4,7 +4,7 @@ use crate::DosText;
 
 /// What a node's PCBOARD.DAT says of it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Settings {
+pub struct PcboardDat {
     pub board_name: String,
     pub sysop: String,
     /// The path of CNAMES, the list of conferences.
@@ -17,7 +17,7 @@ pub struct Settings {
     pub com_port: Option<u8>,
 }
 
-impl Settings {
+impl PcboardDat {
     /// Reads the file; `None` unless its first line names PCBoard.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         let text = DosText::parse(bytes);

@@ -65,7 +65,7 @@ proptest! {
 
     #[test]
     fn any_bytes_survive_reading_and_writing(bytes: Vec<u8>) {
-        let _ = (Settings::parse(&bytes), Conference::all_in_text(&bytes), Conference::all_in_records(&bytes));
+        let _ = (PcboardDat::parse(&bytes), Conference::all_in_text(&bytes), Conference::all_in_records(&bytes));
         prop_assert_eq!(DoorList::parse(&bytes).to_bytes(), bytes);
     }
 

@@ -1,16 +1,16 @@
 //! The `[event:CODE]` groups of `xtrn.ini`.
 
 use super::xtrn::check_code;
-use super::{Flags, Program, ProgramKey, Xtrn};
+use super::{Flags, ProgramKey, Xtrn, XtrnProgram};
 use crate::Invalid;
 
 const EVERY_DAY: u32 = 127;
 const DISABLED: Flags = Flags(0x8);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TimedEvent {
+pub struct XtrnEvent {
     /// Its code, command, start folder and flags, which it has as a door does.
-    pub program: Program,
+    pub program: XtrnProgram,
     /// A bit for each day from Sunday.
     pub days: u8,
     /// After midnight.
@@ -27,11 +27,12 @@ pub struct TimedEvent {
 }
 
 impl Xtrn {
-    pub fn events(&self) -> Vec<TimedEvent> {
+    pub fn events(&self) -> Vec<XtrnEvent> {
         let events = self.ini().groups().iter().filter_map(|group| Some((group, group.named("event")?)));
         let events = events.map(|(group, code)| {
-            let (program, number) = (Program::read(group, "", code), |key| group.number(key).unwrap_or(0));
-            TimedEvent {
+            let (program, number) =
+                (XtrnProgram::read(group, "", code), |key| group.number(key).unwrap_or(0));
+            XtrnEvent {
                 days: (number("days") & EVERY_DAY) as u8,
                 minutes: number("time"),
                 interval: number("freq"),
@@ -48,7 +49,7 @@ impl Xtrn {
     /// Adds an event that `node` runs once a day. Synchronet keeps it and the callers of `door` apart.
     pub fn add_daily_event(
         &mut self,
-        program: &Program,
+        program: &XtrnProgram,
         door: &str,
         node: u8,
         minutes: u16,

@@ -10,9 +10,9 @@ mod recipe;
 mod tests;
 mod xtrn;
 
-pub use events::TimedEvent;
+pub use events::XtrnEvent;
 pub use ini::{Group, Ini};
-pub use placeholders::Placeholders;
-pub use program::{DropFileType, Flags, Program, ProgramKey};
+pub use placeholders::XtrnCodes;
+pub use program::{DropFileType, Flags, ProgramKey, XtrnProgram};
 pub use recipe::Recipe;
-pub use xtrn::{Section, Xtrn};
+pub use xtrn::{Xtrn, XtrnSection};

@@ -4,7 +4,7 @@ use crate::placeholders::fill;
 
 /// What the codes stand for in one call. Folders end in their separator.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Placeholders {
+pub struct XtrnCodes {
     /// `%#`, and `%*` in three digits.
     pub node: String,
     /// `%f`.
@@ -31,7 +31,7 @@ pub struct Placeholders {
     pub on_windows: bool,
 }
 
-impl Placeholders {
+impl XtrnCodes {
     /// The command that runs. What only a live call knows, such as its speed, gets a usual value.
     /// A code that has none is the error.
     pub fn fill(&self, command: &str) -> Result<String, char> {

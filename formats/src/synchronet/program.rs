@@ -6,7 +6,7 @@ use crate::dos::drop_file::Kind;
 
 /// A `[prog:SECTION:CODE]` group.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Program {
+pub struct XtrnProgram {
     /// The code of its menu section.
     pub section: String,
     /// The name by which Synchronet knows it.
@@ -29,7 +29,7 @@ pub struct Program {
     pub flags: Flags,
 }
 
-impl Program {
+impl XtrnProgram {
     pub(super) fn read(group: &Group, section: &str, code: &str) -> Self {
         let text = |key: ProgramKey| group.get(key.name()).to_owned();
         Self {

@@ -1,6 +1,6 @@
 //! The recipes of Synchronet's own installer: a door's `install-xtrn.ini`, and those in `xtrn/3rdp-install`.
 
-use super::{DropFileType, Flags, Ini, Program};
+use super::{DropFileType, Flags, Ini, XtrnProgram};
 
 /// The flags that matter to how a door starts, by their names in Synchronet's scripts.
 const FLAGS: [(&str, Flags); 6] = [
@@ -20,7 +20,7 @@ pub struct Recipe {
     /// The MD5 sums, in small letters, of the versions of that file that it knows.
     pub sums: Vec<String>,
     /// The entry that callers play, without a section or start folder.
-    pub door: Program,
+    pub door: XtrnProgram,
     /// The commands of the timed events that it would add, but for those that it keeps to some days.
     pub event_commands: Vec<String>,
 }
@@ -31,7 +31,7 @@ impl Recipe {
         let ini = Ini::parse(bytes);
         let groups = |kind| ini.groups().iter().filter_map(move |group| Some((group, group.named(kind)?)));
         let doors = groups("prog").map(|(group, code)| {
-            let mut door = Program::read(group, "", code);
+            let mut door = XtrnProgram::read(group, "", code);
             // These two are written as JavaScript, in practice always names joined by |.
             door.drop_file = DropFileType::of_script_name(group.get("type")).unwrap_or(door.drop_file);
             for (name, flag) in FLAGS {
@@ -43,8 +43,9 @@ impl Recipe {
             }
             door
         });
-        let for_dos =
-            |door: &Program| !door.command.is_empty() && !door.is_script() && !door.flags.has(Flags::NATIVE);
+        let for_dos = |door: &XtrnProgram| {
+            !door.command.is_empty() && !door.is_script() && !door.flags.has(Flags::NATIVE)
+        };
         Some(Self {
             program_file: ini.get("", "exe").to_ascii_uppercase(),
             sums: groups("md5").map(|(_, sum)| sum.trim().to_ascii_lowercase()).collect(),

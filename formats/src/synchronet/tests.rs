@@ -12,8 +12,8 @@ fn text(list: &Xtrn) -> String {
     String::from_utf8(list.to_bytes()).unwrap()
 }
 
-fn door(section: &str, code: &str) -> Program {
-    Program { section: section.into(), code: code.into(), name: code.into(), ..Program::default() }
+fn door(section: &str, code: &str) -> XtrnProgram {
+    XtrnProgram { section: section.into(), code: code.into(), name: code.into(), ..XtrnProgram::default() }
 }
 
 fn codes(list: &Xtrn) -> Vec<String> {
@@ -129,7 +129,7 @@ fn only_rules_about_the_level_are_simplified() {
 
 #[test]
 fn placeholders_are_filled_or_named() {
-    let call = Placeholders {
+    let call = XtrnCodes {
         node: "12".into(),
         node_folder: r"D:\".into(),
         caller: Some("Ann Lee".into()),
@@ -172,7 +172,7 @@ proptest! {
     #[test]
     fn adding_a_door_and_removing_it_leaves_every_byte(file in any_list(), section in "[AB]") {
         let mut list = Xtrn::parse(file.as_bytes());
-        let new = Program { command: "go %f".into(), flags: Flags::NATIVE, ..door(&section, "NEW") };
+        let new = XtrnProgram { command: "go %f".into(), flags: Flags::NATIVE, ..door(&section, "NEW") };
         list.add(&new).unwrap();
         let added = list.in_section(&section).last().unwrap();
         prop_assert_eq!(&list.programs()[added], &new);
@@ -190,7 +190,7 @@ proptest! {
         let mut list = Xtrn::parse(file.as_bytes());
         let mut others = list.programs().to_vec();
         if door < others.len() {
-            let moved = Program { section: section.clone(), ..others.remove(door) };
+            let moved = XtrnProgram { section: section.clone(), ..others.remove(door) };
             list.move_door(door, &section, position).unwrap();
             let now = list.in_section(&section).take(position + 1).last().unwrap();
             let mut after = list.programs().to_vec();

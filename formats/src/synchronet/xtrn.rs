@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{DropFileType, Flags, Group, Ini, Program, ProgramKey};
+use super::{DropFileType, Flags, Group, Ini, ProgramKey, XtrnProgram};
 use crate::{Invalid, Problem, Severity};
 
 const LONGEST_CODE: usize = 16;
 
 /// A `[sec:CODE]` group.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Section {
+pub struct XtrnSection {
     /// The name by which its doors refer to it.
     pub code: String,
     /// What callers see.
@@ -20,8 +20,8 @@ pub struct Section {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Xtrn {
     ini: Ini,
-    sections: Vec<Section>,
-    programs: Vec<Program>,
+    sections: Vec<XtrnSection>,
+    programs: Vec<XtrnProgram>,
     /// Each program's place among the file's groups.
     groups: Vec<usize>,
     native_names: HashSet<String>,
@@ -38,10 +38,10 @@ impl Xtrn {
         for (index, group) in ini.groups().iter().enumerate() {
             if let Some(code) = group.named("sec") {
                 let name = Some(group.get("name")).filter(|name| !name.is_empty()).unwrap_or(code);
-                list.sections.push(Section { code: code.to_owned(), name: name.to_owned() });
+                list.sections.push(XtrnSection { code: code.to_owned(), name: name.to_owned() });
             } else if let Some(name) = group.named("prog") {
                 let (section, code) = name.split_once(':').unwrap_or(("", name));
-                list.programs.push(Program::read(group, section, code));
+                list.programs.push(XtrnProgram::read(group, section, code));
                 list.groups.push(index);
             } else if let Some(name) = group.named("native") {
                 list.native_names.insert(name.to_ascii_uppercase());
@@ -59,17 +59,17 @@ impl Xtrn {
         &self.ini
     }
 
-    pub fn sections(&self) -> &[Section] {
+    pub fn sections(&self) -> &[XtrnSection] {
         &self.sections
     }
 
     /// The section with this code, in any case.
-    pub fn section(&self, code: &str) -> Option<&Section> {
+    pub fn section(&self, code: &str) -> Option<&XtrnSection> {
         self.sections.iter().find(|section| section.code.eq_ignore_ascii_case(code))
     }
 
     /// The doors, in the file's order.
-    pub fn programs(&self) -> &[Program] {
+    pub fn programs(&self) -> &[XtrnProgram] {
         &self.programs
     }
 
@@ -85,7 +85,7 @@ impl Xtrn {
     }
 
     /// Whether Synchronet takes a door for a program of its own system.
-    pub fn is_native(&self, program: &Program) -> bool {
+    pub fn is_native(&self, program: &XtrnProgram) -> bool {
         let word = program.command.split(' ').next().unwrap_or_default().to_ascii_uppercase();
         let name = word.rsplit(['/', '\\']).next().unwrap_or_default();
         let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
@@ -107,7 +107,7 @@ impl Xtrn {
     }
 
     /// Adds a door at the end of its section, which must exist.
-    pub fn add(&mut self, program: &Program) -> Result<(), Invalid> {
+    pub fn add(&mut self, program: &XtrnProgram) -> Result<(), Invalid> {
         let (section, code) = (self.existing_section(&program.section)?, &program.code);
         check_code(code, "code", "A door's")?;
         if self.has_code(code) {
@@ -189,7 +189,7 @@ impl Xtrn {
         door.and_then(|door| self.groups.get(door).copied()).or(without_doors).unwrap_or(0)
     }
 
-    fn existing(&self, door: usize) -> Result<(usize, &Program), Invalid> {
+    fn existing(&self, door: usize) -> Result<(usize, &XtrnProgram), Invalid> {
         let found = self.groups.get(door).copied().zip(self.programs.get(door));
         found.ok_or_else(|| Invalid::new("The list has no such door."))
     }
@@ -226,7 +226,7 @@ impl Xtrn {
         let mut codes = HashSet::new();
         for (door, program) in self.programs.iter().enumerate() {
             let Some(group) = self.group_of(door) else { continue };
-            let Program { name, code, section, .. } = program;
+            let XtrnProgram { name, code, section, .. } = program;
             let mut add = |severity, rule, key: &str, message: String| {
                 problems.push(Problem::new(severity, rule, group.line_of(key), message));
             };

@@ -111,10 +111,10 @@ impl Kind {
     }
 
     /// Each field that `bytes` holds, with its name.
-    pub fn fields(self, bytes: &[u8]) -> Vec<Field> {
+    pub fn fields(self, bytes: &[u8]) -> Vec<DropField> {
         let Some(lines) = self.lines(&Call::default()) else { return pcboard::fields(bytes) };
         let names = lines.into_iter().map(|(name, _)| name).chain(std::iter::repeat("Not defined"));
-        let field = |((number, name), value)| Field { place: format!("line {number}"), name, value };
+        let field = |((number, name), value)| DropField { place: format!("line {number}"), name, value };
         (1_usize..).zip(names).zip(DosText::parse(bytes).lines()).map(field).collect()
     }
 
@@ -135,7 +135,7 @@ impl Kind {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Field {
+pub struct DropField {
     /// Such as `line 7` or `byte 84`.
     pub place: String,
     pub name: &'static str,

@@ -1,6 +1,6 @@
 //! PCBOARD.SYS as PCBoard 14 writes it: 128 bytes of fixed fields.
 
-use super::{Call, Field, PASSWORD, capitals, first_and_last};
+use super::{Call, DropField, PASSWORD, capitals, first_and_last};
 use crate::Invalid;
 use crate::dos::cp437;
 
@@ -73,7 +73,7 @@ pub(super) fn write(call: &Call) -> Result<Vec<u8>, Invalid> {
     Ok(file)
 }
 
-pub(super) fn fields(file: &[u8]) -> Vec<Field> {
+pub(super) fn fields(file: &[u8]) -> Vec<DropField> {
     let mut fields = Vec::new();
     let mut offset = 0;
     for (name, width, kind) in layout(&Call::default()) {
@@ -86,7 +86,7 @@ pub(super) fn fields(file: &[u8]) -> Vec<Field> {
                 bytes.iter().map(|byte| format!("{byte:02X}")).collect::<Vec<_>>().join(" ")
             }
         };
-        fields.push(Field { place: format!("byte {offset}"), name, value });
+        fields.push(DropField { place: format!("byte {offset}"), name, value });
         offset += width;
     }
     fields

@@ -1,34 +1,34 @@
 //! Changing a menu's items.
 
 use super::{
-    ACCESS, BAR_TEXTS, COMMAND_COUNT, HEADER_LINES, ID, ITEM_FLAGS, ITEM_LINES, Item, JUMPS, KEY, LAST_ID,
-    LONGEST_TEXT, MOST_ITEMS, Menu, TEXTS, item_text,
+    ACCESS, BAR_TEXTS, COMMAND_COUNT, HEADER_LINES, ID, ITEM_FLAGS, ITEM_LINES, JUMPS, KEY, LAST_ID,
+    LONGEST_TEXT, MOST_ITEMS, MenuItem, MysticMenu, TEXTS, item_text,
 };
 use crate::{DosText, Invalid};
 
 const LONGEST_ACCESS: usize = 30;
 
-impl Menu {
+impl MysticMenu {
     /// A key that no item has and that starts no other key: a digit, or else a letter.
     pub fn free_key(&self) -> Option<String> {
         let is_free = |key: &char| {
             let starts =
-                |item: &Item| !item.is_automatic() && item.key.to_ascii_uppercase().starts_with(*key);
+                |item: &MenuItem| !item.is_automatic() && item.key.to_ascii_uppercase().starts_with(*key);
             !self.items.iter().any(starts)
         };
-        let uses_letters = |door: &Item| door.key.starts_with(|first: char| first.is_ascii_alphabetic());
+        let uses_letters = |door: &MenuItem| door.key.starts_with(|first: char| first.is_ascii_alphabetic());
         let digits = ('1'..='9').filter(|_| !self.last_door().is_some_and(uses_letters));
         // Q and G leave the menu or the board, even where a global menu says so.
         let letters = ('A'..='Z').filter(|letter| !matches!(letter, 'G' | 'Q'));
         digits.chain(letters).chain('1'..='9').find(is_free).map(String::from)
     }
 
-    fn last_door(&self) -> Option<&Item> {
+    fn last_door(&self) -> Option<&MenuItem> {
         self.items.iter().rfind(|item| item.door_command().is_some() && !item.is_automatic())
     }
 
     fn new_text(&self, key: &str, title: &str) -> String {
-        let like = |item: &Item| item_text::like(&self.line(item.lines.start), &item.key, key, title);
+        let like = |item: &MenuItem| item_text::like(&self.line(item.lines.start), &item.key, key, title);
         let mut neighbours = self.last_door().into_iter().chain(&self.items);
         neighbours.find_map(like).unwrap_or_else(|| format!("({key}) {title}"))
     }
@@ -145,7 +145,7 @@ impl Menu {
         self.edit(|text| text.set_line(line, rule))
     }
 
-    /// Replaces an item's [door command](Item::door_command).
+    /// Replaces an item's [door command](MenuItem::door_command).
     pub fn set_command(&mut self, item: usize, code: &str, data: &str) -> Result<(), Invalid> {
         let item = self.editable(item)?;
         let old = item.door_command().ok_or_else(|| Invalid::new("This item runs no door."))?;
@@ -206,7 +206,7 @@ impl Menu {
         }
     }
 
-    fn editable(&self, item: usize) -> Result<Item, Invalid> {
+    fn editable(&self, item: usize) -> Result<MenuItem, Invalid> {
         self.fits()?;
         self.items.get(item).cloned().ok_or_else(|| Invalid::new("The menu has no such item."))
     }

@@ -55,7 +55,7 @@ impl ItemCommand {
 
 /// One entry of a menu.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Item {
+pub struct MenuItem {
     /// What the caller types.
     pub key: String,
     /// Its text without the key and the colours; empty if it shows none.
@@ -68,7 +68,7 @@ pub struct Item {
     pub lines: Range<usize>,
 }
 
-impl Item {
+impl MenuItem {
     /// The command that makes it a door: its first program, or else its first script.
     pub fn door_command(&self) -> Option<&ItemCommand> {
         let first = |test: fn(&ItemCommand) -> bool| self.commands.iter().find(|command| test(command));
@@ -85,13 +85,13 @@ impl Item {
 
 /// A menu. An item is addressed by its place in [`items`](Self::items).
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Menu {
+pub struct MysticMenu {
     text: DosText,
-    items: Vec<Item>,
+    items: Vec<MenuItem>,
     misfit: Option<Problem>,
 }
 
-impl Menu {
+impl MysticMenu {
     /// Reads any bytes. Of a file that does not fit the layout, the items above the fault are read.
     pub fn parse(bytes: &[u8]) -> Self {
         Self::of_text(DosText::parse(bytes))
@@ -116,7 +116,7 @@ impl Menu {
         Ok(())
     }
 
-    fn read_item(&self, start: usize) -> Result<Item, Problem> {
+    fn read_item(&self, start: usize) -> Result<MenuItem, Problem> {
         if self.items.len() == MOST_ITEMS {
             let why = format!("Mystic takes {MOST_ITEMS} items in a menu, and this is one more.");
             return Err(misfit(start, why));
@@ -138,7 +138,7 @@ impl Menu {
             (start + ITEM_LINES..end).step_by(COMMAND_LINES).map(command).collect::<Result<_, _>>()?;
         let title = TEXTS.into_iter().find_map(|text| item_text::title(&self.line(start + text), &key));
         let (title, access) = (title.unwrap_or_default(), self.line(start + ACCESS));
-        Ok(Item { key, title, access, commands, lines: start..end })
+        Ok(MenuItem { key, title, access, commands, lines: start..end })
     }
 
     fn expect_line(&self, index: usize) -> Result<String, Problem> {
@@ -181,7 +181,7 @@ impl Menu {
     }
 
     /// Whether an item of such a menu has no bar, so that it is reached only by its key.
-    pub fn lacks_bar(&self, item: &Item) -> bool {
+    pub fn lacks_bar(&self, item: &MenuItem) -> bool {
         self.has_bars() && BAR_TEXTS.into_iter().any(|text| self.line(item.lines.start + text).is_empty())
     }
 
@@ -196,7 +196,7 @@ impl Menu {
         (!self.has_bars() && self.display_file().is_none()).then_some(width)
     }
 
-    pub fn items(&self) -> &[Item] {
+    pub fn items(&self) -> &[MenuItem] {
         &self.items
     }
 
