@@ -19,7 +19,7 @@ struct Key {
 pub struct Group {
     /// What stands between the brackets.
     pub name: String,
-    /// From the heading to the last key, counted from 0.
+    /// From the heading to the last key and the indented comments that touch it, counted from 0.
     pub lines: Range<usize>,
     keys: Vec<Key>,
 }
@@ -85,6 +85,7 @@ impl Ini {
             };
             let group =
                 |name: &str| Group { name: name.to_owned(), lines: index..index + 1, keys: Vec::new() };
+            let is_indented = line.starts_with([' ', '\t']);
             let line = line.trim_matches([' ', '\t']);
             let starts_with =
                 |word: &str| line.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
@@ -101,6 +102,10 @@ impl Ini {
                     heading
                 });
                 groups.push(group(name.trim()));
+            } else if is_indented && line.starts_with(';') {
+                if let Some(group) = groups.last_mut().filter(|group| group.lines.end == index) {
+                    group.lines.end += 1;
+                }
             } else if let (Some(key), Some(group)) = (read_key(line, index), groups.last_mut()) {
                 if group.name == INCLUDE {
                     does_not_fit("This key follows an !include line, so the other file decides whose it is.");
@@ -181,13 +186,12 @@ impl Ini {
     pub fn remove(&mut self, group: usize, is_own: impl Fn(&str) -> bool) -> Result<(), Invalid> {
         let lines = self.editable(group)?.lines;
         let text = |index: usize| self.text.line(index).unwrap_or_default();
-        let is_indented_comment = |line: String| !line.starts_with(';') && line.trim_start().starts_with(';');
-        let end = (lines.end..).find(|index| !is_indented_comment(text(*index))).unwrap_or(lines.end);
+
         let top = (0..lines.start).rfind(|index| !text(*index).starts_with(';')).map_or(0, |index| index + 1);
         let comment: Vec<_> = (top..lines.start).map(text).collect();
         let start = if is_own(&comment.join("\n")) { top } else { lines.start };
         let start = start - usize::from(self.is_blank_above(start));
-        self.edit(|text| text.splice(start..end, [""; 0]))
+        self.edit(|text| text.splice(start..lines.end, [""; 0]))
     }
 
     /// Moves a group, with the comments and blank lines above it, to stand behind the group `after`.

@@ -61,6 +61,16 @@ fn a_removed_door_takes_only_its_own_comment_along_and_never_an_include() {
 }
 
 #[test]
+fn a_key_that_is_commented_out_stays_with_its_door() {
+    let [one, two] = ["ONE", "TWO"].map(|code| format!("[prog:A:{code}]\n\tcmd=a\n\t;cmd=old {code}\n"));
+    let mut list = Xtrn::parse(format!("[sec:A]\n{one}{two}").as_bytes());
+    list.add(&door("A", "NEW")).unwrap();
+    list.remove(2).unwrap();
+    list.move_door(0, "A", 1).unwrap();
+    assert_eq!(text(&list), format!("[sec:A]\n{two}{one}"));
+}
+
+#[test]
 fn a_moved_door_takes_its_comment_along() {
     let mut list = Xtrn::parse(LIST.as_bytes());
     list.move_door(0, "tools", 0).unwrap();
