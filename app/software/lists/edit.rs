@@ -230,7 +230,9 @@ fn follow_closed_doors(
         let renamed = || new.all.iter().find(|other| old.named(&other.full_name()).is_err());
         let now =
             new.named(&row.full_name()).ok().or_else(renamed).filter(|now| now.rule == closed_rule(package));
-        closed.extend(now.map(|now| (now.full_name(), rule.to_owned())));
+        let is_taken_over = matches!(edit, DoorEdit::Runner(id, Runner::Launcher) if *id == row.door.id);
+        let rule = if is_taken_over { package.rule_for_launcher(rule) } else { rule.to_owned() };
+        closed.extend(now.map(|now| (now.full_name(), rule)));
     }
     let stored = after.settings().folder(&BoardPath::root()).map_or(0, |folder| folder.closed_doors.len());
     if closed.is_empty() && stored == 0 {

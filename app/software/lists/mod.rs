@@ -101,6 +101,11 @@ impl RuleWords {
 
 pub(super) trait DoorLists: BoardSoftware {
     fn rules(&self) -> RuleWords;
+    /// What a door's rule becomes when `door launch` takes the door over.
+    fn rule_for_launcher(&self, rule: &str) -> String {
+        rule.to_owned()
+    }
+
     /// Why no doors can be listed at all.
     fn check_readable(&self, _board: &Board) -> Result<(), Refusal> {
         Ok(())

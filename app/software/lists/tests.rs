@@ -151,3 +151,12 @@ fn pcboard_14_has_each_batch_file_in_its_own_folder() {
     assert!(text(&board, "PCB/MAZE").ends_with("MAZE C:\\PCB\\PCBOARD.SYS\r\nC:\r\nCD\\PCB\r\nBOARD\r\n"));
     assert!(board.exists(&BoardPath::new("PCB/ARROWS")) && !board.exists(&BoardPath::new("PCB/DARTS")));
 }
+
+#[test]
+fn a_door_that_was_given_to_the_launcher_while_closed_reopens_without_asking_for_dos() {
+    let closed = edited(&synchronet(false), DoorEdit::Close(id("DARTS")));
+    let launched = edited(&closed, DoorEdit::Runner(id("DARTS"), Runner::Launcher));
+    assert!(
+        text(&edited(&launched, DoorEdit::Reopen(id("DARTS"))), "ctrl/xtrn.ini").contains("ars=LEVEL 20\n")
+    );
+}

@@ -32,6 +32,10 @@ impl DoorLists for Synchronet {
         RuleWords { highest_level: HIGHEST_LEVEL, read, write, check }
     }
 
+    fn rule_for_launcher(&self, rule: &str) -> String {
+        access::without_dos(rule)
+    }
+
     fn check_readable(&self, board: &Board) -> Result<(), Refusal> {
         let home = SbbsHome::of(board);
         home.old_list(board)
