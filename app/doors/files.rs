@@ -108,7 +108,7 @@ fn holds_text(board: &Board, path: &BoardPath) -> bool {
     board.bytes(path).is_some_and(|bytes| is_text(bytes))
 }
 
-fn run_by(step: &Step) -> Option<(&str, &[String])> {
+pub(super) fn run_by(step: &Step) -> Option<(&str, &[String])> {
     match &step.command {
         Command::Run { program, arguments, .. } => Some((program, arguments)),
         _ => None,

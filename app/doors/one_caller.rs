@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use doorwright_formats::dos::batch::{Batch, Command};
+use doorwright_formats::dos::batch::{Batch, Command, program_name};
 use doorwright_formats::{DosPath, DosText};
 
-use super::files::DoorFiles;
+use super::files::{DoorFiles, run_by};
 use crate::board::{Board, BoardState, Change, Refusal};
 use crate::software::batch_text::{batch_path, dos_file};
 use crate::software::{Door, DoorEdit, DoorId, Node, Scope, Start, existing_path};
@@ -89,11 +89,29 @@ fn move_in(board: &Board, door: &Door, node: &Node) -> Result<(Change, Vec<Strin
             "Its commands hold a jump or a variable. Move those into a batch file of their own first.",
         ));
     }
+    if let Some(line) = leaving_line(door, &board.start(door, node)?) {
+        return Err(refuse(&format!(
+            "DOS does not come back from its command {line}, so the door would stay marked as in use. Leave this to \
+             the board's own setup, or start that batch file with CALL."
+        )));
+    }
     let mut names = std::iter::once(FILE_NAME.to_owned()).chain((2..=255).map(|n| format!("ONEUS{n}.BAT")));
     let name = names.find(|name| board.find(&folder, name).is_none()).ok_or_else(lost)?;
     let change =
         Change::default().write(&folder.join(&name), dos_file(&batch_file(&dos_folder, &door.commands))?);
     Ok((change, vec![format!(r"CALL {dos_folder}\{name} {{node}}")]))
+}
+
+/// A command after which a batch file does not go on: EXIT, or another batch file without CALL, such as PCBoard's.
+fn leaving_line<'a>(door: &'a Door, start: &Start) -> Option<&'a String> {
+    let steps = start.trace.steps.iter().filter(|step| step.starts_batch);
+    let mut batch_files: Vec<_> =
+        steps.filter_map(run_by).map(|(program, _)| program_name(program)).collect();
+    batch_files.push("BOARD".to_owned());
+    door.commands.iter().find(|line| match Command::of_line(line) {
+        Command::Run { program, called: false, .. } => batch_files.contains(&program_name(&program)),
+        command => matches!(command, Command::Internal("EXIT", _)),
+    })
 }
 
 /// The batch file stays, because a caller may be in the door, with DOS waiting in it.

@@ -288,3 +288,21 @@ fn a_pcboard_door_is_renamed_key_by_key_with_its_batch_file() {
     let exists = ["ARROWS", "AR", "DARTS"].map(|name| window.disk.path(&format!("PCB/BAT/{name}")).exists());
     assert_eq!(exists, [true, false, false]);
 }
+
+#[test]
+fn pcboards_only_node_is_not_taken_for_node_1() {
+    let board = pcboard();
+    board.write("PCB/PCBOARD.DAT", board.read("PCB/NODE2/PCBOARD.DAT"));
+    run(&board, "menu set . DARTS --run 'DARTS {node}'").ok();
+    assert_eq!(board.text("PCB/BAT/DARTS"), "DARTS %PCBNODE%\r\n");
+}
+
+#[test]
+fn a_door_whose_flag_would_never_be_cleared_is_not_limited_to_one_caller() {
+    let (pcboard, synchronet) = (pcboard(), sample("synchronet"));
+    pcboard.replace("PCB/BAT/MAZE", "%PCBDIR%", r"\PCB");
+    synchronet.write("xtrn/hello/go.bat", "HELLO\r\n");
+    synchronet.write(XTRN, synchronet.text(XTRN) + "[prog:GAMES:GO]\ncmd=go\nstartup_dir=../xtrn/hello/\n");
+    run(&pcboard, "door one-caller . MAZE").refused("does not come back from its command BOARD");
+    run(&synchronet, "door one-caller . GO").refused("does not come back from its command go");
+}
