@@ -381,6 +381,7 @@ fn what_the_manual_demands_is_said() {
         ("Add UTILS to your event batch file.", Some("UTILS must run each night.")),
         ("Run UTILS.EXE once a day.", Some("UTILS must run each night.")),
         ("Run UTILS before the first caller plays.", Some("Run UTILS before the first game.")),
+        ("2. Run UTILS to create the world", Some("Run UTILS before the first game.")),
         ("The first player to enter\nbecomes a god.", Some("play before any caller does")),
         ("There is no need to run UTILS nightly.\n\nYou may play MOAT once a day.", None),
     ] {

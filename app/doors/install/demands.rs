@@ -31,6 +31,9 @@ const BEFORE_FIRST_GAME: &[&str] = &[
     "to initialize",
     "to initialise",
     "before running the game",
+    "to create the world",
+    "to create the game",
+    "to create the universe",
 ];
 const FIRST_PLAYER: &[&str] =
     &["first player", "first person", "first user", "first caller", "first character"];

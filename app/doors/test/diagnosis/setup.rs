@@ -9,6 +9,10 @@ use crate::software::{DoorId, existing_path};
 
 const INSTRUCTIONS: [&str; 6] = ["run", "run the", "rerun", "running", "execute", "type"];
 const NOT_SET_UP: &str = "not configured|not been configured|not set up|not been set up|not installed|not initialized|setup program|configuration program|config program";
+const NOT_RESET: &str =
+    "not been reset|must be reset|needs to be reset|not been initialized|not been created";
+/// Parts of the names of programs that begin a new game.
+const RESET_NAMES: [&str; 3] = ["RESET", "INIT", "NEWGAME"];
 
 fn folder_of_door(board: &Board, evidence: &Evidence) -> Option<BoardPath> {
     existing_path(board, &evidence.recording.programs.last()?.path.parent())
@@ -39,7 +43,11 @@ pub(super) fn asked_for(board: &Board, evidence: &Evidence) -> Option<Diagnosis>
         };
         let named = programs.iter().find_map(command_in_line);
         let guessed = || Some(setup_programs(board, &DoorId::Folder(folder.clone())).first()?.dos_name());
-        named.or_else(|| has_any(line, NOT_SET_UP).then(guessed)?)
+        let resets = |name: &&String| !has_run(name) && RESET_NAMES.iter().any(|part| name.contains(part));
+        let reset = || programs.iter().map(|(name, _)| *name).find(resets).cloned();
+        named
+            .or_else(|| has_any(line, NOT_RESET).then(reset)?)
+            .or_else(|| has_any(line, NOT_SET_UP).then(guessed)?)
     };
     let (line, program) = printed(evidence).find_map(|line| Some((line, named_in(line)?)))?;
     let message =

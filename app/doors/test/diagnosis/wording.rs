@@ -21,7 +21,8 @@ const REFUSALS: &str = "no time left|no time remaining|no more time|out of time|
     expired|is full|not open|requires ansi|must have ansi|ansi is required|not supported|\
     no turns|no more turns|out of turns|all your turns|time is up|already played|is shut|are closed|has closed|\
     somebody else is|someone else is|another player is|another caller is|another user is|trial is over|period is \
-    over|trial has ended|period has ended|has run out|have run out|are banned|been banned";
+    over|trial has ended|period has ended|has run out|have run out|are banned|been banned|not been reset|must be \
+    reset|needs to be reset|not been initialized|not been set up|not been configured|not configured|not set up";
 /// A fortune may hold any phrase, but a refusal speaks of one of these.
 const REFUSED: &str = "sorry|game|door|node|caller|sysop|board|bbs|today|play|playing|minutes|access|security|ansi|\
     left|remaining|limit|level|turns|player|trial|evaluation|right now|at the moment|come back|call back";
@@ -169,6 +170,7 @@ mod tests {
             "Someone else is on the green right now.",
             "The club is shut. Come back at dawn.",
             "Your evaluation period has ended.",
+            "The game has not been set up yet.",
         ] {
             assert_eq!(refusal_on(&format!("Golf\n{refusal}\nPress a key"), false), Some(refusal));
         }

@@ -294,3 +294,13 @@ fn of_two_programs_that_behave_like_no_door_neither_is_installed() {
     let tools = Download::of(&[("ALPHA.COM", printing("Call us!")), ("BETA.COM", printing("Or write."))]);
     tools.install_tested(&Scratch::sample(), &[]).refused("--program");
 }
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_that_only_says_it_has_not_been_reset_is_closed() {
+    let quirks = "ONE_SCREEN|SAYS='The game has not been reset yet.'";
+    let results = install_each(&[pond(quirks, &[("PRESET.COM", "\u{c3}")]), pond(quirks, &[])]);
+    for ((_, result), setup) in results.iter().zip([Some("PRESET.COM"), None]) {
+        assert!(result["closed"] == true && result["setup"].as_str() == setup, "{result:#}");
+    }
+}
