@@ -3,9 +3,10 @@
 use doorwright_formats::dos::batch::Command;
 
 use super::archive::stem;
-use super::{Choices, Package, Proposal, configs, drop_files, propose};
+use super::arguments::{ArgumentKind, Translator};
+use super::{Choices, Package, Proposal, configs, drop_files, propose, usage};
 use crate::board::Board;
-use crate::doors::test;
+use crate::doors::test::{self, Judgement};
 
 const MOST_PROGRAMS: usize = 4;
 
@@ -54,7 +55,14 @@ pub(super) fn proposed(
         commands: vec![format!("{} {arguments}", stem(&proposal.program)).trim_end().to_owned()],
         ..SetUp::default()
     };
-    let arguments = test::other_arguments(&given, config.as_deref(), &proposal.drop_file).into_iter();
+    // A sample batch file may hold the switch that is wrong, so the game is also started without it.
+    let documented = usage::best(Translator { package, program: &proposal.program }, &proposal.program);
+    let documented = documented.filter(|_| proposal.start.starts_with("CALL ")).map(|usage| {
+        let telling = usage.0.into_iter().filter(|(meaning, _)| *meaning != ArgumentKind::Switch);
+        telling.map(|(_, argument)| argument).collect::<Vec<_>>().join(" ")
+    });
+    let arguments =
+        documented.into_iter().chain(test::other_arguments(&given, config.as_deref(), &proposal.drop_file));
     let can_be_typed =
         |arguments: &String| super::is_plain_name(&proposal.program) && *arguments != proposal.start;
     let mut commands = arguments.filter(can_be_typed).map(running);
@@ -71,4 +79,16 @@ pub(super) fn proposed(
     all.extend(commands);
     all.extend(drop_files::names().filter(is_worth_trying).map(reading));
     all
+}
+
+/// The command that the game itself printed in `call`, as many do when they miss their arguments.
+pub(super) fn as_printed(package: &Package, program: &str, call: &Judgement) -> Option<SetUp> {
+    let screens = call.evidence.as_ref()?.recording.programs.iter().map(|program| &program.screen);
+    // DOS has echoed the command that failed.
+    let is_prompt = |line: &&str| line.get(1..3) == Some(":\\");
+    let lines: Vec<_> =
+        screens.flat_map(|it| it.lines()).filter(|it| !is_prompt(it)).map(str::to_owned).collect();
+    let usage = usage::best_in(Translator { package, program }, program, lines.iter())?;
+    (!usage.0.is_empty() && super::is_plain_name(program))
+        .then(|| SetUp { commands: vec![usage.after(stem(program))], ..SetUp::default() })
 }

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::archive::stem;
-use super::set_ups::{SetUp, proposed};
+use super::set_ups::{SetUp, as_printed, proposed};
 use super::wwiv::{CHAIN, as_chain};
 use super::{ChangedLine, Choices, Installation, Package, Proposal, drop_files, install, propose};
 use crate::board::{Board, Refusal};
@@ -56,24 +56,35 @@ pub fn try_out(
     let prepare = |set_up: &SetUp| starting_point(tester.board, package, &set_up.over(choices));
     let first = propose(tester.board, package, choices).ok();
     let is_update = first.as_ref().is_some_and(|proposal| proposal.updates.is_some());
-    let mut labels = Vec::new();
-    let starts = proposed(tester.board, package, choices, first.as_ref()).into_iter().filter_map(|set_up| {
-        let start = prepare(&set_up).ok().filter(|start| !labels.contains(&start.label))?;
-        labels.push(start.label.clone());
-        set_ups.push(set_up);
-        Some(start)
-    });
     let has_others = first.as_ref().is_some_and(|proposal| proposal.nodes.len() > 1);
     let searcher = if has_others { tester.within(LONGEST_TRIAL - FOR_OTHER_NODES) } else { tester };
-    let found =
-        if is_update { None } else { Search::among(searcher, starts, &note).map_err(Refusal::from)? };
+    let mut labels = Vec::new();
+    let mut search = |more: Vec<SetUp>| {
+        let before = set_ups.len();
+        let starts = more.into_iter().filter_map(|set_up| {
+            let start = prepare(&set_up).ok().filter(|start| !labels.contains(&start.label))?;
+            labels.push(start.label.clone());
+            set_ups.push(set_up);
+            Some(start)
+        });
+        let mut found = Search::among(searcher, starts, &note).map_err(Refusal::from)?;
+        found.iter_mut().for_each(|found| found.start += before);
+        Ok::<_, Refusal>(found)
+    };
+    let mut found =
+        if is_update { None } else { search(proposed(tester.board, package, choices, first.as_ref()))? };
     let is_unexplained = |found: &Found| {
         let cause = found.judgement.diagnosis().map(|diagnosis| diagnosis.cause);
         matches!(cause, Some(Cause::Unknown | Cause::RuntimeError | Cause::FileNotFound))
     };
-    if let Some(first) = &first
-        && first.kind.is_none()
-        && choices.commands.is_empty()
+    let may_vary = first.as_ref().filter(|first| first.kind.is_none() && choices.commands.is_empty());
+    if let Some(first) = may_vary
+        && let Some(failed) = found.as_ref().filter(|found| is_unexplained(found))
+        && let Some(printed) = as_printed(package, &first.program, &failed.judgement)
+    {
+        found = search(vec![printed])?.filter(|better| better.judgement.works()).or(found);
+    }
+    if let Some(first) = may_vary
         && found.as_ref().is_some_and(is_unexplained)
     {
         let commands = vec![format!(r"{} {{drop_folder}}\{CHAIN}", stem(&first.program))];

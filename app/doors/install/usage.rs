@@ -36,7 +36,16 @@ impl UsageExample {
 /// The best example of starting the program or batch file `name` for a caller.
 pub(super) fn best(translator: Translator<'_>, name: &str) -> Option<UsageExample> {
     let batch_files = documents::batch_files(&translator.package.archive);
-    let texts = translator.package.documents.iter().chain(&batch_files).map(|Document { text, .. }| text);
+    let documents = translator.package.documents.iter().chain(&batch_files);
+    best_in(translator, name, documents.map(|Document { text, .. }| text))
+}
+
+/// The best example in any of `texts`.
+pub(super) fn best_in<'a>(
+    translator: Translator<'_>,
+    name: &str,
+    texts: impl Iterator<Item = &'a String>,
+) -> Option<UsageExample> {
     let mentions = |line: &&str| line.len() <= LONGEST_LINE && line.to_ascii_uppercase().contains(stem(name));
     let lines = texts.flat_map(|text| text.lines()).filter(mentions).take(MOST_LINES);
     let examples: Vec<_> = lines.filter_map(|line| example(translator, name, line)).collect();

@@ -114,6 +114,8 @@ fn the_command_and_the_drop_file_are_found_by_trying() {
     let doors = [
         (pond("TAKES_PATH", &[("POND.DOC", r"  POND C:\BBS\DOOR.SYS /VGA /B38400")]), r"POND C:\SF\DOOR.SYS"),
         (pond("WANTS_SWITCH|CODE=1", &[]), r"POND /N1 /PC:\SF"),
+        (pond("FIRST_SWITCH='/X'|CODE=1|PRINTS='Syntax: POND /X<node>'", &[]), "POND /X1"),
+        (pond("TAKES_PATH", &[("GO.BAT", r"POND D:\BBS\DORINFO1.DEF /VGA")]), r"POND C:\SF\DORINFO1.DEF"),
         (pond("TAKES_PATH", &[]), r"POND C:\SF\DOOR.SYS"),
         (pond("TAKES_PATH|PREFETCHES", &[]), r"POND C:\SF\DOOR.SYS"),
         (pond("DROP='SFDOORS.DAT'", &[("POND.DOC", "It reads DOOR.SYS.")]), "POND"),

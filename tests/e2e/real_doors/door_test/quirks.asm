@@ -52,6 +52,10 @@
         jc bail
 .told:
 %endif
+%ifdef FIRST_SWITCH             ; its arguments must start with these two characters
+        cmp word [82h], FIRST_SWITCH
+        jne bail
+%endif
 %ifndef NO_DROP
 %ifdef TAKES_PATH               ; its only argument is the drop file
         movzx bx, byte [80h]
