@@ -38,9 +38,11 @@ impl RepairCandidates<'_> {
         let plan = &self.evidence.plan;
         let mut lines: Vec<_> = DosText::parse(self.board.bytes(config)?).lines().collect();
         while lines.pop_if(|line| line.trim().is_empty()).is_some() {}
-        let is_alike = |(line, (value, _)): &(&String, &Annotated)| shape(line.trim()) == shape(value);
+        let is_alike = |(line, (value, _)): &(&String, &Annotated)| {
+            shape(line.trim()) == shape(value) || line.trim().starts_with(['<', '['])
+        };
         let alike = lines.iter().zip(sample).filter(is_alike).count();
-        let named = sample.iter().find_map(|(value, _)| Kind::of_file_name(value));
+        let named = sample.iter().find_map(|(value, _)| Kind::of_file_name(last_name(value)));
         let is_written = |kind: Kind| {
             kind != Kind::PcBoard && plan.drop_files.iter().any(|file| drop_file_kind(file) == Some(kind))
         };
@@ -56,8 +58,12 @@ impl RepairCandidates<'_> {
             let is_number = shape(value) == Shape::Number;
             let is_line_number =
                 words.split(|c: char| !c.is_alphabetic()).any(|word| word == "line") && !has(&["(line"]);
+            let is_placeholder = shape(value) == Shape::Path && shape(line) != Shape::Path;
             let new = match () {
-                () if Kind::of_file_name(value).is_some() && shape(value) == Shape::Text => value.clone(),
+                () if Kind::of_file_name(value).is_some() => value.clone(),
+                () if is_placeholder && Kind::of_file_name(last_name(value)).is_some() => {
+                    plan.drop_files.iter().find(|file| drop_file_kind(file) == named)?.to_string()
+                }
                 () if is_number && named.is_some() && is_line_number => value.clone(),
                 () if is_number && has(&["com port", "comm port", "comport", "port n"]) => {
                     plan.call.com_port.to_string()
@@ -66,7 +72,9 @@ impl RepairCandidates<'_> {
                     && !value.contains('.')
                     && has(&["bbs", "drop", "door.sys"]) =>
                 {
-                    let is_asked = self.diagnosis.is_about_drop_file() || self.board.nodes().len() == 1;
+                    let is_asked = is_placeholder
+                        || self.diagnosis.is_about_drop_file()
+                        || self.board.nodes().len() == 1;
                     let end = if value.ends_with('\\') { "\\" } else { "" };
                     is_asked.then(|| format!("{}{end}", plan.drop_folder()))?
                 }
@@ -79,6 +87,10 @@ impl RepairCandidates<'_> {
         };
         (1..).zip(lines.iter().zip(sample)).filter_map(edit).reduce(Repair::then)
     }
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('\\').next().unwrap_or(path)
 }
 
 #[derive(PartialEq)]

@@ -306,3 +306,15 @@ fn a_door_that_only_says_it_has_not_been_reset_is_closed() {
         assert!(result["closed"] == true && result["setup"].as_str() == setup, "{result:#}");
     }
 }
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_placeholder_in_a_config_becomes_the_path_of_the_drop_file() {
+    let manual = "D:\\BBS\\DOOR.SYS  <- the caller's file\r\nCOM1  <- the line\r\nPat Doe  <- you\r\n";
+    let config = "<fill this in>\r\nCOM1\r\nNobody\r\n";
+    let files = [("GAME.COM", door(&[])), ("GAME.CFG", config.into()), ("SYSOP.DOC", manual.into())];
+    let board = Scratch::sample();
+    let result = install(&board, &Download::of(&files));
+    assert_eq!(result["verdict"], "works", "{result:#}");
+    assert!(board.text("DOORS/GAME/GAME.CFG").starts_with("C:\\SF\\DOOR.SYS\r\n"));
+}
