@@ -359,6 +359,7 @@ fn a_title_is_no_file_name_label_or_door_kit() {
     for description in [
         "MOAT20.ZIP - Moat Wars ver 2.0",
         "MOAT20.ZIP /  Bin  Bytes : 900\nTitle    :  MOAT WARS 2.0",
+        "*** NEW! *** Moat Wars v1.02 *** NEW! ***",
         "Author: Pat Doe\nDDPlus v7.1\nMoat Wars",
     ] {
         let download = Download::of(&[("MW.EXE", DOS), ("FILE_ID.DIZ", description)]);

@@ -19,7 +19,7 @@ use crate::doors::test::{Attempt, Tester};
 use crate::doors::upkeep::InstalledDoor;
 use crate::doors::upkeep::update::{self, Update};
 use crate::dosbox::DosboxSettings;
-use crate::software::{Access, DoorId, Scope};
+use crate::software::{Access, DoorId};
 
 #[derive(Args)]
 pub(in crate::cli) struct Install {
@@ -269,7 +269,6 @@ impl Install {
                 .transpose()?
                 .map(|node| node.home),
             folder: self.folder.clone(),
-            kind: None,
             program: self.program.clone(),
             commands: self.run.clone(),
             errorlevel: self.errorlevel,
@@ -278,7 +277,7 @@ impl Install {
             drop_file: self.drop_file.clone(),
             drop_folders: self.drop_folder.clone(),
             replace: self.replace,
-            scope: Scope::default(),
+            ..Choices::default()
         })
     }
 }

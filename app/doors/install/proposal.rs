@@ -48,8 +48,9 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
         },
     );
     let program = program(package, choices, kind.as_deref(), &names)?;
-    let mut title =
-        kind.as_ref().map_or_else(|| title::title(package, &program), |kind| kind.name.replace('&', "and"));
+    let named = kind.as_ref().map(|kind| kind.name.replace('&', "and"));
+    let named = named.or_else(|| title::in_documents(package, &program));
+    let mut title = named.clone().unwrap_or_else(|| title::of_program(&program));
 
     let on_menu = destination::folders_on_menu(board);
     let holds_door = |folder: &BoardPath| {
@@ -93,6 +94,10 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
         notes.push(format!(
             "Door {letter} already runs this game from {copy}, so this will be a second copy."
         ));
+    }
+    // The folder stays the one in which the door was tried.
+    if named.is_none() {
+        title = title::on_screen(&choices.first_screen, &program).unwrap_or(title);
     }
     if let Some(most) = board.software().longest_title(board, choices.section.as_deref()) {
         title = title::within(title, most, kind.as_ref().map(|kind| kind.folder.as_str()));

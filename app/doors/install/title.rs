@@ -39,8 +39,30 @@ const DOOR_KITS: &[&str] = &[
     "XDOOR",
     "TOOLKIT",
 ];
+/// What an advertisement shouts before the title.
+const BOASTS: &[&str] = &["NEW", "HOT", "FREE", "UPDATED", "WOW"];
+/// On a door's screen, a line with one of these is not its name.
+const NOT_NAMES: &[&str] = &["fossil", "regist", "loading", "reading", "running", "press ", "bbs"];
 
-pub(super) fn title(package: &Package, program: &str) -> String {
+/// The last resort.
+pub(super) fn of_program(program: &str) -> String {
+    title_in(stem(program)).unwrap_or_else(|| "New Door".to_owned())
+}
+
+/// A screen also greets and asks, so a line counts only with a version's number or the program's name in it.
+pub(super) fn on_screen(screen: &str, program: &str) -> Option<String> {
+    let name = stem(program).trim_end_matches(|c: char| c.is_ascii_digit());
+    let mut lines = screen.lines().filter(|line| line.contains(|c: char| c.is_ascii_alphabetic())).take(8);
+    lines.find_map(|line| {
+        let small = line.to_ascii_lowercase();
+        let named = small.find("welcome to ").and_then(|at| line.get(at + "welcome to ".len()..));
+        let title = title_in(named.unwrap_or(line))?;
+        let is_sure = has_version(line) || spells(&title, name);
+        (is_sure && !NOT_NAMES.iter().any(|word| title.to_ascii_lowercase().contains(word))).then_some(title)
+    })
+}
+
+pub(super) fn in_documents(package: &Package, program: &str) -> Option<String> {
     let name = stem(program).trim_end_matches(|c: char| c.is_ascii_digit());
     let tops = package.documents.iter().take(4).map(|document| {
         let lines = document.text.lines().filter(|line| line.chars().any(|c| c.is_ascii_alphabetic()));
@@ -55,10 +77,10 @@ pub(super) fn title(package: &Package, program: &str) -> String {
                 .find(|(title, _)| title.split(' ').any(|word| word.len() > 2 && program.contains(word)))
         };
         if let Some((title, _)) = sure.or_else(by_number).or(titles.first().filter(|_| is_description)) {
-            return title.clone();
+            return Some(title.clone());
         }
     }
-    title_in(stem(program)).unwrap_or_else(|| "New Door".to_owned())
+    None
 }
 
 /// For a menu with narrow columns: the name by which sysops know the door, or else the first words that fit.
@@ -83,7 +105,7 @@ fn has_version(line: &str) -> bool {
 /// The words of a line before its version, author or art. They hold no character that is special in a batch
 /// file.
 fn title_in(line: &str) -> Option<String> {
-    let line = without_label(line)?;
+    let line = without_label(line)?.replace(" ][ ", " II ");
     let end = line.find(|c: char| !c.is_ascii_alphanumeric() && !" '&:.-".contains(c)).unwrap_or(line.len());
     let is_last = |word: &&str| {
         is_version(word) || word.starts_with('-') || ENDS.contains(&word.to_lowercase().trim_end_matches('.'))
@@ -109,7 +131,9 @@ fn without_label(line: &str) -> Option<&str> {
     let line = line.trim_start_matches(is_art);
     let (first, rest) = line.split_once(' ').unwrap_or((line, ""));
     let name = first.trim_end_matches(is_art).to_ascii_uppercase();
-    if name.contains('.') && (has_archive_name(&name) || FileGroup::of(&name) != FileGroup::Other) {
+    let is_file = name.contains('.') && (has_archive_name(&name) || FileGroup::of(&name) != FileGroup::Other);
+    let stands_apart = name.len() < first.len() || !rest.starts_with(|c: char| c.is_ascii_alphanumeric());
+    if is_file || BOASTS.contains(&name.as_str()) && stands_apart {
         return without_label(rest);
     }
     let label =
@@ -143,4 +167,16 @@ fn a_title_is_shortened_only_where_it_does_not_fit() {
         [fitted(16, Some("MW")), fitted(12, Some("MW")), fitted(12, None)],
         ["Moat Wars Deluxe", "MW", "Moat Wars"]
     );
+}
+
+#[test]
+fn a_screen_gives_a_title_only_where_a_line_is_surely_one() {
+    for (screen, title) in [
+        ("FOSSIL driver v1.7\n -=[ Moat Wars ][ v1.4 ]=-", Some("Moat Wars II")),
+        ("Welcome to Moat Wars!", Some("Moat Wars")),
+        ("New Moat City", Some("New Moat City")),
+        ("Welcome to Copper Kettle\nLoading moat data\nGood evening, Pat", None),
+    ] {
+        assert_eq!(on_screen(screen, "MOAT.EXE").as_deref(), title);
+    }
 }

@@ -40,7 +40,7 @@ pub fn try_out(
     choices: &Choices,
     tell: &dyn Fn(&Attempt),
 ) -> Result<Trial, Declined> {
-    let tester = tester.within(LONGEST_TRIAL);
+    let (untouched, tester) = (tester.board, tester.within(LONGEST_TRIAL));
     let (attempts, mut set_ups) = (RefCell::new(Vec::new()), Vec::new());
     let note = |attempt: Attempt| {
         tell(&attempt);
@@ -138,7 +138,13 @@ pub fn try_out(
         calls.sort_by_key(|call| call.node);
         repair = repair.then(more);
     }
-    Ok(conclude(set_up, repair, (&board, &door), calls))
+    let mut trial = conclude(set_up, repair, (&board, &door), calls);
+    if let Ok(proposal) = propose(untouched, package, &trial.choices(choices))
+        && !is_update
+    {
+        trial.results.iter_mut().for_each(|result| result.title.clone_from(&proposal.title));
+    }
+    Ok(trial)
 }
 
 /// One call on each of `nodes`, several at once.
@@ -172,7 +178,11 @@ fn starting_point(board: &Board, package: &Package, choices: &Choices) -> Result
 impl Trial {
     /// The sysop's choices, with what the search has found.
     pub fn choices(&self, given: &Choices) -> Choices {
-        self.set_up.over(given)
+        let screen = self.results.first().filter(|result| result.works()).and_then(TestResult::first_screen);
+        Choices {
+            first_screen: screen.map(|screen| screen.text()).unwrap_or_default(),
+            ..self.set_up.over(given)
+        }
     }
 
     pub fn plays(&self) -> bool {

@@ -318,3 +318,10 @@ fn a_placeholder_in_a_config_becomes_the_path_of_the_drop_file() {
     assert_eq!(result["verdict"], "works", "{result:#}");
     assert!(board.text("DOORS/GAME/GAME.CFG").starts_with("C:\\SF\\DOOR.SYS\r\n"));
 }
+
+#[test]
+#[ignore = "needs DOSBox and nasm"]
+fn a_door_without_documents_is_named_by_its_first_screen() {
+    let result = install(&Scratch::sample(), &Download::of(&[("STONES.COM", quirky(""))]));
+    assert_eq!([&result["title"], &result["folder"]], ["Skipping Stones", r"C:\DOORS\STONES"], "{result:#}");
+}
