@@ -5,6 +5,9 @@ use crate::board::Board;
 use crate::doors::test::{self, Cause, Diagnosis, RepairClue};
 use crate::dosbox::FileRequest;
 
+const UNEXPLAINED_HANG: &str = "Doorwright cannot tell why, so call the door on the board itself. If it plays \
+    there, reopen it.";
+
 #[derive(Debug, Clone)]
 pub struct NextStep {
     /// What is wrong, and what to do.
@@ -34,8 +37,8 @@ fn advice<'a>(
 ) -> (String, Option<&'a str>) {
     use Cause::{FileNotFound, Hangs, LocalOnly, RuntimeError, Unknown, WrongCaller, WrongPort};
     let miss = if let RepairClue::MissingFile(misses) = &diagnosis.clue { misses.first() } else { None };
-    let is_open = [FileNotFound, Hangs, LocalOnly, RuntimeError, Unknown, WrongCaller, WrongPort]
-        .contains(&diagnosis.cause);
+    let is_open =
+        [FileNotFound, LocalOnly, RuntimeError, Unknown, WrongCaller, WrongPort].contains(&diagnosis.cause);
     let is_explained =
         !is_open || diagnosis.message.contains("converter") || miss.is_some_and(test::is_runtime);
     let words = match (program, miss.map(FileRequest::name)) {
@@ -43,6 +46,8 @@ fn advice<'a>(
         _ if diagnosis.cause == Cause::IgnoresHangup => {
             "Apart from that it plays, so you can reopen it if your board has such a watchdog.".to_owned()
         }
+        // Nothing about a hang points to a setup program, or to the command.
+        _ if diagnosis.cause == Hangs => UNEXPLAINED_HANG.to_owned(),
         _ if is_explained => String::new(),
         (Some(program), _) => {
             return (format!("Run its setup program, {program}, which may mend this."), Some(program));
@@ -64,4 +69,11 @@ pub(super) fn needs_converter(drop_file: &str) -> String {
     format!(
         "It needs {drop_file}, which this board does not write, so put a converter first in its commands."
     )
+}
+
+#[test]
+fn a_hang_is_not_blamed_on_a_setup_program() {
+    let hang = Diagnosis::new(Cause::Hangs, "");
+    let board = Board::from_files(&[("GAME/GAME.EXE", "")]);
+    assert_eq!(advice(&board, &hang, Some("EDITOR.EXE")), (UNEXPLAINED_HANG.to_owned(), None));
 }
