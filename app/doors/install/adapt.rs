@@ -14,13 +14,12 @@ use super::{
 use crate::board::door_kinds::NodeFacts;
 use crate::board::{Board, Refusal};
 use crate::doors::one_caller;
+use crate::doors::test::CONVERTER;
 use crate::software::batch_text::{dos_file, go_to};
 use crate::software::find_program;
 
 /// Tells a batch file that all nodes share where this node's drop file is.
 const DROP_VARIABLE: &str = "DROP";
-/// Makes PCBOARD.SYS from SPITFIRE's own drop file.
-const CONVERTER: &str = "SFPCBDR";
 
 pub(super) struct DoorCommands {
     /// A door's commands, as templates.

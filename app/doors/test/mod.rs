@@ -24,6 +24,7 @@ use std::time::{Duration, Instant};
 
 pub use diagnosis::{Cause, Diagnosis, Mention, RepairClue, Unattended, is_runtime};
 pub use judgement::{Depth, Judgement, TestStage, Verdict};
+pub use remarks::CONVERTER;
 pub use repair::{Attempt, Found, LineEdit, Repair, Search, StartingPoint, other_arguments};
 pub use result::{Fault, TestResult, tally};
 pub use setup_program::{board_path_of, setup_programs, setup_values};

@@ -1,6 +1,6 @@
 //! What to say of a door that works: what may go wrong on the real board, and what is only worth knowing.
 
-use doorwright_formats::dos::batch::Command;
+use doorwright_formats::dos::batch::{Command, program_name};
 use doorwright_formats::dos::cp437;
 
 use super::diagnosis::wording::{last_words, refusal_on};
@@ -9,6 +9,8 @@ use super::visit::{Visit, VisitEnd};
 use crate::board::Board;
 use crate::dosbox::{DropFiles, Evidence, FileAction, drop_file_kind, read_file};
 
+/// The program that makes PCBOARD.SYS for SPITFIRE.
+pub const CONVERTER: &str = "SFPCBDR";
 /// What DOS allows without a FILES line.
 const USUAL_FILES: usize = 8;
 /// CON, AUX and PRN count against FILES.
@@ -107,8 +109,10 @@ fn drop_file_warning(board: &Board, evidence: &Evidence) -> Option<String> {
     let read =
         requests.iter().find(|request| request.opens_file() && drop_file_kind(&request.path).is_some())?;
     let (path, name) = (&read.path, read.name());
-    let is_converted =
-        requests.iter().any(|request| request.action == FileAction::Create && request.path == *path);
+    let mut programs = evidence.recording.programs.iter();
+    let has_converter = programs.any(|program| program_name(program.path.name()) == CONVERTER);
+    let is_converted = has_converter && name == "PCBOARD.SYS"
+        || requests.iter().any(|request| request.action == FileAction::Create && request.path == *path);
     let is_written = plan.node.as_ref().is_some_and(|node| node.writes(name));
     if plan.drop_rule == DropFiles::WhereAsked {
         // If the commands copy the drop file, their source is the first of its name.

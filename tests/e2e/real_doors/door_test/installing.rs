@@ -288,6 +288,7 @@ fn a_door_that_is_seen_to_read_pcboard_sys_gets_the_converter() {
     let result = install(&board, &Download::of(&files));
     let converter = r"SFPCBDR /14 /P C:\SF";
     assert_eq!([&result["verdict"], &result["commands"][0]], ["works", converter], "{result:#}");
+    assert!(!result["test"].to_string().contains("writes that file"), "{result:#}");
 }
 
 #[test]
