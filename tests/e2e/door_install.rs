@@ -399,3 +399,10 @@ fn a_kind_that_counts_ports_from_zero_gets_its_own_number() {
     Download::of(&[("AXE.EXE", DOS), ("NODE1.CFG", config)]).install(&board, &[]).ok();
     assert_eq!(board.text("DOORS/AXE/NODE1.CFG").lines().nth(5), Some("0"));
 }
+
+#[test]
+fn a_placeholder_that_names_a_drop_file_gets_that_one() {
+    let files = [("MOAT.EXE", "MZ DORINFO1.DEF"), ("SYSOP.DOC", "  MOAT <path to DOOR.SYS>")];
+    let result = Download::of(&files).install(&Scratch::sample(), &["--dry-run"]).ok().json();
+    assert_eq!(result["commands"].as_array().unwrap().last().unwrap(), r"MOAT C:\SF\DOOR.SYS");
+}

@@ -86,10 +86,9 @@ impl Translator<'_> {
         {
             (ArgumentKind::Drop, DROP_FOLDER.to_owned())
         } else if has(&["DROP", "DOOR", "DORINFO", "PATH"]) {
-            (
-                ArgumentKind::Drop,
-                format!(r"{DROP_FOLDER}\{}", drop_files::best_for(self.package, self.program)),
-            )
+            let named = drop_files::named_in(words.as_bytes()).next();
+            let name = named.unwrap_or_else(|| drop_files::best_for(self.package, self.program));
+            (ArgumentKind::Drop, format!(r"{DROP_FOLDER}\{name}"))
         } else if has(&["NODE"]) || ["#", "N", "X"].contains(&words.trim_end_matches(['>', ']', '}'])) {
             (ArgumentKind::Node, NODE.to_owned())
         } else {
