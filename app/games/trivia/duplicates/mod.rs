@@ -19,6 +19,7 @@ mod unmatched_words;
 pub(super) mod words;
 
 use std::borrow::Cow;
+use std::hint::black_box;
 use std::ops::Range;
 
 use doorwright_formats::trivia::questions::{Gist, QuestionFile};
@@ -36,6 +37,7 @@ const MAX_CANDIDATES: usize = 250;
 const MAX_COMPARED: usize = 5;
 /// How many questions are handed out to the cores at a time.
 const RUN: usize = 2000;
+const BATCH: usize = 32;
 
 /// Told how much of how much is done. Returning `false` cancels the work.
 pub type Progress<'a> = &'a dyn Fn(usize, usize) -> bool;
@@ -174,7 +176,13 @@ impl<'a> DuplicateIndex<'a> {
         order.par_sort_by_cached_key(|at| self.answer_words.get(*at).copied());
         let (mut found, mut done) = (vec![None; places.len()], 0);
         for run in order.chunks(RUN) {
-            let matches: Vec<_> = run.par_iter().copied().map(find).collect();
+            let find_batch = |batch: &[usize]| {
+                // Read together, the questions wait for memory at the same time.
+                let ends = |gist: Gist| (gist.text.bytes().last(), gist.answer.bytes().last());
+                batch.iter().for_each(|at| _ = black_box(self.store.gist(*at).map(ends)));
+                Vec::from_iter(batch.iter().copied().map(find))
+            };
+            let matches: Vec<_> = run.par_chunks(BATCH).flat_map_iter(find_batch).collect();
             run.iter().zip(matches).for_each(|(at, repeated)| found[at - places.start] = repeated);
             done += run.len();
             progress(done, places.len()).then_some(())?;
