@@ -113,7 +113,7 @@ impl Trying {
                 }
                 let warnings: BTreeSet<_> =
                     trial.results.iter().flat_map(|result| &result.warnings).collect();
-                warnings.iter().for_each(|warning| widgets::warning(ui, &visible(warning)));
+                warnings.iter().for_each(|warning| widgets::warning(ui, visible(warning)));
                 if self.attempts.len() > 1 {
                     ui.collapsing(count(self.attempts.len(), "attempt"), |ui| self.show_attempts(ui));
                 }

@@ -151,7 +151,7 @@ impl CommandDialog {
     fn show_changes(&mut self, ui: &mut Ui, cx: &Cx<'_>) -> bool {
         let Some(run) = &mut self.ended else { return true };
         let failure = run.failure();
-        failure.iter().for_each(|failure| widgets::warning(ui, &visible(failure)));
+        failure.iter().for_each(|failure| widgets::warning(ui, visible(failure)));
         ui.label(match run.is_empty() {
             true => "It changed no file.",
             false => {

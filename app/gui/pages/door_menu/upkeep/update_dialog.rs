@@ -181,7 +181,7 @@ impl UpdateDialog {
         if is_changed {
             self.start_test(cx);
         }
-        self.warnings.iter().take(3).for_each(|warning| widgets::warning(ui, &visible(warning)));
+        self.warnings.iter().take(3).for_each(|warning| widgets::warning(ui, visible(warning)));
         ui.add_space(theme::GAP);
         self.show_test(ui);
     }
@@ -210,7 +210,7 @@ impl UpdateDialog {
                         ui.label(visible(fault));
                     }
                     (None, Some(result)) if result.fails() => {
-                        widgets::warning(ui, &visible(&result.message()))
+                        widgets::warning(ui, visible(&result.message()))
                     }
                     (None, Some(result)) => untested(ui, &result.message()),
                     (None, None) if results.is_empty() => {
