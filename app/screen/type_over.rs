@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
+use doorwright_formats::Invalid;
 use doorwright_formats::display_codes::{Dialect, likely_code};
 use doorwright_formats::dos::ansi::{ESC, Token, Tokenizer, resize_sauce};
 use doorwright_formats::dos::cp437;
 
 use super::{Art, Cell, Screen};
-use crate::board::Refusal;
 
 const MOST_BYTES: usize = 256 << 10;
 const MOST_COLUMNS: usize = 160;
@@ -50,10 +50,10 @@ enum PieceRole {
 }
 
 impl EditableScreen {
-    pub fn read(file: &[u8], dialect: Dialect) -> Result<Self, Refusal> {
+    pub fn read(file: &[u8], dialect: Dialect) -> Result<Self, Invalid> {
         let (art, picture) = (Art::parse(file), Art::picture_in(file));
         if picture.len() > MOST_BYTES || art.width() > MOST_COLUMNS {
-            return Err(Refusal::new(format!(
+            return Err(Invalid::new(format!(
                 "It is over {} KB or {MOST_COLUMNS} columns.",
                 MOST_BYTES >> 10
             )));
@@ -62,7 +62,7 @@ impl EditableScreen {
         if std::str::from_utf8(bytes)
             .is_ok_and(|text| text.contains(|one: char| one > '\u{7FF}' && one != '\u{FEFF}'))
         {
-            return Err(Refusal::new("It was saved as UTF-8, and not in DOS's characters."));
+            return Err(Invalid::new("It was saved as UTF-8, and not in DOS's characters."));
         }
         let (mut terminal, mut pieces, mut codes) = (art.tall_terminal(), Vec::new(), Vec::new());
         let (mut at, mut code_end, mut is_plain) = (picture.start, 0, !bytes.contains(&ESC));
@@ -97,7 +97,7 @@ impl EditableScreen {
                 _ => &bytes[at..at + length],
             });
             if terminal.has_overflowed() {
-                return Err(Refusal::new("It has more rows than a screen may have."));
+                return Err(Invalid::new("It has more rows than a screen may have."));
             }
             at += length;
         }
@@ -121,16 +121,16 @@ impl EditableScreen {
     }
 
     /// The screen with `text` from this place to the right.
-    pub fn typed(&self, column: usize, row: usize, text: &str) -> Result<Self, Refusal> {
+    pub fn typed(&self, column: usize, row: usize, text: &str) -> Result<Self, Invalid> {
         if text.contains(char::is_control) {
-            return Err(Refusal::new("Only one line can be typed at a time."));
+            return Err(Invalid::new("Only one line can be typed at a time."));
         }
         let mut glyphs = cp437::encode(text)?.into_iter().zip(column..);
         glyphs.try_fold(self.clone(), |screen, (glyph, column)| screen.with_glyph(column, row, glyph))
     }
 
-    fn with_glyph(self, column: usize, row: usize, glyph: u8) -> Result<Self, Refusal> {
-        let old = self.screen.cell(column, row).ok_or_else(|| Refusal::new("The line is full."))?;
+    fn with_glyph(self, column: usize, row: usize, glyph: u8) -> Result<Self, Invalid> {
+        let old = self.screen.cell(column, row).ok_or_else(|| Invalid::new("The line is full."))?;
         if old.glyph == glyph {
             return Ok(self);
         }
@@ -142,7 +142,7 @@ impl EditableScreen {
         let mut why = "Nothing is drawn there, and adding to it would change the rest of the picture.";
         for piece in drawing.into_iter().chain(passing).take(MOST_TRIES) {
             let Some(file) = self.spliced(piece, column, glyph) else {
-                return Err(Refusal::new(
+                return Err(Invalid::new(
                     "That is part of a code that the board fills in, so it is left as it is.",
                 ));
             };
@@ -156,7 +156,7 @@ impl EditableScreen {
                 return Ok(new);
             }
         }
-        Err(Refusal::new(why))
+        Err(Invalid::new(why))
     }
 
     /// The file with `piece` made to draw `glyph` in `column`. `None` for part of a code.

@@ -49,7 +49,8 @@ impl Problem {
 pub struct Invalid(String);
 
 impl Invalid {
-    pub(crate) fn new(reason: impl Into<String>) -> Self {
+    /// `reason` is in sentences for the sysop.
+    pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
 

@@ -1,10 +1,10 @@
 //! Correcting one screen: a plain one as text, and a coloured one by typing over it.
 
-use doorwright_formats::Severity;
+use doorwright_formats::{Invalid, Severity};
 use egui::{Button, Key, Modifiers, Ui};
 
 use super::type_over::TypeOver;
-use crate::board::{BoardPath, Refusal};
+use crate::board::BoardPath;
 use crate::gui::{Cx, Memo, widgets};
 use crate::screen::EditableScreen;
 
@@ -12,7 +12,7 @@ pub(super) struct Correcting {
     pub path: BoardPath,
     /// `None` until the file has been read.
     is_as_text: Option<bool>,
-    read: Memo<u64, Result<EditableScreen, Refusal>>,
+    read: Memo<u64, Result<EditableScreen, Invalid>>,
     type_over: TypeOver,
 }
 

@@ -1,8 +1,9 @@
 //! A coloured screen with a caret, on which text is typed over where it stands.
 
+use doorwright_formats::Invalid;
 use egui::{Event, EventFilter, Id, Key, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
-use crate::board::{BoardPath, Change, Refusal};
+use crate::board::{BoardPath, Change};
 use crate::gui::{Cx, theme, widgets};
 use crate::screen::{Area, EditableScreen, ROWS};
 
@@ -19,7 +20,7 @@ pub(super) struct TypeOver {
     /// What is typed between two moves of the caret undoes as one.
     run: u64,
     /// Why the last key changed nothing.
-    refusal: Option<Refusal>,
+    refusal: Option<Invalid>,
     has_had_focus: bool,
 }
 
