@@ -53,7 +53,7 @@ pub(super) fn to_board(
     let in_commands = commands.split([' ', '\n', '\\']).find_map(drop_files::of_name).map(str::to_owned);
     let drop_file = in_commands.or(in_configs.drop_file).unwrap_or_else(|| proposal.drop_file.clone());
 
-    let mut lines = converter(board, files, &drop_file);
+    let mut lines = converter(board, files, choices, &drop_file);
     lines.extend(go_to(&proposal.folder));
     if batch_text.contains(DROP_FOLDER) && !share_drop_folder(&proposal.nodes) {
         lines.push(format!("SET {DROP_VARIABLE}={DROP_FOLDER}"));
@@ -223,7 +223,12 @@ fn adapt_configs(
 }
 
 /// The line that makes a drop file which the board does not write, where the board has a program for that.
-fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> Vec<String> {
+fn converter(
+    board: &Board,
+    files: &mut InstalledFiles<'_>,
+    choices: &Choices,
+    drop_file: &str,
+) -> Vec<String> {
     let nodes = board.nodes();
     let Some(node) = nodes.first().filter(|node| node.drop_folder.is_some() && node.may_lack(drop_file))
     else {
@@ -231,6 +236,10 @@ fn converter(board: &Board, files: &mut InstalledFiles<'_>, drop_file: &str) -> 
     };
     if drop_file == "PCBOARD.SYS" && find_program(board, &node.environment, CONVERTER).is_some() {
         return vec![format!("{CONVERTER} /14 /P {DROP_FOLDER}")];
+    }
+    // Of a door that has played, its test says which drop file it really read.
+    if choices.first_screen.is_some() && drop_files::is_offered(board, drop_file) {
+        return Vec::new();
     }
     let such_as = if drop_file == "PCBOARD.SYS" { format!(", such as {CONVERTER},") } else { String::new() };
     files.note(format!(

@@ -56,8 +56,8 @@ pub struct Choices {
     /// Needed on a board with a menu.
     pub access: Option<Access>,
     pub title: Option<String>,
-    /// What the door showed a caller, which gives the title if nothing else does.
-    pub first_screen: String,
+    /// What the door showed a caller, once it has played. It gives the title if nothing else does.
+    pub first_screen: Option<String>,
     /// The id of the section that lists the door.
     pub section: Option<String>,
     /// The home of the only nodes that get the door.

@@ -96,8 +96,8 @@ pub fn propose(board: &Board, package: &Package, choices: &Choices) -> Result<Pr
         ));
     }
     // The folder stays the one in which the door was tried.
-    if named.is_none() {
-        title = title::on_screen(&choices.first_screen, &program).unwrap_or(title);
+    if let (None, Some(screen)) = (&named, &choices.first_screen) {
+        title = title::on_screen(screen, &program).unwrap_or(title);
     }
     if let Some(most) = board.software().longest_title(board, choices.section.as_deref()) {
         title = title::within(title, most, kind.as_ref().map(|kind| kind.folder.as_str()));

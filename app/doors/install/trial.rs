@@ -179,10 +179,7 @@ impl Trial {
     /// The sysop's choices, with what the search has found.
     pub fn choices(&self, given: &Choices) -> Choices {
         let screen = self.results.first().filter(|result| result.works()).and_then(TestResult::first_screen);
-        Choices {
-            first_screen: screen.map(|screen| screen.text()).unwrap_or_default(),
-            ..self.set_up.over(given)
-        }
+        Choices { first_screen: screen.map(|screen| screen.text()), ..self.set_up.over(given) }
     }
 
     pub fn plays(&self) -> bool {

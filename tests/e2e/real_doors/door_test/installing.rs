@@ -193,6 +193,7 @@ fn the_dialog_tries_two_possible_games() {
     let (mut window, download) = (WindowHarness::sample(), Download::of(&files));
     window.drop_on_window(&download.path());
     window.wait_until(|window| window.shows("It played on a copy of the board"));
+    assert!(window.shows("which the test provided") && !window.shows("put a converter"));
     window.click("Install");
     assert!(window.text("SF/SF.BAT").contains("\r\nBETA\r\n"));
 }
