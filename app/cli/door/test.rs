@@ -96,9 +96,7 @@ impl Test {
     fn test(&self, board: &Board, tested_doors: &[TestedDoor]) -> Result<Vec<test::TestResult>, Refusal> {
         let setup: DosboxSettings = self.programs.setup();
         let results = Tester::new(board, &setup, &AtomicBool::new(false)).test(tested_doors, &|_| {})?;
-        if let Err(error) = test::store_results(&Preferences::folder(), board, &results) {
-            eprintln!("The results could not be kept for the window: {}", disk::explain(&error));
-        }
+        keep(board, &results);
         Ok(results)
     }
 
@@ -177,4 +175,11 @@ fn save_pictures(folder: &Path, results: &[test::TestResult]) -> Result<(), Refu
         disk::export(&folder.join(name), "png", &picture, Existing::Replace)?;
     }
     Ok(())
+}
+
+/// Stores results for the window and for `check`.
+pub(super) fn keep(board: &Board, results: &[test::TestResult]) {
+    if let Err(error) = test::store_results(&Preferences::folder(), board, results) {
+        eprintln!("The results could not be kept for the window: {}", disk::explain(&error));
+    }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::OneDoor;
-use super::test::{as_json, as_line};
+use super::test::{as_json, as_line, keep};
 use crate::board::Refusal;
 use crate::board::disk::OpenedBoard;
 use crate::cli::session::Saving;
@@ -93,6 +93,7 @@ impl UpdateSaver<'_> {
         }
         if is_saved {
             self.saving.commit(opened, &change, out)?;
+            results.iter().for_each(|results| keep(&opened.board, results));
         }
         let file =
             |file: &UpdatedFile| json!({"file": file.name, "action": file.action(), "why": file.standing});

@@ -161,6 +161,7 @@ fn an_update_that_fails_its_test_is_saved_only_on_request() {
     update(&broken, &[]).refused("nothing was saved");
     assert_eq!(board.read("DOORS/DICE/DICE.COM"), good);
     assert_eq!(update(&broken, &["--anyway"]).ok().json()["verdict"], "fails");
+    assert!(run(&board, "check .").out.contains("door-fails-test"));
     let as_broken = Download::of(&[("DICE.COM", b"\x90\xCD\x20")]);
     assert_eq!(update(&as_broken, &[]).ok().says("as it did before the update").json()["saved"], true);
     assert_eq!(update(&Download::of(&[("DICE.COM", &good)]), &[]).ok().json()["verdict"], "works");

@@ -109,9 +109,6 @@ impl DoorMenuPage {
                     });
                     if let (true, Some(door)) = (cx.apply(Ok(change)), dialog.door_name()) {
                         cx.test_if_possible(door);
-                        if cx.door_tests().progress().is_some() {
-                            self.tab = Tab::Test;
-                        }
                     }
                 }
                 Answer::Cancelled => {}
@@ -121,7 +118,9 @@ impl DoorMenuPage {
                 (Answer::Waiting, _) => self.dialog = Some(Dialog::Update(dialog)),
                 (Answer::Given(change), _) => {
                     self.arriving = dialog.door().and_then(|door| view.row_of(&door.id));
-                    cx.apply(Ok(change));
+                    if let (true, Some(door)) = (cx.apply(Ok(change)), dialog.door()) {
+                        cx.test_if_possible(door.id.clone());
+                    }
                 }
                 (Answer::Cancelled, _) => {}
             },
