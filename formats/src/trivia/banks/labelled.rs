@@ -178,7 +178,7 @@ pub(super) fn read(text: &str, format: BankFormat, reader: &mut Reader) {
     let mut lines =
         content.filter(|(.., line)| !is_comment(line) && line.contains(char::is_alphanumeric)).peekable();
     let (mut block, mut previous, mut awaits_answer) = (None::<Block>, (0, ""), false);
-    let (mut label_indent, mut questions_have_labels) = (0, false);
+    let (mut label_indent, mut questions_have_labels, mut answers_follow_labels) = (0, false, false);
     // In MoxQuizz a category or an author is one question's. In a typed list a category heads many.
     let mut next = Draft::default();
     while let Some((number, indent, line)) = lines.next().filter(|_| !reader.is_full()) {
@@ -198,10 +198,18 @@ pub(super) fn read(text: &str, format: BankFormat, reader: &mut Reader) {
         let is_question = is_answered_next && !(questions_have_labels && could_be_a_heading)
             || without_number(line).is_some()
             || split_answer(line).is_some();
+        let needs_no_text = if awaits_answer { answers_follow_labels } else { above.ends_with('?') };
         let (label, text) = match labelled(line) {
             Some((label, text)) => {
                 questions_have_labels |= label == Label::Question;
+                answers_follow_labels |=
+                    matches!(label, Label::Answer | Label::Letter(0)) && !text.is_empty();
                 (label, text)
+            }
+            // Set off by a blank line, it is no part of the question, nor the answer that was left out.
+            None if is_open && !follows && could_be_a_heading && needs_no_text => {
+                reader.report(number, HEADING);
+                continue;
             }
             None if std::mem::take(&mut awaits_answer) => (Label::Answer, line),
             None if !is_open && is_question => (Label::Question, without_number(line).unwrap_or(line)),

@@ -36,6 +36,21 @@ fn a_tables_only_choice_column_is_kept_beside_its_answer() {
 }
 
 #[test]
+fn a_heading_below_an_unanswered_question_is_neither_its_text_nor_its_answer() {
+    let read = |file: &str| {
+        let bank = Bank::parse(file.as_bytes(), Encoding::default()).unwrap();
+        let entries = bank.entries.iter().map(|it| format!("{} {}", it.question.text, it.question.answer()));
+        (entries.collect::<Vec<_>>(), bank.problems.iter().filter_map(|it| it.line).min())
+    };
+    let (entries, reported) = read("Q: Red?\nA: Mars\nQ: Blue?\nA:\n\nSPORTS\n\nQ: Par?\nA: Golf\n");
+    assert_eq!((entries.join(", "), reported), ("Red? Mars, Par? Golf".to_owned(), Some(3)));
+    let (entries, reported) = read("Q: Red?\n\nSPORTS\n\nA: Mars\nQ: Par?\nA: Golf\n");
+    assert_eq!((entries.join(", "), reported), ("Red? Mars, Par? Golf".to_owned(), Some(3)));
+    let (entries, reported) = read("Q: Red?\nA:\n\nMars\n\nQ: Par?\nA:\n\nGolf\n");
+    assert_eq!((entries.join(", "), reported), ("Red? Mars, Par? Golf".to_owned(), None));
+}
+
+#[test]
 fn a_broken_json_question_loses_no_other() {
     check(
         "[\n{\"question\":\"A?\",\"answer\":\"a\"},\n{\"question\":\"B?\" \"answer\":\"b\"},\n\
