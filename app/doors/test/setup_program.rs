@@ -1,6 +1,6 @@
 //! A door's own setup program, which alone can write the settings that many doors keep in binary files.
 
-use crate::board::{Board, BoardPath, Located};
+use crate::board::{Board, BoardPath};
 use crate::doors::files::DoorFiles;
 use crate::dosbox::WrittenFile;
 use crate::software::{DoorId, Node};
@@ -40,10 +40,7 @@ pub fn setup_values(board: &Board) -> String {
 
 /// Where a file of the copy is, or would be, on the board.
 pub fn board_path_of(board: &Board, file: &WrittenFile) -> Option<BoardPath> {
-    match board.locate(&file.path.parse().ok()?) {
-        Located::Found(path) | Located::Missing(path) => Some(path),
-        Located::Unseen(_) | Located::Unmapped(_) => None,
-    }
+    board.locate(&file.path.parse().ok()?).on_board()
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use doorwright_formats::{DosPath, DosText};
 
 use super::door_lines::DoorPlace;
 use super::scores;
-use crate::board::{Board, BoardPath, FileGroup, Located, Refusal};
+use crate::board::{Board, BoardPath, FileGroup, Refusal};
 use crate::doors::configs::DoorConfigs;
 use crate::doors::files::DoorFiles;
 use crate::doors::test::TestResult;
@@ -102,10 +102,7 @@ pub fn help(board: &Board, door: &DoorId) -> Option<String> {
 
 /// The board's path for a DOS path as seen from `folder`, whether or not a file is there.
 pub(super) fn locate(board: &Board, folder: &DosPath, text: &str) -> Option<BoardPath> {
-    match board.locate(&folder.join(&text.trim().replace('/', "\\").parse().ok()?)) {
-        Located::Found(path) | Located::Missing(path) => Some(path),
-        Located::Unseen(_) | Located::Unmapped(_) => None,
-    }
+    board.locate(&folder.join(&text.trim().replace('/', "\\").parse().ok()?)).on_board()
 }
 
 /// The value of each setting that the door's kind files under bulletins.

@@ -46,9 +46,7 @@ impl CommandCard {
             typed.accessible_name("Command to run");
             command = (ui.button("Run").clicked() || is_entered).then(|| self.typed.1.clone());
         });
-        self.refusal.iter().for_each(|refusal| {
-            widgets::message(ui, doorwright_formats::Severity::Error, &refusal.to_string())
-        });
+        self.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
         let offered = self.offered.get(ui.ctx(), (board.revision(), folder.clone()), || {
             let (board, folder) = (board.clone(), folder.clone());
             move || (folder.clone(), exec::commands_in(&board, &folder))
