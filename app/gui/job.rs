@@ -12,7 +12,10 @@ use crate::board::Board;
 use crate::games::trivia::duplicates::Progress;
 
 /// Work on a thread of its own. The window repaints when it ends; dropping the job drops its result.
-pub struct Job<T>(Receiver<T>);
+pub struct Job<T> {
+    result: Receiver<T>,
+    stop: Arc<AtomicBool>,
+}
 
 /// What a window knows of all its jobs.
 #[derive(Default)]
@@ -26,23 +29,41 @@ struct Running(Context);
 
 impl<T: Send + 'static> Job<T> {
     pub fn start(ctx: &Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
-        let (sender, receiver) = mpsc::channel();
+        Self::stoppable(ctx, |_| work())
+    }
+
+    /// `work` is given a flag, which is set once the job is stopped or dropped.
+    pub fn stoppable(ctx: &Context, work: impl FnOnce(&AtomicBool) -> T + Send + 'static) -> Self {
+        let ((sender, result), stop) = (mpsc::channel(), Arc::<AtomicBool>::default());
+        let stopping = Arc::clone(&stop);
         jobs(ctx).running.fetch_add(1, Ordering::SeqCst);
         let running = Running(ctx.clone());
         std::thread::spawn(move || {
             let (_running, sender) = (running, sender);
-            let _ = sender.send(work());
+            let _ = sender.send(work(&stopping));
         });
-        Self(receiver)
+        Self { result, stop }
     }
 
     /// Empties `slot` once the job in it has ended, and returns the result. A job that panicked has none.
     pub fn finish(slot: &mut Option<Self>) -> Option<T> {
-        let result = slot.as_ref()?.0.try_recv();
+        let result = slot.as_ref()?.result.try_recv();
         if !matches!(result, Err(TryRecvError::Empty)) {
             *slot = None;
         }
         result.ok()
+    }
+}
+
+impl<T> Job<T> {
+    pub fn stop(&self) {
+        self.stop.store(true, Ordering::SeqCst);
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        self.stop();
     }
 }
 

@@ -1,7 +1,7 @@
 //! Trying the new door on a copy of the board: the attempts as they run, and then its first screen.
 
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
@@ -24,17 +24,10 @@ const NARROWEST_PICTURE: f32 = 200.0;
 pub(super) struct Trying {
     choices: Choices,
     job: Option<Job<Result<Trial, String>>>,
-    stop: Arc<AtomicBool>,
     news: mpsc::Receiver<Attempt>,
     attempts: Vec<Attempt>,
     /// Once it has ended: what it found, or why the door is untested.
     ended: Option<Result<Arc<Trial>, String>>,
-}
-
-impl Drop for Trying {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::SeqCst);
-    }
 }
 
 /// Without what only the menu shows.
@@ -45,22 +38,21 @@ fn deciding(choices: &Choices) -> Choices {
 impl Trying {
     pub fn start(cx: &Cx<'_>, package: Arc<Package>, choices: Choices) -> Self {
         let (board, setup, ctx) = (cx.board.clone(), DosboxSettings::of(cx.preferences), cx.ctx());
-        let ((sender, news), stop) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
-        let (key, stopping) = (deciding(&choices), Arc::clone(&stop));
-        let job = Job::start(&cx.ctx(), move || {
+        let ((sender, news), key) = (mpsc::channel(), deciding(&choices));
+        let job = Job::stoppable(&cx.ctx(), move |stop| {
             setup.find().map_err(|_| "Doorwright has found no DOSBox to try it in.".to_owned())?;
             std::thread::sleep(PAUSE);
             let tell = |attempt: &Attempt| {
                 let _ = sender.send(attempt.clone());
                 ctx.request_repaint();
             };
-            let is_stopped = || stopping.load(Ordering::SeqCst);
-            let tester = Tester::new(&board, &setup, &stopping);
+            let is_stopped = || stop.load(Ordering::SeqCst);
+            let tester = Tester::new(&board, &setup, stop);
             let trial = (!is_stopped()).then(|| install::try_out(tester, &package, &choices, &tell));
             let trial = trial.filter(|_| !is_stopped()).ok_or("You stopped the search.")?;
             trial.map_err(|declined| declined.reason.to_string())
         });
-        Self { choices: key, job: Some(job), stop, news, attempts: Vec::new(), ended: None }
+        Self { choices: key, job: Some(job), news, attempts: Vec::new(), ended: None }
     }
 
     pub fn is_for(&self, choices: &Choices) -> bool {
@@ -92,7 +84,7 @@ impl Trying {
                     ui.spinner();
                     ui.label(widgets::bold("Trying the door on a copy of the board…"));
                     if ui.button("Stop").clicked() {
-                        self.stop.store(true, Ordering::SeqCst);
+                        self.job.iter().for_each(Job::stop);
                     }
                 });
                 self.show_attempts(ui);

@@ -77,7 +77,6 @@ pub(super) struct UpkeepTab {
     pub command: command::CommandCard,
     pub nightly: nightly::NightlyCard,
     pub scores: scores::ScoresCard,
-    pub update: update::UpdateCard,
     pub uninstall: uninstall::UninstallCard,
     /// The card to scroll to and give the keyboard.
     pub wanted: Option<UpkeepCard>,
@@ -119,7 +118,7 @@ impl UpkeepTab {
             UpkeepCard::Command => self.command.show(ui, cx, selected),
             UpkeepCard::Nightly => self.nightly.show(ui, cx, selected),
             UpkeepCard::Scores => self.scores.show(ui, cx, selected),
-            UpkeepCard::Update => self.update.show(ui, cx, selected),
+            UpkeepCard::Update => update::show(ui, cx, selected),
             UpkeepCard::Uninstall => self.uninstall.show(ui, cx, selected),
         }
     }

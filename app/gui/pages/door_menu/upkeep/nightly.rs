@@ -1,8 +1,5 @@
 //! A door's maintenance in the board's events.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-
 use doorwright_formats::dos::batch::Command;
 use egui::{Button, RichText, TextStyle, Ui};
 
@@ -36,7 +33,6 @@ struct Form {
     event: EventChoice,
     batch_file: String,
     test: Option<Job<JobTest>>,
-    stop: Arc<AtomicBool>,
     /// The job that is added if it passes.
     to_add: Option<NightlyJob>,
     tested: Option<JobTest>,
@@ -49,12 +45,6 @@ enum EventChoice {
     None,
     Listed(String),
     BatchFile,
-}
-
-impl Drop for Form {
-    fn drop(&mut self) {
-        self.stop.store(true, SeqCst);
-    }
 }
 
 impl State {
@@ -95,8 +85,8 @@ impl Form {
             _ => EventChoice::None,
         };
         let command = state.need.as_ref().map(|need| need.command.clone()).unwrap_or_default();
-        let (batch_file, stop) = Default::default();
-        Self { door, command, event, batch_file, stop, test: None, to_add: None, tested: None, refusal: None }
+        let batch_file = String::new();
+        Self { door, command, event, batch_file, test: None, to_add: None, tested: None, refusal: None }
     }
 
     fn show(&mut self, ui: &mut Ui, cx: &mut Cx<'_>, state: &State) {
@@ -218,9 +208,9 @@ impl Form {
     }
 
     fn start_test(&mut self, cx: &Cx<'_>, job: NightlyJob) {
-        let (board, stop) = (cx.board.clone(), self.stop.clone());
-        let test = move || nightly_test::test(&board, &job, &DosboxSettings::load(), &stop);
-        self.test = Some(Job::start(&cx.ctx(), test));
+        let (board, setup) = (cx.board.clone(), DosboxSettings::of(cx.preferences));
+        self.test =
+            Some(Job::stoppable(&cx.ctx(), move |stop| nightly_test::test(&board, &job, &setup, stop)));
     }
 
     fn add(&mut self, cx: &mut Cx<'_>) {
@@ -232,7 +222,6 @@ impl Form {
     }
 
     fn reset(&mut self) {
-        std::mem::take(&mut self.stop).store(true, SeqCst);
         (self.test, self.to_add, self.tested, self.refusal) = (None, None, None, None);
     }
 }

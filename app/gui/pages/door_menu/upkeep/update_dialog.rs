@@ -1,7 +1,6 @@
 //! An update before it is made: a choice for each file, and the door's test with those choices.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use doorwright_formats::Severity;
@@ -31,24 +30,13 @@ pub struct UpdateDialog {
     examining: Option<Job<Result<Update, Refusal>>>,
     update: Option<Update>,
     warnings: Vec<String>,
-    test: Option<RunningTest>,
+    /// Dropping it ends its DOSBox.
+    test: Option<Job<Result<UpdateTest, Refusal>>>,
     /// The results, or why there are none.
     tested: Option<Result<UpdateTest, Refusal>>,
     refusal: Option<Refusal>,
     /// The archive, once the sysop has asked to install it beside the door instead.
     pub second_copy: Option<Package>,
-}
-
-/// Dropping it ends its DOSBox.
-struct RunningTest {
-    job: Option<Job<Result<UpdateTest, Refusal>>>,
-    stop: Arc<AtomicBool>,
-}
-
-impl Drop for RunningTest {
-    fn drop(&mut self) {
-        self.stop.store(true, Ordering::SeqCst);
-    }
 }
 
 impl UpdateDialog {
@@ -118,8 +106,8 @@ impl UpdateDialog {
             self.examining =
                 Some(Job::start(ctx, move || Update::examine(&board, &door, &package, &Choices::default())));
         }
-        if let Some(tested) = self.test.as_mut().and_then(|test| Job::finish(&mut test.job)) {
-            (self.test, self.tested) = (None, Some(tested));
+        if let Some(tested) = Job::finish(&mut self.test) {
+            self.tested = Some(tested);
         }
     }
 
@@ -127,15 +115,13 @@ impl UpdateDialog {
         (self.test, self.tested) = (None, None);
         self.warnings = self.update.as_ref().map(Update::warnings).unwrap_or_default();
         let Some(update) = self.update.clone().filter(Update::changes_any) else { return };
-        let (board, setup, stop) =
-            (cx.board.clone(), DosboxSettings::of(cx.preferences), Arc::<AtomicBool>::default());
-        let stopping = Arc::clone(&stop);
-        let job = Job::start(&cx.ctx(), move || {
+        let (board, setup) = (cx.board.clone(), DosboxSettings::of(cx.preferences));
+        let job = Job::stoppable(&cx.ctx(), move |stop| {
             setup.find().map_err(|_| Refusal::new("Doorwright has found no DOSBox to try it in."))?;
             std::thread::sleep(PAUSE);
-            update.test(Tester::new(&board, &setup, &stopping))
+            update.test(Tester::new(&board, &setup, stop))
         });
-        self.test = Some(RunningTest { job: Some(job), stop });
+        self.test = Some(job);
     }
 
     fn show_update(&mut self, ui: &mut Ui, cx: &Cx<'_>) {
